@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.21)
+project(loam VERSION 0.1.0 LANGUAGES C)
+
+option(LOAM_FORMATS "Build libloam_formats and the command line" ${PROJECT_IS_TOP_LEVEL})
+option(LOAM_RENDER "Build libloam_render and loam-render" ${PROJECT_IS_TOP_LEVEL})
+option(LOAM_TESTS "Build the tests and examples" OFF)
+option(LOAM_BENCH "Build the benchmark, which needs its peers" OFF)
+option(LOAM_STRICT "Treat warnings as errors" OFF)
+set(LOAM_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/options.cmake)
+include(cmake/core.cmake)
+
+if(LOAM_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(LOAM_BENCH)
+    add_subdirectory(bench)
+endif()

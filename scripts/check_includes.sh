@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Each folder of src/ may use only those before it in this list. Apps, examples and the libraries outside the core
+# reach the core through its public headers alone; those libraries may also use src/base.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+core=(base generate store terrain runtime tools)
+outer=(formats render physics)
+status=0
+
+# forbid FOLDER OTHER...
+forbid() {
+    local folder=$1 other
+    shift
+    for other in "$@"; do
+        if [[ -d $folder ]] && grep -rnE "#include *[\"<]([^\">]*/src/|(\.\./)*)$other/" "$folder"; then
+            echo "$folder may not use src/$other" >&2
+            status=1
+        fi
+    done
+}
+
+for i in "${!core[@]}"; do
+    forbid "src/${core[i]}" "${core[@]:i+1}" "${outer[@]}"
+done
+for i in "${!outer[@]}"; do
+    forbid "src/${outer[i]}" "${core[@]:1}" "${outer[@]:i+1}"
+done
+forbid apps "${core[@]}" "${outer[@]}"
+forbid examples "${core[@]}" "${outer[@]}"
+
+for folder in src/*/; do
+    if [[ " ${core[*]} ${outer[*]} " != *" $(basename "$folder") "* ]]; then
+        echo "$folder has no place in the order of folders in $0" >&2
+        status=1
+    fi
+done
+exit $status

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Lints the files named, or all of them. Usage: lint.sh BUILD_FOLDER [FILE...]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+build=$1
+shift
+files=("$@")
+if ((${#files[@]} == 0)); then
+    mapfile -t files < <(find run .ci apps bench examples include scripts src tests -type f | sort)
+fi
+
+matching() {
+    printf '%s\n' "${files[@]}" | grep -E "$1" || true
+}
+
+matching '\.(c|h|cpp)$' | xargs -r clang-format --dry-run --Werror
+matching '(\.sh|^run|^\.ci/run)$' | xargs -r shellcheck --external-sources
+scripts/check_includes.sh
+
+# Each public header must stand alone, as C99 and as C++.
+for header in $(matching '^include/.*\.h$'); do
+    source="#include \"$header\""
+    cc -x c -std=c99 -Wall -Wextra -Wpedantic -Werror -fsyntax-only - <<<"$source"
+    c++ -x c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only - <<<"$source"
+done
+
+matching '\.(c|cpp)$' | xargs -r -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy --quiet -p "$build" 2>&1 |
+    sed '/^[0-9]* warnings\? generated\.$/d'
+echo "Lint is clean."

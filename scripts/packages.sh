@@ -1,0 +1,34 @@
+# shellcheck shell=bash disable=SC2034
+# The system packages behind each command of ./run, by their Debian names, and how they are installed.
+
+BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libzstd-dev libxxhash-dev libcjson-dev
+    libpng-dev libtiff-dev libegl-dev libgles-dev)
+DRAW_PACKAGES=(libegl-mesa0 libgl1-mesa-dri)
+TEST_PACKAGES=(libcmocka-dev g++)
+PLATFORM_PACKAGES=(clang emscripten nodejs dpkg-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+LINT_PACKAGES=(git clang-format clang-tidy shellcheck)
+BENCH_PACKAGES=(libstb-dev libembree-dev)
+
+# need PACKAGE...
+need() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu. Going on as if you had your system's versions of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        if [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | sed -n 1p) != installed ]]; then
+            missing+=("$package")
+        fi
+    done
+    if ((${#missing[@]} == 0)); then
+        return
+    fi
+    if ((EUID != 0)); then
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get -qq update >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "${missing[@]}" >/dev/null
+}
