@@ -1,0 +1,89 @@
+// What every part of Loam shares: vectors, handles and errors.
+//
+// Space is right-handed with y up, in metres, and sea level is 0. Grids are row-major with rows along +z.
+#ifndef LOAM_BASE_H
+#define LOAM_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define LOAM_VISIBLE __attribute__((visibility("default")))
+#else
+#define LOAM_VISIBLE
+#endif
+
+#ifdef __cplusplus
+#define LOAM_API extern "C" LOAM_VISIBLE
+#else
+#define LOAM_API LOAM_VISIBLE
+#endif
+
+#define LOAM_VERSION "0.1.0"
+
+/// Bytes in a name, with its closing zero. Names are UTF-8.
+#define LOAM_NAME_SIZE 64
+
+/// A point or a size on the ground plane.
+typedef struct loam_vec2 {
+    double x, z;
+} loam_vec2;
+
+typedef struct loam_vec3 {
+    double x, y, z;
+} loam_vec3;
+
+typedef struct loam_box {
+    loam_vec3 min, max;
+} loam_box;
+
+/// A rectangle on the ground plane, in metres, edges included.
+typedef struct loam_rect {
+    loam_vec2 min, max;
+} loam_rect;
+
+/// A count along x and one along z.
+typedef struct loam_extent {
+    int32_t x, z;
+} loam_extent;
+
+/// A rectangle of samples: the index of the first, and how many there are along x and z.
+typedef struct loam_window {
+    int64_t x, z;
+    int32_t width, depth;
+} loam_window;
+
+/// Any number of terrains, and the memory and threads that serve them.
+typedef struct loam_world loam_world;
+
+/// A handle to a terrain. Ids start at 1, are saved with the world and are never used twice in it, so a call on a
+/// freed terrain is a reported error.
+typedef struct loam_terrain {
+    uint32_t id;
+} loam_terrain;
+
+typedef enum loam_code {
+    LOAM_OK,
+    LOAM_ERROR_ARGUMENT,    ///< A value is missing, out of range or not a number.
+    LOAM_ERROR_TERRAIN,     ///< The handle names no terrain of this world.
+    LOAM_ERROR_MEMORY,      ///< An allocation failed.
+    LOAM_ERROR_MISSING,     ///< A file or folder does not exist.
+    LOAM_ERROR_FILE,        ///< The system refused a read or a write.
+    LOAM_ERROR_DAMAGED,     ///< A file is cut short, or its content is wrong.
+    LOAM_ERROR_UNSUPPORTED, ///< A file is of a newer format, or of a form that Loam does not read.
+    LOAM_ERROR_BUSY,        ///< Another program writes this world, or has changed it.
+    LOAM_ERROR_CANCELLED,   ///< The progress hook asked to stop.
+    LOAM_ERROR_GRAPHICS,    ///< The graphics driver is missing, or failed.
+} loam_code;
+
+/// Filled by a call that fails, which has then changed nothing. Left alone on success. Every call accepts NULL for it.
+typedef struct loam_error {
+    loam_code code;
+    char message[508]; ///< A sentence that names the cause and, where there is one, the cure.
+} loam_error;
+
+/// The version of the library that is linked, such as "0.1.0".
+LOAM_API const char *loam_version(void);
+
+#endif

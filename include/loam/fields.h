@@ -1,0 +1,65 @@
+// Field tables. Each struct of settings has one, and its defaults, checks, JSON, flags and help all come from it.
+// A program needs them only to build forms or command lines; C callers set the struct's members.
+#ifndef LOAM_FIELDS_H
+#define LOAM_FIELDS_H
+
+#include "base.h"
+
+typedef enum loam_field_type {
+    LOAM_FIELD_BOOL,   ///< bool
+    LOAM_FIELD_INT,    ///< `count` of int32_t
+    LOAM_FIELD_SEED,   ///< uint32_t
+    LOAM_FIELD_NUMBER, ///< `count` of double
+    LOAM_FIELD_CHOICE, ///< An enum: an index into `choices`.
+    LOAM_FIELD_TEXT,   ///< char[count], UTF-8, closed by a zero
+    LOAM_FIELD_STRUCT, ///< A nested struct that `members` describes.
+} loam_field_type;
+
+typedef struct loam_fields loam_fields;
+
+typedef struct loam_field {
+    const char *name; ///< In snake_case. It is the JSON key, and with hyphens the flag.
+    loam_field_type type;
+    int32_t count;
+    size_t offset;
+    double min, max;   ///< The range of each number, ends included.
+    double initial[4]; ///< The default. Texts start empty.
+    bool optional;     ///< NaN is allowed, and stands for "choose for me". It is null in JSON and "auto" in text.
+    const char *unit;  ///< Such as "m" or "degrees", or NULL.
+    const char *help;
+    const char *const *choices; ///< Closed by NULL.
+    const loam_fields *members;
+} loam_field;
+
+struct loam_fields {
+    const loam_field *fields;
+    int32_t count;
+    size_t struct_size;
+};
+
+/// The field with a dotted key such as "sun.height", or NULL. Hyphens count as underscores.
+LOAM_API const loam_field *loam_fields_find(const loam_fields *table, const char *key);
+
+/// Checks every field of `values` against its range. The error names the field and the range.
+LOAM_API bool loam_fields_check(const loam_fields *table, const void *values, loam_error *error);
+
+/// Sets one field from text: "true", "12.5", "1,2,3" or "island". A pair may be written "512x256", or as one number
+/// for both. The locale plays no part. A mistyped key or choice gets a suggestion.
+LOAM_API bool loam_fields_set(const loam_fields *table, void *values, const char *key, const char *text,
+                              loam_error *error);
+
+/// Writes one field as the text that loam_fields_set reads. Returns the full length as snprintf does; 0 with an
+/// unknown key.
+LOAM_API size_t loam_fields_get(const loam_fields *table, const void *values, const char *key, char *text,
+                                size_t capacity);
+
+/// Writes all fields as a JSON object. Returns the full length as snprintf does; 0 when memory runs out.
+LOAM_API size_t loam_fields_to_json(const loam_fields *table, const void *values, char *json, size_t capacity);
+
+/// Sets the fields that a JSON object names, all or none. Unknown keys are refused.
+LOAM_API bool loam_fields_from_json(const loam_fields *table, void *values, const char *json, loam_error *error);
+
+/// The name nearest in spelling to `word`, or NULL where none is near. `names` is closed by NULL.
+LOAM_API const char *loam_nearest_name(const char *word, const char *const *names);
+
+#endif

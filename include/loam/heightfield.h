@@ -1,0 +1,77 @@
+// Heightfields from the caller's own heights, and their samples.
+//
+// Each cell is two triangles, split from sample (x + 1, z) to (x, z + 1). A cell that touches a hole sample has no
+// ground. Heights here are terrain-local metres.
+#ifndef LOAM_HEIGHTFIELD_H
+#define LOAM_HEIGHTFIELD_H
+
+#include "base.h"
+#include "fields.h"
+#include "hooks.h"
+#include "terrain.h"
+
+/// The most samples along a side of bounded land.
+#define LOAM_MAX_SAMPLES 1048577
+/// The most samples in all.
+#define LOAM_MAX_AREA 17180131329
+/// Heights lie within this many metres of zero.
+#define LOAM_MAX_HEIGHT 1e7
+
+/// Supplies one row of heights. Rows are asked for once each, from 0 up, on the caller's thread.
+typedef bool loam_row_function(void *context, int32_t row, float *heights, loam_error *error);
+
+typedef struct loam_heightfield_desc {
+    uint32_t struct_size;
+    loam_extent samples; ///< At least 2 each way.
+    loam_vec2 cell;      ///< Metres between samples. The default is 1.
+    loam_vec2 corner;    ///< Local x and z of sample (0, 0). NaN, the default, centres the terrain.
+    bool wrap;           ///< Makes a torus.
+    bool nan_is_hole;    ///< A height of NaN makes a hole sample, where by default it is refused.
+    /// Give at most one of these three. With none the ground is level at 0. They are used during the call only.
+    const float *heights;
+    loam_height_function *function;
+    loam_row_function *rows;
+    void *context;                     ///< For `function` or `rows`.
+    const loam_properties *properties; ///< NULL for the defaults.
+} loam_heightfield_desc;
+
+LOAM_API void loam_heightfield_desc_init(loam_heightfield_desc *desc, size_t size);
+LOAM_API const loam_fields *loam_heightfield_fields(void);
+
+static inline loam_heightfield_desc loam_heightfield_defaults(void)
+{
+    loam_heightfield_desc desc;
+    loam_heightfield_desc_init(&desc, sizeof desc);
+    return desc;
+}
+
+/// Adds a terrain that keeps every height exactly. Returns a handle with id 0 on failure.
+LOAM_API loam_terrain loam_heightfield_create(loam_world *world, const loam_heightfield_desc *desc, loam_error *error);
+
+/// Copies width x depth heights out. The window may reach past the terrain: bounded land repeats its edge, and a
+/// torus wraps. A hole sample keeps a height like any other.
+LOAM_API bool loam_read_heights(const loam_world *world, loam_terrain terrain, loam_window window, float *heights,
+                                loam_error *error);
+
+/// Replaces width x depth heights, all or none. On bounded land the window must lie inside.
+LOAM_API bool loam_write_heights(loam_world *world, loam_terrain terrain, loam_window window, const float *heights,
+                                 loam_error *error);
+
+typedef enum loam_channel {
+    LOAM_CHANNEL_HEIGHT,   ///< float
+    LOAM_CHANNEL_HOLE,     ///< uint8_t: 1 at a hole sample.
+    LOAM_CHANNEL_WATER,    ///< float: the level of a river or lake, or LOAM_DRY. The sea is not in it.
+    LOAM_CHANNEL_FLOW,     ///< uint8_t: how much land drains through here, on a log scale. Kept every 4th sample.
+    LOAM_CHANNEL_SEDIMENT, ///< uint8_t: how much loose ground has settled here. Kept every 4th sample.
+} loam_channel;
+
+/// The water level where there is no water.
+#define LOAM_DRY (-3.0e38f)
+
+/// As loam_read_heights, for any channel and level. The window counts that level's samples: its sample i is sample
+/// i * 2^level of the terrain, or the last one (on a torus, the seam) where that lies beyond. On endless land, the
+/// coarse levels of untouched ground leave out detail too fine for them.
+LOAM_API bool loam_read_samples(const loam_world *world, loam_terrain terrain, loam_channel channel, int32_t level,
+                                loam_window window, void *samples, loam_error *error);
+
+#endif

@@ -1,0 +1,88 @@
+// What a host may supply to a world. Every hook is optional, and gets the `context` that stands beside it.
+#ifndef LOAM_HOOKS_H
+#define LOAM_HOOKS_H
+
+#include "base.h"
+
+/// Called from any thread. Blocks must be aligned as malloc's are. Give both functions or neither.
+typedef struct loam_allocator {
+    void *(*allocate)(void *context, size_t size);
+    void (*release)(void *context, void *block);
+    void *context;
+} loam_allocator;
+
+typedef enum loam_log_level {
+    LOAM_LOG_NOTE,    ///< A choice was made for the caller, such as rounding a size.
+    LOAM_LOG_WARNING, ///< The result may not be what was meant.
+    LOAM_LOG_ERROR,   ///< A call that has no error argument failed.
+} loam_log_level;
+
+/// Called from any thread. It must not call Loam.
+typedef struct loam_log {
+    void (*write)(void *context, loam_log_level level, const char *message);
+    void *context;
+} loam_log;
+
+/// Called during long calls, on the caller's thread, with `done` from 0 to 1. Return false to cancel.
+typedef struct loam_progress {
+    bool (*report)(void *context, const char *task, double done);
+    void *context;
+} loam_progress;
+
+typedef void loam_job_function(void *job, int32_t index);
+
+/// Replaces the built-in threads. `run` calls function(job, i) for each i below `count`, in any order and on any
+/// threads, and returns when all have. A job may itself call `run`.
+typedef struct loam_job_hooks {
+    void (*run)(void *context, loam_job_function *function, void *job, int32_t count);
+    void *context;
+} loam_job_hooks;
+
+typedef enum loam_lock_mode {
+    LOAM_LOCK_SHARED,   ///< Waits for an exclusive holder.
+    LOAM_LOCK_EXCLUSIVE ///< Never waits: fails with LOAM_ERROR_BUSY.
+} loam_lock_mode;
+
+typedef void loam_name_visitor(void *visitor, const char *name);
+
+/// Access to world folders, called from any thread. Paths are UTF-8 with forward slashes. What does not exist is
+/// LOAM_ERROR_MISSING. `measure` and `read` are enough to open worlds; saving needs the rest, locks aside.
+typedef struct loam_file_hooks {
+    bool (*measure)(void *context, const char *path, uint64_t *size, loam_error *error);
+    /// Reads exactly `size` bytes. A shorter file is LOAM_ERROR_DAMAGED.
+    bool (*read)(void *context, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error);
+    /// Makes or replaces a whole file.
+    bool (*write)(void *context, const char *path, const void *bytes, size_t size, loam_error *error);
+    /// Returns once a file, or a folder's list of names, would survive a power cut.
+    bool (*sync)(void *context, const char *path, loam_error *error);
+    /// Replaces `to` in one step.
+    bool (*rename)(void *context, const char *from, const char *to, loam_error *error);
+    /// Removes a file or an empty folder.
+    bool (*remove)(void *context, const char *path, loam_error *error);
+    /// Succeeds where the folder exists.
+    bool (*make_folder)(void *context, const char *path, loam_error *error);
+    bool (*list)(void *context, const char *path, loam_name_visitor *visit, void *visitor, loam_error *error);
+    /// Locks a folder until `unlock` or the end of the process.
+    bool (*lock)(void *context, const char *path, loam_lock_mode mode, intptr_t *lock, loam_error *error);
+    void (*unlock)(void *context, intptr_t lock);
+    void *context;
+} loam_file_hooks;
+
+/// The hooks that reach the system's files, for those who wrap them.
+LOAM_API loam_file_hooks loam_system_files(void);
+
+/// Ground as a function of terrain-local x and z. It must be pure, and safe from any thread.
+typedef double loam_height_function(void *context, double x, double z);
+
+/// Reshapes the height `y` that a generator made at terrain-local x and z. Pure, and safe from any thread.
+typedef double loam_after_function(void *context, double y, double x, double z);
+
+/// A host's function under the name by which a saved world knows it. Set the one of the two that fits its use.
+typedef struct loam_function {
+    const char *name;
+    loam_height_function *height;
+    loam_after_function *after;
+    void *context;
+} loam_function;
+
+#endif

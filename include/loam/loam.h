@@ -1,0 +1,14 @@
+// The core of Loam. File formats (formats.h) and drawing (render.h) are libraries of their own.
+#ifndef LOAM_LOAM_H
+#define LOAM_LOAM_H
+
+#include "base.h"
+#include "fields.h"
+#include "generate.h"
+#include "heightfield.h"
+#include "hooks.h"
+#include "query.h"
+#include "terrain.h"
+#include "world.h"
+
+#endif

@@ -1,0 +1,89 @@
+// Questions about the ground, in world coordinates, answered on the very triangles that are drawn.
+//
+// All are safe from any thread, load or generate what they need, and allocate nothing on resident ground.
+// Failures go to the world's log. On a tilted terrain, the ground at (x, z) is the highest hit of a vertical ray.
+#ifndef LOAM_QUERY_H
+#define LOAM_QUERY_H
+
+#include "base.h"
+
+/// In place of a terrain, asks the whole world: the highest ground, or the nearest hit.
+static const loam_terrain LOAM_WHOLE_WORLD = {0xffffffffu};
+
+/// Rays over a torus or endless land give up after crossing this many cells.
+#define LOAM_RAY_REACH 65536
+
+typedef enum loam_status {
+    LOAM_EXACT,
+    LOAM_COARSE,    ///< Answered from a coarser level.
+    LOAM_NO_GROUND, ///< Outside, in a hole, or a miss.
+    LOAM_FAILED,    ///< A bad argument, a freed terrain, or ground that cannot be read.
+} loam_status;
+
+/// Ground height in metres. Clamps outside a bounded terrain that is not tilted, though not for the whole world.
+/// NaN in a hole or on failure.
+LOAM_API double loam_height_at(const loam_world *world, loam_terrain terrain, double x, double z);
+
+/// Unit normal, blended from those of the samples around. Clamps as loam_height_at does, and is NaN where it is.
+LOAM_API loam_vec3 loam_normal_at(const loam_world *world, loam_terrain terrain, double x, double z);
+
+/// 1 - normal.y: 0 on the level and 1 on a wall.
+LOAM_API double loam_slope_at(const loam_world *world, loam_terrain terrain, double x, double z);
+
+/// The point `offset` metres above the ground at (x, z). Its y is NaN where loam_height_at is.
+LOAM_API loam_vec3 loam_drop(const loam_world *world, loam_terrain terrain, double x, double z, double offset);
+
+/// Without ground, the numbers are NaN and the terrain's id is 0.
+typedef struct loam_ground {
+    loam_status status;
+    loam_terrain terrain;
+    loam_vec3 point;
+    loam_vec3 normal; ///< Smooth, as from loam_normal_at.
+    double slope;
+} loam_ground;
+
+/// Everything about the ground at (x, z). It does not clamp: outside there is no ground.
+LOAM_API loam_ground loam_ground_at(const loam_world *world, loam_terrain terrain, double x, double z);
+
+/// The ground at one sample of one terrain. Its normal comes from the neighbouring samples that are no holes.
+LOAM_API loam_ground loam_sample_at(const loam_world *world, loam_terrain terrain, int64_t x, int64_t z);
+
+/// Batches: each answer equals that of the single call.
+LOAM_API void loam_heights_at(const loam_world *world, loam_terrain terrain, const loam_vec2 *points, size_t count,
+                              double *heights);
+LOAM_API void loam_grounds_at(const loam_world *world, loam_terrain terrain, const loam_vec2 *points, size_t count,
+                              loam_ground *grounds);
+
+typedef struct loam_ray {
+    loam_vec3 origin;
+    loam_vec3 direction; ///< Of any length but zero.
+    double max_distance; ///< In metres. INFINITY for no limit.
+} loam_ray;
+
+/// Without a hit, the numbers are NaN and the terrain's id is 0.
+typedef struct loam_hit {
+    loam_status status;
+    loam_terrain terrain;
+    double distance; ///< In metres.
+    loam_vec3 point;
+    loam_vec3 normal; ///< Of the triangle's upper face, whichever side was hit.
+} loam_hit;
+
+/// The first ground along a ray, from above or below.
+LOAM_API loam_hit loam_cast_ray(const loam_world *world, loam_terrain terrain, loam_ray ray);
+LOAM_API void loam_cast_rays(const loam_world *world, loam_terrain terrain, const loam_ray *rays, size_t count,
+                             loam_hit *hits);
+
+typedef struct loam_segment {
+    loam_vec3 from, to;
+} loam_segment;
+
+/// Whether no ground lies between two points. False on failure. An end may rest on the ground: the first and last
+/// millimetre are not tested.
+LOAM_API bool loam_can_see(const loam_world *world, loam_terrain terrain, loam_vec3 from, loam_vec3 to);
+
+/// Sight lines in full: LOAM_NO_GROUND where the view is clear, LOAM_EXACT where ground blocks it.
+LOAM_API void loam_sight_lines(const loam_world *world, loam_terrain terrain, const loam_segment *lines, size_t count,
+                               loam_status *statuses);
+
+#endif

@@ -1,0 +1,129 @@
+// What terrains of every kind share: properties, facts, chunks and lifetime.
+#ifndef LOAM_TERRAIN_H
+#define LOAM_TERRAIN_H
+
+#include "base.h"
+#include "fields.h"
+
+/// Cells along a chunk's side. A chunk holds one more sample than that, and shares its edges with its neighbours.
+#define LOAM_CHUNK_CELLS 64
+
+typedef enum loam_kind {
+    LOAM_KIND_HEIGHTFIELD,
+} loam_kind;
+
+typedef enum loam_domain {
+    LOAM_DOMAIN_BOUNDED,
+    LOAM_DOMAIN_TORUS,   ///< Repeats for ever: the sample after the last is the first.
+    LOAM_DOMAIN_ENDLESS, ///< Generated on demand. Only its edits are stored.
+} loam_domain;
+
+/// What can be changed about a terrain without touching its ground.
+typedef struct loam_properties {
+    uint32_t struct_size;
+    char name[LOAM_NAME_SIZE];  ///< May be empty, and need not be unique.
+    char group[LOAM_NAME_SIZE]; ///< Terrains that are moved or freed together, such as one area of a level.
+    loam_vec3 position;         ///< Where the terrain's local origin lies in the world.
+    loam_vec3 rotation;         ///< Degrees, right-handed, about the local origin: round z first, then x, then y.
+} loam_properties;
+
+LOAM_API void loam_properties_init(loam_properties *properties, size_t size);
+LOAM_API const loam_fields *loam_properties_fields(void);
+
+static inline loam_properties loam_properties_defaults(void)
+{
+    loam_properties properties;
+    loam_properties_init(&properties, sizeof properties);
+    return properties;
+}
+
+/// world = position + local.x * x_axis + local.y * y_axis + local.z * z_axis
+typedef struct loam_transform {
+    loam_vec3 position, x_axis, y_axis, z_axis;
+} loam_transform;
+
+LOAM_API loam_vec3 loam_to_world(const loam_transform *transform, loam_vec3 local);
+LOAM_API loam_vec3 loam_to_local(const loam_transform *transform, loam_vec3 world);
+
+typedef struct loam_terrain_info {
+    uint32_t struct_size;
+    loam_kind kind;
+    loam_domain domain;
+    int32_t levels;      ///< Level n holds every 2^n-th sample. The last level of bounded land is one chunk.
+    loam_extent samples; ///< Zero on endless land.
+    loam_vec2 cell;      ///< Metres between samples.
+    loam_vec2 size;      ///< Metres from the first sample to the last, or round a torus. Zero on endless land.
+    loam_vec2 corner;    ///< Local x and z of sample (0, 0).
+    loam_vec3 origin;    ///< That corner, at local height 0, in the world.
+    loam_transform transform;
+    double low, high;  ///< The range of local heights, holes aside. On endless land, limits that are never passed.
+    loam_box bounds;   ///< In the world; one period of a torus. Infinite in x and z on endless land.
+    uint64_t holes;    ///< Hole samples.
+    uint64_t hash;     ///< Of the ground in all channels, and of nothing else.
+    uint64_t revision; ///< The world's revision when its ground or properties last changed.
+} loam_terrain_info;
+
+LOAM_API void loam_terrain_info_init(loam_terrain_info *info, size_t size);
+
+static inline loam_terrain_info loam_terrain_info_defaults(void)
+{
+    loam_terrain_info info;
+    loam_terrain_info_init(&info, sizeof info);
+    return info;
+}
+
+/// Writes up to `capacity` handles, oldest first, and returns how many terrains there are.
+LOAM_API int32_t loam_world_terrains(const loam_world *world, loam_terrain *terrains, int32_t capacity);
+
+/// The oldest terrain of that name, or a handle with id 0.
+LOAM_API loam_terrain loam_terrain_find(const loam_world *world, const char *name);
+
+LOAM_API bool loam_terrain_exists(const loam_world *world, loam_terrain terrain);
+
+/// Fills `info`, which must come from loam_terrain_info_defaults. Reads no ground.
+LOAM_API bool loam_terrain_get_info(const loam_world *world, loam_terrain terrain, loam_terrain_info *info,
+                                    loam_error *error);
+
+/// The samples of least and greatest local height, as world points. Fails on endless land, and where all is holes.
+LOAM_API bool loam_terrain_extremes(const loam_world *world, loam_terrain terrain, loam_vec3 *lowest,
+                                    loam_vec3 *highest, loam_error *error);
+
+/// Fills `properties`, which must come from loam_properties_defaults.
+LOAM_API bool loam_terrain_get_properties(const loam_world *world, loam_terrain terrain, loam_properties *properties,
+                                          loam_error *error);
+LOAM_API bool loam_terrain_set_properties(loam_world *world, loam_terrain terrain, const loam_properties *properties,
+                                          loam_error *error);
+
+LOAM_API bool loam_terrain_rename(loam_world *world, loam_terrain terrain, const char *name, loam_error *error);
+LOAM_API bool loam_terrain_move(loam_world *world, loam_terrain terrain, loam_vec3 position, loam_error *error);
+LOAM_API bool loam_terrain_free(loam_world *world, loam_terrain terrain, loam_error *error);
+
+/// These act on all terrains of a group at once, and fail where it has none.
+LOAM_API bool loam_group_shift(loam_world *world, const char *group, loam_vec3 offset, loam_error *error);
+LOAM_API bool loam_group_rename(loam_world *world, const char *group, const char *name, loam_error *error);
+LOAM_API bool loam_group_free(loam_world *world, const char *group, loam_error *error);
+
+/// The same place within a torus's first period, for a world point. Other terrains give the point back.
+LOAM_API loam_vec3 loam_terrain_wrap(const loam_world *world, loam_terrain terrain, loam_vec3 point);
+
+/// Chunk (x, y, z) of a level starts at that level's sample 64 (x, y, z). A heightfield's chunks have y = 0.
+typedef struct loam_chunk_key {
+    int32_t x, y, z, level;
+} loam_chunk_key;
+
+typedef struct loam_chunk_info {
+    float low, high;   ///< Hold all full-detail ground in the chunk's area. low > high where there is none.
+    uint64_t revision; ///< The world's revision when ground in that area last changed; 0 if it has not.
+    uint64_t hash;     ///< Of a level 0 chunk that has been written; otherwise 0.
+} loam_chunk_info;
+
+/// Describes a chunk without decoding it. Chunks outside bounded land, or a torus's first period, have no ground.
+LOAM_API bool loam_chunk_get_info(const loam_world *world, loam_terrain terrain, loam_chunk_key key,
+                                  loam_chunk_info *info, loam_error *error);
+
+/// Writes up to `capacity` keys of the level 0 chunks that changed after revision `since`, in no set order.
+/// Returns how many there are, or -1 on failure.
+LOAM_API int64_t loam_changed_chunks(const loam_world *world, loam_terrain terrain, uint64_t since,
+                                     loam_chunk_key *keys, int64_t capacity, loam_error *error);
+
+#endif

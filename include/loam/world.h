@@ -1,0 +1,66 @@
+// Worlds: making, opening, saving and checking them.
+//
+// Calls that take a const world are safe from any thread at any time. Calls that change it take turns.
+#ifndef LOAM_WORLD_H
+#define LOAM_WORLD_H
+
+#include "base.h"
+#include "hooks.h"
+
+/// The version of the folder format that this library writes, and the newest that it reads.
+#define LOAM_FORMAT 1
+
+typedef struct loam_world_desc {
+    uint32_t struct_size;
+    int32_t threads;        ///< Threads that share long calls, the caller's among them. 0, the default: one a core.
+    uint64_t memory_budget; ///< Bytes of decoded chunks to keep. The default is 256 MiB.
+    loam_allocator allocator;
+    loam_log log;
+    loam_progress progress;
+    loam_job_hooks jobs;
+    loam_file_hooks files;
+    /// For opening: the functions that endless terrains were generated from. Read during the call only.
+    const loam_function *functions;
+    int32_t function_count;
+} loam_world_desc;
+
+LOAM_API void loam_world_desc_init(loam_world_desc *desc, size_t size);
+
+static inline loam_world_desc loam_world_defaults(void)
+{
+    loam_world_desc desc;
+    loam_world_desc_init(&desc, sizeof desc);
+    return desc;
+}
+
+/// An empty world, or NULL. `desc` may be NULL.
+LOAM_API loam_world *loam_world_create(const loam_world_desc *desc, loam_error *error);
+
+/// Opens a world folder, or returns NULL. Ground is read as it is needed, so the folder must stay where it is.
+LOAM_API loam_world *loam_world_open(const char *path, const loam_world_desc *desc, loam_error *error);
+
+/// Frees a world and its terrains, without saving. No other call on it may be running. Accepts NULL.
+LOAM_API void loam_world_destroy(loam_world *world);
+
+/// Saves to a folder, writing only what it lacks. A failure or a crash leaves what was there before, whole.
+/// Replaces another world at `path`, but refuses a folder that holds anything else. The world then reads from that
+/// folder, and is its only writer until it is destroyed or saved elsewhere.
+LOAM_API bool loam_world_save(loam_world *world, const char *path, loam_error *error);
+
+/// Reads, decodes and verifies every stored byte of a world folder. Each damaged or missing file is named through
+/// the log hook of `desc`, and the error gives their number.
+LOAM_API bool loam_world_check(const char *path, const loam_world_desc *desc, loam_error *error);
+
+typedef struct loam_world_stats {
+    uint64_t revision; ///< Rises with each change to any terrain. It starts again when a world is opened.
+    uint64_t resident_chunks;
+    uint64_t resident_bytes;
+    uint64_t bytes_read; ///< From world folders, since the world was made or opened.
+} loam_world_stats;
+
+LOAM_API loam_world_stats loam_world_get_stats(const loam_world *world);
+
+/// The hooks in use, defaults filled in, for libraries that work on a world's behalf. Valid as long as the world.
+LOAM_API const loam_world_desc *loam_world_get_desc(const loam_world *world);
+
+#endif
