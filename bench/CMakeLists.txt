@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(loam-bench ${sources})
+loam_configure(loam-bench)
+# Peers that are compiled here get every advantage. Loam is the ordinary release build.
+target_compile_options(loam-bench PRIVATE -O3 -march=native -ffp-contract=fast)
+find_library(EMBREE_LIBRARY embree3 REQUIRED)
+target_link_libraries(loam-bench PRIVATE loam ${EMBREE_LIBRARY})

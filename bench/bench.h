@@ -1,0 +1,42 @@
+// The benchmark's harness. Each row times Loam and a peer in turn, on one thread, and keeps the best time of each.
+#pragma once
+
+#include <loam/loam.h>
+
+typedef struct bench_report bench_report;
+
+typedef struct contender {
+    const char *name;
+    void (*run)(void *context);
+    void *context;
+} contender;
+
+typedef struct bench_row {
+    const char *work;
+    const char *unit; ///< Of the two figures. Less is better.
+    double loam, peer;
+    const char *peer_name;
+    double target; ///< For peer / loam; 0 where there is none.
+} bench_row;
+
+double bench_seconds(void);
+
+/// Runs each contender `rounds` times, interleaved, and writes the best time of each in seconds.
+void bench_race(const contender *contenders, int count, int rounds, double *seconds);
+
+void bench_add(bench_report *report, bench_row row);
+
+/// Ends the run where an answer is wrong or a call has failed: a figure for wrong work is worth nothing.
+void bench_require(bool condition, const char *complaint);
+
+/// Memory, or the end of the run.
+void *bench_allocate(size_t count, size_t item_size);
+
+/// A seeded number from `low` up to `high`.
+double bench_random(uint64_t *seed, double low, double high);
+
+/// An empty world that works on `threads` threads, with room for all that the benchmark makes.
+loam_world *bench_world(int32_t threads);
+
+// The suites, one a file.
+void bench_rays(bench_report *report);

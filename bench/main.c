@@ -1,0 +1,125 @@
+// Usage: loam-bench [--json FILE] [SUITE]
+#include "bench.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static const struct {
+    const char *name;
+    void (*run)(bench_report *report);
+} suites[] = {
+    {"rays", bench_rays},
+};
+
+struct bench_report {
+    FILE *json;
+    int rows;
+};
+
+double bench_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void bench_race(const contender *contenders, int count, int rounds, double *seconds)
+{
+    for (int round = 0; round < rounds; round++) {
+        for (int i = 0; i < count; i++) {
+            const double start = bench_seconds();
+            contenders[i].run(contenders[i].context);
+            const double taken = bench_seconds() - start;
+            seconds[i] = round == 0 ? taken : fmin(seconds[i], taken);
+        }
+    }
+}
+
+void bench_add(bench_report *report, bench_row row)
+{
+    const double ratio = row.peer / row.loam;
+    if (report->rows == 0) {
+        printf("%-52s %9s %9s  %-22s %8s %8s\n", "Work", "Loam", "Peer", "", "Ratio", "Target");
+    }
+    char work[128];
+    snprintf(work, sizeof work, "%s (%s)", row.work, row.unit);
+    printf("%-52s %9.4g %9.4g  %-22s %7.2fx", work, row.loam, row.peer, row.peer_name, ratio);
+    if (row.target > 0) {
+        printf(" %7.2fx%s", row.target, ratio < row.target ? "  missed" : "");
+    }
+    printf("\n");
+    fflush(stdout);
+    if (report->json) {
+        fprintf(report->json,
+                "%s\n  {\"work\": \"%s\", \"unit\": \"%s\", \"loam\": %g, \"peer\": %g, \"peer_name\": \"%s\", "
+                "\"ratio\": %g, \"target\": %g}",
+                report->rows ? "," : "", row.work, row.unit, row.loam, row.peer, row.peer_name, ratio, row.target);
+    }
+    report->rows++;
+}
+
+void bench_require(bool condition, const char *complaint)
+{
+    if (!condition) {
+        fprintf(stderr, "loam-bench: %s\n", complaint);
+        exit(1);
+    }
+}
+
+void *bench_allocate(size_t count, size_t item_size)
+{
+    void *block = calloc(count, item_size);
+    bench_require(block != NULL, "out of memory");
+    return block;
+}
+
+double bench_random(uint64_t *seed, double low, double high)
+{
+    *seed = *seed * 0xd1342543de82ef95u + 1;
+    return low + (high - low) * (double)(*seed >> 11) * 0x1p-53;
+}
+
+loam_world *bench_world(int32_t threads)
+{
+    loam_world_desc desc = loam_world_defaults();
+    desc.threads = threads;
+    desc.memory_budget = (uint64_t)1 << 30;
+    loam_error error = {0};
+    loam_world *world = loam_world_create(&desc, &error);
+    bench_require(world != NULL, error.message);
+    return world;
+}
+
+int main(int argc, char **argv)
+{
+    bench_report report = {0};
+    int next = 1;
+    if (argc > 2 && strcmp(argv[1], "--json") == 0) {
+        report.json = fopen(argv[2], "w");
+        bench_require(report.json != NULL, "cannot write the JSON file");
+        fputs("[", report.json);
+        next = 3;
+    }
+    const size_t count = sizeof suites / sizeof suites[0];
+    for (size_t i = 0; i < count; i++) {
+        if (next == argc || strcmp(argv[next], suites[i].name) == 0) {
+            suites[i].run(&report);
+        }
+    }
+    if (report.json) {
+        fputs("\n]\n", report.json);
+        fclose(report.json);
+    }
+    if (report.rows == 0) {
+        fputs("loam-bench: the suites are", stderr);
+        for (size_t i = 0; i < count; i++) {
+            fprintf(stderr, " %s", suites[i].name);
+        }
+        fputs("\n", stderr);
+        return 2;
+    }
+    return 0;
+}

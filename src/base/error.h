@@ -1,0 +1,28 @@
+// Filling errors and writing to the host's log.
+#pragma once
+
+#include <loam/hooks.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+void lm_error_set(loam_error *error, loam_code code, const char *format, ...) PRINTF_LIKE(3);
+
+/// Puts "context: " before the message of an error that has been set.
+void lm_error_prefix(loam_error *error, const char *format, ...) PRINTF_LIKE(2);
+
+void lm_log(const loam_log *log, loam_log_level level, const char *format, ...) PRINTF_LIKE(3);
+
+/// Sets an error and is false, so that a check reads `return FAIL(error, code, "...")`.
+#define FAIL(...) (lm_error_set(__VA_ARGS__), false)
+
+/// Hands on an error that was caught in a local. Always false.
+static inline bool pass_error(loam_error *error, const loam_error *caught)
+{
+    if (error) {
+        *error = *caught;
+    }
+    return false;
+}
+
+/// Reports progress, and fails with LOAM_ERROR_CANCELLED where the host says stop.
+bool lm_progress(const loam_progress *progress, const char *task, double done, loam_error *error);

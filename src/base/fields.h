@@ -1,0 +1,63 @@
+// Writing field tables, and working with the structs that they describe.
+//
+//     static const loam_field fields[] = {
+//         {NUMBER_FIELD(brush, radius, 0.01, 1000), .initial = {8}, .unit = "m", .help = "Reach of the brush"},
+//     };
+//     static const loam_fields table = FIELD_TABLE(brush, fields);
+#pragma once
+
+#include <loam/fields.h>
+
+#include "base/memory.h"
+
+#define FIELD_OF(owner, member, field_type, item_size)                                                                 \
+    .name = #member, .type = (field_type), .offset = offsetof(owner, member),                                          \
+    .count = (int32_t)(sizeof(((owner *)0)->member) / (item_size))
+
+// Vectors need no macro of their own: the count comes from the member's size.
+#define NUMBER_FIELD(owner, member, least, most)                                                                       \
+    FIELD_OF(owner, member, LOAM_FIELD_NUMBER, sizeof(double)), .min = (least), .max = (most)
+#define INT_FIELD(owner, member, least, most)                                                                          \
+    FIELD_OF(owner, member, LOAM_FIELD_INT, sizeof(int32_t)), .min = (least), .max = (most)
+#define SEED_FIELD(owner, member) FIELD_OF(owner, member, LOAM_FIELD_SEED, sizeof(uint32_t)), .max = UINT32_MAX
+#define BOOL_FIELD(owner, member) FIELD_OF(owner, member, LOAM_FIELD_BOOL, sizeof(bool)), .max = 1
+#define TEXT_FIELD(owner, member) FIELD_OF(owner, member, LOAM_FIELD_TEXT, 1)
+#define CHOICE_FIELD(owner, member, names) FIELD_OF(owner, member, LOAM_FIELD_CHOICE, sizeof(int32_t)), .choices = names
+#define STRUCT_FIELD(owner, member, table)                                                                             \
+    .name = #member, .type = LOAM_FIELD_STRUCT, .offset = offsetof(owner, member), .count = 1, .members = &(table)
+
+// clang-format off
+#define FIELD_TABLE(owner, array) {.fields = (array), .count = COUNT_OF(array), .struct_size = sizeof(owner)}
+// clang-format on
+
+enum {
+    MOST_FIELD_NUMBERS = 6,     ///< In one field.
+    LARGEST_FIELD_STRUCT = 4096 ///< Bytes in a struct that a table describes.
+};
+
+/// Zeroes a struct, and gives each field its default.
+void lm_fields_reset(const loam_fields *table, void *values);
+
+/// The body of a loam_x_init: defaults for a struct that starts with its own size, which may be an older, smaller one.
+void lm_options_init(const loam_fields *table, void *options, size_t size);
+
+/// Copies a caller's options over the defaults in `full`, and checks them. NULL gives the defaults.
+/// `what` is the defaults function, to name where the struct did not come from it.
+bool lm_options_accept(const loam_fields *table, const void *options, void *full, const char *what, loam_error *error);
+
+/// Copies as much of `full` as the caller's struct has room for.
+bool lm_options_return(const void *full, size_t full_size, void *options, const char *what, loam_error *error);
+
+/// The field with a dotted key, and its offset within the whole struct. The error suggests a near name.
+const loam_field *lm_field_locate(const loam_fields *table, const char *key, size_t *offset, loam_error *error);
+
+/// Item `index` of a field that is no text or struct. `place` is the field's own address.
+double lm_field_number(const loam_field *field, const void *place, int32_t index);
+
+/// The name of a choice field's value, or "" where it is out of range.
+const char *lm_field_choice(const loam_field *field, const void *place);
+
+/// These check the value first, and change nothing where it is refused.
+bool lm_field_set_numbers(const loam_field *field, void *place, const double *numbers, int32_t count,
+                          loam_error *error);
+bool lm_field_set_word(const loam_field *field, void *place, const char *word, loam_error *error);

@@ -1,0 +1,12 @@
+#include "base/hash.h"
+
+// Inlining leaves the library with nothing of xxHash to link. The analyzer is spared its insides.
+#ifndef __clang_analyzer__
+#define XXH_INLINE_ALL
+#endif
+#include <xxhash.h>
+
+uint64_t lm_hash(const void *bytes, size_t size, uint64_t seed)
+{
+    return XXH3_64bits_withSeed(bytes, size, seed);
+}

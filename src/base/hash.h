@@ -1,0 +1,17 @@
+// Checksums of bytes, and mixing of integers.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/// XXH3, 64 bits.
+uint64_t lm_hash(const void *bytes, size_t size, uint64_t seed);
+
+/// Folds one more value into a hash.
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
+{
+    uint64_t mixed = (hash ^ (hash >> 29)) * 0x9e3779b97f4a7c15u + value;
+    mixed = (mixed ^ (mixed >> 32)) * 0xd6e8feb86659fd93u;
+    mixed = (mixed ^ (mixed >> 32)) * 0xd6e8feb86659fd93u;
+    return mixed ^ (mixed >> 32);
+}

@@ -1,0 +1,25 @@
+// JSON through cJSON: exact numbers, errors with a place, and field tables as objects.
+#pragma once
+
+#include <loam/fields.h>
+
+#include <cJSON.h>
+
+/// Parses one whole value, after an optional byte-order mark. The error gives the line, under the code `failure`.
+cJSON *lm_json_parse(const char *text, loam_code failure, loam_error *error);
+
+/// A number that reads back to the same bits, which cJSON's own printing does not promise. NaN becomes null.
+cJSON *lm_json_number(double number);
+
+/// Adds `item` to an object, or with no key to an array. Either may be NULL, from an allocation that failed.
+/// On failure the item is freed.
+bool lm_json_add(cJSON *parent, const char *key, cJSON *item);
+
+/// A new object, or NULL when memory runs out.
+cJSON *lm_fields_to_object(const loam_fields *table, const void *values);
+
+/// Sets the fields that `object` names. A failure may leave some of them set.
+bool lm_fields_from_object(const loam_fields *table, void *values, const cJSON *object, loam_error *error);
+
+/// Sets the one field that a member of an object names.
+bool lm_fields_from_member(const loam_fields *table, void *values, const cJSON *member, loam_error *error);

@@ -1,0 +1,85 @@
+// Small arithmetic, and functions that give the same bits on every platform, as the C library's do not.
+#pragma once
+
+#include <loam/base.h>
+
+#include <math.h>
+#include <string.h>
+
+#define PI 3.14159265358979323846
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CLAMP(value, low, high) MIN(MAX(value, low), high)
+
+/// floor, for values that fit. Plain SSE2 has no instruction for it, and the C library's call is slow.
+static inline int64_t floor_to_int(double value)
+{
+    const int64_t whole = (int64_t)value;
+    return whole - (value < (double)whole);
+}
+
+/// The remainder from 0 to period - 1, for negative values too.
+static inline int64_t wrap_index(int64_t value, int64_t period)
+{
+    const int64_t rest = value % period;
+    return rest < 0 ? rest + period : rest;
+}
+
+static inline uint32_t float_bits(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline float bits_float(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline loam_vec3 vec3_add(loam_vec3 a, loam_vec3 b)
+{
+    return (loam_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline loam_vec3 vec3_subtract(loam_vec3 a, loam_vec3 b)
+{
+    return (loam_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline loam_vec3 vec3_scale(loam_vec3 a, double factor)
+{
+    return (loam_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static inline double vec3_dot(loam_vec3 a, loam_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline loam_vec3 vec3_cross(loam_vec3 a, loam_vec3 b)
+{
+    return (loam_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double vec3_length(loam_vec3 a)
+{
+    return sqrt(vec3_dot(a, a));
+}
+
+static inline loam_vec3 vec3_normalise(loam_vec3 a)
+{
+    return vec3_scale(a, 1.0 / vec3_length(a));
+}
+
+static inline bool vec3_is_finite(loam_vec3 a)
+{
+    return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
+}
+
+/// Exact at multiples of 90 degrees.
+double lm_sin_degrees(double degrees);
+double lm_cos_degrees(double degrees);

@@ -1,0 +1,19 @@
+// Allocation through the host's hooks. An allocator with no functions is the C library's.
+#pragma once
+
+#include <loam/hooks.h>
+
+#define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
+
+/// Room for `count` items, or NULL with LOAM_ERROR_MEMORY. Never NULL for a count of zero.
+void *lm_allocate(const loam_allocator *allocator, size_t count, size_t item_size, loam_error *error);
+void *lm_allocate_zeroed(const loam_allocator *allocator, size_t count, size_t item_size, loam_error *error);
+
+/// Accepts NULL.
+void lm_release(const loam_allocator *allocator, void *block);
+
+/// Makes room in a growing array for `needed` items. Returns the array, perhaps moved, or NULL with it untouched.
+void *lm_reserve(const loam_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t item_size,
+                 loam_error *error);
+
+char *lm_copy_text(const loam_allocator *allocator, const char *text, loam_error *error);

@@ -1,0 +1,289 @@
+#include "base/system.h"
+
+#include "base/error.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void lm_mutex_init(system_mutex *mutex)
+{
+    pthread_mutex_init(mutex, NULL);
+}
+
+void lm_mutex_destroy(system_mutex *mutex)
+{
+    pthread_mutex_destroy(mutex);
+}
+
+void lm_mutex_lock(system_mutex *mutex)
+{
+    pthread_mutex_lock(mutex);
+}
+
+void lm_mutex_unlock(system_mutex *mutex)
+{
+    pthread_mutex_unlock(mutex);
+}
+
+void lm_signal_init(system_signal *signal)
+{
+    pthread_cond_init(signal, NULL);
+}
+
+void lm_signal_destroy(system_signal *signal)
+{
+    pthread_cond_destroy(signal);
+}
+
+void lm_signal_wait(system_signal *signal, system_mutex *mutex)
+{
+    pthread_cond_wait(signal, mutex);
+}
+
+void lm_signal_wake_all(system_signal *signal)
+{
+    pthread_cond_broadcast(signal);
+}
+
+bool lm_thread_start(system_thread *thread, void *(*function)(void *), void *argument)
+{
+    return pthread_create(thread, NULL, function, argument) == 0;
+}
+
+void lm_thread_join(system_thread thread)
+{
+    pthread_join(thread, NULL);
+}
+
+int32_t lm_core_count(void)
+{
+#if defined(__linux__)
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return CPU_COUNT(&allowed);
+    }
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (int32_t)online : 1;
+}
+
+static bool refused(const char *action, const char *path, loam_error *error)
+{
+    const int cause = errno;
+    const loam_code code = cause == ENOENT ? LOAM_ERROR_MISSING : LOAM_ERROR_FILE;
+    return FAIL(error, code, "cannot %s %s: %s", action, path, strerror(cause));
+}
+
+static bool read_all(int file, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = pread(file, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (count == 0) {
+            return FAIL(error, LOAM_ERROR_DAMAGED, "%s is cut short", path);
+        }
+        if (count < 0 && errno != EINTR) {
+            return refused("read", path, error);
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+static bool write_all(int file, const char *path, uint64_t offset, const void *bytes, size_t size, loam_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = pwrite(file, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (count < 0 && errno != EINTR) {
+            return refused("write", path, error);
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+static bool measure_file(void *context, const char *path, uint64_t *size, loam_error *error)
+{
+    (void)context;
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return refused("read", path, error);
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        return FAIL(error, LOAM_ERROR_FILE, "%s is not a plain file", path);
+    }
+    *size = (uint64_t)facts.st_size;
+    return true;
+}
+
+static bool read_file(void *context, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
+{
+    (void)context;
+    // Without O_NONBLOCK a pipe under this name would make open wait for ever.
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) {
+        return refused("read", path, error);
+    }
+    const bool done = read_all(file, path, offset, bytes, size, error);
+    close(file);
+    return done;
+}
+
+static bool write_file(void *context, const char *path, const void *bytes, size_t size, loam_error *error)
+{
+    (void)context;
+    // Replace the name, so that a link left under it cannot send the bytes elsewhere.
+    unlink(path);
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0) {
+        return refused("write", path, error);
+    }
+    const bool done = write_all(file, path, 0, bytes, size, error);
+    if (close(file) != 0 && done) {
+        return refused("write", path, error);
+    }
+    return done;
+}
+
+static bool sync_path(void *context, const char *path, loam_error *error)
+{
+    (void)context;
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return refused("sync", path, error);
+    }
+    // Some file systems cannot sync a folder, and say so with EINVAL.
+    const bool done = fsync(file) == 0 || errno == EINVAL || refused("sync", path, error);
+    close(file);
+    return done;
+}
+
+static bool rename_file(void *context, const char *from, const char *to, loam_error *error)
+{
+    (void)context;
+    return rename(from, to) == 0 || refused("replace", to, error);
+}
+
+static bool remove_path(void *context, const char *path, loam_error *error)
+{
+    (void)context;
+    return remove(path) == 0 || refused("remove", path, error);
+}
+
+static bool make_folder(void *context, const char *path, loam_error *error)
+{
+    (void)context;
+    return mkdir(path, 0777) == 0 || errno == EEXIST || refused("make the folder", path, error);
+}
+
+static bool list_folder(void *context, const char *path, loam_name_visitor *visit, void *visitor, loam_error *error)
+{
+    (void)context;
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return refused("open the folder", path, error);
+    }
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            visit(visitor, entry->d_name);
+        }
+    }
+    closedir(folder);
+    return true;
+}
+
+// The lock is on the folder itself, so it needs no file, works on read-only media and dies with its process.
+static bool lock_folder(void *context, const char *path, loam_lock_mode mode, intptr_t *lock, loam_error *error)
+{
+    (void)context;
+    const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) {
+        return refused("open the folder", path, error);
+    }
+    int result = 0;
+    do {
+        result = flock(folder, mode == LOAM_LOCK_SHARED ? LOCK_SH : LOCK_EX | LOCK_NB);
+    } while (result != 0 && errno == EINTR);
+    if (result != 0 && errno == EWOULDBLOCK) {
+        close(folder);
+        return FAIL(error, LOAM_ERROR_BUSY, "another program is writing %s; close it, or save elsewhere", path);
+    }
+    // Any other failure is a file system with no locks, where working unlocked is all that can be done.
+    *lock = folder;
+    return true;
+}
+
+static void unlock_folder(void *context, intptr_t lock)
+{
+    (void)context;
+    close((int)lock);
+}
+
+loam_file_hooks loam_system_files(void)
+{
+    return (loam_file_hooks){
+        .measure = measure_file,
+        .read = read_file,
+        .write = write_file,
+        .sync = sync_path,
+        .rename = rename_file,
+        .remove = remove_path,
+        .make_folder = make_folder,
+        .list = list_folder,
+        .lock = lock_folder,
+        .unlock = unlock_folder,
+    };
+}
+
+bool lm_same_folder(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool lm_absolute_path(const char *path, char *absolute, size_t capacity)
+{
+    size_t length = 0;
+    if (path[0] != '/' && getcwd(absolute, capacity)) {
+        length = strlen(absolute);
+        absolute[length++] = '/';
+    }
+    return (size_t)snprintf(absolute + length, capacity - length, "%s", path) < capacity - length;
+}
+
+bool lm_scratch_open(intptr_t *file, loam_error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    char path[1024];
+    snprintf(path, sizeof path, "%s/loam-XXXXXX", folder && folder[0] ? folder : "/tmp");
+    const int opened = mkostemp(path, O_CLOEXEC);
+    if (opened < 0) {
+        return refused("make", path, error);
+    }
+    unlink(path);
+    *file = opened;
+    return true;
+}
+
+bool lm_scratch_write(intptr_t file, uint64_t offset, const void *bytes, size_t size, loam_error *error)
+{
+    return write_all((int)file, "the scratch file", offset, bytes, size, error);
+}
+
+bool lm_scratch_read(intptr_t file, uint64_t offset, void *bytes, size_t size, loam_error *error)
+{
+    return read_all((int)file, "the scratch file", offset, bytes, size, error);
+}
+
+void lm_scratch_close(intptr_t file)
+{
+    close((int)file);
+}

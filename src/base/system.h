@@ -1,0 +1,40 @@
+// Every call into the operating system. A port replaces system.c, which also defines loam_system_files.
+// On a platform without threads, lm_thread_start fails and the work stays on the caller.
+#pragma once
+
+#include <loam/hooks.h>
+
+#include <pthread.h>
+
+typedef pthread_mutex_t system_mutex;
+typedef pthread_cond_t system_signal;
+
+void lm_mutex_init(system_mutex *mutex);
+void lm_mutex_destroy(system_mutex *mutex);
+void lm_mutex_lock(system_mutex *mutex);
+void lm_mutex_unlock(system_mutex *mutex);
+
+void lm_signal_init(system_signal *signal);
+void lm_signal_destroy(system_signal *signal);
+void lm_signal_wait(system_signal *signal, system_mutex *mutex);
+void lm_signal_wake_all(system_signal *signal);
+
+typedef pthread_t system_thread;
+
+bool lm_thread_start(system_thread *thread, void *(*function)(void *), void *argument);
+void lm_thread_join(system_thread thread);
+
+/// The cores that this process may use.
+int32_t lm_core_count(void);
+
+/// Whether two paths lead to one folder that exists.
+bool lm_same_folder(const char *first, const char *second);
+
+/// A path that still leads to the same place after the working folder changes. False where it does not fit.
+bool lm_absolute_path(const char *path, char *absolute, size_t capacity);
+
+/// A file with no name in the temporary folder, which vanishes when it is closed or the process ends.
+bool lm_scratch_open(intptr_t *file, loam_error *error);
+bool lm_scratch_write(intptr_t file, uint64_t offset, const void *bytes, size_t size, loam_error *error);
+bool lm_scratch_read(intptr_t file, uint64_t offset, void *bytes, size_t size, loam_error *error);
+void lm_scratch_close(intptr_t file);

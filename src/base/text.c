@@ -1,0 +1,146 @@
+#include "base/text.h"
+
+#include "base/maths.h"
+
+#include <loam/fields.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    LONGEST_NUMBER = 400,
+    LONGEST_WORD = 48
+};
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+number_text lm_format_number(double value)
+{
+    char local[48];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(local, sizeof local, "%.*g", digits, value);
+        if (strtod(local, NULL) == value) {
+            break;
+        }
+    }
+    // Whatever is not a digit, a sign or a letter is the locale's decimal mark, which may be several bytes.
+    number_text number = {{0}};
+    size_t length = 0;
+    for (const char *c = local; *c && length + 1 < sizeof number.text; c++) {
+        if (is_digit(*c) || *c == '-' || *c == '+' || (*c >= 'a' && *c <= 'z')) {
+            number.text[length++] = *c;
+        } else if (length > 0 && number.text[length - 1] != '.') {
+            number.text[length++] = '.';
+        }
+    }
+    return number;
+}
+
+// Moves past an exponent such as "e-7", if one stands here, and returns its value.
+static long read_exponent(const char **cursor)
+{
+    const char *c = *cursor;
+    if ((*c != 'e' && *c != 'E') || !is_digit(c[c[1] == '-' || c[1] == '+' ? 2 : 1])) {
+        return 0;
+    }
+    char *end = NULL;
+    const long exponent = strtol(c + 1, &end, 10);
+    *cursor = end;
+    return CLAMP(exponent, -100000, 100000);
+}
+
+// The point is folded into the exponent, which leaves strtod nothing that a locale could change.
+bool lm_parse_number(const char **cursor, double *value)
+{
+    char plain[LONGEST_NUMBER + 24];
+    size_t length = 0;
+    const char *c = *cursor;
+    if (*c == '-' || *c == '+') {
+        plain[length++] = *c++;
+    }
+    long decimals = 0;
+    bool has_point = false;
+    bool has_digit = false;
+    for (; length < LONGEST_NUMBER && (is_digit(*c) || (*c == '.' && !has_point)); c++) {
+        if (*c == '.') {
+            has_point = true;
+        } else {
+            plain[length++] = *c;
+            decimals += has_point;
+            has_digit = true;
+        }
+    }
+    if (!has_digit) {
+        return false;
+    }
+    snprintf(plain + length, sizeof plain - length, "e%ld", read_exponent(&c) - decimals);
+    *value = strtod(plain, NULL);
+    *cursor = c;
+    return true;
+}
+
+bool lm_is_printable(const char *text)
+{
+    static const uint32_t least_for_length[] = {0x20, 0xa0, 0x800, 0x10000};
+    for (const unsigned char *c = (const unsigned char *)text; *c;) {
+        const int following = (*c >= 0xc0) + (*c >= 0xe0) + (*c >= 0xf0);
+        if ((following == 0 && *c >= 0x7f) || *c > 0xf4) {
+            return false;
+        }
+        uint32_t point = *c++ & (following ? 0x3fu >> following : 0x7fu);
+        for (int i = 0; i < following; i++, c++) {
+            if ((*c & 0xc0) != 0x80) {
+                return false;
+            }
+            point = point << 6 | (*c & 0x3fu);
+        }
+        if (point < least_for_length[following] || point > 0x10ffff || (point >= 0xd800 && point < 0xe000)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool same_letter(char a, char b)
+{
+    return a == b || (a >= 'A' && a <= 'Z' && a - 'A' + 'a' == b) || (a == '-' && b == '_');
+}
+
+// Levenshtein's distance, with a swap of neighbours as one edit.
+int32_t lm_spelling_distance(const char *word, const char *name)
+{
+    const int32_t rows = (int32_t)strnlen(word, LONGEST_WORD);
+    const int32_t columns = (int32_t)strnlen(name, LONGEST_WORD);
+    int32_t edits[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    for (int32_t i = 0; i <= rows; i++) {
+        for (int32_t j = 0; j <= columns; j++) {
+            int32_t best = i + j;
+            if (i > 0 && j > 0) {
+                best = MIN(edits[i - 1][j], edits[i][j - 1]) + 1;
+                best = MIN(best, edits[i - 1][j - 1] + !same_letter(word[i - 1], name[j - 1]));
+            }
+            if (i > 1 && j > 1 && same_letter(word[i - 1], name[j - 2]) && same_letter(word[i - 2], name[j - 1])) {
+                best = MIN(best, edits[i - 2][j - 2] + 1);
+            }
+            edits[i][j] = best;
+        }
+    }
+    return edits[rows][columns] <= 1 + columns / 4 ? edits[rows][columns] : INT32_MAX;
+}
+
+const char *loam_nearest_name(const char *word, const char *const *names)
+{
+    const char *nearest = NULL;
+    int32_t least = INT32_MAX;
+    for (; word && names && *names; names++) {
+        const int32_t distance = lm_spelling_distance(word, *names);
+        if (distance < least) {
+            least = distance;
+            nearest = *names;
+        }
+    }
+    return nearest;
+}

@@ -1,0 +1,37 @@
+# Each tests/AREA/NAME_test.c is one program, and the test AREA/NAME.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+loam_configure(test_support)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_support PUBLIC loam loam_dependencies PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC
+    SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+
+# The other C files of the area's folder, and the libraries named after it, go into each of its programs.
+function(loam_test_area area)
+    file(GLOB programs CONFIGURE_DEPENDS ${area}/*_test.c)
+    file(GLOB helpers CONFIGURE_DEPENDS ${area}/*.c)
+    list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+    set(libraries test_support ${ARGN})
+    if(helpers)
+        add_library(${area}_helpers STATIC ${helpers})
+        loam_configure(${area}_helpers)
+        target_link_libraries(${area}_helpers PUBLIC ${libraries})
+        set(libraries ${area}_helpers)
+    endif()
+    foreach(program ${programs})
+        string(REGEX REPLACE ".*/(.*)_test\\.c" "\\1" name ${program})
+        add_executable(${area}_${name}_test ${program})
+        loam_configure(${area}_${name}_test)
+        set_target_properties(${area}_${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+        target_link_libraries(${area}_${name}_test PRIVATE ${libraries})
+        add_test(NAME ${area}/${name} COMMAND ${area}_${name}_test)
+        set_tests_properties(${area}/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+    endforeach()
+endfunction()
+
+foreach(area base generate store terrain runtime tools)
+    loam_test_area(${area})
+endforeach()

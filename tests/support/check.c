@@ -1,0 +1,75 @@
+#include "support/check.h"
+
+#include "base/hash.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+void check_failed(const char *text, const char *detail, const char *file, int line)
+{
+    print_error("%s: %s\n", text, detail);
+    _fail(file, line);
+    abort();
+}
+
+void check_near(double actual, double expected, double tolerance, const char *text, const char *file, int line)
+{
+    if (!(fabs(actual - expected) <= tolerance)) {
+        char detail[128];
+        snprintf(detail, sizeof detail, "%.17g is not within %g of %.17g", actual, tolerance, expected);
+        check_failed(text, detail, file, line);
+    }
+}
+
+void check_error(const loam_error *error, loam_code code, const char *words, const char *file, int line)
+{
+    if (error->code != code || !strstr(error->message, words)) {
+        char wanted[256];
+        snprintf(wanted, sizeof wanted, "wanted code %d with \"%s\", got code %d", code, words, error->code);
+        check_failed(wanted, error->message, file, line);
+    }
+}
+
+double random_between(uint64_t *seed, double low, double high)
+{
+    *seed += 0x632be59bd9b4e019u;
+    return low + (high - low) * (double)(hash_mix(0, *seed) >> 11) * 0x1p-53;
+}
+
+int32_t random_int(uint64_t *seed, int32_t low, int32_t high)
+{
+    return (int32_t)floor(random_between(seed, low, (double)high + 1));
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *walk)
+{
+    (void)facts;
+    (void)type;
+    (void)walk;
+    return remove(path);
+}
+
+void remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static char scratch_folder[512];
+
+static void remove_scratch_folder(void)
+{
+    remove_tree(scratch_folder);
+}
+
+test_path scratch_path(const char *name)
+{
+    if (!scratch_folder[0]) {
+        const char *parent = getenv("TMPDIR");
+        snprintf(scratch_folder, sizeof scratch_folder, "%s/loam-test-XXXXXX", parent ? parent : "/tmp");
+        require(mkdtemp(scratch_folder));
+        atexit(remove_scratch_folder);
+    }
+    test_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", scratch_folder, name);
+    return path;
+}
