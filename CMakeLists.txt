@@ -17,6 +17,9 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/options.cmake)
 include(cmake/core.cmake)
+if(LOAM_FORMATS OR LOAM_RENDER)
+    include(cmake/cli_support.cmake)
+endif()
 
 if(LOAM_TESTS)
     enable_testing()
