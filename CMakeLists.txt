@@ -5,6 +5,7 @@ option(LOAM_FORMATS "Build libloam_formats and the command line" ${PROJECT_IS_TO
 option(LOAM_RENDER "Build libloam_render and loam-render" ${PROJECT_IS_TOP_LEVEL})
 option(LOAM_TESTS "Build the tests and examples" OFF)
 option(LOAM_BENCH "Build the benchmark, which needs its peers" OFF)
+option(LOAM_AVX2 "On x86-64, add AVX2 kernels that are chosen at run time" ON)
 option(LOAM_STRICT "Treat warnings as errors" OFF)
 set(LOAM_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 

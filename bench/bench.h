@@ -39,4 +39,5 @@ double bench_random(uint64_t *seed, double low, double high);
 loam_world *bench_world(int32_t threads);
 
 // The suites, one a file.
+void bench_noise(bench_report *report);
 void bench_rays(bench_report *report);

@@ -11,6 +11,7 @@ static const struct {
     const char *name;
     void (*run)(bench_report *report);
 } suites[] = {
+    {"noise", bench_noise},
     {"rays", bench_rays},
 };
 

@@ -7,6 +7,7 @@
 #include "generate.h"
 #include "heightfield.h"
 #include "hooks.h"
+#include "noise.h"
 #include "query.h"
 #include "terrain.h"
 #include "world.h"

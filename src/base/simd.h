@@ -1,0 +1,274 @@
+// Every use of the compiler's vector extensions and intrinsics.
+//
+// A file named *_kernel.c is compiled once for the platform's baseline (SSE2, NEON or wasm SIMD), and on x86-64 once
+// more for AVX2. The two differ in LANES and must give the same bits, so a lane never depends on its neighbours.
+//
+//     DECLARE_KERNEL(void, lm_scale, (float *values, size_t count));   in a header
+//     void KERNEL(lm_scale)(float *values, size_t count) { ... }       in scale_kernel.c
+//     BEST_KERNEL(lm_scale)(values, count);                            anywhere
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#define LANES 8
+#define INTEL(operation) _mm256_##operation
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#define LANES 4
+#define INTEL(operation) _mm_##operation
+#else
+#define LANES 4
+#endif
+
+/// Buffers that are padded to a multiple of this suit every kernel.
+#define MOST_LANES 8
+
+#ifdef LOAM_COMPILING_AVX2
+#define KERNEL(name) name##_avx2
+#else
+#define KERNEL(name) name##_baseline
+#endif
+
+#ifdef LOAM_HAS_AVX2
+#define BEST_KERNEL(name) (__builtin_cpu_supports("avx2") ? name##_avx2 : name##_baseline)
+#else
+#define BEST_KERNEL(name) name##_baseline
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define DECLARE_KERNEL(result, name, parameters)                                                                       \
+    result name##_baseline parameters;                                                                                 \
+    result name##_avx2 parameters
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define VECTOR_FUNCTION static inline __attribute__((always_inline, unused))
+
+typedef float floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t ints __attribute__((vector_size(4 * LANES))); ///< Comparisons give these: all ones or all zeros.
+typedef uint32_t uints __attribute__((vector_size(4 * LANES)));
+typedef double half_doubles __attribute__((vector_size(4 * LANES)));
+
+/// LANES doubles, which take two registers.
+typedef struct doubles {
+    half_doubles low, high;
+} doubles;
+
+VECTOR_FUNCTION floats floats_all(float value)
+{
+    return value - (floats){0};
+}
+
+VECTOR_FUNCTION ints ints_all(int32_t value)
+{
+    return value + (ints){0};
+}
+
+/// 0, 1, 2 and so on.
+VECTOR_FUNCTION ints lane_numbers(void)
+{
+    static const int32_t numbers[MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    ints lanes;
+    memcpy(&lanes, numbers, sizeof lanes);
+    return lanes;
+}
+
+/// Loads and stores need no alignment.
+VECTOR_FUNCTION floats floats_load(const float *from)
+{
+    floats values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+VECTOR_FUNCTION void floats_store(float *to, floats values)
+{
+    memcpy(to, &values, sizeof values);
+}
+
+/// Stores the first `count` lanes, or all where there are fewer.
+VECTOR_FUNCTION void floats_store_some(float *to, floats values, size_t count)
+{
+    if (count >= LANES) {
+        floats_store(to, values);
+        return;
+    }
+    float lanes[LANES];
+    floats_store(lanes, values);
+    memcpy(to, lanes, count * sizeof(float));
+}
+
+VECTOR_FUNCTION ints ints_load(const int32_t *from)
+{
+    ints values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+VECTOR_FUNCTION void ints_store(int32_t *to, ints values)
+{
+    memcpy(to, &values, sizeof values);
+}
+
+VECTOR_FUNCTION floats floats_from_ints(ints values)
+{
+    return __builtin_convertvector(values, floats);
+}
+
+/// Rounds towards zero. The values must fit.
+VECTOR_FUNCTION ints ints_from_floats(floats values)
+{
+    return __builtin_convertvector(values, ints);
+}
+
+VECTOR_FUNCTION ints ints_select(ints mask, ints chosen, ints otherwise)
+{
+    return (mask & chosen) | (~mask & otherwise);
+}
+
+VECTOR_FUNCTION floats floats_select(ints mask, floats chosen, floats otherwise)
+{
+    return (floats)ints_select(mask, (ints)chosen, (ints)otherwise);
+}
+
+/// Bit n is lane n of a comparison.
+VECTOR_FUNCTION uint32_t mask_bits(ints mask)
+{
+#ifdef INTEL
+    return (uint32_t)INTEL(movemask_ps)((floats)mask);
+#else
+    const ints bits = mask & (ints){1, 2, 4, 8};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+/// a < b ? a : b, so b where either is NaN.
+VECTOR_FUNCTION floats floats_min(floats a, floats b)
+{
+#ifdef INTEL
+    return INTEL(min_ps)(a, b);
+#else
+    return floats_select(a < b, a, b);
+#endif
+}
+
+/// a > b ? a : b
+VECTOR_FUNCTION floats floats_max(floats a, floats b)
+{
+#ifdef INTEL
+    return INTEL(max_ps)(a, b);
+#else
+    return floats_select(a > b, a, b);
+#endif
+}
+
+VECTOR_FUNCTION floats floats_sqrt(floats values)
+{
+#ifdef INTEL
+    return INTEL(sqrt_ps)(values);
+#else
+    return (floats){sqrtf(values[0]), sqrtf(values[1]), sqrtf(values[2]), sqrtf(values[3])};
+#endif
+}
+
+VECTOR_FUNCTION floats floats_abs(floats values)
+{
+    return (floats)((ints)values & INT32_MAX);
+}
+
+VECTOR_FUNCTION floats floats_clamp(floats values, float low, float high)
+{
+    return floats_min(floats_max(values, floats_all(low)), floats_all(high));
+}
+
+VECTOR_FUNCTION floats floats_mix(floats from, floats to, floats share)
+{
+    return from + (to - from) * share;
+}
+
+/// Rises smoothly from 0 at `from` to 1 at `to`, which may be the lesser.
+VECTOR_FUNCTION floats floats_ease(float from, float to, floats values)
+{
+    const floats t = floats_clamp((values - from) * (1 / (to - from)), 0, 1);
+    return t * t * (3.0f - 2.0f * t);
+}
+
+/// To the nearest whole number, for values within 2^22 of zero.
+VECTOR_FUNCTION floats floats_round(floats values)
+{
+    return (values + 0x1.8p23f) - 0x1.8p23f;
+}
+
+VECTOR_FUNCTION doubles doubles_all(double value)
+{
+    return (doubles){value - (half_doubles){0}, value - (half_doubles){0}};
+}
+
+VECTOR_FUNCTION doubles doubles_load(const double *from)
+{
+    doubles values;
+    memcpy(&values.low, from, sizeof values.low);
+    memcpy(&values.high, from + LANES / 2, sizeof values.high);
+    return values;
+}
+
+VECTOR_FUNCTION doubles doubles_from_floats(floats v)
+{
+#if LANES == 8
+    return (doubles){{v[0], v[1], v[2], v[3]}, {v[4], v[5], v[6], v[7]}};
+#else
+    return (doubles){{v[0], v[1]}, {v[2], v[3]}};
+#endif
+}
+
+VECTOR_FUNCTION floats floats_from_doubles(doubles v)
+{
+#if LANES == 8
+    return _mm256_set_m128(_mm256_cvtpd_ps(v.high), _mm256_cvtpd_ps(v.low));
+#else
+    return (floats){(float)v.low[0], (float)v.low[1], (float)v.high[0], (float)v.high[1]};
+#endif
+}
+
+VECTOR_FUNCTION doubles doubles_add(doubles a, doubles b)
+{
+    return (doubles){a.low + b.low, a.high + b.high};
+}
+
+VECTOR_FUNCTION doubles doubles_subtract(doubles a, doubles b)
+{
+    return (doubles){a.low - b.low, a.high - b.high};
+}
+
+VECTOR_FUNCTION doubles doubles_scale(doubles a, double factor)
+{
+    return (doubles){a.low * factor, a.high * factor};
+}
+
+VECTOR_FUNCTION doubles doubles_shift(doubles a, double offset)
+{
+    return (doubles){a.low + offset, a.high + offset};
+}
+
+/// To the nearest whole number, for values within 2^51 of zero.
+VECTOR_FUNCTION doubles doubles_round(doubles values)
+{
+    return doubles_shift(doubles_shift(values, 0x1.8p52), -0x1.8p52);
+}
+
+/// The nearest whole number, modulo 2^32, for values within 2^51 of zero.
+VECTOR_FUNCTION ints ints_nearest(doubles values)
+{
+    // The sum has no room for a fraction, so its low word is the answer.
+    const doubles sum = doubles_shift(values, 0x1.8p52);
+    const ints low = (ints)sum.low, high = (ints)sum.high;
+#if LANES == 8
+    return (ints)_mm256_permute4x64_pd((half_doubles)_mm256_shuffle_ps((floats)low, (floats)high, 0x88), 0xd8);
+#else
+    return (ints){low[0], low[2], high[0], high[2]};
+#endif
+}
