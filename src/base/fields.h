@@ -38,6 +38,13 @@ enum {
 /// Zeroes a struct, and gives each field its default.
 void lm_fields_reset(const loam_fields *table, void *values);
 
+/// These look at the fields alone, and not at padding or at what follows the end of a text.
+bool lm_fields_equal(const loam_fields *table, const void *first, const void *second);
+uint64_t lm_fields_hash(const loam_fields *table, const void *values);
+
+/// Gives `values` the field of `to` wherever `from` and `to` differ.
+void lm_fields_merge(const loam_fields *table, void *values, const void *from, const void *to);
+
 /// The body of a loam_x_init: defaults for a struct that starts with its own size, which may be an older, smaller one.
 void lm_options_init(const loam_fields *table, void *options, size_t size);
 

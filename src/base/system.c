@@ -28,6 +28,11 @@ void lm_mutex_lock(system_mutex *mutex)
     pthread_mutex_lock(mutex);
 }
 
+bool lm_mutex_try(system_mutex *mutex)
+{
+    return pthread_mutex_trylock(mutex) == 0;
+}
+
 void lm_mutex_unlock(system_mutex *mutex)
 {
     pthread_mutex_unlock(mutex);

@@ -12,6 +12,7 @@ typedef pthread_cond_t system_signal;
 void lm_mutex_init(system_mutex *mutex);
 void lm_mutex_destroy(system_mutex *mutex);
 void lm_mutex_lock(system_mutex *mutex);
+bool lm_mutex_try(system_mutex *mutex);
 void lm_mutex_unlock(system_mutex *mutex);
 
 void lm_signal_init(system_signal *signal);

@@ -1,0 +1,326 @@
+#include "store/folder.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/system.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MANIFEST "world.json"
+#define NEXT_MANIFEST "world.json.part"
+#define DATA "data"
+
+enum {
+    LARGEST_WHOLE_FILE = 256 << 20,
+    HASH_DIGITS = 16
+};
+
+static const char *const extensions[] = {[BLOB_REGION] = ".region", [BLOB_INDEX] = ".index"};
+
+static folder_path path_of(const folder *place, const char *name)
+{
+    folder_path path;
+    snprintf(path.text, sizeof path.text, "%s/%.60s", place->path, name);
+    return path;
+}
+
+folder_path lm_manifest_path(const folder *place)
+{
+    return path_of(place, MANIFEST);
+}
+
+folder_path lm_blob_path(const folder *place, blob_name name)
+{
+    char relative[48];
+    snprintf(relative, sizeof relative, DATA "/%016" PRIx64 "%s", name.hash, extensions[name.kind]);
+    return path_of(place, relative);
+}
+
+static bool uses_system_files(const loam_world_desc *host)
+{
+    return host->files.read == loam_system_files().read;
+}
+
+bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t *bytes_read, const char *path,
+                    loam_error *error)
+{
+    if (!path || !path[0]) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the world's path is empty");
+    }
+    *place = (folder){.host = host, .bytes_read = bytes_read};
+    // A host's own hooks may take names that are no paths, such as addresses.
+    const bool fits = uses_system_files(host)
+                          ? lm_absolute_path(path, place->path, sizeof place->path)
+                          : (size_t)snprintf(place->path, sizeof place->path, "%s", path) < sizeof place->path;
+    if (!fits) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the world's path is longer than %d bytes", LONGEST_PATH - 1);
+    }
+    for (size_t length = strlen(place->path); length > 1 && place->path[length - 1] == '/'; length--) {
+        place->path[length - 1] = '\0';
+    }
+    return true;
+}
+
+bool lm_folder_is_at(const folder *place, const char *path)
+{
+    return strcmp(place->path, path) == 0 || (uses_system_files(place->host) && lm_same_folder(place->path, path));
+}
+
+static bool take_lock(const folder *place, const char *path, loam_lock_mode mode, folder_lock *lock, loam_error *error)
+{
+    const loam_file_hooks *files = &place->host->files;
+    if (!files->lock || lock->held) {
+        return true;
+    }
+    lock->held = files->lock(files->context, path, mode, &lock->handle, error);
+    return lock->held;
+}
+
+static void drop_lock(const folder *place, folder_lock *lock)
+{
+    if (lock->held) {
+        place->host->files.unlock(place->host->files.context, lock->handle);
+        lock->held = false;
+    }
+}
+
+void lm_folder_close(folder *place)
+{
+    drop_lock(place, &place->reading);
+    drop_lock(place, &place->writing);
+}
+
+void lm_folder_begin_reading(folder *place)
+{
+    // Version control drops an empty data/, and then there is nothing to keep.
+    take_lock(place, path_of(place, DATA).text, LOAM_LOCK_SHARED, &place->reading, NULL);
+}
+
+void lm_folder_stop_writing(folder *place)
+{
+    drop_lock(place, &place->writing);
+}
+
+static bool is_our_file(const char *name, uint64_t *hash, bool *is_partial)
+{
+    if (strspn(name, "0123456789abcdef") != HASH_DIGITS) {
+        return false;
+    }
+    const char *extension = name + HASH_DIGITS;
+    *hash = strtoull(name, NULL, 16);
+    *is_partial = strcmp(extension, ".part") == 0;
+    return *is_partial || strcmp(extension, extensions[BLOB_REGION]) == 0 ||
+           strcmp(extension, extensions[BLOB_INDEX]) == 0;
+}
+
+typedef struct survey {
+    bool has_manifest, has_data;
+    char stranger[64];
+} survey;
+
+static void survey_top(void *visitor, const char *name)
+{
+    survey *found = visitor;
+    if (strcmp(name, MANIFEST) == 0) {
+        found->has_manifest = true;
+    } else if (strcmp(name, DATA) == 0) {
+        found->has_data = true;
+    } else if (name[0] != '.' && strcmp(name, NEXT_MANIFEST) != 0) {
+        snprintf(found->stranger, sizeof found->stranger, "%s", name);
+    }
+}
+
+static void survey_data(void *visitor, const char *name)
+{
+    survey *found = visitor;
+    uint64_t hash = 0;
+    bool is_partial = false;
+    if (name[0] != '.' && !is_our_file(name, &hash, &is_partial)) {
+        snprintf(found->stranger, sizeof found->stranger, DATA "/%s", name);
+    }
+}
+
+// Another program may have a world.json of its own. Ours is known by its mark or, if it is damaged, by its company.
+static bool is_our_manifest(const folder *place, const survey *found)
+{
+    size_t size = 0;
+    char *text = lm_folder_read_whole(place, lm_manifest_path(place).text, &size, NULL);
+    const bool marked = text && strstr(text, "\"loam-world\"");
+    lm_release(&place->host->allocator, text);
+    return marked || (found->has_data && !found->stranger[0]);
+}
+
+static bool check_ownership(const folder *place, const survey *top, loam_error *error)
+{
+    const loam_file_hooks *files = &place->host->files;
+    survey found = *top;
+    if (found.has_data && !files->list(files->context, path_of(place, DATA).text, survey_data, &found, error)) {
+        return false;
+    }
+    if (found.has_manifest ? is_our_manifest(place, &found) : !found.stranger[0]) {
+        return true;
+    }
+    return FAIL(error, LOAM_ERROR_FILE, "%s is not a Loam world and is not empty (it holds %s); choose another path",
+                place->path, found.stranger[0] ? found.stranger : "another program's " MANIFEST);
+}
+
+bool lm_folder_claim(folder *place, loam_error *error)
+{
+    const loam_file_hooks *files = &place->host->files;
+    if (!files->write || !files->sync || !files->rename || !files->remove || !files->make_folder || !files->list) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "this world's file hooks can only read");
+    }
+    survey found = {0};
+    loam_error listing;
+    const bool exists = files->list(files->context, place->path, survey_top, &found, &listing);
+    if (!exists && listing.code != LOAM_ERROR_MISSING) {
+        return pass_error(error, &listing);
+    }
+    if (exists ? !check_ownership(place, &found, error) : !files->make_folder(files->context, place->path, error)) {
+        return false;
+    }
+    if (!exists) {
+        // Locks that are left are on a folder that someone has removed.
+        lm_folder_close(place);
+    }
+    if (!take_lock(place, place->path, LOAM_LOCK_EXCLUSIVE, &place->writing, error)) {
+        return false;
+    }
+    place->was_made = !exists;
+    if (!files->make_folder(files->context, path_of(place, DATA).text, error)) {
+        return false;
+    }
+    lm_folder_begin_reading(place);
+    return true;
+}
+
+bool lm_folder_read(const folder *place, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
+{
+    loam_error caught;
+    if (!place->host->files.read(place->host->files.context, path, offset, bytes, size, &caught)) {
+        return pass_error(error, &caught);
+    }
+    *place->bytes_read += size;
+    return true;
+}
+
+void *lm_folder_read_whole(const folder *place, const char *path, size_t *size, loam_error *error)
+{
+    uint64_t length = 0;
+    loam_error caught;
+    if (!place->host->files.measure(place->host->files.context, path, &length, &caught)) {
+        pass_error(error, &caught);
+        return NULL;
+    }
+    if (length > LARGEST_WHOLE_FILE) {
+        lm_error_set(error, LOAM_ERROR_DAMAGED, "%s is damaged: it is far too large", path);
+        return NULL;
+    }
+    *size = (size_t)length;
+    char *bytes = lm_allocate(&place->host->allocator, *size + 1, 1, error);
+    if (!bytes || !lm_folder_read(place, path, 0, bytes, *size, error)) {
+        lm_release(&place->host->allocator, bytes);
+        return NULL;
+    }
+    bytes[*size] = '\0';
+    return bytes;
+}
+
+static bool write_then_rename(const folder *place, const char *partial, const char *path, const void *bytes,
+                              size_t size, loam_error *error)
+{
+    const loam_file_hooks *files = &place->host->files;
+    loam_error caught;
+    if (files->write(files->context, partial, bytes, size, &caught) && files->sync(files->context, partial, &caught) &&
+        files->rename(files->context, partial, path, &caught)) {
+        return true;
+    }
+    loam_error ignored;
+    files->remove(files->context, partial, &ignored);
+    return pass_error(error, &caught);
+}
+
+bool lm_folder_write_blob(const folder *place, blob_name name, const void *bytes, size_t size, uint64_t writer,
+                          loam_error *error)
+{
+    const folder_path path = lm_blob_path(place, name);
+    size_t present_size = 0;
+    void *present = lm_folder_read_whole(place, path.text, &present_size, NULL);
+    const bool is_there = present && present_size == size && memcmp(present, bytes, size) == 0;
+    lm_release(&place->host->allocator, present);
+
+    char partial[48];
+    snprintf(partial, sizeof partial, DATA "/%016" PRIx64 ".part", writer);
+    return is_there || write_then_rename(place, path_of(place, partial).text, path.text, bytes, size, error);
+}
+
+bool lm_folder_commit(folder *place, const char *manifest, bool *replaced, loam_error *error)
+{
+    const loam_file_hooks *files = &place->host->files;
+    *replaced = files->sync(files->context, path_of(place, DATA).text, error) &&
+                (!place->was_made || files->sync(files->context, path_of(place, "..").text, error)) &&
+                write_then_rename(place, path_of(place, NEXT_MANIFEST).text, lm_manifest_path(place).text, manifest,
+                                  strlen(manifest), error);
+    return *replaced && files->sync(files->context, place->path, error);
+}
+
+static int compare_hashes(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+typedef struct sweep {
+    const folder *place;
+    const uint64_t *kept;
+    size_t count;
+} sweep;
+
+static void sweep_file(void *visitor, const char *name)
+{
+    const sweep *work = visitor;
+    uint64_t hash = 0;
+    bool is_partial = false;
+    if (is_our_file(name, &hash, &is_partial) &&
+        (is_partial || !bsearch(&hash, work->kept, work->count, sizeof hash, compare_hashes))) {
+        char relative[48];
+        snprintf(relative, sizeof relative, DATA "/%s", name);
+        loam_error ignored;
+        const loam_file_hooks *files = &work->place->host->files;
+        files->remove(files->context, path_of(work->place, relative).text, &ignored);
+    }
+}
+
+void lm_folder_sweep(folder *place, uint64_t *kept, size_t count)
+{
+    const loam_file_hooks *files = &place->host->files;
+    const folder_path data = path_of(place, DATA);
+    qsort(kept, count, sizeof *kept, compare_hashes);
+    // Only the writer removes files, so it loses nothing by letting go of its own place among the readers.
+    drop_lock(place, &place->reading);
+    loam_error ignored;
+    if (take_lock(place, data.text, LOAM_LOCK_EXCLUSIVE, &place->reading, &ignored)) {
+        sweep work = {.place = place, .kept = kept, .count = count};
+        files->list(files->context, data.text, sweep_file, &work, &ignored);
+        drop_lock(place, &place->reading);
+    }
+    lm_folder_begin_reading(place);
+}
+
+void lm_folder_abandon(folder *place)
+{
+    if (!place->was_made) {
+        return;
+    }
+    const loam_file_hooks *files = &place->host->files;
+    uint64_t nothing = 0;
+    loam_error ignored;
+    files->remove(files->context, lm_manifest_path(place).text, &ignored);
+    lm_folder_sweep(place, &nothing, 0);
+    files->remove(files->context, path_of(place, DATA).text, &ignored);
+    files->remove(files->context, place->path, &ignored);
+    lm_folder_close(place);
+    place->was_made = false;
+}

@@ -1,0 +1,79 @@
+// A world folder: world.json, and beside it data/, whose files are named by their content and never change.
+//
+// Readers hold a shared lock on data/, and the one writer an exclusive lock on the folder.
+#pragma once
+
+#include <loam/world.h>
+
+#include <stdatomic.h>
+
+enum {
+    LONGEST_PATH = 1024
+};
+
+typedef struct folder_path {
+    char text[LONGEST_PATH + 64];
+} folder_path;
+
+typedef enum blob_kind {
+    BLOB_REGION,
+    BLOB_INDEX
+} blob_kind;
+
+typedef struct blob_name {
+    uint64_t hash;
+    blob_kind kind;
+} blob_name;
+
+typedef struct folder_lock {
+    bool held;
+    intptr_t handle;
+} folder_lock;
+
+typedef struct folder {
+    const loam_world_desc *host;
+    _Atomic uint64_t *bytes_read;
+    char path[LONGEST_PATH];
+    folder_lock reading, writing;
+    bool was_made; ///< By lm_folder_claim, and has not yet held a world.
+} folder;
+
+/// Touches no file.
+bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t *bytes_read, const char *path,
+                    loam_error *error);
+
+/// Lets go of its locks.
+void lm_folder_close(folder *place);
+
+bool lm_folder_is_at(const folder *place, const char *path);
+
+folder_path lm_manifest_path(const folder *place);
+folder_path lm_blob_path(const folder *place, blob_name name);
+
+/// Keeps every writer from removing files until the folder is closed.
+void lm_folder_begin_reading(folder *place);
+
+/// Becomes the writer, making the folder if need be. Refuses one that holds anything but a world or the start of one.
+bool lm_folder_claim(folder *place, loam_error *error);
+void lm_folder_stop_writing(folder *place);
+
+bool lm_folder_read(const folder *place, const char *path, uint64_t offset, void *bytes, size_t size,
+                    loam_error *error);
+
+/// A whole file, with a zero after it, from the host's allocator.
+void *lm_folder_read_whole(const folder *place, const char *path, size_t *size, loam_error *error);
+
+/// Makes a blob durable under its name, unless these very bytes are there. Safe from any thread and any process;
+/// `writer` must differ among those that run at once.
+bool lm_folder_write_blob(const folder *place, blob_name name, const void *bytes, size_t size, uint64_t writer,
+                          loam_error *error);
+
+/// The one step that makes a save count. `replaced` tells whether the new text is in place, even after a failure.
+bool lm_folder_commit(folder *place, const char *manifest, bool *replaced, loam_error *error);
+
+/// Removes the blobs that are not in `kept`, which it sorts, and what interrupted writes have left. It does nothing
+/// while there are other readers: a later save will.
+void lm_folder_sweep(folder *place, uint64_t *kept, size_t count);
+
+/// After a failed first save, takes away the folder that lm_folder_claim made.
+void lm_folder_abandon(folder *place);
