@@ -63,7 +63,14 @@ typedef enum loam_channel {
     LOAM_CHANNEL_WATER,    ///< float: the level of a river or lake, or LOAM_DRY. The sea is not in it.
     LOAM_CHANNEL_FLOW,     ///< uint8_t: how much land drains through here, on a log scale. Kept every 4th sample.
     LOAM_CHANNEL_SEDIMENT, ///< uint8_t: how much loose ground has settled here. Kept every 4th sample.
+    LOAM_CHANNEL_PAINT,    ///< loam_layer_mix, whose weights add up to at most 255. The layer rules share the rest.
 } loam_channel;
+
+/// Up to four ground layers at one sample, heaviest first. Unused places have id 0 and weight 0.
+typedef struct loam_layer_mix {
+    uint8_t ids[4];
+    uint8_t weights[4];
+} loam_layer_mix;
 
 /// The water level where there is no water.
 #define LOAM_DRY (-3.0e38f)

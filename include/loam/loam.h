@@ -6,6 +6,7 @@
 #include "fields.h"
 #include "generate.h"
 #include "heightfield.h"
+#include "history.h"
 #include "hooks.h"
 #include "noise.h"
 #include "query.h"

@@ -12,8 +12,9 @@
 
 typedef struct loam_world_desc {
     uint32_t struct_size;
-    int32_t threads;        ///< Threads that share long calls, the caller's among them. 0, the default: one a core.
-    uint64_t memory_budget; ///< Bytes of decoded chunks to keep. The default is 256 MiB.
+    int32_t threads;         ///< Threads that share long calls, the caller's among them. 0, the default: one a core.
+    uint64_t memory_budget;  ///< Bytes of decoded chunks to keep. The default is 256 MiB.
+    uint64_t history_budget; ///< Bytes of replaced ground that undo may hold. The default is 256 MiB.
     loam_allocator allocator;
     loam_log log;
     loam_progress progress;

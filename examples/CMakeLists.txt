@@ -1,0 +1,13 @@
+# loam_example(NAME WORDS [LIBRARY...]) builds NAME.c, and tests that it runs and prints those words.
+function(loam_example name words)
+    add_executable(example_${name} ${name}.c)
+    loam_configure(example_${name})
+    set_target_properties(example_${name} PROPERTIES
+        OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(example_${name} PRIVATE loam ${ARGN})
+    add_test(NAME examples/${name} COMMAND example_${name})
+    set_tests_properties(examples/${name} PROPERTIES
+        PASS_REGULAR_EXPRESSION "${words}" FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error")
+endfunction()
+
+loam_example(first "is -?[0-9]+\\.[0-9]+ m high")

@@ -1,0 +1,57 @@
+// What all queries share: a reader, the terrains that a handle stands for, and the logging of failures.
+#pragma once
+
+#include <loam/query.h>
+
+#include "base/error.h"
+#include "terrain/terrain.h"
+
+enum {
+    /// A batch ends its reader after this many questions, so that evicted ground can be freed.
+    QUESTIONS_PER_READER = 256
+};
+
+typedef struct asking {
+    reader scope;
+    terrain *const *terrains;
+    int32_t count;
+    bool is_whole_world;
+    terrain *single;
+    loam_error error;
+} asking;
+
+/// Logs the error, and gives the status for it.
+static inline loam_status asking_failed(const asking *ask)
+{
+    lm_world_report(ask->scope.world, &ask->error);
+    return LOAM_FAILED;
+}
+
+/// On failure, which it logs, there is nothing to end.
+static inline bool asking_begin(asking *ask, const loam_world *world, loam_terrain handle)
+{
+    if (!world) {
+        return false;
+    }
+    ask->scope = reader_begin(world);
+    ask->is_whole_world = handle.id == LOAM_WHOLE_WORLD.id;
+    if (ask->is_whole_world) {
+        const terrain_list *list = world->terrains;
+        ask->terrains = list->items;
+        ask->count = list->count;
+        return true;
+    }
+    ask->single = lm_world_find(world, handle, &ask->error);
+    ask->terrains = &ask->single;
+    ask->count = 1;
+    if (!ask->single) {
+        asking_failed(ask);
+        reader_end(&ask->scope);
+    }
+    return ask->single != NULL;
+}
+
+static inline void asking_end(const asking *ask)
+{
+    reader_end(&ask->scope);
+}

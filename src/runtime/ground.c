@@ -1,0 +1,211 @@
+// Heights, normals and slopes in world space.
+#include "runtime/ground.h"
+
+#include "runtime/ray_walk.h"
+
+static loam_status find_on_terrain(asking *ask, loam_vec2 point, bool clamp, found_ground *found)
+{
+    const placement *placed = found->placed;
+    const double level = placed->transform.position.y;
+    local_ray ray = ray_to_local(placed, (loam_vec3){point.x, level, point.z}, (loam_vec3){0, -1, 0});
+    if (placed->is_tilted) {
+        ray.near = -INFINITY;
+        ray.far = INFINITY;
+        local_hit hit = {0};
+        const loam_status status = lm_walk_ray(&ask->scope, found->land, &ray, &hit, &ask->error);
+        found->place = hit.place;
+        found->height = level - hit.distance;
+        return status;
+    }
+    if (!locate_cell(&found->land->grid, ray.origin.x, ray.origin.z, clamp, &found->place)) {
+        return LOAM_NO_GROUND;
+    }
+    const loam_status status = lm_surface_resolve(&ask->scope, found->land, &found->place, &ask->error);
+    if (status == LOAM_EXACT) {
+        found->height = level + height_in_cell(cell_heights(&found->place), found->place.u, found->place.v);
+    }
+    return status;
+}
+
+loam_status lm_find_ground(asking *ask, loam_vec2 point, bool clamp, found_ground *found)
+{
+    if (!isfinite(point.x + point.z)) {
+        lm_error_set(&ask->error, LOAM_ERROR_ARGUMENT, "the x and z of a query must be finite");
+        return asking_failed(ask);
+    }
+    loam_status best = LOAM_NO_GROUND;
+    for (int32_t i = 0; i < ask->count; i++) {
+        found_ground here = {.land = ask->terrains[i], .placed = ask->terrains[i]->placement};
+        const loam_status status = find_on_terrain(ask, point, clamp && !ask->is_whole_world, &here);
+        if (status == LOAM_FAILED) {
+            return asking_failed(ask);
+        }
+        if (status == LOAM_EXACT && (best != LOAM_EXACT || here.height > found->height)) {
+            *found = here;
+            best = status;
+        }
+    }
+    return best;
+}
+
+static loam_ground no_ground(loam_status status)
+{
+    return (loam_ground){.status = status, .point = {NAN, NAN, NAN}, .normal = {NAN, NAN, NAN}, .slope = NAN};
+}
+
+static loam_ground describe(const terrain *land, const placement *placed, loam_vec3 point, loam_vec3 local_normal)
+{
+    const loam_vec3 normal = placed->is_turned ? direction_to_world(&placed->transform, local_normal) : local_normal;
+    return (loam_ground){LOAM_EXACT, {land->id}, point, normal, 1 - normal.y};
+}
+
+static loam_ground ground_at(asking *ask, loam_vec2 point, bool clamp)
+{
+    found_ground found;
+    const loam_status status = lm_find_ground(ask, point, clamp, &found);
+    if (status != LOAM_EXACT) {
+        return no_ground(status);
+    }
+    loam_vec3 normal;
+    if (!lm_surface_normal(found.land, &found.place, &normal, &ask->error)) {
+        return no_ground(asking_failed(ask));
+    }
+    return describe(found.land, found.placed, (loam_vec3){point.x, found.height, point.z}, normal);
+}
+
+static void grounds_at(const loam_world *world, loam_terrain handle, const loam_vec2 *points, size_t count, bool clamp,
+                       loam_ground *grounds)
+{
+    for (size_t first = 0; first < count; first += QUESTIONS_PER_READER) {
+        asking ask;
+        const bool can_ask = asking_begin(&ask, world, handle);
+        for (size_t i = first; i < MIN(count, first + QUESTIONS_PER_READER); i++) {
+            grounds[i] = can_ask ? ground_at(&ask, points[i], clamp) : no_ground(LOAM_FAILED);
+        }
+        if (can_ask) {
+            asking_end(&ask);
+        }
+    }
+}
+
+void loam_grounds_at(const loam_world *world, loam_terrain handle, const loam_vec2 *points, size_t count,
+                     loam_ground *grounds)
+{
+    grounds_at(world, handle, points, count, false, grounds);
+}
+
+static loam_ground one_ground(const loam_world *world, loam_terrain handle, loam_vec2 point, bool clamp)
+{
+    loam_ground ground;
+    grounds_at(world, handle, &point, 1, clamp, &ground);
+    return ground;
+}
+
+loam_ground loam_ground_at(const loam_world *world, loam_terrain handle, double x, double z)
+{
+    return one_ground(world, handle, (loam_vec2){x, z}, false);
+}
+
+loam_vec3 loam_normal_at(const loam_world *world, loam_terrain handle, double x, double z)
+{
+    return one_ground(world, handle, (loam_vec2){x, z}, true).normal;
+}
+
+double loam_slope_at(const loam_world *world, loam_terrain handle, double x, double z)
+{
+    return one_ground(world, handle, (loam_vec2){x, z}, true).slope;
+}
+
+static double height_at(asking *ask, loam_vec2 point)
+{
+    found_ground found;
+    return lm_find_ground(ask, point, true, &found) == LOAM_EXACT ? found.height : NAN;
+}
+
+// The usual batch: one terrain that is not turned. All the cells are found and fetched before any is read, so that
+// their cache misses overlap. What is not resident, or is near a hole, takes the general way.
+static void heights_on_plain_terrain(asking *ask, const placement *placed, const loam_vec2 *points, size_t count,
+                                     double *heights)
+{
+    const terrain *land = ask->terrains[0];
+    const loam_vec3 position = placed->transform.position;
+    struct {
+        const float *cell;
+        double u, v;
+    } found[QUESTIONS_PER_READER];
+    for (size_t i = 0; i < count; i++) {
+        cell_place place;
+        const double x = points[i].x - position.x;
+        const double z = points[i].z - position.z;
+        page *held = isfinite(x + z) && locate_cell(&land->grid, x, z, true, &place)
+                         ? ready_page(land, chunk_of_cell(place.x, place.z))
+                         : NULL;
+        place.ground = held ? as_heights(page_resident(held)) : NULL;
+        found[i].cell = place.ground && !held->has_gaps ? cell_heights(&place) : NULL;
+        if (found[i].cell) {
+            found[i].u = place.u;
+            found[i].v = place.v;
+            __builtin_prefetch(found[i].cell);
+            __builtin_prefetch(found[i].cell + CHUNK_SIDE + 1);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        heights[i] = found[i].cell ? position.y + height_in_cell(found[i].cell, found[i].u, found[i].v)
+                                   : height_at(ask, points[i]);
+    }
+}
+
+void loam_heights_at(const loam_world *world, loam_terrain handle, const loam_vec2 *points, size_t count,
+                     double *heights)
+{
+    for (size_t first = 0; first < count; first += QUESTIONS_PER_READER) {
+        const size_t end = MIN(count, first + QUESTIONS_PER_READER);
+        asking ask;
+        const bool can_ask = asking_begin(&ask, world, handle);
+        const placement *placed = can_ask && !ask.is_whole_world ? ask.terrains[0]->placement : NULL;
+        if (placed && !placed->is_turned) {
+            heights_on_plain_terrain(&ask, placed, points + first, end - first, heights + first);
+        } else {
+            for (size_t i = first; i < end; i++) {
+                heights[i] = can_ask ? height_at(&ask, points[i]) : NAN;
+            }
+        }
+        if (can_ask) {
+            asking_end(&ask);
+        }
+    }
+}
+
+double loam_height_at(const loam_world *world, loam_terrain handle, double x, double z)
+{
+    double height = NAN;
+    loam_heights_at(world, handle, &(loam_vec2){x, z}, 1, &height);
+    return height;
+}
+
+loam_vec3 loam_drop(const loam_world *world, loam_terrain handle, double x, double z, double offset)
+{
+    return (loam_vec3){x, loam_height_at(world, handle, x, z) + offset, z};
+}
+
+loam_ground loam_sample_at(const loam_world *world, loam_terrain handle, int64_t x, int64_t z)
+{
+    reader scope;
+    loam_error error;
+    const terrain *land = lm_reader_begin_on(&scope, world, handle, &error);
+    loam_ground ground = no_ground(LOAM_FAILED);
+    if (land) {
+        const grid *shape = &land->grid;
+        const placement *placed = land->placement;
+        loam_vec3 local = {shape->corner.x + (double)x * shape->cell.x, 0, shape->corner.z + (double)z * shape->cell.z};
+        loam_vec3 normal;
+        const loam_status status = lm_surface_sample(land, x, z, &local.y, &normal, &error);
+        ground = status == LOAM_EXACT ? describe(land, placed, loam_to_world(&placed->transform, local), normal)
+                                      : no_ground(status);
+        reader_end(&scope);
+    }
+    if (ground.status == LOAM_FAILED) {
+        lm_world_report(world, &error);
+    }
+    return ground;
+}

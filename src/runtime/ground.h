@@ -1,0 +1,15 @@
+// The ground at a world x and z, for the queries that build on it.
+#pragma once
+
+#include "runtime/asking.h"
+#include "runtime/surface.h"
+
+typedef struct found_ground {
+    const terrain *land;
+    const placement *placed;
+    cell_place place;
+    double height; ///< In the world.
+} found_ground;
+
+/// The highest ground among the terrains asked. `clamp` applies to a single terrain. A failure is logged.
+loam_status lm_find_ground(asking *ask, loam_vec2 point, bool clamp, found_ground *found);

@@ -1,0 +1,111 @@
+// The one surface of a heightfield: which cell holds a place, and the height and normal there. All is terrain-local.
+#pragma once
+
+#include <loam/query.h>
+
+#include "terrain/height_chunk.h"
+#include "terrain/terrain.h"
+
+/// A place within a cell that has ground.
+typedef struct cell_place {
+    const height_chunk *ground;
+    int64_t x, z; ///< The cell's first sample.
+    double u, v;  ///< From 0 to 1 across the cell.
+} cell_place;
+
+static inline int32_t index_in_chunk(int64_t x, int64_t z)
+{
+    return (int32_t)(z & (CHUNK_CELLS - 1)) * CHUNK_SIDE + (int32_t)(x & (CHUNK_CELLS - 1));
+}
+
+static inline loam_chunk_key chunk_of_cell(int64_t x, int64_t z)
+{
+    return (loam_chunk_key){.x = (int32_t)(x >> CHUNK_SHIFT), .z = (int32_t)(z >> CHUNK_SHIFT)};
+}
+
+/// One of a cell's two triangles as a plane: its height at a corner, and its rise across the cell along x and z.
+typedef struct triangle {
+    double height, rise_x, rise_z;
+    double corner; ///< 0 for the triangle at (0, 0), and 1 for that at (1, 1).
+} triangle;
+
+/// `cell` points at the height of the cell's first sample. The diagonal runs from (1, 0) to (0, 1).
+static inline triangle triangle_at(const float *cell, double u, double v)
+{
+    // Indexing in place of a branch, which would be mispredicted on every other random place.
+    const int32_t far = u + v > 1;
+    const double height = cell[far * (CHUNK_SIDE + 1)];
+    const double sign = 1 - 2 * far;
+    return (triangle){height, sign * (cell[1 + far * (CHUNK_SIDE - 1)] - height),
+                      sign * (cell[CHUNK_SIDE - far * (CHUNK_SIDE - 1)] - height), far};
+}
+
+static inline double height_in_cell(const float *cell, double u, double v)
+{
+    const triangle face = triangle_at(cell, u, v);
+    return face.height + face.rise_x * (u - face.corner) + face.rise_z * (v - face.corner);
+}
+
+static inline const float *cell_heights(const cell_place *place)
+{
+    return place->ground->heights + index_in_chunk(place->x, place->z);
+}
+
+static inline loam_vec3 normal_of_slopes(double along_x, double along_z)
+{
+    return vec3_normalise((loam_vec3){0.0 - along_x, 1, 0.0 - along_z});
+}
+
+/// The unit normal of the triangle at a place.
+static inline loam_vec3 face_normal(const grid *shape, const cell_place *place)
+{
+    const triangle face = triangle_at(cell_heights(place), place->u, place->v);
+    return normal_of_slopes(face.rise_x / shape->cell.x, face.rise_z / shape->cell.z);
+}
+
+/// Cells by which rounding may put a place outside bounded land, and it is still on the edge.
+#define EDGE_SLACK 1e-7
+
+/// Finds the cell along one axis. False outside the terrain, unless clamping.
+static inline bool locate_on_axis(loam_domain domain, int32_t cells, double position, bool clamp, int64_t *cell,
+                                  double *fraction)
+{
+    if (domain == LOAM_DOMAIN_BOUNDED) {
+        if (!clamp && (position < -EDGE_SLACK || position > cells + EDGE_SLACK)) {
+            return false;
+        }
+        position = CLAMP(position, 0.0, (double)cells);
+        *cell = MIN((int64_t)position, cells - 1);
+        *fraction = position - (double)*cell;
+        return true;
+    }
+    if (domain == LOAM_DOMAIN_TORUS && (position < 0 || position >= cells)) {
+        position = fmod(position, cells);
+    }
+    if (!(fabs(position) < (double)(ENDLESS_REACH - CHUNK_CELLS))) {
+        return false;
+    }
+    *cell = floor_to_int(position);
+    *fraction = position - (double)*cell;
+    *cell += domain == LOAM_DOMAIN_TORUS && *cell < 0 ? cells : 0;
+    return true;
+}
+
+/// Finds the cell at finite local x and z, but not its chunk.
+static inline bool locate_cell(const grid *shape, double x, double z, bool clamp, cell_place *place)
+{
+    const double across = (x - shape->corner.x) / shape->cell.x;
+    const double down = (z - shape->corner.z) / shape->cell.z;
+    return locate_on_axis(shape->domain, shape->cells.x, across, clamp, &place->x, &place->u) &&
+           locate_on_axis(shape->domain, shape->cells.z, down, clamp, &place->z, &place->v);
+}
+
+/// Gives a located cell its chunk. A place on the rim of a hole moves to the cell beside it that has ground.
+loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *place, loam_error *error);
+
+/// The normal at a place, blended from those of its cell's samples.
+bool lm_surface_normal(const terrain *land, const cell_place *place, loam_vec3 *normal, loam_error *error);
+
+/// The height and normal of one sample.
+loam_status lm_surface_sample(const terrain *land, int64_t x, int64_t z, double *height, loam_vec3 *normal,
+                              loam_error *error);

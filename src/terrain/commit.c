@@ -1,0 +1,122 @@
+// Committing a draft: first all that can fail, then a swap of pointers that cannot.
+#include "base/memory.h"
+#include "terrain/draft.h"
+
+#include <stdlib.h>
+
+/// After a change to more chunks than this, the coarse levels are built at once and on all threads. Left to the first
+/// reader, all the chunks would have to be in memory together.
+enum {
+    LARGE_CHANGE = 256
+};
+
+static bool prepare_terrain(terrain_change *changes, loam_error *error)
+{
+    terrain *land = changes->land;
+    const chunk_change *change = NULL;
+    FOR_EACH_IN_MAP (change, changes->chunks) {
+        reader scope = reader_begin(land->world);
+        const bool ready = lm_slot_prepare(&scope, land, change->key, error) &&
+                           lm_page_detach(&scope, land, change->key, change->before, error);
+        reader_end(&scope);
+        if (!ready) {
+            return false;
+        }
+    }
+    if (changes->after) {
+        changes->to_publish = lm_placement_create(&land->world->desc.allocator, &changes->after->properties, error);
+    }
+    return !changes->after || changes->to_publish;
+}
+
+static int compare_ids(const void *first, const void *second)
+{
+    const uint32_t a = (*(terrain *const *)first)->id;
+    const uint32_t b = (*(terrain *const *)second)->id;
+    return (a > b) - (a < b);
+}
+
+// Leaves `*result` NULL where no terrain comes or goes.
+static bool prepare_list(const draft *edit, terrain_list **result, loam_error *error)
+{
+    const terrain_list *old = edit->world->terrains;
+    size_t moves = 0;
+    for (const terrain_change *change = edit->changes; change; change = change->next) {
+        moves += change->presence != PRESENCE_KEPT;
+    }
+    if (moves == 0) {
+        return true;
+    }
+    const size_t size = sizeof(terrain_list) + ((size_t)old->count + moves) * sizeof(terrain *);
+    terrain_list *list = lm_allocate_zeroed(&edit->world->desc.allocator, 1, size, error);
+    if (!list) {
+        return false;
+    }
+    for (int32_t i = 0; i < old->count; i++) {
+        const terrain_change *change = lm_draft_find(edit, old->items[i]);
+        if (!change || change->presence != PRESENCE_REMOVED) {
+            list->items[list->count++] = old->items[i];
+        }
+    }
+    for (const terrain_change *change = edit->changes; change; change = change->next) {
+        if (change->presence == PRESENCE_ADDED) {
+            list->items[list->count++] = change->land;
+        }
+    }
+    qsort(list->items, (size_t)list->count, sizeof(terrain *), compare_ids);
+    *result = list;
+    return true;
+}
+
+static void apply_terrain(terrain_change *changes, uint64_t revision)
+{
+    terrain *land = changes->land;
+    loam_world *world = land->world;
+    const chunk_change *change = NULL;
+    lm_mutex_lock(&world->pager.mutex);
+    FOR_EACH_IN_MAP (change, changes->chunks) {
+        lm_slot_replace(land, change->key, change->after, revision);
+    }
+    lm_mutex_unlock(&world->pager.mutex);
+    if (changes->to_publish) {
+        placement *former = atomic_exchange(&land->placement, changes->to_publish);
+        lm_retire_block(world, &former->retiree);
+        changes->to_publish = NULL;
+    }
+    land->revision = revision;
+    // The change holds a reference of its own, so neither of these is the first or the last.
+    land->references += (changes->presence == PRESENCE_ADDED) - (changes->presence == PRESENCE_REMOVED);
+}
+
+bool lm_draft_commit(draft *edit, loam_error *error)
+{
+    loam_world *world = edit->world;
+    for (terrain_change *change = edit->changes; change; change = change->next) {
+        if (!prepare_terrain(change, error)) {
+            return false;
+        }
+    }
+    terrain_list *list = NULL;
+    if (!prepare_list(edit, &list, error)) {
+        return false;
+    }
+
+    const uint64_t revision = world->revision + 1;
+    for (terrain_change *change = edit->changes; change; change = change->next) {
+        apply_terrain(change, revision);
+    }
+    if (list) {
+        terrain_list *former = atomic_exchange(&world->terrains, list);
+        lm_retire_block(world, &former->retiree);
+    }
+    // Last, so that whoever sees this revision also sees all that it stands for.
+    world->revision = revision;
+
+    for (const terrain_change *change = edit->changes; change; change = change->next) {
+        if (change->chunks && change->chunks->count > LARGE_CHANGE) {
+            // What fails here is left stale, and is tried again by whoever reads it.
+            lm_terrain_build_levels(change->land, NULL);
+        }
+    }
+    return true;
+}

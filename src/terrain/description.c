@@ -1,0 +1,73 @@
+#include "terrain/description.h"
+
+#include "base/error.h"
+#include "base/fields.h"
+#include "base/json.h"
+#include "terrain/generated.h"
+
+static const terrain_kind *const kinds[] = {&lm_heightfield_kind};
+
+cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *error)
+{
+    const placement *placed = land->placement;
+    cJSON *entry = cJSON_CreateObject();
+    const bool done =
+        lm_json_add(terrains, NULL, entry) && lm_json_add(entry, "id", lm_json_number(land->id)) &&
+        lm_json_add(entry, "kind", cJSON_CreateString(land->kind->name)) &&
+        lm_json_add(entry, "grid", lm_fields_to_object(&lm_grid_fields, &land->grid)) &&
+        lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
+        (!land->generated || lm_json_add(entry, "generator", lm_generated_to_json(land->generated))) &&
+        lm_json_add(entry, "index", cJSON_CreateArray());
+    if (!done) {
+        lm_error_set(error, LOAM_ERROR_MEMORY, "out of memory while describing a terrain");
+        return NULL;
+    }
+    return cJSON_GetObjectItemCaseSensitive(entry, "index");
+}
+
+static const terrain_kind *kind_named(const char *name, loam_error *error)
+{
+    for (int32_t i = 0; name && i < (int32_t)(sizeof kinds / sizeof(terrain_kind *)); i++) {
+        if (strcmp(name, kinds[i]->name) == 0) {
+            return kinds[i];
+        }
+    }
+    lm_error_set(error, name ? LOAM_ERROR_UNSUPPORTED : LOAM_ERROR_DAMAGED, "the kind of terrain '%s' is unknown",
+                 name ? name : "");
+    return NULL;
+}
+
+static bool read_member(const cJSON *entry, const char *key, const loam_fields *table, void *values, loam_error *error)
+{
+    if (lm_fields_from_object(table, values, cJSON_GetObjectItemCaseSensitive(entry, key), error)) {
+        return true;
+    }
+    lm_error_prefix(error, "%s", key);
+    return false;
+}
+
+terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, const loam_world_desc *opening,
+                                     loam_error *error)
+{
+    const double id = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(entry, "id"));
+    if (!(id >= 1 && id < world->next_id && id == floor(id))) {
+        lm_error_set(error, LOAM_ERROR_DAMAGED, "a terrain's id must be a whole number from 1 to below next_id");
+        return NULL;
+    }
+    const terrain_kind *kind = kind_named(cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "kind")), error);
+    grid shape;
+    lm_fields_reset(&lm_grid_fields, &shape);
+    loam_properties properties = loam_properties_defaults();
+    if (!kind || !read_member(entry, "grid", &lm_grid_fields, &shape, error) ||
+        !read_member(entry, "properties", loam_properties_fields(), &properties, error)) {
+        return NULL;
+    }
+    terrain *land = lm_terrain_create(world, kind, &shape, &properties, error);
+    const cJSON *generator = cJSON_GetObjectItemCaseSensitive(entry, "generator");
+    if (!land || (generator && !lm_generated_restore(land, generator, opening, error))) {
+        lm_terrain_release(land);
+        return NULL;
+    }
+    land->id = (uint32_t)id;
+    return land;
+}

@@ -1,0 +1,11 @@
+// A terrain as an entry of world.json.
+#pragma once
+
+#include "terrain/terrain.h"
+
+/// Appends an entry to the array `terrains`, and returns its "index" array to be filled, or NULL.
+cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *error);
+
+/// A terrain with no regions yet, from its entry. `opening` has the host's functions.
+terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, const loam_world_desc *opening,
+                                     loam_error *error);

@@ -1,0 +1,218 @@
+#include "terrain/height_chunk.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <inttypes.h>
+
+static const uint64_t zero = 0;
+static const float dry = LOAM_DRY;
+
+const channel_info lm_channels[CHANNEL_COUNT] = {
+    [LOAM_CHANNEL_HEIGHT] = {.item_size = sizeof(float), .is_float = true, .blank = &zero},
+    [LOAM_CHANNEL_HOLE] = {.item_size = 1, .blank = &zero},
+    [LOAM_CHANNEL_WATER] = {.item_size = sizeof(float), .is_float = true, .blank = &dry},
+    [LOAM_CHANNEL_FLOW] = {.item_size = 1, .shift = COARSE_SHIFT, .blank = &zero},
+    [LOAM_CHANNEL_SEDIMENT] = {.item_size = 1, .shift = COARSE_SHIFT, .blank = &zero},
+    [LOAM_CHANNEL_PAINT] = {.item_size = sizeof(loam_layer_mix), .blank = &zero},
+};
+
+uint32_t lm_height_chunk_channels(const height_chunk *ground)
+{
+    uint32_t channels = 0;
+    for (loam_channel channel = 0; ground && channel < (loam_channel)CHANNEL_COUNT; channel++) {
+        channels |= ground->planes[channel] ? CHANNEL_BIT(channel) : 0;
+    }
+    return channels;
+}
+
+void lm_fill_blank(loam_channel channel, void *items, size_t count)
+{
+    if (lm_channels[channel].blank == &zero) {
+        memset(items, 0, count * lm_channels[channel].item_size);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        ((float *)items)[i] = *(const float *)lm_channels[channel].blank;
+    }
+}
+
+static size_t padded_size(loam_channel channel)
+{
+    return (channel_size(channel) + 7) & ~(size_t)7;
+}
+
+height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const height_chunk *source, uint32_t channels,
+                                     loam_error *error)
+{
+    channels |= lm_height_chunk_channels(source);
+    size_t size = sizeof(height_chunk);
+    for (int32_t channel = LOAM_CHANNEL_HEIGHT + 1; channel < CHANNEL_COUNT; channel++) {
+        size += channels & CHANNEL_BIT(channel) ? padded_size(channel) : 0;
+    }
+    height_chunk *ground = lm_allocate(allocator, 1, size, error);
+    if (!ground) {
+        return NULL;
+    }
+    ground->base = (chunk){.size = size};
+    ground->planes[LOAM_CHANNEL_HEIGHT] = ground->heights;
+    if (source) {
+        memcpy(ground->heights, source->heights, sizeof ground->heights);
+    }
+    char *next = (char *)(ground + 1);
+    for (int32_t channel = LOAM_CHANNEL_HEIGHT + 1; channel < CHANNEL_COUNT; channel++) {
+        ground->planes[channel] = NULL;
+        if (!(channels & CHANNEL_BIT(channel))) {
+            continue;
+        }
+        ground->planes[channel] = next;
+        if (source && source->planes[channel]) {
+            memcpy(next, source->planes[channel], channel_size(channel));
+        } else {
+            lm_fill_blank(channel, next, channel_size(channel) / lm_channels[channel].item_size);
+        }
+        next += padded_size(channel);
+    }
+    return ground;
+}
+
+static void repeat_edge(char *plane, loam_channel channel, loam_extent end)
+{
+    const size_t item = lm_channels[channel].item_size;
+    const int32_t shift = lm_channels[channel].shift;
+    const int32_t side = channel_side(channel);
+    const int32_t last_x = (int32_t)last_sample(end.x, shift);
+    const int32_t last_z = (int32_t)last_sample(end.z, shift);
+    const size_t pitch = (size_t)side * item;
+    for (int32_t z = 0; z < side; z++) {
+        char *row = plane + (size_t)z * pitch;
+        if (z > last_z) {
+            memcpy(row, row - pitch, pitch);
+            continue;
+        }
+        for (int32_t x = last_x + 1; x < side; x++) {
+            memcpy(row + (size_t)x * item, row + (size_t)last_x * item, item);
+        }
+    }
+}
+
+static bool is_blank(const char *plane, loam_channel channel)
+{
+    const size_t item = lm_channels[channel].item_size;
+    return memcmp(plane, lm_channels[channel].blank, item) == 0 &&
+           memcmp(plane, plane + item, channel_size(channel) - item) == 0;
+}
+
+// Each band of five rows is reduced to one first, which the compiler turns into vector code.
+static void build_small_blocks(height_chunk *ground)
+{
+    for (int32_t band = 0; band < SMALL_BLOCKS; band++) {
+        const float *top = ground->heights + (band << SMALL_BLOCK_SHIFT) * CHUNK_SIDE;
+        float low[CHUNK_SIDE];
+        float high[CHUNK_SIDE];
+        for (int32_t x = 0; x < CHUNK_SIDE; x++) {
+            float least = top[x];
+            float most = top[x];
+            for (int32_t z = 1; z <= 1 << SMALL_BLOCK_SHIFT; z++) {
+                least = MIN(least, top[z * CHUNK_SIDE + x]);
+                most = MAX(most, top[z * CHUNK_SIDE + x]);
+            }
+            low[x] = least;
+            high[x] = most;
+        }
+        for (int32_t block = 0; block < SMALL_BLOCKS; block++) {
+            const int32_t first = block << SMALL_BLOCK_SHIFT;
+            height_range range = {low[first], high[first]};
+            for (int32_t x = 1; x <= 1 << SMALL_BLOCK_SHIFT; x++) {
+                range = join_ranges(range, (height_range){low[first + x], high[first + x]});
+            }
+            ground->small_blocks[band * SMALL_BLOCKS + block] = range;
+        }
+    }
+}
+
+static void build_tree(height_chunk *ground)
+{
+    const int32_t across = SMALL_BLOCKS / LARGE_BLOCKS;
+    build_small_blocks(ground);
+    ground->base.range = NO_RANGE;
+    for (int32_t large = 0; large < COUNT_OF(ground->large_blocks); large++) {
+        const height_range *first =
+            ground->small_blocks + large / LARGE_BLOCKS * across * SMALL_BLOCKS + large % LARGE_BLOCKS * across;
+        height_range range = NO_RANGE;
+        for (int32_t i = 0; i < across * across; i++) {
+            range = join_ranges(range, first[i / across * SMALL_BLOCKS + i % across]);
+        }
+        ground->large_blocks[large] = range;
+        ground->base.range = join_ranges(ground->base.range, range);
+    }
+}
+
+// Leaves hole samples out of the range, and counts those that no neighbouring chunk counts.
+static void account_for_holes(chunk_site site, height_chunk *ground, loam_extent end)
+{
+    const uint8_t *holes = ground->planes[LOAM_CHANNEL_HOLE];
+    const bool bounded = site.grid->domain == LOAM_DOMAIN_BOUNDED;
+    const loam_extent chunks = bounded ? grid_chunks(site.grid, site.key.level) : (loam_extent){0, 0};
+    const int32_t own_x = end.x + (bounded && site.key.x == chunks.x - 1);
+    const int32_t own_z = end.z + (bounded && site.key.z == chunks.z - 1);
+    ground->base.range = NO_RANGE;
+    ground->base.has_gaps = true;
+    for (int32_t z = 0; z <= end.z; z++) {
+        for (int32_t x = 0; x <= end.x; x++) {
+            const float height = ground->heights[z * CHUNK_SIDE + x];
+            if (holes[z * CHUNK_SIDE + x]) {
+                ground->base.holes += x < own_x && z < own_z;
+            } else {
+                ground->base.range = join_ranges(ground->base.range, (height_range){height, height});
+            }
+        }
+    }
+}
+
+static bool check_heights(chunk_site site, const height_chunk *ground, loam_error *error)
+{
+    const float limit = (float)LOAM_MAX_HEIGHT;
+    int32_t wrong = 0;
+    for (int32_t i = 0; i < CHUNK_SAMPLES; i++) {
+        wrong |= !(fabsf(ground->heights[i]) <= limit);
+    }
+    for (int32_t i = 0; wrong && i < CHUNK_SAMPLES; i++) {
+        if (!(fabsf(ground->heights[i]) <= limit)) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT,
+                        "the height of sample (%" PRId64 ", %" PRId64 ") is %s; heights lie within 10000000 m of zero",
+                        (int64_t)site.key.x * CHUNK_CELLS + i % CHUNK_SIDE,
+                        (int64_t)site.key.z * CHUNK_CELLS + i / CHUNK_SIDE,
+                        isnan(ground->heights[i]) ? "NaN" : "too large");
+        }
+    }
+    return true;
+}
+
+chunk *lm_height_chunk_seal(chunk_site site, height_chunk *ground, loam_error *error)
+{
+    const loam_extent end = lm_grid_chunk_end(site.grid, site.key);
+    uint64_t hash = 0;
+    for (int32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+        if (!ground->planes[channel]) {
+            continue;
+        }
+        repeat_edge(ground->planes[channel], channel, end);
+        if (channel != LOAM_CHANNEL_HEIGHT && is_blank(ground->planes[channel], channel)) {
+            ground->planes[channel] = NULL;
+        } else {
+            hash = hash_mix(hash + (uint64_t)channel, lm_hash(ground->planes[channel], channel_size(channel), 0));
+        }
+    }
+    if (!check_heights(site, ground, error)) {
+        lm_release(site.allocator, ground);
+        return NULL;
+    }
+    ground->base.hash = hash;
+    build_tree(ground);
+    if (ground->planes[LOAM_CHANNEL_HOLE]) {
+        account_for_holes(site, ground, end);
+    }
+    return &ground->base;
+}

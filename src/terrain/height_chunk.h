@@ -1,0 +1,73 @@
+// A heightfield's chunk: 65 x 65 samples in one or more channels, and the lowest levels of the min/max tree.
+//
+// Neighbours each hold their shared edge, so a cell never needs two chunks.
+#pragma once
+
+#include <loam/heightfield.h>
+
+#include "terrain/kind.h"
+
+enum {
+    CHANNEL_COUNT = LOAM_CHANNEL_PAINT + 1,
+    /// A coarse channel keeps every fourth sample.
+    COARSE_SHIFT = 2,
+    /// The tree has blocks of 4 x 4 cells and of 16 x 16.
+    SMALL_BLOCK_SHIFT = 2,
+    LARGE_BLOCK_SHIFT = 4,
+    SMALL_BLOCKS = CHUNK_CELLS >> SMALL_BLOCK_SHIFT,
+    LARGE_BLOCKS = CHUNK_CELLS >> LARGE_BLOCK_SHIFT
+};
+
+#define CHANNEL_BIT(channel) (1u << (channel))
+
+typedef struct channel_info {
+    size_t item_size;
+    int32_t shift; ///< 0, or COARSE_SHIFT.
+    bool is_float;
+    const void *blank; ///< The item that an absent channel reads as.
+} channel_info;
+
+extern const channel_info lm_channels[CHANNEL_COUNT];
+
+static inline int32_t channel_side(loam_channel channel)
+{
+    return (CHUNK_CELLS >> lm_channels[channel].shift) + 1;
+}
+
+static inline size_t channel_size(loam_channel channel)
+{
+    return (size_t)(channel_side(channel) * channel_side(channel)) * lm_channels[channel].item_size;
+}
+
+typedef struct height_chunk {
+    chunk base;
+    void *planes[CHANNEL_COUNT]; ///< NULL where a channel is blank throughout.
+    height_range large_blocks[LARGE_BLOCKS * LARGE_BLOCKS];
+    height_range small_blocks[SMALL_BLOCKS * SMALL_BLOCKS];
+    float heights[CHUNK_SAMPLES];
+} height_chunk;
+
+static inline const height_chunk *as_heights(const chunk *base)
+{
+    return (const height_chunk *)base;
+}
+
+/// Whether the cell whose first sample has this index touches a hole.
+static inline bool cell_is_hole(const height_chunk *ground, int32_t index)
+{
+    const uint8_t *holes = ground->planes[LOAM_CHANNEL_HOLE];
+    return holes && (holes[index] | holes[index + 1] | holes[index + CHUNK_SIDE] | holes[index + CHUNK_SIDE + 1]);
+}
+
+uint32_t lm_height_chunk_channels(const height_chunk *ground);
+
+/// Sets `count` items to a channel's blank.
+void lm_fill_blank(loam_channel channel, void *items, size_t count);
+
+/// An unsealed chunk with the channels of `source` and those in the mask. Without a source the heights are not set.
+height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const height_chunk *source, uint32_t channels,
+                                     loam_error *error);
+
+/// Repeats the terrain's edge, drops blank channels, and works out the tree, the range and the hash.
+/// Returns the chunk, or frees it and returns NULL where a height is not finite or is beyond LOAM_MAX_HEIGHT.
+chunk *lm_height_chunk_seal(chunk_site site, height_chunk *ground, loam_error *error);

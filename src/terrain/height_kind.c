@@ -1,0 +1,122 @@
+// The heightfield's table of operations.
+#include "base/error.h"
+#include "base/memory.h"
+#include "terrain/height_chunk.h"
+
+static bool pack(const chunk *source, byte_writer *writer, loam_error *error)
+{
+    const height_chunk *ground = as_heights(source);
+    *writer->next++ = (uint8_t)lm_height_chunk_channels(ground);
+    for (int32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+        const void *plane = ground->planes[channel];
+        const channel_info *info = &lm_channels[channel];
+        const int32_t side = channel_side(channel);
+        if (plane && !(info->is_float ? lm_pack_floats(plane, side, writer, error)
+                                      : lm_pack_items(plane, (size_t)(side * side), info->item_size, writer, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static chunk *unpack(chunk_site site, byte_reader *reader, loam_error *error)
+{
+    const uint32_t channels = reader->next < reader->end ? *reader->next++ : 0;
+    if (!(channels & CHANNEL_BIT(LOAM_CHANNEL_HEIGHT)) || channels >> CHANNEL_COUNT) {
+        lm_error_set(error, LOAM_ERROR_DAMAGED, "a chunk has channels that this Loam does not know");
+        return NULL;
+    }
+    height_chunk *ground = lm_height_chunk_create(site.allocator, NULL, channels, error);
+    for (int32_t channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
+        void *plane = ground->planes[channel];
+        const channel_info *info = &lm_channels[channel];
+        const int32_t side = channel_side(channel);
+        if (plane &&
+            !(info->is_float ? lm_unpack_floats(reader, side, plane, error)
+                             : lm_unpack_items(reader, (size_t)(side * side), info->item_size, plane, error))) {
+            lm_release(site.allocator, ground);
+            return NULL;
+        }
+    }
+    return ground ? lm_height_chunk_seal(site, ground, error) : NULL;
+}
+
+// Inlined with a constant size, so that each copy is one instruction.
+static inline void copy_every_second(char *to, const char *from, int32_t count, size_t item_size)
+{
+    for (size_t i = 0; i < (size_t)count; i++) {
+        memcpy(to + i * item_size, from + 2 * i * item_size, item_size);
+    }
+}
+
+static void coarsen_quarter(char *plane, const char *child_plane, loam_channel channel, int32_t child)
+{
+    const size_t item = lm_channels[channel].item_size;
+    const int32_t side = channel_side(channel);
+    const int32_t half = side / 2;
+    for (int32_t z = 0; z <= half; z++) {
+        char *row = plane + (size_t)(((child >> 1) * half + z) * side + (child & 1) * half) * item;
+        if (!child_plane) {
+            lm_fill_blank(channel, row, (size_t)half + 1);
+        } else if (item == sizeof(float)) {
+            copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, half + 1, sizeof(float));
+        } else {
+            copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, half + 1, item);
+        }
+    }
+}
+
+static chunk *coarsen(chunk_site site, const chunk *base, const chunk *const *children, loam_error *error)
+{
+    uint32_t channels = 0;
+    for (int32_t child = 0; child < 4; child++) {
+        channels |= lm_height_chunk_channels(as_heights(children[child]));
+    }
+    height_chunk *ground = lm_height_chunk_create(site.allocator, as_heights(base), channels, error);
+    if (!ground) {
+        return NULL;
+    }
+    for (int32_t child = 0; child < 4; child++) {
+        for (int32_t channel = 0; children[child] && channel < CHANNEL_COUNT; channel++) {
+            if (ground->planes[channel]) {
+                coarsen_quarter(ground->planes[channel], as_heights(children[child])->planes[channel], channel, child);
+            }
+        }
+    }
+    return lm_height_chunk_seal(site, ground, error);
+}
+
+static const void *item_at(const chunk *source, loam_channel channel, size_t offset)
+{
+    const char *plane = as_heights(source)->planes[channel];
+    return plane ? plane + offset : lm_channels[channel].blank;
+}
+
+static chunk *merge(chunk_site site, const chunk *current, const chunk *from, const chunk *to, loam_error *error)
+{
+    height_chunk *ground =
+        lm_height_chunk_create(site.allocator, as_heights(current), lm_height_chunk_channels(as_heights(to)), error);
+    if (!ground) {
+        return NULL;
+    }
+    for (int32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+        const size_t item = lm_channels[channel].item_size;
+        char *plane = ground->planes[channel];
+        for (size_t offset = 0; plane && offset < channel_size(channel); offset += item) {
+            if (memcmp(item_at(from, channel, offset), item_at(to, channel, offset), item) != 0) {
+                memcpy(plane + offset, item_at(to, channel, offset), item);
+            }
+        }
+    }
+    return lm_height_chunk_seal(site, ground, error);
+}
+
+const terrain_kind lm_heightfield_kind = {
+    .id = LOAM_KIND_HEIGHTFIELD,
+    .name = "heightfield",
+    .child_count = 4,
+    .pack = pack,
+    .unpack = unpack,
+    .coarsen = coarsen,
+    .merge = merge,
+};

@@ -1,0 +1,30 @@
+// The steps that can be undone and redone. All of it is for the writer.
+#pragma once
+
+#include <loam/history.h>
+
+typedef struct terrain_change terrain_change;
+
+/// What a commit changed. Undoing a step commits its reverse, which is then the step to redo.
+typedef struct step {
+    terrain_change *changes;
+    uint64_t stroke; ///< Neighbouring steps of one stroke are undone together. 0 for none.
+    uint64_t bytes;
+    struct step *older, *newer;
+} step;
+
+typedef struct step_stack {
+    step *oldest, *newest;
+} step_stack;
+
+typedef struct history {
+    step_stack undo, redo;
+    uint64_t bytes;
+    uint64_t last_stroke;
+    bool is_paused;
+} history;
+
+/// Takes a committed step. It cannot fail.
+void lm_history_add(loam_world *world, step *done);
+
+void lm_history_clear(loam_world *world);

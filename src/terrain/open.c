@@ -1,0 +1,107 @@
+// Opening a world folder. It reads world.json and the index; regions wait until their ground is needed.
+#include "base/error.h"
+#include "base/memory.h"
+#include "store/index_file.h"
+#include "store/manifest.h"
+#include "terrain/description.h"
+
+static bool read_index(terrain *land, const cJSON *index, loam_error *error)
+{
+    bool done = true;
+    for (const cJSON *entry = cJSON_IsArray(index) ? index->child : NULL; done && entry; entry = entry->next) {
+        size_t count = 0;
+        region_record *records = lm_index_read(terrain_folder(land), entry, &count, error);
+        done = records != NULL;
+        for (size_t i = 0; done && i < count; i++) {
+            done = lm_region_add_stored(land, &records[i], error);
+        }
+        lm_release(&land->world->desc.allocator, records);
+    }
+    return done;
+}
+
+static bool check_whole(const terrain *land, loam_error *error)
+{
+    if (land->grid.domain == LOAM_DOMAIN_ENDLESS) {
+        return land->fill || FAIL(error, LOAM_ERROR_ARGUMENT, "endless land needs its generator");
+    }
+    const loam_extent chunks = grid_chunks(&land->grid, 0);
+    return land->written_chunks == (uint64_t)chunks.x * (uint64_t)chunks.z ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "the index does not cover the terrain's %d x %d cells", land->grid.cells.x,
+                land->grid.cells.z);
+}
+
+static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_world_desc *opening, loam_error *error)
+{
+    const double next_id = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(manifest, "next_id"));
+    const cJSON *entries = cJSON_GetObjectItemCaseSensitive(manifest, "terrains");
+    if (!(next_id >= 1 && next_id < INT32_MAX) || !cJSON_IsArray(entries)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "next_id or the list of terrains is missing");
+    }
+    world->next_id = (uint32_t)next_id;
+    const size_t size = sizeof(terrain_list) + (size_t)cJSON_GetArraySize(entries) * sizeof(terrain *);
+    terrain_list *list = lm_allocate_zeroed(&world->desc.allocator, 1, size, error);
+    if (!list) {
+        return false;
+    }
+    lm_release(&world->desc.allocator, atomic_exchange(&world->terrains, list));
+    uint32_t last_id = 0;
+    for (const cJSON *entry = entries->child; entry; entry = entry->next) {
+        terrain *land = lm_terrain_from_description(world, entry, opening, error);
+        if (!land) {
+            return false;
+        }
+        list->items[list->count++] = land;
+        if (land->id <= last_id) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "the terrains' ids must rise");
+        }
+        last_id = land->id;
+        lm_shared_folder_assign(world, &land->folder, world->folder);
+        if (!read_index(land, cJSON_GetObjectItemCaseSensitive(entry, "index"), error) || !check_whole(land, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_world(loam_world *world, const char *path, const loam_world_desc *opening, loam_error *error)
+{
+    world->folder = lm_shared_folder_create(world, path, error);
+    if (!world->folder) {
+        return false;
+    }
+    folder *place = &world->folder->folder;
+    lm_folder_begin_reading(place);
+    cJSON *manifest = lm_manifest_read(place, &world->folder->identity, error);
+    if (!manifest) {
+        return false;
+    }
+    loam_error caught;
+    const bool done = read_terrains(world, manifest, opening, &caught);
+    cJSON_Delete(manifest);
+    // A value that would be a bad argument in a call is damage in a file.
+    if (!done && caught.code == LOAM_ERROR_ARGUMENT) {
+        caught.code = LOAM_ERROR_DAMAGED;
+        lm_error_prefix(&caught, "%s is damaged", lm_manifest_path(place).text);
+    }
+    return done || pass_error(error, &caught);
+}
+
+loam_world *loam_world_open(const char *path, const loam_world_desc *desc, loam_error *error)
+{
+    loam_world *world = loam_world_create(desc, error);
+    if (!world) {
+        return NULL;
+    }
+    loam_world_desc opening = world->desc;
+    if (desc) {
+        opening.functions = desc->functions;
+        opening.function_count = desc->function_count;
+    }
+    if (!read_world(world, path, &opening, error)) {
+        loam_world_destroy(world);
+        return NULL;
+    }
+    lm_world_tidy(world);
+    return world;
+}

@@ -1,0 +1,128 @@
+#include "base/error.h"
+#include "terrain/samples.h"
+
+/// Samples along one axis that come from one chunk.
+typedef struct run {
+    int32_t chunk, offset, count;
+    int32_t step; ///< 0 where the terrain's edge is repeated, else 1.
+} run;
+
+static run next_run(const terrain *land, int32_t cells, int32_t level, int64_t index, int32_t wanted)
+{
+    int64_t last = INT64_MAX;
+    if (land->grid.domain != LOAM_DOMAIN_ENDLESS) {
+        last = last_sample(cells, level);
+        index = land->grid.domain == LOAM_DOMAIN_TORUS ? wrap_index(index, last) : index;
+        if (index < 0) {
+            return (run){.count = (int32_t)MIN(wanted, -index)};
+        }
+        if (index >= last) {
+            const int64_t final = (last - 1) >> CHUNK_SHIFT;
+            return (run){(int32_t) final, (int32_t)(last - final * CHUNK_CELLS), wanted, 0};
+        }
+    }
+    const int32_t offset = (int32_t)(index & (CHUNK_CELLS - 1));
+    // Coarse fill is approximate, so an edited chunk may differ from its neighbour along their edge. The edge is then
+    // read from the one that starts with it.
+    const int32_t width = level == 0 || !land->fill ? CHUNK_SIDE : CHUNK_CELLS;
+    const int64_t left = last == INT64_MAX ? wanted : last - index + (land->grid.domain == LOAM_DOMAIN_BOUNDED);
+    return (run){(int32_t)(index >> CHUNK_SHIFT), offset, (int32_t)MIN(MIN(wanted, width - offset), left), 1};
+}
+
+static void blend_coarse_row(const uint8_t *plane, run across, int32_t z, uint8_t *row)
+{
+    const int32_t span = 1 << COARSE_SHIFT;
+    const int32_t side = (CHUNK_CELLS >> COARSE_SHIFT) + 1;
+    const int32_t v = z % span;
+    const uint8_t *above = plane + z / span * side;
+    const uint8_t *below = v ? above + side : above;
+    for (int32_t i = 0; i < across.count; i++) {
+        const int32_t x = across.offset + i * across.step;
+        const int32_t u = x % span;
+        const int32_t left = x / span;
+        const int32_t right = left + (u != 0);
+        const int32_t sum = (above[left] * (span - u) + above[right] * u) * (span - v) +
+                            (below[left] * (span - u) + below[right] * u) * v;
+        row[i] = (uint8_t)((sum + span * span / 2) / (span * span));
+    }
+}
+
+static void copy_block(const height_chunk *ground, loam_channel channel, run across, run down, char *to, size_t pitch)
+{
+    const size_t item = lm_channels[channel].item_size;
+    const char *plane = ground->planes[channel];
+    for (int32_t j = 0; j < down.count; j++, to += pitch) {
+        const int32_t z = down.offset + j * down.step;
+        const size_t first = (size_t)(z * CHUNK_SIDE + across.offset) * item;
+        if (!plane) {
+            lm_fill_blank(channel, to, (size_t)across.count);
+        } else if (lm_channels[channel].shift) {
+            blend_coarse_row((const uint8_t *)plane, across, z, (uint8_t *)to);
+        } else if (across.step) {
+            memcpy(to, plane + first, (size_t)across.count * item);
+        } else {
+            for (size_t i = 0; i < (size_t)across.count; i++) {
+                memcpy(to + i * item, plane + first, item);
+            }
+        }
+    }
+}
+
+bool lm_samples_read(const terrain *land, const draft *edit, loam_channel channel, int32_t level, loam_window window,
+                     void *samples, loam_error *error)
+{
+    const size_t item = lm_channels[channel].item_size;
+    const size_t pitch = (size_t)window.width * item;
+    for (int32_t z = 0; z < window.depth;) {
+        const run down = next_run(land, land->grid.cells.z, level, window.z + z, window.depth - z);
+        for (int32_t x = 0; x < window.width;) {
+            const run across = next_run(land, land->grid.cells.x, level, window.x + x, window.width - x);
+            const loam_chunk_key key = {across.chunk, 0, down.chunk, level};
+            reader scope = reader_begin(land->world);
+            page *held = lm_draft_page(&scope, edit, land, key, error);
+            const chunk *found = held ? page_chunk(&scope, land, key, held, error) : NULL;
+            if (found) {
+                char *to = (char *)samples + (size_t)z * pitch + (size_t)x * item;
+                copy_block(as_heights(found), channel, across, down, to, pitch);
+            }
+            reader_end(&scope);
+            if (!found) {
+                return false;
+            }
+            x += across.count;
+        }
+        z += down.count;
+    }
+    return true;
+}
+
+bool lm_window_check(loam_window window, int32_t level, loam_error *error)
+{
+    if (window.width < 1 || window.depth < 1) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "a window of %d x %d holds no samples", window.width, window.depth);
+    }
+    const int64_t reach = ENDLESS_REACH >> level;
+    if (window.x < -reach || window.x > reach - window.width || window.z < -reach || window.z > reach - window.depth) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the window lies more than 2^36 samples from the terrain's corner");
+    }
+    return true;
+}
+
+bool loam_read_samples(const loam_world *world, loam_terrain handle, loam_channel channel, int32_t level,
+                       loam_window window, void *samples, loam_error *error)
+{
+    if ((uint32_t)channel >= CHANNEL_COUNT || !samples) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, samples ? "there is no channel %d" : "the buffer is NULL", channel);
+    }
+    terrain *land = lm_terrain_acquire(world, handle, error);
+    const bool done = land && lm_terrain_has_level(land, level, error) && lm_window_check(window, level, error) &&
+                      lm_samples_read(land, NULL, channel, level, window, samples, error);
+    lm_terrain_release(land);
+    return done;
+}
+
+bool loam_read_heights(const loam_world *world, loam_terrain handle, loam_window window, float *heights,
+                       loam_error *error)
+{
+    return loam_read_samples(world, handle, LOAM_CHANNEL_HEIGHT, 0, window, heights, error);
+}

@@ -1,0 +1,127 @@
+// A terrain's insides, and the way to its chunks.
+#pragma once
+
+#include "terrain/regions.h"
+
+#include <cJSON.h>
+
+/// Properties, and what follows from them. Replaced whole, never changed.
+typedef struct placement {
+    retiree retiree;
+    loam_transform transform;
+    bool is_turned; ///< Rotated in any way.
+    bool is_tilted; ///< Its y axis is not the world's.
+    loam_properties properties;
+} placement;
+
+static inline loam_vec3 direction_to_world(const loam_transform *transform, loam_vec3 local)
+{
+    return vec3_add(vec3_add(vec3_scale(transform->x_axis, local.x), vec3_scale(transform->y_axis, local.y)),
+                    vec3_scale(transform->z_axis, local.z));
+}
+
+static inline loam_vec3 direction_to_local(const loam_transform *transform, loam_vec3 world)
+{
+    return (loam_vec3){vec3_dot(transform->x_axis, world), vec3_dot(transform->y_axis, world),
+                       vec3_dot(transform->z_axis, world)};
+}
+
+/// What a chunk that was never written reads as. Safe from any thread.
+typedef struct fill {
+    /// A sealed chunk of any level, the same each time.
+    chunk *(*make)(struct fill *self, chunk_site site, loam_error *error);
+    height_range range; ///< Never passed.
+    uint64_t hash;
+} fill;
+
+typedef struct generated generated;
+
+struct terrain {
+    retiree retiree;
+    _Atomic(key_map *) regions;
+    _Atomic(placement *) placement;
+    _Atomic uint64_t range; ///< Packed by pack_range.
+    _Atomic uint64_t revision;
+    uint32_t id;
+    int32_t levels;
+    grid grid;
+    const terrain_kind *kind;
+    loam_world *world;
+    _Atomic int32_t references; ///< From the world's list, and from undo steps.
+
+    generated *generated; ///< How it was generated, or NULL.
+    fill *fill;           ///< Owned by `generated`. NULL where every chunk is written.
+
+    // Guarded by the pager's mutex.
+    shared_folder *folder;
+    uint64_t hash, holes, written_chunks;
+};
+
+/// A terrain with one reference and no chunks, not yet in its world. `properties` may be NULL.
+terrain *lm_terrain_create(loam_world *world, const terrain_kind *kind, const grid *shape,
+                           const loam_properties *properties, loam_error *error);
+void lm_terrain_release(terrain *land);
+
+/// Begins a reader and finds a terrain. Where there is none it returns NULL, and there is no reader to end.
+const terrain *lm_reader_begin_on(reader *scope, const loam_world *world, loam_terrain handle, loam_error *error);
+
+/// A reference to a terrain, for work that outlasts a reader. It stays whole even if it is freed meanwhile.
+terrain *lm_terrain_acquire(const loam_world *world, loam_terrain handle, loam_error *error);
+
+bool lm_terrain_has_level(const terrain *land, int32_t level, loam_error *error);
+
+loam_transform lm_terrain_transform(const terrain *land);
+
+/// Gives a new terrain a level 0 chunk, which it owns even on failure. NULL for `made` passes a failure on.
+bool lm_terrain_put(terrain *land, loam_chunk_key key, chunk *made, loam_error *error);
+
+/// Gives a new bounded terrain all its chunks from `source`, region by region on all threads.
+bool lm_terrain_pour(terrain *land, fill *source, const char *task, loam_error *error);
+
+/// Builds the coarse levels of a new terrain, adds it to its world, and gives up the caller's reference.
+/// Where `is_made` is false it only gives that up. Returns a handle with id 0 on failure.
+loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error);
+
+/// Builds every coarse chunk that is out of date, on all threads. For the writer, or the maker of a new terrain.
+bool lm_terrain_build_levels(terrain *land, loam_error *error);
+
+/// The hash that loam_terrain_info gives.
+uint64_t lm_terrain_hash(const terrain *land);
+
+/// Checked properties as a placement, to be freed with lm_release.
+placement *lm_placement_create(const loam_allocator *allocator, const loam_properties *properties, loam_error *error);
+
+/// The page of a chunk that lies on the terrain: read, built or generated where it must be.
+page *lm_terrain_page(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error);
+
+static inline const folder *terrain_folder(const terrain *land)
+{
+    return land->folder ? &land->folder->folder : NULL;
+}
+
+static inline chunk_site terrain_site(const terrain *land, loam_chunk_key key)
+{
+    return (chunk_site){&land->world->desc.allocator, &land->grid, key};
+}
+
+/// The slots of the region that holds a chunk, if it is open.
+static inline region_slots *open_slots_of(const terrain *land, loam_chunk_key key)
+{
+    const region *area = key_map_find(land->regions, region_key_of(key));
+    return area ? area->slots : NULL;
+}
+
+/// The page of a chunk, if it can be had with no work.
+static inline page *ready_page(const terrain *land, loam_chunk_key key)
+{
+    const region_slots *slots = open_slots_of(land, key);
+    return slots && (key.level == 0 || !slots->stale[slot_of(key)]) ? slots->pages[slot_of(key)] : NULL;
+}
+
+/// A chunk that lies on the terrain, valid until the reader ends.
+static inline const chunk *terrain_chunk(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error)
+{
+    page *found = ready_page(land, key);
+    found = found ? found : lm_terrain_page(scope, land, key, error);
+    return found ? page_chunk(scope, land, key, found, error) : NULL;
+}

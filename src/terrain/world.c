@@ -1,0 +1,228 @@
+#include "terrain/world.h"
+
+#include "base/error.h"
+#include "base/fields.h"
+#include "base/hash.h"
+#include "base/jobs.h"
+#include "terrain/terrain.h"
+
+enum {
+    DEFAULT_BUDGET = 256 << 20,
+    MOST_THREADS = 1024
+};
+
+static const loam_field fields[] = {
+    {INT_FIELD(loam_world_desc, threads, 0, MOST_THREADS)},
+    {INT_FIELD(loam_world_desc, function_count, 0, INT32_MAX)},
+};
+
+static const loam_fields table = FIELD_TABLE(loam_world_desc, fields);
+
+void loam_world_desc_init(loam_world_desc *desc, size_t size)
+{
+    const loam_world_desc full = {
+        .struct_size = (uint32_t)size, .memory_budget = DEFAULT_BUDGET, .history_budget = DEFAULT_BUDGET};
+    memset(desc, 0, size);
+    memcpy(desc, &full, MIN(size, sizeof full));
+}
+
+static bool accept_desc(const loam_world_desc *given, loam_world_desc *desc, loam_error *error)
+{
+    if (!lm_options_accept(&table, given, desc, "loam_world_defaults", error)) {
+        return false;
+    }
+    // The budgets are no fields of the table, so their defaults are laid under the caller's struct here.
+    *desc = loam_world_defaults();
+    if (given) {
+        memcpy(desc, given, given->struct_size);
+        desc->struct_size = sizeof *desc;
+    }
+    if (!desc->allocator.allocate != !desc->allocator.release) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "an allocator needs both allocate and release");
+    }
+    if (!desc->files.read != !desc->files.measure || !desc->files.lock != !desc->files.unlock) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "file hooks need both read and measure, and both lock and unlock");
+    }
+    if (!desc->files.read) {
+        desc->files = loam_system_files();
+    }
+    if (desc->threads == 0) {
+        desc->threads = MIN(lm_core_count(), MOST_THREADS);
+    }
+    return true;
+}
+
+loam_world *loam_world_create(const loam_world_desc *desc, loam_error *error)
+{
+    loam_world_desc full;
+    if (!accept_desc(desc, &full, error)) {
+        return NULL;
+    }
+    loam_world *world = lm_allocate_zeroed(&full.allocator, 1, sizeof *world, error);
+    if (!world) {
+        return NULL;
+    }
+    world->desc = full;
+    world->desc.functions = NULL;
+    world->desc.function_count = 0;
+    world->next_id = 1;
+    lm_mutex_init(&world->writer);
+    lm_mutex_init(&world->pager.mutex);
+    lm_scratch_init(&world->pager.scratch, &world->desc.allocator);
+    lm_epoch_init(&world->epoch, world);
+
+    world->terrains = lm_allocate_zeroed(&full.allocator, 1, sizeof(terrain_list), error);
+    if (world->terrains && !full.jobs.run) {
+        world->pool = lm_job_pool_create(&full.allocator, full.threads, error);
+        world->desc.jobs = lm_job_pool_hooks(world->pool);
+    }
+    if (!world->terrains || (!full.jobs.run && !world->pool)) {
+        loam_world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+void loam_world_destroy(loam_world *world)
+{
+    if (!world) {
+        return;
+    }
+    const loam_allocator allocator = world->desc.allocator;
+    lm_history_clear(world);
+    terrain_list *list = world->terrains;
+    for (int32_t i = 0; list && i < list->count; i++) {
+        lm_terrain_release(list->items[i]);
+    }
+    lm_release(&allocator, list);
+    lm_shared_folder_assign(world, &world->folder, NULL);
+    lm_epoch_destroy(&world->epoch);
+    lm_job_pool_destroy(world->pool);
+    lm_scratch_destroy(&world->pager.scratch);
+    lm_mutex_destroy(&world->pager.mutex);
+    lm_mutex_destroy(&world->writer);
+    lm_release(&allocator, world);
+}
+
+loam_world_stats loam_world_get_stats(const loam_world *world)
+{
+    if (!world) {
+        return (loam_world_stats){0};
+    }
+    return (loam_world_stats){.revision = world->revision,
+                              .resident_chunks = world->pager.resident_chunks,
+                              .resident_bytes = world->pager.resident_bytes,
+                              .bytes_read = world->bytes_read};
+}
+
+const loam_world_desc *loam_world_get_desc(const loam_world *world)
+{
+    return world ? &world->desc : NULL;
+}
+
+void lm_world_tidy(loam_world *world)
+{
+    lm_pager_make_room(world);
+    if (lm_regions_are_many(world) && lm_mutex_try(&world->writer)) {
+        // Where there are no threads every try succeeds, even from within the writer's own work.
+        if (!world->is_writing) {
+            lm_regions_trim_all(world);
+        }
+        lm_mutex_unlock(&world->writer);
+    }
+    lm_epoch_collect(&world->epoch);
+}
+
+bool lm_world_given(const loam_world *world, loam_error *error)
+{
+    return world || FAIL(error, LOAM_ERROR_ARGUMENT, "the world is NULL");
+}
+
+bool lm_world_begin_writing(loam_world *world, loam_error *error)
+{
+    if (!lm_world_given(world, error)) {
+        return false;
+    }
+    lm_mutex_lock(&world->writer);
+    world->is_writing = true;
+    return true;
+}
+
+void lm_world_end_writing(loam_world *world)
+{
+    world->is_writing = false;
+    lm_mutex_unlock(&world->writer);
+    lm_world_tidy(world);
+}
+
+terrain *lm_world_find(const loam_world *world, loam_terrain handle, loam_error *error)
+{
+    const terrain_list *list = world->terrains;
+    for (int32_t first = 0, end = list->count; first < end;) {
+        const int32_t middle = (first + end) / 2;
+        if (list->items[middle]->id == handle.id) {
+            return list->items[middle];
+        }
+        if (list->items[middle]->id < handle.id) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    if (handle.id == UINT32_MAX) {
+        lm_error_set(error, LOAM_ERROR_TERRAIN, "this call needs one terrain, not the whole world");
+    } else {
+        lm_error_set(error, LOAM_ERROR_TERRAIN, "terrain %u has been freed, or was never in this world", handle.id);
+    }
+    return NULL;
+}
+
+void lm_world_report(const loam_world *world, const loam_error *failure)
+{
+    const uint64_t hash = lm_hash(failure->message, strlen(failure->message), 0);
+    loam_world *inner = (loam_world *)world;
+    if (world && atomic_exchange(&inner->reported[hash % COUNT_OF(world->reported)], hash) != hash) {
+        lm_log(&world->desc.log, LOAM_LOG_ERROR, "%s", failure->message);
+    }
+}
+
+static void destroy_block(retiree *self, void *context)
+{
+    lm_release(&((loam_world *)context)->desc.allocator, self);
+}
+
+void lm_retire_block(loam_world *world, retiree *block)
+{
+    block->destroy = destroy_block;
+    lm_retire(&world->epoch, block);
+}
+
+static void destroy_folder(retiree *self, void *context)
+{
+    lm_folder_close(&((shared_folder *)self)->folder);
+    destroy_block(self, context);
+}
+
+shared_folder *lm_shared_folder_create(loam_world *world, const char *path, loam_error *error)
+{
+    shared_folder *place = lm_allocate_zeroed(&world->desc.allocator, 1, sizeof *place, error);
+    if (!place || !lm_folder_init(&place->folder, &world->desc, &world->bytes_read, path, error)) {
+        lm_release(&world->desc.allocator, place);
+        return NULL;
+    }
+    place->retiree.destroy = destroy_folder;
+    place->references = 1;
+    return place;
+}
+
+void lm_shared_folder_assign(loam_world *world, shared_folder **holder, shared_folder *place)
+{
+    shared_folder *former = *holder;
+    if (place) {
+        place->references++;
+    }
+    *holder = place;
+    if (former && --former->references == 0) {
+        lm_retire(&world->epoch, &former->retiree);
+    }
+}
