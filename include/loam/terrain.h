@@ -4,6 +4,7 @@
 
 #include "base.h"
 #include "fields.h"
+#include "georeference.h"
 
 /// Cells along a chunk's side. A chunk holds one more sample than that, and shares its edges with its neighbours.
 #define LOAM_CHUNK_CELLS 64
@@ -25,6 +26,7 @@ typedef struct loam_properties {
     char group[LOAM_NAME_SIZE]; ///< Terrains that are moved or freed together, such as one area of a level.
     loam_vec3 position;         ///< Where the terrain's local origin lies in the world.
     loam_vec3 rotation;         ///< Degrees, right-handed, about the local origin: round z first, then x, then y.
+    loam_georeference georeference;
 } loam_properties;
 
 LOAM_API void loam_properties_init(loam_properties *properties, size_t size);

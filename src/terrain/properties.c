@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "terrain/draft.h"
+#include "terrain/georeference.h"
 
 static const loam_field fields[] = {
     {TEXT_FIELD(loam_properties, name), .help = "What the terrain is called"},
@@ -10,6 +11,7 @@ static const loam_field fields[] = {
      .help = "Where the terrain's local origin lies in the world"},
     {NUMBER_FIELD(loam_properties, rotation, -360, 360), .unit = "degrees",
      .help = "Turns about x, y and z; z is applied first, then x, then y"},
+    {STRUCT_FIELD(loam_properties, georeference, lm_georeference_fields), .help = "Where an import lies on the Earth"},
 };
 
 static const loam_fields table = FIELD_TABLE(loam_properties, fields);

@@ -1,0 +1,14 @@
+// The commands of `loam`. Each takes the words after its name, and returns the exit code.
+#pragma once
+
+#include "support/cli.h"
+
+int command_generate(int count, char **words);
+int command_import(int count, char **words);
+int command_export(int count, char **words);
+int command_info(int count, char **words);
+int command_query(int count, char **words);
+int command_check(int count, char **words);
+
+/// Where the program runs a sibling such as loam-render, `words` is the whole command line. Returns only on failure.
+int hand_over(const char *sibling, char **words);

@@ -1,0 +1,143 @@
+#include "describe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const kind_names[] = {"heightfield"};
+static const char *const domain_names[] = {"bounded", "torus", "endless"};
+
+typedef struct description {
+    loam_terrain_info info;
+    loam_properties properties;
+    loam_generate_desc generator;
+    bool generated;
+    bool endless;
+} description;
+
+// These calls fail only for a terrain that does not exist.
+static description describe(const loam_world *world, loam_terrain terrain)
+{
+    description facts = {.info = loam_terrain_info_defaults(),
+                         .properties = loam_properties_defaults(),
+                         .generator = loam_generate_defaults()};
+    loam_terrain_get_info(world, terrain, &facts.info, NULL);
+    loam_terrain_get_properties(world, terrain, &facts.properties, NULL);
+    facts.generated = loam_terrain_get_generator(world, terrain, &facts.generator, NULL);
+    facts.endless = facts.info.domain == LOAM_DOMAIN_ENDLESS;
+    return facts;
+}
+
+void print_summary(const loam_world *world, loam_terrain terrain, const char *path)
+{
+    const description facts = describe(world, terrain);
+    const loam_terrain_info *info = &facts.info;
+    cli_clear_progress();
+    printf("%s: '%s' has ", path, facts.properties.name);
+    if (facts.endless) {
+        printf("endless samples, %.9g m apart\n", info->cell.x);
+    } else {
+        printf("%d x %d samples over %.9g x %.9g m, with heights from %.6g to %.6g m\n", info->samples.x,
+               info->samples.z, info->size.x, info->size.z, info->bounds.min.y, info->bounds.max.y);
+    }
+}
+
+typedef struct settings {
+    const char *prefix;
+    const loam_fields *table;
+    const void *values;
+    bool placed; ///< On a map. Otherwise the georeference is all zeros, and not worth its lines.
+} settings;
+
+static void print_setting(void *context, const char *key, const loam_field *field)
+{
+    (void)field;
+    const settings *shown = context;
+    if (shown->placed || strncmp(key, "georeference.", strlen("georeference.")) != 0) {
+        char value[1024];
+        loam_fields_get(shown->table, shown->values, key, value, sizeof value);
+        printf("    %s%s=%s\n", shown->prefix, key, value);
+    }
+}
+
+void print_terrain(const loam_world *world, loam_terrain terrain)
+{
+    const description facts = describe(world, terrain);
+    const loam_terrain_info *info = &facts.info;
+    printf("%s: %s %s, id %u\n", facts.properties.name, domain_names[info->domain], kind_names[info->kind], terrain.id);
+    printf("  cell     %.9g x %.9g m\n", info->cell.x, info->cell.z);
+    if (!facts.endless) {
+        const loam_box *box = &info->bounds;
+        printf("  samples  %d x %d\n", info->samples.x, info->samples.z);
+        printf("  size     %.9g x %.9g m\n", info->size.x, info->size.z);
+        printf("  bounds   x %.9g to %.9g, y %.7g to %.7g, z %.9g to %.9g\n", box->min.x, box->max.x, box->min.y,
+               box->max.y, box->min.z, box->max.z);
+    }
+    printf("  holes    %llu\n", (unsigned long long)info->holes);
+    printf("  hash     %016llx\n", (unsigned long long)info->hash);
+    const double *step = facts.properties.georeference.column_step;
+    printf("  properties\n");
+    settings shown = {"", loam_properties_fields(), &facts.properties, step[0] != 0 || step[1] != 0};
+    cli_visit_fields(shown.table, print_setting, &shown);
+    if (facts.generated) {
+        printf("  generated with\n");
+        shown = (settings){"--", loam_generate_fields(), &facts.generator, false};
+        cli_visit_fields(shown.table, print_setting, &shown);
+    }
+}
+
+static void print_numbers(const char *key, const double *numbers, int count)
+{
+    printf("\"%s\": [", key);
+    for (int i = 0; i < count; i++) {
+        printf("%s%s", i ? ", " : "", isfinite(numbers[i]) ? cli_number(numbers[i]).text : "null");
+    }
+    printf("]");
+}
+
+static void print_point(const char *key, loam_vec3 point)
+{
+    print_numbers(key, (const double[]){point.x, point.y, point.z}, 3);
+}
+
+// Prints the members of a struct's JSON object, without its braces.
+static void print_members(const loam_fields *table, const void *values)
+{
+    const size_t length = loam_fields_to_json(table, values, NULL, 0);
+    char *json = cli_allocate(length + 1, 1);
+    if (length == 0 || loam_fields_to_json(table, values, json, length + 1) != length) {
+        exit(cli_failure("out of memory"));
+    }
+    printf("%.*s", (int)length - 2, json + 1);
+    free(json);
+}
+
+void print_terrain_json(const loam_world *world, loam_terrain terrain)
+{
+    const description facts = describe(world, terrain);
+    const loam_terrain_info *info = &facts.info;
+    printf("  {\"id\": %u, \"kind\": \"%s\", \"domain\": \"%s\", ", terrain.id, kind_names[info->kind],
+           domain_names[info->domain]);
+    print_numbers("cell", (const double[]){info->cell.x, info->cell.z}, 2);
+    printf(", ");
+    print_point("origin", info->origin);
+    if (facts.endless) {
+        printf(",\n   \"samples\": null, \"size\": null, \"bounds\": null");
+    } else {
+        printf(",\n   \"samples\": [%d, %d], ", info->samples.x, info->samples.z);
+        print_numbers("size", (const double[]){info->size.x, info->size.z}, 2);
+        printf(", \"bounds\": {");
+        print_point("min", info->bounds.min);
+        printf(", ");
+        print_point("max", info->bounds.max);
+        printf("}");
+    }
+    printf(",\n   \"holes\": %llu, \"hash\": \"%016llx\",\n   ", (unsigned long long)info->holes,
+           (unsigned long long)info->hash);
+    print_members(loam_properties_fields(), &facts.properties);
+    if (facts.generated) {
+        printf(",\n   \"generator\": {");
+        print_members(loam_generate_fields(), &facts.generator);
+        printf("}");
+    }
+    printf("}");
+}

@@ -1,0 +1,23 @@
+// Running the sibling programs that need graphics.
+#include "commands.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+int hand_over(const char *sibling, char **words)
+{
+    char self[CLI_PATH_SIZE] = "";
+    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0) {
+        snprintf(self, sizeof self, "%s", words[0]);
+    }
+    const char *slash = strrchr(self, '/');
+    char path[2 * CLI_PATH_SIZE];
+    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash - self) + 1 : 0, self, sibling);
+
+    const char *command = words[1];
+    words[1] = path;
+    execvp(path, words + 1);
+    return cli_failure("'loam %s' needs the program %s, which cannot be run: %s; build with -DLOAM_RENDER=ON", command,
+                       path, strerror(errno));
+}

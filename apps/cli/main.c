@@ -1,0 +1,70 @@
+#include "commands.h"
+
+#include <signal.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int (*run)(int count, char **words);
+    const char *sibling; ///< What needs graphics is another program, so that this one starts where there are none.
+    const char *summary;
+} commands[] = {
+    {"generate", command_generate, NULL, "Make a world from a seed"},
+    {"import", command_import, NULL, "Make a world from a heightmap"},
+    {"export", command_export, NULL, "Write a heightmap, a map or a mesh"},
+    {"info", command_info, NULL, "Describe a world's terrains"},
+    {"query", command_query, NULL, "Answer questions about the ground, one a line"},
+    {"render", NULL, "loam-render", "Draw a world into a PNG"},
+    {"check", command_check, NULL, "Verify every stored byte"},
+};
+
+static void print_usage(FILE *stream)
+{
+    fprintf(stream, "Usage: loam COMMAND [operands] [flags]\n\n");
+    for (int32_t i = 0; i < CLI_COUNT(commands); i++) {
+        fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
+    }
+    fprintf(stream, "\n'loam COMMAND --help' describes one. Examples:\n"
+                    "  loam generate island.loam --seed 7\n"
+                    "  loam import alps.tif alps.loam\n"
+                    "  loam render island.loam island.png\n"
+                    "  echo 10 -25 | loam query island.loam height\n");
+}
+
+static int run_command(int count, char **words)
+{
+    const char *names[CLI_COUNT(commands) + 1] = {0};
+    for (int32_t i = 0; i < CLI_COUNT(commands); i++) {
+        if (strcmp(words[1], commands[i].name) == 0) {
+            return commands[i].run ? commands[i].run(count - 2, words + 2) : hand_over(commands[i].sibling, words);
+        }
+        names[i] = commands[i].name;
+    }
+    if (words[1][0] == '-') {
+        return cli_wrong_usage("the command comes first, before %s; 'loam --help' lists them", words[1]);
+    }
+    return cli_unknown_name("command", words[1], names);
+}
+
+int main(int count, char **words)
+{
+    // A write past a limit on file size then fails as any other does, and is tidied up.
+    signal(SIGXFSZ, SIG_IGN);
+    if (count < 2) {
+        print_usage(stderr);
+        return CLI_WRONG_USAGE;
+    }
+    if (strcmp(words[1], "--version") == 0) {
+        printf("loam %s\n", loam_version());
+        return cli_finish(CLI_SUCCESS);
+    }
+    if (strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0 || strcmp(words[1], "help") == 0) {
+        if (count == 2) {
+            print_usage(stdout);
+            return cli_finish(CLI_SUCCESS);
+        }
+        words[1] = words[2];
+        words[2] = "--help";
+    }
+    return cli_finish(run_command(count, words));
+}

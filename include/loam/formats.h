@@ -1,0 +1,129 @@
+// libloam_formats: heightmaps in; heightmaps, maps and meshes out.
+//
+// Choices made for the caller, and doubts about a file, go to the world's log. Paths reach the system's files, not
+// the world's file hooks. Messages name a setting by its command-line flag: --byte-order is `byte_order`.
+#ifndef LOAM_FORMATS_H
+#define LOAM_FORMATS_H
+
+#include "base.h"
+#include "fields.h"
+#include "terrain.h"
+
+/// How the channels of a colour image hold a height.
+typedef enum loam_encoding {
+    LOAM_ENCODING_AUTO,        ///< As grey, but an image that is really in colour is refused.
+    LOAM_ENCODING_GREY,        ///< The mean of red, green and blue.
+    LOAM_ENCODING_TERRAIN_RGB, ///< -10000 + (65536 R + 256 G + B) / 10 metres
+    LOAM_ENCODING_TERRARIUM,   ///< 256 R + G + B / 256 - 32768 metres
+} loam_encoding;
+
+typedef enum loam_byte_order {
+    LOAM_LITTLE_ENDIAN,
+    LOAM_BIG_ENDIAN,
+} loam_byte_order;
+
+typedef enum loam_nodata {
+    LOAM_NODATA_HOLES,
+    LOAM_NODATA_FILL, ///< A smooth surface, stretched between the samples around.
+} loam_nodata;
+
+typedef enum loam_unit {
+    LOAM_UNIT_AUTO, ///< What the file says or suggests.
+    LOAM_UNIT_METRES,
+    LOAM_UNIT_FEET,
+    LOAM_UNIT_US_FEET,
+    LOAM_UNIT_DEGREES, ///< For cells only.
+} loam_unit;
+
+/// What to do with a path such as name_x0_y0.png that has fellows beside it.
+typedef enum loam_tiles {
+    LOAM_TILES_AUTO,     ///< Joins them, and takes their edges as shared where they are equal all along.
+    LOAM_TILES_SHARED,   ///< Each tile repeats the last row and column of the one before.
+    LOAM_TILES_SEPARATE, ///< No sample is in two tiles.
+    LOAM_TILES_NONE,     ///< Takes the one file alone.
+} loam_tiles;
+
+typedef struct loam_import_desc {
+    uint32_t struct_size;
+    loam_vec2 cell;      ///< Metres between samples. NaN, the default: the file's own, or 1.
+    loam_vec2 size;      ///< In place of `cell`: metres from the first sample to the last.
+    double range[2];     ///< The metres that 0 and full scale stand for. NaN, the default: 0 and 220.
+    loam_vec2 corner;    ///< Local x and z of sample (0, 0). NaN, the default, centres the terrain.
+    loam_extent samples; ///< Of a raw file. 0, the default: square, or in the proportions of `size`.
+    int32_t bits;        ///< Of a raw file's samples: 8, 16, or 32 for floats. 0, the default: by its extension.
+    loam_encoding encoding;
+    loam_byte_order byte_order; ///< Of a raw file.
+    loam_nodata nodata;
+    loam_unit height_unit;
+    loam_unit cell_unit;
+    loam_tiles tiles;
+    bool flip;                         ///< Reverses the rows.
+    bool wrap;                         ///< Makes a torus.
+    const loam_properties *properties; ///< NULL for the defaults.
+} loam_import_desc;
+
+LOAM_API void loam_import_desc_init(loam_import_desc *desc, size_t size);
+LOAM_API const loam_fields *loam_import_fields(void);
+
+static inline loam_import_desc loam_import_defaults(void)
+{
+    loam_import_desc desc;
+    loam_import_desc_init(&desc, sizeof desc);
+    return desc;
+}
+
+/// Adds a heightfield from a PNG, TIFF, EXR, .raw, .r16, .r32, .hgt or .asc file, a few rows at a time. `desc` may be
+/// NULL. Returns a handle with id 0 on failure.
+LOAM_API loam_terrain loam_import(loam_world *world, const char *path, const loam_import_desc *desc, loam_error *error);
+
+/// The same from a file's bytes. `name` is its file name, which tells the form of a file that has no header.
+LOAM_API loam_terrain loam_import_memory(loam_world *world, const char *name, const void *bytes, size_t size,
+                                         const loam_import_desc *desc, loam_error *error);
+
+typedef enum loam_map {
+    LOAM_MAP_HEIGHT, ///< World y.
+    LOAM_MAP_NORMAL, ///< As OpenGL normal maps are: red is +x, green is -z, the image's top, and blue is up.
+    LOAM_MAP_SLOPE,  ///< 1 - normal.y
+    LOAM_MAP_FLOW,
+    LOAM_MAP_SEDIMENT,
+    LOAM_MAP_HOLES, ///< Full scale at a hole sample.
+} loam_map;
+
+typedef struct loam_export_desc {
+    uint32_t struct_size;
+    loam_rect rect;  ///< Takes every sample inside, edges included. NaN, the default: the whole terrain.
+    bool local;      ///< `rect` is in the terrain's coordinates, as it must be where the terrain is rotated.
+    double range[2]; ///< The metres that 0 and full scale stand for. NaN, the default: Loam picks, and reports.
+    loam_map map;
+    int32_t tile;               ///< Samples a side of tiles, name_x0_y0 and on, that share edges. 0: one file.
+    loam_byte_order byte_order; ///< Of a raw file.
+    bool flip;                  ///< Reverses the rows of an image.
+} loam_export_desc;
+
+LOAM_API void loam_export_desc_init(loam_export_desc *desc, size_t size);
+LOAM_API const loam_fields *loam_export_fields(void);
+
+static inline loam_export_desc loam_export_defaults(void)
+{
+    loam_export_desc desc;
+    loam_export_desc_init(&desc, sizeof desc);
+    return desc;
+}
+
+/// What an export wrote.
+typedef struct loam_export_report {
+    int32_t files;
+    loam_extent samples; ///< Of all tiles together.
+    loam_vec2 cell;
+    loam_vec3 origin;   ///< The first sample, at local height 0, in the world.
+    double range[2];    ///< The metres that 0 and full scale stand for: 0 and 1 in a file of metres.
+    double full_scale;  ///< 65535, or 1 for floats. 0 where the file is no heightmap.
+    uint64_t triangles; ///< Of a mesh.
+} loam_export_report;
+
+/// Writes the form that the path's extension names: .png, .raw, .r16, .r32, .exr or .tif. A file
+/// appears whole or not at all. `desc` and `report` may be NULL.
+LOAM_API bool loam_export(const loam_world *world, loam_terrain terrain, const char *path, const loam_export_desc *desc,
+                          loam_export_report *report, loam_error *error);
+
+#endif

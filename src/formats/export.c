@@ -1,0 +1,161 @@
+// An export's settings, its samples and its form.
+#include "formats/export.h"
+
+#include <loam/heightfield.h>
+
+#include "base/error.h"
+#include "base/fields.h"
+#include "base/maths.h"
+
+#define UNSET .optional = true, .initial = {NAN, NAN, NAN, NAN}
+
+/// An edge this near a sample, in cells, still takes it: decimal coordinates are seldom exact.
+#define EDGE_SLACK 1e-6
+
+const loam_fields *loam_export_fields(void)
+{
+    static const char *const maps[] = {"height", "normal", "slope", "flow", "sediment", "holes", NULL};
+    static const char *const byte_orders[] = {"little", "big", NULL};
+    static const loam_field fields[] = {
+        {NUMBER_FIELD(loam_export_desc, rect, -1e12, 1e12), UNSET, .unit = "m",
+         .help = "Take the samples inside this rectangle, edges included"},
+        {BOOL_FIELD(loam_export_desc, local), .help = "The rectangle is in the terrain's own coordinates"},
+        {NUMBER_FIELD(loam_export_desc, range, -1e10, 1e10), UNSET, .unit = "m",
+         .help =
+             "The metres that 0 and full scale stand for; by default floats hold metres, and integers span the land"},
+        {CHOICE_FIELD(loam_export_desc, map, maps), .help = "What an image shows"},
+        {INT_FIELD(loam_export_desc, tile, 0, LOAM_MAX_SAMPLES),
+         .help = "Write tiles of this many samples a side, NAME_x0_y0 and on, that share their edges"},
+        {CHOICE_FIELD(loam_export_desc, byte_order, byte_orders), .help = "Of a raw file"},
+        {BOOL_FIELD(loam_export_desc, flip), .help = "Reverse the rows of an image"},
+    };
+    static const loam_fields table = FIELD_TABLE(loam_export_desc, fields);
+    return &table;
+}
+
+void loam_export_desc_init(loam_export_desc *desc, size_t size)
+{
+    lm_options_init(loam_export_fields(), desc, size);
+}
+
+static bool accept_desc(const loam_export_desc *given, loam_export_desc *desc, loam_error *error)
+{
+    if (!lm_options_accept(loam_export_fields(), given, desc, "loam_export_defaults", error)) {
+        return false;
+    }
+    const bool whole = isnan(desc->rect.min.x);
+    if (isnan(desc->rect.min.z) != whole || isnan(desc->rect.max.x) != whole || isnan(desc->rect.max.z) != whole ||
+        isnan(desc->range[0]) != isnan(desc->range[1])) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "rect and range each need all their numbers, or none");
+    }
+    if (desc->range[0] == desc->range[1]) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "range needs two different heights, as in 0,220");
+    }
+    if (!isnan(desc->range[0]) && desc->map != LOAM_MAP_HEIGHT) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "--range is for heights, not for other maps");
+    }
+    return desc->tile != 1 || FAIL(error, LOAM_ERROR_ARGUMENT, "a tile needs at least 2 samples a side");
+}
+
+// The samples along one axis between two edges, which are measured in cells from sample 0.
+static bool choose_span(const export_job *job, double from, double to, int32_t samples, int64_t *first, int32_t *count,
+                        loam_error *error)
+{
+    double least = ceil(fmin(from, to) - EDGE_SLACK);
+    double most = floor(fmax(from, to) + EDGE_SLACK);
+    if (job->info.domain == LOAM_DOMAIN_BOUNDED) {
+        least = fmax(least, 0);
+        most = fmin(most, samples - 1);
+    }
+    if (least > most) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the rectangle misses the terrain: it holds no sample");
+    }
+    if (most - least >= LOAM_MAX_SAMPLES) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the rectangle is %.0f samples across, and the limit is %d",
+                    most - least + 1, LOAM_MAX_SAMPLES);
+    }
+    *first = (int64_t)least;
+    *count = (int32_t)(most - least) + 1;
+    return true;
+}
+
+static bool choose_window(export_job *job, loam_error *error)
+{
+    const loam_terrain_info *info = &job->info;
+    const loam_rect rect = job->desc.rect;
+    loam_window *window = &job->window;
+    if (isnan(rect.min.x)) {
+        *window = (loam_window){0, 0, info->samples.x, info->samples.z};
+        return info->domain != LOAM_DOMAIN_ENDLESS ||
+               FAIL(error, LOAM_ERROR_ARGUMENT, "endless land has no whole; give --rect X0,Z0,X1,Z1");
+    }
+    if (!job->desc.local && (info->transform.x_axis.x != 1 || info->transform.z_axis.z != 1)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the terrain is rotated, so give the rectangle with --local");
+    }
+    const loam_vec2 zero = job->desc.local ? info->corner : (loam_vec2){info->origin.x, info->origin.z};
+    return choose_span(job, (rect.min.x - zero.x) / info->cell.x, (rect.max.x - zero.x) / info->cell.x, info->samples.x,
+                       &window->x, &window->width, error) &&
+           choose_span(job, (rect.min.z - zero.z) / info->cell.z, (rect.max.z - zero.z) / info->cell.z, info->samples.z,
+                       &window->z, &window->depth, error) &&
+           ((double)window->width * window->depth <= (double)LOAM_MAX_AREA ||
+            FAIL(error, LOAM_ERROR_ARGUMENT, "the rectangle holds %d x %d samples, and the limit is %.0f in all",
+                 window->width, window->depth, (double)LOAM_MAX_AREA));
+}
+
+static bool write_form(export_job *job, loam_error *error)
+{
+    const sample_type native_float = {SAMPLE_FLOAT, 4, host_is_big_endian()};
+    const struct {
+        const char *extension;
+        image_form form;
+    } images[] = {
+        {".png", {lm_png_write, {SAMPLE_UNSIGNED, 2, true}, false}},
+        {".raw", {lm_raw_write, {SAMPLE_UNSIGNED, 2, false}, true}},
+        {".r16", {lm_raw_write, {SAMPLE_UNSIGNED, 2, false}, true}},
+        {".r32", {lm_raw_write, {SAMPLE_FLOAT, 4, false}, true}},
+        {".exr", {lm_exr_write, native_float, false}},
+        {".tif", {lm_tiff_write, native_float, false}},
+        {".tiff", {lm_tiff_write, native_float, false}},
+    };
+    const char *extension = lm_extension(job->path);
+    for (int32_t i = 0; i < COUNT_OF(images); i++) {
+        if (lm_is_word(extension, images[i].extension)) {
+            return lm_export_images(job, images[i].form, error);
+        }
+    }
+    return FAIL(error, LOAM_ERROR_ARGUMENT,
+                "the extension of %s names no form that Loam writes: .png, .raw, .r16, .r32, .exr or .tif", job->path);
+}
+
+bool loam_export(const loam_world *world, loam_terrain terrain, const char *path, const loam_export_desc *desc,
+                 loam_export_report *report, loam_error *error)
+{
+    if (!world || !path || strlen(path) >= PATH_SIZE) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "an export needs a world, and a path of under %d bytes", PATH_SIZE);
+    }
+    export_job job = {
+        .world = world,
+        .host = loam_world_get_desc(world),
+        .terrain = terrain,
+        .info = loam_terrain_info_defaults(),
+        .properties = loam_properties_defaults(),
+        .path = path,
+    };
+    if (!accept_desc(desc, &job.desc, error) || !loam_terrain_get_info(world, terrain, &job.info, error) ||
+        !loam_terrain_get_properties(world, terrain, &job.properties, error) || !choose_window(&job, error)) {
+        return false;
+    }
+    const loam_vec3 first = {job.info.corner.x + (double)job.window.x * job.info.cell.x, 0,
+                             job.info.corner.z + (double)job.window.z * job.info.cell.z};
+    job.report = (loam_export_report){.files = 1,
+                                      .samples = {job.window.width, job.window.depth},
+                                      .cell = job.info.cell,
+                                      .origin = loam_to_world(&job.info.transform, first)};
+    if (!write_form(&job, error)) {
+        return false;
+    }
+    if (report) {
+        *report = job.report;
+    }
+    return true;
+}

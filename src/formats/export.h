@@ -1,0 +1,35 @@
+// One export: which samples of which terrain go where.
+#pragma once
+
+#include <loam/formats.h>
+#include <loam/world.h>
+
+#include "formats/image.h"
+
+typedef struct export_job {
+    const loam_world *world;
+    const loam_world_desc *host;
+    loam_terrain terrain;
+    loam_terrain_info info;
+    loam_properties properties;
+    const char *path;
+    loam_export_desc desc;
+    loam_window window;
+    loam_export_report report;
+} export_job;
+
+typedef struct image_form {
+    image_writer *write;
+    sample_type type;
+    bool bare; ///< It has no header, so one channel, and the byte order that the caller asks for.
+} image_form;
+
+/// Writes a heightmap or another map, as one file or as tiles.
+bool lm_export_images(export_job *job, image_form form, loam_error *error);
+
+// maps.c
+
+int32_t lm_map_channels(loam_map map);
+
+/// Each sample's channels in turn: world y, or fractions. `keep_holes` gives a height of NaN at a hole sample.
+bool lm_map_read(const export_job *job, loam_window window, bool keep_holes, double *values, loam_error *error);

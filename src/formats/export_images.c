@@ -1,0 +1,249 @@
+// Heightmaps and other maps, as one file or as tiles, read from the terrain a band of rows at a time.
+#include "formats/export.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum {
+    BAND_ROWS = LOAM_CHUNK_CELLS,
+    MOST_TILES = 1 << 16
+};
+
+typedef struct image_export {
+    export_job *job;
+    image_form form;
+    bool ranged; ///< Heights are stored as fractions of the report's range.
+    uint64_t clipped;
+    loam_extent tiles;
+    int32_t tile; ///< The one being written, row by row.
+    loam_window window;
+    image picture;
+    double *band;
+    uint8_t *row;
+} image_export;
+
+static void scale_heights(image_export *output, double *heights)
+{
+    const double low = output->job->report.range[0];
+    const double span = output->job->report.range[1] - low;
+    const double slack = 0.5 / lm_full_scale(output->form.type);
+    for (int32_t x = 0; x < output->window.width; x++) {
+        heights[x] = (heights[x] - low) / span;
+        output->clipped += output->form.type.kind != SAMPLE_FLOAT && (heights[x] < -slack || heights[x] > 1 + slack);
+    }
+}
+
+static uint8_t *fetch_row(void *context, int32_t row, loam_error *error)
+{
+    image_export *output = context;
+    const export_job *job = output->job;
+    const int32_t line = row % BAND_ROWS;
+    loam_window band = output->window;
+    band.depth = MIN(BAND_ROWS, output->window.depth - (row - line));
+    band.z += job->desc.flip ? output->window.depth - (row - line) - band.depth : row - line;
+    const double done = (output->tile + (double)row / output->window.depth) / (output->tiles.x * output->tiles.z);
+    if (line == 0 && (!lm_progress(&job->host->progress, "Exporting", done, error) ||
+                      !lm_map_read(job, band, output->form.type.kind == SAMPLE_FLOAT, output->band, error))) {
+        return NULL;
+    }
+    const size_t count = (size_t)band.width * (size_t)output->picture.channels;
+    double *values = output->band + (size_t)(job->desc.flip ? band.depth - 1 - line : line) * count;
+    if (output->ranged) {
+        scale_heights(output, values);
+    }
+    lm_encode_samples(output->form.type, values, count, output->row);
+    return output->row;
+}
+
+static bool measure_heights(const image_export *output, double *low, double *high, loam_error *error)
+{
+    const export_job *job = output->job;
+    *low = INFINITY;
+    *high = -INFINITY;
+    for (int32_t z = 0; z < job->window.depth; z += BAND_ROWS) {
+        const loam_window band = {job->window.x, job->window.z + z, job->window.width,
+                                  MIN(BAND_ROWS, job->window.depth - z)};
+        if (!lm_progress(&job->host->progress, "Measuring", (double)z / job->window.depth, error) ||
+            !lm_map_read(job, band, true, output->band, error)) {
+            return false;
+        }
+        for (size_t i = 0; i < (size_t)band.width * (size_t)band.depth; i++) {
+            *low = output->band[i] < *low ? output->band[i] : *low;
+            *high = output->band[i] > *high ? output->band[i] : *high;
+        }
+    }
+    return true;
+}
+
+// People type the range into other programs, so it is widened to round numbers.
+static bool choose_range(image_export *output, loam_error *error)
+{
+    export_job *job = output->job;
+    double *range = job->report.range;
+    const bool given = !isnan(job->desc.range[0]);
+    output->ranged = given || output->form.type.kind != SAMPLE_FLOAT;
+    job->report.full_scale = lm_full_scale(output->form.type);
+    if (given || !output->ranged) {
+        range[0] = given ? job->desc.range[0] : 0;
+        range[1] = given ? job->desc.range[1] : 1;
+        return true;
+    }
+    double low = 0;
+    double high = 0;
+    if (!measure_heights(output, &low, &high, error)) {
+        return false;
+    }
+    const double steps_a_metre = high - low >= 20 ? 1 : high - low >= 2 ? 10 : 100;
+    range[0] = low <= high ? floor(low * steps_a_metre) / steps_a_metre : 0;
+    range[1] = low < high ? ceil(high * steps_a_metre) / steps_a_metre : range[0] + 1;
+    lm_log(&job->host->log, LOAM_LOG_NOTE, "0 to full scale stands for %s,%s m; --range MIN,MAX sets it",
+           lm_format_number(range[0]).text, lm_format_number(range[1]).text);
+    return true;
+}
+
+// Land that was never on a map gets the world's own x and -z as east and north.
+static loam_georeference place_of(const export_job *job, loam_window window)
+{
+    loam_georeference place = job->properties.georeference;
+    if (place.column_step[0] == 0 && place.column_step[1] == 0) {
+        const loam_terrain_info *info = &job->info;
+        const loam_vec3 across = vec3_scale(info->transform.x_axis, info->cell.x);
+        const loam_vec3 along = vec3_scale(info->transform.z_axis, info->cell.z);
+        place = (loam_georeference){{info->origin.x, -info->origin.z}, {across.x, -across.z}, {along.x, -along.z}, ""};
+    }
+    const double row = (double)window.z + (job->desc.flip ? window.depth - 1 : 0);
+    for (int axis = 0; axis < 2; axis++) {
+        place.origin[axis] += (double)window.x * place.column_step[axis] + row * place.row_step[axis];
+        place.row_step[axis] *= job->desc.flip ? -1 : 1;
+    }
+    return place;
+}
+
+static loam_window tile_window(const image_export *output)
+{
+    const export_job *job = output->job;
+    const int32_t side = job->desc.tile;
+    if (side == 0) {
+        return job->window;
+    }
+    const int32_t x = output->tile % output->tiles.x * (side - 1);
+    const int32_t z = output->tile / output->tiles.x * (side - 1);
+    const int32_t depth = MIN(side, job->window.depth - z);
+    return (loam_window){job->window.x + x, job->window.z + (job->desc.flip ? job->window.depth - z - depth : z),
+                         MIN(side, job->window.width - x), depth};
+}
+
+static char *tile_path(const export_job *job, int32_t x, int32_t y, loam_error *error)
+{
+    char path[PATH_SIZE + 32];
+    const char *extension = lm_extension(job->path);
+    snprintf(path, sizeof path, "%.*s_x%d_y%d%s", (int)(extension - job->path), job->path, x, y, extension);
+    return lm_copy_text(&job->host->allocator, job->desc.tile ? path : job->path, error);
+}
+
+typedef struct tile_file {
+    char *path;
+    file_sink sink;
+} tile_file;
+
+static bool write_tile(image_export *output, tile_file *file, loam_error *error)
+{
+    output->window = tile_window(output);
+    output->picture.size = (loam_extent){output->window.width, output->window.depth};
+    output->picture.place = place_of(output->job, output->window);
+    file->path = tile_path(output->job, output->tile % output->tiles.x, output->tile / output->tiles.x, error);
+    return file->path && lm_sink_open(&file->sink, file->path, error) &&
+           output->form.write(&output->picture, &file->sink, error) && lm_sink_finish(&file->sink, error);
+}
+
+// No tile takes its name until all are written.
+static bool write_tiles(image_export *output, loam_error *error)
+{
+    const loam_allocator *allocator = &output->job->host->allocator;
+    const int32_t count = output->tiles.x * output->tiles.z;
+    tile_file *files = lm_allocate_zeroed(allocator, (size_t)count, sizeof *files, error);
+    bool done = files != NULL;
+    for (output->tile = 0; done && output->tile < count; output->tile++) {
+        done = write_tile(output, &files[output->tile], error);
+    }
+    done = done && lm_progress(&output->job->host->progress, "Exporting", 1, error);
+    for (int32_t i = 0; files && i < count; i++) {
+        done = done && lm_sink_publish(&files[i].sink, error);
+        lm_sink_discard(&files[i].sink);
+        lm_release(allocator, files[i].path);
+    }
+    lm_release(allocator, files);
+    output->job->report.files = count;
+    return done;
+}
+
+static bool count_tiles(image_export *output, loam_error *error)
+{
+    const export_job *job = output->job;
+    const int32_t cells = job->desc.tile - 1;
+    output->tiles = (loam_extent){1, 1};
+    if (cells > 0) {
+        output->tiles.x = MAX((job->window.width - 2) / cells + 1, 1);
+        output->tiles.z = MAX((job->window.depth - 2) / cells + 1, 1);
+    }
+    return (int64_t)output->tiles.x * output->tiles.z <= MOST_TILES ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "that would be %d x %d files, and the limit is %d; give a larger --tile",
+                output->tiles.x, output->tiles.z, MOST_TILES);
+}
+
+static void warn_of_losses(const image_export *output)
+{
+    const export_job *job = output->job;
+    const loam_log *log = &job->host->log;
+    if (output->clipped > 0) {
+        lm_log(log, LOAM_LOG_WARNING, "%llu samples lie outside --range, and were clipped to it",
+               (unsigned long long)output->clipped);
+    }
+    if (job->desc.map == LOAM_MAP_HEIGHT && output->form.type.kind != SAMPLE_FLOAT && job->info.holes > 0) {
+        lm_log(log, LOAM_LOG_WARNING, "this form cannot mark the terrain's holes; --map holes writes them as a mask");
+    }
+    for (int32_t axis = 0; axis < 2 && job->desc.tile > 0; axis++) {
+        char *path = tile_path(job, axis ? 0 : output->tiles.x, axis ? output->tiles.z : 0, NULL);
+        if (path && lm_file_exists(path)) {
+            lm_log(log, LOAM_LOG_WARNING, "%s is left from another export, and an import would join it to these", path);
+        }
+        lm_release(&job->host->allocator, path);
+    }
+}
+
+bool lm_export_images(export_job *job, image_form form, loam_error *error)
+{
+    const loam_allocator *allocator = &job->host->allocator;
+    const int32_t channels = lm_map_channels(job->desc.map);
+    if (form.bare && channels > 1) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "this map has %d channels, so it needs a .png, .exr or .tif", channels);
+    }
+    form.type.big_endian |= form.bare && job->desc.byte_order == LOAM_BIG_ENDIAN;
+    if (form.type.kind != SAMPLE_FLOAT && !form.bare && (channels > 1 || job->desc.map == LOAM_MAP_HOLES)) {
+        form.type.size = 1;
+    }
+    const size_t count = (size_t)job->window.width * (size_t)channels;
+    image_export output = {
+        .job = job,
+        .form = form,
+        .band = lm_allocate(allocator, count * BAND_ROWS, sizeof(double), error),
+        .row = lm_allocate(allocator, count, (size_t)form.type.size, error),
+    };
+    const bool heights = job->desc.map == LOAM_MAP_HEIGHT;
+    bool done = output.band && output.row && count_tiles(&output, error) && (!heights || choose_range(&output, error));
+    output.picture = (image){.allocator = allocator,
+                             .channels = channels,
+                             .type = form.type,
+                             .holds_metres = heights && !output.ranged,
+                             .row = fetch_row,
+                             .context = &output};
+    done = done && write_tiles(&output, error);
+    if (done) {
+        warn_of_losses(&output);
+    }
+    lm_release(allocator, output.band);
+    lm_release(allocator, output.row);
+    return done;
+}

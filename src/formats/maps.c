@@ -1,0 +1,115 @@
+// The values of each kind of map, one pixel a sample.
+#include "formats/export.h"
+
+#include <loam/heightfield.h>
+#include <loam/query.h>
+
+#include "base/error.h"
+#include "base/jobs.h"
+#include "base/maths.h"
+#include "base/memory.h"
+
+int32_t lm_map_channels(loam_map map)
+{
+    return map == LOAM_MAP_NORMAL ? 3 : 1;
+}
+
+static size_t sample_count(loam_window window)
+{
+    return (size_t)window.width * (size_t)window.depth;
+}
+
+static void lift_to_world(const loam_terrain_info *info, loam_window window, const float *heights, double *values)
+{
+    const loam_transform *place = &info->transform;
+    const bool in_place = place->position.y == 0 && place->y_axis.y == 1;
+    for (int32_t z = 0; z < window.depth; z++) {
+        for (int32_t x = 0; x < window.width; x++, heights++, values++) {
+            *values = *heights;
+            if (!in_place) {
+                const loam_vec3 local = {info->corner.x + (double)(window.x + x) * info->cell.x, *heights,
+                                         info->corner.z + (double)(window.z + z) * info->cell.z};
+                *values = loam_to_world(place, local).y;
+            }
+        }
+    }
+}
+
+static bool read_heights(const export_job *job, loam_window window, bool keep_holes, double *values, loam_error *error)
+{
+    const size_t count = sample_count(window);
+    float *heights = lm_allocate(&job->host->allocator, count, sizeof(float), error);
+    bool done = heights && loam_read_heights(job->world, job->terrain, window, heights, error);
+    if (done) {
+        lift_to_world(&job->info, window, heights, values);
+    }
+    if (done && keep_holes && job->info.holes > 0) {
+        uint8_t *holes = (uint8_t *)heights;
+        done = loam_read_samples(job->world, job->terrain, LOAM_CHANNEL_HOLE, 0, window, holes, error);
+        for (size_t i = 0; done && i < count; i++) {
+            values[i] = holes[i] ? (double)NAN : values[i];
+        }
+    }
+    lm_release(&job->host->allocator, heights);
+    return done;
+}
+
+static bool read_bytes(const export_job *job, loam_channel channel, loam_window window, double *values,
+                       loam_error *error)
+{
+    const size_t count = sample_count(window);
+    uint8_t *bytes = lm_allocate(&job->host->allocator, count, 1, error);
+    const bool done = bytes && loam_read_samples(job->world, job->terrain, channel, 0, window, bytes, error);
+    for (size_t i = 0; done && i < count; i++) {
+        values[i] = channel == LOAM_CHANNEL_HOLE ? bytes[i] : bytes[i] / 255.0;
+    }
+    lm_release(&job->host->allocator, bytes);
+    return done;
+}
+
+typedef struct normal_rows {
+    const export_job *job;
+    loam_window window;
+    double *values;
+} normal_rows;
+
+static bool read_normal_row(void *context, int32_t z, loam_error *error)
+{
+    const normal_rows *rows = context;
+    const export_job *job = rows->job;
+    const loam_transform *place = &job->info.transform;
+    const size_t channels = (size_t)lm_map_channels(job->desc.map);
+    double *pixel = rows->values + (size_t)z * (size_t)rows->window.width * channels;
+    for (int32_t x = 0; x < rows->window.width; x++, pixel += channels) {
+        const loam_ground ground = loam_sample_at(job->world, job->terrain, rows->window.x + x, rows->window.z + z);
+        if (ground.status == LOAM_FAILED) {
+            return FAIL(error, LOAM_ERROR_DAMAGED, "some of the ground cannot be read");
+        }
+        const loam_vec3 normal = ground.status == LOAM_NO_GROUND ? place->y_axis : ground.normal;
+        if (channels == 1) {
+            pixel[0] = 1 - normal.y;
+        } else {
+            pixel[0] = 0.5 + 0.5 * vec3_dot(normal, place->x_axis);
+            pixel[1] = 0.5 - 0.5 * vec3_dot(normal, place->z_axis);
+            pixel[2] = 0.5 + 0.5 * vec3_dot(normal, place->y_axis);
+        }
+    }
+    return true;
+}
+
+bool lm_map_read(const export_job *job, loam_window window, bool keep_holes, double *values, loam_error *error)
+{
+    switch (job->desc.map) {
+    case LOAM_MAP_HEIGHT:
+        return read_heights(job, window, keep_holes, values, error);
+    case LOAM_MAP_FLOW:
+        return read_bytes(job, LOAM_CHANNEL_FLOW, window, values, error);
+    case LOAM_MAP_SEDIMENT:
+        return read_bytes(job, LOAM_CHANNEL_SEDIMENT, window, values, error);
+    case LOAM_MAP_HOLES:
+        return read_bytes(job, LOAM_CHANNEL_HOLE, window, values, error);
+    default:
+        return lm_parallel_for(&job->host->jobs, window.depth, read_normal_row, &(normal_rows){job, window, values},
+                               error);
+    }
+}
