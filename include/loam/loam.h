@@ -2,7 +2,9 @@
 #ifndef LOAM_LOAM_H
 #define LOAM_LOAM_H
 
+#include "appearance.h"
 #include "base.h"
+#include "detail.h"
 #include "fields.h"
 #include "generate.h"
 #include "heightfield.h"

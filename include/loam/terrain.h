@@ -2,6 +2,7 @@
 #ifndef LOAM_TERRAIN_H
 #define LOAM_TERRAIN_H
 
+#include "appearance.h"
 #include "base.h"
 #include "fields.h"
 #include "georeference.h"
@@ -27,6 +28,9 @@ typedef struct loam_properties {
     loam_vec3 position;         ///< Where the terrain's local origin lies in the world.
     loam_vec3 rotation;         ///< Degrees, right-handed, about the local origin: round z first, then x, then y.
     loam_georeference georeference;
+    loam_display display;
+    loam_light light;
+    loam_water water;
 } loam_properties;
 
 LOAM_API void loam_properties_init(loam_properties *properties, size_t size);

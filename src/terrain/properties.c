@@ -1,6 +1,7 @@
 // A terrain's properties, and changing them singly or by group.
 #include "base/error.h"
 #include "base/fields.h"
+#include "terrain/appearance.h"
 #include "terrain/draft.h"
 #include "terrain/georeference.h"
 
@@ -12,6 +13,9 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_properties, rotation, -360, 360), .unit = "degrees",
      .help = "Turns about x, y and z; z is applied first, then x, then y"},
     {STRUCT_FIELD(loam_properties, georeference, lm_georeference_fields), .help = "Where an import lies on the Earth"},
+    {STRUCT_FIELD(loam_properties, display, lm_display_table), .help = "Whether it is drawn, and how finely"},
+    {STRUCT_FIELD(loam_properties, light, lm_light_table), .help = "Sun, sky, haze and fog"},
+    {STRUCT_FIELD(loam_properties, water, lm_water_table), .help = "The look of the sea, lakes and rivers"},
 };
 
 static const loam_fields table = FIELD_TABLE(loam_properties, fields);

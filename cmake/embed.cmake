@@ -1,0 +1,11 @@
+# Turns shaders into one C file of strings. Usage: cmake -DOUTPUT=FILE.c -DFOLDER=SHADERS -P embed.cmake
+file(GLOB shaders ${FOLDER}/*)
+set(source "#include \"render/shaders.h\"\n")
+foreach(shader ${shaders})
+    get_filename_component(name ${shader} NAME)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    file(READ ${shader} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    string(APPEND source "const char lm_${name}[] = {${bytes}0};\n")
+endforeach()
+file(WRITE ${OUTPUT} "${source}")

@@ -1,0 +1,20 @@
+# libloam_render and loam-render. They need the headers of GLES and EGL, and load the driver when they run.
+loam_library(loam_render render)
+pkg_check_modules(LOAM_GL REQUIRED egl glesv2)
+target_include_directories(loam_render SYSTEM PRIVATE ${LOAM_GL_INCLUDE_DIRS})
+target_link_libraries(loam_render PUBLIC loam PRIVATE ${CMAKE_DL_LIBS})
+
+set(shader_folder ${PROJECT_SOURCE_DIR}/src/render/shaders)
+file(GLOB shaders CONFIGURE_DEPENDS ${shader_folder}/*)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/shaders.c
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/shaders.c -DFOLDER=${shader_folder}
+        -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    COMMENT "Embedding shaders" VERBATIM)
+target_sources(loam_render PRIVATE ${PROJECT_BINARY_DIR}/shaders.c)
+
+pkg_check_modules(LOAM_PICTURES REQUIRED IMPORTED_TARGET libpng)
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/render/*.c)
+add_executable(loam-render ${sources})
+loam_configure(loam-render)
+target_link_libraries(loam-render PRIVATE loam_render loam_cli_support PkgConfig::LOAM_PICTURES)

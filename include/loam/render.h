@@ -1,0 +1,206 @@
+// Drawing a world with OpenGL ES 3.0 or OpenGL 3.3 core, in the host's context or in a canvas that needs no display.
+// This is libloam_render. It links to no GL library: the host says where the functions are.
+//
+// Positions on the GPU are relative to the camera's eye, with the world's axes. Matrices are column-major.
+// A renderer's calls need its context to be current. Its world may be edited between them, and must outlive it.
+#ifndef LOAM_RENDER_H
+#define LOAM_RENDER_H
+
+#include "appearance.h"
+#include "base.h"
+#include "fields.h"
+
+typedef struct loam_renderer loam_renderer;
+
+/// Finds a GL function by name, as SDL_GL_GetProcAddress does.
+typedef void *loam_gl_loader(const char *name);
+
+typedef enum loam_tier {
+    LOAM_TIER_FULL,
+    LOAM_TIER_PHONE, ///< Fewer triangles, shadows and texture reads.
+} loam_tier;
+
+typedef struct loam_renderer_desc {
+    uint32_t struct_size;
+    loam_tier tier;
+    loam_gl_loader *load;
+    int32_t tile_megabytes; ///< The most GPU memory for terrain tiles. The default is 48.
+    int32_t shadow_size;    ///< Texels along a cascade's side. The default is 2048; the phone tier halves it.
+} loam_renderer_desc;
+
+LOAM_API void loam_renderer_desc_init(loam_renderer_desc *desc, size_t size);
+
+static inline loam_renderer_desc loam_renderer_defaults(void)
+{
+    loam_renderer_desc desc;
+    loam_renderer_desc_init(&desc, sizeof desc);
+    return desc;
+}
+
+/// A renderer for the current context, or NULL. It allocates through the world, and works on the world's threads.
+LOAM_API loam_renderer *loam_renderer_create(const loam_world *world, const loam_renderer_desc *desc,
+                                             loam_error *error);
+
+/// Accepts NULL.
+LOAM_API void loam_renderer_destroy(loam_renderer *renderer);
+
+typedef struct loam_camera {
+    uint32_t struct_size;
+    bool reversed_depth;    ///< Depth is 1 at the near plane, and the host clears it to 0.
+    bool zero_to_one_depth; ///< The host has set glClipControl to GL_ZERO_TO_ONE.
+    loam_vec3 eye, look;    ///< Where it stands, and a point that it looks at.
+    loam_vec3 up;           ///< The default is +y. Looking along it puts north at the top.
+    double field_of_view;   ///< Degrees from the bottom of the picture to the top. The default is 50.
+    double near_plane;      ///< The default is 0.1 m.
+    double far_plane;       ///< The default is infinite.
+} loam_camera;
+
+LOAM_API void loam_camera_init(loam_camera *camera, size_t size);
+
+static inline loam_camera loam_camera_defaults(void)
+{
+    loam_camera camera;
+    loam_camera_init(&camera, sizeof camera);
+    return camera;
+}
+
+/// Moves `camera` to the south of a terrain, or of LOAM_WHOLE_WORLD, and above it, so that it fills a picture whose
+/// width over height is `aspect`. Hidden terrains do not count towards the whole world.
+LOAM_API bool loam_camera_frame(loam_camera *camera, const loam_world *world, loam_terrain terrain, double aspect,
+                                loam_error *error);
+
+/// The matrix from eye-relative positions to clip space that Loam draws with, for the host's own objects.
+LOAM_API bool loam_camera_matrix(const loam_camera *camera, double aspect, float matrix[16], loam_error *error);
+
+LOAM_API bool loam_renderer_set_camera(loam_renderer *renderer, const loam_camera *camera, loam_error *error);
+
+typedef enum loam_pass {
+    LOAM_PASS_GROUND = 1 << 0,
+    LOAM_PASS_SKY = 1 << 1,
+    LOAM_PASS_FOG = 1 << 2, ///< Haze too.
+    LOAM_PASS_WATER = 1 << 3,
+    LOAM_PASS_SHADOWS = 1 << 4, ///< The cascades.
+    LOAM_PASS_RELIEF = 1 << 5,  ///< Hills' shadows at any distance, their reflections, and occlusion in valleys.
+    LOAM_PASS_ALL = 0x7fffffff,
+} loam_pass;
+
+/// All but the first show the ground alone, for checking.
+typedef enum loam_view {
+    LOAM_VIEW_LIT,
+    LOAM_VIEW_GREY,    ///< Lit, without layers or haze.
+    LOAM_VIEW_NORMALS, ///< World x, y and z, from -1 to 1, as red, green and blue.
+    LOAM_VIEW_LAYERS,  ///< A flat colour for the layer of greatest weight.
+    LOAM_VIEW_LEVELS,
+    LOAM_VIEW_WIREFRAME,
+} loam_view;
+
+typedef enum loam_output {
+    LOAM_OUTPUT_DISPLAY,     ///< Tone mapped and sRGB encoded.
+    LOAM_OUTPUT_TONE_MAPPED, ///< For a framebuffer that encodes sRGB itself.
+    LOAM_OUTPUT_LINEAR,      ///< HDR, without exposure. White ground under a high sun is about 3.
+} loam_output;
+
+/// Draws the host's shadow casters with `matrix`. Framebuffer, viewport and depth state are set, and must be kept.
+/// It may bind its own programs, vertex arrays, buffers and textures, but not call the renderer.
+typedef void loam_caster_function(void *context, const float matrix[16], int32_t cascade);
+
+typedef struct loam_frame {
+    uint32_t struct_size;
+    uint32_t passes; ///< Bits of loam_pass. The default is all.
+    uint32_t mask;   ///< Chooses terrains by their display.mask. The default has every bit.
+    loam_view view;
+    loam_output output;
+    double time;             ///< Seconds, which move water, clouds and grass.
+    const loam_light *light; ///< NULL for that of the oldest terrain drawn.
+    loam_caster_function *draw_casters;
+    void *context;
+} loam_frame;
+
+LOAM_API void loam_frame_init(loam_frame *frame, size_t size);
+
+static inline loam_frame loam_frame_defaults(void)
+{
+    loam_frame frame;
+    loam_frame_init(&frame, sizeof frame);
+    return frame;
+}
+
+/// Draws the world into the bound framebuffer and viewport, testing and writing depth. It clears nothing: the sky
+/// fills what is still at the far plane. `frame` may be NULL. After a failure the picture may be partly drawn.
+///
+/// GL state is left as it was found, but for the textures and samplers of units 0 to 15 and uniform buffer bindings 0
+/// and 1, which the host must bind again.
+LOAM_API bool loam_render(loam_renderer *renderer, const loam_frame *frame, loam_error *error);
+
+/// Draws what casts shadows, and no colour, from any eye-relative matrix. The host's depth function and polygon offset
+/// apply. Detail follows the camera, so that the surfaces are those of loam_render.
+LOAM_API bool loam_render_depth(loam_renderer *renderer, const loam_frame *frame, const float matrix[16],
+                                loam_error *error);
+
+/// GLSL that gives the host's fragment shaders the light of the last frame. Put it after the #version line.
+///
+///     float loam_sunlight(vec3 position, vec3 normal);             // 0 in shadow, 1 in the sun
+///     vec3 loam_shade(vec3 albedo, vec3 position, vec3 normal);    // linear radiance
+///     vec4 loam_finish(vec3 radiance, vec3 position);              // fog, then the frame's output
+LOAM_API const char *loam_light_shader(void);
+
+/// Connects the program in use, which holds that GLSL, to the last frame's light. It takes four texture units from
+/// `first_unit`, and one uniform buffer binding.
+LOAM_API bool loam_renderer_bind_light(loam_renderer *renderer, uint32_t first_unit, uint32_t binding,
+                                       loam_error *error);
+
+/// Of the last loam_render. Patches, triangles and instances are those of the camera's view, shadows aside.
+typedef struct loam_render_stats {
+    uint64_t patches, triangles, instances;
+    uint64_t tiles_uploaded;
+    uint64_t gpu_bytes;    ///< All that the renderer holds, but for `shadow_bytes`.
+    uint64_t tile_bytes;   ///< The part of that in terrain tiles.
+    uint64_t shadow_bytes; ///< Cascades and relief maps.
+} loam_render_stats;
+
+LOAM_API loam_render_stats loam_renderer_get_stats(const loam_renderer *renderer);
+
+/// A GL context and a framebuffer of its own, made through EGL with no display.
+typedef struct loam_canvas loam_canvas;
+
+typedef struct loam_canvas_desc {
+    uint32_t struct_size;
+    int32_t width, height;
+    int32_t samples; ///< For anti-aliasing. The default is 4, or as many as the driver has.
+    bool desktop;    ///< OpenGL 3.3 core in place of OpenGL ES 3.0.
+} loam_canvas_desc;
+
+LOAM_API void loam_canvas_desc_init(loam_canvas_desc *desc, size_t size);
+
+static inline loam_canvas_desc loam_canvas_defaults(void)
+{
+    loam_canvas_desc desc;
+    loam_canvas_desc_init(&desc, sizeof desc);
+    return desc;
+}
+
+/// Makes a canvas current on this thread, or returns NULL. It prefers a GPU to a software driver.
+LOAM_API loam_canvas *loam_canvas_create(const loam_canvas_desc *desc, loam_error *error);
+
+/// Destroy its renderers first. Accepts NULL.
+LOAM_API void loam_canvas_destroy(loam_canvas *canvas);
+
+/// For loam_renderer_desc.
+LOAM_API loam_gl_loader *loam_canvas_loader(const loam_canvas *canvas);
+
+/// The driver's name for the device.
+LOAM_API const char *loam_canvas_device(const loam_canvas *canvas);
+
+/// Sets the camera's depth to the most precise kind that the driver has.
+LOAM_API void loam_canvas_choose_depth(const loam_canvas *canvas, loam_camera *camera);
+
+/// Makes the canvas current, binds it, and clears it to transparent black and to the camera's far plane.
+LOAM_API bool loam_canvas_begin(loam_canvas *canvas, const loam_camera *camera, loam_error *error);
+
+/// Copies out 4 bytes of RGBA for each pixel, from the top row down.
+LOAM_API bool loam_canvas_read_pixels(loam_canvas *canvas, uint8_t *pixels, loam_error *error);
+
+/// Copies out each pixel's depth in metres along the camera's axis, from the top row down. Infinite where nothing is.
+LOAM_API bool loam_canvas_read_depths(loam_canvas *canvas, float *depths, loam_error *error);
+
+#endif

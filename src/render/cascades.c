@@ -1,0 +1,128 @@
+#include "render/renderer.h"
+
+// How far towards the sun casters are looked for, beyond a cascade's own sphere. The relief maps have the rest.
+#define CASTER_REACH 150.0
+// Each cascade reaches this many times as far as the one before.
+#define CASCADE_RATIO 3.3
+// Nothing that Loam draws stands higher than this above the ground.
+#define TALLEST_CASTER 100.0
+
+void lm_cascades_free(cascade_set *set, const gl_api *gl)
+{
+    lm_texture_free(gl, &set->texture);
+    gl->DeleteFramebuffers(1, &set->framebuffer);
+}
+
+void lm_cascades_allocate(cascade_set *set, const gl_api *gl, int32_t side, int32_t layers)
+{
+    if (set->texture.width != side || set->texture.layers != layers) {
+        const texture_format format = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, 2};
+        set->texture = (texture){set->texture.name, UNIT_CASCADES, format, FILTER_COMPARE, side, side, layers};
+        lm_texture_allocate(gl, &set->texture);
+    }
+}
+
+// The least sphere round a slice of the view keeps its size as the camera turns, and it moves by whole texels, so
+// that the edges of shadows stand still.
+static pass_view fit_cascade(const loam_renderer *renderer, double start, cascade *fitted)
+{
+    const scene *shown = &renderer->scene;
+    const double spread = lm_camera_spread(&shown->camera) * hypot(1, renderer->aspect);
+    const double depth = MIN(0.5 * (start + fitted->end) * (1 + spread * spread), fitted->end);
+    const double radius = 1.01 * hypot(fitted->end - depth, fitted->end * spread);
+    fitted->texel = 2 * radius / renderer->cascades.texture.width;
+
+    const camera_axes sun = lm_axes_towards(vec3_scale(shown->sun, -1), (loam_vec3){0, 1, 0});
+    const loam_vec3 centre = vec3_scale(lm_camera_axes(&shown->camera).forward, depth);
+    const loam_vec3 placed = vec3_add(centre, vec3_subtract(shown->camera.eye, shown->origin));
+    const double x = vec3_dot(centre, sun.right) - fmod(vec3_dot(placed, sun.right), fitted->texel);
+    const double y = vec3_dot(centre, sun.up) - fmod(vec3_dot(placed, sun.up), fitted->texel);
+    const double near = vec3_dot(centre, sun.forward) - radius - CASTER_REACH, length = 2 * radius + CASTER_REACH;
+
+    const loam_plane unit[4] = {{vec3_scale(sun.right, 0.5 / radius), 0.5 - 0.5 * x / radius},
+                                {vec3_scale(sun.up, 0.5 / radius), 0.5 - 0.5 * y / radius},
+                                {vec3_scale(sun.forward, 1 / length), -near / length},
+                                {{0, 0, 0}, 1}};
+    loam_plane clip[4] = {unit[0], unit[1], unit[2], unit[3]};
+    for (int row = 0; row < (shown->camera.zero_to_one_depth ? 2 : 3); row++) {
+        clip[row] = (loam_plane){vec3_scale(unit[row].normal, 2), 2 * unit[row].offset - 1};
+    }
+    fitted->to_texture = lm_matrix_from_rows(unit);
+    const matrix4 matrix = lm_matrix_from_rows(clip);
+    pass_view view = lm_view_from_matrix(&matrix, shown->camera.eye);
+    lm_view_limit(&view, shown->camera.eye, sun.forward, near + length);
+    lm_view_limit(&view, shown->camera.eye, shown->sun, -near);
+    return view;
+}
+
+static void set_caster_state(const gl_api *gl)
+{
+    gl->Disable(GL_SCISSOR_TEST);
+    gl->Disable(GL_STENCIL_TEST);
+    gl->Enable(GL_POLYGON_OFFSET_FILL);
+    gl->PolygonOffset(1.5f, 2);
+    gl->DepthFunc(GL_LESS);
+}
+
+static bool draw_cascade(loam_renderer *renderer, const pass_view *view, int32_t index, loam_error *error)
+{
+    const gl_api *gl = &renderer->gl;
+    const loam_frame *frame = &renderer->scene.frame;
+    const GLfloat far_depth = 1;
+    gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, renderer->cascades.texture.name, 0, index);
+    gl->ClearBufferfv(GL_DEPTH, 0, &far_depth);
+    if (!lm_draw_casters(renderer, view, error)) {
+        return false;
+    }
+    if (frame->draw_casters) {
+        frame->draw_casters(frame->context, view->matrix.at, index);
+        lm_gl_set_plain_state(gl);
+        set_caster_state(gl);
+        lm_bind_resources(renderer);
+    }
+    return true;
+}
+
+static bool has_casters_near(const scene *shown)
+{
+    bool found = shown->frame.draw_casters != NULL;
+    for (int32_t i = 0; i < shown->count; i++) {
+        found |= shown->terrains[i].viewer.clearance < 2 * shown->light.shadow_distance + TALLEST_CASTER;
+    }
+    return found;
+}
+
+bool lm_cascades_draw(loam_renderer *renderer, loam_error *error)
+{
+    const gl_api *gl = &renderer->gl;
+    const scene *shown = &renderer->scene;
+    cascade_set *set = &renderer->cascades;
+    set->count = 0;
+    if (!scene_has(shown, LOAM_PASS_SHADOWS) || shown->light.shadow_distance <= 0 || !has_casters_near(shown)) {
+        return true;
+    }
+    const bool is_phone = renderer->desc.tier == LOAM_TIER_PHONE;
+    const int32_t count = is_phone ? 2 : MOST_CASCADES, side = renderer->desc.shadow_size / (is_phone ? 2 : 1);
+    const double distance = shown->light.shadow_distance * (is_phone ? 0.2 : 1);
+    lm_cascades_allocate(set, gl, side, count);
+    if (!set->framebuffer) {
+        const GLenum none = GL_NONE;
+        gl->GenFramebuffers(1, &set->framebuffer);
+        gl->BindFramebuffer(GL_FRAMEBUFFER, set->framebuffer);
+        gl->DrawBuffers(1, &none);
+        gl->ReadBuffer(GL_NONE);
+    }
+    gl->BindFramebuffer(GL_FRAMEBUFFER, set->framebuffer);
+    gl->Viewport(0, 0, side, side);
+    set_caster_state(gl);
+    for (int32_t i = 0; i < count; i++) {
+        set->cascades[i].end = distance / pow(CASCADE_RATIO, count - 1 - i);
+        const pass_view view = fit_cascade(renderer, i > 0 ? 0.85 * set->cascades[i - 1].end : 0, &set->cascades[i]);
+        if (!draw_cascade(renderer, &view, i, error)) {
+            return false;
+        }
+    }
+    gl->Disable(GL_POLYGON_OFFSET_FILL);
+    set->count = count;
+    return true;
+}

@@ -1,0 +1,29 @@
+// Cascaded shadow maps, for the sharp shadows near the camera.
+#pragma once
+
+#include "render/gl.h"
+#include "render/scene.h"
+
+enum {
+    MOST_CASCADES = 4
+};
+
+typedef struct cascade {
+    matrix4 to_texture; ///< From eye-relative positions to texture coordinates and depth.
+    double end;         ///< Metres along the camera's axis.
+    double texel;       ///< Metres across.
+} cascade;
+
+typedef struct cascade_set {
+    texture texture;
+    GLuint framebuffer;
+    cascade cascades[MOST_CASCADES];
+    int32_t count; ///< In the last frame.
+} cascade_set;
+
+/// Leaves the host's framebuffer unbound.
+bool lm_cascades_draw(loam_renderer *renderer, loam_error *error);
+void lm_cascades_free(cascade_set *set, const gl_api *gl);
+
+/// Gives the set a texture of that shape, unless it has one.
+void lm_cascades_allocate(cascade_set *set, const gl_api *gl, int32_t side, int32_t layers);

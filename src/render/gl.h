@@ -1,0 +1,114 @@
+// The GL functions that Loam uses, all in both OpenGL ES 3.0 and OpenGL 3.3 core, and the plainest helpers over them.
+#pragma once
+
+#include <loam/render.h>
+
+#include <GLES3/gl3.h>
+
+// clang-format off
+#define GL_FUNCTIONS(F)                                                                                                \
+    F(ActiveTexture) F(AttachShader) F(BindBuffer) F(BindBufferBase) F(BindFramebuffer) F(BindRenderbuffer)            \
+    F(BindSampler) F(BindTexture) F(BindVertexArray) F(BlitFramebuffer) F(BufferData) F(CheckFramebufferStatus)        \
+    F(ClearBufferfv) F(ColorMask) F(CompileShader) F(CreateProgram) F(CreateShader) F(CullFace) F(DeleteBuffers)       \
+    F(DeleteFramebuffers) F(DeleteProgram) F(DeleteRenderbuffers) F(DeleteShader) F(DeleteTextures)                    \
+    F(DeleteVertexArrays) F(DepthFunc) F(DepthMask) F(Disable) F(DrawArrays) F(DrawArraysInstanced) F(DrawBuffers)     \
+    F(DrawElementsInstanced) F(Enable) F(EnableVertexAttribArray) F(FramebufferRenderbuffer) F(FramebufferTexture2D)   \
+    F(FramebufferTextureLayer) F(FrontFace) F(GenBuffers) F(GenFramebuffers) F(GenRenderbuffers) F(GenTextures)        \
+    F(GenVertexArrays) F(GenerateMipmap) F(GetBooleanv) F(GetError) F(GetFloatv) F(GetIntegerv) F(GetProgramInfoLog)   \
+    F(GetProgramiv) F(GetShaderInfoLog) F(GetShaderiv) F(GetString) F(GetStringi) F(GetUniformBlockIndex)              \
+    F(GetUniformLocation) F(IsEnabled) F(LinkProgram) F(PixelStorei) F(PolygonOffset) F(ReadBuffer) F(ReadPixels)      \
+    F(RenderbufferStorageMultisample) F(ShaderSource) F(TexImage2D) F(TexImage3D) F(TexParameterf) F(TexParameteri)    \
+    F(TexSubImage2D) F(TexSubImage3D) F(Uniform1i) F(Uniform4fv) F(UniformBlockBinding) F(UniformMatrix4fv)            \
+    F(UseProgram) F(VertexAttribDivisor) F(VertexAttribIPointer) F(VertexAttribPointer) F(Viewport)
+// clang-format on
+
+typedef struct gl_api {
+#define DECLARE(name) __typeof__(gl##name) *name; // NOLINT(bugprone-macro-parentheses)
+    GL_FUNCTIONS(DECLARE)
+#undef DECLARE
+    bool desktop;
+    float anisotropy; ///< The most that the driver allows; 1 without the extension.
+    int32_t largest_texture;
+} gl_api;
+
+/// Fails where no context is current, or it is too old.
+bool lm_gl_load(gl_api *gl, loam_gl_loader *load, loam_error *error);
+bool lm_gl_has_extension(const gl_api *gl, const char *name);
+
+/// Fails where GL has recorded an error. `doing` finishes the sentence "the graphics driver failed while ...".
+bool lm_gl_check(const gl_api *gl, const char *doing, loam_error *error);
+
+/// Each texture has a unit of its own. The first four are those of light.glsl.
+typedef enum texture_unit {
+    UNIT_SKY,
+    UNIT_NOISE,
+    UNIT_RELIEF,
+    UNIT_CASCADES,
+    UNIT_HEIGHTS,
+    UNIT_SURFACE,
+    UNIT_FIRST_WEIGHTS,
+    UNIT_SECOND_WEIGHTS,
+    UNIT_DEPTHS,
+    UNIT_CURRENTS,
+    UNIT_ALBEDOS,
+    UNIT_BUMPS,
+    UNIT_COUNT,
+    LIGHT_UNITS = UNIT_HEIGHTS
+} texture_unit;
+
+typedef struct texture_format {
+    GLenum internal, channels, type;
+    int32_t bytes;
+} texture_format;
+
+typedef enum texture_filter {
+    FILTER_NEAREST,
+    FILTER_LINEAR,
+    FILTER_MIPMAPS,
+    FILTER_REPEATING, ///< With mipmaps.
+    FILTER_COMPARE,
+} texture_filter;
+
+typedef struct texture {
+    GLuint name;
+    texture_unit unit;
+    texture_format format;
+    texture_filter filter;
+    int32_t width, height;
+    int32_t layers; ///< 0 for a plain texture, which is no array.
+} texture;
+
+/// Makes the texture that the other members describe, in place of any that it was, and leaves it bound.
+void lm_texture_allocate(const gl_api *gl, texture *made);
+void lm_texture_free(const gl_api *gl, texture *freed);
+void lm_texture_bind(const gl_api *gl, const texture *bound, uint32_t unit);
+
+/// Replaces a whole texture, or one layer of an array.
+void lm_texture_write(const gl_api *gl, const texture *written, int32_t layer, const void *texels);
+void lm_texture_make_mipmaps(const gl_api *gl, const texture *filtered);
+uint64_t lm_texture_bytes(const texture *measured);
+
+/// Points an attribute of four GL_INT or GL_FLOAT into the bound array buffer. With a divisor of 1 it is instanced.
+void lm_gl_attribute(const gl_api *gl, GLuint index, GLenum type, size_t stride, size_t offset, GLuint divisor);
+
+/// The nearest 16-bit float towards zero, kept finite.
+uint16_t lm_half(float value);
+
+/// What the host had set.
+typedef struct gl_state {
+    GLint draw_framebuffer, read_framebuffer, viewport[4];
+    GLint program, vertex_array, array_buffer, uniform_buffer, unpack_buffer, active_texture;
+    GLint depth_function, culled_face, front_face, unpacking[6];
+    GLboolean depth_mask, colour_mask[4], switches[8];
+    GLfloat offset_factor, offset_units;
+} gl_state;
+
+/// What every pass starts from: opaque, depth tested, nothing culled, no samplers, and tightly packed uploads.
+void lm_gl_set_plain_state(const gl_api *gl);
+
+/// Notes the host's state, and sets the plain one.
+gl_state lm_gl_enter(const gl_api *gl);
+void lm_gl_leave(const gl_api *gl, const gl_state *host);
+
+/// After drawing elsewhere, goes back to the host's framebuffer, viewport, scissor and stencil tests.
+void lm_gl_resume_target(const gl_api *gl, const gl_state *host);

@@ -1,0 +1,295 @@
+// A patch above level 0 takes every second sample of the next finer chunk, which covers just the same ground. So it
+// is shaded from twice as many samples as it has vertices.
+#include "base/error.h"
+#include "base/memory.h"
+#include "render/renderer.h"
+
+#include <stdlib.h>
+
+enum {
+    PATCH_SIDE = LOAM_PATCH_CELLS + 1,
+    PATCH_INDICES = LOAM_PATCH_CELLS * LOAM_PATCH_CELLS * 6,
+    STRIP_CELLS = 8, ///< Rows this short find their vertices still in the GPU's cache.
+    NO_END = 1 << 30
+};
+
+// Ranges of level 0, in cells.
+#define LEAST_RANGE 128.0
+#define WALK_RANGE 208.0
+#define MOST_RANGE 1024.0
+
+/// The attributes of ground.vert.
+struct patch_instance {
+    int32_t x, z, end_x, end_z;
+    int32_t tile_x, tile_z, parent_x, parent_z;
+    float morph_start, morph_rate, step, level;
+};
+
+struct claimed_patch {
+    int32_t tile, parent;
+};
+
+typedef struct ground_draw {
+    loam_renderer *renderer;
+    const scene_terrain *land;
+    const pass_view *view;
+    ground_pass pass;
+    const loam_patch *patches;
+    int32_t count;
+} ground_draw;
+
+static void write_indices(uint16_t *index)
+{
+    for (int strip = 0; strip < LOAM_PATCH_CELLS; strip += STRIP_CELLS) {
+        for (int cell = 0; cell < STRIP_CELLS * LOAM_PATCH_CELLS; cell++) {
+            const int first = cell / STRIP_CELLS * PATCH_SIDE + strip + cell % STRIP_CELLS;
+            const int corners[6] = {0, PATCH_SIDE, 1, 1, PATCH_SIDE, PATCH_SIDE + 1};
+            for (int i = 0; i < 6; i++) {
+                *index++ = (uint16_t)(first + corners[i]);
+            }
+        }
+    }
+}
+
+bool lm_ground_init(ground_state *ground, const gl_api *gl, const loam_allocator *allocator, loam_error *error)
+{
+    uint16_t *indices = lm_allocate(allocator, PATCH_INDICES, sizeof *indices, error);
+    if (!indices) {
+        return false;
+    }
+    write_indices(indices);
+    ground->thrift = 1;
+    gl->GenVertexArrays(1, &ground->vertex_array);
+    gl->GenBuffers(1, &ground->indices);
+    gl->GenBuffers(1, &ground->instance_buffer);
+    gl->BindVertexArray(ground->vertex_array);
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, ground->indices);
+    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, PATCH_INDICES * sizeof *indices, indices, GL_STATIC_DRAW);
+    gl->BindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
+    lm_gl_attribute(gl, 0, GL_INT, sizeof(patch_instance), offsetof(patch_instance, x), 1);
+    lm_gl_attribute(gl, 1, GL_INT, sizeof(patch_instance), offsetof(patch_instance, tile_x), 1);
+    lm_gl_attribute(gl, 2, GL_FLOAT, sizeof(patch_instance), offsetof(patch_instance, morph_start), 1);
+    lm_release(allocator, indices);
+    return true;
+}
+
+void lm_ground_free(ground_state *ground, const gl_api *gl, const loam_allocator *allocator)
+{
+    gl->DeleteVertexArrays(1, &ground->vertex_array);
+    gl->DeleteBuffers(1, &ground->indices);
+    gl->DeleteBuffers(1, &ground->instance_buffer);
+    lm_release(allocator, ground->patches);
+    lm_release(allocator, ground->claimed);
+    lm_release(allocator, ground->instances);
+}
+
+static double range_of(const loam_renderer *renderer, const scene_terrain *land)
+{
+    const bool is_phone = renderer->desc.tier == LOAM_TIER_PHONE;
+    double range = is_phone ? LEAST_RANGE : WALK_RANGE;
+    if (land->properties.display.detail == LOAM_DETAIL_OVERVIEW) {
+        range = MAX(range, renderer->pixels_per_radian * (is_phone ? 0.25 : 0.75));
+    }
+    return MAX(MIN(range, MOST_RANGE) * renderer->ground.thrift, LEAST_RANGE);
+}
+
+static loam_detail_desc detail_for(const loam_renderer *renderer, const scene_terrain *land, const pass_view *view)
+{
+    const loam_display *display = &land->properties.display;
+    loam_detail_desc desc = loam_detail_defaults();
+    desc.viewers = &land->viewer;
+    desc.viewer_count = 1;
+    desc.planes = view->planes;
+    desc.plane_count = view->plane_count;
+    desc.range = range_of(renderer, land);
+    if (display->detail == LOAM_DETAIL_FIXED) {
+        desc.fixed_level = display->level;
+        desc.distance = land->info.domain == LOAM_DOMAIN_BOUNDED ? INFINITY : renderer->scene.reach;
+    }
+    return desc;
+}
+
+static int by_distance(const void *first, const void *second)
+{
+    const loam_patch *a = first, *b = second;
+    return (a->distance > b->distance) - (a->distance < b->distance);
+}
+
+static int64_t select_patches(loam_renderer *renderer, const scene_terrain *land, const pass_view *view,
+                              loam_error *error)
+{
+    ground_state *ground = &renderer->ground;
+    const loam_detail_desc desc = detail_for(renderer, land, view);
+    for (;;) {
+        const int64_t count = loam_select_patches(renderer->scene.world, land->handle, &desc, ground->patches,
+                                                  (int64_t)ground->patch_capacity, error);
+        if (count <= (int64_t)ground->patch_capacity) {
+            return count;
+        }
+        if (!RESERVE(renderer->scene.allocator, ground->patches, ground->patch_capacity, (size_t)count, error)) {
+            return -1;
+        }
+    }
+}
+
+bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_error *error)
+{
+    tile_cache *cache = &renderer->tiles;
+    ground_state *ground = &renderer->ground;
+    if (cache->overflowed && cache->capacity > cache->limit * 0.8) {
+        ground->thrift = MAX(ground->thrift * 0.95, LEAST_RANGE / MOST_RANGE);
+    } else if (cache->claimed < cache->capacity * 0.7) {
+        ground->thrift = MIN(ground->thrift * 1.005, 1);
+    }
+    // Four patches of level 0 share a tile, and four of another level share a parent. Shadows need some more.
+    double expected = 0;
+    for (int32_t i = 0; cache->capacity == 0 && i < renderer->scene.count; i++) {
+        const int64_t count = select_patches(renderer, &renderer->scene.terrains[i], view, error);
+        if (count < 0) {
+            return false;
+        }
+        for (int64_t patch = 0; patch < count; patch++) {
+            expected += ground->patches[patch].level == 0 ? 0.35 : 1.35;
+        }
+    }
+    expected = MAX(expected, cache->claimed * 1.1);
+    return lm_tiles_begin_frame(cache, &renderer->gl, &renderer->scene, (int32_t)MIN(expected, 1e6), error);
+}
+
+loam_window lm_ground_anchor(const scene_terrain *land)
+{
+    const loam_terrain_info *info = &land->info;
+    double x = (land->viewer.local.x - info->corner.x) / info->cell.x;
+    double z = (land->viewer.local.z - info->corner.z) / info->cell.z;
+    if (info->domain == LOAM_DOMAIN_BOUNDED) {
+        x = CLAMP(x, 0, info->samples.x);
+        z = CLAMP(z, 0, info->samples.z);
+    }
+    return (loam_window){.x = floor_to_int(x), .z = floor_to_int(z)};
+}
+
+static loam_chunk_key chunk_under(const loam_patch *patch, int32_t level)
+{
+    return (loam_chunk_key){(int32_t)(patch->x >> (6 + level)), 0, (int32_t)(patch->z >> (6 + level)), level};
+}
+
+static int32_t tile_level(const loam_patch *patch)
+{
+    return MAX(patch->level - 1, 0);
+}
+
+static loam_extent first_texel(const tile_cache *cache, int32_t slot, const loam_patch *patch, int32_t level)
+{
+    const loam_extent corner = tile_corner(cache, slot);
+    return (loam_extent){corner.x + (int32_t)(patch->x >> level & 63), corner.z + (int32_t)(patch->z >> level & 63)};
+}
+
+static patch_instance make_instance(const ground_draw *draw, const loam_patch *patch, claimed_patch claimed)
+{
+    const loam_terrain_info *info = &draw->land->info;
+    const loam_window anchor = lm_ground_anchor(draw->land);
+    const bool is_endless = info->domain == LOAM_DOMAIN_ENDLESS;
+    const int64_t cells_x = axis_of(info, info->samples.x, 0).cells, cells_z = axis_of(info, info->samples.z, 0).cells;
+    const loam_extent own = first_texel(&draw->renderer->tiles, claimed.tile, patch, tile_level(patch));
+    const loam_extent parent = first_texel(&draw->renderer->tiles, claimed.parent, patch, patch->level);
+    const bool morphs = isfinite(patch->morph_start);
+    return (patch_instance){.x = (int32_t)(patch->x + patch->copy.x * cells_x - anchor.x),
+                            .z = (int32_t)(patch->z + patch->copy.z * cells_z - anchor.z),
+                            .end_x = is_endless ? NO_END : (int32_t)(cells_x - patch->x),
+                            .end_z = is_endless ? NO_END : (int32_t)(cells_z - patch->z),
+                            .tile_x = own.x,
+                            .tile_z = own.z,
+                            .parent_x = parent.x,
+                            .parent_z = parent.z,
+                            .morph_start = morphs ? patch->morph_start : 0,
+                            .morph_rate = morphs ? 1 / (patch->morph_end - patch->morph_start) : 0,
+                            .step = (float)(1 << patch->level),
+                            .level = (float)patch->level};
+}
+
+// Patches with holes go by themselves, since a shader that can discard forfeits early depth tests.
+static bool draw_group(const ground_draw *draw, bool with_holes, loam_error *error)
+{
+    loam_renderer *renderer = draw->renderer;
+    ground_state *ground = &renderer->ground;
+    const gl_api *gl = &renderer->gl;
+    int32_t count = 0;
+    bool has_lakes = false;
+    for (int32_t i = 0; i < draw->count; i++) {
+        const tile_facts facts = renderer->tiles.tiles[ground->claimed[i].tile].facts;
+        if (facts.has_holes == with_holes && (facts.has_water || draw->pass != GROUND_WATER_DEPTH)) {
+            ground->instances[count++] = make_instance(draw, &draw->patches[i], ground->claimed[i]);
+            has_lakes |= facts.has_water && shows_lakes(&renderer->scene, draw->land);
+        }
+    }
+    if (count == 0) {
+        return true;
+    }
+    uint32_t options = with_holes ? OPTION_HOLES : 0;
+    if (draw->pass == GROUND_COLOUR) {
+        options |= renderer->scene.frame.view != LOAM_VIEW_LIT ? OPTION_CHECKING : 0;
+        options |= has_lakes || draw->land->sea != LOAM_SEA_NONE ? OPTION_WATER : 0;
+        renderer->stats.patches += (uint64_t)count;
+        renderer->stats.triangles += (uint64_t)count * PATCH_INDICES / 3;
+        renderer->has_drawn_lakes |= has_lakes;
+    } else {
+        options |= OPTION_DEPTH_ONLY | (draw->pass == GROUND_WATER_DEPTH ? OPTION_WATER : 0);
+    }
+    const program_kind kind = draw->pass == GROUND_COLOUR ? PROGRAM_GROUND : PROGRAM_GROUND_DEPTH;
+    const program *used = lm_program_use(gl, &renderer->programs, kind, options, error);
+    if (!used) {
+        return false;
+    }
+    gl->UniformMatrix4fv(used->matrix, 1, GL_FALSE, draw->view->matrix.at);
+    gl->BindVertexArray(ground->vertex_array);
+    gl->BindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
+    gl->BufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *ground->instances, ground->instances, GL_STREAM_DRAW);
+    gl->DrawElementsInstanced(GL_TRIANGLES, PATCH_INDICES, GL_UNSIGNED_SHORT, NULL, count);
+    return true;
+}
+
+// Returns how many of the patches the cache has room for.
+static int32_t claim_tiles(const ground_draw *draw, int64_t available)
+{
+    loam_renderer *renderer = draw->renderer;
+    lm_tiles_begin_batch(&renderer->tiles);
+    int32_t count = 0;
+    for (; count < available; count++) {
+        const loam_patch *patch = &draw->patches[count];
+        claimed_patch *claimed = &renderer->ground.claimed[count];
+        claimed->tile =
+            lm_tiles_claim(&renderer->tiles, &renderer->scene, draw->land, chunk_under(patch, tile_level(patch)));
+        claimed->parent =
+            lm_tiles_claim(&renderer->tiles, &renderer->scene, draw->land, chunk_under(patch, patch->level));
+        if (claimed->tile < 0 || claimed->parent < 0) {
+            break;
+        }
+    }
+    return count;
+}
+
+bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, ground_pass pass,
+                    loam_error *error)
+{
+    ground_state *ground = &renderer->ground;
+    const loam_allocator *allocator = renderer->scene.allocator;
+    const int64_t count = select_patches(renderer, land, view, error);
+    if (count <= 0) {
+        return count == 0;
+    }
+    if (!RESERVE(allocator, ground->claimed, ground->claimed_capacity, (size_t)count, error) ||
+        !RESERVE(allocator, ground->instances, ground->instance_capacity, (size_t)count, error)) {
+        return false;
+    }
+    qsort(ground->patches, (size_t)count, sizeof *ground->patches, by_distance);
+    // A view that needs more tiles than the cache holds is drawn in several batches: slowly, but whole.
+    ground_draw draw = {renderer, land, view, pass, ground->patches, 0};
+    for (const loam_patch *end = ground->patches + count; draw.patches < end; draw.patches += draw.count) {
+        draw.count = claim_tiles(&draw, end - draw.patches);
+        if (!lm_tiles_refresh(&renderer->tiles, &renderer->gl, &renderer->scene, land, error) ||
+            !draw_group(&draw, false, error) || !draw_group(&draw, true, error)) {
+            return false;
+        }
+    }
+    return true;
+}

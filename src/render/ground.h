@@ -1,0 +1,36 @@
+// Drawing heightfields: one grid, instanced once for each patch.
+#pragma once
+
+#include "render/gl.h"
+#include "render/scene.h"
+
+typedef struct patch_instance patch_instance;
+typedef struct claimed_patch claimed_patch;
+
+typedef struct ground_state {
+    GLuint vertex_array, indices, instance_buffer;
+    loam_patch *patches;
+    claimed_patch *claimed;
+    patch_instance *instances;
+    size_t patch_capacity, claimed_capacity, instance_capacity;
+    double thrift; ///< Scales ranges down while the tile cache is too small for them.
+} ground_state;
+
+typedef enum ground_pass {
+    GROUND_COLOUR,
+    GROUND_DEPTH,
+    GROUND_WATER_DEPTH, ///< The surfaces of lakes and rivers, which the colour pass has shaded.
+} ground_pass;
+
+bool lm_ground_init(ground_state *ground, const gl_api *gl, const loam_allocator *allocator, loam_error *error);
+void lm_ground_free(ground_state *ground, const gl_api *gl, const loam_allocator *allocator);
+
+/// Sizes the tile cache for the camera's view.
+bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_error *error);
+
+/// The terrain's uniforms must be in place.
+bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, ground_pass pass,
+                    loam_error *error);
+
+/// The sample that a terrain's vertices are counted from, which is near the eye.
+loam_window lm_ground_anchor(const scene_terrain *land);

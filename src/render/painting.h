@@ -1,0 +1,51 @@
+// Tools for painting textures that tile. Coordinates run from 0 to 1, and wrap.
+#pragma once
+
+#include <loam/base.h>
+
+typedef struct paint {
+    float red, green, blue;
+} paint;
+
+static inline paint paint_mix(paint from, paint to, float share)
+{
+    return (paint){from.red + (to.red - from.red) * share, from.green + (to.green - from.green) * share,
+                   from.blue + (to.blue - from.blue) * share};
+}
+
+static inline paint paint_scale(paint scaled, float factor)
+{
+    return (paint){scaled.red * factor, scaled.green * factor, scaled.blue * factor};
+}
+
+static inline float smooth_step(float from, float to, float value)
+{
+    const float share = (value - from) / (to - from), held = share < 0 ? 0 : share > 1 ? 1 : share;
+    return held * held * (3 - 2 * held);
+}
+
+/// The next of a seeded series, from `low` up to `high`.
+static inline float chance(uint64_t *seed, float low, float high)
+{
+    *seed = *seed * 0xd1342543de82ef95u + 1;
+    return low + (high - low) * (float)(*seed >> 40) * 0x1p-24f;
+}
+
+typedef struct octaves {
+    int32_t cycles; ///< Of the first, across the texture. A power of two.
+    int32_t count;
+    float gain;
+    uint32_t seed;
+} octaves;
+
+/// Fills side x side values with gradient noise, of mean 0 and standard deviation 1. `side` is a power of two.
+void lm_paint_noise(float *values, int32_t side, octaves sum);
+
+/// The nearest of a jittered lattice of points.
+typedef struct facet {
+    float x, z;   ///< From that point, in lattice steps.
+    float border; ///< How much farther the second nearest is.
+    uint64_t seed;
+} facet;
+
+facet lm_facet_at(float x, float z, loam_extent lattice, uint32_t seed);

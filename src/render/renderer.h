@@ -1,0 +1,65 @@
+// The renderer's parts, and what its passes ask of each other.
+#pragma once
+
+#include "base/memory.h"
+#include "render/atmosphere.h"
+#include "render/cascades.h"
+#include "render/ground.h"
+#include "render/materials.h"
+#include "render/programs.h"
+#include "render/relief.h"
+#include "render/tiles.h"
+
+struct loam_renderer {
+    loam_renderer_desc desc;
+    gl_api gl;
+    scene scene;
+    double aspect, pixels_per_radian; ///< Of the last picture.
+    program_set programs;
+    GLuint frame_block, terrain_block, empty_vertex_array;
+    texture noise;
+    atmosphere air;
+    relief relief;
+    cascade_set cascades;
+    tile_cache tiles;
+    ground_state ground;
+    material_set materials;
+    bool has_drawn_lakes, has_light;
+    loam_render_stats stats;
+};
+
+static inline bool shows_lakes(const scene *shown, const scene_terrain *land)
+{
+    return scene_has(shown, LOAM_PASS_WATER) && land->properties.water.inland;
+}
+
+/// lm_reserve that keeps the array where it fails.
+#define RESERVE(allocator, items, capacity, needed, error)                                                             \
+    keep_reserved(&(items), lm_reserve(allocator, items, &(capacity), needed, sizeof *(items), error))
+
+static inline bool keep_reserved(void *items, void *reserved)
+{
+    if (reserved) {
+        memcpy(items, &reserved, sizeof reserved);
+    }
+    return reserved != NULL;
+}
+
+// passes.c
+
+bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *error);
+bool lm_draw_casters(loam_renderer *renderer, const pass_view *view, loam_error *error);
+
+/// Puts each texture on its unit, and each uniform block on its binding.
+void lm_bind_resources(const loam_renderer *renderer);
+void lm_bind_light(const loam_renderer *renderer, uint32_t first_unit, uint32_t binding);
+
+// uniforms.c
+
+void lm_write_frame_block(const loam_renderer *renderer);
+void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *land);
+
+// painting.c
+
+/// The texture that clouds, waves and mottling are made from.
+bool lm_make_noise(const gl_api *gl, const loam_allocator *allocator, texture *noise, loam_error *error);

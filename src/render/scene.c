@@ -1,0 +1,148 @@
+#include "render/scene.h"
+
+#include "base/error.h"
+#include "base/fields.h"
+#include "base/hash.h"
+
+// One level of detail cannot reach the horizon of land without an edge. It ends after this many of its cells.
+#define FIXED_REACH_CELLS 1024
+
+static const char *const views[] = {"lit", "grey", "normals", "layers", "levels", "wireframe", NULL};
+static const char *const outputs[] = {"display", "tone_mapped", "linear", NULL};
+
+static const loam_field frame_fields[] = {
+    {SEED_FIELD(loam_frame, passes), .initial = {LOAM_PASS_ALL}, .help = "What is drawn"},
+    {SEED_FIELD(loam_frame, mask), .initial = {UINT32_MAX}, .help = "Which terrains are drawn"},
+    {CHOICE_FIELD(loam_frame, view, views), .help = "The finished picture, or one for checking"},
+    {CHOICE_FIELD(loam_frame, output, outputs), .help = "What the colours mean"},
+    {NUMBER_FIELD(loam_frame, time, -1e15, 1e15), .unit = "s", .help = "Moves water, clouds and grass"},
+};
+static const loam_fields frame_table = FIELD_TABLE(loam_frame, frame_fields);
+
+void loam_frame_init(loam_frame *frame, size_t size)
+{
+    lm_options_init(&frame_table, frame, size);
+}
+
+static double linear_channel(double encoded)
+{
+    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+loam_vec3 lm_linear_colour(loam_colour colour)
+{
+    return (loam_vec3){linear_channel(colour.red), linear_channel(colour.green), linear_channel(colour.blue)};
+}
+
+loam_sea lm_sea_of(const loam_terrain_info *info, const loam_properties *properties)
+{
+    const loam_sea sea = properties->water.sea;
+    if (sea == LOAM_SEA_AUTO) {
+        const bool is_level = info->transform.y_axis.y > 0.999999;
+        return is_level && info->low < 0 ? LOAM_SEA_HORIZON : LOAM_SEA_NONE;
+    }
+    return sea == LOAM_SEA_EDGE && info->domain != LOAM_DOMAIN_BOUNDED ? LOAM_SEA_HORIZON : sea;
+}
+
+static double reach_of(const scene *shown, const scene_terrain *land)
+{
+    const loam_display *display = &land->properties.display;
+    const double reach = loam_detail_reach(shown->world, land->handle);
+    if (display->detail != LOAM_DETAIL_FIXED || !isfinite(reach)) {
+        return reach;
+    }
+    return MIN(reach, ldexp(FIXED_REACH_CELLS * MAX(land->info.cell.x, land->info.cell.z), display->level));
+}
+
+static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
+{
+    scene_terrain *land = &shown->terrains[shown->count];
+    land->handle = handle;
+    land->info = loam_terrain_info_defaults();
+    land->properties = loam_properties_defaults();
+    if (!loam_terrain_get_info(shown->world, handle, &land->info, error) ||
+        !loam_terrain_get_properties(shown->world, handle, &land->properties, error)) {
+        return false;
+    }
+    if (land->properties.display.hidden || !(land->properties.display.mask & shown->frame.mask)) {
+        return true;
+    }
+    if (!loam_viewer_at(shown->world, handle, shown->camera.eye, &land->viewer, error)) {
+        return false;
+    }
+    land->sea_level = land->info.transform.position.y;
+    land->sea = scene_has(shown, LOAM_PASS_WATER) ? lm_sea_of(&land->info, &land->properties) : LOAM_SEA_NONE;
+    land->draws_sea = land->sea != LOAM_SEA_NONE;
+    for (const scene_terrain *older = shown->terrains; older < land; older++) {
+        land->draws_sea &= land->sea != LOAM_SEA_HORIZON || older->sea != LOAM_SEA_HORIZON;
+    }
+    land->look_hash = 0;
+    shown->reach = fmin(shown->reach, reach_of(shown, land));
+    shown->count++;
+    return true;
+}
+
+static bool add_terrains(scene *shown, loam_error *error)
+{
+    const int32_t room = loam_world_terrains(shown->world, NULL, 0);
+    loam_terrain *handles =
+        lm_reserve(shown->allocator, shown->handles, &shown->handle_capacity, (size_t)room, sizeof *handles, error);
+    shown->handles = handles ? handles : shown->handles;
+    scene_terrain *terrains =
+        lm_reserve(shown->allocator, shown->terrains, &shown->capacity, (size_t)room, sizeof *terrains, error);
+    shown->terrains = terrains ? terrains : shown->terrains;
+    if (!handles || !terrains) {
+        return false;
+    }
+    const int32_t count = loam_world_terrains(shown->world, handles, room);
+    for (int32_t i = 0; i < MIN(count, room); i++) {
+        if (!add_terrain(shown, handles[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool choose_light(scene *shown, loam_error *error)
+{
+    const loam_fields *table = loam_fields_find(loam_properties_fields(), "light")->members;
+    if (shown->frame.light) {
+        shown->light = *shown->frame.light;
+    } else if (shown->count > 0) {
+        shown->light = shown->terrains[0].properties.light;
+    } else {
+        lm_fields_reset(table, &shown->light);
+    }
+    const double level = lm_cos_degrees(shown->light.sun_height);
+    shown->sun = (loam_vec3){level * lm_sin_degrees(shown->light.sun_azimuth), lm_sin_degrees(shown->light.sun_height),
+                             -level * lm_cos_degrees(shown->light.sun_azimuth)};
+    return loam_fields_check(table, &shown->light, error);
+}
+
+bool lm_scene_gather(scene *shown, const loam_frame *frame, loam_error *error)
+{
+    if (!lm_options_accept(&frame_table, frame, &shown->frame, "loam_frame_defaults", error)) {
+        return false;
+    }
+    if (shown->frame.view != LOAM_VIEW_LIT) {
+        const bool is_grey = shown->frame.view == LOAM_VIEW_GREY;
+        shown->frame.passes &= LOAM_PASS_GROUND | (is_grey ? LOAM_PASS_SHADOWS | LOAM_PASS_RELIEF : 0);
+    }
+    shown->count = 0;
+    shown->reach = INFINITY;
+    if (!add_terrains(shown, error)) {
+        return false;
+    }
+    shown->origin = (loam_vec3){0};
+    if (shown->count > 0) {
+        shown->origin = shown->terrains[0].info.transform.position;
+        shown->origin.y = shown->terrains[0].sea_level;
+    }
+    return choose_light(shown, error);
+}
+
+void lm_scene_free(scene *shown)
+{
+    lm_release(shown->allocator, shown->terrains);
+    lm_release(shown->allocator, shown->handles);
+}

@@ -1,0 +1,76 @@
+// A patch's grid, made from the vertex's number. Samples count at full detail, whatever the level.
+
+layout(location = 0) in ivec4 extent;  // The first sample, from the anchor; samples from there to the terrain's end
+layout(location = 1) in ivec4 corners; // The first texel, in the patch's own tile and in the next coarser
+layout(location = 2) in vec4 morphing; // Where it starts; its rate; samples between vertices; the level
+
+uniform mat4 clip_from_eye;
+
+invariant gl_Position;
+
+// With anti-aliasing, a pixel's centre may lie off its triangle, and off its tile.
+centroid out vec2 texel;
+flat out ivec4 tile_corners;
+flat out float level;
+#if !DEPTH_ONLY
+out vec3 local;
+out float morph;
+#endif
+
+vec2 place_of(ivec2 samples)
+{
+    return vec2(extent.xy + samples) * vec2(x_axis.w, z_axis.w) + anchor.xz;
+}
+
+ivec2 steps_to(ivec2 samples, int shift)
+{
+    return (samples + (1 << shift) - 1) >> shift;
+}
+
+// The next level has a vertex at every second one of these. Its last cell may be short.
+float coarse_height(ivec2 samples, int shift)
+{
+    ivec2 last_cell = (extent.zw - 1) >> (shift + 1) << (shift + 1);
+    ivec2 first = min(samples >> (shift + 1) << (shift + 1), last_cell);
+    ivec2 last = min(first + (2 << shift), extent.zw);
+    vec2 within = vec2(samples - first) / vec2(last - first);
+    // On a vertex or an edge nothing beyond is read, so patches that share one agree to the bit.
+    ivec2 from = corners.zw + (first >> shift), to = corners.zw + steps_to(last, shift);
+    from += (to - from) * ivec2(equal(samples, last));
+    to += (from - to) * ivec2(equal(samples, first));
+    return height_between(from, to, within * vec2(notEqual(from, to)));
+}
+
+void main()
+{
+    int shift = int(morphing.w), texel_shift = max(shift - 1, 0);
+    ivec2 vertex = ivec2(gl_VertexID % 33, gl_VertexID / 33);
+    ivec2 samples = min(vertex << shift, extent.zw);
+    float share = clamp((max(length(place_of(samples)), y_axis.w) - morphing.x) * morphing.y, 0.0, 1.0);
+
+    // Beside a coarser patch, a vertex halfway along one of its edges would leave pinholes. It joins the next.
+    if (share >= 1.0) {
+        bvec2 on_edge = equal(vertex.yx & 31, ivec2(0));
+        samples = min((vertex + (vertex & ivec2(on_edge))) << shift, extent.zw);
+    }
+    ivec2 own = steps_to(samples, texel_shift);
+    float height = height_of(corners.xy + own);
+    if (share > 0.0) {
+        float coarse = coarse_height(samples, shift);
+        height = share >= 1.0 ? coarse : mix(height, coarse, share);
+    }
+#if DEPTH_ONLY && WATER
+    height += max(texelFetch(tile_depths, corners.xy + own, 0).r, 0.0);
+#endif
+
+    vec2 place = place_of(samples);
+    vec3 position = vec3(place.x, height + anchor.y, place.y);
+    texel = vec2(own);
+    tile_corners = corners;
+    level = morphing.w;
+#if !DEPTH_ONLY
+    local = position;
+    morph = share;
+#endif
+    gl_Position = clip_from_eye * vec4(to_world(position), 1.0);
+}

@@ -1,0 +1,169 @@
+// Sun, sky, shadows, fog and tone mapping. Hosts include this too, so every name starts with loam_.
+// Positions are relative to the eye, with the world's axes.
+precision highp float;
+
+layout(std140) uniform loam_frame_block {
+    vec4 loam_sun;         // Towards it; seconds
+    vec4 loam_sun_colour;  // Radiance of white ground that faces it; exposure
+    vec4 loam_skylight;    // Radiance of white ground under the open sky; strength of occlusion
+    vec4 loam_sky_tint;    // Scales the sky table; cloud cover
+    vec4 loam_haze;        // Tint; density at sea level
+    vec4 loam_fog;         // Density at its base; the eye's height over that, in fog heights; 1 / fog height; 1 / haze height
+    vec4 loam_fog_colour;  // Albedo; 1 / the distance at which all has faded
+    vec4 loam_forward;     // The camera's axis; radians in a pixel
+    vec4 loam_pattern;     // The eye within the period of clouds and waves, and above the sea
+    vec4 loam_choices;     // loam_output; loam_view; loam_tier
+    mat4 loam_cascade_matrices[4];
+    vec4 loam_cascade_ends;
+    vec4 loam_cascade_texels;   // In metres
+    vec4 loam_relief_frames[4]; // The eye's texture coordinates; their change in a metre; metres between texels
+    vec4 loam_relief;           // How many maps there are; where their heights start; 1 / texels in a cascade's side
+};
+
+uniform mediump sampler2D loam_sky_table;
+uniform mediump sampler2D loam_noise;
+uniform highp sampler2DArray loam_relief_maps;
+uniform highp sampler2DArrayShadow loam_cascades;
+
+// Each channel of the noise texture, scaled to a standard deviation of 1.
+vec4 loam_deviation(vec4 texel)
+{
+    return texel * 7.0 - 3.5;
+}
+
+// The clear sky. Below the horizon it keeps the horizon's colour.
+vec3 loam_sky(vec3 direction)
+{
+    float cosine = dot(direction.xz, loam_sun.xz) *
+                   inversesqrt(max(dot(direction.xz, direction.xz) * dot(loam_sun.xz, loam_sun.xz), 1e-12));
+    vec2 place = sqrt(clamp(vec2(0.5 - 0.5 * cosine, direction.y), 0.0, 1.0));
+    const vec2 texels = vec2(48.0, 32.0);
+    return textureLod(loam_sky_table, (place * (texels - 1.0) + 0.5) / texels, 0.0).rgb * loam_sky_tint.rgb;
+}
+
+// How far shadow reaches above the ground; over what depth it fades in; the share of open sky; the ground's height.
+vec4 loam_relief_at(vec3 position)
+{
+    vec4 relief = vec4(-1e4, 1.0, 1.0, -6e4);
+    float wanted = 1.0;
+    float away = max(abs(position.x), abs(position.z));
+    for (int map = int(loam_relief.x) - 1; map >= 0 && wanted > 0.0; map--) {
+        vec4 frame = loam_relief_frames[map];
+        float share = map == 0 ? 1.0 : clamp((0.39 - away * frame.z) * 12.0, 0.0, 1.0);
+        if (share > 0.0) {
+            vec4 texel = textureLod(loam_relief_maps, vec3(frame.xy + position.xz * frame.z, float(map)), 0.0);
+            relief = wanted == 1.0 ? texel : mix(relief, texel, wanted);
+            wanted *= 1.0 - share;
+        }
+    }
+    return vec4(relief.xyz, relief.w + loam_relief.y);
+}
+
+// Sunlight past the hills, for a point `lift` metres above the ground.
+float loam_hill_light(vec4 relief, float lift)
+{
+    return smoothstep(1.6, -0.6, (relief.x - lift) / relief.y);
+}
+
+float loam_cascade_light(vec3 position, vec3 normal)
+{
+    float depth = dot(position, loam_forward.xyz);
+    if (depth >= loam_cascade_ends.w) {
+        return 1.0;
+    }
+    // Near its end, a cascade gives way to the next one pixel by pixel.
+    float scatter = fract(dot(position, vec3(31.7, 47.3, 23.9)) * 53.0 / loam_cascade_ends.x);
+    int index = int(dot(step(loam_cascade_ends.xyz, vec3(min(depth * (1.0 + 0.12 * scatter), loam_cascade_ends.w * 0.999))), vec3(1.0)));
+    vec3 moved = position + (normal * 1.6 + loam_sun.xyz * 0.8) * loam_cascade_texels[index];
+    vec3 place = (loam_cascade_matrices[index] * vec4(moved, 1.0)).xyz;
+    vec4 centre = vec4(place.xy, float(index), place.z);
+    float light;
+    if (loam_choices.z > 0.0) {
+        light = textureGrad(loam_cascades, centre, vec2(0.0), vec2(0.0));
+    } else {
+        vec3 apart = vec3(0.9, 0.35, 0.0) * loam_relief.z;
+        light = 0.25 * (textureGrad(loam_cascades, centre + apart.xyzz, vec2(0.0), vec2(0.0)) +
+                        textureGrad(loam_cascades, centre - apart.xyzz, vec2(0.0), vec2(0.0)) +
+                        textureGrad(loam_cascades, centre + vec4(-apart.y, apart.xzz), vec2(0.0), vec2(0.0)) +
+                        textureGrad(loam_cascades, centre - vec4(-apart.y, apart.xzz), vec2(0.0), vec2(0.0)));
+    }
+    return mix(light, 1.0, smoothstep(0.8, 1.0, depth / loam_cascade_ends.w));
+}
+
+// Light from the sky above, and from sunlit ground below and around.
+vec3 loam_ambient(vec3 normal, float openness)
+{
+    vec3 ground = vec3(0.13, 0.125, 0.08) * (loam_sun_colour.rgb * max(loam_sun.y, 0.0) + loam_skylight.rgb);
+    float sunward = 1.0 + 0.25 * dot(normal.xz, loam_sun.xz);
+    float open = mix(1.0, openness, loam_skylight.w);
+    return mix(ground * (0.4 + 0.6 * open), loam_skylight.rgb * sunward, (0.55 + 0.45 * normal.y) * open);
+}
+
+float loam_sunlight(vec3 position, vec3 normal)
+{
+    vec4 relief = loam_relief_at(position);
+    return loam_hill_light(relief, max(position.y - relief.w, 0.0)) * loam_cascade_light(position, normal);
+}
+
+vec3 loam_shade(vec3 albedo, vec3 position, vec3 normal)
+{
+    float sun = max(dot(normal, loam_sun.xyz), 0.0) * loam_sunlight(position, normal);
+    return albedo * (loam_sun_colour.rgb * sun + loam_ambient(normal, loam_relief_at(position).z));
+}
+
+// The mean of exp(-height) along a path between two heights.
+float loam_mean_density(float from, float to)
+{
+    float low = max(min(from, to), -4.0), span = max(max(from, to) - low, 1e-3);
+    return exp(-low) * (1.0 - exp(-span)) / span;
+}
+
+// The air between the eye and a point: the light that it adds, and the share that it lets through.
+struct loam_air {
+    vec3 glow, clearness;
+};
+
+loam_air loam_fog_over(loam_air air, vec3 direction, float range)
+{
+    if (loam_fog.x > 0.0) {
+        float density = loam_mean_density(loam_fog.y, loam_fog.y + direction.y * range * loam_fog.z);
+        float clearness = exp(-loam_fog.x * range * density);
+        float sunward = pow(max(dot(direction, loam_sun.xyz), 0.0), 6.0);
+        vec3 glow = loam_fog_colour.rgb * (loam_skylight.rgb + loam_sun_colour.rgb * (0.22 + 0.4 * sunward));
+        air = loam_air(mix(glow, air.glow, clearness), air.clearness * clearness);
+    }
+    return air;
+}
+
+loam_air loam_air_to(vec3 position)
+{
+    float range = max(length(position), 1e-6);
+    vec3 direction = position / range;
+    float density = loam_mean_density(loam_pattern.y * loam_fog.w, (loam_pattern.y + position.y) * loam_fog.w);
+    vec3 clearness = exp(-loam_haze.w * range * density * vec3(0.66, 1.0, 1.6));
+    clearness *= smoothstep(1.0, 0.6, length(position.xz) * loam_fog_colour.w);
+    return loam_fog_over(loam_air(loam_sky(direction) * loam_haze.rgb * (1.0 - clearness), clearness), direction, range);
+}
+
+// From radiance to what the frame's output asks for.
+vec4 loam_develop(vec3 radiance)
+{
+    if (loam_choices.x > 1.5) {
+        return vec4(radiance, 1.0);
+    }
+    // A film-like curve: a toe for contrast, and a shoulder along which bright colours run to white.
+    vec3 light = max(radiance * loam_sun_colour.w, 0.0);
+    light = mix(light, vec3(dot(light, vec3(0.3, 0.55, 0.15))), 0.04);
+    light *= (light + 0.035) / (light + 0.075);
+    vec3 colour = 1.0 - exp(-1.12 * light);
+    if (loam_choices.x > 0.5) {
+        return vec4(colour, 1.0);
+    }
+    return vec4(mix(12.92 * colour, 1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, colour)), 1.0);
+}
+
+vec4 loam_finish(vec3 radiance, vec3 position)
+{
+    loam_air air = loam_air_to(position);
+    return loam_develop(radiance * air.clearness + air.glow);
+}

@@ -1,0 +1,60 @@
+// The terrain being drawn, and its tiles. "Local" positions are relative to the eye, with the terrain's axes.
+
+struct layer {
+    vec4 frame;  // The eye within the period of the largest scale; 1 / repeat length
+    vec4 colour; // Mean albedo; roughness
+    vec4 grain;  // Contrast kept at each larger scale; mottling; index in the texture arrays
+};
+
+layout(std140) uniform terrain_block {
+    vec4 x_axis;       // In the world; the cell's size along it
+    vec4 y_axis;       // In the world; the eye's clearance
+    vec4 z_axis;       // In the world; the cell's size along it
+    vec4 anchor;       // The local position of the sample that vertices count from, at height 0
+    vec4 pattern;      // The eye within the period of the noise; 1 / the water's clarity
+    vec4 sea;          // Its level over the eye; whether it ends at the edges; 1 / the margin where the bed sinks; whether lakes show
+    vec4 edges;        // Least local x and z, and greatest
+    vec4 absorption;   // By water, in each metre of depth; waves
+    vec4 deep;         // Albedo of deep water; foam
+    layer layers[8];
+};
+
+uniform highp usampler2D tile_heights;
+uniform mediump sampler2D tile_surface, tile_first_weights, tile_second_weights, tile_depths, tile_currents;
+
+vec3 to_world(vec3 local)
+{
+    return local.x * x_axis.xyz + local.y * y_axis.xyz + local.z * z_axis.xyz;
+}
+
+vec3 to_local(vec3 world)
+{
+    return vec3(dot(world, x_axis.xyz), dot(world, y_axis.xyz), dot(world, z_axis.xyz));
+}
+
+float height_of(ivec2 texel)
+{
+    return uintBitsToFloat(texelFetch(tile_heights, texel, 0).r);
+}
+
+// The height on a cell's two triangles, `within` of the way from one corner texel to the opposite one.
+float height_between(ivec2 first, ivec2 last, vec2 within)
+{
+    float east = height_of(ivec2(last.x, first.y)), south = height_of(ivec2(first.x, last.y));
+    bool is_upper = within.x + within.y <= 1.0;
+    float corner = height_of(is_upper ? first : last);
+    vec2 share = is_upper ? within : 1.0 - within.yx;
+    return corner + (east - corner) * share.x + (south - corner) * share.y;
+}
+
+bool is_hole(ivec2 cell)
+{
+    return texelFetch(tile_surface, cell, 0).a > 0.5;
+}
+
+// The local normal, and how hollow the ground is.
+vec4 decode_surface(vec4 texel)
+{
+    vec3 values = (texel.xyz * 1023.0 - 512.0) / 511.0;
+    return vec4(values.x, sqrt(max(1.0 - dot(values.xy, values.xy), 1e-4)), values.yz);
+}

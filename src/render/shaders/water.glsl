@@ -1,0 +1,126 @@
+// The surface of water, over a bed that has been shaded already.
+
+struct water {
+    vec3 position; // On the surface
+    float depth;   // Of the bed that is seen through it
+    vec2 current;
+    float swell;   // 1 on the sea, and less inland
+};
+
+// The noise at a place on the water. Derivatives are worked out, since water begins and ends in mid-triangle.
+vec4 water_noise(vec2 place, mat2 span, float size, mat2 turn, float speed)
+{
+    vec2 drift = vec2(fract(loam_sun.w * speed), 0.0);
+    return loam_deviation(textureGrad(loam_noise, turn * place / size - drift, turn * span[0] / size, turn * span[1] / size));
+}
+
+// Turns by whole numbers, which keep the pattern's period.
+const mat2 AHEAD = mat2(1, 0, 0, 1), LEFTWARD = mat2(2, -1, 1, 2), RIGHTWARD = mat2(2, 1, -1, 2);
+
+// The surface's slope, and a pattern for foam.
+vec3 ripples(water surface, vec2 place, mat2 span)
+{
+    vec4 small = water_noise(place, span, 16.0, LEFTWARD, 1.0 / 32.0);
+    vec4 medium = water_noise(place, span, 64.0, RIGHTWARD, 1.0 / 64.0);
+    vec3 sum = vec3(0.25 * small.zw * LEFTWARD + (0.1 + 0.2 * surface.swell) * medium.zw * RIGHTWARD, 0.7 * (small.y + medium.y));
+#if !PHONE
+    sum.xy += 0.55 * surface.swell * water_noise(place, span, 128.0, AHEAD, 1.0 / 128.0).zw;
+    sum.xy += 0.3 * surface.swell * water_noise(place, span, 1024.0, LEFTWARD, 1.0 / 256.0).zw * LEFTWARD * 0.5;
+#endif
+    float speed = length(surface.current);
+    if (speed > 0.02) {
+        // Two copies are carried downstream in turn, each starting again while it is unseen.
+        vec2 phase = fract(loam_sun.w * 0.5 + vec2(0.0, 0.5));
+        vec4 one = water_noise(place - surface.current * (phase.x - 0.5) * 6.0, span, 16.0, AHEAD, 0.0);
+        vec4 other = water_noise(place + 3.0 - surface.current * (phase.y - 0.5) * 6.0, span, 16.0, AHEAD, 0.0);
+        vec4 carried = mix(one, other, abs(2.0 * phase.x - 1.0));
+        sum = mix(sum, vec3(carried.zw * (0.8 + 2.0 * speed), 1.3 * carried.y), smoothstep(0.02, 0.15, speed));
+    }
+    return sum;
+}
+
+// Hills in the water: a few long steps over the relief maps.
+vec3 reflection(vec3 position, vec3 direction, float blur)
+{
+    vec3 sky = cloudy_sky(direction, 0.004 + 0.1 * blur, false);
+#if !PHONE
+    float cover = 0.0, range = 8.0, hit_range = 0.0;
+    vec4 hit = vec4(0.0, 1.0, 1.0, 0.0);
+    for (int i = 0; i < 9 && cover < 1.0 && direction.y < 0.6 && loam_relief.x > 0.0; i++, range *= 1.9) {
+        vec3 point = position + direction * range;
+        vec4 relief = loam_relief_at(point);
+        float covered = smoothstep(-0.012, 0.012 + blur * 0.3, (relief.w - point.y) / range);
+        covered *= smoothstep(0.5, 2.0, relief.w - position.y);
+        if (covered > cover) {
+            cover = covered;
+            hit = relief;
+            hit_range = range;
+        }
+    }
+    vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * 0.8 * loam_hill_light(hit, 0.0) + loam_skylight.rgb;
+    vec3 hill = mix(loam_sky(vec3(direction.x, 0.0, direction.z)), vec3(0.07, 0.09, 0.045) * light, exp(-loam_haze.w * hit_range));
+    sky = mix(sky, hill, cover);
+#endif
+    return sky;
+}
+
+float foam_on(water surface, float grain)
+{
+    float lapping = sin(surface.depth * 9.0 + loam_sun.w * 1.5708 + 0.5 * grain);
+    float shore = exp(-surface.depth * (7.0 - 5.0 * surface.swell)) * (0.75 + 0.25 * lapping) * surface.swell;
+    float amount = deep.w * 2.0 * (shore + 0.55 * smoothstep(0.35, 1.0, length(surface.current)));
+    return smoothstep(0.55, 1.15, amount + 0.22 * grain * min(amount * 3.0, 1.0));
+}
+
+vec3 shade_water(water surface, vec3 bed)
+{
+    float range = length(surface.position);
+    vec3 view = surface.position / range;
+    vec2 along = normalize(view.xz + 1e-6);
+    float pixel = range * loam_forward.w, stretched = pixel / max(-view.y, 0.02);
+    mat2 span = mat2(along * stretched, vec2(-along.y, along.x) * pixel);
+    vec2 place = surface.position.xz + loam_pattern.xz;
+
+    // Gusts roughen the water in broad patches. Waves too small to see still blur what it reflects.
+    float gusts = clamp(1.0 + 0.22 * water_noise(place, span, 4096.0, RIGHTWARD, 0.0).x, 0.3, 1.6);
+    float steepness = 0.16 * absorption.w * gusts * (0.3 + 0.7 * surface.swell);
+    vec3 ripple = ripples(surface, place, span);
+    float blur = steepness * (0.15 + 1.1 * stretched / (stretched + 1.5));
+    // At a low angle, the faces of waves that lean towards the eye hide those that lean away.
+    vec2 slope = ripple.xy * steepness + along * blur * 1.1 * exp(5.0 * view.y);
+    vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+    float facing = max(dot(normal, -view), 0.0);
+    float fresnel = 0.02 + 0.98 * pow(1.0 - facing, 5.0);
+    vec3 mirrored = reflect(view, normal);
+    mirrored.y = abs(mirrored.y);
+
+    vec4 relief = loam_relief_at(surface.position);
+    float sun = loam_hill_light(relief, 0.0) * loam_cascade_light(surface.position, vec3(0.0, 1.0, 0.0));
+    vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * sun + loam_skylight.rgb;
+    float path = surface.depth * (0.5 + 0.5 / max(-view.y, 0.3));
+    float murk = 1.0 - exp(-2.2 * path * pattern.w);
+    vec3 filtered = exp(-absorption.rgb * path);
+    vec3 body = mix(bed * filtered, (deep.rgb + 0.05 * filtered * vec3(0.5, 1.0, 1.0)) * light, murk);
+
+    vec3 halfway = normalize(loam_sun.xyz - view);
+    float width = 0.0008 + 2.0 * blur * blur, tilt = 1.0 - pow(dot(normal, halfway), 2.0);
+    float glint = exp(-tilt / width) / (4.0 * width * max(facing, 0.1));
+    glint *= 0.02 + 0.98 * pow(1.0 - max(dot(halfway, -view), 0.0), 5.0);
+
+    float edge = smoothstep(0.0, 0.06, surface.depth);
+    vec3 colour = mix(body, reflection(surface.position, mirrored, blur), fresnel * edge);
+    colour += loam_sun_colour.rgb * min(glint, 12.0) * sun * edge;
+    return mix(colour, 0.75 * light, foam_on(surface, ripple.z) * smoothstep(0.0, 0.03, surface.depth));
+}
+
+// What an eye below the sea makes of a colour so far away.
+vec3 through_sea(vec3 colour, float range)
+{
+    vec3 light = (loam_sun_colour.rgb * max(loam_sun.y, 0.0) + loam_skylight.rgb) * exp(-0.25 * absorption.rgb * sea.x);
+    return mix(2.0 * deep.rgb * light, colour, exp(-(0.5 * absorption.rgb + 0.5 * pattern.w) * range));
+}
+
+bool is_under_sea()
+{
+    return sea.x > 0.0 && (sea.y == 0.0 || (edges.x < 0.0 && edges.y < 0.0 && edges.z > 0.0 && edges.w > 0.0));
+}

@@ -1,0 +1,177 @@
+#include "render/swatches.h"
+
+#include "base/maths.h"
+
+static int wrapped(int x, int z)
+{
+    return (z & (SWATCH_SIDE - 1)) * SWATCH_SIDE + (x & (SWATCH_SIDE - 1));
+}
+
+// The same noise a long way off serves as another.
+static int elsewhere(int at)
+{
+    return wrapped(at / SWATCH_SIDE + 187, at % SWATCH_SIDE + 311);
+}
+
+static paint shade_by(paint base, float brightness, float warmth)
+{
+    const float scale = MAX(1 + brightness, 0.15f);
+    return (paint){base.red * scale * (1 + warmth), base.green * scale, base.blue * scale * (1 - warmth)};
+}
+
+typedef struct soil {
+    float broad_shade, fine_shade, warmth;
+    float broad_height, fine_height;
+} soil;
+
+static void lay_soil(swatch *painted, paint colour, soil kind)
+{
+    for (int i = 0; i < SWATCH_TEXELS; i++) {
+        const float broad = painted->broad[i], fine = painted->fine[i];
+        painted->colours[i] = shade_by(colour, kind.broad_shade * broad + kind.fine_shade * fine,
+                                       kind.warmth * painted->broad[elsewhere(i)]);
+        painted->heights[i] = kind.broad_height * broad + kind.fine_height * fine;
+    }
+}
+
+// A lump with a few flat sides, half sunk in what is there.
+static void drop_stone(swatch *painted, uint64_t *seed, float radius, paint colour)
+{
+    const int centre_x = (int)chance(seed, 0, SWATCH_SIDE), centre_z = (int)chance(seed, 0, SWATCH_SIDE);
+    const float base = MIN(painted->heights[wrapped(centre_x, centre_z)], 3), turn = chance(seed, 0, 360);
+    float sides[6][2];
+    for (int i = 0; i < 6; i++) {
+        const double angle = turn + 60 * (float)i + chance(seed, -20, 20), reach = radius * chance(seed, 0.55f, 1);
+        sides[i][0] = (float)(lm_cos_degrees(angle) / reach);
+        sides[i][1] = (float)(lm_sin_degrees(angle) / reach);
+    }
+    const int reach = (int)(1.5f * radius) + 1;
+    for (int z = -reach; z <= reach; z++) {
+        for (int x = -reach; x <= reach; x++) {
+            float out = (float)(x * x + z * z) / (1.4f * radius * radius);
+            for (int i = 0; i < 6; i++) {
+                out = MAX(out, sides[i][0] * (float)x + sides[i][1] * (float)z);
+            }
+            const int at = wrapped(centre_x + x, centre_z + z);
+            const float height = base + 0.6f * radius * sqrtf(MAX(1 - out * out, 0));
+            if (out < 1 && height > painted->heights[at]) {
+                painted->heights[at] = height;
+                painted->colours[at] = shade_by(colour, 0.08f * painted->fine[at] - 0.2f * out * out, 0);
+            } else if (out < 1.4f) {
+                painted->colours[at] = paint_scale(painted->colours[at], 0.8f);
+            }
+        }
+    }
+}
+
+static void drop_stones(swatch *painted, uint64_t seed, int count, float largest, paint colour)
+{
+    for (int i = 0; i < count; i++) {
+        const float size = chance(&seed, 0, 1), brightness = chance(&seed, -0.4f, 0.35f);
+        const paint own = shade_by(colour, brightness, chance(&seed, -0.06f, 0.14f));
+        drop_stone(painted, &seed, 1.3f + largest * size * size * size * size, own);
+    }
+}
+
+// Blades lean with their neighbours, and lighten towards the tip.
+static void grow_blades(swatch *painted, uint64_t seed, int count, paint green, paint dry)
+{
+    for (int blade = 0; blade < count; blade++) {
+        float x = chance(&seed, 0, SWATCH_SIDE), z = chance(&seed, 0, SWATCH_SIDE);
+        const int root = wrapped((int)x, (int)z), length = (int)chance(&seed, 6, 15);
+        const float vigour = painted->broad[root], dryness = painted->broad[elsewhere(root)];
+        const double angle = 70 * dryness + chance(&seed, -110, 110);
+        const float step_x = (float)lm_cos_degrees(angle), step_z = (float)lm_sin_degrees(angle);
+        const paint own = paint_mix(green, dry, smooth_step(0.3f, 3.2f, 0.6f * dryness + chance(&seed, -1, 2)));
+        const float brightness = 0.11f * vigour + chance(&seed, -0.25f, 0.25f);
+        for (int i = 0; i < length; i++) {
+            const int at = wrapped((int)(x + SWATCH_SIDE), (int)(z + SWATCH_SIDE));
+            const float along = (float)i / (float)length;
+            painted->colours[at] =
+                paint_mix(painted->colours[at], shade_by(own, brightness + 0.5f * along - 0.25f, 0), 0.8f);
+            painted->heights[at] += 0.35f * along;
+            x += step_x;
+            z += step_z;
+        }
+    }
+}
+
+// Three sizes of broken block, each face tilted its own way, lying in beds.
+static void break_rock(swatch *painted)
+{
+    static const loam_extent lattices[] = {{3, 5}, {8, 15}, {25, 36}};
+    static const float heights[] = {30, 12, 3.2f};
+    for (int i = 0; i < SWATCH_TEXELS; i++) {
+        const int row = i / SWATCH_SIDE;
+        const float broad = painted->broad[i], other = painted->broad[elsewhere(i)];
+        const float x = ((float)(i % SWATCH_SIDE) + 7 * broad) / SWATCH_SIDE,
+                    z = ((float)row + 5 * other) / SWATCH_SIDE;
+        float height = 2.5f * broad + 0.45f * painted->fine[i], brightness = 0.09f * other + 0.08f * painted->fine[i];
+        float warmth = 0.04f * broad;
+        for (int size = 0; size < 3; size++) {
+            facet block = lm_facet_at(x, z, lattices[size], (uint32_t)size);
+            const float tilt = chance(&block.seed, -0.7f, 0.7f) * block.x + chance(&block.seed, -0.5f, 0.5f) * block.z;
+            const float bevel = smooth_step(0, 0.22f, block.border);
+            const float crack = smooth_step(0.03f * (float)(size + 1), 0, block.border) *
+                                smooth_step(-0.3f, 1, size == 1 ? other : broad);
+            height += heights[size] * (bevel * (tilt + chance(&block.seed, -0.05f, 0.15f)) - 0.06f * crack);
+            brightness += chance(&block.seed, -0.13f, 0.13f) - 0.35f * crack;
+            warmth += chance(&block.seed, -0.03f, 0.03f);
+        }
+        painted->heights[i] = height;
+        painted->colours[i] = shade_by((paint){1, 1, 1}, brightness, warmth);
+    }
+}
+
+// Ripples climb gently and fall steeply.
+static void blow_ripples(swatch *painted)
+{
+    lm_paint_noise(painted->broad, SWATCH_SIDE, (octaves){4, 3, 0.45f, 40});
+    for (int i = 0; i < SWATCH_TEXELS; i++) {
+        const int row = i / SWATCH_SIDE;
+        const float phase = (float)(19 * (i % SWATCH_SIDE) + 6 * row) / SWATCH_SIDE + 0.6f * painted->broad[i] + 16;
+        const float along = phase - (float)(int)phase;
+        const float crest = along < 0.68f ? smooth_step(0, 0.68f, along) : smooth_step(1, 0.68f, along);
+        const float strength = smooth_step(-2.2f, 1, painted->broad[elsewhere(i)]);
+        painted->heights[i] += 2.2f * (crest - 0.5f) * strength;
+        painted->colours[i] = paint_scale(painted->colours[i], 1 + 0.05f * (crest - 0.5f) * strength);
+    }
+}
+
+void lm_swatch_paint(swatch *painted, int32_t layer)
+{
+    const paint white = {1, 1, 1};
+    lm_paint_noise(painted->broad, SWATCH_SIDE, (octaves){4, 6, 0.66f, 10 + (uint32_t)layer});
+    lm_paint_noise(painted->fine, SWATCH_SIDE, (octaves){64, 3, 1, 20 + (uint32_t)layer});
+    switch (layer) {
+    case 0:
+        lay_soil(painted, (paint){0.6f, 0.5f, 0.5f}, (soil){0.15f, 0.15f, 0.05f, 1.5f, 0.2f});
+        grow_blades(painted, 1, 42000, white, (paint){1.8f, 1.3f, 1.7f});
+        break;
+    case 1:
+        lay_soil(painted, white, (soil){0.11f, 0.09f, 0.035f, 2.2f, 0.35f});
+        drop_stones(painted, 2, 1500, 6, (paint){1.25f, 1.35f, 1.55f});
+        break;
+    case 2:
+        break_rock(painted);
+        break;
+    case 3:
+        lay_soil(painted, white, (soil){0.025f, 0.04f, 0.012f, 0.5f, 0.06f});
+        blow_ripples(painted);
+        break;
+    case 4:
+        lay_soil(painted, white, (soil){0.012f, 0.012f, 0.003f, 1.3f, 0.05f});
+        break;
+    case 5:
+        lay_soil(painted, (paint){0.6f, 0.52f, 0.55f}, (soil){0.15f, 0.15f, 0.05f, 1.5f, 0.2f});
+        grow_blades(painted, 3, 36000, (paint){0.85f, 0.95f, 0.8f}, (paint){1.4f, 1.25f, 1.5f});
+        break;
+    case 6:
+        lay_soil(painted, (paint){0.75f, 0.68f, 0.6f}, (soil){0.08f, 0.15f, 0.03f, 0.8f, 0.3f});
+        drop_stones(painted, 4, 11000, 7, white);
+        break;
+    default:
+        lay_soil(painted, white, (soil){0.16f, 0.05f, 0.03f, 3, 0.12f});
+        drop_stones(painted, 5, 200, 4, (paint){1.3f, 1.4f, 1.5f});
+    }
+}

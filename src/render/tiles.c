@@ -1,0 +1,254 @@
+#include "render/tiles.h"
+
+#include "base/hash.h"
+#include "base/jobs.h"
+#include "base/memory.h"
+
+enum {
+    FEWEST_TILES = 8,
+    GROWTH_STEP = 32
+};
+
+// Heights are integers to the GPU: phones need not filter floats, and may keep fewer of their bits.
+static const struct {
+    texture_unit unit;
+    texture_format format;
+    size_t offset;
+} parts[TILE_ATLASES] = {
+    {UNIT_HEIGHTS, {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4}, offsetof(tile_texels, heights)},
+    {UNIT_SURFACE, {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, 4}, offsetof(tile_texels, surface)},
+    {UNIT_FIRST_WEIGHTS, {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4}, offsetof(tile_texels, weights[0])},
+    {UNIT_SECOND_WEIGHTS, {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4}, offsetof(tile_texels, weights[1])},
+    {UNIT_DEPTHS, {GL_R16F, GL_RED, GL_HALF_FLOAT, 2}, offsetof(tile_texels, depths)},
+    {UNIT_CURRENTS, {GL_RG8_SNORM, GL_RG, GL_BYTE, 2}, offsetof(tile_texels, currents)},
+};
+
+void lm_tiles_init(tile_cache *cache, const gl_api *gl, int32_t megabytes)
+{
+    const int64_t side = MIN(gl->largest_texture, 16384) / TILE_SIDE;
+    cache->limit = (int32_t)MIN((int64_t)megabytes * 1000000 / (int64_t)sizeof(tile_texels), side * side);
+    for (int i = 0; i < TILE_ATLASES; i++) {
+        cache->atlases[i] = (texture){.unit = parts[i].unit,
+                                      .format = parts[i].format,
+                                      .filter = parts[i].unit == UNIT_HEIGHTS ? FILTER_NEAREST : FILTER_LINEAR};
+    }
+}
+
+void lm_tiles_free(tile_cache *cache, const gl_api *gl, const loam_allocator *allocator)
+{
+    for (int i = 0; i < TILE_ATLASES; i++) {
+        lm_texture_free(gl, &cache->atlases[i]);
+    }
+    lm_release(allocator, cache->tiles);
+    lm_release(allocator, cache->waiting);
+    lm_release(allocator, cache->work);
+    cache->tiles = NULL;
+    cache->waiting = NULL;
+    cache->work = NULL;
+    cache->capacity = 0;
+}
+
+// Atlases are near to square, and hold at most `wanted` tiles.
+static loam_extent atlas_shape(int32_t wanted)
+{
+    const int32_t columns = (int32_t)ceil(sqrt(wanted));
+    return (loam_extent){columns, wanted / columns};
+}
+
+static bool resize(tile_cache *cache, const gl_api *gl, const loam_allocator *allocator, loam_extent shape,
+                   loam_error *error)
+{
+    lm_tiles_free(cache, gl, allocator);
+    const int32_t capacity = shape.x * shape.z;
+    cache->tiles = lm_allocate_zeroed(allocator, (size_t)capacity, sizeof *cache->tiles, error);
+    cache->waiting = lm_allocate(allocator, (size_t)capacity, sizeof *cache->waiting, error);
+    cache->work = lm_allocate_zeroed(allocator, TILES_MADE_AT_ONCE, sizeof *cache->work, error);
+    if (!cache->tiles || !cache->waiting || !cache->work) {
+        return false;
+    }
+    memset(cache->buckets, -1, sizeof cache->buckets);
+    for (int i = 0; i < TILE_ATLASES; i++) {
+        cache->atlases[i].width = shape.x * TILE_SIDE;
+        cache->atlases[i].height = shape.z * TILE_SIDE;
+        lm_texture_allocate(gl, &cache->atlases[i]);
+    }
+    cache->columns = shape.x;
+    cache->capacity = lm_gl_check(gl, "making room for terrain tiles", error) ? capacity : 0;
+    return cache->capacity > 0;
+}
+
+static int64_t tiles_in_scene(const scene *shown)
+{
+    int64_t count = 0;
+    for (int32_t i = 0; i < shown->count; i++) {
+        const loam_terrain_info *info = &shown->terrains[i].info;
+        if (info->domain == LOAM_DOMAIN_ENDLESS) {
+            return INT32_MAX;
+        }
+        for (int32_t level = 0; level < info->levels; level++) {
+            count += axis_last(axis_of(info, info->samples.x, level + 6)) *
+                     axis_last(axis_of(info, info->samples.z, level + 6));
+        }
+    }
+    return count;
+}
+
+bool lm_tiles_begin_frame(tile_cache *cache, const gl_api *gl, const scene *shown, int32_t expected, loam_error *error)
+{
+    int64_t wanted = MAX(cache->capacity, FEWEST_TILES);
+    if (expected > cache->capacity || cache->overflowed) {
+        const int64_t all = tiles_in_scene(shown);
+        const int64_t grown = (int64_t)MAX(expected, cache->capacity) * 3 / 2 + GROWTH_STEP;
+        // The spare row is what atlas_shape may round away.
+        wanted = MAX(wanted, MIN(grown, all + (int64_t)sqrt((double)all) + 1));
+    }
+    const loam_extent shape = atlas_shape((int32_t)MIN(wanted, cache->limit));
+    cache->frame_batch = ++cache->batch;
+    cache->claimed = 0;
+    cache->overflowed = false;
+    return shape.x * shape.z <= cache->capacity || resize(cache, gl, shown->allocator, shape, error);
+}
+
+void lm_tiles_begin_batch(tile_cache *cache)
+{
+    cache->batch++;
+    cache->waiting_count = 0;
+}
+
+// The link that leads to a tile, or the end of its bucket.
+static int32_t *link_to(tile_cache *cache, uint32_t terrain, loam_chunk_key key)
+{
+    const uint64_t place = (uint64_t)(uint32_t)key.x << 32 | (uint32_t)key.z;
+    int32_t *link = &cache->buckets[hash_mix((uint64_t)terrain << 8 | (uint32_t)key.level, place) % TILE_BUCKETS];
+    while (*link >= 0 &&
+           (cache->tiles[*link].terrain != terrain || memcmp(&cache->tiles[*link].key, &key, sizeof key) != 0)) {
+        link = &cache->tiles[*link].next;
+    }
+    return link;
+}
+
+static int32_t evict_oldest(tile_cache *cache)
+{
+    int32_t oldest = 0;
+    for (int32_t i = 1; i < cache->capacity && cache->tiles[oldest].terrain; i++) {
+        oldest = cache->tiles[i].batch < cache->tiles[oldest].batch ? i : oldest;
+    }
+    const tile *victim = &cache->tiles[oldest];
+    cache->overflowed |= victim->batch >= cache->frame_batch;
+    if (victim->batch == cache->batch) {
+        return -1;
+    }
+    if (victim->terrain) {
+        *link_to(cache, victim->terrain, victim->key) = victim->next;
+    }
+    return oldest;
+}
+
+// Normals and layers at a tile's edge depend on the chunks around it.
+static bool ground_has_changed(const scene *shown, const scene_terrain *land, const tile *held)
+{
+    const loam_terrain_info *info = &land->info;
+    for (int i = 0; i < 9; i++) {
+        loam_chunk_key key = {held->key.x + i % 3 - 1, 0, held->key.z + i / 3 - 1, held->key.level};
+        if (info->domain == LOAM_DOMAIN_TORUS) {
+            key.x = (int32_t)wrap_index(key.x, axis_last(axis_of(info, info->samples.x, key.level + 6)));
+            key.z = (int32_t)wrap_index(key.z, axis_last(axis_of(info, info->samples.z, key.level + 6)));
+        }
+        loam_chunk_info chunk;
+        if (!loam_chunk_get_info(shown->world, land->handle, key, &chunk, NULL) || chunk.revision > held->revision) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int32_t lm_tiles_claim(tile_cache *cache, const scene *shown, const scene_terrain *land, loam_chunk_key key)
+{
+    int32_t slot = *link_to(cache, land->handle.id, key);
+    if (slot < 0) {
+        slot = evict_oldest(cache);
+        if (slot < 0) {
+            return -1;
+        }
+        *link_to(cache, land->handle.id, key) = slot;
+        cache->tiles[slot] = (tile){.terrain = land->handle.id, .key = key, .next = -1};
+    }
+    tile *held = &cache->tiles[slot];
+    if (held->batch != cache->batch) {
+        cache->claimed += held->batch < cache->frame_batch;
+        held->batch = cache->batch;
+        held->is_current = held->is_current && held->look_hash == land->look_hash &&
+                           (held->revision == land->info.revision || !ground_has_changed(shown, land, held));
+        held->revision = land->info.revision;
+        held->look_hash = land->look_hash;
+        if (!held->is_current) {
+            cache->waiting[cache->waiting_count++] = slot;
+        }
+    }
+    return slot;
+}
+
+typedef struct tile_job {
+    const tile_cache *cache;
+    const loam_world *world;
+    const scene_terrain *land;
+    const int32_t *slots;
+} tile_job;
+
+static bool make_tile(void *context, int32_t index, loam_error *error)
+{
+    const tile_job *job = context;
+    return lm_tile_make(job->world, job->land, job->cache->tiles[job->slots[index]].key, &job->cache->work[index],
+                        error);
+}
+
+// A neighbour's edit seldom reaches a tile, and the hash saves sending it again.
+static void upload_tile(tile_cache *cache, const gl_api *gl, int32_t slot, const tile_work *work)
+{
+    tile *held = &cache->tiles[slot];
+    if (held->hash != work->hash) {
+        const loam_extent corner = tile_corner(cache, slot);
+        for (int i = 0; i < TILE_ATLASES; i++) {
+            lm_texture_bind(gl, &cache->atlases[i], parts[i].unit);
+            gl->TexSubImage2D(GL_TEXTURE_2D, 0, corner.x, corner.z, TILE_SIDE, TILE_SIDE, parts[i].format.channels,
+                              parts[i].format.type, (const char *)&work->texels + parts[i].offset);
+        }
+        cache->uploaded++;
+    }
+    held->hash = work->hash;
+    held->facts = work->facts;
+    held->is_current = true;
+}
+
+bool lm_tiles_refresh(tile_cache *cache, const gl_api *gl, const scene *shown, const scene_terrain *land,
+                      loam_error *error)
+{
+    for (int32_t first = 0; first < cache->waiting_count; first += TILES_MADE_AT_ONCE) {
+        const int32_t count = MIN(cache->waiting_count - first, TILES_MADE_AT_ONCE);
+        tile_job job = {cache, shown->world, land, cache->waiting + first};
+        if (!lm_parallel_for(shown->jobs, count, make_tile, &job, error)) {
+            return false;
+        }
+        for (int32_t i = 0; i < count; i++) {
+            upload_tile(cache, gl, job.slots[i], &cache->work[i]);
+        }
+    }
+    cache->waiting_count = 0;
+    return true;
+}
+
+void lm_tiles_bind(const tile_cache *cache, const gl_api *gl)
+{
+    for (int i = 0; i < TILE_ATLASES; i++) {
+        lm_texture_bind(gl, &cache->atlases[i], parts[i].unit);
+    }
+}
+
+uint64_t lm_tiles_bytes(const tile_cache *cache)
+{
+    uint64_t bytes = 0;
+    for (int i = 0; i < TILE_ATLASES; i++) {
+        bytes += lm_texture_bytes(&cache->atlases[i]);
+    }
+    return bytes;
+}

@@ -1,0 +1,131 @@
+// The uniform blocks of light.glsl and terrain.glsl, whose comments say what each number is.
+#include "render/renderer.h"
+
+// Haze of strength 1 takes this share of green light in each metre at sea level.
+#define HAZE_DENSITY 8e-5
+#define HAZE_HEIGHT 1100.0
+// Seconds after which all that moves is back where it began.
+#define TIME_PERIOD 4096.0
+
+typedef struct frame_block {
+    float4 sun, sunlight, skylight, sky_tint;
+    float4 haze, fog, fog_colour;
+    float4 forward, pattern, choices;
+    matrix4 cascade_matrices[MOST_CASCADES];
+    float cascade_ends[MOST_CASCADES], cascade_texels[MOST_CASCADES];
+    float4 relief_frames[RELIEF_MAPS];
+    float4 relief;
+} frame_block;
+
+typedef struct terrain_block {
+    float4 x_axis, y_axis, z_axis, anchor, pattern;
+    float4 sea, edges, absorption, deep;
+    layer_uniforms layers[TILE_LAYERS];
+} terrain_block;
+
+static loam_vec3 product(loam_vec3 a, loam_vec3 b)
+{
+    return (loam_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+static void write_block(const gl_api *gl, GLuint buffer, const void *block, size_t size)
+{
+    gl->BindBuffer(GL_UNIFORM_BUFFER, buffer);
+    gl->BufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, block, GL_STREAM_DRAW);
+}
+
+static void describe_air(const loam_renderer *renderer, frame_block *block)
+{
+    const scene *shown = &renderer->scene;
+    const loam_light *light = &shown->light;
+    const double altitude = shown->camera.eye.y - shown->origin.y, has_fog = scene_has(shown, LOAM_PASS_FOG);
+    const loam_vec3 tint = vec3_scale(lm_linear_colour(light->sun_colour), light->sun_strength);
+    const loam_vec3 sunlight = product(renderer->air.sunlight, tint);
+    // Clouds hide some of the blue, and give back white. A closed deck dims the sun.
+    const loam_vec3 cloudlight = vec3_scale(sunlight, 0.3 * light->clouds * MAX(shown->sun.y, 0.25));
+    const loam_vec3 skylight = vec3_add(product(renderer->air.skylight, tint), cloudlight);
+    // As an eye would, exposure opens up by some of what a low sun loses.
+    const double daylight = renderer->air.sunlight.y * MAX(shown->sun.y, 0) + renderer->air.skylight.y;
+    const double exposure = light->exposure * pow(1.8 / MAX(daylight, 0.05), 0.5);
+
+    block->sun = to_float4(shown->sun, fmod(shown->frame.time, TIME_PERIOD));
+    block->sunlight = to_float4(vec3_scale(sunlight, 1 - 0.85 * pow(light->clouds, 5)), exposure);
+    block->skylight = to_float4(skylight, light->occlusion);
+    block->sky_tint = to_float4(tint, light->clouds);
+    block->haze = to_float4(lm_linear_colour(light->haze_colour), has_fog * light->haze * HAZE_DENSITY);
+    block->fog = (float4){(float)(has_fog * light->fog), (float)((altitude - light->fog_base) / light->fog_height),
+                          (float)(1 / light->fog_height), (float)(1 / HAZE_HEIGHT)};
+    block->fog_colour = to_float4(lm_linear_colour(light->fog_colour), has_fog / shown->reach);
+    block->pattern = to_float4(within_period(vec3_subtract(shown->camera.eye, shown->origin), PATTERN_PERIOD), 0);
+    block->pattern.y = (float)altitude;
+}
+
+static void describe_shadows(const loam_renderer *renderer, frame_block *block)
+{
+    const loam_vec3 eye = renderer->scene.camera.eye;
+    for (int32_t i = 0; i < MOST_CASCADES; i++) {
+        const cascade *near = &renderer->cascades.cascades[MAX(MIN(i, renderer->cascades.count - 1), 0)];
+        block->cascade_matrices[i] = near->to_texture;
+        block->cascade_ends[i] = renderer->cascades.count > 0 ? (float)near->end : -1e30f;
+        block->cascade_texels[i] = (float)near->texel;
+    }
+    const bool has_relief = scene_has(&renderer->scene, LOAM_PASS_RELIEF) && renderer->scene.count > 0;
+    for (int32_t i = 0; has_relief && i < renderer->relief.count; i++) {
+        const relief_grid grid = renderer->relief.maps[i].grid;
+        const double scale = 1 / (grid.spacing * grid.side);
+        block->relief_frames[i] =
+            (float4){(float)((eye.x - grid.corner.x + 0.5 * grid.spacing) * scale),
+                     (float)((eye.z - grid.corner.z + 0.5 * grid.spacing) * scale), (float)scale, (float)grid.spacing};
+        block->relief = (float4){(float)(i + 1), (float)(grid.corner.y - eye.y), 0, 0};
+    }
+    block->relief.z = 1.0f / (float)renderer->cascades.texture.width;
+}
+
+void lm_write_frame_block(const loam_renderer *renderer)
+{
+    const scene *shown = &renderer->scene;
+    frame_block block = {0};
+    describe_air(renderer, &block);
+    describe_shadows(renderer, &block);
+    block.forward = to_float4(lm_camera_axes(&shown->camera).forward, 1 / renderer->pixels_per_radian);
+    block.choices =
+        (float4){(float)shown->frame.output, (float)shown->frame.view, renderer->desc.tier == LOAM_TIER_PHONE, 0};
+    write_block(&renderer->gl, renderer->frame_block, &block, sizeof block);
+}
+
+static void describe_water(const scene *shown, const scene_terrain *land, terrain_block *block)
+{
+    const loam_water *water = &land->properties.water;
+    const loam_vec3 eye = land->viewer.local, shallow = lm_linear_colour(water->shallow_colour);
+    const loam_vec2 corner = land->info.corner, size = land->info.size;
+    // A lone terrain's bed sinks away at its edge, to meet the open sea.
+    const bool is_lone = shown->count == 1 && land->sea == LOAM_SEA_HORIZON && land->info.domain == LOAM_DOMAIN_BOUNDED;
+    block->sea = (float4){land->sea == LOAM_SEA_NONE ? -1e30f : (float)(land->sea_level - shown->camera.eye.y),
+                          land->sea == LOAM_SEA_EDGE, is_lone ? (float)(1 / (0.06 * MIN(size.x, size.z))) : 0,
+                          shows_lakes(shown, land)};
+    block->edges = (float4){(float)(corner.x - eye.x), (float)(corner.z - eye.z), (float)(corner.x + size.x - eye.x),
+                            (float)(corner.z + size.z - eye.z)};
+    const loam_vec3 loss = {-log(MAX(shallow.x, 1e-3)), -log(MAX(shallow.y, 1e-3)), -log(MAX(shallow.z, 1e-3))};
+    block->absorption = to_float4(vec3_scale(loss, 4 / water->clarity), water->waves);
+    block->deep = to_float4(lm_linear_colour(water->deep_colour), water->foam);
+    block->pattern.w = (float)(1 / water->clarity);
+}
+
+void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *land)
+{
+    const loam_terrain_info *info = &land->info;
+    const loam_window anchor = lm_ground_anchor(land);
+    const loam_vec3 eye = land->viewer.local;
+    const loam_vec3 anchored = {info->corner.x + (double)anchor.x * info->cell.x, 0,
+                                info->corner.z + (double)anchor.z * info->cell.z};
+    terrain_block block = {
+        .x_axis = to_float4(info->transform.x_axis, info->cell.x),
+        .y_axis = to_float4(info->transform.y_axis, MIN(land->viewer.clearance, 1e30)),
+        .z_axis = to_float4(info->transform.z_axis, info->cell.z),
+        .anchor = to_float4(vec3_subtract(anchored, eye), 0),
+        .pattern = to_float4(within_period(eye, PATTERN_PERIOD), 0),
+    };
+    describe_water(&renderer->scene, land, &block);
+    lm_materials_describe(land, block.layers);
+    write_block(&renderer->gl, renderer->terrain_block, &block, sizeof block);
+}

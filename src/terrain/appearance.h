@@ -1,0 +1,6 @@
+// The field tables of <loam/appearance.h>.
+#pragma once
+
+#include <loam/fields.h>
+
+extern const loam_fields lm_display_table, lm_light_table, lm_water_table;
