@@ -38,6 +38,12 @@ double bench_random(uint64_t *seed, double low, double high);
 /// An empty world that works on `threads` threads, with room for all that the benchmark makes.
 loam_world *bench_world(int32_t threads);
 
+#define BENCH_FIELD_SIDE 2049
+
+/// A square of fBm with 250 m of relief, for 1 m cells. The caller frees it.
+float *bench_field(void);
+
 // The suites, one a file.
 void bench_noise(bench_report *report);
 void bench_rays(bench_report *report);
+void bench_simplify(bench_report *report);

@@ -13,6 +13,7 @@ static const struct {
 } suites[] = {
     {"noise", bench_noise},
     {"rays", bench_rays},
+    {"simplify", bench_simplify},
 };
 
 struct bench_report {

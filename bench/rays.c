@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    SIDE = 2049,
+    SIDE = BENCH_FIELD_SIDE,
     SAMPLES = SIDE * SIDE,
     PICTURE = 512,
     RAYS = PICTURE * PICTURE,
@@ -30,7 +30,7 @@ typedef struct peer {
     float *distances; ///< Infinite for a miss.
 } peer;
 
-static float *make_heights(void)
+float *bench_field(void)
 {
     float *heights = bench_allocate(SAMPLES, sizeof *heights);
     const loam_noise_desc noise = loam_noise_defaults();
@@ -221,7 +221,7 @@ static void aim_sight_lines(const race *work, loam_ray *rays, loam_segment *line
 
 void bench_rays(bench_report *report)
 {
-    float *heights = make_heights();
+    float *heights = bench_field();
     loam_heightfield_desc desc = loam_heightfield_defaults();
     desc.samples = (loam_extent){SIDE, SIDE};
     desc.corner = (loam_vec2){0, 0};

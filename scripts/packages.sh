@@ -32,3 +32,8 @@ need() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "${missing[@]}" >/dev/null
 }
+
+# need_from_npm PACKAGE VERSION: for the peers that Debian lacks. They go into build/npm.
+need_from_npm() {
+    [[ -d build/npm/node_modules/$1 ]] || npm install --silent --ignore-scripts --prefix build/npm "$1@$2" >&2
+}

@@ -100,7 +100,11 @@ static bool parse_word(const char *start, size_t length, double *number)
 
 int parse_numbers(const char *line, double numbers[MOST_LINE_NUMBERS])
 {
+    // A spreadsheet's #DIV/0! is no comment.
     const char *end = line + strcspn(line, "#");
+    if (end[0] == '#' && !strchr(" \t#", end[1])) {
+        return -1;
+    }
     const char *first = line + strspn(line, " \t");
     const char *last = end;
     while (last > first && strchr(" \t", last[-1])) {

@@ -24,5 +24,5 @@ typedef struct line_reader {
 bool read_line(line_reader *reader);
 
 /// The numbers on a line, between spaces, tabs, commas or semicolons; or -1 where it holds anything else.
-/// A comma is a decimal mark where a semicolon or a tab parts the numbers. A '#' starts a comment.
+/// A comma is a decimal mark where a semicolon or a tab parts the numbers. "# " starts a comment.
 int parse_numbers(const char *line, double numbers[MOST_LINE_NUMBERS]);

@@ -131,8 +131,9 @@ static int answer_line(const query *asked, const question *kind, const line_read
     }
     *started = true;
     if (count < kind->least || count > kind->most) {
+        const bool decimal_commas = strchr(line->text, ',') && !strchr(line->text, '.') && strchr(line->text, ' ');
         return cli_failure("line %lld is '%.80s', where the numbers '%s' are needed%s", line->number, line->text,
-                           kind->form, strchr(line->text, ',') ? "; write decimals with a point" : "");
+                           kind->form, decimal_commas ? "; write decimals with a point" : "");
     }
     for (int i = 0; i < count; i++) {
         if (i < kind->least ? !isfinite(numbers[i]) : isnan(numbers[i])) {

@@ -98,6 +98,7 @@ typedef struct loam_export_desc {
     int32_t tile;               ///< Samples a side of tiles, name_x0_y0 and on, that share edges. 0: one file.
     loam_byte_order byte_order; ///< Of a raw file.
     bool flip;                  ///< Reverses the rows of an image.
+    double max_error;           ///< Metres: simplifies a mesh as loam_mesh_create does. NaN, the default: full detail.
 } loam_export_desc;
 
 LOAM_API void loam_export_desc_init(loam_export_desc *desc, size_t size);
@@ -121,7 +122,7 @@ typedef struct loam_export_report {
     uint64_t triangles; ///< Of a mesh.
 } loam_export_report;
 
-/// Writes the form that the path's extension names: .png, .raw, .r16, .r32, .exr or .tif. A file
+/// Writes the form that the path's extension names: .png, .raw, .r16, .r32, .exr, .tif, .glb or .obj. A file
 /// appears whole or not at all. `desc` and `report` may be NULL.
 LOAM_API bool loam_export(const loam_world *world, loam_terrain terrain, const char *path, const loam_export_desc *desc,
                           loam_export_report *report, loam_error *error);

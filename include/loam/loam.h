@@ -10,6 +10,7 @@
 #include "heightfield.h"
 #include "history.h"
 #include "hooks.h"
+#include "mesh.h"
 #include "noise.h"
 #include "query.h"
 #include "terrain.h"

@@ -1,6 +1,8 @@
 // An export's settings, its samples and its form.
 #include "formats/export.h"
 
+#include "formats/mesh_file.h"
+
 #include <loam/heightfield.h>
 
 #include "base/error.h"
@@ -28,6 +30,8 @@ const loam_fields *loam_export_fields(void)
          .help = "Write tiles of this many samples a side, NAME_x0_y0 and on, that share their edges"},
         {CHOICE_FIELD(loam_export_desc, byte_order, byte_orders), .help = "Of a raw file"},
         {BOOL_FIELD(loam_export_desc, flip), .help = "Reverse the rows of an image"},
+        {NUMBER_FIELD(loam_export_desc, max_error, 0, 1e9), UNSET, .unit = "m",
+         .help = "Simplify a mesh, keeping every point of it this near the ground"},
     };
     static const loam_fields table = FIELD_TABLE(loam_export_desc, fields);
     return &table;
@@ -102,6 +106,32 @@ static bool choose_window(export_job *job, loam_error *error)
                  window->width, window->depth, (double)LOAM_MAX_AREA));
 }
 
+loam_rect lm_window_rect(const loam_terrain_info *info, loam_window window)
+{
+    const loam_vec2 corner = info->corner;
+    const loam_vec2 cell = info->cell;
+    return (loam_rect){{corner.x + (double)window.x * cell.x, corner.z + (double)window.z * cell.z},
+                       {corner.x + (double)(window.x + window.width - 1) * cell.x,
+                        corner.z + (double)(window.z + window.depth - 1) * cell.z}};
+}
+
+static bool write_image(export_job *job, image_form form, loam_error *error)
+{
+    if (!isnan(job->desc.max_error)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "--max-error is for meshes: .glb or .obj");
+    }
+    return lm_export_images(job, form, error);
+}
+
+static bool write_mesh(export_job *job, mesh_writer *write, loam_error *error)
+{
+    const loam_export_desc *desc = &job->desc;
+    if (desc->map != LOAM_MAP_HEIGHT || !isnan(desc->range[0]) || desc->tile != 0 || desc->flip) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "--map, --range, --tile and --flip are for images, not meshes");
+    }
+    return lm_export_mesh(job, write, error);
+}
+
 static bool write_form(export_job *job, loam_error *error)
 {
     const sample_type native_float = {SAMPLE_FLOAT, 4, host_is_big_endian()};
@@ -120,11 +150,15 @@ static bool write_form(export_job *job, loam_error *error)
     const char *extension = lm_extension(job->path);
     for (int32_t i = 0; i < COUNT_OF(images); i++) {
         if (lm_is_word(extension, images[i].extension)) {
-            return lm_export_images(job, images[i].form, error);
+            return write_image(job, images[i].form, error);
         }
     }
+    if (lm_is_word(extension, ".glb") || lm_is_word(extension, ".obj")) {
+        return write_mesh(job, lm_is_word(extension, ".glb") ? lm_glb_write : lm_obj_write, error);
+    }
     return FAIL(error, LOAM_ERROR_ARGUMENT,
-                "the extension of %s names no form that Loam writes: .png, .raw, .r16, .r32, .exr or .tif", job->path);
+                "the extension of %s names no form that Loam writes: .png, .raw, .r16, .r32, .exr, .tif, .glb or .obj",
+                job->path);
 }
 
 bool loam_export(const loam_world *world, loam_terrain terrain, const char *path, const loam_export_desc *desc,
@@ -145,12 +179,11 @@ bool loam_export(const loam_world *world, loam_terrain terrain, const char *path
         !loam_terrain_get_properties(world, terrain, &job.properties, error) || !choose_window(&job, error)) {
         return false;
     }
-    const loam_vec3 first = {job.info.corner.x + (double)job.window.x * job.info.cell.x, 0,
-                             job.info.corner.z + (double)job.window.z * job.info.cell.z};
+    const loam_vec2 first = lm_window_rect(&job.info, job.window).min;
     job.report = (loam_export_report){.files = 1,
                                       .samples = {job.window.width, job.window.depth},
                                       .cell = job.info.cell,
-                                      .origin = loam_to_world(&job.info.transform, first)};
+                                      .origin = loam_to_world(&job.info.transform, (loam_vec3){first.x, 0, first.z})};
     if (!write_form(&job, error)) {
         return false;
     }

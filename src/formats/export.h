@@ -27,6 +27,9 @@ typedef struct image_form {
 /// Writes a heightmap or another map, as one file or as tiles.
 bool lm_export_images(export_job *job, image_form form, loam_error *error);
 
+/// The local rectangle from a window's first sample to its last.
+loam_rect lm_window_rect(const loam_terrain_info *info, loam_window window);
+
 // maps.c
 
 int32_t lm_map_channels(loam_map map);

@@ -61,7 +61,8 @@ TEST(questions_may_be_saved_in_any_usual_way)
 
 TEST(a_bad_line_stops_the_answers_and_is_named)
 {
-    static const char *const lines[] = {"1", "1 2 3", "one two", "nan 1", "1 1e999", "1,5 2", "1,,2", "0x1 2"};
+    static const char *const lines[] = {"1",     "1 2 3", "one two", "nan 1",    "1 1e999",
+                                        "1,5 2", "1,,2",  "0x1 2",   "#DIV/0!,2"};
     for (int i = 0; i < COUNT_OF(lines); i++) {
         assert_string_equal(says(1, "line 2", "printf '0 0\\n%s\\n0 0\\n' | loam query p.loam height", lines[i])->out,
                             "10\n");

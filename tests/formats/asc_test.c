@@ -23,8 +23,7 @@ TEST(every_spelling_gives_the_same_grid)
         HEADER "NODATA_value -1\n1.5 -2 1234.25\n4 -1 0.001\n",
         HEADER "1.5 -2 1234.25 4\n-9999 1e-3",
         "\xef\xbb\xbfNROWS\t2\r\nNCols\t3\r\n\r\nCELLSIZE\t2,5\r\n 1,5\t-2\t1234,25 \r\n\r\n4\t-9999\t0,001\r\n\r\n",
-        "# a comment\rncols;3;\rnrows;2;\rdx;2.5;\rdy;2.5;\r+1.5;\xe2\x88\x92"
-        "2;1234.25\r4;NaN;.001\r\x1a",
+        "# a comment\rncols;3;\rnrows;2;\rdx;2.5;\rdy;2.5;\r+1.5;\u22122;1234.25\r4;NaN;.001\r\x1a",
     };
     for (int i = 0; i < COUNT_OF(texts); i++) {
         expect_the_grid(write_text("grid.ASC", texts[i]));

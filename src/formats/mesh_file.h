@@ -1,0 +1,31 @@
+// A mesh on its way into a file, a piece at a time, and the writers of each form.
+#pragma once
+
+#include <loam/mesh.h>
+
+#include "formats/export.h"
+
+/// Takes a piece in world axes, with positions measured from the file's `offset`. It has at least one triangle.
+typedef bool piece_taker(void *context, const loam_mesh *piece, loam_error *error);
+
+typedef struct mesh_file {
+    export_job *job;
+    loam_vec3 offset; ///< Zero, unless the land is so far out that floats would be coarse.
+    loam_vec3 origin; ///< That point in terrain space.
+    loam_rect uv_rect;
+    piece_taker *take;
+    void *context;
+} mesh_file;
+
+/// Hands each piece of the job's mesh to `take`.
+bool lm_mesh_pieces(mesh_file *file, loam_error *error);
+
+/// Moves a mesh from terrain space into the file's and hands it on, where it has any triangles. For the makers.
+bool lm_mesh_give(const mesh_file *file, loam_mesh *piece, loam_error *error);
+
+typedef bool mesh_writer(mesh_file *file, file_sink *sink, loam_error *error);
+
+mesh_writer lm_glb_write;
+mesh_writer lm_obj_write;
+
+bool lm_export_mesh(export_job *job, mesh_writer *write, loam_error *error);

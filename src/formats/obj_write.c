@@ -1,0 +1,114 @@
+// Wavefront OBJ: one object, with a group for each piece.
+#include "formats/mesh_file.h"
+
+#include "base/maths.h"
+
+enum {
+    LONGEST_LINE = 256
+};
+
+typedef struct obj_writer {
+    const mesh_file *file;
+    file_sink *sink;
+    uint64_t vertices;
+    uint64_t pieces;
+} obj_writer;
+
+static char *put_digits(char *text, uint64_t value, int least)
+{
+    char reversed[20];
+    int count = 0;
+    for (; value > 0 || count < least; value /= 10) {
+        reversed[count++] = (char)('0' + value % 10);
+    }
+    while (count > 0) {
+        *text++ = reversed[--count];
+    }
+    return text;
+}
+
+// To a millionth. printf would be ten times slower, and follow the locale.
+static char *put_number(char *text, double value)
+{
+    const double whole = floor(fabs(value) + 0.5e-6);
+    uint64_t millionths = (uint64_t)MIN((fabs(value) + 0.5e-6 - whole) * 1e6, 999999);
+    *text++ = ' ';
+    if (value < 0 && (whole > 0 || millionths > 0)) {
+        *text++ = '-';
+    }
+    text = put_digits(text, (uint64_t)whole, 1);
+    if (millionths > 0) {
+        int digits = 6;
+        for (; millionths % 10 == 0; millionths /= 10) {
+            digits--;
+        }
+        *text++ = '.';
+        text = put_digits(text, millionths, digits);
+    }
+    return text;
+}
+
+static char *put_line(char *text, const char *word, const double *numbers, int count)
+{
+    while (*word) {
+        *text++ = *word++;
+    }
+    for (int i = 0; i < count; i++) {
+        text = put_number(text, numbers[i]);
+    }
+    *text++ = '\n';
+    return text;
+}
+
+static bool write_vertex(const obj_writer *writer, const loam_mesh *piece, size_t index, loam_error *error)
+{
+    const loam_vec3 offset = writer->file->offset;
+    const float *at = &piece->positions[3 * index];
+    const float *normal = &piece->normals[3 * index];
+    char lines[LONGEST_LINE];
+    char *end = put_line(lines, "v", (double[]){at[0] + offset.x, at[1] + offset.y, at[2] + offset.z}, 3);
+    // OBJ counts v up from an image's bottom row.
+    end = put_line(end, "vt", (double[]){piece->uvs[2 * index], 1 - piece->uvs[2 * index + 1]}, 2);
+    end = put_line(end, "vn", (double[]){normal[0], normal[1], normal[2]}, 3);
+    return lm_sink_append(writer->sink, lines, (size_t)(end - lines), error);
+}
+
+static bool write_face(const obj_writer *writer, const uint32_t *corners, loam_error *error)
+{
+    char line[LONGEST_LINE] = "f";
+    char *end = line + 1;
+    for (int i = 0; i < 9; i++) {
+        *end++ = i % 3 == 0 ? ' ' : '/';
+        end = put_digits(end, writer->vertices + corners[i / 3] + 1, 1);
+    }
+    *end++ = '\n';
+    return lm_sink_append(writer->sink, line, (size_t)(end - line), error);
+}
+
+static bool take_piece(void *context, const loam_mesh *piece, loam_error *error)
+{
+    obj_writer *writer = context;
+    char line[LONGEST_LINE];
+    const int length = snprintf(line, sizeof line, "g chunk_%llu\n", (unsigned long long)writer->pieces++);
+    bool going = lm_sink_append(writer->sink, line, (size_t)length, error);
+    for (size_t i = 0; going && i < piece->vertex_count; i++) {
+        going = write_vertex(writer, piece, i, error);
+    }
+    for (size_t i = 0; going && i < piece->triangle_count; i++) {
+        going = write_face(writer, &piece->indices[3 * i], error);
+    }
+    writer->vertices += piece->vertex_count;
+    return going;
+}
+
+bool lm_obj_write(mesh_file *file, file_sink *sink, loam_error *error)
+{
+    const char *name = file->job->properties.name;
+    char header[LONGEST_LINE];
+    const int length =
+        snprintf(header, sizeof header, "# Made by Loam. Metres, y up.\no %s\n", name[0] ? name : "terrain");
+    obj_writer writer = {file, sink, 0, 0};
+    file->take = take_piece;
+    file->context = &writer;
+    return lm_sink_append(sink, header, (size_t)length, error) && lm_mesh_pieces(file, error);
+}

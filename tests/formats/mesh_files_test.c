@@ -1,0 +1,146 @@
+// Exported meshes, read back and compared with queries.
+#include "formats/fixtures.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+
+#include <cJSON.h>
+
+enum {
+    MOST_CORNERS = 1 << 20
+};
+
+// The corners of all triangles, in the world.
+static loam_vec3 corners[MOST_CORNERS];
+
+static size_t read_obj(const char *text)
+{
+    static loam_vec3 vertices[MOST_CORNERS / 4];
+    size_t vertex_count = 0;
+    size_t count = 0;
+    for (char *line = strchr(text, '\n'); line; line = strchr(line + 1, '\n')) {
+        char *cursor = line + 2;
+        if (strncmp(line, "\nv ", 3) == 0) {
+            loam_vec3 *vertex = &vertices[vertex_count++];
+            vertex->x = strtod(cursor, &cursor);
+            vertex->y = strtod(cursor, &cursor);
+            vertex->z = strtod(cursor, &cursor);
+        }
+        for (int i = 0; i < 3 && line[1] == 'f'; i++) {
+            const size_t number = strtoul(cursor, &cursor, 10);
+            require(number >= 1 && number <= vertex_count);
+            corners[count++] = vertices[number - 1];
+            cursor += strcspn(cursor, " \n");
+        }
+    }
+    return count;
+}
+
+static const cJSON *item_of(const cJSON *json, const char *list, double index)
+{
+    return cJSON_GetArrayItem(cJSON_GetObjectItem(json, list), (int)index);
+}
+
+static double number_of(const cJSON *object, const char *key)
+{
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
+}
+
+static const void *data_of(const cJSON *json, const uint8_t *data, const cJSON *accessor)
+{
+    return data + (size_t)number_of(item_of(json, "bufferViews", number_of(accessor, "bufferView")), "byteOffset");
+}
+
+static size_t read_glb(const uint8_t *bytes)
+{
+    const uint32_t json_size = ((const uint32_t *)bytes)[3];
+    cJSON *json = cJSON_ParseWithLength((const char *)bytes + 20, json_size);
+    const uint8_t *data = bytes + 28 + json_size;
+    double offset[3] = {0, 0, 0};
+    for (int i = 0; i < 3 && item_of(item_of(json, "nodes", 0), "translation", i); i++) {
+        offset[i] = item_of(item_of(json, "nodes", 0), "translation", i)->valuedouble;
+    }
+    size_t count = 0;
+    for (int mesh = 0; item_of(json, "meshes", mesh); mesh++) {
+        const cJSON *primitive = item_of(item_of(json, "meshes", mesh), "primitives", 0);
+        const double vertices = number_of(cJSON_GetObjectItem(primitive, "attributes"), "POSITION");
+        const float *positions = data_of(json, data, item_of(json, "accessors", vertices));
+        const cJSON *accessor = item_of(json, "accessors", number_of(primitive, "indices"));
+        const void *indices = data_of(json, data, accessor);
+        const bool narrow = number_of(accessor, "componentType") == 5123;
+        for (size_t i = 0, end = (size_t)number_of(accessor, "count"); i < end; i++) {
+            const float *at =
+                &positions[3 * (narrow ? ((const uint16_t *)indices)[i] : ((const uint32_t *)indices)[i])];
+            corners[count++] = (loam_vec3){at[0] + offset[0], at[1] + offset[1], at[2] + offset[2]};
+        }
+    }
+    cJSON_Delete(json);
+    return count;
+}
+
+static size_t export_mesh(test_world *land, const char *name, const char *settings)
+{
+    const loam_export_report report = export_file(land, name, settings);
+    require(3 * report.triangles <= MOST_CORNERS);
+    const blob file = read_file(scratch_path(name).text);
+    const size_t count = strstr(name, ".obj") ? read_obj((const char *)file.bytes) : read_glb(file.bytes);
+    free(file.bytes);
+    assert_int_equal(count, 3 * report.triangles);
+    return count;
+}
+
+// Each triangle faces up and has its centre near the ground. Returns the area that they cover.
+static double expect_on_ground(const test_world *land, size_t count, double tolerance)
+{
+    double area = 0;
+    for (const loam_vec3 *corner = corners; corner < corners + count; corner += 3) {
+        const loam_vec3 centre = vec3_scale(vec3_add(vec3_add(corner[0], corner[1]), corner[2]), 1.0 / 3);
+        const double twice = vec3_cross(vec3_subtract(corner[1], corner[0]), vec3_subtract(corner[2], corner[0])).y;
+        assert_near(centre.y, loam_height_at(land->world, land->terrain, centre.x, centre.z), tolerance);
+        assert_true(twice > 0);
+        area += twice / 2;
+    }
+    return area;
+}
+
+static const char *const names[] = {"mesh.glb", "mesh.obj"};
+
+TEST(a_checkerboard_with_a_hole_is_the_surface_of_queries_wherever_it_lies)
+{
+    static float heights[140 * 140];
+    for (int i = 0; i < COUNT_OF(heights); i++) {
+        heights[i] = i == 128 * 141 ? NAN : (float)((i + i / 140) % 2 * 2 - 1);
+    }
+    test_world *land = import_file(write_file("board.r32", heights, sizeof heights).text, "{\"cell\": 4}");
+    for (int i = 0; i < 3 * COUNT_OF(names); i++) {
+        loam_properties properties = loam_properties_defaults();
+        properties.position = i < 2 ? (loam_vec3){0, 0, 0} : (loam_vec3){i < 4 ? -70.5 : 1e7, 12.25, 3};
+        properties.rotation.y = i < 2 ? 0 : 33;
+        assert_true(loam_terrain_set_properties(land->world, land->terrain, &properties, NULL));
+        const size_t count = export_mesh(land, names[i % 2], "{}");
+        assert_near(expect_on_ground(land, count, 0.001), 16 * (139 * 139 - 4), 0.1);
+    }
+    close_test_world(land);
+}
+
+TEST(a_simplified_file_covers_the_land_within_the_error)
+{
+    test_world *land = make_hills((loam_extent){700, 130}, (loam_vec2){2, 3});
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        const size_t count = export_mesh(land, names[i], "{\"max_error\": 1}");
+        assert_true(count < 6 * 700 * 130 / 10);
+        assert_near(expect_on_ground(land, count, 1.0001), 699 * 2 * 129 * 3, 0.01);
+    }
+    const size_t count = export_mesh(land, "part.obj", "{\"max_error\": 0.1, \"rect\": [1, -1.5, 101, 58.5]}");
+    assert_near(expect_on_ground(land, count, 0.1001), 100 * 60, 0.01);
+    close_test_world(land);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_checkerboard_with_a_hole_is_the_surface_of_queries_wherever_it_lies),
+        cmocka_unit_test(a_simplified_file_covers_the_land_within_the_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
