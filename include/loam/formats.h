@@ -92,13 +92,14 @@ typedef enum loam_map {
 typedef struct loam_export_desc {
     uint32_t struct_size;
     loam_rect rect;  ///< Takes every sample inside, edges included. NaN, the default: the whole terrain.
-    bool local;      ///< `rect` is in the terrain's coordinates, as it must be where the terrain is rotated.
+    bool local;      ///< `rect` and `eye` are terrain-local, as `rect` must be on a rotated terrain.
     double range[2]; ///< The metres that 0 and full scale stand for. NaN, the default: Loam picks, and reports.
     loam_map map;
     int32_t tile;               ///< Samples a side of tiles, name_x0_y0 and on, that share edges. 0: one file.
     loam_byte_order byte_order; ///< Of a raw file.
     bool flip;                  ///< Reverses the rows of an image.
     double max_error;           ///< Metres: simplifies a mesh as loam_mesh_create does. NaN, the default: full detail.
+    loam_vec3 eye; ///< Gives a mesh the levels of detail that a viewer here would get. NaN, the default: none.
 } loam_export_desc;
 
 LOAM_API void loam_export_desc_init(loam_export_desc *desc, size_t size);

@@ -21,7 +21,7 @@ const loam_fields *loam_export_fields(void)
     static const loam_field fields[] = {
         {NUMBER_FIELD(loam_export_desc, rect, -1e12, 1e12), UNSET, .unit = "m",
          .help = "Take the samples inside this rectangle, edges included"},
-        {BOOL_FIELD(loam_export_desc, local), .help = "The rectangle is in the terrain's own coordinates"},
+        {BOOL_FIELD(loam_export_desc, local), .help = "The rectangle and the eye are in the terrain's own coordinates"},
         {NUMBER_FIELD(loam_export_desc, range, -1e10, 1e10), UNSET, .unit = "m",
          .help =
              "The metres that 0 and full scale stand for; by default floats hold metres, and integers span the land"},
@@ -32,6 +32,8 @@ const loam_fields *loam_export_fields(void)
         {BOOL_FIELD(loam_export_desc, flip), .help = "Reverse the rows of an image"},
         {NUMBER_FIELD(loam_export_desc, max_error, 0, 1e9), UNSET, .unit = "m",
          .help = "Simplify a mesh, keeping every point of it this near the ground"},
+        {NUMBER_FIELD(loam_export_desc, eye, -1e12, 1e12), UNSET, .unit = "m",
+         .help = "Give a mesh the mix of detail levels that a viewer here would get, all around"},
     };
     static const loam_fields table = FIELD_TABLE(loam_export_desc, fields);
     return &table;
@@ -49,8 +51,9 @@ static bool accept_desc(const loam_export_desc *given, loam_export_desc *desc, l
     }
     const bool whole = isnan(desc->rect.min.x);
     if (isnan(desc->rect.min.z) != whole || isnan(desc->rect.max.x) != whole || isnan(desc->rect.max.z) != whole ||
-        isnan(desc->range[0]) != isnan(desc->range[1])) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "rect and range each need all their numbers, or none");
+        isnan(desc->range[0]) != isnan(desc->range[1]) || isnan(desc->eye.x) != isnan(desc->eye.y) ||
+        isnan(desc->eye.x) != isnan(desc->eye.z)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "rect, range and eye each need all their numbers, or none");
     }
     if (desc->range[0] == desc->range[1]) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "range needs two different heights, as in 0,220");
@@ -117,8 +120,8 @@ loam_rect lm_window_rect(const loam_terrain_info *info, loam_window window)
 
 static bool write_image(export_job *job, image_form form, loam_error *error)
 {
-    if (!isnan(job->desc.max_error)) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "--max-error is for meshes: .glb or .obj");
+    if (!isnan(job->desc.max_error) || !isnan(job->desc.eye.x)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "--max-error and --eye are for meshes: .glb or .obj");
     }
     return lm_export_images(job, form, error);
 }
@@ -128,6 +131,12 @@ static bool write_mesh(export_job *job, mesh_writer *write, loam_error *error)
     const loam_export_desc *desc = &job->desc;
     if (desc->map != LOAM_MAP_HEIGHT || !isnan(desc->range[0]) || desc->tile != 0 || desc->flip) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "--map, --range, --tile and --flip are for images, not meshes");
+    }
+    if (!isnan(desc->max_error) && !isnan(desc->eye.x)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "--max-error and --eye each choose a mesh's detail; give one of them");
+    }
+    if (desc->local) {
+        job->desc.eye = loam_to_world(&job->info.transform, desc->eye);
     }
     return lm_export_mesh(job, write, error);
 }

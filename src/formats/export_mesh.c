@@ -42,6 +42,7 @@ static loam_mesh *make_mesh(const mesh_file *file, loam_window window, loam_erro
     desc.max_error = file->job->desc.max_error;
     desc.origin = file->origin;
     desc.uv_rect = file->uv_rect;
+
     return loam_mesh_create(file->job->world, file->job->terrain, &desc, error);
 }
 
@@ -160,7 +161,9 @@ static bool give_simplified(const mesh_file *file, loam_error *error)
 bool lm_mesh_pieces(mesh_file *file, loam_error *error)
 {
     const export_job *job = file->job;
-    const bool given = isnan(job->desc.max_error) ? give_full_detail(file, error) : give_simplified(file, error);
+    const bool given = !isnan(job->desc.eye.x)      ? lm_mesh_patches(file, error)
+                       : isnan(job->desc.max_error) ? give_full_detail(file, error)
+                                                    : give_simplified(file, error);
     return given && (job->report.triangles > 0 ||
                      FAIL(error, LOAM_ERROR_ARGUMENT, "there is no ground there to make a mesh of, only holes"));
 }

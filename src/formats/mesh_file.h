@@ -20,7 +20,10 @@ typedef struct mesh_file {
 /// Hands each piece of the job's mesh to `take`.
 bool lm_mesh_pieces(mesh_file *file, loam_error *error);
 
-/// Moves a mesh from terrain space into the file's and hands it on, where it has any triangles. For the makers.
+/// The same for an export with an eye.
+bool lm_mesh_patches(const mesh_file *file, loam_error *error);
+
+/// Moves a mesh from terrain space into the file's and hands it on, where it has any triangles.
 bool lm_mesh_give(const mesh_file *file, loam_mesh *piece, loam_error *error);
 
 typedef bool mesh_writer(mesh_file *file, file_sink *sink, loam_error *error);

@@ -9,7 +9,7 @@
 
 TEST(the_validator_finds_nothing_wrong)
 {
-    static const char *const settings[] = {"{}", "{\"max_error\": 0.5}", "{\"max_error\": 0}",
+    static const char *const settings[] = {"{}", "{\"max_error\": 0.5}", "{\"max_error\": 0}", "{\"eye\": [0, 300, 0]}",
                                            "{\"rect\": [0, 0, 9, 9], \"local\": true}"};
     test_world *land = make_hills((loam_extent){600, 140}, (loam_vec2){3, 2});
     for (int i = 0; i < COUNT_OF(settings); i++) {

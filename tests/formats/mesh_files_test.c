@@ -136,11 +136,42 @@ TEST(a_simplified_file_covers_the_land_within_the_error)
     close_test_world(land);
 }
 
+static int compare_edges(const void *first, const void *second)
+{
+    return memcmp(first, second, sizeof(loam_segment));
+}
+
+TEST(a_viewer_s_mesh_is_exact_nearby_coarse_afar_and_closed)
+{
+    test_world *land = make_hills((loam_extent){1101, 600}, (loam_vec2){1, 1});
+    const size_t count = export_mesh(land, "view.glb", "{\"eye\": [-500, 130, 20]}");
+    assert_true(count < 6 * 1100 * 600 / 2);
+    assert_near(expect_on_ground(land, count, 50), 1100 * 599, 0.01);
+    static loam_segment edges[MOST_CORNERS];
+    size_t near = 0;
+    for (size_t i = 0; i < count; i++) {
+        edges[i] = (loam_segment){corners[i], corners[i % 3 == 2 ? i - 2 : i + 1]};
+        if (hypot(corners[i].x + 500, corners[i].z - 20) < 40) {
+            assert_near(corners[i].y, loam_height_at(land->world, land->terrain, corners[i].x, corners[i].z), 0);
+            near++;
+        }
+    }
+    assert_near((double)near, 6 * PI * 40 * 40, 300);
+    qsort(edges, count, sizeof edges[0], compare_edges);
+    for (const loam_segment *edge = edges; edge < edges + count; edge++) {
+        const bool on_border = fabs(edge->from.x + edge->to.x) == 1100 || fabs(edge->from.z + edge->to.z) == 599;
+        assert_true(on_border ||
+                    bsearch(&(loam_segment){edge->to, edge->from}, edges, count, sizeof *edge, compare_edges));
+    }
+    close_test_world(land);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_checkerboard_with_a_hole_is_the_surface_of_queries_wherever_it_lies),
         cmocka_unit_test(a_simplified_file_covers_the_land_within_the_error),
+        cmocka_unit_test(a_viewer_s_mesh_is_exact_nearby_coarse_afar_and_closed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
