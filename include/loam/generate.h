@@ -1,4 +1,6 @@
 // Land from a seed. The same settings give the same bits on every machine and with any number of threads.
+//
+// Places in the settings are terrain-local. Places that the listing calls return are in the world.
 #ifndef LOAM_GENERATE_H
 #define LOAM_GENERATE_H
 
@@ -7,16 +9,61 @@
 #include "hooks.h"
 #include "terrain.h"
 
+/// The newest version of the generator.
+#define LOAM_GENERATOR_VERSION 1
+
+typedef enum loam_shape {
+    LOAM_SHAPE_ISLAND, ///< Ranges and plains whose edges sink under the sea. On endless land, an archipelago.
+    LOAM_SHAPE_HILLS,
+    LOAM_SHAPE_MOUNTAINS,
+    LOAM_SHAPE_DUNES,
+    LOAM_SHAPE_PLATEAU,
+    LOAM_SHAPE_FLAT, ///< Level at `base`, whatever the controls say.
+} loam_shape;
+
 typedef struct loam_generate_desc {
     uint32_t struct_size;
     uint32_t seed;
-    int32_t version;  ///< Of the generator. A released version never changes its output.
-    loam_vec2 size;   ///< Metres from the first sample to the last. Rounded up to whole cells.
-    double cell;      ///< Metres between samples. NaN, the default: 1, or 2 above 8 km.
-    loam_vec2 corner; ///< Local x and z of sample (0, 0). NaN, the default, centres the terrain.
-    bool wrap;        ///< Makes a torus.
+    int32_t version; ///< Of the generator. A released version never changes its output.
+    loam_shape shape;
+    bool island; ///< Sinks the edges of any shape under the sea.
+
+    bool wrap; ///< Makes a torus.
     bool endless;
-    double height;                     ///< Metres that peaks approach and never pass.
+    loam_vec2 size;      ///< Metres from the first sample to the last. Rounded up to whole cells.
+    double cell;         ///< Metres between samples. NaN, the default: 1, or 2 above 8 km.
+    loam_extent samples; ///< Where not 0, these set the cell; or the size, if `cell` is given too.
+    loam_vec2 corner;    ///< Local x and z of sample (0, 0). NaN, the default, centres the terrain.
+
+    double height;       ///< Metres above `base` that peaks approach and never pass.
+    double base;         ///< The elevation of the lowest plains.
+    double feature_size; ///< Metres across one mountain. NaN, the default: a third of the side, up to a cap.
+
+    // From 0 to 1. NaN, the default, takes what suits the shape: for the caller's function, 0.
+    double roughness; ///< Small detail beside large.
+    double ridges;    ///< From rounded tops to sharp crests.
+    double warp;      ///< How far features are bent.
+    double erosion;   ///< Below 0.1 there are no rivers or lakes.
+    double valleys;   ///< The width of winding valleys with flat beds.
+    bool rivers, lakes;
+
+    loam_vec2 level_centre; ///< One disc of level ground.
+    double level_radius;    ///< 0, the default, for none.
+    double level_height;    ///< NaN, the default, follows the land there.
+    double arenas;          ///< The chance of an arena in each large cell. Above 0 there is always one at `spawn`.
+    double arena_spacing;   ///< The side of those cells.
+    double arena_radius;
+    loam_vec2 spawn;
+
+    /// The caller's own shape, in place of `shape`: set `height`. It gives 0 to 1, or metres above `base`.
+    loam_function function;
+    bool function_in_metres;
+    /// Reshapes the finished ground, and the level of its water: set `after`.
+    loam_function after;
+    /// Endless land must know its bounds, so there the two functions are held between these heights. NaN, the
+    /// default: `height` below `base`, and twice `height` above it. Both also need a name there.
+    double limits[2];
+
     const loam_properties *properties; ///< NULL for the defaults.
 } loam_generate_desc;
 
@@ -34,8 +81,27 @@ static inline loam_generate_desc loam_generate_defaults(void)
 LOAM_API loam_terrain loam_generate(loam_world *world, const loam_generate_desc *desc, loam_error *error);
 
 /// The settings that a terrain was generated from. `desc` must come from loam_generate_defaults. Fails on a terrain
-/// that was made another way.
+/// that was made another way. Of the caller's functions, bounded land and a torus keep only the names, which are valid
+/// as long as the terrain.
 LOAM_API bool loam_terrain_get_generator(const loam_world *world, loam_terrain terrain, loam_generate_desc *desc,
                                          loam_error *error);
+
+/// The heights of a shape at any points, without making a terrain: what loam_generate gives with no erosion and no
+/// level ground, before it rounds them. Allocates nothing.
+LOAM_API bool loam_shape_heights(const loam_generate_desc *desc, const loam_vec2 *points, size_t count, float *heights,
+                                 loam_error *error);
+
+/// The same at one point. NaN where the settings are refused.
+LOAM_API double loam_shape_height(const loam_generate_desc *desc, double x, double z);
+
+typedef struct loam_arena {
+    loam_vec3 centre; ///< On the ground as it is now.
+    double radius;    ///< Of the ground that was made level.
+} loam_arena;
+
+/// Writes up to `capacity` of the arenas whose centres lie in an area, and returns how many there are, or -1 on
+/// failure. With no area: all of bounded land, or a torus's first period. Safe from any thread.
+LOAM_API int32_t loam_arenas_list(const loam_world *world, loam_terrain terrain, const loam_rect *area,
+                                  loam_arena *arenas, int32_t capacity, loam_error *error);
 
 #endif

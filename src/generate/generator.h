@@ -4,13 +4,7 @@
 #include <loam/generate.h>
 #include <loam/world.h>
 
-/// Where a generator's samples lie. Sample (x, z) is at corner + (x, z) * cell, in terrain-local metres.
-typedef struct generator_grid {
-    loam_domain domain;
-    loam_extent cells; ///< Zero on endless land. A torus repeats after this many samples.
-    double cell;
-    loam_vec2 corner;
-} generator_grid;
+#include "generate/water_plan.h"
 
 /// What a generator makes for a window, row by row with no padding.
 typedef struct generated_ground {
@@ -39,3 +33,6 @@ void lm_generator_range(const generator *maker, float *low, float *high);
 /// Safe from any number of threads at once.
 bool lm_generator_fill(generator *maker, int32_t level, loam_window window, generated_ground *ground,
                        loam_error *error);
+
+/// Adds the rivers and lakes in and near a terrain-local area to a plan. Safe from any thread.
+bool lm_generator_plan_waters(generator *maker, loam_rect area, water_plan *plan, loam_error *error);

@@ -109,10 +109,11 @@ VECTOR_FUNCTION floats next_crest(floats octave, floats last_crest)
     return fold * fold * floats_min(last_crest * 1.5f, floats_all(1));
 }
 
-VECTOR_FUNCTION floats field_2d(const noise_field *field, places at)
+/// The first `count` octaves of a field.
+VECTOR_FUNCTION floats octaves_2d(const noise_field *field, places at, int32_t count)
 {
     floats sum = {0}, crest = floats_all(1);
-    for (const noise_octave *octave = field->octaves; octave < field->octaves + field->count; octave++) {
+    for (const noise_octave *octave = field->octaves; octave < field->octaves + count; octave++) {
         if (field->turned) {
             at = turn_places(at);
         }
@@ -124,4 +125,9 @@ VECTOR_FUNCTION floats field_2d(const noise_field *field, places at)
         }
     }
     return sum;
+}
+
+VECTOR_FUNCTION floats field_2d(const noise_field *field, places at)
+{
+    return octaves_2d(field, at, field->count);
 }

@@ -1,18 +1,12 @@
 // Terrains from the generator. Bounded land is made in full; endless land keeps the generator as its fill.
+#include "terrain/generate.h"
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/hash.h"
 #include "base/json.h"
-#include "generate/generator.h"
-#include "terrain/generated.h"
 #include "terrain/height_chunk.h"
 
-struct generated {
-    fill fill;
-    const loam_allocator *allocator;
-    loam_generate_desc desc;
-    generator *maker; ///< NULL once bounded land has been made.
-};
+#include <stdio.h>
 
 static chunk *make_chunk(fill *self, chunk_site site, loam_error *error)
 {
@@ -37,10 +31,19 @@ static chunk *make_chunk(fill *self, chunk_site site, loam_error *error)
     height_chunk *ground = lm_height_chunk_create(site.allocator, NULL, channels, error);
     for (int32_t channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
         if (planes[channel]) {
-            memcpy(ground->planes[channel], planes[channel], channel_size(channel));
+            memcpy(ground->planes[channel], planes[channel], channel_size((loam_channel)channel));
         }
     }
     return ground ? lm_height_chunk_seal(site, ground, error) : NULL;
+}
+
+// A function that was given no name is remembered by an empty one.
+static void keep_name(loam_function *function, char name[LOAM_NAME_SIZE])
+{
+    if (function->name || function->height || function->after) {
+        snprintf(name, LOAM_NAME_SIZE, "%s", function->name ? function->name : "");
+        function->name = name;
+    }
 }
 
 static bool remember(terrain *land, const loam_generate_desc *desc, loam_error *error)
@@ -50,6 +53,8 @@ static bool remember(terrain *land, const loam_generate_desc *desc, loam_error *
     if (made) {
         *made = (generated){.allocator = allocator, .desc = *desc};
         made->desc.properties = NULL;
+        keep_name(&made->desc.function, made->function_name);
+        keep_name(&made->desc.after, made->after_name);
     }
     land->generated = made;
     return made != NULL;
@@ -63,6 +68,10 @@ static bool start_generator(terrain *land, loam_error *error)
         return false;
     }
     made->fill = (fill){.make = make_chunk, .hash = lm_fields_hash(loam_generate_fields(), &made->desc)};
+    if (has_own_functions(made)) {
+        made->fill.hash = lm_hash(made->function_name, LOAM_NAME_SIZE, made->fill.hash);
+        made->fill.hash = lm_hash(made->after_name, LOAM_NAME_SIZE, made->fill.hash);
+    }
     lm_generator_range(made->maker, &made->fill.range.low, &made->fill.range.high);
     if (land->grid.domain == LOAM_DOMAIN_ENDLESS) {
         land->fill = &made->fill;
@@ -77,7 +86,13 @@ static bool make_ground(terrain *land, loam_error *error)
         return true;
     }
     generated *made = land->generated;
-    const bool done = lm_terrain_pour(land, &made->fill, "generating", error);
+    loam_rect whole;
+    const bool done =
+        lm_terrain_pour(land, &made->fill, "generating", error) &&
+        (!has_own_functions(made) || (lm_listing_area(land, NULL, 0, &whole, error) &&
+                                      lm_generator_plan_waters(made->maker, whole, &made->waters, error)));
+    made->desc.function = (loam_function){.name = made->desc.function.name};
+    made->desc.after = (loam_function){.name = made->desc.after.name};
     lm_generator_destroy(made->maker);
     made->maker = NULL;
     return done;
@@ -112,23 +127,76 @@ bool loam_terrain_get_generator(const loam_world *world, loam_terrain handle, lo
 
 void lm_generated_destroy(generated *made)
 {
-    if (made && made->maker) {
-        lm_generator_destroy(made->maker);
-    }
     if (made) {
+        lm_generator_destroy(made->maker);
+        lm_water_plan_free(made->allocator, &made->waters);
         lm_release(made->allocator, made);
     }
 }
 
 cJSON *lm_generated_to_json(const generated *made)
 {
-    return lm_fields_to_object(loam_generate_fields(), &made->desc);
+    const char *function = made->desc.function.name, *after = made->desc.after.name;
+    const bool has_waters = made->waters.point_count + made->waters.lake_count > 0;
+    cJSON *saved = lm_fields_to_object(loam_generate_fields(), &made->desc);
+    if ((function && !lm_json_add(saved, "function", cJSON_CreateString(function))) ||
+        (after && !lm_json_add(saved, "after", cJSON_CreateString(after))) ||
+        (has_waters && !lm_json_add(saved, "waters", lm_water_plan_to_json(&made->waters)))) {
+        cJSON_Delete(saved);
+        return NULL;
+    }
+    return saved;
+}
+
+static bool read_settings(const cJSON *saved, loam_generate_desc *desc, loam_error *error)
+{
+    const double version = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(saved, "version"));
+    if (version > LOAM_GENERATOR_VERSION) {
+        return FAIL(error, LOAM_ERROR_UNSUPPORTED,
+                    "a terrain was made by version %g of the generator, and this Loam has up to %d; use a newer Loam",
+                    version, LOAM_GENERATOR_VERSION);
+    }
+    bool done = cJSON_IsObject(saved) || FAIL(error, LOAM_ERROR_ARGUMENT, "generator must be an object");
+    for (const cJSON *member = saved->child; done && member; member = member->next) {
+        if (strcmp(member->string, "function") == 0) {
+            desc->function.name = cJSON_GetStringValue(member);
+        } else if (strcmp(member->string, "after") == 0) {
+            desc->after.name = cJSON_GetStringValue(member);
+        } else if (strcmp(member->string, "waters") != 0) {
+            done = lm_fields_from_member(loam_generate_fields(), desc, member, error);
+        }
+    }
+    return done;
+}
+
+static bool supply(const loam_world_desc *opening, bool is_after, loam_function *wanted, loam_error *error)
+{
+    for (int32_t i = 0; wanted->name && opening->functions && i < opening->function_count; i++) {
+        const loam_function *given = &opening->functions[i];
+        if (given->name && strcmp(given->name, wanted->name) == 0 && (is_after ? !!given->after : !!given->height)) {
+            wanted->height = is_after ? NULL : given->height;
+            wanted->after = is_after ? given->after : NULL;
+            wanted->context = given->context;
+            return true;
+        }
+    }
+    return !wanted->name || FAIL(error, LOAM_ERROR_MISSING,
+                                 "an endless terrain is made by a program's own %s function, '%s'; "
+                                 "supply it in loam_world_desc.functions",
+                                 is_after ? "after" : "height", wanted->name);
 }
 
 bool lm_generated_restore(terrain *land, const cJSON *saved, const loam_world_desc *opening, loam_error *error)
 {
-    (void)opening;
     loam_generate_desc desc = loam_generate_defaults();
-    return lm_fields_from_object(loam_generate_fields(), &desc, saved, error) && remember(land, &desc, error) &&
-           (land->grid.domain != LOAM_DOMAIN_ENDLESS || start_generator(land, error));
+    if (!read_settings(saved, &desc, error) || !remember(land, &desc, error)) {
+        return false;
+    }
+    generated *made = land->generated;
+    if (land->grid.domain == LOAM_DOMAIN_ENDLESS) {
+        return supply(opening, false, &made->desc.function, error) && supply(opening, true, &made->desc.after, error) &&
+               start_generator(land, error);
+    }
+    return lm_water_plan_from_json(made->allocator, cJSON_GetObjectItemCaseSensitive(saved, "waters"), &made->waters,
+                                   error);
 }

@@ -89,8 +89,7 @@ TEST(a_missing_damaged_or_newer_world_is_named)
     says(1, "absent.loam", "loam check absent.loam");
     succeeds("loam generate hurt.loam --size 128 && cp -r hurt.loam newer.loam && loam check hurt.loam");
     char name[256];
-    const char *found =
-        succeeds("basename $(find hurt.loam -type f -size +2k ! -name world.json | head -1) | tr -d '\\n'");
+    const char *found = succeeds("basename $(ls -S hurt.loam/data/* | head -1) | tr -d '\\n'");
     strncpy(name, found, sizeof name - 1);
     name[sizeof name - 1] = '\0';
     says(1, name, "truncate -s 1000 $(find hurt.loam -name %s) && loam check hurt.loam", name);

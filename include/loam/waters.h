@@ -1,0 +1,47 @@
+// Rivers and lakes, in world coordinates. All calls are safe from any thread.
+//
+// Water is a level at each sample, and its depth is that level less the ground: digging deepens it, raising dries it,
+// and neither reroutes it. The sea is no part of it.
+#ifndef LOAM_WATERS_H
+#define LOAM_WATERS_H
+
+#include "base.h"
+
+/// Metres of river or lake over the ground at (x, z), or 0. NaN where there is no ground or it cannot be read.
+/// Takes LOAM_WHOLE_WORLD too.
+LOAM_API double loam_water_depth_at(const loam_world *world, loam_terrain terrain, double x, double z);
+
+typedef struct loam_river_point {
+    loam_vec3 point; ///< On the water's surface, midstream.
+    double width;
+} loam_river_point;
+
+/// From a spring, or from where it enters the area, down to where it joins a larger river, meets the sea or leaves.
+/// Its level never rises. It runs on through lakes. It is a record of what was generated, which edits do not change.
+typedef struct loam_river {
+    const loam_river_point *points;
+    int32_t count;
+} loam_river;
+
+typedef struct loam_lake {
+    double level;
+    /// The outer shore as it is now, edits and all, closing from the last point to the first.
+    const loam_vec3 *outline;
+    int32_t count;
+} loam_lake;
+
+typedef struct loam_waters {
+    const loam_river *rivers;
+    const loam_lake *lakes;
+    int32_t river_count, lake_count;
+} loam_waters;
+
+/// The rivers within an area, and the whole of each lake whose middle lies in it; or NULL on failure. With no area:
+/// all of bounded land, or a torus's first period. Terrains that were not generated have none.
+LOAM_API loam_waters *loam_waters_list(const loam_world *world, loam_terrain terrain, const loam_rect *area,
+                                       loam_error *error);
+
+/// Accepts NULL. The list may outlive its world.
+LOAM_API void loam_waters_free(loam_waters *waters);
+
+#endif

@@ -1,0 +1,74 @@
+// A tile of samples on its way from the eroded surface to finished ground. Each step treats a sample by its own
+// place alone, so it does not matter where tiles are cut.
+#pragma once
+
+#include "generate/drainage.h"
+
+enum {
+    TILE_SIDE = 65,
+    TILE_PITCH = 72, ///< Floats from one row to the next.
+    TILE_AREA = TILE_SIDE * TILE_PITCH,
+    PATCH_SIDE = 48 ///< Texels of the surface that a tile may span.
+};
+
+/// The four texels that a sample is blended from along one axis: the first, and the weights for value and slope.
+typedef struct spline_taps {
+    int32_t first;
+    float value[4], slope[4];
+} spline_taps;
+
+enum {
+    ROWS_RELIEF,
+    ROWS_SLOPE,
+    ROWS_FLOW,
+    ROWS_SEDIMENT,
+    ROWS_BEDROCK,
+    ROW_PLANES
+};
+
+typedef struct tile {
+    int32_t width, depth;
+    double spacing;                     ///< Metres between samples.
+    double x[TILE_PITCH], z[TILE_SIDE]; ///< Of each column and row, in land metres.
+    loam_rect area;
+
+    surface_patch patch;
+    spline_taps columns[TILE_SIDE], rows[TILE_SIDE];
+    float texels[4][PATCH_SIDE * PATCH_SIDE];
+    float spread[ROW_PLANES][PATCH_SIDE][TILE_PITCH]; ///< The patch's rows, blended along x.
+
+    float heights[TILE_AREA], flow[TILE_AREA], sediment[TILE_AREA];
+    bool has_water;
+    float water[TILE_AREA];
+    /// Of the nearest river: metres beyond its bank, its level and half its width.
+    float bank[TILE_AREA], river_level[TILE_AREA], river_radius[TILE_AREA];
+} tile;
+
+/// Fills `heights`, `flow` and `sediment` from the patch, adding the detail that is too fine for it.
+DECLARE_KERNEL(void, lm_tile_from_patch, (const drainage *land, tile *part));
+
+/// Fills `heights` from the landform alone, with `relief_scale` standing in for erosion.
+DECLARE_KERNEL(void, lm_tile_from_landform, (const landform *form, float relief_scale, tile *part));
+
+/// Holds heights within limits, and rounds them to multiples of a power of two.
+DECLARE_KERNEL(void, lm_tile_round, (tile * part, float low, float high, float step));
+
+/// Carves rivers, rims lakes and fills both.
+bool lm_tile_add_water(drainage *land, tile *part, loam_error *error);
+
+/// The columns or rows, from `first` up to but not including `end`, that lie between two positions.
+typedef struct index_range {
+    int32_t first, end;
+} index_range;
+
+static inline index_range range_between(const double *positions, int32_t count, double low, double high)
+{
+    index_range range = {0, count};
+    while (range.first < range.end && positions[range.first] < low) {
+        range.first++;
+    }
+    while (range.end > range.first && positions[range.end - 1] > high) {
+        range.end--;
+    }
+    return range;
+}

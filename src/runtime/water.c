@@ -1,0 +1,33 @@
+// The depth of rivers and lakes.
+#include <loam/waters.h>
+
+#include "runtime/ground.h"
+
+// Dry corners have no level to lend, so the wet ones share the cell.
+static double depth_in_cell(const cell_place *place)
+{
+    const float *levels = place->ground->planes[LOAM_CHANNEL_WATER];
+    double sum = 0, total = 0;
+    for (int32_t corner = 0; levels && corner < 4; corner++) {
+        const float level = levels[index_in_chunk(place->x, place->z) + corner / 2 * CHUNK_SIDE + corner % 2];
+        const double weight = (corner & 1 ? place->u : 1 - place->u) * (corner & 2 ? place->v : 1 - place->v);
+        if (level != LOAM_DRY) {
+            sum += weight * level;
+            total += weight;
+        }
+    }
+    return total > 0 ? fmax(0, sum / total - height_in_cell(cell_heights(place), place->u, place->v)) : 0;
+}
+
+double loam_water_depth_at(const loam_world *world, loam_terrain handle, double x, double z)
+{
+    asking ask;
+    if (!asking_begin(&ask, world, handle)) {
+        return NAN;
+    }
+    found_ground found;
+    const bool has_ground = lm_find_ground(&ask, (loam_vec2){x, z}, false, &found) == LOAM_EXACT;
+    const double depth = has_ground ? depth_in_cell(&found.place) : NAN;
+    asking_end(&ask);
+    return depth;
+}
