@@ -13,7 +13,27 @@ typedef enum loam_field_type {
     LOAM_FIELD_CHOICE, ///< An enum: an index into `choices`.
     LOAM_FIELD_TEXT,   ///< char[count], UTF-8, closed by a zero
     LOAM_FIELD_STRUCT, ///< A nested struct that `members` describes.
+    LOAM_FIELD_POINTS, ///< loam_points, with at most `count` items. Only tools have lists, and only edits set them.
+    LOAM_FIELD_FLOATS, ///< loam_floats, likewise.
 } loam_field_type;
+
+typedef struct loam_points {
+    const loam_vec3 *items;
+    int32_t count;
+} loam_points;
+
+typedef struct loam_floats {
+    const float *items;
+    int32_t count;
+} loam_floats;
+
+/// What a number stands for, where that differs between the world's frame and a terrain's.
+typedef enum loam_field_role {
+    LOAM_ROLE_NONE,
+    LOAM_ROLE_HEIGHT,
+    LOAM_ROLE_PLACE,   ///< x and z
+    LOAM_ROLE_HEADING, ///< Degrees about y.
+} loam_field_role;
 
 typedef struct loam_fields loam_fields;
 
@@ -29,6 +49,7 @@ typedef struct loam_field {
     const char *help;
     const char *const *choices; ///< Closed by NULL.
     const loam_fields *members;
+    loam_field_role role;
 } loam_field;
 
 struct loam_fields {
@@ -49,7 +70,7 @@ LOAM_API bool loam_fields_set(const loam_fields *table, void *values, const char
                               loam_error *error);
 
 /// Writes one field as the text that loam_fields_set reads. Returns the full length as snprintf does; 0 with an
-/// unknown key.
+/// unknown key, or for a list.
 LOAM_API size_t loam_fields_get(const loam_fields *table, const void *values, const char *key, char *text,
                                 size_t capacity);
 

@@ -2,6 +2,7 @@
 #include "base/fields.h"
 
 #include "base/error.h"
+#include "base/field_lists.h"
 #include "base/maths.h"
 #include "base/text.h"
 
@@ -45,7 +46,7 @@ void lm_fields_reset(const loam_fields *table, void *values)
         void *place = (char *)values + field->offset;
         if (field->type == LOAM_FIELD_STRUCT) {
             lm_fields_reset(field->members, place);
-        } else if (field->type != LOAM_FIELD_TEXT) {
+        } else if (field->type != LOAM_FIELD_TEXT && !is_list(field)) {
             for (int32_t i = 0; i < field->count; i++) {
                 store_number(field, place, i, field->initial[MIN(i, COUNT_OF(field->initial) - 1)]);
             }
@@ -114,6 +115,9 @@ static bool check_field(const loam_field *field, const void *place, loam_error *
     if (field->type == LOAM_FIELD_TEXT) {
         return check_text(field, place, error);
     }
+    if (is_list(field)) {
+        return lm_list_check(field, place, error);
+    }
     if (field->type == LOAM_FIELD_STRUCT) {
         return loam_fields_check(field->members, place, error) || (lm_error_prefix(error, "%s", field->name), false);
     }
@@ -137,6 +141,9 @@ bool loam_fields_check(const loam_fields *table, const void *values, loam_error 
 
 bool lm_field_set_numbers(const loam_field *field, void *place, const double *numbers, int32_t count, loam_error *error)
 {
+    if (is_list(field)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "%s is a list, which only an edit can set", field->name);
+    }
     const bool one_for_both = count == 1 && field->count == 2;
     if (count != field->count && !one_for_both) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "%s takes %s%d number%s, not %d", field->name,
@@ -241,7 +248,7 @@ static bool check_options_size(const void *options, size_t full_size, const char
 {
     const uint32_t size = options ? *(const uint32_t *)options : 0;
     if (size <= sizeof size || size > full_size) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "the struct must come from %s() of this or an older Loam", what);
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the struct must come from %s of this or an older Loam", what);
     }
     return true;
 }

@@ -26,6 +26,10 @@
 #define STRUCT_FIELD(owner, member, table)                                                                             \
     .name = #member, .type = LOAM_FIELD_STRUCT, .offset = offsetof(owner, member), .count = 1, .members = &(table)
 
+#define LIST_FIELD(owner, member, field_type, most_items, largest)                                                     \
+    .name = #member, .type = (field_type), .offset = offsetof(owner, member), .count = (most_items),                   \
+    .min = -(largest), .max = (largest)
+
 // clang-format off
 #define FIELD_TABLE(owner, array) {.fields = (array), .count = COUNT_OF(array), .struct_size = sizeof(owner)}
 // clang-format on

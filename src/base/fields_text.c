@@ -1,5 +1,6 @@
 // Fields to and from the text of a command line or a form.
 #include "base/error.h"
+#include "base/field_lists.h"
 #include "base/fields.h"
 #include "base/maths.h"
 #include "base/text.h"
@@ -80,7 +81,7 @@ size_t loam_fields_get(const loam_fields *table, const void *values, const char 
     const void *place = (const char *)values + offset;
     char numbers[MOST_FIELD_NUMBERS * (sizeof(number_text) + 1)] = "";
     const char *result = numbers;
-    if (!field) {
+    if (!field || is_list(field)) {
         result = "";
     } else if (field->type == LOAM_FIELD_STRUCT) {
         return loam_fields_to_json(field->members, place, text, capacity);

@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include "base/error.h"
+#include "base/field_lists.h"
 #include "base/fields.h"
 #include "base/maths.h"
 #include "base/text.h"
@@ -62,7 +63,7 @@ static cJSON *field_to_json(const loam_field *field, const void *place)
     case LOAM_FIELD_STRUCT:
         return lm_fields_to_object(field->members, place);
     default:
-        return numbers_to_json(field, place);
+        return is_list(field) ? lm_list_to_json(field, place) : numbers_to_json(field, place);
     }
 }
 
