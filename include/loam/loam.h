@@ -4,16 +4,20 @@
 
 #include "appearance.h"
 #include "base.h"
+#include "biomes.h"
 #include "detail.h"
+#include "edit.h"
 #include "fields.h"
 #include "generate.h"
 #include "heightfield.h"
 #include "history.h"
 #include "hooks.h"
+#include "layers.h"
 #include "mesh.h"
 #include "noise.h"
 #include "query.h"
 #include "terrain.h"
+#include "tools.h"
 #include "world.h"
 
 #endif

@@ -54,6 +54,20 @@ LOAM_API void loam_heights_at(const loam_world *world, loam_terrain terrain, con
 LOAM_API void loam_grounds_at(const loam_world *world, loam_terrain terrain, const loam_vec2 *points, size_t count,
                               loam_ground *grounds);
 
+typedef struct loam_footprint {
+    loam_vec2 centre, size;
+    double turn; ///< Degrees about y.
+} loam_footprint;
+
+typedef struct loam_foundation {
+    loam_status status; ///< LOAM_NO_GROUND, and NaN, where any of the footprint has none.
+    double lowest, highest;
+    double relief; ///< Their difference: the depth of a base on which a building stands upright.
+} loam_foundation;
+
+/// The ground under a footprint, sampled over its edge and inside at no more than the spacing of the cells.
+LOAM_API loam_foundation loam_foundation_at(const loam_world *world, loam_terrain terrain, loam_footprint footprint);
+
 typedef struct loam_ray {
     loam_vec3 origin;
     loam_vec3 direction; ///< Of any length but zero.

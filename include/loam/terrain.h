@@ -20,6 +20,18 @@ typedef enum loam_domain {
     LOAM_DOMAIN_ENDLESS, ///< Generated on demand. Only its edits are stored.
 } loam_domain;
 
+/// What steers the ground's layers. Heights are the world's.
+typedef struct loam_look {
+    double sea_level;
+    double sand_height; ///< How far above water the sand reaches.
+    /// NaN, the default, picks a snow line for the land, which is then kept here. Where the peaks stand less than
+    /// 350 m above the lowest dry ground that is 10^7 m, for no snow.
+    double snow_height;
+    double rock_slope;      ///< As 1 - normal.y. Steeper ground is bare rock.
+    double dirt, dry_grass; ///< How much there is of each, from 0 to 1.
+    double tint[3];         ///< Multiplies the ground's red, green and blue.
+} loam_look;
+
 /// What can be changed about a terrain without touching its ground.
 typedef struct loam_properties {
     uint32_t struct_size;
@@ -28,6 +40,7 @@ typedef struct loam_properties {
     loam_vec3 position;         ///< Where the terrain's local origin lies in the world.
     loam_vec3 rotation;         ///< Degrees, right-handed, about the local origin: round z first, then x, then y.
     loam_georeference georeference;
+    loam_look look;
     loam_display display;
     loam_light light;
     loam_water water;

@@ -52,16 +52,8 @@ typedef struct neighbourhood {
 static bool read_around(const terrain *land, int64_t x, int64_t z, neighbourhood *near, loam_error *error)
 {
     const loam_window window = {x - 1, z - 1, AROUND, AROUND};
-    if (!lm_samples_read(land, NULL, LOAM_CHANNEL_HEIGHT, 0, window, near->heights, error) ||
-        !lm_samples_read(land, NULL, LOAM_CHANNEL_HOLE, 0, window, near->missing, error)) {
-        return false;
-    }
-    for (int32_t i = 0; land->grid.domain == LOAM_DOMAIN_BOUNDED && i < AROUND * AROUND; i++) {
-        const int64_t column = window.x + i % AROUND;
-        const int64_t row = window.z + i / AROUND;
-        near->missing[i] |= column < 0 || column > land->grid.cells.x || row < 0 || row > land->grid.cells.z;
-    }
-    return true;
+    return lm_samples_read(land, NULL, LOAM_CHANNEL_HEIGHT, 0, window, near->heights, error) &&
+           lm_samples_missing(land, NULL, 0, window, near->missing, error);
 }
 
 static bool gather_around(const terrain *land, const cell_place *place, neighbourhood *near, loam_error *error)

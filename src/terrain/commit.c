@@ -83,6 +83,10 @@ static void apply_terrain(terrain_change *changes, uint64_t revision)
         lm_retire_block(world, &former->retiree);
         changes->to_publish = NULL;
     }
+    if (changes->biomes_after) {
+        biome_list *former = atomic_exchange(&land->biomes, changes->biomes_after);
+        lm_biomes_assign(world, &former, changes->biomes_after);
+    }
     land->revision = revision;
     // The change holds a reference of its own, so neither of these is the first or the last.
     land->references += (changes->presence == PRESENCE_ADDED) - (changes->presence == PRESENCE_REMOVED);

@@ -17,6 +17,7 @@ cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *err
         lm_json_add(entry, "grid", lm_fields_to_object(&lm_grid_fields, &land->grid)) &&
         lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
         (!land->generated || lm_json_add(entry, "generator", lm_generated_to_json(land->generated))) &&
+        lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes)) &&
         lm_json_add(entry, "index", cJSON_CreateArray());
     if (!done) {
         lm_error_set(error, LOAM_ERROR_MEMORY, "out of memory while describing a terrain");
@@ -64,7 +65,8 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, cons
     }
     terrain *land = lm_terrain_create(world, kind, &shape, &properties, error);
     const cJSON *generator = cJSON_GetObjectItemCaseSensitive(entry, "generator");
-    if (!land || (generator && !lm_generated_restore(land, generator, opening, error))) {
+    if (!land || (generator && !lm_generated_restore(land, generator, opening, error)) ||
+        !lm_biomes_from_json(land, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)) {
         lm_terrain_release(land);
         return NULL;
     }

@@ -22,6 +22,8 @@ void lm_changes_release(loam_world *world, terrain_change *changes)
         lm_release(allocator, changes->before);
         lm_release(allocator, changes->after);
         lm_release(allocator, changes->to_publish);
+        lm_biomes_assign(world, &changes->biomes_before, NULL);
+        lm_biomes_assign(world, &changes->biomes_after, NULL);
         lm_terrain_release(changes->land);
         terrain_change *next = changes->next;
         lm_release(allocator, changes);
@@ -33,10 +35,10 @@ bool lm_draft_end(draft *edit, bool is_ready, loam_error *error)
 {
     loam_world *world = edit->world;
     const bool has_changes = is_ready && edit->changes;
-    step *record = has_changes ? lm_allocate(&world->desc.allocator, 1, sizeof *record, error) : NULL;
+    undo_step *record = has_changes ? lm_allocate(&world->desc.allocator, 1, sizeof *record, error) : NULL;
     const bool committed = record && lm_draft_commit(edit, error);
     if (committed) {
-        *record = (step){.changes = edit->changes, .stroke = edit->stroke};
+        *record = (undo_step){.changes = edit->changes, .stroke = edit->stroke};
         lm_history_add(world, record);
     } else {
         lm_release(&world->desc.allocator, record);
@@ -152,6 +154,24 @@ bool lm_draft_set_properties(draft *edit, terrain *land, const loam_properties *
     }
     lm_release(allocator, change->after);
     change->after = after;
+    return true;
+}
+
+const biome_list *lm_draft_biomes(const draft *edit, const terrain *land)
+{
+    const terrain_change *change = lm_draft_find(edit, land);
+    return change && change->biomes_after ? change->biomes_after : land->biomes;
+}
+
+bool lm_draft_set_biomes(draft *edit, terrain *land, biome_list *list, loam_error *error)
+{
+    terrain_change *change = changes_to(edit, land, error);
+    if (!change) {
+        lm_release(&edit->world->desc.allocator, list);
+        return false;
+    }
+    lm_biomes_assign(edit->world, &change->biomes_before, land->biomes);
+    lm_biomes_assign(edit->world, &change->biomes_after, list);
     return true;
 }
 

@@ -17,18 +17,19 @@ typedef enum presence_change {
 /// It holds a reference to its terrain and to each page.
 struct terrain_change {
     terrain *land;
-    key_map *chunks;           ///< Of chunk_change.
-    placement *before, *after; ///< Its own copies, or NULL where the properties stay.
-    placement *to_publish;     ///< One more copy of `after`, which the commit hands to the terrain.
+    key_map *chunks;                          ///< Of chunk_change.
+    placement *before, *after;                ///< Its own copies, or NULL where the properties stay.
+    placement *to_publish;                    ///< One more copy of `after`, which the commit hands to the terrain.
+    biome_list *biomes_before, *biomes_after; ///< The second is NULL where the regions stay.
     presence_change presence;
     terrain_change *next;
 };
 
-typedef struct draft {
+struct draft {
     loam_world *world;
     terrain_change *changes;
     uint64_t stroke;
-} draft;
+};
 
 /// Becomes the world's writer until lm_draft_end.
 bool lm_draft_begin(draft *edit, loam_world *world, loam_error *error);
@@ -51,12 +52,12 @@ bool lm_draft_put(draft *edit, terrain *land, loam_chunk_key key, page *after, l
 const loam_properties *lm_draft_properties(const draft *edit, const terrain *land);
 bool lm_draft_set_properties(draft *edit, terrain *land, const loam_properties *properties, loam_error *error);
 
+const biome_list *lm_draft_biomes(const draft *edit, const terrain *land);
+
+/// Takes a new list, which has no references yet, even on failure.
+bool lm_draft_set_biomes(draft *edit, terrain *land, biome_list *list, loam_error *error);
+
 /// Adds a terrain to the world, or takes it out.
 bool lm_draft_set_presence(draft *edit, terrain *land, bool is_present, loam_error *error);
-
-static inline bool chunk_differs(const chunk_change *change)
-{
-    return change->before->hash != change->after->hash;
-}
 
 void lm_changes_release(loam_world *world, terrain_change *changes);

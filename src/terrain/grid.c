@@ -71,3 +71,13 @@ loam_extent lm_grid_chunk_end(const grid *shape, loam_chunk_key key)
     return (loam_extent){(int32_t)MIN(CHUNK_CELLS, last_sample(shape->cells.x, key.level) - key.x * CHUNK_CELLS),
                          (int32_t)MIN(CHUNK_CELLS, last_sample(shape->cells.z, key.level) - key.z * CHUNK_CELLS)};
 }
+
+loam_extent lm_grid_own_samples(const grid *shape, loam_chunk_key key)
+{
+    const loam_extent end = lm_grid_chunk_end(shape, key);
+    if (shape->domain != LOAM_DOMAIN_BOUNDED) {
+        return end;
+    }
+    const loam_extent chunks = grid_chunks(shape, key.level);
+    return (loam_extent){end.x + (key.x == chunks.x - 1), end.z + (key.z == chunks.z - 1)};
+}

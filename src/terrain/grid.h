@@ -57,6 +57,9 @@ bool lm_grid_has_chunk(const grid *shape, loam_chunk_key key);
 /// The last column and row of a chunk that lie on the terrain. Those beyond repeat them.
 loam_extent lm_grid_chunk_end(const grid *shape, loam_chunk_key key);
 
+/// The columns and rows of a chunk that count as its own: all but those that the next chunk starts with.
+loam_extent lm_grid_own_samples(const grid *shape, loam_chunk_key key);
+
 static inline bool same_key(loam_chunk_key a, loam_chunk_key b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z && a.level == b.level;

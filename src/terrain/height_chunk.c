@@ -153,17 +153,14 @@ static void build_tree(height_chunk *ground)
 static void account_for_holes(chunk_site site, height_chunk *ground, loam_extent end)
 {
     const uint8_t *holes = ground->planes[LOAM_CHANNEL_HOLE];
-    const bool bounded = site.grid->domain == LOAM_DOMAIN_BOUNDED;
-    const loam_extent chunks = bounded ? grid_chunks(site.grid, site.key.level) : (loam_extent){0, 0};
-    const int32_t own_x = end.x + (bounded && site.key.x == chunks.x - 1);
-    const int32_t own_z = end.z + (bounded && site.key.z == chunks.z - 1);
+    const loam_extent own = lm_grid_own_samples(site.grid, site.key);
     ground->base.range = NO_RANGE;
     ground->base.has_gaps = true;
     for (int32_t z = 0; z <= end.z; z++) {
         for (int32_t x = 0; x <= end.x; x++) {
             const float height = ground->heights[z * CHUNK_SIDE + x];
             if (holes[z * CHUNK_SIDE + x]) {
-                ground->base.holes += x < own_x && z < own_z;
+                ground->base.holes += x < own.x && z < own.z;
             } else {
                 ground->base.range = join_ranges(ground->base.range, (height_range){height, height});
             }

@@ -9,16 +9,17 @@ enum {
 
 static uint64_t cost_of(const terrain_change *changes)
 {
-    uint64_t bytes = sizeof(step);
+    uint64_t bytes = sizeof(undo_step);
     for (; changes; changes = changes->next) {
         bytes += sizeof *changes + (changes->after ? 2 * sizeof(placement) : 0);
+        bytes += changes->biomes_after ? (uint64_t)changes->biomes_after->count * sizeof(loam_biome_region) : 0;
         bytes += changes->chunks ? changes->chunks->count * CHUNK_COST : 0;
         bytes += changes->presence == PRESENCE_REMOVED ? changes->land->written_chunks * CHUNK_COST : 0;
     }
     return bytes;
 }
 
-static void push(history *past, step_stack *stack, step *added)
+static void push(history *past, step_stack *stack, undo_step *added)
 {
     added->bytes = cost_of(added->changes);
     added->older = stack->newest;
@@ -28,7 +29,7 @@ static void push(history *past, step_stack *stack, step *added)
     past->bytes += added->bytes;
 }
 
-static void drop(loam_world *world, step_stack *stack, step *dropped)
+static void drop(loam_world *world, step_stack *stack, undo_step *dropped)
 {
     if (dropped == stack->oldest) {
         stack->oldest = dropped->newer;
@@ -45,7 +46,7 @@ static void drop(loam_world *world, step_stack *stack, step *dropped)
     lm_release(&world->desc.allocator, dropped);
 }
 
-static bool continues(const step *later)
+static bool continues(const undo_step *later)
 {
     return later && later->older && later->stroke != 0 && later->stroke == later->older->stroke;
 }
@@ -67,12 +68,13 @@ static void drop_all(loam_world *world, step_stack *stack)
 
 static bool is_ground_only(const terrain_change *changes)
 {
-    return !changes->next && !changes->after && changes->presence == PRESENCE_KEPT && changes->chunks;
+    return !changes->next && !changes->after && !changes->biomes_after && changes->presence == PRESENCE_KEPT &&
+           changes->chunks;
 }
 
 // Folds a stroke's next dab into the step before it, so that the stroke keeps two versions of a chunk and not one a
 // dab. It cannot where an unrecorded change came between them, since that must stay out of the step.
-static bool absorb(loam_world *world, step *last, step *dab)
+static bool absorb(loam_world *world, undo_step *last, undo_step *dab)
 {
     terrain_change *into = last->changes;
     terrain_change *from = dab->changes;
@@ -112,14 +114,14 @@ static bool absorb(loam_world *world, step *last, step *dab)
 
 static bool is_one_step(const step_stack *stack)
 {
-    const step *first = stack->newest;
+    const undo_step *first = stack->newest;
     while (continues(first)) {
         first = first->older;
     }
     return first == stack->oldest;
 }
 
-void lm_history_add(loam_world *world, step *done)
+void lm_history_add(loam_world *world, undo_step *done)
 {
     history *past = &world->history;
     drop_all(world, &past->redo);
@@ -182,13 +184,16 @@ static bool reverse_terrain(draft *edit, const terrain_change *changes, loam_err
             return false;
         }
     }
+    if (changes->biomes_after && !lm_biomes_merge(edit, land, changes->biomes_after, changes->biomes_before, error)) {
+        return false;
+    }
     return changes->presence == PRESENCE_KEPT ||
            lm_draft_set_presence(edit, land, changes->presence == PRESENCE_REMOVED, error);
 }
 
 static bool reverse_newest(draft *edit, const step_stack *stack, loam_error *error)
 {
-    for (const step *next = stack->newest; next; next = continues(next) ? next->older : NULL) {
+    for (const undo_step *next = stack->newest; next; next = continues(next) ? next->older : NULL) {
         for (const terrain_change *changes = next->changes; changes; changes = changes->next) {
             if (!reverse_terrain(edit, changes, error)) {
                 return false;
@@ -209,7 +214,7 @@ static bool travel(loam_world *world, bool backwards, loam_error *error)
     if (!from->newest) {
         return lm_draft_end(&edit, true, error);
     }
-    step *reverse = lm_allocate(&world->desc.allocator, 1, sizeof *reverse, error);
+    undo_step *reverse = lm_allocate(&world->desc.allocator, 1, sizeof *reverse, error);
     if (!reverse || !reverse_newest(&edit, from, error) || !lm_draft_commit(&edit, error)) {
         lm_release(&world->desc.allocator, reverse);
         return lm_draft_end(&edit, false, error);
@@ -218,7 +223,7 @@ static bool travel(loam_world *world, bool backwards, loam_error *error)
         more = continues(from->newest);
         drop(world, from, from->newest);
     }
-    *reverse = (step){.changes = edit.changes};
+    *reverse = (undo_step){.changes = edit.changes};
     push(past, backwards ? &past->redo : &past->undo, reverse);
     edit.changes = NULL;
     return lm_draft_end(&edit, true, error);
@@ -257,10 +262,10 @@ loam_history_info loam_history_get_info(loam_world *world)
 {
     loam_history_info info = {0};
     if (lm_world_begin_writing(world, NULL)) {
-        for (const step *next = world->history.undo.oldest; next; next = next->newer) {
+        for (const undo_step *next = world->history.undo.oldest; next; next = next->newer) {
             info.undo_steps += !continues(next);
         }
-        for (const step *next = world->history.redo.oldest; next; next = next->newer) {
+        for (const undo_step *next = world->history.redo.oldest; next; next = next->newer) {
             info.redo_steps++;
         }
         info.bytes = world->history.bytes;

@@ -6,15 +6,15 @@
 typedef struct terrain_change terrain_change;
 
 /// What a commit changed. Undoing a step commits its reverse, which is then the step to redo.
-typedef struct step {
+typedef struct undo_step {
     terrain_change *changes;
     uint64_t stroke; ///< Neighbouring steps of one stroke are undone together. 0 for none.
     uint64_t bytes;
-    struct step *older, *newer;
-} step;
+    struct undo_step *older, *newer;
+} undo_step;
 
 typedef struct step_stack {
-    step *oldest, *newest;
+    undo_step *oldest, *newest;
 } step_stack;
 
 typedef struct history {
@@ -25,6 +25,6 @@ typedef struct history {
 } history;
 
 /// Takes a committed step. It cannot fail.
-void lm_history_add(loam_world *world, step *done);
+void lm_history_add(loam_world *world, undo_step *done);
 
 void lm_history_clear(loam_world *world);

@@ -4,6 +4,7 @@
 #include "store/index_file.h"
 #include "store/manifest.h"
 #include "terrain/description.h"
+#include "terrain/look.h"
 
 static bool read_index(terrain *land, const cJSON *index, loam_error *error)
 {
@@ -60,6 +61,8 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
         if (!read_index(land, cJSON_GetObjectItemCaseSensitive(entry, "index"), error) || !check_whole(land, error)) {
             return false;
         }
+        placement *placed = land->placement;
+        lm_look_settle(&placed->properties, unpack_range(land->range));
     }
     return true;
 }

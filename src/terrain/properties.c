@@ -4,6 +4,7 @@
 #include "terrain/appearance.h"
 #include "terrain/draft.h"
 #include "terrain/georeference.h"
+#include "terrain/look.h"
 
 static const loam_field fields[] = {
     {TEXT_FIELD(loam_properties, name), .help = "What the terrain is called"},
@@ -13,6 +14,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_properties, rotation, -360, 360), .unit = "degrees",
      .help = "Turns about x, y and z; z is applied first, then x, then y"},
     {STRUCT_FIELD(loam_properties, georeference, lm_georeference_fields), .help = "Where an import lies on the Earth"},
+    {STRUCT_FIELD(loam_properties, look, lm_look_fields), .help = "What the ground is made of"},
     {STRUCT_FIELD(loam_properties, display, lm_display_table), .help = "Whether it is drawn, and how finely"},
     {STRUCT_FIELD(loam_properties, light, lm_light_table), .help = "Sun, sky, haze and fog"},
     {STRUCT_FIELD(loam_properties, water, lm_water_table), .help = "The look of the sea, lakes and rivers"},
@@ -115,6 +117,7 @@ static bool alter(draft *edit, terrain *land, alteration how, loam_error *error)
     } else {
         return lm_draft_set_presence(edit, land, false, error);
     }
+    lm_look_settle(&properties, unpack_range(land->range));
     return lm_draft_set_properties(edit, land, &properties, error);
 }
 

@@ -11,20 +11,29 @@ bool lm_window_check(loam_window window, int32_t level, loam_error *error);
 bool lm_samples_read(const terrain *land, const draft *edit, loam_channel channel, int32_t level, loam_window window,
                      void *samples, loam_error *error);
 
+/// A byte for each sample: 1 where it is a hole, or lies off bounded land.
+bool lm_samples_missing(const terrain *land, const draft *edit, int32_t level, loam_window window, uint8_t *missing,
+                        loam_error *error);
+
 /// The part of one chunk that an edit covers. Its rows are CHUNK_SIDE items apart.
 typedef struct edit_tile {
     loam_window window; ///< Within the edit's window.
     height_chunk *ground;
-    int32_t first; ///< The index in each full plane of the window's first sample.
+    int32_t first;         ///< The index in each full plane of the window's first sample.
+    loam_extent chunk_end; ///< From lm_grid_chunk_end.
 } edit_tile;
 
 /// Changes a tile, from any thread. Chunks share their edges, so a sample's result may depend on its index and on the
 /// ground before this edit, but not on the tile.
 typedef bool edit_kernel(const void *context, const edit_tile *tile, loam_error *error);
 
-/// The part of a window that lies on the terrain; on a torus, at most one period about its middle. It may be empty.
-loam_window lm_window_clip(const grid *shape, loam_window window);
+typedef struct edit_recipe {
+    edit_kernel *kernel;
+    /// Whether the kernel might change a tile. It spares the reading of chunks that it would not. May be NULL.
+    bool (*touches)(const void *context, loam_window window);
+    const void *context;
+    uint32_t channels; ///< A mask of those that the kernel writes besides the heights.
+} edit_recipe;
 
-/// Runs a kernel over a clipped window, on copies of the chunks that have the channels in the mask.
-bool lm_samples_edit(draft *edit, terrain *land, loam_window window, uint32_t channels, edit_kernel *kernel,
-                     const void *context, loam_error *error);
+/// Runs a kernel on copies of the chunks in a window, which lies on the terrain and within one period of a torus.
+bool lm_samples_edit(draft *edit, terrain *land, loam_window window, const edit_recipe *recipe, loam_error *error);

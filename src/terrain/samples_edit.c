@@ -26,26 +26,6 @@ typedef struct piece {
     int32_t offset, count;
 } piece;
 
-static void clip_axis(loam_domain domain, int32_t cells, int64_t *first, int32_t *count)
-{
-    if (domain == LOAM_DOMAIN_TORUS) {
-        *first += MAX(*count - cells, 0) / 2;
-        *count = MIN(*count, cells);
-        return;
-    }
-    const int64_t least = domain == LOAM_DOMAIN_BOUNDED ? 0 : 1 - ENDLESS_REACH;
-    const int64_t end = MIN(*first + *count, domain == LOAM_DOMAIN_BOUNDED ? cells + 1 : ENDLESS_REACH);
-    *first = MAX(*first, least);
-    *count = (int32_t)MAX(end - *first, 0);
-}
-
-loam_window lm_window_clip(const grid *shape, loam_window window)
-{
-    clip_axis(shape->domain, shape->cells.x, &window.x, &window.width);
-    clip_axis(shape->domain, shape->cells.z, &window.z, &window.depth);
-    return window;
-}
-
 // A chunk's first sample is also the last of the one before it, so the search starts one sample early.
 static span span_of(loam_domain domain, int32_t cells, int64_t first, int32_t count)
 {
@@ -88,9 +68,7 @@ typedef struct edit_work {
     const draft *edit;
     const terrain *land;
     span across, down;
-    uint32_t channels;
-    edit_kernel *kernel;
-    const void *context;
+    const edit_recipe *recipe;
     page **results; ///< NULL where a chunk stays as it is.
 } edit_work;
 
@@ -108,10 +86,33 @@ static height_chunk *copy_chunk(const edit_work *work, loam_chunk_key key, uint6
     height_chunk *copy = NULL;
     if (source) {
         *hash = source->hash;
-        copy = lm_height_chunk_create(&scope.world->desc.allocator, as_heights(source), work->channels, error);
+        copy = lm_height_chunk_create(&scope.world->desc.allocator, as_heights(source), work->recipe->channels, error);
     }
     reader_end(&scope);
     return copy;
+}
+
+// The tiles of a chunk that the kernel might change, with no ground yet.
+static int32_t find_tiles(const edit_work *work, chunk_site site, edit_tile *tiles)
+{
+    if (!lm_grid_has_chunk(site.grid, site.key)) {
+        return 0;
+    }
+    piece columns[MOST_PIECES];
+    piece rows[MOST_PIECES];
+    const loam_extent end = lm_grid_chunk_end(site.grid, site.key);
+    const int32_t column_count = find_pieces(&work->across, site.key.x, end.x, columns);
+    const int32_t row_count = find_pieces(&work->down, site.key.z, end.z, rows);
+    int32_t count = 0;
+    for (const piece *z = rows; z < rows + row_count; z++) {
+        for (const piece *x = columns; x < columns + column_count; x++) {
+            const loam_window window = {x->first, z->first, x->count, z->count};
+            if (!work->recipe->touches || work->recipe->touches(work->recipe->context, window)) {
+                tiles[count++] = (edit_tile){window, NULL, z->offset * CHUNK_SIDE + x->offset, end};
+            }
+        }
+    }
+    return count;
 }
 
 static bool edit_chunk(void *job, int32_t index, loam_error *error)
@@ -119,24 +120,16 @@ static bool edit_chunk(void *job, int32_t index, loam_error *error)
     const edit_work *work = job;
     const terrain *land = work->land;
     const chunk_site site = terrain_site(land, key_at(work, index));
-    if (!lm_grid_has_chunk(site.grid, site.key)) {
-        return true;
-    }
-    piece columns[MOST_PIECES];
-    piece rows[MOST_PIECES];
-    const loam_extent end = lm_grid_chunk_end(site.grid, site.key);
-    const int32_t column_count = find_pieces(&work->across, site.key.x, end.x, columns);
-    const int32_t tile_count = column_count * find_pieces(&work->down, site.key.z, end.z, rows);
+    edit_tile tiles[MOST_PIECES * MOST_PIECES];
+    const int32_t tile_count = find_tiles(work, site, tiles);
     uint64_t former_hash = 0;
     height_chunk *ground = tile_count ? copy_chunk(work, site.key, &former_hash, error) : NULL;
     if (!ground) {
         return tile_count == 0;
     }
     for (int32_t i = 0; i < tile_count; i++) {
-        const piece x = columns[i % column_count];
-        const piece z = rows[i / column_count];
-        const edit_tile tile = {{x.first, z.first, x.count, z.count}, ground, z.offset * CHUNK_SIDE + x.offset};
-        if (!work->kernel(work->context, &tile, error)) {
+        tiles[i].ground = ground;
+        if (!work->recipe->kernel(work->recipe->context, &tiles[i], error)) {
             lm_release(site.allocator, ground);
             return false;
         }
@@ -153,8 +146,7 @@ static bool edit_chunk(void *job, int32_t index, loam_error *error)
     return work->results[index] != NULL;
 }
 
-bool lm_samples_edit(draft *edit, terrain *land, loam_window window, uint32_t channels, edit_kernel *kernel,
-                     const void *context, loam_error *error)
+bool lm_samples_edit(draft *edit, terrain *land, loam_window window, const edit_recipe *recipe, loam_error *error)
 {
     const loam_world_desc *host = &edit->world->desc;
     const grid *shape = &land->grid;
@@ -166,9 +158,7 @@ bool lm_samples_edit(draft *edit, terrain *land, loam_window window, uint32_t ch
                       .land = land,
                       .across = span_of(shape->domain, shape->cells.x, window.x, window.width),
                       .down = span_of(shape->domain, shape->cells.z, window.z, window.depth),
-                      .channels = channels,
-                      .kernel = kernel,
-                      .context = context};
+                      .recipe = recipe};
     const int32_t count = work.across.chunk_count * work.down.chunk_count;
     work.results = lm_allocate_zeroed(&host->allocator, (size_t)count, sizeof(page *), error);
     if (!work.results) {
@@ -204,9 +194,11 @@ static bool copy_heights(const void *context, const edit_tile *tile, loam_error 
 
 static bool check_inside(const grid *shape, loam_window window, loam_error *error)
 {
-    const loam_window clipped = lm_window_clip(shape, window);
     const loam_extent samples = grid_samples(shape);
-    return (clipped.width == window.width && clipped.depth == window.depth) ||
+    const bool is_small = window.width <= samples.x && window.depth <= samples.z;
+    const bool is_within =
+        window.x >= 0 && window.z >= 0 && window.x + window.width <= samples.x && window.z + window.depth <= samples.z;
+    return shape->domain == LOAM_DOMAIN_ENDLESS || (shape->domain == LOAM_DOMAIN_TORUS ? is_small : is_within) ||
            FAIL(error, LOAM_ERROR_ARGUMENT,
                 "a window of %d x %d at (%" PRId64 ", %" PRId64 ") does not fit the terrain's %d x %d samples",
                 window.width, window.depth, window.x, window.z, samples.x, samples.z);
@@ -224,7 +216,8 @@ bool loam_write_heights(loam_world *world, loam_terrain handle, loam_window wind
     }
     terrain *land = lm_world_find(world, handle, error);
     const height_source source = {window, heights};
-    const bool ready = land && check_inside(&land->grid, window, error) &&
-                       lm_samples_edit(&edit, land, window, 0, copy_heights, &source, error);
+    const bool ready =
+        land && check_inside(&land->grid, window, error) &&
+        lm_samples_edit(&edit, land, window, &(edit_recipe){.kernel = copy_heights, .context = &source}, error);
     return lm_draft_end(&edit, ready, error);
 }

@@ -96,6 +96,25 @@ bool lm_samples_read(const terrain *land, const draft *edit, loam_channel channe
     return true;
 }
 
+bool lm_samples_missing(const terrain *land, const draft *edit, int32_t level, loam_window window, uint8_t *missing,
+                        loam_error *error)
+{
+    if (!lm_samples_read(land, edit, LOAM_CHANNEL_HOLE, level, window, missing, error)) {
+        return false;
+    }
+    if (land->grid.domain == LOAM_DOMAIN_BOUNDED) {
+        const int64_t end_z = last_sample(land->grid.cells.z, level) + 1 - window.z;
+        const int64_t end_x = last_sample(land->grid.cells.x, level) + 1 - window.x;
+        const size_t before = (size_t)CLAMP(-window.x, 0, window.width);
+        const size_t after = (size_t)(window.width - CLAMP(end_x, 0, window.width));
+        for (int32_t z = 0; z < window.depth; z++, missing += window.width) {
+            memset(missing, 1, z < -window.z || z >= end_z ? (size_t)window.width : before);
+            memset(missing + window.width - after, 1, after);
+        }
+    }
+    return true;
+}
+
 bool lm_window_check(loam_window window, int32_t level, loam_error *error)
 {
     if (window.width < 1 || window.depth < 1) {

@@ -140,7 +140,7 @@ static bool write_terrain(saving *work, const terrain *land, cJSON *terrains, si
 static bool keep_freed_terrains(saving *work, const step_stack *stack, loam_error *error)
 {
     bool done = true;
-    for (const step *past = stack->oldest; done && past; past = past->newer) {
+    for (const undo_step *past = stack->oldest; done && past; past = past->newer) {
         for (const terrain_change *change = past->changes; done && change; change = change->next) {
             if (lm_world_find(work->world, (loam_terrain){change->land->id}, NULL)) {
                 continue;

@@ -7,12 +7,15 @@
 #include "base/memory.h"
 #include "terrain/draft.h"
 #include "terrain/generated.h"
+#include "terrain/look.h"
 
 static void destroy_terrain(retiree *self, void *context)
 {
     loam_world *world = context;
     terrain *land = (terrain *)self;
     lm_regions_destroy(land);
+    biome_list *biomes = land->biomes;
+    lm_biomes_assign(world, &biomes, NULL);
     lm_generated_destroy(land->generated);
     lm_shared_folder_assign(world, &land->folder, NULL);
     lm_release(&world->desc.allocator, land->placement);
@@ -154,6 +157,8 @@ loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error)
         return handle;
     }
     loam_world *world = land->world;
+    placement *placed = land->placement;
+    lm_look_settle(&placed->properties, unpack_range(land->range));
     draft edit;
     if (is_made && lm_terrain_build_levels(land, error) && lm_draft_begin(&edit, world, error)) {
         land->id = world->next_id;

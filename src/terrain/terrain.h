@@ -1,6 +1,7 @@
 // A terrain's insides, and the way to its chunks.
 #pragma once
 
+#include "terrain/biomes.h"
 #include "terrain/regions.h"
 
 #include <cJSON.h>
@@ -40,6 +41,8 @@ struct terrain {
     retiree retiree;
     _Atomic(key_map *) regions;
     _Atomic(placement *) placement;
+    _Atomic(biome_list *) biomes;
+    uint32_t last_biome_id; ///< For the writer.
     _Atomic uint64_t range; ///< Packed by pack_range.
     _Atomic uint64_t revision;
     uint32_t id;

@@ -1,0 +1,160 @@
+// The tools. Each has a struct, a defaults function and a function that applies it:
+//
+//     loam_raise_tool desc = loam_raise_tool_defaults();
+//     desc.amount = 2;
+//     loam_apply_raise(world, terrain, loam_brush(0, 0, 8), &desc, &error);
+//
+// Places and heights are terrain-local metres. docs/tools.md has every range and default.
+#ifndef LOAM_TOOLS_H
+#define LOAM_TOOLS_H
+
+#include "biomes.h"
+#include "edit.h"
+#include "generate.h"
+#include "layers.h"
+
+#define LOAM_TOOL(name)                                                                                                \
+    static inline loam_##name##_tool loam_##name##_tool_defaults(void)                                                 \
+    {                                                                                                                  \
+        loam_##name##_tool desc;                                                                                       \
+        loam_tool_init(#name, &desc, sizeof desc);                                                                     \
+        return desc;                                                                                                   \
+    }                                                                                                                  \
+    static inline bool loam_apply_##name(loam_world *world, loam_terrain land, loam_target target,                     \
+                                         const loam_##name##_tool *desc, loam_error *error)                            \
+    {                                                                                                                  \
+        const loam_edit edit = loam_edit_of(land, #name, target, desc);                                                \
+        return loam_apply(world, &edit, error);                                                                        \
+    }
+
+/// How new heights meet the ground. Replacing it clears its water, flow and sediment.
+typedef enum loam_blend {
+    LOAM_BLEND_ADD,
+    LOAM_BLEND_REPLACE,
+    LOAM_BLEND_MIN,
+    LOAM_BLEND_MAX,
+} loam_blend;
+
+/// Starts again from level ground.
+typedef struct loam_flat_tool {
+    uint32_t struct_size;
+    double height;
+} loam_flat_tool;
+LOAM_TOOL(flat)
+
+/// Gradient noise: base + amplitude * fBm.
+typedef struct loam_noise_tool {
+    uint32_t struct_size;
+    uint32_t seed;
+    loam_blend mode;
+    int32_t octaves;
+    double wavelength, gain;
+    double amplitude, base;
+} loam_noise_tool;
+LOAM_TOOL(noise)
+
+typedef struct loam_raise_tool {
+    uint32_t struct_size;
+    double amount;
+} loam_raise_tool, loam_lower_tool;
+LOAM_TOOL(raise)
+LOAM_TOOL(lower)
+
+typedef struct loam_smooth_tool {
+    uint32_t struct_size;
+    double strength;
+    int32_t reach; ///< Samples each way that are averaged.
+} loam_smooth_tool;
+LOAM_TOOL(smooth)
+
+typedef struct loam_flatten_tool {
+    uint32_t struct_size;
+    double height; ///< NaN, the default, takes the ground at the target's centre, or where a stroke begins.
+    double strength;
+} loam_flatten_tool;
+LOAM_TOOL(flatten)
+
+/// Running water cuts gullies and drops what it carries, and steep ground slumps.
+typedef struct loam_erode_tool {
+    uint32_t struct_size;
+    int32_t passes;
+    double strength, slumping;
+    double rest_angle; ///< Degrees. Steeper ground slumps.
+} loam_erode_tool;
+LOAM_TOOL(erode)
+
+/// A grid of heights, placed, turned and scaled: offset + scale * height.
+typedef struct loam_stamp_tool {
+    uint32_t struct_size;
+    loam_blend mode;
+    loam_floats heights; ///< Row by row.
+    loam_extent samples; ///< 0, the default, for a square grid.
+    loam_vec2 centre;    ///< NaN, the default, takes the target's.
+    loam_vec2 size;      ///< From the first sample to the last. NaN, the default, takes the target's.
+    double turn;         ///< Degrees about y.
+    double scale, offset;
+    double fade; ///< Metres inside the grid's edge over which it fades out.
+} loam_stamp_tool;
+LOAM_TOOL(stamp)
+
+/// A level bed along control points, graded evenly between them. Where it crosses itself, the two meet.
+typedef struct loam_road_tool {
+    uint32_t struct_size;
+    loam_points points; ///< A y of NaN follows the ground there.
+    double width;
+    double banks; ///< Metres on each side over which it blends into the land.
+    bool curved, closed;
+    bool painted; ///< With `layer`.
+    loam_layer layer;
+} loam_road_tool;
+LOAM_TOOL(road)
+
+/// As a road, but it only cuts.
+typedef struct loam_valley_tool {
+    uint32_t struct_size;
+    loam_points points; ///< A y of NaN lies `depth` under the ground there.
+    double width, banks, depth;
+    bool curved, closed;
+} loam_valley_tool;
+LOAM_TOOL(valley)
+
+typedef struct loam_paint_tool {
+    uint32_t struct_size;
+    loam_layer layer;
+    double strength;
+} loam_paint_tool;
+LOAM_TOOL(paint)
+
+/// Gives painted ground back to the layer rules.
+typedef struct loam_unpaint_tool {
+    uint32_t struct_size;
+    double strength;
+} loam_unpaint_tool;
+LOAM_TOOL(unpaint)
+
+typedef struct loam_hole_tool {
+    uint32_t struct_size;
+    bool fill;
+} loam_hole_tool;
+LOAM_TOOL(hole)
+
+typedef struct loam_water_tool {
+    uint32_t struct_size;
+    double level; ///< NaN, the default, takes the ground at the target's centre, or where a stroke begins.
+    bool drain;
+} loam_water_tool;
+LOAM_TOOL(water)
+
+/// Adds a biome region with the brush's centre and radius, or removes that biome's regions whose centres it covers.
+typedef struct loam_biome_tool {
+    uint32_t struct_size;
+    char name[LOAM_BIOME_NAME_SIZE];
+    double fade; ///< The region's feather.
+    double density;
+    bool remove;
+} loam_biome_tool;
+LOAM_TOOL(biome)
+
+#undef LOAM_TOOL
+
+#endif

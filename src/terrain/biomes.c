@@ -1,0 +1,234 @@
+#include "terrain/biomes.h"
+
+#include "base/error.h"
+#include "base/fields.h"
+#include "base/json.h"
+#include "terrain/draft.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_FEATHER 0.3
+
+static const loam_field fields[] = {
+    {TEXT_FIELD(loam_biome_region, biome), .help = "forest, lake, mountain, hills, path, or a name of your own"},
+    {NUMBER_FIELD(loam_biome_region, centre, -FARTHEST_PLACE, FARTHEST_PLACE), .unit = "m"},
+    {NUMBER_FIELD(loam_biome_region, radius, 1e-6, FARTHEST_PLACE), .unit = "m", .help = "The weight is full to here"},
+    {NUMBER_FIELD(loam_biome_region, feather, 0, FARTHEST_PLACE), .initial = {NAN}, .optional = true, .unit = "m",
+     .help = "How far beyond the radius it fades; by default 0.3 of the radius"},
+    {NUMBER_FIELD(loam_biome_region, density, 0, 1), .initial = {1}, .help = "The full weight"},
+    {SEED_FIELD(loam_biome_region, id)},
+};
+
+static const loam_fields table = FIELD_TABLE(loam_biome_region, fields);
+
+const loam_fields *loam_biome_region_fields(void)
+{
+    return &table;
+}
+
+loam_biome_region loam_biome_disc(const char *biome, double x, double z, double radius)
+{
+    loam_biome_region disc = {.centre = {x, z}, .radius = radius, .feather = NAN, .density = 1};
+    // A name that is too long is left without its closing zero, for the check to find.
+    memcpy(disc.biome, biome ? biome : "", biome ? strnlen(biome, sizeof disc.biome) : 0);
+    return disc;
+}
+
+double loam_biome_region_weight(const loam_biome_region *disc, double x, double z)
+{
+    const double feather = isnan(disc->feather) ? DEFAULT_FEATHER * disc->radius : disc->feather;
+    const double across = x - disc->centre.x;
+    const double down = z - disc->centre.z;
+    const double beyond = sqrt(across * across + down * down) - disc->radius;
+    if (beyond <= 0 || beyond >= feather) {
+        return beyond <= 0 ? disc->density : 0;
+    }
+    const double left = 1 - beyond / feather;
+    return disc->density * left * left * (3 - 2 * left);
+}
+
+static bool accept_region(loam_biome_region *disc, loam_error *error)
+{
+    if (!loam_fields_check(&table, disc, error)) {
+        return false;
+    }
+    disc->feather = isnan(disc->feather) ? DEFAULT_FEATHER * disc->radius : disc->feather;
+    return disc->biome[0] || FAIL(error, LOAM_ERROR_ARGUMENT, "a region's biome needs a name, such as forest");
+}
+
+static int32_t count_of(const biome_list *list)
+{
+    return list ? list->count : 0;
+}
+
+// An empty list with no references.
+static biome_list *list_with_room(loam_world *world, int32_t room, loam_error *error)
+{
+    const size_t size = sizeof(biome_list) + (size_t)room * sizeof(loam_biome_region);
+    return lm_allocate_zeroed(&world->desc.allocator, 1, size, error);
+}
+
+void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list)
+{
+    biome_list *former = *holder;
+    if (list) {
+        list->references++;
+    }
+    *holder = list;
+    if (former && --former->references == 0) {
+        lm_retire_block(world, &former->retiree);
+    }
+}
+
+uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given, loam_error *error)
+{
+    loam_biome_region disc = *given;
+    const biome_list *old = lm_draft_biomes(edit, land);
+    biome_list *list = accept_region(&disc, error) ? list_with_room(edit->world, count_of(old) + 1, error) : NULL;
+    if (!list) {
+        return 0;
+    }
+    for (; list->count < count_of(old); list->count++) {
+        list->regions[list->count] = old->regions[list->count];
+    }
+    disc.id = ++land->last_biome_id;
+    list->regions[list->count++] = disc;
+    return lm_draft_set_biomes(edit, land, list, error) ? disc.id : 0;
+}
+
+bool lm_biomes_remove(draft *edit, terrain *land, biome_test *test, const void *context, int32_t *removed,
+                      loam_error *error)
+{
+    const biome_list *old = lm_draft_biomes(edit, land);
+    biome_list *list = list_with_room(edit->world, count_of(old), error);
+    if (!list) {
+        return false;
+    }
+    for (int32_t i = 0; i < count_of(old); i++) {
+        if (!test(context, &old->regions[i])) {
+            list->regions[list->count++] = old->regions[i];
+        }
+    }
+    *removed = count_of(old) - list->count;
+    if (*removed == 0) {
+        lm_release(&edit->world->desc.allocator, list);
+        return true;
+    }
+    return lm_draft_set_biomes(edit, land, list, error);
+}
+
+static int compare_ids(const void *first, const void *second)
+{
+    const uint32_t a = ((const loam_biome_region *)first)->id;
+    const uint32_t b = ((const loam_biome_region *)second)->id;
+    return (a > b) - (a < b);
+}
+
+static bool holds(const biome_list *list, const loam_biome_region *disc)
+{
+    return list && bsearch(disc, list->regions, (size_t)list->count, sizeof *disc, compare_ids);
+}
+
+bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, const biome_list *to, loam_error *error)
+{
+    const biome_list *old = lm_draft_biomes(edit, land);
+    biome_list *list = list_with_room(edit->world, count_of(old) + count_of(to), error);
+    if (!list) {
+        return false;
+    }
+    for (int32_t i = 0; i < count_of(old); i++) {
+        if (holds(to, &old->regions[i]) || !holds(from, &old->regions[i])) {
+            list->regions[list->count++] = old->regions[i];
+        }
+    }
+    for (int32_t i = 0; i < count_of(to); i++) {
+        if (!holds(from, &to->regions[i]) && !holds(old, &to->regions[i])) {
+            list->regions[list->count++] = to->regions[i];
+        }
+    }
+    qsort(list->regions, (size_t)list->count, sizeof list->regions[0], compare_ids);
+    return lm_draft_set_biomes(edit, land, list, error);
+}
+
+cJSON *lm_biomes_to_json(const biome_list *list)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (int32_t i = 0; i < count_of(list); i++) {
+        if (!lm_json_add(array, NULL, lm_fields_to_object(&table, &list->regions[i]))) {
+            cJSON_Delete(array);
+            return NULL;
+        }
+    }
+    return array;
+}
+
+bool lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *error)
+{
+    if (!cJSON_IsArray(array)) {
+        return !array || FAIL(error, LOAM_ERROR_ARGUMENT, "biomes must be a list");
+    }
+    biome_list *list = list_with_room(land->world, cJSON_GetArraySize(array), error);
+    if (!list) {
+        return false;
+    }
+    list->references = 1;
+    land->biomes = list;
+    for (const cJSON *item = array->child; item; item = item->next) {
+        loam_biome_region *disc = &list->regions[list->count++];
+        lm_fields_reset(&table, disc);
+        if (!lm_fields_from_object(&table, disc, item, error) || !accept_region(disc, error)) {
+            return false;
+        }
+        if (disc->id <= land->last_biome_id || disc->id > INT32_MAX) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "the ids of biome regions must rise");
+        }
+        land->last_biome_id = disc->id;
+    }
+    return true;
+}
+
+uint32_t loam_biome_add(loam_world *world, loam_terrain handle, const loam_biome_region *disc, loam_error *error)
+{
+    draft edit;
+    if (!(disc || FAIL(error, LOAM_ERROR_ARGUMENT, "the region is NULL")) || !lm_draft_begin(&edit, world, error)) {
+        return 0;
+    }
+    terrain *land = lm_world_find(world, handle, error);
+    const uint32_t id = land ? lm_biome_add(&edit, land, disc, error) : 0;
+    return lm_draft_end(&edit, id != 0, error) ? id : 0;
+}
+
+static bool has_id(const void *context, const loam_biome_region *disc)
+{
+    return disc->id == *(const uint32_t *)context;
+}
+
+bool loam_biome_remove(loam_world *world, loam_terrain handle, uint32_t id, loam_error *error)
+{
+    draft edit;
+    if (!lm_draft_begin(&edit, world, error)) {
+        return false;
+    }
+    terrain *land = lm_world_find(world, handle, error);
+    int32_t removed = 0;
+    const bool ready = land && lm_biomes_remove(&edit, land, has_id, &id, &removed, error) &&
+                       (removed > 0 || FAIL(error, LOAM_ERROR_ARGUMENT, "there is no biome region %u", id));
+    return lm_draft_end(&edit, ready, error);
+}
+
+int32_t loam_biome_regions(const loam_world *world, loam_terrain handle, loam_biome_region *regions, int32_t capacity,
+                           loam_error *error)
+{
+    reader scope;
+    const terrain *land = lm_reader_begin_on(&scope, world, handle, error);
+    if (!land) {
+        return -1;
+    }
+    const biome_list *list = land->biomes;
+    const int32_t count = count_of(list);
+    for (int32_t i = 0; i < MIN(count, capacity); i++) {
+        regions[i] = list->regions[i];
+    }
+    reader_end(&scope);
+    return count;
+}

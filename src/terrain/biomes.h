@@ -1,0 +1,39 @@
+// A terrain's biome regions.
+#pragma once
+
+#include <loam/biomes.h>
+
+#include "base/epoch.h"
+
+#include <cJSON.h>
+
+typedef struct draft draft;
+typedef struct terrain terrain;
+
+/// Replaced whole, never changed. Sorted by id. NULL is an empty list.
+typedef struct biome_list {
+    retiree retiree;
+    _Atomic int32_t references;
+    int32_t count;
+    loam_biome_region regions[];
+} biome_list;
+
+/// Makes `*holder` refer to `list`. Either may be NULL.
+void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list);
+
+/// Checks a region and adds it. Returns its id, or 0.
+uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *region, loam_error *error);
+
+typedef bool biome_test(const void *context, const loam_biome_region *region);
+
+/// Removes the regions that pass a test, and says how many there were.
+bool lm_biomes_remove(draft *edit, terrain *land, biome_test *test, const void *context, int32_t *removed,
+                      loam_error *error);
+
+/// Removes the regions that only `from` has, and adds those that only `to` has.
+bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, const biome_list *to, loam_error *error);
+
+cJSON *lm_biomes_to_json(const biome_list *list);
+
+/// For a terrain that is being opened.
+bool lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *error);

@@ -1,0 +1,37 @@
+// Mixes of ground layers.
+#pragma once
+
+#include <loam/layers.h>
+
+extern const char *const lm_layer_names[LOAM_MAX_LAYERS + 1];
+
+/// Weights of distinct layers, before they are cut down to the four heaviest.
+typedef struct layer_shares {
+    int32_t count;
+    uint8_t ids[12];
+    float weights[12];
+} layer_shares;
+
+static inline void add_share(layer_shares *shares, uint8_t id, float weight)
+{
+    int32_t i = 0;
+    while (i < shares->count && shares->ids[i] != id) {
+        i++;
+    }
+    if (i == shares->count) {
+        shares->ids[shares->count] = id;
+        shares->weights[shares->count++] = 0;
+    }
+    shares->weights[i] += weight;
+}
+
+static inline int32_t mix_total(loam_layer_mix mix)
+{
+    return mix.weights[0] + mix.weights[1] + mix.weights[2] + mix.weights[3];
+}
+
+/// The four heaviest shares, scaled to add up to `total`.
+loam_layer_mix lm_mix_of(const layer_shares *shares, int32_t total);
+
+/// Lays `amount`, from 0 to 1, of a layer over painted ground; of LOAM_LAYER_NONE, takes that much paint away.
+loam_layer_mix lm_mix_painted(loam_layer_mix paint, loam_layer layer, float amount);

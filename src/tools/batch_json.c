@@ -1,0 +1,183 @@
+// Batches as JSON.
+#include "base/json.h"
+#include "tools/batch.h"
+
+#include <stdio.h>
+
+static const cJSON *member_of(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+// The members that every edit may have. Any other is one of its tool's parameters.
+static const char *const common_keys[] = {"tool", "terrain", "local", "rect", "brush", "feather", NULL};
+
+static bool is_common(const char *key)
+{
+    const char *const *common = common_keys;
+    while (*common && strcmp(*common, key) != 0) {
+        common++;
+    }
+    return *common != NULL;
+}
+
+// Returns how many numbers the array has, or 0 where it has more than four or anything else.
+static int32_t read_numbers(const cJSON *array, double *numbers)
+{
+    int32_t count = 0;
+    for (const cJSON *item = cJSON_IsArray(array) ? array->child : NULL; item; item = item->next) {
+        if (count == 4 || !cJSON_IsNumber(item)) {
+            return 0;
+        }
+        numbers[count++] = item->valuedouble;
+    }
+    return count;
+}
+
+static bool read_target(const cJSON *object, loam_target *target, loam_error *error)
+{
+    const cJSON *rect = member_of(object, "rect");
+    const cJSON *brush = member_of(object, "brush");
+    const cJSON *feather = member_of(object, "feather");
+    double numbers[4] = {0};
+    const int32_t count = read_numbers(rect ? rect : brush, numbers);
+    if (rect && brush) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "give a rect or a brush, not both");
+    }
+    if (rect && count != 4) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "rect must be the four numbers [x0, z0, x1, z1]");
+    }
+    if (brush && count < 3) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "brush must be the numbers [x, z, radius] or [x, y, z, radius]");
+    }
+    if (feather && !(cJSON_IsNumber(feather) && (rect || brush))) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "feather must be a number, and goes with a rect or a brush");
+    }
+    if (rect) {
+        *target = loam_rectangle(numbers[0], numbers[1], numbers[2], numbers[3]);
+    } else if (brush) {
+        *target = loam_brush(numbers[0], numbers[count - 2], numbers[count - 1]);
+        target->centre.y = count == 4 ? numbers[1] : NAN;
+    }
+    target->feather = feather ? feather->valuedouble : NAN;
+    return true;
+}
+
+static bool read_terrain(const loam_world *world, const cJSON *given, loam_terrain *handle, loam_error *error)
+{
+    if (cJSON_IsString(given)) {
+        *handle = loam_terrain_find(world, given->valuestring);
+        return handle->id != 0 || FAIL(error, LOAM_ERROR_TERRAIN, "no terrain is named '%s'", given->valuestring);
+    }
+    if (given) {
+        const double id = cJSON_GetNumberValue(given);
+        const bool is_id = id >= 1 && id <= INT32_MAX && id == floor(id);
+        handle->id = is_id ? (uint32_t)id : 0;
+        return is_id || FAIL(error, LOAM_ERROR_ARGUMENT, "terrain must be a name or an id");
+    }
+    return handle->id != 0 || loam_world_terrains(world, handle, 1) == 1 ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "the world does not have just one terrain; say which with \"terrain\"");
+}
+
+static bool read_parameter(loam_world *world, order *task, const cJSON *object, const cJSON *member, loam_error *error)
+{
+    if (member_of(object, member->string) != member) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "%s is given twice", member->string);
+    }
+    const char *meant = loam_nearest_name(member->string, common_keys);
+    if (meant && !is_common(member->string) && !loam_fields_find(task->tool->about.fields, member->string)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "'%s' is unknown; did you mean '%s'?", member->string, meant);
+    }
+    return is_common(member->string) || lm_order_set_member(world, task, member, error);
+}
+
+static bool add_edit(loam_batch *batch, loam_terrain handle, bool local, const cJSON *object, loam_error *error)
+{
+    const char *name = cJSON_IsObject(object) ? cJSON_GetStringValue(member_of(object, "tool")) : NULL;
+    const cJSON *frame = member_of(object, "local");
+    if (!name || (frame && !cJSON_IsBool(frame))) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT,
+                    name ? "local must be true or false" : "it must be an object with a \"tool\"");
+    }
+    const tool *used = lm_tool_find(name, error);
+    if (!used || !read_terrain(batch->world, member_of(object, "terrain"), &handle, error)) {
+        return false;
+    }
+    order task;
+    lm_order_init(&task, used, handle);
+    bool done = read_target(object, &task.target, error);
+    for (const cJSON *member = object->child; done && member; member = member->next) {
+        done = read_parameter(batch->world, &task, object, member, error);
+    }
+    if (!done || !lm_order_finish(batch->world, &task, frame ? cJSON_IsFalse(frame) : !local, error)) {
+        lm_order_release(batch->world, &task);
+        lm_error_prefix(error, "%s", name);
+        return false;
+    }
+    return lm_batch_push(batch, &task, error);
+}
+
+bool loam_batch_add_json(loam_batch *batch, loam_terrain handle, bool local, const char *json, loam_error *error)
+{
+    cJSON *edits = batch_given(batch, error) ? lm_json_parse(json ? json : "", LOAM_ERROR_ARGUMENT, error) : NULL;
+    if (!edits) {
+        return false;
+    }
+    const size_t count = batch->count;
+    bool done = cJSON_IsArray(edits) || FAIL(error, LOAM_ERROR_ARGUMENT, "edits must be a list, in square brackets");
+    for (const cJSON *object = edits->child; done && object; object = object->next) {
+        done = add_edit(batch, handle, local, object, error);
+        if (!done) {
+            lm_error_prefix(error, "edit %zu", batch->count - count + 1);
+            lm_batch_truncate(batch, count);
+        }
+    }
+    cJSON_Delete(edits);
+    return done;
+}
+
+static bool write_target(cJSON *object, const loam_target *target)
+{
+    if (target->shape == LOAM_TARGET_WHOLE) {
+        return true;
+    }
+    const bool is_rect = target->shape == LOAM_TARGET_RECT;
+    const double corners[] = {target->rect.min.x, target->rect.min.z, target->rect.max.x, target->rect.max.z};
+    const double brush[] = {target->centre.x, target->centre.y, target->centre.z, target->radius};
+    cJSON *array = cJSON_CreateArray();
+    bool done = lm_json_add(object, is_rect ? "rect" : "brush", array);
+    for (int32_t i = 0; done && i < 4; i++) {
+        const double number = is_rect ? corners[i] : brush[i];
+        done = !isfinite(number) || lm_json_add(array, NULL, lm_json_number(number));
+    }
+    return done && lm_json_add(object, "feather", lm_json_number(target->feather));
+}
+
+static bool write_edit(cJSON *edits, const order *task)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON *parameters = lm_fields_to_object(task->tool->about.fields, task->desc);
+    bool done = lm_json_add(edits, NULL, object) && parameters &&
+                lm_json_add(object, "tool", cJSON_CreateString(task->tool->about.name)) &&
+                lm_json_add(object, "terrain", lm_json_number(task->terrain.id)) &&
+                lm_json_add(object, "local", cJSON_CreateTrue()) && write_target(object, &task->target);
+    for (int32_t i = 0; done && parameters->child; i++) {
+        done = lm_json_add(object, task->tool->about.fields->fields[i].name, cJSON_DetachItemFromArray(parameters, 0));
+    }
+    cJSON_Delete(parameters);
+    return done;
+}
+
+size_t loam_batch_to_json(const loam_batch *batch, char *json, size_t capacity)
+{
+    cJSON *edits = batch ? cJSON_CreateArray() : NULL;
+    bool done = edits != NULL;
+    for (size_t i = 0; done && i < batch->count; i++) {
+        done = write_edit(edits, &batch->orders[i]);
+    }
+    char *text = done ? cJSON_PrintUnformatted(edits) : NULL;
+    const size_t length = (size_t)snprintf(json, capacity, "%s", text ? text : "");
+    cJSON_free(text);
+    cJSON_Delete(edits);
+    return length;
+}

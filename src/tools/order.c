@@ -1,0 +1,192 @@
+#include "tools/order.h"
+
+#include "base/field_lists.h"
+#include "base/json.h"
+#include "tools/sweep.h"
+
+void loam_edit_init(loam_edit *edit, size_t size)
+{
+    const loam_edit full = {.struct_size = (uint32_t)size, .target = loam_whole()};
+    memset(edit, 0, size);
+    memcpy(edit, &full, MIN(size, sizeof full));
+}
+
+void lm_order_init(order *task, const tool *used, loam_terrain handle)
+{
+    *task = (order){.tool = used, .terrain = handle, .target = loam_whole()};
+    lm_fields_reset(used->about.fields, task->desc);
+}
+
+void lm_order_release(loam_world *world, order *task)
+{
+    lm_lists_release(task->tool->about.fields, task->desc, &world->desc.allocator);
+}
+
+bool lm_order_set_text(loam_world *world, order *task, const char *key, const char *text, loam_error *error)
+{
+    const loam_fields *table = task->tool->about.fields;
+    const loam_field *field = loam_fields_find(table, key);
+    return field && is_list(field)
+               ? lm_list_from_text(field, task->desc + field->offset, text, &world->desc.allocator, error)
+               : loam_fields_set(table, task->desc, key, text, error);
+}
+
+bool lm_order_set_member(loam_world *world, order *task, const cJSON *member, loam_error *error)
+{
+    const loam_fields *table = task->tool->about.fields;
+    const loam_field *field = loam_fields_find(table, member->string);
+    return field && is_list(field)
+               ? lm_list_from_json(field, task->desc + field->offset, member, &world->desc.allocator, error)
+               : lm_fields_from_member(table, task->desc, member, error);
+}
+
+static bool check_fit(const order *task, const terrain *land, loam_error *error)
+{
+    static const char *const shapes[] = {"the whole terrain", "a rectangle", "a brush"};
+    const loam_tool *about = &task->tool->about;
+    if (!(about->kinds >> land->kind->id & 1)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "it does not work on a %s", land->kind->name);
+    }
+    return (about->targets >> task->target.shape & 1) ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "it needs %s as its target, not %s", shapes[__builtin_ctz(about->targets)],
+                shapes[task->target.shape]);
+}
+
+// The local ground that an order may change. On a torus, the whole terrain is all its copies.
+static loam_rect reach_of(const order *task, const grid *shape)
+{
+    const loam_rect target = lm_target_bounds(&task->target, shape);
+    if (!task->tool->footprint) {
+        return target;
+    }
+    const loam_rect own = task->tool->footprint(task->desc, target);
+    if (task->target.shape == LOAM_TARGET_WHOLE) {
+        return own;
+    }
+    return (loam_rect){{MAX(target.min.x, own.min.x), MAX(target.min.z, own.min.z)},
+                       {MIN(target.max.x, own.max.x), MIN(target.max.z, own.max.z)}};
+}
+
+static bool measure(order *task, const terrain *land, loam_error *error)
+{
+    const grid *shape = &land->grid;
+    const loam_rect reach = reach_of(task, shape);
+    if (!isfinite(reach.max.x - reach.min.x) || !isfinite(reach.max.z - reach.min.z)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "endless land has no whole; give a rectangle or a brush");
+    }
+    const loam_window window = lm_window_of(shape, reach);
+    task->samples = (uint64_t)window.width * (uint64_t)window.depth;
+    if (task->samples > LOAM_MAX_AREA) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the target is too large for one edit");
+    }
+    const loam_transform transform = lm_terrain_transform(land);
+    const height_range range = unpack_range(land->range);
+    task->bounds = EMPTY_RECT;
+    for (int32_t corner = 0; corner < 8; corner++) {
+        const loam_vec2 place = sample_place(shape, window.x + (corner & 1) * (window.width - 1),
+                                             window.z + (corner >> 1 & 1) * (window.depth - 1));
+        const double height = range.low > range.high ? 0 : corner & 4 ? range.high : range.low;
+        const loam_vec3 point = loam_to_world(&transform, (loam_vec3){place.x, height, place.z});
+        task->bounds = rect_joined(task->bounds, (loam_vec2){point.x, point.z});
+    }
+    return true;
+}
+
+bool lm_order_finish(loam_world *world, order *task, bool in_world, loam_error *error)
+{
+    const tool *used = task->tool;
+    terrain *land = lm_terrain_acquire(world, task->terrain, error);
+    const bool done = land && lm_target_accept(&task->target, error) && check_fit(task, land, error) &&
+                      (!in_world || lm_order_to_local(land, task, error)) &&
+                      loam_fields_check(used->about.fields, task->desc, error) &&
+                      (!used->check || used->check(task->desc, error)) && measure(task, land, error);
+    lm_terrain_release(land);
+    return done;
+}
+
+static bool set_parameters(loam_world *world, const loam_edit *given, order *task, loam_error *error)
+{
+    const loam_fields *table = task->tool->about.fields;
+    if (!lm_options_accept(table, given->desc, task->desc, "the tool's own defaults function", error)) {
+        lm_fields_reset(table, task->desc);
+        return false;
+    }
+    bool done = lm_lists_adopt(table, task->desc, &world->desc.allocator, error);
+    for (const char *const *word = given->words; done && word && word[0]; word += 2) {
+        done = word[1] ? lm_order_set_text(world, task, word[0], word[1], error)
+                       : FAIL(error, LOAM_ERROR_ARGUMENT, "%s has no value", word[0]);
+    }
+    return done;
+}
+
+bool lm_order_from_edit(loam_world *world, const loam_edit *given, order *task, loam_error *error)
+{
+    static const loam_fields no_fields = {.struct_size = sizeof(loam_edit)};
+    loam_edit full;
+    if (!lm_world_given(world, error) || !lm_options_accept(&no_fields, given, &full, "loam_edit_of", error)) {
+        return false;
+    }
+    const tool *used = lm_tool_find(full.tool, error);
+    if (!used) {
+        return false;
+    }
+    lm_order_init(task, used, full.terrain);
+    task->target = full.target;
+    if (set_parameters(world, &full, task, error) && lm_order_finish(world, task, full.in_world, error)) {
+        return true;
+    }
+    lm_order_release(world, task);
+    lm_error_prefix(error, "%s", used->about.name);
+    return false;
+}
+
+bool lm_order_check_hit(const order *task, loam_error *error)
+{
+    return task->samples > 0 ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "%s: the target misses the terrain, or lies between its samples",
+                task->tool->about.name);
+}
+
+bool lm_order_settle(draft *edit, order *task, loam_error *error)
+{
+    const terrain *land = lm_world_find(edit->world, task->terrain, error);
+    const loam_fields *table = task->tool->about.fields;
+    bool done = land != NULL;
+    for (const loam_field *field = table->fields; done && field < table->fields + table->count; field++) {
+        double *height = field->role == LOAM_ROLE_HEIGHT ? (double *)(task->desc + field->offset) : NULL;
+        if (height && isnan(*height)) {
+            done =
+                lm_draft_height(edit, land, rect_centre(lm_target_bounds(&task->target, &land->grid)), height, error);
+        }
+    }
+    return done;
+}
+
+bool lm_order_run(draft *edit, const order *task, loam_error *error)
+{
+    order settled = *task;
+    terrain *land = lm_world_find(edit->world, task->terrain, error);
+    if (!land || !lm_order_settle(edit, &settled, error)) {
+        return false;
+    }
+    const tool_call call = {edit, land, task->target, settled.desc,
+                            lm_window_of(&land->grid, reach_of(task, &land->grid))};
+    if (call.window.width == 0 || call.window.depth == 0 || task->tool->run(&call, error)) {
+        return true;
+    }
+    lm_error_prefix(error, "%s", task->tool->about.name);
+    return false;
+}
+
+bool loam_apply(loam_world *world, const loam_edit *given, loam_error *error)
+{
+    order task;
+    if (!lm_order_from_edit(world, given, &task, error)) {
+        return false;
+    }
+    draft edit;
+    const bool done = lm_order_check_hit(&task, error) && lm_draft_begin(&edit, world, error) &&
+                      lm_draft_end(&edit, lm_order_run(&edit, &task, error), error);
+    lm_order_release(world, &task);
+    return done;
+}

@@ -1,0 +1,44 @@
+// An order is an edit that has been checked and made terrain-local, and that owns all it points to.
+#pragma once
+
+#include "tools/tool.h"
+
+#include <cJSON.h>
+
+typedef struct order {
+    const tool *tool;
+    loam_terrain terrain;
+    loam_target target;
+    _Alignas(double) char desc[LARGEST_TOOL_DESC];
+    uint64_t samples; ///< The most that it may touch.
+    loam_rect bounds; ///< Of those, in the world.
+} order;
+
+/// A tool's defaults on the whole terrain.
+void lm_order_init(order *task, const tool *used, loam_terrain handle);
+void lm_order_release(loam_world *world, order *task);
+
+/// Sets a parameter from text, or from a member of a JSON object.
+bool lm_order_set_text(loam_world *world, order *task, const char *key, const char *text, loam_error *error);
+bool lm_order_set_member(loam_world *world, order *task, const cJSON *member, loam_error *error);
+
+/// Checks an order whose target and parameters are set, and makes it local. It may miss the terrain.
+bool lm_order_finish(loam_world *world, order *task, bool in_world, loam_error *error);
+
+/// All of the above, for an edit. After a failure there is nothing to release.
+bool lm_order_from_edit(loam_world *world, const loam_edit *given, order *task, loam_error *error);
+
+/// Fails for an order that touches no sample.
+bool lm_order_check_hit(const order *task, loam_error *error);
+
+/// Gives each height that is left open that of the ground at the target's centre.
+bool lm_order_settle(draft *edit, order *task, loam_error *error);
+
+/// An order that misses the terrain does nothing.
+bool lm_order_run(draft *edit, const order *task, loam_error *error);
+
+/// Turns a world point into a brush's local centre. A y of NaN is the ground's.
+bool lm_centre_to_local(const terrain *land, loam_vec3 *centre, loam_error *error);
+
+/// Turns a world target, and the places and heights among the parameters, into local ones.
+bool lm_order_to_local(const terrain *land, order *task, loam_error *error);

@@ -1,0 +1,45 @@
+// paint and unpaint.
+#include "terrain/layer_mix.h"
+#include "tools/sweep.h"
+
+static const loam_field paint_fields[] = {
+    {CHOICE_FIELD(loam_paint_tool, layer, lm_layer_names), .initial = {LOAM_LAYER_DIRT}, .help = "The layer to lay on"},
+    {NUMBER_FIELD(loam_paint_tool, strength, 0, 1), .initial = {1}, .help = "How much of the ground it covers"},
+};
+
+static const loam_field unpaint_fields[] = {
+    {NUMBER_FIELD(loam_unpaint_tool, strength, 0, 1), .initial = {1}, .help = "How much of the paint goes"},
+};
+
+static const loam_fields paint_table = FIELD_TABLE(loam_paint_tool, paint_fields);
+static const loam_fields unpaint_table = FIELD_TABLE(loam_unpaint_tool, unpaint_fields);
+
+static bool paint_row(const void *context, const tool_row *row, loam_error *error)
+{
+    (void)error;
+    const loam_paint_tool *desc = context;
+    loam_layer_mix *mixes = row_items(row, LOAM_CHANNEL_PAINT);
+    for (int32_t i = 0; i < row->count; i++) {
+        if (row->weights[i] > LEAST_WEIGHT) {
+            mixes[i] = lm_mix_painted(mixes[i], desc->layer, row->weights[i] * (float)desc->strength);
+        }
+    }
+    return true;
+}
+
+static bool paint(const tool_call *call, loam_error *error)
+{
+    return lm_sweep(call, CHANNEL_BIT(LOAM_CHANNEL_PAINT), paint_row, call->desc, error);
+}
+
+static bool unpaint(const tool_call *call, loam_error *error)
+{
+    const loam_paint_tool desc = {.layer = LOAM_LAYER_NONE,
+                                  .strength = ((const loam_unpaint_tool *)call->desc)->strength};
+    return lm_sweep(call, CHANNEL_BIT(LOAM_CHANNEL_PAINT), paint_row, &desc, error);
+}
+
+const tool lm_paint_tool = {{"paint", "Lay a ground layer over the rules", HEIGHTFIELDS, ANY_TARGET, &paint_table},
+                            .run = paint};
+const tool lm_unpaint_tool = {
+    {"unpaint", "Give painted ground back to the rules", HEIGHTFIELDS, ANY_TARGET, &unpaint_table}, .run = unpaint};

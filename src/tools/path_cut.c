@@ -1,0 +1,175 @@
+// Pressing a graded line into the ground.
+//
+// Each piece offers the height of its own grade, and a sample takes their mean, weighted by inverse distance
+// (Shepard, 1968). Taking only the nearest piece would leave a step wherever the nearest one changes, as it does
+// inside a hairpin.
+#include "terrain/layer_mix.h"
+#include "tools/path.h"
+#include "tools/sweep.h"
+
+/// Pieces have a say out to this many times the reach of the banks, so that none drops out where it still shows.
+#define SAY 1.25
+
+typedef struct cutting {
+    const tool_call *call;
+    const path_cut *cut;
+    path line;
+    loam_rect *runs;
+    double say, softness;
+} cutting;
+
+typedef struct offers {
+    double weight, height; ///< Sums of the weights, and of the weighted heights.
+    double nearest;        ///< Squared.
+} offers;
+
+typedef struct tile_offers {
+    loam_window window;
+    offers *samples; ///< NULL where only `is_near` is wanted.
+    bool is_near;
+} tile_offers;
+
+static void offer_piece(const cutting *work, const loam_vec3 *ends, loam_vec2 shift, const tile_offers *tile)
+{
+    const grid *shape = &work->call->land->grid;
+    const loam_vec2 start = {ends[0].x + shift.x, ends[0].z + shift.z};
+    const loam_vec3 span = vec3_subtract(ends[1], ends[0]);
+    const double length = plan_distance(ends[0], ends[1]);
+    const loam_rect bounds =
+        rect_joined(rect_joined(EMPTY_RECT, start), (loam_vec2){start.x + span.x, start.z + span.z});
+    const loam_rect near = rect_widened(bounds, work->say);
+    const loam_window window = tile->window;
+    const loam_vec2 corner = sample_place(shape, window.x, window.z);
+    const int32_t first_x = (int32_t)CLAMP((near.min.x - corner.x) / shape->cell.x, 0, window.width);
+    const int32_t first_z = (int32_t)CLAMP((near.min.z - corner.z) / shape->cell.z, 0, window.depth);
+    const int32_t end_x = (int32_t)CLAMP((near.max.x - corner.x) / shape->cell.x + 2, 0, window.width);
+    const int32_t end_z = (int32_t)CLAMP((near.max.z - corner.z) / shape->cell.z + 2, 0, window.depth);
+    for (int32_t z = first_z; z < end_z && length > 0; z++) {
+        for (int32_t x = first_x; x < end_x; x++) {
+            const loam_vec2 place = sample_place(shape, window.x + x, window.z + z);
+            const double along = ((place.x - start.x) * span.x + (place.z - start.z) * span.z) / (length * length);
+            const double across_x = place.x - start.x - span.x * CLAMP(along, 0.0, 1.0);
+            const double across_z = place.z - start.z - span.z * CLAMP(along, 0.0, 1.0);
+            const double square = across_x * across_x + across_z * across_z;
+            const double closeness = (1 - square / (work->say * work->say)) / (square + work->softness);
+            if (closeness > 0) {
+                offers *sample = &tile->samples[z * CHUNK_SIDE + x];
+                const double weight = length * closeness * closeness;
+                sample->weight += weight;
+                sample->height += weight * (ends[0].y + span.y * along);
+                sample->nearest = MIN(sample->nearest, square);
+            }
+        }
+    }
+}
+
+// The copies of a run, a whole number of periods apart, that reach a tile along one axis. Off a torus there is one.
+static void copies_between(double period, double least_shift, double most_shift, int64_t *first, int64_t *last)
+{
+    *first = period > 0 ? -floor_to_int(-least_shift / period) : 0;
+    *last = period > 0 ? floor_to_int(most_shift / period) : least_shift <= 0 && most_shift >= 0 ? 0 : -1;
+}
+
+static void gather_offers(const cutting *work, tile_offers *tile)
+{
+    const grid *shape = &work->call->land->grid;
+    const bool wraps = shape->domain == LOAM_DOMAIN_TORUS;
+    const loam_vec2 period = {wraps * shape->cells.x * shape->cell.x, wraps * shape->cells.z * shape->cell.z};
+    const loam_window window = tile->window;
+    const loam_rect area = {sample_place(shape, window.x, window.z),
+                            sample_place(shape, window.x + window.width - 1, window.z + window.depth - 1)};
+    for (int32_t run = 0; run < run_count(&work->line); run++) {
+        const loam_rect near = rect_widened(work->runs[run], work->say);
+        int64_t x[2];
+        int64_t z[2];
+        copies_between(period.x, area.min.x - near.max.x, area.max.x - near.min.x, &x[0], &x[1]);
+        copies_between(period.z, area.min.z - near.max.z, area.max.z - near.min.z, &z[0], &z[1]);
+        tile->is_near = tile->is_near || (x[0] <= x[1] && z[0] <= z[1]);
+        for (int64_t row = z[0]; tile->samples && row <= z[1]; row++) {
+            for (int64_t column = x[0]; column <= x[1]; column++) {
+                const loam_vec2 shift = {(double)column * period.x, (double)row * period.z};
+                for (int32_t i = run * PIECES_PER_RUN; i < run_end(&work->line, run); i++) {
+                    offer_piece(work, work->line.points + i, shift, tile);
+                }
+            }
+        }
+    }
+}
+
+static bool is_near_path(const void *context, loam_window window)
+{
+    tile_offers tile = {.window = window};
+    gather_offers(context, &tile);
+    return tile.is_near;
+}
+
+static void cut_row(const cutting *work, const tool_row *row, const offers *samples)
+{
+    const path_cut *cut = work->cut;
+    const double half_width = cut->plan.width / 2;
+    const double verge = MIN(cut->plan.banks, MAX(row->call->land->grid.cell.x, row->call->land->grid.cell.z));
+    for (int32_t i = 0; i < row->count; i++) {
+        const double beyond = sqrt(samples[i].nearest) - half_width;
+        if (beyond > cut->plan.banks || samples[i].weight <= 0) {
+            continue;
+        }
+        const float bed = (float)(samples[i].height / samples[i].weight);
+        const float weight = beyond <= 0 ? 1 : ease((float)(1 - beyond / cut->plan.banks));
+        const float wanted = cut->only_lowers ? MIN(bed, row->heights[i]) : bed;
+        row->heights[i] = move_towards(row->heights[i], wanted, weight * row->weights[i]);
+        if (cut->layer != LOAM_LAYER_NONE && beyond <= verge && row->weights[i] > LEAST_WEIGHT) {
+            loam_layer_mix *mix = (loam_layer_mix *)row_items(row, LOAM_CHANNEL_PAINT) + i;
+            *mix = lm_mix_painted(*mix, cut->layer, (beyond <= 0 ? 1 : (float)(1 - beyond / verge)) * row->weights[i]);
+        }
+    }
+}
+
+static bool cut_tile(const void *context, const edit_tile *tile, loam_error *error)
+{
+    const cutting *work = context;
+    const loam_allocator *allocator = &work->call->edit->world->desc.allocator;
+    tile_offers gathered = {.window = tile->window,
+                            .samples = lm_allocate(allocator, CHUNK_SAMPLES, sizeof(offers), error)};
+    if (!gathered.samples) {
+        return false;
+    }
+    for (int32_t i = 0; i < CHUNK_SAMPLES; i++) {
+        gathered.samples[i] = (offers){.nearest = INFINITY};
+    }
+    gather_offers(work, &gathered);
+    for (int32_t z = 0; z < tile->window.depth; z++) {
+        float weights[CHUNK_SIDE];
+        const tool_row row = lm_tile_row(work->call, tile, z, weights);
+        cut_row(work, &row, gathered.samples + z * CHUNK_SIDE);
+    }
+    lm_release(allocator, gathered.samples);
+    return true;
+}
+
+static bool check_fit(const grid *shape, double reach, loam_error *error)
+{
+    const double period = MIN(shape->cells.x * shape->cell.x, shape->cells.z * shape->cell.z);
+    return shape->domain != LOAM_DOMAIN_TORUS || reach <= period ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "width and banks must not reach all the way round the torus");
+}
+
+bool lm_path_cut(const tool_call *call, const path_cut *cut, loam_error *error)
+{
+    const loam_allocator *allocator = &call->edit->world->desc.allocator;
+    const double cell = MIN(call->land->grid.cell.x, call->land->grid.cell.z);
+    const double reach = cut->plan.width / 2 + cut->plan.banks;
+    const double piece = MAX(cell, reach / 6);
+    cutting work = {.call = call, .cut = cut, .say = reach * SAY, .softness = piece * piece / 16};
+    if (check_fit(&call->land->grid, reach, error) && lm_path_trace(call, &cut->plan, piece, &work.line, error) &&
+        lm_path_grade(allocator, &work.line, cut->plan.closed, error)) {
+        work.runs = lm_path_runs(allocator, &work.line, error);
+    }
+    const edit_recipe recipe = {.kernel = cut_tile,
+                                .touches = is_near_path,
+                                .context = &work,
+                                .channels = cut->layer == LOAM_LAYER_NONE ? 0 : CHANNEL_BIT(LOAM_CHANNEL_PAINT)};
+    const bool done = work.runs && lm_samples_edit(call->edit, call->land, call->window, &recipe, error);
+    lm_release(allocator, work.runs);
+    lm_release(allocator, work.line.points);
+    return done;
+}

@@ -1,0 +1,140 @@
+#include "tools/target.h"
+
+#include "base/error.h"
+#include "terrain/terrain.h"
+
+/// Cells by which rounding may put a sample outside a target, and it is still on the edge.
+#define TARGET_SLACK 1e-6
+
+/// Marks a sample as covered where the falloff has reached zero, for tools such as `hole` that know only in and out.
+#define RIM_WEIGHT 1e-30f
+
+loam_target loam_whole(void)
+{
+    return (loam_target){.shape = LOAM_TARGET_WHOLE, .feather = NAN};
+}
+
+loam_target loam_rectangle(double min_x, double min_z, double max_x, double max_z)
+{
+    return (loam_target){.shape = LOAM_TARGET_RECT, .rect = {{min_x, min_z}, {max_x, max_z}}, .feather = NAN};
+}
+
+loam_target loam_brush(double x, double z, double radius)
+{
+    return (loam_target){.shape = LOAM_TARGET_BRUSH, .centre = {x, 0, z}, .radius = radius, .feather = NAN};
+}
+
+loam_target loam_brush_at(const loam_world *world, loam_terrain handle, loam_vec3 point, double radius)
+{
+    loam_target brush = loam_brush(NAN, NAN, radius);
+    terrain *land = lm_terrain_acquire(world, handle, NULL);
+    if (land) {
+        const loam_transform transform = lm_terrain_transform(land);
+        brush.centre = loam_to_local(&transform, point);
+    }
+    lm_terrain_release(land);
+    return brush;
+}
+
+static bool is_place(loam_vec2 point)
+{
+    return fabs(point.x) <= FARTHEST_PLACE && fabs(point.z) <= FARTHEST_PLACE;
+}
+
+bool lm_target_accept(loam_target *target, loam_error *error)
+{
+    const loam_rect rect = target->rect;
+    if (target->feather < 0 || target->feather > FARTHEST_PLACE) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the feather must be from 0 to 1e12 m");
+    }
+    switch (target->shape) {
+    case LOAM_TARGET_WHOLE:
+        *target = loam_whole();
+        return true;
+    case LOAM_TARGET_RECT:
+        target->rect = rect_joined(rect_joined(EMPTY_RECT, rect.min), rect.max);
+        target->feather = isnan(target->feather) ? 0 : target->feather;
+        return (is_place(rect.min) && is_place(rect.max)) ||
+               FAIL(error, LOAM_ERROR_ARGUMENT, "a rect's corners must be within 1e12 m of the origin, and not NaN");
+    case LOAM_TARGET_BRUSH:
+        target->feather = isnan(target->feather) ? target->radius : MIN(target->feather, target->radius);
+        if (!is_place((loam_vec2){target->centre.x, target->centre.z})) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT,
+                        "a brush's centre must be within 1e12 m of the origin, and not NaN");
+        }
+        return (target->radius > 0 && target->radius <= FARTHEST_PLACE) ||
+               FAIL(error, LOAM_ERROR_ARGUMENT, "a brush's radius must be above 0 and at most 1e12 m, and not NaN");
+    default:
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "a target must be whole, a rectangle or a brush");
+    }
+}
+
+loam_rect lm_target_bounds(const loam_target *target, const grid *shape)
+{
+    if (target->shape == LOAM_TARGET_RECT) {
+        return rect_widened(target->rect, target->feather);
+    }
+    if (target->shape == LOAM_TARGET_BRUSH) {
+        return rect_widened(rect_joined(EMPTY_RECT, (loam_vec2){target->centre.x, target->centre.z}), target->radius);
+    }
+    if (shape->domain == LOAM_DOMAIN_ENDLESS) {
+        return (loam_rect){EMPTY_RECT.max, EMPTY_RECT.min};
+    }
+    return (loam_rect){shape->corner, sample_place(shape, shape->cells.x, shape->cells.z)};
+}
+
+static void samples_between(const grid *shape, int32_t cells, double low, double high, int64_t *first, int32_t *count)
+{
+    const bool bounded = shape->domain == LOAM_DOMAIN_BOUNDED;
+    const double reach = (double)ENDLESS_REACH / 2;
+    low = ceil(MAX(low, bounded ? 0 : -reach) - TARGET_SLACK);
+    high = floor(MIN(high, bounded ? cells : reach) + TARGET_SLACK);
+    if (shape->domain == LOAM_DOMAIN_TORUS && high - low >= cells) {
+        low += floor((high - low + 1 - cells) / 2);
+        high = low + cells - 1;
+    }
+    *first = low <= high ? (int64_t)low : 0;
+    *count = low <= high ? (int32_t)MIN(high - low + 1, (double)INT32_MAX) : 0;
+}
+
+loam_window lm_window_of(const grid *shape, loam_rect rect)
+{
+    loam_window window;
+    samples_between(shape, shape->cells.x, (rect.min.x - shape->corner.x) / shape->cell.x,
+                    (rect.max.x - shape->corner.x) / shape->cell.x, &window.x, &window.width);
+    samples_between(shape, shape->cells.z, (rect.min.z - shape->corner.z) / shape->cell.z,
+                    (rect.max.z - shape->corner.z) / shape->cell.z, &window.z, &window.depth);
+    return window;
+}
+
+// A brush is a rectangle of no size whose falloff starts `radius - feather` away from it.
+void lm_target_weights(const loam_target *target, const grid *shape, int64_t x, int64_t z, int32_t count,
+                       float *weights)
+{
+    const bool is_brush = target->shape == LOAM_TARGET_BRUSH;
+    if (!is_brush && !(target->feather > 0)) {
+        for (int32_t i = 0; i < count; i++) {
+            weights[i] = 1;
+        }
+        return;
+    }
+    const loam_rect core =
+        is_brush ? rect_joined(EMPTY_RECT, (loam_vec2){target->centre.x, target->centre.z}) : target->rect;
+    const double row = sample_place(shape, x, z).z;
+    const float down = (float)MAX(MAX(core.min.z - row, row - core.max.z), 0.0);
+    const float reach = (float)(is_brush ? target->radius : target->feather);
+    const float steepness = (float)MIN(1 / target->feather, 1e20);
+    const float rim = target->feather > 0 ? RIM_WEIGHT : 1;
+    const double first = (double)x;
+    for (int32_t i = 0; i < count; i++) {
+        const double column = shape->corner.x + (first + i) * shape->cell.x;
+        weights[i] = (float)MAX(core.min.x - column, column - core.max.x);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        const float across = MAX(weights[i], 0.0f);
+        const float inside = reach - sqrtf(across * across + down * down);
+        const float eased = ease(inside * steepness);
+        const float least = inside >= 0 ? rim : 0;
+        weights[i] = MAX(eased, least);
+    }
+}

@@ -1,0 +1,45 @@
+// What a tool is, and what it is given. A new one is a file here, a line in registry.c and a struct in loam/tools.h.
+#pragma once
+
+#include <loam/tools.h>
+
+#include "base/error.h"
+#include "base/fields.h"
+#include "terrain/samples.h"
+
+typedef struct tool_call {
+    draft *edit;
+    terrain *land;
+    loam_target target; ///< Checked, with its feather settled.
+    const void *desc;   ///< Checked. No height in it is left open.
+    loam_window window; ///< The samples that may change. Never empty.
+} tool_call;
+
+typedef struct tool {
+    loam_tool about;
+    /// What the field table cannot check. May be NULL.
+    bool (*check)(const void *desc, loam_error *error);
+    /// The ground that the tool's own parameters confine it to, falloff included. May be NULL.
+    loam_rect (*footprint)(const void *desc, loam_rect target_bounds);
+    bool (*run)(const tool_call *call, loam_error *error);
+} tool;
+
+enum {
+    HEIGHTFIELDS = 1 << LOAM_KIND_HEIGHTFIELD,
+    ANY_TARGET = 1 << LOAM_TARGET_WHOLE | 1 << LOAM_TARGET_RECT | 1 << LOAM_TARGET_BRUSH,
+    /// Bytes in the largest tool's struct.
+    LARGEST_TOOL_DESC = 192
+};
+
+#define PLACE_FIELD(owner, member)                                                                                     \
+    NUMBER_FIELD(owner, member, -FARTHEST_PLACE, FARTHEST_PLACE), .unit = "m", .role = LOAM_ROLE_PLACE
+#define HEIGHT_FIELD(owner, member)                                                                                    \
+    NUMBER_FIELD(owner, member, -LOAM_MAX_HEIGHT, LOAM_MAX_HEIGHT), .unit = "m", .role = LOAM_ROLE_HEIGHT
+
+const tool *lm_tool_find(const char *name, loam_error *error);
+
+extern const char *const lm_blend_names[];
+
+extern const tool lm_biome_tool, lm_erode_tool, lm_flat_tool, lm_flatten_tool, lm_hole_tool, lm_lower_tool,
+    lm_noise_tool, lm_paint_tool, lm_raise_tool, lm_road_tool, lm_smooth_tool, lm_stamp_tool, lm_unpaint_tool,
+    lm_valley_tool, lm_water_tool;
