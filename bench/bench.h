@@ -46,4 +46,5 @@ float *bench_field(void);
 // The suites, one a file.
 void bench_noise(bench_report *report);
 void bench_rays(bench_report *report);
+void bench_edits(bench_report *report);
 void bench_simplify(bench_report *report);

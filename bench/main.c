@@ -13,6 +13,7 @@ static const struct {
 } suites[] = {
     {"noise", bench_noise},
     {"rays", bench_rays},
+    {"edits", bench_edits},
     {"simplify", bench_simplify},
 };
 

@@ -11,3 +11,5 @@ function(loam_example name words)
 endfunction()
 
 loam_example(first "is -?[0-9]+\\.[0-9]+ m high")
+loam_example(crater "is 3\\.[45] m deep")
+loam_example(racing_loop "Grip is 1\\.00 on the track and 0\\.[4-7]")
