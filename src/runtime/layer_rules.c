@@ -20,7 +20,7 @@ static inline float patches(float favour, float amount)
 static inline float dry_grass(const loam_look *look, const ground_facts *ground)
 {
     const float favour =
-        ground->broad + 0.35f * ground->fine - 0.45f * ground->flow * ground->flow - 1.5f * ground->hollow;
+        ground->broad + 0.35f * ground->fine - 0.45f * ground->flow * ground->flow - 0.6f * ground->hollow;
     return patches(favour, (float)look->dry_grass);
 }
 
@@ -31,7 +31,7 @@ static inline float dirt(const loam_look *look, const ground_facts *ground)
     const float steepness = ground->slope / (float)look->rock_slope;
     const float on_slopes = ramp(steepness + 0.35f * ground->fine, 0.95f - 0.6f * amount, 0.2f);
     const float in_gullies = ramp(ground->flow + 0.2f * ground->fine, 0.6f, 0.2f) * ramp(steepness, 0.25f, 0.15f);
-    const float in_patches = patches(0.9f * ground->fine - 0.4f * ground->broad - 0.12f, amount);
+    const float in_patches = patches(0.9f * ground->fine - 0.5f * ground->broad - 0.05f, amount);
     return MAX(in_patches, MAX(on_slopes, in_gullies) * MIN(4 * amount, 1.0f) * 0.85f);
 }
 

@@ -11,17 +11,19 @@ enum {
 };
 
 /// Cells of height that one pass cuts, for each unit of stream power at full strength.
-#define CUTTING 0.03f
+#define CUTTING 0.04f
 /// Cells of height that water can carry, for each unit of stream power and of itself.
-#define CAPACITY 0.09f
+#define CAPACITY 0.12f
 /// The share of an overload that settles at one sample.
 #define SETTLING 0.12f
+/// The share of a slope that creeps down it in one pass.
+#define CREEP 0.035f
 /// More water than this many samples' rain cuts no deeper.
-#define FULL_STREAM 150.0f
+#define FULL_STREAM 400.0f
 
 typedef struct simulation {
     int32_t offsets[NEIGHBOURS];
-    float distances[NEIGHBOURS], per_distance[NEIGHBOURS];
+    float per_distance[NEIGHBOURS];
     float cell, strength, slumping, rest_slope;
     const float *heights;
     float *water, *load, *next_water, *next_load, *change;
@@ -46,13 +48,17 @@ static inline descent descent_at(const simulation *state, int32_t index)
     return down;
 }
 
+// Wet soil creeps on any slope. Without that, every gully would be a slot one sample wide.
 static inline void slump(const simulation *state, int32_t index, const descent *down)
 {
-    for (int32_t k = 0; down->steepest > state->rest_slope && k < NEIGHBOURS; k++) {
-        const float moved = MAX(down->slopes[k] - state->rest_slope, 0.0f) * state->distances[k] * state->slumping;
-        state->change[index] -= moved;
+    float lost = 0;
+    for (int32_t k = 0; k < NEIGHBOURS; k++) {
+        const float sliding = MAX(down->slopes[k] - state->rest_slope, 0.0f) * state->slumping;
+        const float moved = (sliding + CREEP * state->strength * down->slopes[k]) * state->cell;
         state->change[index + state->offsets[k]] += moved;
+        lost += moved;
     }
+    state->change[index] -= lost;
 }
 
 // Cutting never goes below the lowest neighbour, nor settling above the next higher one, so no pits or spikes grow.
@@ -122,7 +128,7 @@ bool lm_erode_grid(const loam_allocator *allocator, const erosion_grid *ground, 
     }
     simulation state = {.cell = (float)MIN(ground->cell.x, ground->cell.z),
                         .strength = (float)desc->strength,
-                        .slumping = (float)desc->slumping / 16,
+                        .slumping = (float)desc->slumping / 8,
                         .rest_slope = (float)(lm_sin_degrees(desc->rest_angle) / lm_cos_degrees(desc->rest_angle)),
                         .heights = ground->heights,
                         .water = planes,
@@ -135,8 +141,7 @@ bool lm_erode_grid(const loam_allocator *allocator, const erosion_grid *ground, 
         const int32_t x = place % 3 - 1;
         const int32_t z = place / 3 - 1;
         state.offsets[k] = z * ground->width + x;
-        state.distances[k] = (float)vec3_length((loam_vec3){x * ground->cell.x, 0, z * ground->cell.z});
-        state.per_distance[k] = 1 / state.distances[k];
+        state.per_distance[k] = (float)(1 / vec3_length((loam_vec3){x * ground->cell.x, 0, z * ground->cell.z}));
     }
     for (int32_t pass = 0; pass < desc->passes; pass++) {
         run_pass(&state, ground);
