@@ -53,6 +53,18 @@ typedef struct loam_noise_tool {
 } loam_noise_tool;
 LOAM_TOOL(noise)
 
+/// Land of one of the generator's shapes, made to fit the target, with no rivers or lakes.
+typedef struct loam_landform_tool {
+    uint32_t struct_size;
+    uint32_t seed;
+    int32_t version; ///< Of the generator.
+    loam_shape shape;
+    loam_blend mode;
+    double amplitude, base;
+    double feature_size, roughness, ridges, erosion; ///< As in loam_generate_desc.
+} loam_landform_tool;
+LOAM_TOOL(landform)
+
 typedef struct loam_raise_tool {
     uint32_t struct_size;
     double amount;

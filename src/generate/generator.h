@@ -18,6 +18,8 @@ typedef struct generated_ground {
 
 typedef struct generator generator;
 
+extern const char *const lm_shape_names[];
+
 /// Works out the grid that checked settings ask for. Notes, such as a size rounded up, go to the log.
 bool lm_generator_grid(const loam_generate_desc *desc, const loam_log *log, generator_grid *grid, loam_error *error);
 

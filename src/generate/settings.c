@@ -11,13 +11,13 @@
 #define DESC loam_generate_desc
 #define AUTOMATIC .initial = {NAN, NAN}, .optional = true
 
-static const char *const shapes[] = {"island", "hills", "mountains", "dunes", "plateau", "flat", NULL};
+const char *const lm_shape_names[] = {"island", "hills", "mountains", "dunes", "plateau", "flat", NULL};
 
 static const loam_field fields[] = {
     {SEED_FIELD(DESC, seed), .initial = {1}, .help = "Picks one of the worlds that the other settings describe"},
     {INT_FIELD(DESC, version, 1, LOAM_GENERATOR_VERSION), .initial = {LOAM_GENERATOR_VERSION},
      .help = "Of the generator; a version never changes its output"},
-    {CHOICE_FIELD(DESC, shape, shapes), .help = "The kind of land"},
+    {CHOICE_FIELD(DESC, shape, lm_shape_names), .help = "The kind of land"},
     {BOOL_FIELD(DESC, island), .help = "Sink the edges of any shape under the sea"},
     {BOOL_FIELD(DESC, wrap), .help = "Make a torus, which repeats for ever"},
     {BOOL_FIELD(DESC, endless), .help = "Make land without end, on demand"},

@@ -209,6 +209,28 @@ TEST(noise_is_the_public_noise_and_tiles_on_a_torus)
     workshop_close(&shop);
 }
 
+TEST(a_landform_is_the_generators_land_feathered_in)
+{
+    workshop shop = workshop_open(plain_level(700, 200));
+    play(&shop,
+         "[{'tool': 'landform', 'shape': 'mountains', 'seed': 3, 'amplitude': 90, 'base': 8, 'feature_size': 150,"
+         "  'rect': [40, 30, 640, 150], 'feather': 10}]");
+    loam_generate_desc desc = loam_generate_defaults();
+    desc.shape = LOAM_SHAPE_MOUNTAINS;
+    desc.seed = 3;
+    desc.height = 90;
+    desc.feature_size = 150;
+    desc.size = (loam_vec2){620, 140};
+    desc.rivers = desc.lakes = false;
+    const loam_terrain made = loam_generate(shop.world, &desc, NULL);
+    for (int32_t x = 40; x <= 640; x++) {
+        assert_near(height(&shop, x, 99), 8 + loam_sample_at(shop.world, made, x - 30, 79).point.y, 1e-5);
+        assert_near(height(&shop, x, 25), (8 + loam_sample_at(shop.world, made, x - 30, 5).point.y) / 2, 1e-4);
+        assert_near(height(&shop, x, 20), 0, 0);
+    }
+    workshop_close(&shop);
+}
+
 TEST(a_stamp_is_placed_turned_scaled_and_blended)
 {
     static const struct {
@@ -278,6 +300,7 @@ int main(void)
         cmocka_unit_test(flat_leaves_no_trace_of_generated_land),
         cmocka_unit_test(a_hole_is_cut_and_filled_without_losing_its_ground),
         cmocka_unit_test(noise_is_the_public_noise_and_tiles_on_a_torus),
+        cmocka_unit_test(a_landform_is_the_generators_land_feathered_in),
         cmocka_unit_test(a_stamp_is_placed_turned_scaled_and_blended),
         cmocka_unit_test(slumping_keeps_the_volume_and_water_cuts_only_inside_its_target),
     };
