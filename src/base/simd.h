@@ -272,3 +272,46 @@ VECTOR_FUNCTION ints ints_nearest(doubles values)
     return (ints){low[0], low[2], high[0], high[2]};
 #endif
 }
+
+/// Four floats on every platform, for work that comes in rows of four. Comparisons give a quad_mask.
+typedef float quad __attribute__((vector_size(16)));
+typedef int32_t quad_mask __attribute__((vector_size(16)));
+
+VECTOR_FUNCTION quad quad_all(float value)
+{
+    return value - (quad){0};
+}
+
+VECTOR_FUNCTION quad quad_load(const float *from)
+{
+    quad values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+VECTOR_FUNCTION quad quad_min(quad a, quad b)
+{
+#ifdef INTEL
+    return _mm_min_ps(a, b);
+#else
+    return floats_min(a, b);
+#endif
+}
+
+VECTOR_FUNCTION quad quad_max(quad a, quad b)
+{
+#ifdef INTEL
+    return _mm_max_ps(a, b);
+#else
+    return floats_max(a, b);
+#endif
+}
+
+VECTOR_FUNCTION uint32_t quad_bits(quad_mask mask)
+{
+#ifdef INTEL
+    return (uint32_t)_mm_movemask_ps((quad)mask);
+#else
+    return mask_bits(mask);
+#endif
+}

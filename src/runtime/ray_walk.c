@@ -1,7 +1,6 @@
-// A walk down a min/max tree with no stack, after Tevs, Ihrke and Seidel, "Maximum Mipmaps" (2008), using every second
-// level. Within a cell the ray's height over the ground is linear on each triangle, and a hit is where it changes sign.
-// That height is carried from one cell to the next, so that no ray can slip between two of them.
-#include "runtime/ray_walk.h"
+// A ray from chunk to chunk: a walk down a min/max tree with no stack, after Tevs, Ihrke and Seidel, "Maximum Mipmaps"
+// (2008), using every second level.
+#include "runtime/ray_path.h"
 
 enum {
     LEVEL_STEP = 2
@@ -13,37 +12,17 @@ enum {
 /// Less of a direction than this moves a ray by nothing that a double could show.
 #define NEGLIGIBLE 1e-18
 
-/// The ray along x or z, measured in cells.
-typedef struct axis {
-    double origin, step, inverse;
-    double standstill; ///< Infinite where the ray does not move along this axis, else 0.
-    int64_t cell;
-    int64_t first, end; ///< The terrain's cells.
-    int64_t forward;    ///< 1 or 0.
-} axis;
-
-typedef struct walk {
-    reader *scope;
-    const terrain *land;
-    axis x, z;
-    double y, climb, inverse_climb;
-    double t, end;
-    double known_t, known_clearance; ///< Where the last cell was left, and how far over its ground.
-    const height_chunk *ground;
-    loam_chunk_key ground_key;
-} walk;
-
-static axis make_axis(const grid *shape, int32_t cells, double origin, double direction, double cell)
+static ray_axis make_axis(const grid *shape, int32_t cells, double origin, double direction, double cell)
 {
     const bool moves = fabs(direction) >= NEGLIGIBLE;
     const bool endless = shape->domain == LOAM_DOMAIN_ENDLESS;
-    return (axis){.origin = origin / cell,
-                  .step = moves ? direction / cell : 0,
-                  .inverse = moves ? cell / direction : 0,
-                  .standstill = moves ? 0 : INFINITY,
-                  .first = endless ? -ENDLESS_REACH : 0,
-                  .end = endless ? ENDLESS_REACH : cells,
-                  .forward = direction > 0};
+    return (ray_axis){.origin = origin / cell,
+                      .step = moves ? direction / cell : 0,
+                      .inverse = moves ? cell / direction : 0,
+                      .standstill = moves ? 0 : INFINITY,
+                      .first = endless ? -ENDLESS_REACH : 0,
+                      .end = endless ? ENDLESS_REACH : cells,
+                      .forward = direction > 0};
 }
 
 // Narrows [near, far] to where origin + t / inverse lies from low to high. An inverse of 0 stands still.
@@ -59,7 +38,7 @@ static void clip_to_slab(double origin, double inverse, double low, double high,
     *far = MIN(*far, MAX(a, b));
 }
 
-static void start_axis(axis *along, double t, bool wraps)
+static void start_axis(ray_axis *along, double t, bool wraps)
 {
     along->origin += along->step * t;
     if (wraps) {
@@ -71,10 +50,10 @@ static void start_axis(axis *along, double t, bool wraps)
 }
 
 // Clips the ray to the terrain's box and moves its origin there, so that a distant start costs no precision later.
-static bool start_walk(walk *path, const local_ray *ray, double *start)
+static bool start_walk(const terrain *land, ray_path *path, const local_ray *ray, double *start)
 {
-    const grid *shape = &path->land->grid;
-    const height_range range = unpack_range(path->land->range);
+    const grid *shape = &land->grid;
+    const height_range range = unpack_range(land->range);
     path->x = make_axis(shape, shape->cells.x, ray->origin.x - shape->corner.x, ray->direction.x, shape->cell.x);
     path->z = make_axis(shape, shape->cells.z, ray->origin.z - shape->corner.z, ray->direction.z, shape->cell.z);
     const bool climbs = fabs(ray->direction.y) >= NEGLIGIBLE;
@@ -88,8 +67,8 @@ static bool start_walk(walk *path, const local_ray *ray, double *start)
                  &far);
     const bool wraps = shape->domain == LOAM_DOMAIN_TORUS;
     if (!wraps) {
-        const axis *x = &path->x;
-        const axis *z = &path->z;
+        const ray_axis *x = &path->x;
+        const ray_axis *z = &path->z;
         clip_to_slab(x->origin, x->inverse, (double)x->first - EDGE_SLACK, (double)x->end + EDGE_SLACK, &near, &far);
         clip_to_slab(z->origin, z->inverse, (double)z->first - EDGE_SLACK, (double)z->end + EDGE_SLACK, &near, &far);
     }
@@ -111,19 +90,14 @@ static bool start_walk(walk *path, const local_ray *ray, double *start)
 }
 
 // The index of the boundary through which the ray leaves the node of 2^shift cells.
-static inline int64_t exit_boundary(const axis *along, int32_t shift)
+static inline int64_t exit_boundary(const ray_axis *along, int32_t shift)
 {
     const int64_t boundary = ((along->cell >> shift) + along->forward) * ((int64_t)1 << shift);
     return MIN(boundary, along->end);
 }
 
-static inline double time_at(const axis *along, int64_t boundary)
-{
-    return ((double)boundary - along->origin) * along->inverse + along->standstill;
-}
-
 // Moves to the ray's cell at time t: never backwards and never out of the node, whatever rounding says.
-static inline void advance(axis *along, double t, int64_t boundary)
+static inline void advance(ray_axis *along, double t, int64_t boundary)
 {
     const int64_t cell = floor_to_int(along->origin + along->step * t);
     const int64_t least = along->forward ? along->cell : boundary;
@@ -132,7 +106,7 @@ static inline void advance(axis *along, double t, int64_t boundary)
 }
 
 // Steps over a boundary. False where that leaves the terrain.
-static inline bool cross(axis *along, int64_t boundary, bool wraps)
+static inline bool cross(ray_axis *along, int64_t boundary, bool wraps)
 {
     along->cell = boundary - 1 + along->forward;
     if (along->cell >= along->first && along->cell < along->end) {
@@ -144,164 +118,101 @@ static inline bool cross(axis *along, int64_t boundary, bool wraps)
     return wraps;
 }
 
-static inline bool enter_chunk(walk *path, loam_error *error)
-{
-    const loam_chunk_key key = chunk_of_cell(path->x.cell, path->z.cell);
-    if (!path->ground || key.x != path->ground_key.x || key.z != path->ground_key.z) {
-        path->ground = as_heights(terrain_chunk(path->scope, path->land, key, error));
-        path->ground_key = key;
-    }
-    return path->ground != NULL;
-}
+typedef struct tree_reader {
+    reader *scope;
+    const terrain *land;
+    loam_chunk_key region; ///< The last one used, and its slots.
+    region_slots *slots;
+} tree_reader;
 
-static bool upper_range(walk *path, int32_t shift, height_range *range, loam_error *error)
+static inline bool node_range(tree_reader *tree, loam_chunk_key key, height_range *range, loam_error *error)
 {
-    const loam_chunk_key key = {(int32_t)(path->x.cell >> shift), 0, (int32_t)(path->z.cell >> shift),
-                                shift - CHUNK_SHIFT};
-    region_slots *slots = open_slots_of(path->land, key);
-    if (slots && has_slot(slots->written, slot_of(key))) {
-        *range = unpack_range(slots->ranges[slot_of(key)]);
-        return true;
+    if (!same_key(region_key_of(key), tree->region)) {
+        tree->region = region_key_of(key);
+        tree->slots = open_slots_of(tree->land, key);
+        if (!tree->slots && !lm_slots_find(tree->scope, tree->land, key, &tree->slots, error)) {
+            return false;
+        }
     }
-    if (!lm_slots_find(path->scope, path->land, key, &slots, error)) {
-        return false;
-    }
-    *range = lm_slot_range(path->land, slots, key);
+    const bool is_written = tree->slots && has_slot(tree->slots->written, slot_of(key));
+    *range = is_written ? unpack_range(tree->slots->ranges[slot_of(key)]) : lm_slot_range(tree->land, NULL, key);
     return true;
-}
-
-static inline bool node_range(walk *path, int32_t shift, height_range *range, loam_error *error)
-{
-    if (shift >= CHUNK_SHIFT) {
-        return upper_range(path, shift, range, error);
-    }
-    if (!enter_chunk(path, error)) {
-        return false;
-    }
-    const int64_t x = (path->x.cell & (CHUNK_CELLS - 1)) >> shift;
-    const int64_t z = (path->z.cell & (CHUNK_CELLS - 1)) >> shift;
-    const height_range *blocks = shift == LARGE_BLOCK_SHIFT ? path->ground->large_blocks : path->ground->small_blocks;
-    *range = blocks[(z << (CHUNK_SHIFT - shift)) + x];
-    return true;
-}
-
-typedef struct probe {
-    double t, u, v;
-    double clearance; ///< The ray's height over the ground.
-} probe;
-
-static inline probe probe_cell(const walk *path, const float *cell, double t)
-{
-    const double u = path->x.origin - (double)path->x.cell + path->x.step * t;
-    const double v = path->z.origin - (double)path->z.cell + path->z.step * t;
-    return (probe){t, u, v, path->y + path->climb * t - height_in_cell(cell, u, v)};
-}
-
-static inline bool find_crossing(const walk *path, probe from, probe to, local_hit *hit)
-{
-    if ((from.clearance > 0 && to.clearance > 0) || (from.clearance < 0 && to.clearance < 0)) {
-        return false;
-    }
-    const double share = from.clearance == 0 ? 0 : from.clearance / (from.clearance - to.clearance);
-    hit->distance = from.t + (to.t - from.t) * share;
-    hit->place = (cell_place){path->ground, path->x.cell, path->z.cell, from.u + (to.u - from.u) * share,
-                              from.v + (to.v - from.v) * share};
-    return true;
-}
-
-static inline bool hits_cell(walk *path, double exit, local_hit *hit)
-{
-    const int32_t index = index_in_chunk(path->x.cell, path->z.cell);
-    if (cell_is_hole(path->ground, index)) {
-        path->known_t = -1;
-        return false;
-    }
-    const float *cell = path->ground->heights + index;
-    probe from = probe_cell(path, cell, path->t);
-    const probe to = probe_cell(path, cell, exit);
-    if (path->known_t == path->t) {
-        from.clearance = path->known_clearance;
-    }
-    path->known_t = exit;
-    path->known_clearance = to.clearance;
-
-    // Where the diagonal is not crossed, the middle falls on one of the ends.
-    const double before = from.u + from.v - 1;
-    const double after = to.u + to.v - 1;
-    const double share = before * after < 0 ? before / (before - after) : 1;
-    const probe middle = probe_cell(path, cell, from.t + (exit - from.t) * share);
-    if (MIN(MIN(from.clearance, to.clearance), middle.clearance) > 0) {
-        return false;
-    }
-    return find_crossing(path, from, middle, hit) || find_crossing(path, middle, to, hit);
 }
 
 // Nodes much larger than the ray's path would only have to be descended.
-static int32_t top_shift(const walk *path)
+static int32_t top_shift(const ray_path *path, int32_t levels)
 {
     const double cells = MAX(fabs(path->x.step), fabs(path->z.step)) * path->end;
     int32_t shift = CHUNK_SHIFT;
-    while (shift + LEVEL_STEP < CHUNK_SHIFT + path->land->levels &&
-           cells > (double)((int64_t)2 << (shift + LEVEL_STEP))) {
+    while (shift + LEVEL_STEP < CHUNK_SHIFT + levels && cells > (double)((int64_t)2 << (shift + LEVEL_STEP))) {
         shift += LEVEL_STEP;
     }
     return shift;
 }
 
-// Where the ray comes within the node's heights before `exit`, moves it there.
-static inline bool meets_node(walk *path, height_range range, double exit, int64_t bound_x, int64_t bound_z)
+// Whether the ray comes within a node's heights before `exit`. If so it is moved there, and `leave` is when it is out.
+static inline bool meets_node(ray_path *path, height_range range, double exit, double *leave)
 {
     const double at_top = (range.high + NODE_PADDING - path->y) * path->inverse_climb;
     const double at_bottom = (range.low - NODE_PADDING - path->y) * path->inverse_climb;
     const double enter = MAX(path->t, MIN(at_top, at_bottom));
-    if (enter > MIN(exit, MAX(at_top, at_bottom)) || range.low > range.high) {
+    *leave = MIN(exit, MAX(at_top, at_bottom));
+    if (enter > *leave || range.low > range.high) {
         return false;
     }
     path->t = enter;
-    advance(&path->x, enter, bound_x);
-    advance(&path->z, enter, bound_z);
     return true;
 }
 
-static loam_status run_walk(walk *path, local_hit *hit, loam_error *error)
+// Moves into the next node, and returns the shift of the largest that starts there, or 0 off the terrain.
+static inline int32_t leave_node(ray_axis *across, int64_t boundary, ray_axis *other, int64_t other_boundary, double t,
+                                 bool wraps, int32_t top)
 {
-    const bool wraps = path->land->grid.domain == LOAM_DOMAIN_TORUS;
-    const int32_t top = top_shift(path);
-    for (int32_t shift = top;;) {
+    advance(other, t, other_boundary);
+    if (!cross(across, boundary, wraps)) {
+        return 0;
+    }
+    return boundary == across->end ? top : __builtin_ctzll((uint64_t)boundary | (uint64_t)1 << top) & -LEVEL_STEP;
+}
+
+static loam_status run_walk(tree_reader *tree, ray_path *path, local_hit *hit, loam_error *error)
+{
+    const bool wraps = tree->land->grid.domain == LOAM_DOMAIN_TORUS;
+    const int32_t top = top_shift(path, tree->land->levels);
+    for (int32_t shift = top; shift > 0;) {
         const int64_t bound_x = exit_boundary(&path->x, shift);
         const int64_t bound_z = exit_boundary(&path->z, shift);
-        const double exit_x = time_at(&path->x, bound_x);
-        const double exit_z = time_at(&path->z, bound_z);
+        const double exit_x = time_at(&path->x, bound_x) + path->x.standstill;
+        const double exit_z = time_at(&path->z, bound_z) + path->z.standstill;
         const double exit = CLAMP(MIN(exit_x, exit_z), path->t, path->end);
+        const loam_chunk_key key = {(int32_t)(path->x.cell >> shift), 0, (int32_t)(path->z.cell >> shift),
+                                    shift - CHUNK_SHIFT};
         height_range range;
-        if (shift == 0) {
-            if (hits_cell(path, exit, hit)) {
-                return LOAM_EXACT;
-            }
-        } else if (!node_range(path, shift, &range, error)) {
+        double leave = 0;
+        if (!node_range(tree, key, &range, error)) {
             return LOAM_FAILED;
-        } else if (meets_node(path, range, exit, bound_x, bound_z)) {
+        }
+        const bool meets = meets_node(path, range, exit, &leave);
+        if (meets && key.level > 0) {
+            advance(&path->x, path->t, bound_x);
+            advance(&path->z, path->t, bound_z);
             shift -= LEVEL_STEP;
             continue;
         }
+        if (meets) {
+            const height_chunk *ground = as_heights(terrain_chunk(tree->scope, tree->land, key, error));
+            if (!ground || lm_ray_hits_chunk(path, ground, leave, hit)) {
+                return ground ? LOAM_EXACT : LOAM_FAILED;
+            }
+        }
         if (exit >= path->end) {
-            return LOAM_NO_GROUND;
+            break;
         }
         path->t = exit;
-        const bool leaves_by_x = exit_x <= exit_z;
-        const int64_t boundary = leaves_by_x ? bound_x : bound_z;
-        if (leaves_by_x) {
-            advance(&path->z, exit, bound_z);
-        } else {
-            advance(&path->x, exit, bound_x);
-        }
-        if (!(leaves_by_x ? cross(&path->x, bound_x, wraps) : cross(&path->z, bound_z, wraps))) {
-            return LOAM_NO_GROUND;
-        }
-        // Go up to the largest node that starts at this boundary. A torus's seam starts them all.
-        const bool at_seam = boundary == (leaves_by_x ? path->x.end : path->z.end);
-        shift = at_seam ? top : __builtin_ctzll((uint64_t)boundary | (uint64_t)1 << top) & -LEVEL_STEP;
+        shift = exit_x <= exit_z ? leave_node(&path->x, bound_x, &path->z, bound_z, exit, wraps, top)
+                                 : leave_node(&path->z, bound_z, &path->x, bound_x, exit, wraps, top);
     }
+    return LOAM_NO_GROUND;
 }
 
 // Straight up or down there is one place to look, and it is found exactly as a height query finds it.
@@ -325,12 +236,16 @@ loam_status lm_walk_ray(reader *scope, const terrain *land, const local_ray *ray
     if (fabs(ray->direction.x) < NEGLIGIBLE && fabs(ray->direction.z) < NEGLIGIBLE) {
         return drop_vertically(scope, land, ray, hit, error);
     }
-    walk path = {.scope = scope, .land = land, .known_t = -1};
+    ray_path path;
+    path.t = 0;
+    path.known_t = -1;
+    path.known_clearance = 0;
     double start = 0;
-    if (!start_walk(&path, ray, &start)) {
+    if (!start_walk(land, &path, ray, &start)) {
         return LOAM_NO_GROUND;
     }
-    const loam_status status = run_walk(&path, hit, error);
+    tree_reader tree = {.scope = scope, .land = land, .region.level = -1};
+    const loam_status status = run_walk(&tree, &path, hit, error);
     if (status == LOAM_EXACT) {
         hit->distance += start;
     }

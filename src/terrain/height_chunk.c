@@ -127,26 +127,31 @@ static void build_small_blocks(height_chunk *ground)
             for (int32_t x = 1; x <= 1 << SMALL_BLOCK_SHIFT; x++) {
                 range = join_ranges(range, (height_range){low[first + x], high[first + x]});
             }
-            ground->small_blocks[band * SMALL_BLOCKS + block] = range;
+            block_ranges *within = &ground->small_blocks[band / 4 * 4 + block / 4];
+            within->low[band % 4 * 4 + block % 4] = range.low;
+            within->high[band % 4 * 4 + block % 4] = range.high;
         }
     }
 }
 
+static height_range range_of_all(const block_ranges *blocks)
+{
+    height_range range = NO_RANGE;
+    for (int32_t i = 0; i < COUNT_OF(blocks->low); i++) {
+        range = join_ranges(range, (height_range){blocks->low[i], blocks->high[i]});
+    }
+    return range;
+}
+
 static void build_tree(height_chunk *ground)
 {
-    const int32_t across = SMALL_BLOCKS / LARGE_BLOCKS;
     build_small_blocks(ground);
-    ground->base.range = NO_RANGE;
-    for (int32_t large = 0; large < COUNT_OF(ground->large_blocks); large++) {
-        const height_range *first =
-            ground->small_blocks + large / LARGE_BLOCKS * across * SMALL_BLOCKS + large % LARGE_BLOCKS * across;
-        height_range range = NO_RANGE;
-        for (int32_t i = 0; i < across * across; i++) {
-            range = join_ranges(range, first[i / across * SMALL_BLOCKS + i % across]);
-        }
-        ground->large_blocks[large] = range;
-        ground->base.range = join_ranges(ground->base.range, range);
+    for (int32_t large = 0; large < COUNT_OF(ground->small_blocks); large++) {
+        const height_range range = range_of_all(&ground->small_blocks[large]);
+        ground->large_blocks.low[large] = range.low;
+        ground->large_blocks.high[large] = range.high;
     }
+    ground->base.range = range_of_all(&ground->large_blocks);
 }
 
 // Leaves hole samples out of the range, and counts those that no neighbouring chunk counts.

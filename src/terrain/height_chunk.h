@@ -14,8 +14,7 @@ enum {
     /// The tree has blocks of 4 x 4 cells and of 16 x 16.
     SMALL_BLOCK_SHIFT = 2,
     LARGE_BLOCK_SHIFT = 4,
-    SMALL_BLOCKS = CHUNK_CELLS >> SMALL_BLOCK_SHIFT,
-    LARGE_BLOCKS = CHUNK_CELLS >> LARGE_BLOCK_SHIFT
+    SMALL_BLOCKS = CHUNK_CELLS >> SMALL_BLOCK_SHIFT
 };
 
 #define CHANNEL_BIT(channel) (1u << (channel))
@@ -39,11 +38,16 @@ static inline size_t channel_size(loam_channel channel)
     return (size_t)(channel_side(channel) * channel_side(channel)) * lm_channels[channel].item_size;
 }
 
+/// The ranges of 4 x 4 blocks, row by row. They take in hole samples too.
+typedef struct block_ranges {
+    float low[16], high[16];
+} block_ranges;
+
 typedef struct height_chunk {
     chunk base;
     void *planes[CHANNEL_COUNT]; ///< NULL where a channel is blank throughout.
-    height_range large_blocks[LARGE_BLOCKS * LARGE_BLOCKS];
-    height_range small_blocks[SMALL_BLOCKS * SMALL_BLOCKS];
+    block_ranges large_blocks;
+    block_ranges small_blocks[16]; ///< Within each large block.
     float heights[CHUNK_SAMPLES];
 } height_chunk;
 
