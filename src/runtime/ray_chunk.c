@@ -154,8 +154,59 @@ static inline int32_t next_box(const near_ray *ray, uint32_t touched)
     return __builtin_ctz(touched) ^ (int32_t)ray->mirror;
 }
 
+// The search mostly waits for memory, so all that the ray may need is asked for as soon as it is known.
+static inline void fetch_blocks(const block_ranges *blocks)
+{
+    __builtin_prefetch(blocks->low);
+    __builtin_prefetch(blocks->high);
+    __builtin_prefetch(blocks->high + 15);
+}
+
+static inline void fetch_cells(const height_chunk *ground, loam_extent corner)
+{
+    for (int32_t row = 0; row <= 4; row++) {
+        __builtin_prefetch(ground->heights + (corner.z + row) * CHUNK_SIDE + corner.x + 2);
+    }
+}
+
+static inline loam_extent box_corner(loam_extent parent, int32_t box, int32_t shift)
+{
+    return (loam_extent){parent.x + ((box & 3) << shift), parent.z + ((box >> 2) << shift)};
+}
+
+static inline bool hits_small_block(ray_path *path, const near_ray *ray, const height_chunk *ground, loam_extent corner,
+                                    local_hit *hit)
+{
+    for (uint32_t cells = touched_cells(ray, corner.x, corner.z, ground); cells; cells &= cells - 1) {
+        const loam_extent cell = box_corner(corner, next_box(ray, cells), 0);
+        const cell_place place = {
+            .ground = ground, .x = (path->x.cell & -CHUNK_CELLS) + cell.x, .z = (path->z.cell & -CHUNK_CELLS) + cell.z};
+        if (hits_cell(path, place, hit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inline bool hits_large_block(ray_path *path, const near_ray *ray, const height_chunk *ground, int32_t large,
+                                    local_hit *hit)
+{
+    const loam_extent corner = box_corner((loam_extent){0, 0}, large, LARGE_BLOCK_SHIFT);
+    const uint32_t touched = touched_blocks(ray, corner.x, corner.z, SMALL_BLOCK_SHIFT, &ground->small_blocks[large]);
+    for (uint32_t smalls = touched; smalls; smalls &= smalls - 1) {
+        fetch_cells(ground, box_corner(corner, next_box(ray, smalls), SMALL_BLOCK_SHIFT));
+    }
+    for (uint32_t smalls = touched; smalls; smalls &= smalls - 1) {
+        if (hits_small_block(path, ray, ground, box_corner(corner, next_box(ray, smalls), SMALL_BLOCK_SHIFT), hit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool lm_ray_hits_chunk(ray_path *path, const height_chunk *ground, double exit, local_hit *hit)
 {
+    fetch_blocks(&ground->large_blocks);
     const double y = path->y + path->climb * path->t;
     const near_ray ray = {.x = near_axis_of(&path->x, path->t),
                           .z = near_axis_of(&path->z, path->t),
@@ -164,25 +215,16 @@ bool lm_ray_hits_chunk(ray_path *path, const height_chunk *ground, double exit, 
                           .length = (float)(exit - path->t),
                           .padding = (float)(1e-4 + 1e-6 * (fabs(y) + exit - path->t)),
                           .mirror = (path->x.forward ? 0 : 3) | (path->z.forward ? 0 : 12)};
-    const int64_t chunk_x = path->x.cell & -CHUNK_CELLS;
-    const int64_t chunk_z = path->z.cell & -CHUNK_CELLS;
+    for (int32_t i = 1; i < 6; i += 2) {
+        const float along = ray.length * (float)i / 6;
+        const int32_t x = (int32_t)(ray.x.origin + along * (float)path->x.step) >> LARGE_BLOCK_SHIFT;
+        const int32_t z = (int32_t)(ray.z.origin + along * (float)path->z.step) >> LARGE_BLOCK_SHIFT;
+        fetch_blocks(&ground->small_blocks[(4 * z + x) & 15]);
+    }
     for (uint32_t larges = touched_blocks(&ray, 0, 0, LARGE_BLOCK_SHIFT, &ground->large_blocks); larges;
          larges &= larges - 1) {
-        const int32_t large = next_box(&ray, larges);
-        const int32_t large_x = (large & 3) << LARGE_BLOCK_SHIFT;
-        const int32_t large_z = (large >> 2) << LARGE_BLOCK_SHIFT;
-        for (uint32_t smalls = touched_blocks(&ray, large_x, large_z, SMALL_BLOCK_SHIFT, &ground->small_blocks[large]);
-             smalls; smalls &= smalls - 1) {
-            const int32_t x = large_x + ((next_box(&ray, smalls) & 3) << SMALL_BLOCK_SHIFT);
-            const int32_t z = large_z + ((next_box(&ray, smalls) >> 2) << SMALL_BLOCK_SHIFT);
-            for (uint32_t cells = touched_cells(&ray, x, z, ground); cells; cells &= cells - 1) {
-                const int32_t cell = next_box(&ray, cells);
-                const cell_place place = {
-                    .ground = ground, .x = chunk_x + x + (cell & 3), .z = chunk_z + z + (cell >> 2)};
-                if (hits_cell(path, place, hit)) {
-                    return true;
-                }
-            }
+        if (hits_large_block(path, &ray, ground, next_box(&ray, larges), hit)) {
+            return true;
         }
     }
     return false;
