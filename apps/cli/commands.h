@@ -8,6 +8,9 @@ int command_import(int count, char **words);
 int command_export(int count, char **words);
 int command_info(int count, char **words);
 int command_query(int count, char **words);
+int command_tools(int count, char **words);
+int command_apply(int count, char **words);
+int command_set(int count, char **words);
 int command_check(int count, char **words);
 
 /// Where the program runs a sibling such as loam-render, `words` is the whole command line. Returns only on failure.

@@ -42,7 +42,7 @@ void print_summary(const loam_world *world, loam_terrain terrain, const char *pa
 }
 
 typedef struct settings {
-    const char *prefix;
+    bool as_flags;
     const loam_fields *table;
     const void *values;
     bool placed; ///< On a map. Otherwise the georeference is all zeros, and not worth its lines.
@@ -55,8 +55,39 @@ static void print_setting(void *context, const char *key, const loam_field *fiel
     if (shown->placed || strncmp(key, "georeference.", strlen("georeference.")) != 0) {
         char value[1024];
         loam_fields_get(shown->table, shown->values, key, value, sizeof value);
-        printf("    %s%s=%s\n", shown->prefix, key, value);
+        printf("    %s=%s\n", shown->as_flags ? cli_flag_name(key).text : key, value);
     }
+}
+
+// Prints the members of a struct's JSON object, without its braces.
+static void print_members(const loam_fields *table, const void *values)
+{
+    const size_t length = loam_fields_to_json(table, values, NULL, 0);
+    char *json = cli_allocate(length + 1, 1);
+    if (length == 0 || loam_fields_to_json(table, values, json, length + 1) != length) {
+        exit(cli_failure("out of memory"));
+    }
+    printf("%.*s", (int)length - 2, json + 1);
+    free(json);
+}
+
+static void print_regions(const loam_world *world, loam_terrain terrain, bool json)
+{
+    const int32_t count = loam_biome_regions(world, terrain, NULL, 0, NULL);
+    loam_biome_region *regions = cli_allocate(count > 0 ? (size_t)count : 0, sizeof *regions);
+    loam_biome_regions(world, terrain, regions, count, NULL);
+    for (int32_t i = 0; i < count; i++) {
+        const loam_biome_region *region = &regions[i];
+        if (json) {
+            printf("%s{", i ? ", " : "");
+            print_members(loam_biome_region_fields(), region);
+            printf("}");
+        } else {
+            printf("  region   %s, %.9g m round local %.9g,%.9g\n", region->biome, region->radius, region->centre.x,
+                   region->centre.z);
+        }
+    }
+    free(regions);
 }
 
 void print_terrain(const loam_world *world, loam_terrain terrain)
@@ -74,13 +105,14 @@ void print_terrain(const loam_world *world, loam_terrain terrain)
     }
     printf("  holes    %llu\n", (unsigned long long)info->holes);
     printf("  hash     %016llx\n", (unsigned long long)info->hash);
+    print_regions(world, terrain, false);
     const double *step = facts.properties.georeference.column_step;
     printf("  properties\n");
-    settings shown = {"", loam_properties_fields(), &facts.properties, step[0] != 0 || step[1] != 0};
+    settings shown = {false, loam_properties_fields(), &facts.properties, step[0] != 0 || step[1] != 0};
     cli_visit_fields(shown.table, print_setting, &shown);
     if (facts.generated) {
         printf("  generated with\n");
-        shown = (settings){"--", loam_generate_fields(), &facts.generator, false};
+        shown = (settings){true, loam_generate_fields(), &facts.generator, false};
         cli_visit_fields(shown.table, print_setting, &shown);
     }
 }
@@ -97,18 +129,6 @@ static void print_numbers(const char *key, const double *numbers, int count)
 static void print_point(const char *key, loam_vec3 point)
 {
     print_numbers(key, (const double[]){point.x, point.y, point.z}, 3);
-}
-
-// Prints the members of a struct's JSON object, without its braces.
-static void print_members(const loam_fields *table, const void *values)
-{
-    const size_t length = loam_fields_to_json(table, values, NULL, 0);
-    char *json = cli_allocate(length + 1, 1);
-    if (length == 0 || loam_fields_to_json(table, values, json, length + 1) != length) {
-        exit(cli_failure("out of memory"));
-    }
-    printf("%.*s", (int)length - 2, json + 1);
-    free(json);
 }
 
 void print_terrain_json(const loam_world *world, loam_terrain terrain)
@@ -134,6 +154,9 @@ void print_terrain_json(const loam_world *world, loam_terrain terrain)
     printf(",\n   \"holes\": %llu, \"hash\": \"%016llx\",\n   ", (unsigned long long)info->holes,
            (unsigned long long)info->hash);
     print_members(loam_properties_fields(), &facts.properties);
+    printf(",\n   \"regions\": [");
+    print_regions(world, terrain, true);
+    printf("]");
     if (facts.generated) {
         printf(",\n   \"generator\": {");
         print_members(loam_generate_fields(), &facts.generator);

@@ -46,7 +46,8 @@ int command_export(int count, char **words)
         .operands = {"WORLD", "FILE"},
         .summary = "Writes a terrain in the form that FILE's extension names, and prints what to type into other "
                    "engines. .png, .r16 and .raw hold 16-bit fractions of a range. .r32, .exr and .tif hold world y as "
-                   "floats, with NaN at holes. Rows run along +z. .glb and .obj are meshes in world coordinates.",
+                   "floats, with NaN at holes. Rows run along +z. .glb and .obj are meshes in world coordinates, and "
+                   ".json is a terrain document.",
         .examples = {"loam export island.loam island.png", "loam export island.loam bay.r32 --rect -200,-100,0,100",
                      "loam export island.loam tiles/island.r16 --tile 513 --range 0,256",
                      "loam export island.loam normals.png --map normal",

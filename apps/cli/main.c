@@ -14,6 +14,9 @@ static const struct {
     {"export", command_export, NULL, "Write a heightmap, a map or a mesh"},
     {"info", command_info, NULL, "Describe a world's terrains"},
     {"query", command_query, NULL, "Answer questions about the ground, one a line"},
+    {"tools", command_tools, NULL, "List the tools and their parameters"},
+    {"apply", command_apply, NULL, "Edit the ground with a tool or a script"},
+    {"set", command_set, NULL, "Change a terrain's properties"},
     {"render", NULL, "loam-render", "Draw a world into a PNG"},
     {"check", command_check, NULL, "Verify every stored byte"},
 };

@@ -84,6 +84,41 @@ static loam_status answer_slope(const query *asked, const double *numbers, int c
     return ground.status;
 }
 
+static loam_status answer_layer(const query *asked, const double *numbers, int count)
+{
+    (void)count;
+    const loam_ground ground = find_ground(asked, numbers);
+    if (ground.status != LOAM_EXACT) {
+        return ground.status;
+    }
+    const loam_layers layers = loam_layers_at(asked->world, ground.terrain, ground.point.x, ground.point.z);
+    if (layers.status == LOAM_EXACT) {
+        puts(loam_layer_name(layers.dominant));
+    }
+    return layers.status;
+}
+
+static double sea_depth(const query *asked, loam_ground ground)
+{
+    loam_properties properties = loam_properties_defaults();
+    loam_terrain_get_properties(asked->world, ground.terrain, &properties, NULL);
+    return properties.water.sea == LOAM_SEA_NONE ? 0 : properties.look.sea_level - ground.point.y;
+}
+
+static loam_status answer_water(const query *asked, const double *numbers, int count)
+{
+    (void)count;
+    const loam_ground ground = find_ground(asked, numbers);
+    if (ground.status != LOAM_EXACT) {
+        return ground.status;
+    }
+    const double depth = loam_water_depth_at(asked->world, ground.terrain, ground.point.x, ground.point.z);
+    if (!isnan(depth)) {
+        puts(cli_number(fmax(depth, sea_depth(asked, ground))).text);
+    }
+    return isnan(depth) ? LOAM_FAILED : LOAM_EXACT;
+}
+
 static loam_status answer_ray(const query *asked, const double *numbers, int count)
 {
     const loam_transform rotation = rotation_of(asked);
@@ -109,10 +144,9 @@ typedef struct question {
 } question;
 
 static const question questions[] = {
-    {"height", answer_height, "x z", 2, 2},
-    {"normal", answer_normal, "x z", 2, 2},
-    {"slope", answer_slope, "x z", 2, 2},
-    {"ray", answer_ray, "ox oy oz dx dy dz [max]", 6, 7},
+    {"height", answer_height, "x z", 2, 2}, {"normal", answer_normal, "x z", 2, 2},
+    {"slope", answer_slope, "x z", 2, 2},   {"layer", answer_layer, "x z", 2, 2},
+    {"water", answer_water, "x z", 2, 2},   {"ray", answer_ray, "ox oy oz dx dy dz [max]", 6, 7},
 };
 
 // A spreadsheet's first line names its columns.
@@ -193,9 +227,10 @@ int command_query(int count, char **words)
     query_flags flags = {0};
     const cli_command command = {
         .name = "query",
-        .operands = {"WORLD", "height|normal|slope|ray"},
+        .operands = {"WORLD", "height|normal|slope|layer|water|ray"},
         .summary = "Reads one question a line from standard input, and writes one answer a line. 'x z' gives the "
-                   "height, the unit normal or the slope (1 - normal.y). 'ox oy oz dx dy dz [max]' "
+                   "height, the unit normal, the slope (1 - normal.y), the name of the dominant layer or the depth of "
+                   "water. 'ox oy oz dx dy dz [max]' "
                    "gives a ray's 'distance x y z nx ny nz'. Where there is no ground the answer is 'none'. Without "
                    "--terrain it asks the whole world.",
         .examples = {"echo 10 -25 | loam query island.loam height", "loam query island.loam slope < points.csv",

@@ -56,4 +56,10 @@ typedef struct loam_water {
     double waves, foam;
 } loam_water;
 
+/// What a colormap's bands are measured by. NaN, the default, follows the generator, or else the land itself.
+typedef struct loam_banding {
+    double base, amplitude; ///< A band of height h lies at local y = base + h * amplitude.
+    double seed;            ///< Of the mottle.
+} loam_banding;
+
 #endif

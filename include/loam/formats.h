@@ -6,6 +6,7 @@
 #define LOAM_FORMATS_H
 
 #include "base.h"
+#include "colormap.h"
 #include "fields.h"
 #include "terrain.h"
 
@@ -59,6 +60,7 @@ typedef struct loam_import_desc {
     loam_tiles tiles;
     bool flip;                         ///< Reverses the rows.
     bool wrap;                         ///< Makes a torus.
+    bool local;                        ///< For loam_import_heights: the file holds terrain-local heights, not world y.
     const loam_properties *properties; ///< NULL for the defaults.
 } loam_import_desc;
 
@@ -72,18 +74,30 @@ static inline loam_import_desc loam_import_defaults(void)
     return desc;
 }
 
-/// Adds a heightfield from a PNG, TIFF, EXR, .raw, .r16, .r32, .hgt or .asc file, a few rows at a time. `desc` may be
-/// NULL. Returns a handle with id 0 on failure.
+/// Adds a heightfield from a PNG, TIFF, EXR, .raw, .r16, .r32, .hgt or .asc file, a few rows at a time, or from a .json
+/// terrain document. `desc` may be NULL. Returns a handle with id 0 on failure.
 LOAM_API loam_terrain loam_import(loam_world *world, const char *path, const loam_import_desc *desc, loam_error *error);
 
 /// The same from a file's bytes. `name` is its file name, which tells the form of a file that has no header.
 LOAM_API loam_terrain loam_import_memory(loam_world *world, const char *name, const void *bytes, size_t size,
                                          const loam_import_desc *desc, loam_error *error);
 
+/// Gives a terrain the heights of a file with as many samples, and keeps its paint, holes, water, regions and settings.
+/// Where the file has no data, the old heights stay. It is one undo step.
+LOAM_API bool loam_import_heights(loam_world *world, loam_terrain terrain, const char *path,
+                                  const loam_import_desc *desc, loam_error *error);
+
+/// Paints a terrain from a splat map of any size. `layers` names the layer of each channel, such as "grass,none,rock".
+/// Other paint stays, as far as there is room for it. Of `desc`, only what says how to read the file counts.
+LOAM_API bool loam_import_paint(loam_world *world, loam_terrain terrain, const char *path, const char *layers,
+                                const loam_import_desc *desc, loam_error *error);
+
 typedef enum loam_map {
     LOAM_MAP_HEIGHT, ///< World y.
     LOAM_MAP_NORMAL, ///< As OpenGL normal maps are: red is +x, green is -z, the image's top, and blue is up.
     LOAM_MAP_SLOPE,  ///< 1 - normal.y
+    LOAM_MAP_LAYERS, ///< A layer's weight in each channel.
+    LOAM_MAP_COLOUR, ///< sRGB
     LOAM_MAP_FLOW,
     LOAM_MAP_SEDIMENT,
     LOAM_MAP_HOLES, ///< Full scale at a hole sample.
@@ -100,6 +114,12 @@ typedef struct loam_export_desc {
     bool flip;                  ///< Reverses the rows of an image.
     double max_error;           ///< Metres: simplifies a mesh as loam_mesh_create does. NaN, the default: full detail.
     loam_vec3 eye; ///< Gives a mesh the levels of detail that a viewer here would get. NaN, the default: none.
+    /// For LOAM_MAP_LAYERS: up to four names, such as "rock,snow". By default the file has the first four built-in
+    /// layers, and a second, with "_2" after its name, has the next four.
+    char layers[128];
+    loam_palette palette; ///< Of a colour map, or a .glb's texture. The default is the ground layers.
+    /// Of a colour .png, or that texture. 0, the default: a pixel a sample, and for a texture at most 2048.
+    loam_extent resolution;
 } loam_export_desc;
 
 LOAM_API void loam_export_desc_init(loam_export_desc *desc, size_t size);
@@ -123,7 +143,7 @@ typedef struct loam_export_report {
     uint64_t triangles; ///< Of a mesh.
 } loam_export_report;
 
-/// Writes the form that the path's extension names: .png, .raw, .r16, .r32, .exr, .tif, .glb or .obj. A file
+/// Writes the form that the path's extension names: .png, .raw, .r16, .r32, .exr, .tif, .glb, .obj or .json. A file
 /// appears whole or not at all. `desc` and `report` may be NULL.
 LOAM_API bool loam_export(const loam_world *world, loam_terrain terrain, const char *path, const loam_export_desc *desc,
                           loam_export_report *report, loam_error *error);

@@ -72,6 +72,10 @@ typedef struct loam_layer_mix {
     uint8_t weights[4];
 } loam_layer_mix;
 
+/// Replaces the paint of width x depth samples, as loam_write_heights does their heights.
+LOAM_API bool loam_write_paint(loam_world *world, loam_terrain terrain, loam_window window, const loam_layer_mix *paint,
+                               loam_error *error);
+
 /// The water level where there is no water.
 #define LOAM_DRY (-3.0e38f)
 

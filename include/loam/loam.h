@@ -5,6 +5,7 @@
 #include "appearance.h"
 #include "base.h"
 #include "biomes.h"
+#include "colormap.h"
 #include "detail.h"
 #include "edit.h"
 #include "fields.h"
@@ -18,6 +19,7 @@
 #include "query.h"
 #include "terrain.h"
 #include "tools.h"
+#include "waters.h"
 #include "world.h"
 
 #endif

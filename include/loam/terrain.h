@@ -44,6 +44,7 @@ typedef struct loam_properties {
     loam_display display;
     loam_light light;
     loam_water water;
+    loam_banding banding;
 } loam_properties;
 
 LOAM_API void loam_properties_init(loam_properties *properties, size_t size);

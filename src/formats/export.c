@@ -16,7 +16,9 @@
 
 const loam_fields *loam_export_fields(void)
 {
-    static const char *const maps[] = {"height", "normal", "slope", "flow", "sediment", "holes", NULL};
+    static const char *const maps[] = {"height", "normal",   "slope", "layers", "colour",
+                                       "flow",   "sediment", "holes", NULL};
+    static const char *const palettes[] = {"grass", "sand", "snow", "rock", "layers", NULL};
     static const char *const byte_orders[] = {"little", "big", NULL};
     static const loam_field fields[] = {
         {NUMBER_FIELD(loam_export_desc, rect, -1e12, 1e12), UNSET, .unit = "m",
@@ -34,6 +36,12 @@ const loam_fields *loam_export_fields(void)
          .help = "Simplify a mesh, keeping every point of it this near the ground"},
         {NUMBER_FIELD(loam_export_desc, eye, -1e12, 1e12), UNSET, .unit = "m",
          .help = "Give a mesh the mix of detail levels that a viewer here would get, all around"},
+        {TEXT_FIELD(loam_export_desc, layers),
+         .help = "Up to four layers for the channels of a layers map, such as rock,snow"},
+        {CHOICE_FIELD(loam_export_desc, palette, palettes), .initial = {LOAM_PALETTE_LAYERS},
+         .help = "Bands by height, or the ground layers, for a colour map or a .glb"},
+        {INT_FIELD(loam_export_desc, resolution, 0, 1 << 16),
+         .help = "Pixels of a colour .png or a .glb's texture; by default about one a sample"},
     };
     static const loam_fields table = FIELD_TABLE(loam_export_desc, fields);
     return &table;
@@ -60,6 +68,9 @@ static bool accept_desc(const loam_export_desc *given, loam_export_desc *desc, l
     }
     if (!isnan(desc->range[0]) && desc->map != LOAM_MAP_HEIGHT) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "--range is for heights, not for other maps");
+    }
+    if (desc->layers[0] && desc->map != LOAM_MAP_LAYERS) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "--layers goes with --map layers");
     }
     return desc->tile != 1 || FAIL(error, LOAM_ERROR_ARGUMENT, "a tile needs at least 2 samples a side");
 }
@@ -118,27 +129,43 @@ loam_rect lm_window_rect(const loam_terrain_info *info, loam_window window)
                         corner.z + (double)(window.z + window.depth - 1) * cell.z}};
 }
 
+static bool check_no_mesh(const loam_export_desc *desc, loam_error *error)
+{
+    return (isnan(desc->max_error) && isnan(desc->eye.x)) ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "--max-error and --eye are for meshes: .glb or .obj");
+}
+
 static bool write_image(export_job *job, image_form form, loam_error *error)
 {
-    if (!isnan(job->desc.max_error) || !isnan(job->desc.eye.x)) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "--max-error and --eye are for meshes: .glb or .obj");
+    const loam_export_desc *desc = &job->desc;
+    if (desc->resolution.x == 0 && desc->resolution.z == 0) {
+        return lm_export_images(job, form, error);
     }
-    return lm_export_images(job, form, error);
+    if (desc->map != LOAM_MAP_COLOUR || form.write != lm_png_write || desc->tile != 0 || desc->flip) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT,
+                    "--resolution is for a .glb, or a .png of --map colour with no --tile or --flip");
+    }
+    return lm_export_texture(job, error);
+}
+
+static bool check_no_image(const loam_export_desc *desc, loam_error *error)
+{
+    if (desc->map != LOAM_MAP_HEIGHT || !isnan(desc->range[0]) || desc->tile != 0 || desc->flip) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "--map, --range, --tile and --flip are for images");
+    }
+    return true;
 }
 
 static bool write_mesh(export_job *job, mesh_writer *write, loam_error *error)
 {
     const loam_export_desc *desc = &job->desc;
-    if (desc->map != LOAM_MAP_HEIGHT || !isnan(desc->range[0]) || desc->tile != 0 || desc->flip) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "--map, --range, --tile and --flip are for images, not meshes");
-    }
     if (!isnan(desc->max_error) && !isnan(desc->eye.x)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "--max-error and --eye each choose a mesh's detail; give one of them");
     }
     if (desc->local) {
         job->desc.eye = loam_to_world(&job->info.transform, desc->eye);
     }
-    return lm_export_mesh(job, write, error);
+    return check_no_image(desc, error) && lm_export_mesh(job, write, error);
 }
 
 static bool write_form(export_job *job, loam_error *error)
@@ -159,15 +186,19 @@ static bool write_form(export_job *job, loam_error *error)
     const char *extension = lm_extension(job->path);
     for (int32_t i = 0; i < COUNT_OF(images); i++) {
         if (lm_is_word(extension, images[i].extension)) {
-            return write_image(job, images[i].form, error);
+            return check_no_mesh(&job->desc, error) && write_image(job, images[i].form, error);
         }
     }
     if (lm_is_word(extension, ".glb") || lm_is_word(extension, ".obj")) {
         return write_mesh(job, lm_is_word(extension, ".glb") ? lm_glb_write : lm_obj_write, error);
     }
-    return FAIL(error, LOAM_ERROR_ARGUMENT,
-                "the extension of %s names no form that Loam writes: .png, .raw, .r16, .r32, .exr, .tif, .glb or .obj",
-                job->path);
+    if (lm_is_word(extension, ".json")) {
+        return check_no_image(&job->desc, error) && check_no_mesh(&job->desc, error) && lm_export_document(job, error);
+    }
+    return FAIL(
+        error, LOAM_ERROR_ARGUMENT,
+        "the extension of %s names no form that Loam writes: .png, .raw, .r16, .r32, .exr, .tif, .glb, .obj or .json",
+        job->path);
 }
 
 bool loam_export(const loam_world *world, loam_terrain terrain, const char *path, const loam_export_desc *desc,
@@ -183,9 +214,11 @@ bool loam_export(const loam_world *world, loam_terrain terrain, const char *path
         .info = loam_terrain_info_defaults(),
         .properties = loam_properties_defaults(),
         .path = path,
+        .layers = {.count = 4},
     };
     if (!accept_desc(desc, &job.desc, error) || !loam_terrain_get_info(world, terrain, &job.info, error) ||
-        !loam_terrain_get_properties(world, terrain, &job.properties, error) || !choose_window(&job, error)) {
+        !loam_terrain_get_properties(world, terrain, &job.properties, error) || !choose_window(&job, error) ||
+        (job.desc.layers[0] && !lm_layer_list_parse(job.desc.layers, &job.layers, error))) {
         return false;
     }
     const loam_vec2 first = lm_window_rect(&job.info, job.window).min;

@@ -17,7 +17,8 @@ typedef struct image_export {
     bool ranged; ///< Heights are stored as fractions of the report's range.
     uint64_t clipped;
     loam_extent tiles;
-    int32_t tile; ///< The one being written, row by row.
+    int32_t pages;      ///< Sets of tiles: 2 where the built-in layers need a second image.
+    int32_t page, tile; ///< Those being written. Tiles go row by row.
     loam_window window;
     image picture;
     double *band;
@@ -43,7 +44,8 @@ static uint8_t *fetch_row(void *context, int32_t row, loam_error *error)
     loam_window band = output->window;
     band.depth = MIN(BAND_ROWS, output->window.depth - (row - line));
     band.z += job->desc.flip ? output->window.depth - (row - line) - band.depth : row - line;
-    const double done = (output->tile + (double)row / output->window.depth) / (output->tiles.x * output->tiles.z);
+    const double page_done = (output->tile + (double)row / output->window.depth) / (output->tiles.x * output->tiles.z);
+    const double done = (output->page + page_done) / output->pages;
     if (line == 0 && (!lm_progress(&job->host->progress, "Exporting", done, error) ||
                       !lm_map_read(job, band, output->form.type.kind == SAMPLE_FLOAT, output->band, error))) {
         return NULL;
@@ -135,12 +137,15 @@ static loam_window tile_window(const image_export *output)
                          MIN(side, job->window.width - x), depth};
 }
 
-static char *tile_path(const export_job *job, int32_t x, int32_t y, loam_error *error)
+static char *tile_path(const export_job *job, int32_t page, int32_t x, int32_t y, loam_error *error)
 {
-    char path[PATH_SIZE + 32];
+    char path[PATH_SIZE + 64];
     const char *extension = lm_extension(job->path);
-    snprintf(path, sizeof path, "%.*s_x%d_y%d%s", (int)(extension - job->path), job->path, x, y, extension);
-    return lm_copy_text(&job->host->allocator, job->desc.tile ? path : job->path, error);
+    char place[32];
+    snprintf(place, sizeof place, "_x%d_y%d", x, y);
+    snprintf(path, sizeof path, "%.*s%s%s%s", (int)(extension - job->path), job->path, page ? "_2" : "",
+             job->desc.tile ? place : "", extension);
+    return lm_copy_text(&job->host->allocator, path, error);
 }
 
 typedef struct tile_file {
@@ -153,7 +158,11 @@ static bool write_tile(image_export *output, tile_file *file, loam_error *error)
     output->window = tile_window(output);
     output->picture.size = (loam_extent){output->window.width, output->window.depth};
     output->picture.place = place_of(output->job, output->window);
-    file->path = tile_path(output->job, output->tile % output->tiles.x, output->tile / output->tiles.x, error);
+    for (int32_t i = 0; output->pages > 1 && i < 4; i++) {
+        output->job->layers.layers[i] = 4 * output->page + i;
+    }
+    file->path =
+        tile_path(output->job, output->page, output->tile % output->tiles.x, output->tile / output->tiles.x, error);
     return file->path && lm_sink_open(&file->sink, file->path, error) &&
            output->form.write(&output->picture, &file->sink, error) && lm_sink_finish(&file->sink, error);
 }
@@ -162,11 +171,14 @@ static bool write_tile(image_export *output, tile_file *file, loam_error *error)
 static bool write_tiles(image_export *output, loam_error *error)
 {
     const loam_allocator *allocator = &output->job->host->allocator;
-    const int32_t count = output->tiles.x * output->tiles.z;
+    const int32_t tiles = output->tiles.x * output->tiles.z;
+    const int32_t count = output->pages * tiles;
     tile_file *files = lm_allocate_zeroed(allocator, (size_t)count, sizeof *files, error);
     bool done = files != NULL;
-    for (output->tile = 0; done && output->tile < count; output->tile++) {
-        done = write_tile(output, &files[output->tile], error);
+    for (int32_t i = 0; done && i < count; i++) {
+        output->page = i / tiles;
+        output->tile = i % tiles;
+        done = write_tile(output, &files[i], error);
     }
     done = done && lm_progress(&output->job->host->progress, "Exporting", 1, error);
     for (int32_t i = 0; files && i < count; i++) {
@@ -193,10 +205,15 @@ static bool count_tiles(image_export *output, loam_error *error)
                 output->tiles.x, output->tiles.z, MOST_TILES);
 }
 
-static void warn_of_losses(const image_export *output)
+static void report_doubts(const image_export *output)
 {
     const export_job *job = output->job;
     const loam_log *log = &job->host->log;
+    if (output->pages > 1) {
+        lm_log(log, LOAM_LOG_NOTE,
+               "the channels are grass, dirt, rock and sand, and in a second file, with _2 in its name, snow, "
+               "dry-grass, gravel and mud; --layers picks others");
+    }
     if (output->clipped > 0) {
         lm_log(log, LOAM_LOG_WARNING, "%llu samples lie outside --range, and were clipped to it",
                (unsigned long long)output->clipped);
@@ -205,7 +222,7 @@ static void warn_of_losses(const image_export *output)
         lm_log(log, LOAM_LOG_WARNING, "this form cannot mark the terrain's holes; --map holes writes them as a mask");
     }
     for (int32_t axis = 0; axis < 2 && job->desc.tile > 0; axis++) {
-        char *path = tile_path(job, axis ? 0 : output->tiles.x, axis ? output->tiles.z : 0, NULL);
+        char *path = tile_path(job, 0, axis ? 0 : output->tiles.x, axis ? output->tiles.z : 0, NULL);
         if (path && lm_file_exists(path)) {
             lm_log(log, LOAM_LOG_WARNING, "%s is left from another export, and an import would join it to these", path);
         }
@@ -216,7 +233,7 @@ static void warn_of_losses(const image_export *output)
 bool lm_export_images(export_job *job, image_form form, loam_error *error)
 {
     const loam_allocator *allocator = &job->host->allocator;
-    const int32_t channels = lm_map_channels(job->desc.map);
+    const int32_t channels = lm_map_channels(job);
     if (form.bare && channels > 1) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "this map has %d channels, so it needs a .png, .exr or .tif", channels);
     }
@@ -228,6 +245,7 @@ bool lm_export_images(export_job *job, image_form form, loam_error *error)
     image_export output = {
         .job = job,
         .form = form,
+        .pages = job->desc.map == LOAM_MAP_LAYERS && !job->desc.layers[0] ? 2 : 1,
         .band = lm_allocate(allocator, count * BAND_ROWS, sizeof(double), error),
         .row = lm_allocate(allocator, count, (size_t)form.type.size, error),
     };
@@ -241,7 +259,7 @@ bool lm_export_images(export_job *job, image_form form, loam_error *error)
                              .context = &output};
     done = done && write_tiles(&output, error);
     if (done) {
-        warn_of_losses(&output);
+        report_doubts(&output);
     }
     lm_release(allocator, output.band);
     lm_release(allocator, output.row);

@@ -1,6 +1,7 @@
 // Binary glTF 2.0: a node with a child for each piece, and one material.
 //
-// The JSON must come first in the file, but is only known last, so the binary data waits in a spool.
+// The JSON must come first in the file, but is only known last, so the pieces wait in a spool. The texture is written
+// after them, into the file itself, and the JSON has blanks for the two lengths that depend on it.
 #include "formats/mesh_file.h"
 #include "formats/spool.h"
 
@@ -11,8 +12,8 @@
 
 #include <stdarg.h>
 
-/// The header counts bytes in 32 bits. This leaves room for the JSON.
-#define LARGEST_DATA 4.2e9
+/// The header counts bytes in 32 bits, and rounds up to 4.
+#define LARGEST_FILE 0xfffffffcu
 
 // Numbers that glTF takes from OpenGL.
 enum {
@@ -20,11 +21,15 @@ enum {
     UNSIGNED_INT = 5125,
     FLOAT = 5126,
     VERTEX_BUFFER = 34962,
-    INDEX_BUFFER = 34963
+    INDEX_BUFFER = 34963,
+    LINEAR = 9729,
+    LINEAR_MIPMAP_LINEAR = 9987,
+    CLAMP_TO_EDGE = 33071
 };
 
 enum {
     VIEWS_A_PIECE = 4, ///< Positions, normals, UVs and indices. Each has one accessor, of the same number.
+    BLANK_SIZE = 10,
     COPY_SIZE = 1 << 20
 };
 
@@ -42,14 +47,21 @@ typedef struct glb_writer {
     piece_record *pieces;
     size_t count, capacity;
     file_sink *sink;
-    loam_error failure; ///< Of a write of JSON.
+    uint64_t texture_blank, buffer_blank; ///< Where in the file.
+    loam_error failure;                   ///< Of a write of JSON.
 } glb_writer;
+
+static bool check_size(uint64_t size, loam_error *error)
+{
+    return size <= LARGEST_FILE ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "a .glb holds 4 GiB at most; give --max-error, or a smaller --rect");
+}
 
 static bool add_data(glb_writer *writer, const void *bytes, size_t size, loam_error *error)
 {
     const size_t padding = (4 - size % 4) % 4;
-    if ((double)(writer->size + size) > LARGEST_DATA) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "a .glb holds 4 GB at most; give --max-error, or a smaller --rect");
+    if (!check_size(writer->size + size, error)) {
+        return false;
     }
     writer->size += size + padding;
     return lm_spool_write(&writer->data, writer->size - padding - size, bytes, size, error) &&
@@ -123,6 +135,19 @@ static void put_vector(glb_writer *writer, const char *key, loam_vec3 vector)
         lm_format_number(vector.z).text);
 }
 
+static uint64_t put_blank(glb_writer *writer)
+{
+    const uint64_t place = writer->sink->size;
+    put(writer, "%*s", BLANK_SIZE, "");
+    return place;
+}
+
+static bool fill_blank(const glb_writer *writer, uint64_t place, uint32_t number, loam_error *error)
+{
+    char digits[BLANK_SIZE + 1];
+    return lm_sink_write_at(writer->sink, place, digits, (size_t)snprintf(digits, sizeof digits, "%u", number), error);
+}
+
 static void put_nodes(glb_writer *writer)
 {
     put(writer, ",'scene':0,'scenes':[{'nodes':[0]}],'nodes':[{'name':'");
@@ -184,7 +209,19 @@ static void put_views(glb_writer *writer)
                 sizes[view], view == VIEWS_A_PIECE - 1 ? INDEX_BUFFER : VERTEX_BUFFER);
         }
     }
-    put(writer, "]");
+    put(writer, ",{'buffer':0,'byteOffset':%llu,'byteLength':", (unsigned long long)writer->size);
+    writer->texture_blank = put_blank(writer);
+    put(writer, "}]");
+}
+
+static void put_material(glb_writer *writer)
+{
+    put(writer, ",'images':[{'mimeType':'image/png','bufferView':%zu}]", VIEWS_A_PIECE * writer->count);
+    put(writer, ",'samplers':[{'magFilter':%d,'minFilter':%d,'wrapS':%d,'wrapT':%d}]", LINEAR, LINEAR_MIPMAP_LINEAR,
+        CLAMP_TO_EDGE, CLAMP_TO_EDGE);
+    put(writer, ",'textures':[{'source':0,'sampler':0}],'materials':[{'name':'ground','pbrMetallicRoughness':{");
+    put(writer, "'baseColorTexture':{'index':0},'metallicFactor':0,'roughnessFactor':%s}}]",
+        lm_format_number(loam_palette_preset(writer->file->job->desc.palette).roughness).text);
 }
 
 static bool write_json(glb_writer *writer, loam_error *error)
@@ -193,8 +230,10 @@ static bool write_json(glb_writer *writer, loam_error *error)
     put_nodes(writer);
     put_accessors(writer);
     put_views(writer);
-    put(writer, ",'materials':[{'name':'ground','pbrMetallicRoughness':{'metallicFactor':0}}]");
-    put(writer, ",'buffers':[{'byteLength':%llu}]}", (unsigned long long)writer->size);
+    put_material(writer);
+    put(writer, ",'buffers':[{'byteLength':");
+    writer->buffer_blank = put_blank(writer);
+    put(writer, "}]}");
     put(writer, "%*s", (int)((4 - writer->sink->size % 4) % 4), "");
     return writer->failure.code == LOAM_OK || pass_error(error, &writer->failure);
 }
@@ -223,16 +262,26 @@ static bool write_file(glb_writer *writer, loam_error *error)
         uint32_t version, file_size, json_size;
         char json_type[4];
     } header = {{'g', 'l', 'T', 'F'}, 2, 0, 0, {'J', 'S', 'O', 'N'}};
-    const struct {
+    struct {
         uint32_t size;
         char type[4];
-    } data_header = {(uint32_t)writer->size, "BIN"};
+    } data_header = {0, "BIN"};
     if (!lm_sink_append(sink, &header, sizeof header, error) || !write_json(writer, error)) {
         return false;
     }
     header.json_size = (uint32_t)(sink->size - sizeof header);
-    header.file_size = (uint32_t)(sink->size + sizeof data_header + writer->size);
-    return lm_sink_append(sink, &data_header, sizeof data_header, error) && copy_data(writer, error) &&
+    const uint64_t data_start = sink->size + sizeof data_header;
+    if (!lm_sink_append(sink, &data_header, sizeof data_header, error) || !copy_data(writer, error) ||
+        !lm_texture_write(writer->file->job, sink, error)) {
+        return false;
+    }
+    const uint32_t used = (uint32_t)(sink->size - data_start);
+    data_header.size = (used + 3) / 4 * 4;
+    header.file_size = (uint32_t)data_start + data_header.size;
+    return check_size(sink->size, error) && lm_sink_append(sink, "\0\0\0", data_header.size - used, error) &&
+           fill_blank(writer, writer->texture_blank, used - (uint32_t)writer->size, error) &&
+           fill_blank(writer, writer->buffer_blank, used, error) &&
+           lm_sink_write_at(sink, data_start - sizeof data_header, &data_header, sizeof data_header, error) &&
            lm_sink_write_at(sink, 0, &header, sizeof header, error);
 }
 
@@ -241,7 +290,7 @@ bool lm_glb_write(mesh_file *file, file_sink *sink, loam_error *error)
     glb_writer writer = {.file = file, .allocator = &file->job->host->allocator, .sink = sink};
     file->take = take_piece;
     file->context = &writer;
-    const bool done = lm_spool_open(&writer.data, writer.allocator, (uint64_t)LARGEST_DATA, error) &&
+    const bool done = lm_spool_open(&writer.data, writer.allocator, LARGEST_FILE, error) &&
                       lm_mesh_pieces(file, error) && write_file(&writer, error);
     lm_spool_close(&writer.data);
     lm_release(writer.allocator, writer.pieces);

@@ -253,12 +253,12 @@ static void report_scale(const heightmap *map)
     }
 }
 
-void lm_heightmap_report(const heightmap *map)
+void lm_heightmap_report(const heightmap *map, const char *fate)
 {
     report_scale(map);
     if (map->voids > 0) {
         const bool filled = map->grid.request.desc.nodata == LOAM_NODATA_FILL;
-        lm_log(&map->host->log, LOAM_LOG_NOTE, "%llu nodata samples %s", (unsigned long long)map->voids,
-               filled ? "were filled" : "became holes; --nodata fill closes them");
+        lm_log(&map->host->log, LOAM_LOG_NOTE, "%llu nodata samples %s%s", (unsigned long long)map->voids,
+               filled ? "were filled" : fate, filled ? "" : "; --nodata fill fills them smoothly");
     }
 }

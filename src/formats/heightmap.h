@@ -28,8 +28,8 @@ void lm_heightmap_close(heightmap *map);
 /// A loam_row_function whose context is a heightmap. A void that is not filled is NaN.
 bool lm_heightmap_row(void *context, int32_t row, float *heights, loam_error *error);
 
-/// Logs what reading all the rows has shown.
-void lm_heightmap_report(const heightmap *map);
+/// Logs what reading all the rows has shown. `fate` is what became of voids that were not filled.
+void lm_heightmap_report(const heightmap *map, const char *fate);
 
 /// The size of a unit of length that is not LOAM_UNIT_AUTO.
 double lm_unit_in_metres(loam_unit unit);

@@ -1,4 +1,6 @@
 // From a heightmap to a terrain: its settings, cell size and place.
+#include "formats/import.h"
+
 #include "formats/heightmap.h"
 
 #include <loam/heightfield.h>
@@ -42,6 +44,7 @@ const loam_fields *loam_import_fields(void)
         {CHOICE_FIELD(loam_import_desc, tiles, tiles), .help = "How the edges of files named like NAME_x0_y0 meet"},
         {BOOL_FIELD(loam_import_desc, flip), .help = "Reverse the rows"},
         {BOOL_FIELD(loam_import_desc, wrap), .help = "Make a torus, on which the first sample follows the last"},
+        {BOOL_FIELD(loam_import_desc, local), .help = "Heights that replace a terrain's are its own, not world y"},
     };
     static const loam_fields table = FIELD_TABLE(loam_import_desc, fields);
     return &table;
@@ -52,8 +55,12 @@ void loam_import_desc_init(loam_import_desc *desc, size_t size)
     lm_options_init(loam_import_fields(), desc, size);
 }
 
-static bool accept_desc(const loam_import_desc *given, loam_import_desc *desc, loam_error *error)
+bool lm_import_accept(const loam_world *world, file_input input, const loam_import_desc *given, loam_import_desc *desc,
+                      loam_error *error)
 {
+    if (!world || !input.name || (input.in_memory && !input.bytes)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "an import needs a world and a file");
+    }
     if (!lm_options_accept(loam_import_fields(), given, desc, "loam_import_defaults", error)) {
         return false;
     }
@@ -166,19 +173,18 @@ static loam_terrain import_input(loam_world *world, file_input input, const loam
 {
     loam_terrain terrain = {0};
     loam_import_desc desc;
-    if (!world || !input.name || (input.in_memory && !input.bytes)) {
-        lm_error_set(error, LOAM_ERROR_ARGUMENT, "an import needs a world and a file");
+    if (!lm_import_accept(world, input, given, &desc, error)) {
         return terrain;
     }
-    if (!accept_desc(given, &desc, error)) {
-        return terrain;
+    if (lm_is_word(lm_extension(input.name), ".json")) {
+        return lm_document_read(world, input, &desc, error);
     }
     heightmap map;
     if (lm_heightmap_open(&map, loam_world_get_desc(world), &desc, input, error)) {
         terrain = create_terrain(world, &map, error);
     }
     if (terrain.id != 0) {
-        lm_heightmap_report(&map);
+        lm_heightmap_report(&map, "became holes");
     }
     lm_heightmap_close(&map);
     return terrain;

@@ -9,9 +9,12 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
-int32_t lm_map_channels(loam_map map)
+int32_t lm_map_channels(const export_job *job)
 {
-    return map == LOAM_MAP_NORMAL ? 3 : 1;
+    if (job->desc.map == LOAM_MAP_LAYERS) {
+        return job->layers.count == 2 ? 3 : job->layers.count;
+    }
+    return job->desc.map == LOAM_MAP_NORMAL || job->desc.map == LOAM_MAP_COLOUR ? 3 : 1;
 }
 
 static size_t sample_count(loam_window window)
@@ -67,6 +70,47 @@ static bool read_bytes(const export_job *job, loam_channel channel, loam_window 
     return done;
 }
 
+static bool read_layers(const export_job *job, loam_window window, double *values, loam_error *error)
+{
+    const size_t count = sample_count(window);
+    const int32_t channels = lm_map_channels(job);
+    loam_layer_mix *mixes = lm_allocate(&job->host->allocator, count, sizeof *mixes, error);
+    const bool done = mixes && loam_read_layers(job->world, job->terrain, 0, window, mixes, error);
+    for (size_t i = 0; done && i < count; i++) {
+        for (int32_t channel = 0; channel < channels; channel++) {
+            int32_t weight = 0;
+            for (int32_t place = 0; channel < job->layers.count && place < COUNT_OF(mixes->ids); place++) {
+                weight += mixes[i].ids[place] == job->layers.layers[channel] ? mixes[i].weights[place] : 0;
+            }
+            *values++ = weight / 255.0;
+        }
+    }
+    lm_release(&job->host->allocator, mixes);
+    return done;
+}
+
+// Each texel is centred on its sample.
+static bool read_colours(const export_job *job, loam_window window, double *values, loam_error *error)
+{
+    const size_t count = sample_count(window);
+    const loam_vec2 cell = job->info.cell;
+    const loam_rect all = lm_window_rect(&job->info, job->window);
+    loam_colormap_desc desc = loam_colormap_defaults();
+    desc.palette = job->desc.palette;
+    desc.resolution = (loam_extent){job->window.width, job->window.depth};
+    desc.rect =
+        (loam_rect){{all.min.x - cell.x / 2, all.min.z - cell.z / 2}, {all.max.x + cell.x / 2, all.max.z + cell.z / 2}};
+    desc.part = (loam_window){window.x - job->window.x, window.z - job->window.z, window.width, window.depth};
+    uint8_t *texels = lm_allocate(&job->host->allocator, count, 4, error);
+    const bool done = texels && loam_colormap_bake(job->world, job->terrain, &desc, texels, error);
+    for (size_t i = 0; done && i < 3 * count; i++) {
+        const uint8_t byte = texels[i / 3 * 4 + i % 3];
+        values[i] = byte / 255.0;
+    }
+    lm_release(&job->host->allocator, texels);
+    return done;
+}
+
 typedef struct normal_rows {
     const export_job *job;
     loam_window window;
@@ -78,7 +122,7 @@ static bool read_normal_row(void *context, int32_t z, loam_error *error)
     const normal_rows *rows = context;
     const export_job *job = rows->job;
     const loam_transform *place = &job->info.transform;
-    const size_t channels = (size_t)lm_map_channels(job->desc.map);
+    const size_t channels = (size_t)lm_map_channels(job);
     double *pixel = rows->values + (size_t)z * (size_t)rows->window.width * channels;
     for (int32_t x = 0; x < rows->window.width; x++, pixel += channels) {
         const loam_ground ground = loam_sample_at(job->world, job->terrain, rows->window.x + x, rows->window.z + z);
@@ -102,6 +146,10 @@ bool lm_map_read(const export_job *job, loam_window window, bool keep_holes, dou
     switch (job->desc.map) {
     case LOAM_MAP_HEIGHT:
         return read_heights(job, window, keep_holes, values, error);
+    case LOAM_MAP_LAYERS:
+        return read_layers(job, window, values, error);
+    case LOAM_MAP_COLOUR:
+        return read_colours(job, window, values, error);
     case LOAM_MAP_FLOW:
         return read_bytes(job, LOAM_CHANNEL_FLOW, window, values, error);
     case LOAM_MAP_SEDIMENT:

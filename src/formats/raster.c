@@ -60,9 +60,10 @@ static bool open_by_form(raster *grid, loam_error *error)
     if (grid->request.desc.bits != 0 || grid->request.desc.samples.x != 0) {
         return lm_raw_open(grid, error);
     }
-    return FAIL(error, LOAM_ERROR_UNSUPPORTED,
-                "it is of no form that Loam reads: PNG, TIFF, EXR, .raw, .r16, .r32, .hgt or .asc; for bare samples "
-                "under another name, give --bits");
+    return FAIL(
+        error, LOAM_ERROR_UNSUPPORTED,
+        "it is of no form that Loam reads: PNG, TIFF, EXR, .raw, .r16, .r32, .hgt, .asc or .json; for bare samples "
+        "under another name, give --bits");
 }
 
 static bool name_the_file(const raster *grid, loam_error *error)

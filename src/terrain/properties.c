@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "terrain/appearance.h"
+#include "terrain/banding.h"
 #include "terrain/draft.h"
 #include "terrain/georeference.h"
 #include "terrain/look.h"
@@ -18,6 +19,7 @@ static const loam_field fields[] = {
     {STRUCT_FIELD(loam_properties, display, lm_display_table), .help = "Whether it is drawn, and how finely"},
     {STRUCT_FIELD(loam_properties, light, lm_light_table), .help = "Sun, sky, haze and fog"},
     {STRUCT_FIELD(loam_properties, water, lm_water_table), .help = "The look of the sea, lakes and rivers"},
+    {STRUCT_FIELD(loam_properties, banding, lm_banding_fields), .help = "What a colormap's bands are measured by"},
 };
 
 static const loam_fields table = FIELD_TABLE(loam_properties, fields);

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "terrain/layer_mix.h"
 #include "terrain/samples.h"
 
 #include <inttypes.h>
@@ -204,20 +205,62 @@ static bool check_inside(const grid *shape, loam_window window, loam_error *erro
                 window.width, window.depth, window.x, window.z, samples.x, samples.z);
 }
 
-bool loam_write_heights(loam_world *world, loam_terrain handle, loam_window window, const float *heights,
-                        loam_error *error)
+static bool write_window(loam_world *world, loam_terrain handle, loam_window window, edit_recipe recipe,
+                         loam_error *error)
 {
     draft edit;
-    if (!heights) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "the heights are NULL");
-    }
+
     if (!lm_window_check(window, 0, error) || !lm_draft_begin(&edit, world, error)) {
         return false;
     }
     terrain *land = lm_world_find(world, handle, error);
-    const height_source source = {window, heights};
+
     const bool ready =
-        land && check_inside(&land->grid, window, error) &&
-        lm_samples_edit(&edit, land, window, &(edit_recipe){.kernel = copy_heights, .context = &source}, error);
+        land && check_inside(&land->grid, window, error) && lm_samples_edit(&edit, land, window, &recipe, error);
     return lm_draft_end(&edit, ready, error);
+}
+
+bool loam_write_heights(loam_world *world, loam_terrain handle, loam_window window, const float *heights,
+                        loam_error *error)
+{
+    const height_source source = {window, heights};
+    return heights
+               ? write_window(world, handle, window, (edit_recipe){.kernel = copy_heights, .context = &source}, error)
+               : FAIL(error, LOAM_ERROR_ARGUMENT, "the heights are NULL");
+}
+
+typedef struct paint_source {
+    loam_window window;
+    const loam_layer_mix *mixes;
+} paint_source;
+
+static bool copy_paint(const void *context, const edit_tile *tile, loam_error *error)
+{
+    const paint_source *source = context;
+    loam_layer_mix *plane = tile->ground->planes[LOAM_CHANNEL_PAINT];
+    for (int32_t z = 0; z < tile->window.depth; z++) {
+        const loam_layer_mix *mix = source->mixes + (tile->window.z + z - source->window.z) * source->window.width +
+                                    tile->window.x - source->window.x;
+        for (int32_t x = 0; x < tile->window.width; x++, mix++) {
+            if (mix_total(*mix) > 255 || (mix->ids[0] | mix->ids[1] | mix->ids[2] | mix->ids[3]) >= LOAM_MAX_LAYERS) {
+                return FAIL(error, LOAM_ERROR_ARGUMENT,
+                            "paint needs layers below %d, and weights that add up to at most 255", LOAM_MAX_LAYERS);
+            }
+            layer_shares shares = {0};
+            for (int32_t i = 0; i < COUNT_OF(mix->ids); i++) {
+                add_share(&shares, mix->ids[i], mix->weights[i]);
+            }
+            plane[tile->first + z * CHUNK_SIDE + x] = lm_mix_of(&shares, mix_total(*mix));
+        }
+    }
+    return true;
+}
+
+bool loam_write_paint(loam_world *world, loam_terrain handle, loam_window window, const loam_layer_mix *paint,
+                      loam_error *error)
+{
+    const paint_source source = {window, paint};
+    const edit_recipe recipe = {.kernel = copy_paint, .context = &source, .channels = 1u << LOAM_CHANNEL_PAINT};
+    return paint ? write_window(world, handle, window, recipe, error)
+                 : FAIL(error, LOAM_ERROR_ARGUMENT, "the paint is NULL");
 }

@@ -5,7 +5,8 @@
 
 TEST(every_command_has_help_with_examples)
 {
-    static const char *const commands[] = {"generate", "import", "export", "info", "query", "check"};
+    static const char *const commands[] = {"generate", "import", "export", "info", "query",
+                                           "tools",    "apply",  "set",    "check"};
     for (int i = 0; i < COUNT_OF(commands); i++) {
         assert_holds(succeeds("loam --help"), commands[i]);
         assert_holds(succeeds("loam %s --help", commands[i]), "Examples:\n  ");

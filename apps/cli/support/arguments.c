@@ -126,11 +126,24 @@ static const cli_group *find_group(const parser *parse, const char *key)
     return NULL;
 }
 
+static void keep_list(cli_arguments *arguments, const loam_field *field, const char *value)
+{
+    for (size_t i = 0; i < 2 * CLI_MOST_LISTS; i += 2) {
+        if (!arguments->lists[i] || arguments->lists[i] == field->name) {
+            arguments->lists[i] = field->name;
+            arguments->lists[i + 1] = value;
+            return;
+        }
+    }
+}
+
 static void set_flag(const parser *parse, const cli_group *group, const char *key, const char *value)
 {
     const loam_field *field = loam_fields_find(group->table, key);
     loam_error error;
-    if (!loam_fields_set(group->table, group->values, key, value, &error)) {
+    if (field->type == LOAM_FIELD_POINTS || field->type == LOAM_FIELD_FLOATS) {
+        keep_list(parse->arguments, field, value);
+    } else if (!loam_fields_set(group->table, group->values, key, value, &error)) {
         // The library's message starts with the field's name, which the user knows as a flag.
         const size_t length = strlen(field->name);
         const bool named = strncmp(error.message, field->name, length) == 0 && error.message[length] == ' ';

@@ -15,9 +15,14 @@ void *cli_allocate(size_t count, size_t item_size)
 
 loam_world *cli_open_world(const cli_arguments *arguments)
 {
+    return cli_open_world_at(arguments, arguments->operands[0]);
+}
+
+loam_world *cli_open_world_at(const cli_arguments *arguments, const char *path)
+{
     const loam_world_desc desc = cli_world_desc(arguments);
     loam_error error;
-    loam_world *world = loam_world_open(arguments->operands[0], &desc, &error);
+    loam_world *world = loam_world_open(path, &desc, &error);
     if (!world) {
         cli_fail(&error);
     }
@@ -83,7 +88,7 @@ int cli_choose_terrain(const cli_arguments *arguments, const loam_world *world, 
         snprintf(labels[i].id, sizeof labels[i].id, "%u", terrains[i].id);
     }
     int32_t chosen = 0;
-    const int status = count == 0 ? cli_failure("%s has no terrain", arguments->operands[0])
+    const int status = count == 0 ? cli_failure("this world has no terrain")
                                   : choose_among(arguments->common.terrain, labels, count, &chosen);
     *terrain = terrains[chosen];
     free(labels);

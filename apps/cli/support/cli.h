@@ -49,6 +49,7 @@ enum {
 enum {
     CLI_MOST_GROUPS = 6,
     CLI_MOST_FLAGS = 128, ///< Different ones on one command line.
+    CLI_MOST_LISTS = 8,
     CLI_KEY_SIZE = 128,
     CLI_PATH_SIZE = 4096
 };
@@ -67,6 +68,7 @@ typedef struct cli_command {
     const char *summary;     ///< Paragraphs, which the help wraps.
     const char *examples[8];
     cli_group groups[CLI_MOST_GROUPS];
+    cli_group keys; ///< For the help alone: what KEY=VALUE operands may name.
 } cli_command;
 
 /// The flags that every command takes.
@@ -84,6 +86,8 @@ typedef struct cli_arguments {
     cli_common common;
     const loam_field *given[CLI_MOST_FLAGS];
     int given_count;
+    /// Flags of the list types are not set, but kept here as loam_edit takes its words.
+    const char *lists[2 * CLI_MOST_LISTS + 1];
 } cli_arguments;
 
 // arguments.c
@@ -157,6 +161,7 @@ cli_text cli_number(double value);
 
 /// Opens the world that the first operand names, or says why not and returns NULL.
 loam_world *cli_open_world(const cli_arguments *arguments);
+loam_world *cli_open_world_at(const cli_arguments *arguments, const char *path);
 
 /// All terrains of a world, oldest first. The caller frees them.
 loam_terrain *cli_list_terrains(const loam_world *world, int32_t *count);

@@ -25,8 +25,8 @@ static const char *numbers_placeholder(const loam_field *field)
         int32_t count;
         const char *placeholder;
     } known[] = {
-        {"range", 2, "MIN,MAX"},  {"size", 2, "M|WxD"},       {"cell", 2, "M|X,Z"},       {"samples", 2, "WxD"},
-        {"resolution", 2, "WxH"}, {"rect", 4, "X0,Z0,X1,Z1"}, {"brush", 3, "X,Z,RADIUS"}, {"tint", 3, "R,G,B"},
+        {"range", 2, "MIN,MAX"},  {"size", 2, "M|WxD"},       {"cell", 2, "M|X,Z"}, {"samples", 2, "WxD"},
+        {"resolution", 2, "WxH"}, {"rect", 4, "X0,Z0,X1,Z1"}, {"tint", 3, "R,G,B"},
     };
     for (int32_t i = 0; i < CLI_COUNT(known); i++) {
         if (field->count == known[i].count && strcmp(field->name, known[i].name) == 0) {
@@ -42,7 +42,12 @@ static const char *numbers_placeholder(const loam_field *field)
 cli_text cli_placeholder(const loam_field *field)
 {
     cli_text result = {""};
-    if (field->type == LOAM_FIELD_TEXT || field->type == LOAM_FIELD_CHOICE) {
+    if (field->type == LOAM_FIELD_POINTS || field->type == LOAM_FIELD_FLOATS) {
+        snprintf(result.text, sizeof result.text, "%s",
+                 field->type == LOAM_FIELD_POINTS ? "'X,Z X,Y,Z ...'" : "N,N,...");
+    } else if (strcmp(field->name, "brush") == 0) {
+        snprintf(result.text, sizeof result.text, "X,Z,RADIUS");
+    } else if (field->type == LOAM_FIELD_TEXT || field->type == LOAM_FIELD_CHOICE) {
         snprintf(result.text, sizeof result.text, "%s", field->count == CLI_PATH_SIZE ? "FILE" : "NAME");
     } else if (field->type != LOAM_FIELD_BOOL) {
         snprintf(result.text, sizeof result.text, "%s", numbers_placeholder(field));
@@ -86,7 +91,8 @@ static sentence describe_flag(const cli_group *group, const char *key, const loa
     }
     char value[256];
     loam_fields_get(group->table, group->values, key, value, sizeof value);
-    if (value[0] && strcmp(value, "false") != 0 && strncmp(value, "auto", 4) != 0) {
+    if (value[0] && strcmp(value, "false") != 0 &&
+        !(field->type == LOAM_FIELD_INT && strspn(value, "0,") == strlen(value)) && strncmp(value, "auto", 4) != 0) {
         append(&help, " [", value);
         append(&help, field->unit ? " " : "", field->unit ? field->unit : "");
         append(&help, "]", "");
@@ -94,16 +100,27 @@ static sentence describe_flag(const cli_group *group, const char *key, const loa
     return help;
 }
 
-static void print_flag(void *context, const char *key, const loam_field *field)
+// Ends a line of which `column` characters have been printed.
+static void print_description(int column, const char *text)
 {
-    const cli_text placeholder = cli_placeholder(field);
-    const int column = printf("  %s%s%s", cli_flag_name(key).text, placeholder.text[0] ? " " : "", placeholder.text);
     if (column + 2 > HELP_COLUMN) {
         printf("\n%*s", HELP_COLUMN, "");
     } else {
         printf("%*s", HELP_COLUMN - column, "");
     }
-    cli_print_wrapped(describe_flag(context, key, field).text, HELP_COLUMN);
+    cli_print_wrapped(text, HELP_COLUMN);
+}
+
+static void print_flag(void *context, const char *key, const loam_field *field)
+{
+    const cli_text placeholder = cli_placeholder(field);
+    const int column = printf("  %s%s%s", cli_flag_name(key).text, placeholder.text[0] ? " " : "", placeholder.text);
+    print_description(column, describe_flag(context, key, field).text);
+}
+
+static void print_key(void *context, const char *key, const loam_field *field)
+{
+    print_description(printf("  %s", key), describe_flag(context, key, field).text);
 }
 
 void cli_print_flags(const cli_group *group)
@@ -125,6 +142,11 @@ void cli_print_help(const cli_command *command)
             printf("\n%s:\n", command->groups[i].title);
         }
         cli_print_flags(&command->groups[i]);
+    }
+    if (command->keys.table) {
+        cli_group keys = command->keys;
+        printf("\n%s:\n", keys.title);
+        cli_visit_fields(keys.table, print_key, &keys);
     }
     cli_common common;
     cli_reset(cli_common_fields(), &common);

@@ -1,0 +1,5 @@
+#pragma once
+
+/// A whole file, or for "-" standard input, as UTF-8; UTF-16 is converted. The caller frees it. On failure it says
+/// why and returns NULL.
+char *read_text_file(const char *path);

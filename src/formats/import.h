@@ -1,0 +1,13 @@
+// What the kinds of import share.
+#pragma once
+
+#include <loam/formats.h>
+
+#include "formats/source.h"
+
+/// Copies the caller's settings over the defaults, and checks them and the other arguments.
+bool lm_import_accept(const loam_world *world, file_input input, const loam_import_desc *given, loam_import_desc *desc,
+                      loam_error *error);
+
+/// The JSON terrain document.
+loam_terrain lm_document_read(loam_world *world, file_input input, const loam_import_desc *desc, loam_error *error);
