@@ -157,13 +157,15 @@ static void note_if_near(void *context, const clearing *disc)
 {
     nearness *asked = context;
     const double x = disc->centre.x - asked->place.x, z = disc->centre.z - asked->place.z;
-    asked->found |= sqrt(x * x + z * z) < disc->radius + asked->distance;
+    asked->found |= sqrt(x * x + z * z) < 1.5 * disc->radius + asked->distance;
 }
 
 bool lm_near_clearing(const landform *form, loam_vec2 place, double distance)
 {
+    // Where arenas lie closer than that, a wider search could only find one everywhere.
+    distance = form->desc.arenas > 0 ? fmin(distance, form->desc.arena_spacing) : distance;
     nearness asked = {place, distance, false};
     const loam_rect area = {{place.x - distance, place.z - distance}, {place.x + distance, place.z + distance}};
-    lm_visit_clearings(form, area, 1, note_if_near, &asked);
+    lm_visit_clearings(form, area, 1.5, note_if_near, &asked);
     return asked.found;
 }

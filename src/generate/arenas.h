@@ -21,5 +21,5 @@ typedef void clearing_visitor(void *context, const clearing *disc);
 /// later one must win.
 void lm_visit_clearings(const landform *form, loam_rect area, double radii, clearing_visitor *visit, void *context);
 
-/// Whether level ground lies within `distance` of a place.
+/// Whether level ground, or the top of the slope round it, lies within `distance` of a place.
 bool lm_near_clearing(const landform *form, loam_vec2 place, double distance);

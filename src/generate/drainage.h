@@ -108,6 +108,8 @@ typedef struct block {
 /// The law's constants. Lengths are in features and heights in relief.
 typedef struct erosion_law {
     float length;      ///< The distance over which a hillside closes most of its gap to the bedrock.
+    float hillside;    ///< Smaller catchments, in square features, slide more than they wash, and have one slope.
+    float age;         ///< From 0 to 1: how much more the larger streams have cut than the small.
     float uplift;      ///< What the bedrock is multiplied by, to leave peaks at their height.
     float creep;       ///< Bumps narrower than this are smoothed away.
     float talus;       ///< The steepest slope that stands.

@@ -1,7 +1,6 @@
 // Filling windows of samples, tile by tile.
 #include "generate/generator.h"
 
-#include "generate/arenas.h"
 #include "generate/tile.h"
 
 #include "base/maths.h"
@@ -101,7 +100,7 @@ static int64_t find_taps(const lattice_axis *axis, double position, spline_taps 
     const float sharp[4] = {-t * s * s / 2, 1 - t * t * (5 - 3 * t) / 2, 1 - s * s * (5 - 3 * s) / 2, -s * t * t / 2};
     const float slope[4] = {-s * s / 2, t * (3 * t - 4) / 2, s * (4 - 3 * s) / 2, t * t / 2};
     for (int i = 0; i < 4; i++) {
-        taps->value[i] = smooth[i] + (sharp[i] - smooth[i]) * 0.4f;
+        taps->value[i] = smooth[i] + (sharp[i] - smooth[i]) * 0.6f;
         taps->slope[i] = slope[i] * per_metre;
     }
     return whole - 1;
@@ -133,74 +132,6 @@ static bool shape_from_surface(generator *maker, int32_t level, tile *part, loam
     return true;
 }
 
-typedef struct levelling {
-    generator *maker;
-    tile *part;
-    bool failed;
-    loam_error *error;
-} levelling;
-
-// The height of the land about a clearing's centre, so that what is cut and what is filled are about even.
-static bool land_height_at(generator *maker, loam_vec2 place, float *height, loam_error *error)
-{
-    const landform *form = &maker->form;
-    if (form->desc.erosion < 0.1 || form->has_sand) {
-        const double x[MOST_LANES] = {place.x}, z[MOST_LANES] = {place.z};
-        float heights[MOST_LANES];
-        BEST_KERNEL(lm_landform_heights)(form, (point_batch){x, z, 1}, heights);
-        *height = heights[0];
-        return true;
-    }
-    const int32_t level = MIN(2, maker->land.finest);
-    const lattice *grid = &maker->land.levels[level];
-    if (form->grid.domain == LOAM_DOMAIN_BOUNDED) {
-        place = (loam_vec2){CLAMP(place.x, -form->size.x / 2, form->size.x / 2),
-                            CLAMP(place.z, -form->size.z / 2, form->size.z / 2)};
-    }
-    spline_taps taps;
-    float relief[16], sum = 0;
-    const cell_rect texels = {find_taps(&grid->x, place.x, &taps), find_taps(&grid->z, place.z, &taps), 4, 4};
-    if (!lm_read_surface(&maker->land, level, &(surface_patch){texels, .relief = relief}, error)) {
-        return false;
-    }
-    for (int i = 0; i < COUNT_OF(relief); i++) {
-        sum += relief[i];
-    }
-    *height = BEST_KERNEL(lm_landform_metres)(form, sum / COUNT_OF(relief));
-    return true;
-}
-
-// The further the land is from the level, the longer the slope that joins them.
-static void level_clearing(void *context, const clearing *disc)
-{
-    levelling *job = context;
-    const landform *form = &job->maker->form;
-    tile *part = job->part;
-    float level = (float)disc->height;
-    if (isnan(level)) {
-        if (job->failed || !land_height_at(job->maker, disc->first_centre, &level, job->error)) {
-            job->failed = true;
-            return;
-        }
-        level = form->desc.island ? MAX(level, (float)(0.01 * form->desc.height)) : level;
-    }
-    // Every triangle that touches the disc is level.
-    const float radius = (float)disc->radius, flat = MIN(radius + 1.5f * (float)form->grid.cell, 2 * radius);
-    const float longest = CLEARING_REACH * radius - flat;
-    for (int32_t row = 0; row < part->depth; row++) {
-        for (int32_t column = 0; column < part->width; column++) {
-            const int32_t sample = row * TILE_PITCH + column;
-            const float x = (float)(part->x[column] - disc->centre.x), z = (float)(part->z[row] - disc->centre.z);
-            const float gap = part->heights[sample] - level, run = 0.3f * radius + 3 * fabsf(gap);
-            const float t = (sqrtf(x * x + z * z) - flat) / MIN(run, longest);
-            if (t < 1) {
-                part->heights[sample] = t <= 0 ? level : level + gap * t * t * (3 - 2 * t);
-                part->water[sample] = t <= 0 ? LOAM_DRY : part->water[sample];
-            }
-        }
-    }
-}
-
 static bool apply_own_functions(const landform *form, tile *part, loam_error *error)
 {
     for (int32_t row = 0; row < part->depth; row++) {
@@ -226,12 +157,16 @@ static bool make_tile(generator *maker, int32_t level, tile *part, loam_error *e
     part->has_water = false;
     if (level == 0) {
         BEST_KERNEL(lm_tile_from_landform)(form, form->desc.erosion > 0 ? 0.9f : 1, part);
-    } else if (!shape_from_surface(maker, level, part, error) || !lm_tile_add_water(&maker->land, part, error)) {
+    } else if (!shape_from_surface(maker, level, part, error)) {
         return false;
     }
-    levelling job = {maker, part, false, error};
-    lm_visit_clearings(form, part->area, CLEARING_REACH, level_clearing, &job);
-    if (job.failed || ((form->own_shape || form->desc.after.after) && !apply_own_functions(form, part, error))) {
+    // Rivers may cut through the slopes round a clearing, but not through its level ground.
+    drainage *land = &maker->land;
+    if (!lm_tile_level_clearings(land, part, true, error) || (level > 0 && !lm_tile_add_water(land, part, error)) ||
+        (part->has_water && !lm_tile_level_clearings(land, part, false, error))) {
+        return false;
+    }
+    if ((form->own_shape || form->desc.after.after) && !apply_own_functions(form, part, error)) {
         return false;
     }
     BEST_KERNEL(lm_tile_round)(part, maker->low, maker->high, maker->step);

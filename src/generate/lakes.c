@@ -9,7 +9,8 @@
 
 enum {
     LONGEST_OUTFLOW = 6, ///< Nodes from the hollow to where the river falls again.
-    SURROUND = 3         ///< Cells round the spine in which nothing may lie lower than the lake.
+    SURROUND = 3,        ///< Cells round the spine in which nothing may lie lower than the lake.
+    AROUND = (2 * SURROUND + 1) * (2 * SURROUND + 1)
 };
 
 #define LAKE_CHANCE 0.035f
@@ -49,7 +50,7 @@ static bool holds_water(const network *nodes, const lake_site *site, const float
     const lattice *grid = &nodes->land->levels[0];
     const float level = nodes->height[site->outlet];
     for (int32_t i = 0; i < site->count; i++) {
-        for (int32_t place = 0; place < (2 * SURROUND + 1) * (2 * SURROUND + 1); place++) {
+        for (int32_t place = 0; place < AROUND; place++) {
             const int32_t other = node_near(nodes, site->spine[i], place);
             if (other < 0 || taken[other] != 0 || (nodes->height[other] < level && is_beside(nodes, site, other))) {
                 return false;
@@ -81,6 +82,21 @@ static bool survey(const network *nodes, int32_t foot, const float *taken, lake_
     return site->count > 1 && fall < 0.05f && holds_water(nodes, site, taken);
 }
 
+// Rivers that come in over low ground reach the lake's level at its shore, and not in its middle.
+static void level_inflows(network *nodes, const lake_site *site)
+{
+    const float level = nodes->height[site->outlet];
+    for (int32_t i = 0; i < site->count; i++) {
+        for (int32_t place = 0; place < AROUND; place++) {
+            const int32_t other = node_near(nodes, site->spine[i], place);
+            if (nodes->height[nodes->receiver[other]] == level && nodes->height[other] < level + 0.02f &&
+                cells_between(nodes, site->spine[i], other) < LAKE_RADIUS) {
+                nodes->height[other] = MIN(nodes->height[other], level);
+            }
+        }
+    }
+}
+
 static lake dig(network *nodes, const lake_site *site, float *taken)
 {
     const float level = nodes->height[site->outlet];
@@ -88,11 +104,12 @@ static lake dig(network *nodes, const lake_site *site, float *taken)
         nodes->height[node] = level;
         taken[node] = 1;
     }
+    level_inflows(nodes, site);
     lake hollow = {.count = site->count, .level = level, .spine = {lm_network_place(nodes, site->spine[0])}};
     for (int32_t i = 0; i < site->count; i++) {
         const int32_t node = site->spine[i];
         nodes->floor[node] = MIN(nodes->spacing.x, nodes->spacing.z) * (0.5f + 0.5f * (nodes->z[node] - 0.5f));
-        for (int32_t place = 0; place < (2 * SURROUND + 1) * (2 * SURROUND + 1); place++) {
+        for (int32_t place = 0; place < AROUND; place++) {
             taken[node_near(nodes, node, place)] = 1;
         }
         if (i > 0) {

@@ -28,11 +28,13 @@ static double next_share(const landform *form, uint64_t *draw)
 static void prepare_field(const landform *form, uint64_t *draw, field_recipe recipe, noise_field *field)
 {
     const bool wraps = form->grid.domain == LOAM_DOMAIN_TORUS;
+    // Noise with one lattice point to a period would run straight round a torus.
+    const double longest = wraps ? sqrt(form->size.x * form->size.z) / 2 : INFINITY;
     const loam_noise_desc desc = {
         .seed = (uint32_t)next_bits(form, draw),
         .style = recipe.ridged ? LOAM_NOISE_RIDGED : LOAM_NOISE_FBM,
         .octaves = recipe.octaves,
-        .wavelength = recipe.wavelength * form->desc.feature_size,
+        .wavelength = fmin(recipe.wavelength * form->desc.feature_size, longest),
         .lacunarity = 2.03,
         .gain = recipe.gain,
         .period = wraps ? form->size : (loam_vec2){0, 0},
@@ -45,17 +47,17 @@ static void prepare_noise(landform *form, uint64_t *draw)
 {
     const double gain = 0.3 + 0.3 * form->desc.roughness;
     const double side = fmin(form->size.x, form->size.z) / form->desc.feature_size;
-    prepare_field(form, draw, (field_recipe){1.2, 3, 0.45, false}, &form->warp_x);
-    prepare_field(form, draw, (field_recipe){1.2, 3, 0.45, false}, &form->warp_z);
+    prepare_field(form, draw, (field_recipe){0.9, 3, 0.4, false}, &form->warp_x);
+    prepare_field(form, draw, (field_recipe){0.9, 3, 0.4, false}, &form->warp_z);
     prepare_field(form, draw, (field_recipe){2, 2, 0.5, false}, &form->ranges);
     prepare_field(form, draw, (field_recipe){1.4, 10, gain, true}, &form->crests);
     prepare_field(form, draw, (field_recipe){1, 10, gain, false}, &form->swells);
     prepare_field(form, draw, (field_recipe){3, 3, 0.3, false}, &form->routes);
     prepare_field(form, draw, (field_recipe){form->desc.endless ? 5 : side * 0.4, 5, 0.5, false}, &form->coast);
     prepare_field(form, draw, (field_recipe){0.16, 3, 0.5, false}, &form->shores);
-    const field_recipe dunes = {1.5, 4, 0.5, false}, gullies = {0.024, 3, 0.5, false};
+    const field_recipe dunes = {0.95, 4, 0.5, false}, gullies = {0.02, 3, 0.5, false};
     prepare_field(form, draw, form->has_sand ? dunes : gullies, &form->stripes);
-    prepare_field(form, draw, (field_recipe){0.02, 3, 0.5, false}, &form->rubble);
+    prepare_field(form, draw, (field_recipe){0.03, 4, 0.5, false}, &form->rubble);
 }
 
 static void prepare_strata(landform *form, uint64_t *draw)

@@ -20,7 +20,8 @@ static places warped(const landform *form, const places *at)
     if (form->desc.warp == 0) {
         return *at;
     }
-    const float distance = (float)((form->has_sand ? 0.4 : 0.9) * form->desc.warp * form->desc.feature_size);
+    const float distance =
+        (float)((form->has_sand ? 0.4 : 0.55 + 0.6 * form->desc.warp) * form->desc.warp * form->desc.feature_size);
     return (places){doubles_add(at->x, doubles_from_floats(noise(&form->warp_x, at, MOST_OCTAVES) * distance)),
                     doubles_add(at->z, doubles_from_floats(noise(&form->warp_z, at, MOST_OCTAVES) * distance))};
 }
@@ -64,25 +65,27 @@ static floats named_relief(const landform *form, const places *bent, floats mass
     const floats swells = noise(&form->swells, bent, octaves);
     const floats mask = floats_mix(noise(&form->ranges, bent, MOST_OCTAVES), floats_all(0.6f), massif * 0.9f);
     if (shape == LOAM_SHAPE_DUNES) {
-        return PLAIN + 0.22f * floats_ease(-0.7f, 0.7f, mask + 0.3f * swells);
+        return PLAIN + 0.27f * floats_ease(-0.7f, 0.7f, mask + 0.3f * swells);
     }
     floats tops = 0.55f + 0.8f * swells;
     if (form->desc.ridges > 0) {
         // Crests rise to peaks and sink to passes with the swells.
-        const floats crests = (0.1f + 1.05f * noise(&form->crests, bent, octaves)) * (0.9f + 0.6f * swells);
+        const floats crests = (0.1f + 1.05f * noise(&form->crests, bent, octaves)) * (0.88f + 0.95f * swells);
         tops = floats_mix(tops, crests, floats_all((float)form->desc.ridges));
     }
-    tops = floats_mix(floats_max(tops, floats_all(0)), floats_all(1), massif * massif * massif * 0.5f);
+    tops = floats_mix(floats_max(tops, floats_all(0)), floats_all(0.85f), massif * massif * massif * 0.6f);
+    // The highest ground is held back, so that the profile need not blunt it.
+    tops -= 0.6f * floats_max(tops - 0.75f, floats_all(0));
     const floats plains = 0.14f + 0.3f * floats_max(swells, floats_all(-0.45f));
     switch (shape) {
     case LOAM_SHAPE_MOUNTAINS:
-        return PLAIN + tops * (0.3f + 0.7f * floats_ease(-0.55f, 0.25f, mask));
+        return PLAIN + tops * (0.4f + 0.65f * floats_ease(-0.55f, 0.2f, mask));
     case LOAM_SHAPE_HILLS:
         return PLAIN + tops * (0.45f + 0.6f * floats_ease(-0.6f, 0.7f, mask));
     case LOAM_SHAPE_PLATEAU:
         return PLAIN + floats_mix(plains, floats_all(1), floats_ease(-0.3f, 0.15f, 0.7f * mask + (tops - 0.55f)));
     default:
-        return PLAIN + floats_mix(plains, tops * 1.1f, floats_ease(-0.1f, 0.5f, mask));
+        return PLAIN + floats_mix(plains, tops * 1.1f, floats_ease(-0.22f, 0.38f, mask));
     }
 }
 
@@ -90,13 +93,13 @@ static floats named_relief(const landform *form, const places *bent, floats mass
 // ever and never end.
 static floats clear_of_valleys(const landform *form, const places *bent, floats massif)
 {
-    const float valleys = (float)form->desc.valleys, bed = 0.045f * valleys;
+    const float valleys = (float)form->desc.valleys;
+    // They bend round the massif, which crowds the noise's contours there.
     const floats away =
         floats_abs(noise(&form->routes, bent, MOST_OCTAVES) + massif * massif * (0.5f * form->massif_side));
-    const floats side =
-        floats_clamp((away - bed * (1.0f + 1.5f * noise(&form->shores, bent, 1))) / (0.08f + 0.12f * valleys), 0, 1);
-    const floats rise = side * (2.0f - side);
-    return 1.0f - (1.0f - rise) * MIN(1, 4 * valleys);
+    const floats bed = 0.07f * valleys * (1.0f + 1.5f * noise(&form->shores, bent, 1)) * (1.0f + 2.0f * massif);
+    const floats below_rim = floats_clamp(1.0f - (away - bed) / (0.09f + 0.1f * valleys), 0, 1);
+    return 1.0f - below_rim * below_rim * MIN(1, 4.5f * valleys);
 }
 
 static floats inland(const landform *form, const places *at, const places *bent)
@@ -104,7 +107,7 @@ static floats inland(const landform *form, const places *at, const places *bent)
     const planar place = from_centre(form, at);
     const floats coast = noise(&form->coast, bent, MOST_OCTAVES);
     if (form->desc.endless) {
-        return floats_clamp(3.5f * coast + 0.1f + 2.0f * near_massif(form, place), -1, 1);
+        return floats_clamp(6.0f * coast + 0.3f + 2.0f * near_massif(form, place), -1, 1);
     }
     const planar share = {place.x * (float)(2 / form->size.x), place.z * (float)(2 / form->size.z)};
     const floats ragged = 0.8f - planar_length(share) + 0.8f * coast;
@@ -141,35 +144,42 @@ floats KERNEL(lm_bedrock_lanes)(const landform *form, const places *at, bool fin
     return form->desc.island ? sink_edges(form, relief, inland(form, at, &bent)) : relief;
 }
 
-// One train of dunes, from 0 to 1: a long back that faces the wind, a brink, and a short slip face.
-static floats dune_train(const landform *form, int32_t octave, places at, planar wave)
+typedef struct dune_lanes {
+    floats height; ///< From 0 to 1.
+    floats lee;    ///< 1 on the slip face, where no smaller dune can stand.
+} dune_lanes;
+
+// One train of dunes: a long back that faces the wind, a brink, and a short slip face.
+static dune_lanes dune_train(const landform *form, int32_t octave, places at, planar wind, float waves)
 {
-    const planar stripes = stripes_at(&form->stripes.octaves[octave], at, wave);
-    const floats phase = turns_of(stripes) + 0.5f, back = phase * (1 / 0.7f), face = (1.0f - phase) * (1 / 0.3f);
-    const floats crest =
-        floats_select(phase < 0.7f, back * back * (2.2f - 1.2f * back), face * face * (1.9f - 0.9f * face));
+    const float brink = 0.66f;
+    const planar stripes = stripes_at(&form->stripes.octaves[octave], at, (planar){wind.x * waves, wind.z * waves});
+    const floats phase = turns_of(stripes) + 0.5f, back = phase / brink, face = (1.0f - phase) / (1 - brink);
+    const floats sharp = floats_select(phase < brink, back * back * (1.7f - 0.7f * back), face * face * (2.0f - face));
     const floats rounded = floats_ease(0, 1, floats_min(back, face));
+    const floats profile = floats_mix(rounded, sharp, floats_all((float)form->desc.ridges));
     const floats strength = planar_length(stripes);
-    const floats profile = floats_mix(rounded, crest, floats_all((float)form->desc.ridges));
-    return 0.4f + (profile - 0.4f) * strength * (1.7f - 0.7f * strength);
+    return (dune_lanes){0.3f + (profile - 0.3f) * strength * (1.7f - 0.7f * strength),
+                        floats_ease(0.15f, 0.5f, face) * floats_ease(1.5f, 1, face) * strength};
 }
 
 floats KERNEL(lm_sand_lanes)(const landform *form, const places *at)
 {
     const places bent = warped(form, at);
     // Brinks snake from side to side.
-    const floats snake = noise(&form->swells, &(places){doubles_scale(at->x, 3), doubles_scale(at->z, 3)}, 2) *
-                         (float)(0.2 * form->desc.warp * form->desc.feature_size);
+    const floats snake = noise(&form->swells, &(places){doubles_scale(at->x, 2), doubles_scale(at->z, 2)}, 2) *
+                         (float)(0.3 * form->desc.warp * form->desc.feature_size);
     const places blown = {doubles_add(bent.x, doubles_from_floats(snake * form->wind_x)),
                           doubles_add(bent.z, doubles_from_floats(snake * form->wind_z))};
     const planar wind = {floats_all(form->wind_x), floats_all(form->wind_z)};
-    const planar cross = turn_planar(turn_planar(wind));
-    const floats large = dune_train(form, 0, blown, (planar){wind.x * 1.7f, wind.z * 1.7f});
-    const floats middle = dune_train(form, 2, blown, (planar){cross.x * 1.6f, cross.z * 1.6f});
-    const floats small = dune_train(form, 3, blown, (planar){wind.x * 1.9f, wind.z * 1.9f});
-    const float roughness = (float)form->desc.roughness;
-    floats sand = large * (0.5f + 0.2f * noise(&form->ranges, &bent, 1)) +
-                  ((middle * 0.16f + small * 0.05f) * (1.15f - large)) * roughness;
+    const dune_lanes large = dune_train(form, 0, blown, wind, 1.2f);
+    const dune_lanes middle = dune_train(form, 2, blown, turn_planar(wind), 0.9f);
+    const dune_lanes small = dune_train(form, 3, blown, wind, 1.3f);
+    // Small dunes crowd the troughs, in patches.
+    const floats patches = floats_ease(-0.4f, 0.4f, noise(&form->swells, &bent, 1)) * (1.0f - large.height);
+    const floats lesser = (middle.height - 0.4f) * 0.2f + (small.height - 0.4f) * 0.09f * patches * (1.0f - middle.lee);
+    floats sand = large.height * (0.5f + 0.2f * noise(&form->ranges, &bent, 1)) + 0.04f +
+                  lesser * (1.0f - 0.85f * large.lee) * (float)form->desc.roughness;
     if (form->desc.valleys > 0) {
         sand *= clear_of_valleys(form, &bent, near_massif(form, from_centre(form, at)));
     }

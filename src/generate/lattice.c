@@ -36,19 +36,24 @@ static lattice_axis axis_of(loam_domain domain, double size, double spacing, int
     return axis;
 }
 
+// Up to an erosion of 0.6 all streams cut deeper. Beyond, the large ones do, so that the peaks keep their height.
 static erosion_law law_of(const landform *form)
 {
-    const float erosion = (float)form->desc.erosion, young = MAX(0, 1 - 2.5f * erosion);
-    const float soft =
-        form->own_shape ? 0.3f : 1 - 0.6f * (float)form->desc.ridges - 0.4f * (float)form->desc.roughness;
+    const loam_generate_desc *desc = &form->desc;
+    const float erosion = MIN((float)desc->erosion, 0.6f), depth = erosion * (0.3f + erosion);
+    const float young = MAX(0, 1 - 2.5f * erosion), age = ((float)desc->erosion - erosion) / 0.4f;
+    const float smooth = 1 - (float)desc->roughness;
+    const float soft = form->own_shape ? 0.3f : 0.55f * (1 - (float)desc->ridges) + 0.45f * smooth;
     // Land that lies almost all under the sea is eroded as it was before it sank.
-    const bool has_shore = form->desc.island || form->sea < 0.5f;
+    const bool has_shore = desc->island || form->sea < 0.5f;
     return (erosion_law){
-        .length = 0.26f * erosion * (0.3f + erosion),
-        .uplift = form->own_shape ? 1 : 1 + 1.2f * erosion * (0.3f + erosion),
-        .creep = 0.004f + 0.04f * soft * soft * soft,
-        .talus = 3.4f + 30 * young * young,
-        .floor_width = (0.012f + 0.05f * (float)form->desc.valleys) * (1 - young),
+        .length = depth * (0.285f - 0.08f * smooth) * (1 - 0.12f * age),
+        .hillside = 1e-4f + 6e-3f * smooth * smooth,
+        .age = age,
+        .uplift = form->own_shape ? 1 : 1 + 2.2f * depth * depth + 0.35f * age,
+        .creep = 0.004f + 0.032f * soft * soft * soft,
+        .talus = 3.9f - 1.1f * smooth + 0.2f * age + 30 * young * young,
+        .floor_width = (0.012f + 0.05f * (float)desc->valleys) * (1 - young + 0.6f * age),
         .outlet = has_shore ? form->sea - 0.025f : -INFINITY,
         .silting = 0.02f * young,
     };
@@ -65,17 +70,18 @@ void lm_drainage_init(drainage *land, const landform *form, const loam_allocator
         .keeps_bedrock = form->own_shape || desc->erosion < 0.3,
         .has_rivers = wet && desc->rivers,
         .has_lakes = wet && desc->lakes,
-        .finest = 1,
     };
     const double least = FINEST_CELL * form->grid.cell;
     const double spacing =
         fmax(fmax(desc->feature_size / CELLS_A_FEATURE, 2 * least), fmax(form->size.x, form->size.z) / LARGEST_BASIN);
-    while (land->finest < MOST_LEVELS - 1 && spacing / (2 << land->finest) >= least) {
-        land->finest++;
-    }
-    for (int32_t level = 0; level <= land->finest; level++) {
-        land->levels[level] = (lattice){axis_of(form->grid.domain, form->size.x, spacing, level),
-                                        axis_of(form->grid.domain, form->size.z, spacing, level)};
+    for (int32_t level = 0; level < MOST_LEVELS; level++) {
+        const lattice grid = {axis_of(form->grid.domain, form->size.x, spacing, level),
+                              axis_of(form->grid.domain, form->size.z, spacing, level)};
+        if (level > 1 && fmax(grid.x.spacing, grid.z.spacing) < least) {
+            break;
+        }
+        land->levels[level] = grid;
+        land->finest = level;
     }
     // Land with an end is made row by row, so two rows of every level's blocks are worth keeping.
     const size_t megabytes = 3 * (size_t)land->levels[land->finest].x.blocks;

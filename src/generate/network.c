@@ -81,7 +81,6 @@ static bool read_bedrock_batch(network *nodes, int32_t first, int32_t count, loa
         }
         const int32_t node = first + i;
         nodes->bedrock[node] = uplifted(relief[i], land->law.uplift);
-        nodes->bedrock[node] = land->keeps_bedrock ? nodes->bedrock[node] : MIN(nodes->bedrock[node], 1.3f);
         if (relief[i] < land->law.outlet) {
             nodes->height[node] = nodes->fixed[node] ? MIN(nodes->height[node], relief[i]) : nodes->bedrock[node];
             nodes->fixed[node] = -1;
@@ -177,7 +176,8 @@ static passage passage_at(const network *nodes, int32_t node)
 {
     const vec2f ahead = lm_network_step(nodes, node, nodes->receiver[node]);
     const vec2f behind = lm_network_step(nodes, node, nodes->scratch[node]);
-    const float cut = nodes->fixed[node] ? 0 : 0.2f, swerve = 1.6f * nodes->chance[node];
+    const float cut = nodes->fixed[node] ? 0 : 0.2f,
+                swerve = (0.8f + 2 * (float)nodes->land->form->desc.warp) * nodes->chance[node];
     const vec2f heading = {(ahead.x - behind.x) / 2, (ahead.z - behind.z) / 2};
     return (passage){{(ahead.x + behind.x) * cut, (ahead.z + behind.z) * cut},
                      {heading.x - heading.z * swerve, heading.z + heading.x * swerve}};

@@ -50,6 +50,9 @@ bool lm_network_keep_reaches(network *nodes, float least_area, block *part, loam
 DECLARE_KERNEL(void, lm_network_route, (network * nodes));
 DECLARE_KERNEL(void, lm_network_apply_law, (network * nodes));
 
+/// The sediment, of 255, where a valley's floor meets its side.
+#define FOOT_SEDIMENT 90
+
 /// Draws the nodes as triangles into a block's surface.
 bool lm_network_draw(const network *nodes, block *part, loam_error *error);
 

@@ -31,18 +31,18 @@ void KERNEL(lm_network_route)(network *nodes)
     }
 }
 
+// The slope falls as the area to the power of 3/8, or in old land 1/2. Square roots give the same bits everywhere.
 void KERNEL(lm_network_apply_law)(network *nodes)
 {
     const erosion_law *law = &nodes->land->law;
-    // Smaller catchments than this are hillsides, which slide more than they wash, and so have one slope.
-    const float cell = nodes->spacing.x * nodes->spacing.z, hillside = 1.5e-3f;
     for (int32_t node = 0; node < nodes->count; node += LANES) {
-        const floats area = floats_load(nodes->area + node) * cell;
-        const floats root = floats_sqrt(area * 1e3f + hillside * 1e3f), fourth = floats_sqrt(root);
-        const floats power = fourth * floats_sqrt(fourth);
-        floats_store(nodes->ease + node, law->length * power);
-        const floats width = floats_sqrt(floats_sqrt(area));
-        const floats beyond = floats_min(width, floats_all(2.5f)) - 0.33f;
+        const floats area = floats_load(nodes->area + node) * (nodes->spacing.x * nodes->spacing.z);
+        const floats root = floats_sqrt((area + law->hillside) * 1e3f), fourth = floats_sqrt(root);
+        floats_store(nodes->ease + node,
+                     law->length * floats_mix(fourth * floats_sqrt(fourth), root, floats_all(law->age)));
+
+        // A stream too small for a floor gets a negative one: the distance to where it would begin.
+        const floats beyond = floats_min(floats_sqrt(floats_sqrt(area)), floats_all(2.5f)) - 0.33f;
         floats_store(nodes->width + node,
                      beyond * floats_select(beyond > 0, floats_all(law->floor_width), floats_all(0.15f)));
     }

@@ -131,9 +131,9 @@ typedef struct shape_controls {
 } shape_controls;
 
 static const shape_controls usual_controls[] = {
-    [LOAM_SHAPE_ISLAND] = {0.5, 0.7, 0.4, 0.5, 0.2},      [LOAM_SHAPE_HILLS] = {0.15, 0.05, 0.4, 0.45, 0.3},
-    [LOAM_SHAPE_MOUNTAINS] = {0.55, 0.8, 0.4, 0.6, 0.25}, [LOAM_SHAPE_DUNES] = {0.4, 0.9, 0.4, 0, 0},
-    [LOAM_SHAPE_PLATEAU] = {0.4, 0.5, 0.4, 0.6, 0.3},     [LOAM_SHAPE_FLAT] = {0, 0, 0, 0, 0},
+    [LOAM_SHAPE_ISLAND] = {0.45, 0.7, 0.4, 0.55, 0.22},  [LOAM_SHAPE_HILLS] = {0.15, 0.05, 0.4, 0.5, 0.3},
+    [LOAM_SHAPE_MOUNTAINS] = {0.5, 0.8, 0.4, 0.6, 0.25}, [LOAM_SHAPE_DUNES] = {0.4, 0.9, 0.4, 0, 0},
+    [LOAM_SHAPE_PLATEAU] = {0.4, 0.5, 0.4, 0.6, 0.3},    [LOAM_SHAPE_FLAT] = {0, 0, 0, 0, 0},
 };
 
 static void resolve_controls(loam_generate_desc *desc, const generator_grid *grid)
@@ -185,19 +185,36 @@ static bool check_together(const loam_generate_desc *desc, loam_error *error)
     if (desc->samples.x == 1 || desc->samples.z == 1) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "samples must be 0, or from 2 to %d, not 1", LOAM_MAX_SAMPLES);
     }
-    if (desc->arenas > 0 && desc->arena_radius > desc->arena_spacing / 6) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "arena_radius must be from 1 to %g m, a sixth of arena_spacing, not %g",
-                    desc->arena_spacing / 6, desc->arena_radius);
-    }
     return check_function(desc, "function", &desc->function, false, error) &&
            check_function(desc, "after", &desc->after, true, error);
+}
+
+// A clearing and its slopes must fit in an arena's cell, and round a torus.
+static bool check_clearings(const loam_generate_desc *desc, const generator_grid *grid, loam_error *error)
+{
+    const double side = desc->wrap ? MIN(grid->cells.x, grid->cells.z) * grid->cell : INFINITY;
+    if (desc->level_radius > side / 6) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "level_radius must be from 0 to %g m, a sixth of the torus, not %g",
+                    side / 6, desc->level_radius);
+    }
+    if (desc->arenas == 0) {
+        return true;
+    }
+    if (desc->arena_spacing < 8 * grid->cell) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "arena_spacing must be from %g m, 8 cells, to 1000000 m, not %g",
+                    8 * grid->cell, desc->arena_spacing);
+    }
+    const double room = fmin(side, desc->arena_spacing);
+    return desc->arena_radius <= room / 6 ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "arena_radius must be from 1 to %g m, a sixth of %s, not %g", room / 6,
+                room == side ? "the torus" : "arena_spacing", desc->arena_radius);
 }
 
 bool lm_settings_resolve(const loam_generate_desc *given, const loam_log *log, loam_generate_desc *desc,
                          generator_grid *grid, loam_error *error)
 {
     if (!lm_options_accept(&table, given, desc, "loam_generate_defaults", error) || !check_together(desc, error) ||
-        !resolve_grid(desc, log, grid, error)) {
+        !resolve_grid(desc, log, grid, error) || !check_clearings(desc, grid, error)) {
         return false;
     }
     resolve_controls(desc, grid);

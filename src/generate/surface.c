@@ -21,9 +21,6 @@ static float flow_of(float square_metres)
     return CLAMP((float)((int32_t)float_bits(square_metres) - (int32_t)float_bits(1)) * 0x1p-20f, 0, 255);
 }
 
-/// Of 255, where a valley's floor meets its side.
-#define FOOT_SEDIMENT 90
-
 // Loose ground lies deep on valley floors, and thins out up the slopes above them.
 static float sediment_of(const network *nodes, int32_t node)
 {
@@ -126,36 +123,4 @@ bool lm_network_draw(const network *nodes, block *part, loam_error *error)
         }
     }
     return true;
-}
-
-// Along one axis, by weights of 1, 2 and 1. The first and last rows are left out.
-static void blur(const network *nodes, const float *from, int32_t stride, float *to)
-{
-    for (int32_t node = nodes->cells.width; node < nodes->count - nodes->cells.width; node++) {
-        to[node] = 0.5f * from[node] + 0.25f * (from[node - stride] + from[node + stride]);
-    }
-}
-
-void lm_network_soften(network *nodes, surface *ground)
-{
-    const erosion_law *law = &nodes->land->law;
-    const float size = sqrtf(nodes->spacing.x * nodes->spacing.z), ratio = size * size / (law->creep * law->creep);
-    const float creep = 1 / (1 + ratio * ratio), scree = 0.7f / (1 + size * size * 2500);
-    const int32_t width = nodes->cells.width;
-    float *coarser = nodes->spare;
-    blur(nodes, coarser, 1, nodes->ease);
-    blur(nodes, nodes->ease, width, coarser);
-    for (int32_t row = 0, texel = 0; row < ground->texels.depth; row++) {
-        const int32_t z = (int32_t)(ground->texels.z - 2 * nodes->cells.z) + row, down = z & 1 ? width : -width;
-        for (int32_t column = 0; column < ground->texels.width; column++, texel++) {
-            const int32_t x = (int32_t)(ground->texels.x - 2 * nodes->cells.x) + column, across = x & 1 ? 1 : -1;
-            const float *near = coarser + z / 2 * width + x / 2;
-            const float smooth = (9 * near[0] + 3 * (near[across] + near[down]) + near[across + down]) / 16;
-            // Scree gathers at the foot of a slope, and streams keep their floors clear of it.
-            const float loose = (float)ground->sediment[texel] * (1.0f / FOOT_SEDIMENT);
-            const float change = smooth - ground->relief[texel];
-            const float gathered = scree * (loose < 1 ? 0.5f * creep + (1 - 0.5f * creep) * loose : MAX(0, 2 - loose));
-            ground->relief[texel] += change * (change > 0 ? gathered : creep * CLAMP(2 - loose, 0, 1));
-        }
-    }
 }

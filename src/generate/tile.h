@@ -53,6 +53,9 @@ DECLARE_KERNEL(void, lm_tile_from_landform, (const landform *form, float relief_
 /// Holds heights within limits, and rounds them to multiples of a power of two.
 DECLARE_KERNEL(void, lm_tile_round, (tile * part, float low, float high, float step));
 
+/// Makes the clearings level and dry, with or without the slopes that join them to the land.
+bool lm_tile_level_clearings(drainage *land, tile *part, bool with_slopes, loam_error *error);
+
 /// Carves rivers, rims lakes and fills both.
 bool lm_tile_add_water(drainage *land, tile *part, loam_error *error);
 

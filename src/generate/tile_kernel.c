@@ -52,24 +52,39 @@ static floats gullies(const landform *form, double spacing, places at, planar sl
         const floats scale = 1.0f / (planar_length(slope) + 0.05f);
         const planar across = {-slope.z * scale, slope.x * scale};
         const planar stripes = stripes_at(octave, at, (planar){across.x * GULLIES_A_CELL, across.z * GULLIES_A_CELL});
-        sum += stripes.x * strength * depth;
+        // The fold gives each groove a sharp bed.
+        sum += (floats_sqrt(floats_max(stripes.x + planar_length(stripes), floats_all(0)) * 2.0f) - 1.0f) * strength *
+               depth;
         const floats tilt = stripes.z * strength * (-6.28f * depth / wavelength);
         slope = (planar){slope.x + across.x * tilt, slope.z + across.z * tilt};
     }
     return sum;
 }
 
-static floats rubble(const landform *form, double spacing, places at)
+/// Two readings of the same noise, in metres at a slope of about 1.
+typedef struct rubble_lanes {
+    floats lumps;
+    floats crags; ///< Folded, so that it breaks along edges.
+} rubble_lanes;
+
+static rubble_lanes rubble(const landform *form, double spacing, places at)
 {
     const noise_field *field = &form->rubble;
-    floats sum = {0};
+    rubble_lanes sum = {0};
+    floats last = {0};
     for (const noise_octave *octave = field->octaves; octave < field->octaves + field->count; octave++) {
-        const float wavelength = (float)(1 / octave->x.frequency), share = visibility(2 * wavelength, spacing);
-        if (share == 0) {
+        const float wavelength = (float)(1 / octave->x.frequency);
+        const float size = wavelength * visibility(2 * wavelength, spacing);
+        if (size == 0) {
             break;
         }
         at = field->turned ? turn_places(at) : at;
-        sum += octave_2d(octave, at, share * wavelength);
+        const floats value = octave_2d(octave, at, 1);
+        sum.lumps += value * size;
+        // Each octave shows where the last one stands out, which gathers rocks into outcrops.
+        sum.crags +=
+            floats_clamp(value * 2.5f + last, -0.25f, 0.6f) * size * floats_clamp(0.6f + 2.0f * last, 0.15f, 1.2f);
+        last = value;
     }
     return sum;
 }
@@ -88,7 +103,10 @@ static floats fine_detail(const landform *form, double spacing, const places *at
     const planar slope = {ground->slope.x * usual, ground->slope.z * usual};
     const floats steepness = planar_length(slope), bare = floats_ease(90, 0, ground->sediment);
     const floats strength = floats_ease(0.15f, 0.8f, steepness) * bare * (2 * roughness);
-    floats detail = rubble(form, spacing, *at) * (0.015f * roughness + 0.05f * strength);
+    const rubble_lanes rocks = rubble(form, spacing, *at);
+    const floats exposed = floats_ease(0.35f, 0.9f, steepness) * floats_clamp(ground->relief * 1.6f, 0.3f, 1.2f) * bare;
+    floats detail =
+        rocks.lumps * (0.016f + 0.02f * bare) * sqrtf(roughness) + rocks.crags * exposed * (0.2f * roughness);
     if (mask_bits(strength > 0) && !form->has_sand) {
         detail += gullies(form, spacing, *at, slope, strength);
     }

@@ -156,10 +156,10 @@ static void carve_sample(const drainage *land, tile *part, int32_t sample)
         beyond < 0 ? level - depth * (1 - across * across) : level + brim * beyond / (beyond + 0.3f * radius);
     float shaped = channel + (ground - channel) * ease((beyond - shore) / (bank_reach(land, radius) - shore));
     // A river needs no banks where it runs through a lake or into the sea.
-    const bool drowned = level <= part->water[sample] || level <= 0;
+    const bool drowned = part->water[sample] > ground || level <= part->water[sample] || level <= 0;
     shaped = drowned ? MIN(shaped, ground) : shaped;
     part->heights[sample] = shaped;
-    if (beyond < shore && level > 0) {
+    if (beyond < shore && level > 0 && part->water[sample] <= ground) {
         part->water[sample] = MAX(part->water[sample], level);
         part->sediment[sample] = 255;
     }
