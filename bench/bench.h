@@ -44,6 +44,7 @@ loam_world *bench_world(int32_t threads);
 float *bench_field(void);
 
 // The suites, one a file.
+void bench_generate(bench_report *report);
 void bench_noise(bench_report *report);
 void bench_rays(bench_report *report);
 void bench_edits(bench_report *report);
