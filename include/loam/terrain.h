@@ -121,6 +121,7 @@ LOAM_API bool loam_terrain_free(loam_world *world, loam_terrain terrain, loam_er
 /// These act on all terrains of a group at once, and fail where it has none.
 LOAM_API bool loam_group_shift(loam_world *world, const char *group, loam_vec3 offset, loam_error *error);
 LOAM_API bool loam_group_rename(loam_world *world, const char *group, const char *name, loam_error *error);
+LOAM_API bool loam_group_hide(loam_world *world, const char *group, bool hidden, loam_error *error);
 LOAM_API bool loam_group_free(loam_world *world, const char *group, loam_error *error);
 
 /// The same place within a torus's first period, for a world point. Other terrains give the point back.

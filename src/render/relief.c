@@ -194,10 +194,11 @@ static bool ground_is_due(relief *maps, const scene *shown)
     for (int32_t i = 0; i < shown->count; i++) {
         const scene_terrain *land = &shown->terrains[i];
         layout = hash_mix(hash_mix(layout, land->handle.id), land->sea);
-        ground = lm_hash(&land->info.transform, sizeof land->info.transform, hash_mix(ground, land->info.hash));
-        ground = lm_hash(&land->sea_level, sizeof land->sea_level, ground);
+        layout = lm_hash(&land->info.transform, sizeof land->info.transform, layout);
+        layout = lm_hash(&land->sea_level, sizeof land->sea_level, layout);
+        ground = hash_mix(ground, land->info.hash);
     }
-    maps->edited_frames = ground == maps->seen_hash ? 0 : maps->edited_frames + 1;
+    maps->edited_frames = ground == maps->seen_hash || layout != maps->layout_hash ? 0 : maps->edited_frames + 1;
     maps->seen_hash = ground;
     if (layout == maps->layout_hash && (ground == maps->ground_hash || maps->edited_frames % STROKE_FRAMES > 1)) {
         return false;

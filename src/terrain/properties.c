@@ -187,6 +187,11 @@ bool loam_group_rename(loam_world *world, const char *group, const char *name, l
     return alter_group(world, group, (alteration){.key = "group", .text = name}, error);
 }
 
+bool loam_group_hide(loam_world *world, const char *group, bool hidden, loam_error *error)
+{
+    return alter_group(world, group, (alteration){.key = "display.hidden", .text = hidden ? "true" : "false"}, error);
+}
+
 bool loam_group_free(loam_world *world, const char *group, loam_error *error)
 {
     return alter_group(world, group, (alteration){0}, error);
