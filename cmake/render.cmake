@@ -2,7 +2,8 @@
 loam_library(loam_render render)
 pkg_check_modules(LOAM_GL REQUIRED egl glesv2)
 target_include_directories(loam_render SYSTEM PRIVATE ${LOAM_GL_INCLUDE_DIRS})
-target_link_libraries(loam_render PUBLIC loam PRIVATE ${CMAKE_DL_LIBS})
+pkg_check_modules(LOAM_STB REQUIRED IMPORTED_TARGET stb)
+target_link_libraries(loam_render PUBLIC loam PRIVATE PkgConfig::LOAM_STB ${CMAKE_DL_LIBS})
 
 set(shader_folder ${PROJECT_SOURCE_DIR}/src/render/shaders)
 file(GLOB shaders CONFIGURE_DEPENDS ${shader_folder}/*)

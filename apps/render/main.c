@@ -43,6 +43,7 @@ static const loam_fields flag_table = CLI_TABLE(render_flags, flag_fields);
 typedef struct job {
     render_flags flags;
     loam_world *world;
+    char folder[CLI_PATH_SIZE + 4]; ///< The one that holds the world.
     loam_camera camera;
     loam_canvas *canvas;
     loam_renderer *renderer;
@@ -67,6 +68,21 @@ static int check_flags(const render_flags *flags, const char *path)
     return flags->far <= flags->near ? cli_wrong_usage("--far must be greater than --near") : CLI_SUCCESS;
 }
 
+// Forests that end halfway across a small map would look like a fault in it.
+static void extend_forests(const loam_world *world, loam_terrain terrain, loam_scatter *scatter)
+{
+    loam_terrain_info info = loam_terrain_info_defaults();
+    if (!loam_terrain_get_info(world, terrain, &info, NULL) || info.domain != LOAM_DOMAIN_BOUNDED) {
+        return;
+    }
+    const double reach = 2.4 * fmax(info.size.x, info.size.z);
+    for (loam_scatter_rule *rule = scatter->rules; rule < scatter->rules + LOAM_SCATTER_RULES; rule++) {
+        if (rule->radius >= 1000) {
+            rule->radius = reach <= 10000 ? fmax(rule->radius, reach) : 1;
+        }
+    }
+}
+
 // The world is never saved, so these changes last for this picture only. A still picture from far off can afford
 // more detail than a walk.
 static bool prepare_terrains(job *work, loam_terrain chosen)
@@ -82,6 +98,9 @@ static bool prepare_terrains(job *work, loam_terrain chosen)
         display->hidden |= !(display->mask & (uint32_t)work->flags.mask);
         if (isnan(work->flags.eye.x) && display->detail == LOAM_DETAIL_WALK) {
             display->detail = LOAM_DETAIL_OVERVIEW;
+        }
+        if (isnan(work->flags.eye.x)) {
+            extend_forests(work->world, terrains[i], &properties.scatter);
         }
         done = done && loam_terrain_set_properties(work->world, terrains[i], &properties, &work->error);
     }
@@ -117,6 +136,7 @@ static bool draw(job *work)
     }
     loam_renderer_desc desc = loam_renderer_defaults();
     desc.load = loam_canvas_loader(work->canvas);
+    desc.folder = work->folder;
     desc.tier = work->flags.tier;
     work->renderer = loam_renderer_create(work->world, &desc, &work->error);
     loam_canvas_choose_depth(work->canvas, &work->camera);
@@ -180,6 +200,7 @@ int main(int count, char **words)
     const cli_arguments arguments = cli_parse(&command, count - 1, words + 1);
     int status = check_flags(&work.flags, arguments.operands[1]);
     if (status == CLI_SUCCESS) {
+        snprintf(work.folder, sizeof work.folder, "%s/..", arguments.operands[0]);
         work.world = cli_open_world(&arguments);
         status = work.world ? make_picture(&work, &arguments) : CLI_FAILURE;
     }

@@ -62,4 +62,73 @@ typedef struct loam_banding {
     double seed;            ///< Of the mottle.
 } loam_banding;
 
+/// Bytes in the name of an image or a model, with its closing zero.
+#define LOAM_ASSET_NAME_SIZE 128
+
+/// Layers beyond these look like dirt of another hue.
+#define LOAM_MATERIALS 12
+
+/// What a ground layer looks like. A relative file name starts from the renderer's folder.
+typedef struct loam_material {
+    char texture[LOAM_ASSET_NAME_SIZE];    ///< A PNG or JPEG that tiles, or empty for the built-in one.
+    char normal_map[LOAM_ASSET_NAME_SIZE]; ///< With green up, as in OpenGL; or empty to work one out from `texture`.
+    double repeat;                         ///< Metres. NaN, the default, keeps the layer's own.
+    double roughness;                      ///< Likewise.
+    double tint[3];                        ///< Multiplies red, green and blue.
+} loam_material;
+
+/// Blades grow on dry ground whose layer is grass or dry grass.
+typedef struct loam_grass {
+    double density; ///< Blades in a square metre near the camera. 0 for none.
+    double height;
+    double radius; ///< Metres at which they have melted into the ground. At most 200 cells.
+    double wind;   ///< It moves trees too.
+    /// On the built-in grass layer. Elsewhere they shift as the ground's colour does.
+    loam_colour root_colour, tip_colour;
+} loam_grass;
+
+typedef enum loam_footing {
+    LOAM_FOOTING_TURF,     ///< Grass and dry grass.
+    LOAM_FOOTING_ANYWHERE, ///< That is dry.
+    LOAM_FOOTING_LAYER,    ///< Add a built-in layer to this.
+} loam_footing;
+
+/// Where one model stands. Rules that differ only in `model`, `radius`, `card_distance` and `shadows` place alike.
+typedef struct loam_scatter_rule {
+    /// "conifer", "broadleaf", "bush", "rock", or one that the renderer was given. Empty is the first of those for the
+    /// first rule, and so on; and "rock" after that.
+    char model[LOAM_ASSET_NAME_SIZE];
+    double density; ///< In 100 square metres, within its patches. 0 turns the rule off.
+    double spacing; ///< The least, in metres. It caps the density.
+    double cover;   ///< About the share of the land that its patches take. 1 is everywhere.
+    double patch_size;
+    double scale[2];
+    double steepest;   ///< Degrees.
+    double heights[2]; ///< Above sea level.
+    loam_footing layer;
+    char biome[32]; ///< Thins it by that biome's weight. Empty for anywhere.
+    double align;   ///< From 0, upright, to 1, square to the slope.
+    double sink;    ///< Metres, at scale 1.
+    double radius;  ///< Metres out to which it is drawn.
+    /// Metres beyond which a picture stands in for the mesh; 0 for never. NaN, the default, is 30% of a radius from
+    /// 120 m, kept within 50 to 120 m. Rules aligned 0.3 or more keep their meshes.
+    double card_distance;
+    uint32_t seed;
+    bool shadows;
+} loam_scatter_rule;
+
+#define LOAM_SCATTER_RULES 8
+
+typedef enum loam_scatter_mode {
+    LOAM_SCATTER_AUTO, ///< On for generated land, and off for the rest.
+    LOAM_SCATTER_ON,
+    LOAM_SCATTER_OFF,
+} loam_scatter_mode;
+
+typedef struct loam_scatter {
+    loam_scatter_mode mode;
+    /// Their keys are conifers, broadleaves, bushes, rocks, and extra1 to extra4, which start off.
+    loam_scatter_rule rules[LOAM_SCATTER_RULES];
+} loam_scatter;
+
 #endif

@@ -17,6 +17,7 @@
 #include "mesh.h"
 #include "noise.h"
 #include "query.h"
+#include "scatter.h"
 #include "terrain.h"
 #include "tools.h"
 #include "waters.h"

@@ -26,6 +26,8 @@ typedef struct loam_renderer_desc {
     loam_gl_loader *load;
     int32_t tile_megabytes; ///< The most GPU memory for terrain tiles. The default is 48.
     int32_t shadow_size;    ///< Texels along a cascade's side. The default is 2048; the phone tier halves it.
+    /// Where relative names of images are looked for, before the working folder. It is copied, and may be NULL.
+    const char *folder;
 } loam_renderer_desc;
 
 LOAM_API void loam_renderer_desc_init(loam_renderer_desc *desc, size_t size);
@@ -81,6 +83,8 @@ typedef enum loam_pass {
     LOAM_PASS_WATER = 1 << 3,
     LOAM_PASS_SHADOWS = 1 << 4, ///< The cascades.
     LOAM_PASS_RELIEF = 1 << 5,  ///< Hills' shadows at any distance, their reflections, and occlusion in valleys.
+    LOAM_PASS_GRASS = 1 << 6,
+    LOAM_PASS_SCATTER = 1 << 7,
     LOAM_PASS_ALL = 0x7fffffff,
 } loam_pass;
 
@@ -104,6 +108,25 @@ typedef enum loam_output {
 /// It may bind its own programs, vertex arrays, buffers and textures, but not call the renderer.
 typedef void loam_caster_function(void *context, const float matrix[16], int32_t cascade);
 
+/// A frame draws the nearest so many of its decals.
+#define LOAM_MAX_DECALS 32
+
+typedef enum loam_decal_shape {
+    LOAM_DECAL_BLOT, ///< Soft and ragged, as a scorch mark is.
+    LOAM_DECAL_RECTANGLE,
+} loam_decal_shape;
+
+/// A mark that lies on the ground and its grass, cast from straight above.
+typedef struct loam_decal {
+    loam_vec3 centre; ///< It reaches as far above and below this as it is long.
+    loam_vec2 size;
+    double turn; ///< Degrees about y. At 0 the top of its image is north.
+    loam_colour colour;
+    double opacity;
+    loam_decal_shape shape;
+    const char *image; ///< A PNG or JPEG that multiplies colour and opacity, or NULL.
+} loam_decal;
+
 typedef struct loam_frame {
     uint32_t struct_size;
     uint32_t passes; ///< Bits of loam_pass. The default is all.
@@ -114,6 +137,8 @@ typedef struct loam_frame {
     const loam_light *light; ///< NULL for that of the oldest terrain drawn.
     loam_caster_function *draw_casters;
     void *context;
+    const loam_decal *decals; ///< Later ones cover earlier ones.
+    int32_t decal_count;
 } loam_frame;
 
 LOAM_API void loam_frame_init(loam_frame *frame, size_t size);
@@ -149,9 +174,40 @@ LOAM_API const char *loam_light_shader(void);
 LOAM_API bool loam_renderer_bind_light(loam_renderer *renderer, uint32_t first_unit, uint32_t binding,
                                        loam_error *error);
 
+typedef struct loam_model_vertex {
+    float position[3]; ///< Metres from the model's foot, with y up.
+    float normal[3];
+    float uv[2];     ///< From the image's top left. It repeats.
+    float colour[3]; ///< Linear. It multiplies the image.
+    float openness;  ///< The share of the sky's light that reaches here.
+    float sway;      ///< Metres that a strong wind moves it.
+    float leafiness; ///< From 0, solid, to 1, which lets light through.
+    float image;     ///< An index into the model's images.
+} loam_model_vertex;
+
+/// Four bytes of sRGB and alpha for each pixel, from the top row down. Alpha below a half cuts the surface away.
+typedef struct loam_model_image {
+    const uint8_t *pixels;
+    int32_t width, height;
+} loam_model_image;
+
+/// Triangles, drawn from both sides.
+typedef struct loam_model {
+    const loam_model_vertex *vertices;
+    const uint32_t *indices;
+    const loam_model_image *images; ///< At most 16, each resampled to 512 x 512. With none, colours alone count.
+    int32_t vertex_count, index_count, image_count;
+} loam_model;
+
+/// Copies a model to the GPU, under the name by which scatter rules ask for it. It replaces any other of that name,
+/// built-in ones too.
+LOAM_API bool loam_renderer_set_model(loam_renderer *renderer, const char *name, const loam_model *model,
+                                      loam_error *error);
+
 /// Of the last loam_render. Patches, triangles and instances are those of the camera's view, shadows aside.
 typedef struct loam_render_stats {
     uint64_t patches, triangles, instances;
+    uint64_t blades; ///< Of grass, with those that the GPU then drops. Instances are scatter alone.
     uint64_t tiles_uploaded;
     uint64_t gpu_bytes;    ///< All that the renderer holds, but for `shadow_bytes`.
     uint64_t tile_bytes;   ///< The part of that in terrain tiles.

@@ -45,6 +45,9 @@ typedef struct loam_properties {
     loam_light light;
     loam_water water;
     loam_banding banding;
+    loam_material materials[LOAM_MATERIALS]; ///< By layer. Their keys are the layers' names.
+    loam_grass grass;
+    loam_scatter scatter;
 } loam_properties;
 
 LOAM_API void loam_properties_init(loam_properties *properties, size_t size);

@@ -36,7 +36,7 @@
 
 enum {
     MOST_FIELD_NUMBERS = 6,     ///< In one field.
-    LARGEST_FIELD_STRUCT = 4096 ///< Bytes in a struct that a table describes.
+    LARGEST_FIELD_STRUCT = 8192 ///< Bytes in a struct that a table describes.
 };
 
 /// Zeroes a struct, and gives each field its default.

@@ -142,3 +142,26 @@ bool lm_view_sees(const pass_view *view, loam_vec3 centre, double radius)
     }
     return true;
 }
+
+bool lm_view_sees_box(const pass_view *view, const loam_transform *transform, loam_box box)
+{
+    const loam_vec3 half = vec3_scale(vec3_subtract(box.max, box.min), 0.5);
+    const loam_vec3 centre = loam_to_world(transform, vec3_add(box.min, half));
+    for (int32_t i = 0; i < view->plane_count; i++) {
+        const loam_vec3 normal = view->planes[i].normal;
+        const double radius = half.x * fabs(vec3_dot(normal, transform->x_axis)) +
+                              half.y * fabs(vec3_dot(normal, transform->y_axis)) +
+                              half.z * fabs(vec3_dot(normal, transform->z_axis));
+        if (vec3_dot(normal, centre) + view->planes[i].offset < -radius) {
+            return false;
+        }
+    }
+    return true;
+}
+
+double lm_distance_to_box(loam_box box, loam_vec3 point)
+{
+    return vec3_length(
+        vec3_subtract(point, (loam_vec3){CLAMP(point.x, box.min.x, box.max.x), CLAMP(point.y, box.min.y, box.max.y),
+                                         CLAMP(point.z, box.min.z, box.max.z)}));
+}

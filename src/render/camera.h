@@ -3,6 +3,7 @@
 
 #include <loam/detail.h>
 #include <loam/render.h>
+#include <loam/terrain.h>
 
 typedef struct float4 {
     float x, y, z, w;
@@ -47,6 +48,7 @@ typedef struct pass_view {
     matrix4 matrix;
     loam_plane planes[6]; ///< In the world.
     int32_t plane_count;
+    bool is_coarse; ///< A wide shadow map, for which cards will do.
 } pass_view;
 
 /// Culls by the four sides alone, since what the near and far planes are depends on the host's depth state.
@@ -56,3 +58,6 @@ pass_view lm_view_from_matrix(const matrix4 *matrix, loam_vec3 eye);
 void lm_view_limit(pass_view *view, loam_vec3 point, loam_vec3 direction, double distance);
 
 bool lm_view_sees(const pass_view *view, loam_vec3 centre, double radius);
+bool lm_view_sees_box(const pass_view *view, const loam_transform *transform, loam_box box);
+
+double lm_distance_to_box(loam_box box, loam_vec3 point);

@@ -4,8 +4,7 @@
 #define CASTER_REACH 150.0
 // Each cascade reaches this many times as far as the one before.
 #define CASCADE_RATIO 3.3
-// Nothing that Loam draws stands higher than this above the ground.
-#define TALLEST_CASTER 100.0
+#define FARTHEST_SHADOWS 3000.0
 
 void lm_cascades_free(cascade_set *set, const gl_api *gl)
 {
@@ -50,6 +49,7 @@ static pass_view fit_cascade(const loam_renderer *renderer, double start, cascad
     fitted->to_texture = lm_matrix_from_rows(unit);
     const matrix4 matrix = lm_matrix_from_rows(clip);
     pass_view view = lm_view_from_matrix(&matrix, shown->camera.eye);
+    view.is_coarse = start > 80;
     lm_view_limit(&view, shown->camera.eye, sun.forward, near + length);
     lm_view_limit(&view, shown->camera.eye, shown->sun, -near);
     return view;
@@ -83,13 +83,22 @@ static bool draw_cascade(loam_renderer *renderer, const pass_view *view, int32_t
     return true;
 }
 
-static bool has_casters_near(const scene *shown)
+// From the air nothing is near, so the cascades reach out, in steps that keep shadows still in between. Where even
+// the farthest trees are out of their reach they are not needed, and this is 0.
+static double shadow_distance(const scene *shown)
 {
-    bool found = shown->frame.draw_casters != NULL;
+    double clearance = INFINITY;
     for (int32_t i = 0; i < shown->count; i++) {
-        found |= shown->terrains[i].viewer.clearance < 2 * shown->light.shadow_distance + TALLEST_CASTER;
+        clearance = MIN(clearance, shown->terrains[i].viewer.clearance);
     }
-    return found;
+    double distance = shown->light.shadow_distance;
+    if (clearance > FARTHEST_SHADOWS) {
+        return shown->frame.draw_casters ? distance : 0;
+    }
+    while (distance > 0 && distance < MIN(6 * clearance, FARTHEST_SHADOWS)) {
+        distance *= 1.5;
+    }
+    return distance;
 }
 
 bool lm_cascades_draw(loam_renderer *renderer, loam_error *error)
@@ -98,12 +107,12 @@ bool lm_cascades_draw(loam_renderer *renderer, loam_error *error)
     const scene *shown = &renderer->scene;
     cascade_set *set = &renderer->cascades;
     set->count = 0;
-    if (!scene_has(shown, LOAM_PASS_SHADOWS) || shown->light.shadow_distance <= 0 || !has_casters_near(shown)) {
+    if (!scene_has(shown, LOAM_PASS_SHADOWS) || shadow_distance(shown) <= 0) {
         return true;
     }
     const bool is_phone = renderer->desc.tier == LOAM_TIER_PHONE;
     const int32_t count = is_phone ? 2 : MOST_CASCADES, side = renderer->desc.shadow_size / (is_phone ? 2 : 1);
-    const double distance = shown->light.shadow_distance * (is_phone ? 0.2 : 1);
+    const double distance = shadow_distance(shown) * (is_phone ? 0.2 : 1);
     lm_cascades_allocate(set, gl, side, count);
     if (!set->framebuffer) {
         const GLenum none = GL_NONE;

@@ -161,7 +161,7 @@ uint64_t lm_texture_bytes(const texture *measured)
 
 void lm_gl_attribute(const gl_api *gl, GLuint index, GLenum type, size_t stride, size_t offset, GLuint divisor)
 {
-    const void *place = (const void *)offset; // NOLINT(performance-no-int-to-ptr): GL takes offsets as pointers
+    const void *place = buffer_offset(offset);
     if (type == GL_INT) {
         gl->VertexAttribIPointer(index, 4, type, (GLsizei)stride, place);
     } else {

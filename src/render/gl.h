@@ -52,6 +52,9 @@ typedef enum texture_unit {
     UNIT_CURRENTS,
     UNIT_ALBEDOS,
     UNIT_BUMPS,
+    UNIT_MODEL,
+    UNIT_CARD_COLOURS,
+    UNIT_CARD_NORMALS,
     UNIT_COUNT,
     LIGHT_UNITS = UNIT_HEIGHTS
 } texture_unit;
@@ -87,6 +90,12 @@ void lm_texture_bind(const gl_api *gl, const texture *bound, uint32_t unit);
 void lm_texture_write(const gl_api *gl, const texture *written, int32_t layer, const void *texels);
 void lm_texture_make_mipmaps(const gl_api *gl, const texture *filtered);
 uint64_t lm_texture_bytes(const texture *measured);
+
+/// GL takes an offset into a buffer as a pointer.
+static inline const void *buffer_offset(size_t offset)
+{
+    return (const void *)offset; // NOLINT(performance-no-int-to-ptr)
+}
 
 /// Points an attribute of four GL_INT or GL_FLOAT into the bound array buffer. With a divisor of 1 it is instanced.
 void lm_gl_attribute(const gl_api *gl, GLuint index, GLenum type, size_t stride, size_t offset, GLuint divisor);

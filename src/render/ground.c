@@ -22,7 +22,9 @@ enum {
 struct patch_instance {
     int32_t x, z, end_x, end_z;
     int32_t tile_x, tile_z, parent_x, parent_z;
-    float morph_start, morph_rate, step, level;
+    float morph_start, morph_rate, shares_palette, level;
+    uint8_t palette[TILE_LAYERS];
+    uint32_t decals, unused;
 };
 
 struct claimed_patch {
@@ -69,6 +71,7 @@ bool lm_ground_init(ground_state *ground, const gl_api *gl, const loam_allocator
     lm_gl_attribute(gl, 0, GL_INT, sizeof(patch_instance), offsetof(patch_instance, x), 1);
     lm_gl_attribute(gl, 1, GL_INT, sizeof(patch_instance), offsetof(patch_instance, tile_x), 1);
     lm_gl_attribute(gl, 2, GL_FLOAT, sizeof(patch_instance), offsetof(patch_instance, morph_start), 1);
+    lm_gl_attribute(gl, 3, GL_INT, sizeof(patch_instance), offsetof(patch_instance, palette), 1);
     lm_release(allocator, indices);
     return true;
 }
@@ -115,21 +118,27 @@ static int by_distance(const void *first, const void *second)
     return (a->distance > b->distance) - (a->distance < b->distance);
 }
 
-static int64_t select_patches(loam_renderer *renderer, const scene_terrain *land, const pass_view *view,
-                              loam_error *error)
+int64_t lm_select_patches(const scene *shown, const scene_terrain *land, const loam_detail_desc *desc,
+                          loam_patch **patches, size_t *capacity, loam_error *error)
 {
-    ground_state *ground = &renderer->ground;
-    const loam_detail_desc desc = detail_for(renderer, land, view);
     for (;;) {
-        const int64_t count = loam_select_patches(renderer->scene.world, land->handle, &desc, ground->patches,
-                                                  (int64_t)ground->patch_capacity, error);
-        if (count <= (int64_t)ground->patch_capacity) {
+        const int64_t count =
+            loam_select_patches(shown->world, land->handle, desc, *patches, (int64_t)*capacity, error);
+        if (count <= (int64_t)*capacity) {
             return count;
         }
-        if (!RESERVE(renderer->scene.allocator, ground->patches, ground->patch_capacity, (size_t)count, error)) {
+        if (!RESERVE(shown->allocator, *patches, *capacity, (size_t)count, error)) {
             return -1;
         }
     }
+}
+
+static int64_t select_patches(loam_renderer *renderer, const scene_terrain *land, const pass_view *view,
+                              loam_error *error)
+{
+    const loam_detail_desc desc = detail_for(renderer, land, view);
+    return lm_select_patches(&renderer->scene, land, &desc, &renderer->ground.patches, &renderer->ground.patch_capacity,
+                             error);
 }
 
 bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_error *error)
@@ -184,27 +193,49 @@ static loam_extent first_texel(const tile_cache *cache, int32_t slot, const loam
     return (loam_extent){corner.x + (int32_t)(patch->x >> level & 63), corner.z + (int32_t)(patch->z >> level & 63)};
 }
 
+loam_extent lm_cells_to_end(const loam_terrain_info *info, int64_t x, int64_t z)
+{
+    if (info->domain == LOAM_DOMAIN_ENDLESS) {
+        return (loam_extent){NO_END, NO_END};
+    }
+    return (loam_extent){(int32_t)(axis_of(info, info->samples.x, 0).cells - x),
+                         (int32_t)(axis_of(info, info->samples.z, 0).cells - z)};
+}
+
+loam_box lm_patch_box(const loam_terrain_info *info, const loam_patch *patch)
+{
+    const double cells = LOAM_PATCH_CELLS << patch->level;
+    const double x = info->corner.x + patch->copy.x * info->size.x + (double)patch->x * info->cell.x;
+    const double z = info->corner.z + patch->copy.z * info->size.z + (double)patch->z * info->cell.z;
+    return (loam_box){{x, patch->low, z}, {x + cells * info->cell.x, patch->high, z + cells * info->cell.z}};
+}
+
 static patch_instance make_instance(const ground_draw *draw, const loam_patch *patch, claimed_patch claimed)
 {
     const loam_terrain_info *info = &draw->land->info;
+    const tile_cache *cache = &draw->renderer->tiles;
     const loam_window anchor = lm_ground_anchor(draw->land);
-    const bool is_endless = info->domain == LOAM_DOMAIN_ENDLESS;
-    const int64_t cells_x = axis_of(info, info->samples.x, 0).cells, cells_z = axis_of(info, info->samples.z, 0).cells;
-    const loam_extent own = first_texel(&draw->renderer->tiles, claimed.tile, patch, tile_level(patch));
-    const loam_extent parent = first_texel(&draw->renderer->tiles, claimed.parent, patch, patch->level);
+    const loam_extent end = lm_cells_to_end(info, patch->x, patch->z);
+    const loam_extent own = first_texel(cache, claimed.tile, patch, tile_level(patch));
+    const loam_extent parent = first_texel(cache, claimed.parent, patch, patch->level);
+    const uint8_t *palette = cache->tiles[claimed.tile].facts.palette;
     const bool morphs = isfinite(patch->morph_start);
-    return (patch_instance){.x = (int32_t)(patch->x + patch->copy.x * cells_x - anchor.x),
-                            .z = (int32_t)(patch->z + patch->copy.z * cells_z - anchor.z),
-                            .end_x = is_endless ? NO_END : (int32_t)(cells_x - patch->x),
-                            .end_z = is_endless ? NO_END : (int32_t)(cells_z - patch->z),
-                            .tile_x = own.x,
-                            .tile_z = own.z,
-                            .parent_x = parent.x,
-                            .parent_z = parent.z,
-                            .morph_start = morphs ? patch->morph_start : 0,
-                            .morph_rate = morphs ? 1 / (patch->morph_end - patch->morph_start) : 0,
-                            .step = (float)(1 << patch->level),
-                            .level = (float)patch->level};
+    patch_instance instance = {
+        .x = (int32_t)(patch->x + (int64_t)patch->copy.x * info->samples.x - anchor.x),
+        .z = (int32_t)(patch->z + (int64_t)patch->copy.z * info->samples.z - anchor.z),
+        .end_x = end.x,
+        .end_z = end.z,
+        .tile_x = own.x,
+        .tile_z = own.z,
+        .parent_x = parent.x,
+        .parent_z = parent.z,
+        .morph_start = morphs ? patch->morph_start : 0,
+        .morph_rate = morphs ? 1 / (patch->morph_end - patch->morph_start) : 0,
+        .shares_palette = memcmp(palette, cache->tiles[claimed.parent].facts.palette, TILE_LAYERS) == 0,
+        .level = (float)patch->level,
+        .decals = lm_decals_in_box(&draw->renderer->scene, &info->transform, lm_patch_box(info, patch))};
+    memcpy(instance.palette, palette, TILE_LAYERS);
+    return instance;
 }
 
 // Patches with holes go by themselves, since a shader that can discard forfeits early depth tests.

@@ -34,3 +34,13 @@ bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pa
 
 /// The sample that a terrain's vertices are counted from, which is near the eye.
 loam_window lm_ground_anchor(const scene_terrain *land);
+
+/// loam_select_patches into an array that grows.
+int64_t lm_select_patches(const scene *shown, const scene_terrain *land, const loam_detail_desc *desc,
+                          loam_patch **patches, size_t *capacity, loam_error *error);
+
+/// In the terrain's space. It may reach past the terrain's end.
+loam_box lm_patch_box(const loam_terrain_info *info, const loam_patch *patch);
+
+/// Cells from a sample to the terrain's last, or to a torus's seam.
+loam_extent lm_cells_to_end(const loam_terrain_info *info, int64_t x, int64_t z);

@@ -1,4 +1,4 @@
-// The order of a frame: shadows, ground, water, sky.
+// The order of a frame: shadows, ground, water, sky, grass, scatter.
 //
 // Water has no pass for its colour. Ground that lies under water shades the surface above itself, which gives exact
 // shores with no depth to fight over, and needs no copy of the framebuffer. Only the surface's depth comes after.
@@ -24,6 +24,7 @@ void lm_bind_light(const loam_renderer *renderer, uint32_t first_unit, uint32_t 
 void lm_bind_resources(const loam_renderer *renderer)
 {
     lm_bind_light(renderer, 0, FRAME_BINDING);
+    lm_materials_bind(&renderer->materials, &renderer->gl);
     lm_tiles_bind(&renderer->tiles, &renderer->gl);
     renderer->gl.BindBufferBase(GL_UNIFORM_BUFFER, TERRAIN_BINDING, renderer->terrain_block);
 }
@@ -32,12 +33,12 @@ bool lm_draw_casters(loam_renderer *renderer, const pass_view *view, loam_error 
 {
     const scene *shown = &renderer->scene;
     for (int32_t i = 0; scene_has(shown, LOAM_PASS_GROUND) && i < shown->count; i++) {
-        lm_write_terrain_block(renderer, &shown->terrains[i]);
+        lm_write_terrain_block(renderer, &shown->terrains[i], false);
         if (!lm_ground_draw(renderer, &shown->terrains[i], view, GROUND_DEPTH, error)) {
             return false;
         }
     }
-    return true;
+    return lm_scatter_draw(renderer, view, true, error);
 }
 
 static void set_depth_test(const loam_renderer *renderer, bool or_equal)
@@ -76,8 +77,7 @@ static bool draw_screen(loam_renderer *renderer, program_kind kind, uint32_t opt
 
 static bool draw_terrain(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, loam_error *error)
 {
-    lm_materials_bind(&renderer->materials, &renderer->gl);
-    lm_write_terrain_block(renderer, land);
+    lm_write_terrain_block(renderer, land, true);
     renderer->gl.Enable(GL_CULL_FACE);
     const bool done =
         !scene_has(&renderer->scene, LOAM_PASS_GROUND) || lm_ground_draw(renderer, land, view, GROUND_COLOUR, error);
@@ -92,7 +92,7 @@ static bool draw_open_seas(loam_renderer *renderer, loam_error *error)
     set_depth_test(renderer, true);
     for (int32_t i = renderer->scene.count - 1; i >= 0; i--) {
         if (renderer->scene.terrains[i].draws_sea) {
-            lm_write_terrain_block(renderer, &renderer->scene.terrains[i]);
+            lm_write_terrain_block(renderer, &renderer->scene.terrains[i], false);
             if (!draw_screen(renderer, PROGRAM_SEA, 0, error)) {
                 return false;
             }
@@ -110,7 +110,7 @@ static bool draw_water_depth(loam_renderer *renderer, const pass_view *view, loa
         const scene_terrain *land = &shown->terrains[i];
         const bool has_lakes = renderer->has_drawn_lakes && shows_lakes(shown, land);
         if (has_lakes || land->draws_sea) {
-            lm_write_terrain_block(renderer, land);
+            lm_write_terrain_block(renderer, land, false);
         }
         if ((has_lakes && !lm_ground_draw(renderer, land, view, GROUND_WATER_DEPTH, error)) ||
             (land->draws_sea && !draw_screen(renderer, PROGRAM_SEA, OPTION_DEPTH_ONLY, error))) {
@@ -125,6 +125,27 @@ static bool draw_sky(loam_renderer *renderer, loam_error *error)
     set_writes(&renderer->gl, true, false);
     set_depth_test(renderer, true);
     return !scene_has(&renderer->scene, LOAM_PASS_SKY) || draw_screen(renderer, PROGRAM_SKY, 0, error);
+}
+
+// Leaves are smoothed through their alpha, which should not reach the host. Where the sky has made all of the picture
+// opaque, it need not be written.
+static bool draw_plants(loam_renderer *renderer, const pass_view *view, loam_error *error)
+{
+    const gl_api *gl = &renderer->gl;
+    const scene *shown = &renderer->scene;
+    set_writes(gl, true, true);
+    set_depth_test(renderer, false);
+    for (int32_t i = 0; scene_has(shown, LOAM_PASS_GRASS) && i < shown->count; i++) {
+        lm_write_terrain_block(renderer, &shown->terrains[i], true);
+        if (!lm_grass_draw(renderer, &shown->terrains[i], view, error)) {
+            return false;
+        }
+    }
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, !scene_has(shown, LOAM_PASS_SKY));
+    if (renderer->is_multisampled) {
+        gl->Enable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    }
+    return lm_scatter_draw(renderer, view, false, error);
 }
 
 static bool prepare_light(loam_renderer *renderer, loam_error *error)
@@ -153,9 +174,13 @@ bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *er
     renderer->aspect = (double)host->viewport[2] / host->viewport[3];
     renderer->pixels_per_radian = 0.5 * host->viewport[3] / lm_camera_spread(&shown->camera);
     renderer->has_drawn_lakes = false;
+    GLint samples = 0;
+    renderer->gl.GetIntegerv(GL_SAMPLES, &samples);
+    renderer->is_multisampled = samples > 1;
     const pass_view view = camera_view(renderer);
     if (!lm_ground_begin_frame(renderer, &view, error) || !prepare_light(renderer, error) ||
-        !lm_materials_update(&renderer->materials, &renderer->gl, shown, error)) {
+        !lm_materials_update(&renderer->materials, &renderer->gl, shown, renderer->folder, error) ||
+        !lm_scatter_prepare(renderer, error)) {
         return false;
     }
     lm_bind_resources(renderer);
@@ -171,5 +196,6 @@ bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *er
             return false;
         }
     }
-    return draw_open_seas(renderer, error) && draw_water_depth(renderer, &view, error) && draw_sky(renderer, error);
+    return draw_open_seas(renderer, error) && draw_water_depth(renderer, &view, error) && draw_sky(renderer, error) &&
+           draw_plants(renderer, &view, error);
 }

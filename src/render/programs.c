@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    MOST_PARTS = 7
+    MOST_PARTS = 8
 };
 
 /// Each stage is its files end to end, closed by NULL.
@@ -17,11 +17,21 @@ static const struct {
 } recipes[PROGRAM_KINDS] = {
     [PROGRAM_GROUND] = {"ground",
                         {lm_terrain_glsl, lm_ground_vert},
-                        {lm_light_glsl, lm_clouds_glsl, lm_terrain_glsl, lm_water_glsl, lm_layers_glsl,
+                        {lm_light_glsl, lm_clouds_glsl, lm_terrain_glsl, lm_water_glsl, lm_marks_glsl, lm_layers_glsl,
                          lm_ground_frag}},
     [PROGRAM_GROUND_DEPTH] = {"ground depth",
                               {lm_terrain_glsl, lm_ground_vert},
                               {lm_terrain_glsl, lm_ground_depth_frag}},
+    [PROGRAM_GRASS] = {"grass", {lm_light_glsl, lm_terrain_glsl, lm_marks_glsl, lm_grass_vert}, {lm_grass_frag}},
+    [PROGRAM_MODEL] = {"model",
+                       {lm_light_glsl, lm_scatter_glsl, lm_model_vertex_glsl, lm_model_vert},
+                       {lm_light_glsl, lm_foliage_glsl, lm_model_frag}},
+    [PROGRAM_CARD] = {"card",
+                      {lm_light_glsl, lm_scatter_glsl, lm_card_frames_glsl, lm_card_vert},
+                      {lm_light_glsl, lm_foliage_glsl, lm_card_frag}},
+    [PROGRAM_PORTRAIT] = {"portrait",
+                          {lm_model_vertex_glsl, lm_card_frames_glsl, lm_portrait_vert},
+                          {lm_portrait_frag}},
     [PROGRAM_SKY] = {"sky", {lm_screen_vert}, {lm_light_glsl, lm_clouds_glsl, lm_sky_frag}},
     [PROGRAM_SEA] = {"sea",
                      {lm_screen_vert},
@@ -42,6 +52,9 @@ static const char *const samplers[UNIT_COUNT] = {
     [UNIT_CURRENTS] = "tile_currents",
     [UNIT_ALBEDOS] = "layer_albedos",
     [UNIT_BUMPS] = "layer_bumps",
+    [UNIT_MODEL] = "model_images",
+    [UNIT_CARD_COLOURS] = "card_colours",
+    [UNIT_CARD_NORMALS] = "card_normals",
 };
 
 static void write_preamble(const gl_api *gl, const program_set *set, uint32_t options, char *text, size_t capacity)

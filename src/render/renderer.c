@@ -34,12 +34,16 @@ static bool make_resources(loam_renderer *renderer, loam_error *error)
     const loam_allocator *allocator = renderer->scene.allocator;
     const gl_state host = enter(gl);
     gl->GenBuffers(1, &renderer->frame_block);
+    lm_clear_frame_block(renderer);
     gl->GenBuffers(1, &renderer->terrain_block);
     gl->GenVertexArrays(1, &renderer->empty_vertex_array);
     lm_tiles_init(&renderer->tiles, gl, renderer->desc.tile_megabytes);
     // A shadow sampler needs a depth texture even in frames that read none.
     lm_cascades_allocate(&renderer->cascades, gl, 1, 1);
-    const bool done = lm_ground_init(&renderer->ground, gl, allocator, error) &&
+    lm_grass_init(&renderer->grass, gl);
+    renderer->folder = renderer->desc.folder ? lm_copy_text(allocator, renderer->desc.folder, error) : NULL;
+    const bool done = (renderer->folder || !renderer->desc.folder) &&
+                      lm_ground_init(&renderer->ground, gl, allocator, error) &&
                       lm_make_noise(gl, allocator, &renderer->noise, error);
     lm_gl_leave(gl, &host);
     return done && lm_gl_check(gl, "making the renderer", error);
@@ -93,6 +97,9 @@ void loam_renderer_destroy(loam_renderer *renderer)
     lm_tiles_free(&renderer->tiles, gl, allocator);
     lm_ground_free(&renderer->ground, gl, allocator);
     lm_materials_free(&renderer->materials, gl);
+    lm_grass_free(&renderer->grass, gl, allocator);
+    lm_scatter_free(&renderer->scatter, gl, allocator);
+    lm_release(allocator, renderer->folder);
     lm_scene_free(&renderer->scene);
     lm_release(allocator, renderer);
 }
@@ -148,16 +155,30 @@ bool loam_render_depth(loam_renderer *renderer, const loam_frame *frame, const f
     const pass_view view = lm_view_from_matrix(&copy, renderer->scene.camera.eye);
     const bool has_offset = gl->IsEnabled(GL_POLYGON_OFFSET_FILL);
     const gl_state host = enter(gl);
-    (has_offset ? gl->Enable : gl->Disable)(GL_POLYGON_OFFSET_FILL);
-    gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    bool done =
-        (renderer->tiles.capacity > 0 && !renderer->tiles.overflowed) || lm_ground_begin_frame(renderer, &view, error);
+    const bool has_tiles = renderer->tiles.capacity > 0 && !renderer->tiles.overflowed;
+    bool done = (has_tiles || lm_ground_begin_frame(renderer, &view, error)) && lm_scatter_prepare(renderer, error);
     if (done) {
+        lm_gl_resume_target(gl, &host);
+        (has_offset ? gl->Enable : gl->Disable)(GL_POLYGON_OFFSET_FILL);
+        gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        gl->DepthFunc((GLenum)host.depth_function);
         lm_bind_resources(renderer);
         done = lm_draw_casters(renderer, &view, error);
     }
     lm_gl_leave(gl, &host);
     return done && lm_gl_check(gl, "drawing depth", error);
+}
+
+bool loam_renderer_set_model(loam_renderer *renderer, const char *name, const loam_model *model, loam_error *error)
+{
+    if (!check_renderer(renderer, error) || !lm_model_check(name, model, error)) {
+        return false;
+    }
+    const gl_state host = enter(&renderer->gl);
+    const bool done =
+        lm_models_add(&renderer->scatter.models, &renderer->gl, renderer->scene.allocator, name, model, error);
+    lm_gl_leave(&renderer->gl, &host);
+    return done && lm_gl_check(&renderer->gl, "taking a model", error);
 }
 
 const char *loam_light_shader(void)
@@ -190,7 +211,8 @@ loam_render_stats loam_renderer_get_stats(const loam_renderer *renderer)
     }
     loam_render_stats stats = renderer->stats;
     stats.tile_bytes = lm_tiles_bytes(&renderer->tiles);
-    stats.gpu_bytes = stats.tile_bytes + lm_materials_bytes(&renderer->materials) + lm_texture_bytes(&renderer->noise) +
+    stats.gpu_bytes = stats.tile_bytes + lm_scatter_bytes(&renderer->scatter) +
+                      lm_materials_bytes(&renderer->materials) + lm_texture_bytes(&renderer->noise) +
                       lm_texture_bytes(&renderer->air.table);
     stats.shadow_bytes = lm_texture_bytes(&renderer->cascades.texture) + lm_texture_bytes(&renderer->relief.texture);
     return stats;

@@ -4,10 +4,13 @@
 #include "base/memory.h"
 #include "render/atmosphere.h"
 #include "render/cascades.h"
+#include "render/decals.h"
+#include "render/grass.h"
 #include "render/ground.h"
 #include "render/materials.h"
 #include "render/programs.h"
 #include "render/relief.h"
+#include "render/scatter.h"
 #include "render/tiles.h"
 
 struct loam_renderer {
@@ -24,7 +27,10 @@ struct loam_renderer {
     tile_cache tiles;
     ground_state ground;
     material_set materials;
-    bool has_drawn_lakes, has_light;
+    grass_state grass;
+    scatter_state scatter;
+    char *folder;
+    bool has_drawn_lakes, has_light, is_multisampled;
     loam_render_stats stats;
 };
 
@@ -56,8 +62,12 @@ void lm_bind_light(const loam_renderer *renderer, uint32_t first_unit, uint32_t 
 
 // uniforms.c
 
+/// Depth passes read nothing of it, but GL wants it to have its size.
+void lm_clear_frame_block(const loam_renderer *renderer);
 void lm_write_frame_block(const loam_renderer *renderer);
-void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *land);
+
+/// Layers and decals are left out unless `is_coloured`.
+void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *land, bool is_coloured);
 
 // painting.c
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/hash.h"
+#include "render/decals.h"
 
 // One level of detail cannot reach the horizon of land without an edge. It ends after this many of its cells.
 #define FIXED_REACH_CELLS 1024
@@ -16,6 +17,7 @@ static const loam_field frame_fields[] = {
     {CHOICE_FIELD(loam_frame, view, views), .help = "The finished picture, or one for checking"},
     {CHOICE_FIELD(loam_frame, output, outputs), .help = "What the colours mean"},
     {NUMBER_FIELD(loam_frame, time, -1e15, 1e15), .unit = "s", .help = "Moves water, clouds and grass"},
+    {INT_FIELD(loam_frame, decal_count, 0, INT32_MAX), .help = "Marks on the ground"},
 };
 static const loam_fields frame_table = FIELD_TABLE(loam_frame, frame_fields);
 
@@ -39,7 +41,8 @@ loam_sea lm_sea_of(const loam_terrain_info *info, const loam_properties *propert
     const loam_sea sea = properties->water.sea;
     if (sea == LOAM_SEA_AUTO) {
         const bool is_level = info->transform.y_axis.y > 0.999999;
-        return is_level && info->low < 0 ? LOAM_SEA_HORIZON : LOAM_SEA_NONE;
+        return is_level && info->transform.position.y + info->low < properties->look.sea_level ? LOAM_SEA_HORIZON
+                                                                                               : LOAM_SEA_NONE;
     }
     return sea == LOAM_SEA_EDGE && info->domain != LOAM_DOMAIN_BOUNDED ? LOAM_SEA_HORIZON : sea;
 }
@@ -70,13 +73,15 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
     if (!loam_viewer_at(shown->world, handle, shown->camera.eye, &land->viewer, error)) {
         return false;
     }
-    land->sea_level = land->info.transform.position.y;
+    land->sea_level = land->properties.look.sea_level;
     land->sea = scene_has(shown, LOAM_PASS_WATER) ? lm_sea_of(&land->info, &land->properties) : LOAM_SEA_NONE;
     land->draws_sea = land->sea != LOAM_SEA_NONE;
     for (const scene_terrain *older = shown->terrains; older < land; older++) {
         land->draws_sea &= land->sea != LOAM_SEA_HORIZON || older->sea != LOAM_SEA_HORIZON;
     }
-    land->look_hash = 0;
+    // Layers follow the height in the world, and so change when a terrain rises.
+    land->look_hash = lm_hash(&land->properties.look, sizeof land->properties.look,
+                              lm_hash(&land->properties.position.y, sizeof(double), 0));
     shown->reach = fmin(shown->reach, reach_of(shown, land));
     shown->count++;
     return true;
@@ -138,7 +143,7 @@ bool lm_scene_gather(scene *shown, const loam_frame *frame, loam_error *error)
         shown->origin = shown->terrains[0].info.transform.position;
         shown->origin.y = shown->terrains[0].sea_level;
     }
-    return choose_light(shown, error);
+    return choose_light(shown, error) && lm_decals_choose(shown, error);
 }
 
 void lm_scene_free(scene *shown)

@@ -27,6 +27,8 @@ typedef struct scene {
     loam_vec3 sun;    ///< Towards it.
     loam_vec3 origin; ///< Of the oldest terrain. Clouds and waves are tied to it, and its y is sea level.
     double reach;     ///< Where land without an edge must have faded into the sky.
+    const loam_decal *decals[LOAM_MAX_DECALS + 1];
+    int32_t decal_count;
     scene_terrain *terrains;
     int32_t count;
     size_t capacity;
@@ -57,6 +59,9 @@ static inline loam_vec3 within_period(loam_vec3 point, double period)
 
 /// Metres after which every use of the noise texture repeats.
 #define PATTERN_PERIOD 32768.0
+
+/// Seconds after which all that moves is back where it began.
+#define TIME_PERIOD 4096.0
 
 /// One axis of one level of a terrain's samples.
 typedef struct level_axis {

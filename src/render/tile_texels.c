@@ -31,7 +31,9 @@ static bool read_samples(const loam_world *world, const scene_terrain *land, loa
     }
     return loam_read_samples(world, land->handle, LOAM_CHANNEL_HEIGHT, key.level, window, work->heights, error) &&
            loam_read_samples(world, land->handle, LOAM_CHANNEL_HOLE, key.level, window, work->holes, error) &&
-           loam_read_samples(world, land->handle, LOAM_CHANNEL_WATER, key.level, window, work->levels, error);
+           loam_read_samples(world, land->handle, LOAM_CHANNEL_WATER, key.level, window, work->levels, error) &&
+           loam_read_layers(world, land->handle, key.level,
+                            (loam_window){window.x + 1, window.z + 1, TILE_SIDE, TILE_SIDE}, work->mixes, error);
 }
 
 static float rise_over_run(float rise, float run)
@@ -125,28 +127,41 @@ static void make_water(tile_work *work)
     }
 }
 
-static float ramp(float from, float to, float value)
+// Eight weights can be filtered by the GPU, as ids cannot. Each built-in layer has the place of its own number, and
+// gives it up to a painted layer that weighs more in this tile. The two that blades grow on never do.
+static void choose_palette(const uint32_t totals[LOAM_MAX_LAYERS], uint8_t palette[TILE_LAYERS])
 {
-    return CLAMP((value - from) / (to - from), 0.0f, 1.0f);
+    for (int slot = 0; slot < TILE_LAYERS; slot++) {
+        palette[slot] = (uint8_t)slot;
+    }
+    for (int layer = TILE_LAYERS; layer < LOAM_MAX_LAYERS; layer++) {
+        int lightest = TILE_LAYERS - 1;
+        for (int slot = lightest - 1; slot > LOAM_LAYER_GRASS; slot--) {
+            lightest =
+                slot != LOAM_LAYER_DRY_GRASS && totals[palette[slot]] < totals[palette[lightest]] ? slot : lightest;
+        }
+        palette[lightest] = totals[layer] > totals[palette[lightest]] ? (uint8_t)layer : palette[lightest];
+    }
 }
 
-// Sand by the sea, dirt and then rock as the slope grows, and snow on the tops of high ranges.
-static void make_weights(tile_work *work, const loam_terrain_info *info)
+static void make_weights(tile_work *work)
 {
+    uint32_t totals[LOAM_MAX_LAYERS] = {0};
+    for (int i = 0; i < TILE_TEXELS * 4; i++) {
+        totals[work->mixes[i / 4].ids[i % 4] % LOAM_MAX_LAYERS] += work->mixes[i / 4].weights[i % 4];
+    }
+    choose_palette(totals, work->facts.palette);
+    work->facts.has_turf = totals[LOAM_LAYER_GRASS] + totals[LOAM_LAYER_DRY_GRASS] > 0;
+    // A layer with no place is drawn as the one in dirt's.
+    uint8_t slots[LOAM_MAX_LAYERS];
+    memset(slots, LOAM_LAYER_DIRT, sizeof slots);
+    for (int slot = 0; slot < TILE_LAYERS; slot++) {
+        slots[work->facts.palette[slot]] = (uint8_t)slot;
+    }
     memset(work->texels.weights, 0, sizeof work->texels.weights);
-    const float snow_line = (float)MAX(350, info->low + 0.8 * (info->high - info->low));
-    for (int i = 0; i < TILE_TEXELS; i++) {
-        const float x = (float)(work->texels.surface[i] & 1023) / 511 - 1;
-        const float z = (float)(work->texels.surface[i] >> 10 & 1023) / 511 - 1;
-        const float steepness = sqrtf(x * x + z * z), height = work->texels.heights[i];
-        const float rock = ramp(0.5f, 0.68f, steepness);
-        const float snow = (1 - rock) * ramp(snow_line, 1.05f * snow_line, height);
-        const float sand = (1 - rock - snow) * (info->low < 0 ? ramp(3, 1.5f, height) : 0);
-        const float dirt = (1 - rock - snow - sand) * 0.6f * ramp(0.35f, 0.6f, steepness);
-        const float shares[] = {1 - rock - snow - sand - dirt, dirt, rock, sand, snow};
-        for (int layer = 0; layer < 5; layer++) {
-            work->texels.weights[layer / 4][i][layer % 4] = (uint8_t)(255 * shares[layer] + 0.5f);
-        }
+    for (int i = 0; i < TILE_TEXELS * 4; i++) {
+        const int slot = slots[work->mixes[i / 4].ids[i % 4] % LOAM_MAX_LAYERS];
+        work->texels.weights[slot / 4][i / 4][slot % 4] += work->mixes[i / 4].weights[i % 4];
     }
 }
 
@@ -159,7 +174,7 @@ bool lm_tile_make(const loam_world *world, const scene_terrain *land, loam_chunk
     work->facts = (tile_facts){0};
     make_surface(work, key.level);
     make_water(work);
-    make_weights(work, &land->info);
+    make_weights(work);
     work->hash = lm_hash(&work->texels, sizeof work->texels, 0);
     return true;
 }

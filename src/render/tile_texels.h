@@ -10,7 +10,8 @@ enum {
 };
 
 typedef struct tile_facts {
-    bool has_holes, has_water;
+    bool has_holes, has_water, has_turf;
+    uint8_t palette[TILE_LAYERS]; ///< The layer that each of its weights stands for.
 } tile_facts;
 
 typedef struct tile_texels {
@@ -34,6 +35,7 @@ typedef struct tile_work {
     uint64_t hash;
     float heights[APRON_SAMPLES], levels[APRON_SAMPLES];
     uint8_t holes[APRON_SAMPLES];
+    loam_layer_mix mixes[TILE_TEXELS];
     float x[APRON_SIDE], z[APRON_SIDE]; ///< Metres from the tile's corner.
 } tile_work;
 

@@ -4,8 +4,6 @@
 // Haze of strength 1 takes this share of green light in each metre at sea level.
 #define HAZE_DENSITY 8e-5
 #define HAZE_HEIGHT 1100.0
-// Seconds after which all that moves is back where it began.
-#define TIME_PERIOD 4096.0
 
 typedef struct frame_block {
     float4 sun, sunlight, skylight, sky_tint;
@@ -20,7 +18,8 @@ typedef struct frame_block {
 typedef struct terrain_block {
     float4 x_axis, y_axis, z_axis, anchor, pattern;
     float4 sea, edges, absorption, deep;
-    layer_uniforms layers[TILE_LAYERS];
+    layer_uniforms layers[LOAM_MAX_LAYERS];
+    decal_uniforms decals[LOAM_MAX_DECALS];
 } terrain_block;
 
 static loam_vec3 product(loam_vec3 a, loam_vec3 b)
@@ -81,6 +80,11 @@ static void describe_shadows(const loam_renderer *renderer, frame_block *block)
     block->relief.z = 1.0f / (float)renderer->cascades.texture.width;
 }
 
+void lm_clear_frame_block(const loam_renderer *renderer)
+{
+    write_block(&renderer->gl, renderer->frame_block, &(frame_block){0}, sizeof(frame_block));
+}
+
 void lm_write_frame_block(const loam_renderer *renderer)
 {
     const scene *shown = &renderer->scene;
@@ -111,7 +115,7 @@ static void describe_water(const scene *shown, const scene_terrain *land, terrai
     block->pattern.w = (float)(1 / water->clarity);
 }
 
-void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *land)
+void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *land, bool is_coloured)
 {
     const loam_terrain_info *info = &land->info;
     const loam_window anchor = lm_ground_anchor(land);
@@ -126,6 +130,12 @@ void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *
         .pattern = to_float4(within_period(eye, PATTERN_PERIOD), 0),
     };
     describe_water(&renderer->scene, land, &block);
-    lm_materials_describe(land, block.layers);
+    if (is_coloured) {
+        lm_materials_describe(&renderer->materials, land, block.layers);
+    }
+    for (int32_t i = 0; is_coloured && i < renderer->scene.decal_count; i++) {
+        const loam_decal *decal = renderer->scene.decals[i];
+        block.decals[i] = lm_decal_describe(&renderer->scene, decal, lm_decal_texture(&renderer->materials, decal));
+    }
     write_block(&renderer->gl, renderer->terrain_block, &block, sizeof block);
 }

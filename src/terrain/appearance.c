@@ -4,6 +4,8 @@
 
 #include "base/fields.h"
 
+#include <math.h>
+
 #define COLOUR_FIELD(owner, member) NUMBER_FIELD(owner, member, 0, 1), .unit = "sRGB"
 
 static const char *const policies[] = {"walk", "overview", "fixed", NULL};
@@ -49,3 +51,95 @@ static const loam_field water_fields[] = {
     {NUMBER_FIELD(loam_water, foam, 0, 1), .initial = {0.5}, .help = "Foam at the shore and in rapids"},
 };
 const loam_fields lm_water_table = FIELD_TABLE(loam_water, water_fields);
+
+// An array's items have keys of their own.
+#define ITEM_FIELD(key, place, table)                                                                                  \
+    .name = (key), .type = LOAM_FIELD_STRUCT, .offset = (place), .count = 1, .members = &(table)
+#define CHOSEN .optional = true, .initial = {NAN}
+
+static const loam_field material_fields[] = {
+    {TEXT_FIELD(loam_material, texture), .help = "A PNG or JPEG that tiles, in place of the built-in texture"},
+    {TEXT_FIELD(loam_material, normal_map), .help = "Its normal map, green up; without one it is worked out"},
+    {NUMBER_FIELD(loam_material, repeat, 0.05, 1000), CHOSEN, .unit = "m", .help = "Length of one repeat"},
+    {NUMBER_FIELD(loam_material, roughness, 0.1, 1), CHOSEN, .help = "From glossy to matt"},
+    {NUMBER_FIELD(loam_material, tint, 0, 8), .initial = {1, 1, 1}, .help = "Multiplies red, green and blue"},
+};
+static const loam_fields material_table = FIELD_TABLE(loam_material, material_fields);
+
+#define MATERIAL(key, layer) ITEM_FIELD(key, (layer) * sizeof(loam_material), material_table), .help = "A layer's look"
+static const loam_field materials_fields[LOAM_MATERIALS] = {
+    {MATERIAL("grass", 0)},  {MATERIAL("dirt", 1)},      {MATERIAL("rock", 2)},     {MATERIAL("sand", 3)},
+    {MATERIAL("snow", 4)},   {MATERIAL("dry_grass", 5)}, {MATERIAL("gravel", 6)},   {MATERIAL("mud", 7)},
+    {MATERIAL("layer8", 8)}, {MATERIAL("layer9", 9)},    {MATERIAL("layer10", 10)}, {MATERIAL("layer11", 11)},
+};
+const loam_fields lm_materials_table = FIELD_TABLE(loam_material[LOAM_MATERIALS], materials_fields);
+
+static const loam_field grass_fields[] = {
+    {NUMBER_FIELD(loam_grass, density, 0, 2000), .initial = {260}, .unit = "1/m2", .help = "Blades near the camera"},
+    {NUMBER_FIELD(loam_grass, height, 0.02, 3), .initial = {0.34}, .unit = "m", .help = "Of an ordinary blade"},
+    {NUMBER_FIELD(loam_grass, radius, 1, 200), .initial = {60}, .unit = "m", .help = "Where blades have melted away"},
+    {NUMBER_FIELD(loam_grass, wind, 0, 1), .initial = {0.4}, .help = "How much grass and trees move"},
+    {COLOUR_FIELD(loam_grass, root_colour), .initial = {0.24, 0.3, 0.12}, .help = "At the foot of a blade"},
+    {COLOUR_FIELD(loam_grass, tip_colour), .initial = {0.42, 0.48, 0.22}, .help = "At the top of a blade"},
+};
+const loam_fields lm_grass_table = FIELD_TABLE(loam_grass, grass_fields);
+
+static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "rock", "sand",
+                                       "snow", "dry-grass", "gravel", "mud",  NULL};
+
+// The rules share their fields, and differ in their defaults.
+// clang-format off
+#define RULE_TABLE(table, how_many, apart, share, patch, smallest, largest, slope, top, footing, lean, depth, reach,   \
+                   which)                                                                                              \
+    static const loam_field table##_fields[] = {                                                                       \
+        {TEXT_FIELD(loam_scatter_rule, model),                                                                         \
+         .help = "conifer, broadleaf, bush, rock or a program's own; empty for the rule's usual one"},                 \
+        {NUMBER_FIELD(loam_scatter_rule, density, 0, 400), .initial = {how_many}, .unit = "per 100 m2",                \
+         .help = "Within its patches; 0 for none"},                                                                    \
+        {NUMBER_FIELD(loam_scatter_rule, spacing, 0, 1000), .initial = {apart}, .unit = "m",                           \
+         .help = "No two stand closer"},                                                                               \
+        {NUMBER_FIELD(loam_scatter_rule, cover, 0, 1), .initial = {share}, .help = "Share of the land in patches"},    \
+        {NUMBER_FIELD(loam_scatter_rule, patch_size, 1, 1e5), .initial = {patch}, .unit = "m",                         \
+         .help = "Across a patch"},                                                                                    \
+        {NUMBER_FIELD(loam_scatter_rule, scale, 0.001, 1000), .initial = {smallest, largest},                          \
+         .help = "Least and greatest"},                                                                                \
+        {NUMBER_FIELD(loam_scatter_rule, steepest, 0, 90), .initial = {slope}, .unit = "degrees",                      \
+         .help = "The steepest ground that it stands on"},                                                             \
+        {NUMBER_FIELD(loam_scatter_rule, heights, -1e7, 1e7), .initial = {-1e7, top}, .unit = "m",                     \
+         .help = "Least and greatest, above sea level"},                                                               \
+        {CHOICE_FIELD(loam_scatter_rule, layer, footings), .initial = {footing}, .help = "The dry ground it needs"},   \
+        {TEXT_FIELD(loam_scatter_rule, biome), .help = "Only in this biome's regions"},                                \
+        {NUMBER_FIELD(loam_scatter_rule, align, 0, 1), .initial = {lean}, .help = "From upright to the slope"},        \
+        {NUMBER_FIELD(loam_scatter_rule, sink, -100, 100), .initial = {depth}, .unit = "m",                            \
+         .help = "Into the ground, at scale 1"},                                                                       \
+        {NUMBER_FIELD(loam_scatter_rule, radius, 1, 10000), .initial = {reach}, .unit = "m",                           \
+         .help = "Out to which it is drawn"},                                                                          \
+        {NUMBER_FIELD(loam_scatter_rule, card_distance, 0, 10000), CHOSEN, .unit = "m",                                \
+         .help = "Beyond which a picture stands in for the mesh; 0 for never"},                                        \
+        {SEED_FIELD(loam_scatter_rule, seed), .initial = {which}, .help = "Rules of one seed stand together"},         \
+        {BOOL_FIELD(loam_scatter_rule, shadows), .initial = {1}, .help = "Whether it casts them"},                     \
+    };                                                                                                                 \
+    static const loam_fields table = FIELD_TABLE(loam_scatter_rule, table##_fields)
+
+RULE_TABLE(conifers,    2.6, 2.8, 0.42, 330, 0.55, 1.25, 40, 1e7, LOAM_FOOTING_TURF,     0,   0.3,  2400, 1);
+RULE_TABLE(broadleaves, 1.1, 5,   0.3,  210, 0.6,  1.25, 28, 420, LOAM_FOOTING_TURF,     0,   0.3,  2400, 2);
+RULE_TABLE(bushes,      2.4, 1.5, 0.3,  45,  0.5,  1.5,  42, 1e7, LOAM_FOOTING_TURF,     0.2, 0.15, 450,  3);
+RULE_TABLE(rocks,       1.2, 1.2, 0.25, 35,  0.2,  1.5,  45, 1e7, LOAM_FOOTING_TURF,     0.8, 0.15, 170,  4);
+RULE_TABLE(extras,      0,   1,   1,    100, 0.8,  1.2,  35, 1e7, LOAM_FOOTING_ANYWHERE, 0,   0,    300,  5);
+// clang-format on
+
+static const char *const scatter_modes[] = {"auto", "on", "off", NULL};
+
+#define RULE(key, index, table) ITEM_FIELD(key, offsetof(loam_scatter, rules[index]), table), .help = "A rule"
+static const loam_field scatter_fields[] = {
+    {CHOICE_FIELD(loam_scatter, mode, scatter_modes), .help = "Whether there is any; auto is on for generated land"},
+    {RULE("conifers", 0, conifers)},
+    {RULE("broadleaves", 1, broadleaves)},
+    {RULE("bushes", 2, bushes)},
+    {RULE("rocks", 3, rocks)},
+    {RULE("extra1", 4, extras)},
+    {RULE("extra2", 5, extras)},
+    {RULE("extra3", 6, extras)},
+    {RULE("extra4", 7, extras)},
+};
+const loam_fields lm_scatter_table = FIELD_TABLE(loam_scatter, scatter_fields);

@@ -3,4 +3,5 @@
 
 #include <loam/fields.h>
 
-extern const loam_fields lm_display_table, lm_light_table, lm_water_table;
+extern const loam_fields lm_display_table, lm_light_table, lm_water_table, lm_materials_table, lm_grass_table,
+    lm_scatter_table;

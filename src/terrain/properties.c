@@ -20,6 +20,9 @@ static const loam_field fields[] = {
     {STRUCT_FIELD(loam_properties, light, lm_light_table), .help = "Sun, sky, haze and fog"},
     {STRUCT_FIELD(loam_properties, water, lm_water_table), .help = "The look of the sea, lakes and rivers"},
     {STRUCT_FIELD(loam_properties, banding, lm_banding_fields), .help = "What a colormap's bands are measured by"},
+    {STRUCT_FIELD(loam_properties, materials, lm_materials_table), .help = "The texture of each ground layer"},
+    {STRUCT_FIELD(loam_properties, grass, lm_grass_table), .help = "Blades of grass"},
+    {STRUCT_FIELD(loam_properties, scatter, lm_scatter_table), .help = "Trees, bushes and rocks"},
 };
 
 static const loam_fields table = FIELD_TABLE(loam_properties, fields);

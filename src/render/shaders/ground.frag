@@ -3,6 +3,7 @@ flat in ivec4 tile_corners;
 flat in float level;
 in vec3 local;
 in float morph;
+flat in ivec4 patch_looks; // The palette; decals; whether the coarser tile has that palette too
 
 out vec4 colour;
 
@@ -33,6 +34,14 @@ vec3 shade_ground(material ground, vec3 position, vec4 surface)
     return ground.albedo * loam_ambient(normal, openness) + (ground.albedo + 2.0 * gloss) * loam_sun_colour.rgb * sun;
 }
 
+material ground_material(vec4 first, vec4 second, footprint at, vec3 normal)
+{
+    float blur = sqrt(length(at.across) * length(at.down));
+    material ground = blend_layers(first, second, patch_looks.xy, at, normal, mottle(local.xz, blur));
+    ground.albedo = apply_decals(ground.albedo, to_world(local), patch_looks.z, blur);
+    return ground;
+}
+
 #if CHECKING
 const int GREY = 1, NORMALS = 2, LAYERS = 3, LEVELS = 4;
 
@@ -61,7 +70,7 @@ vec4 checking_colour(vec3 position, vec4 surface, vec4 first, vec4 second)
         return vec4(0.5 + 0.5 * to_world(surface.xyz), 1.0);
     }
     if (view == LAYERS) {
-        return vec4(hue(float(slot)), 1.0);
+        return vec4(hue(float(layer_in(patch_looks.xy, slot))), 1.0);
     }
     return vec4(view == LEVELS ? mix(hue(level), hue(level + 1.0), 0.5 * morph) * shade : vec3(shade * (1.0 - 0.8 * lines)), 1.0);
 }
@@ -92,17 +101,18 @@ void main()
     float blend = level > 0.0 ? clamp(morph, 0.0, 1.0) : 0.0;
     vec3 position = to_world(local);
     vec4 surface = decode_surface(read_tile(tile_surface, places, blend));
-    vec4 first = read_tile(tile_first_weights, places, blend), second = read_tile(tile_second_weights, places, blend);
+    vec4 first = read_tile(tile_first_weights, places, blend * float(patch_looks.w));
+    vec4 second = read_tile(tile_second_weights, places, blend * float(patch_looks.w));
 
 #if CHECKING
     colour = checking_colour(position, surface, first, second);
 #else
     footprint at = footprint(local, dFdx(local), dFdy(local));
-    vec3 mottling = mottle(local.xz), radiance = vec3(0.0);
+    vec3 radiance = vec3(0.0);
 #if WATER
     water over = water_over(position, places, blend);
     if (over.depth * pattern.w < 2.5 || is_under_sea()) {
-        material ground = blend_layers(first, second, at, surface.xyz, mottling);
+        material ground = ground_material(first, second, at, surface.xyz);
         float wetness = smoothstep(-0.45, -0.08, over.depth + 0.1 * ground.height);
         ground.albedo *= 1.0 - 0.35 * wetness;
         ground.roughness = mix(ground.roughness, 0.45, over.depth < 0.0 ? wetness : 0.0);
@@ -110,12 +120,13 @@ void main()
     }
     if (is_under_sea()) {
         radiance = through_sea(radiance * exp(-0.5 * absorption.rgb * max(over.depth, 0.0)), length(position) + 1e3 * step(over.depth, 0.0));
+        position = normalize(position);
     } else if (over.depth > 0.0) {
         radiance = shade_water(over, radiance);
         position = over.position;
     }
 #else
-    radiance = shade_ground(blend_layers(first, second, at, surface.xyz, mottling), position, surface);
+    radiance = shade_ground(ground_material(first, second, at, surface.xyz), position, surface);
 #endif
     colour = loam_finish(radiance, position);
 #endif

@@ -2,7 +2,8 @@
 
 layout(location = 0) in ivec4 extent;  // The first sample, from the anchor; samples from there to the terrain's end
 layout(location = 1) in ivec4 corners; // The first texel, in the patch's own tile and in the next coarser
-layout(location = 2) in vec4 morphing; // Where it starts; its rate; samples between vertices; the level
+layout(location = 2) in vec4 morphing; // Where it starts; its rate; whether both tiles have one palette; the level
+layout(location = 3) in ivec4 looks;   // The palette's eight bytes; decals
 
 uniform mat4 clip_from_eye;
 
@@ -15,6 +16,7 @@ flat out float level;
 #if !DEPTH_ONLY
 out vec3 local;
 out float morph;
+flat out ivec4 patch_looks;
 #endif
 
 vec2 place_of(ivec2 samples)
@@ -71,6 +73,7 @@ void main()
 #if !DEPTH_ONLY
     local = position;
     morph = share;
+    patch_looks = ivec4(looks.xyz, int(morphing.z));
 #endif
     gl_Position = clip_from_eye * vec4(to_world(position), 1.0);
 }

@@ -3,7 +3,7 @@
 // Each is read at two scales, four times apart, that grow with distance. So no view holds more than a few repeats of
 // either, and there is detail at every distance.
 
-uniform mediump sampler2DArray layer_albedos, layer_bumps;
+uniform mediump sampler2DArray layer_bumps;
 
 struct material {
     vec3 albedo;
@@ -35,7 +35,7 @@ void add_scale(inout material sum, layer source, footprint at, mat3x2 plane, flo
 
 material read_layer(layer source, footprint at, vec3 facing, float range)
 {
-    float scales = clamp(0.5 * log2(range * source.frame.w / FIRST_SCALE_RANGE), -1.0, 4.999);
+    float scales = clamp(0.5 * log2(range * source.frame.w * source.grain.w / FIRST_SCALE_RANGE), -1.0, 4.999);
     float finer = floor(scales), share = scales - finer;
     // Close up the texture keeps its own scale, and the finer one is grain on it.
     vec2 weights = finer < 0.0 ? vec2(0.6 * (1.0 - share), 1.0) : sqrt(vec2(1.0 - share, share));
@@ -55,15 +55,6 @@ material read_layer(layer source, footprint at, vec3 facing, float range)
     return sum;
 }
 
-// Broad patches, lusher and drier, in which brightness and hue go together.
-vec3 mottle(vec2 place)
-{
-    place += pattern.xz;
-    vec2 broad = loam_deviation(texture(loam_noise, place / 1024.0)).xy;
-    vec2 fine = loam_deviation(texture(loam_noise, place.yx / 128.0)).xy;
-    return (0.7 * broad.x + 0.5 * fine.x) * vec3(0.15, 0.075, 0.06) + (broad.y + 0.6 * fine.y) * vec3(0.06, 0.07, 0.07);
-}
-
 // Takes the greatest weight out of the eight, and gives it with its place among them.
 float take_greatest(inout vec4 first, inout vec4 second, out int slot)
 {
@@ -79,7 +70,12 @@ float take_greatest(inout vec4 first, inout vec4 second, out int slot)
     return weight;
 }
 
-material blend_layers(vec4 first, vec4 second, footprint at, vec3 normal, vec3 mottling)
+int layer_in(ivec2 palette, int slot)
+{
+    return ((slot < 4 ? palette.x : palette.y) >> (8 * (slot & 3))) & 31;
+}
+
+material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3 normal, vec3 mottling)
 {
     // A cliff takes its texture from the side.
     vec3 facing = normal * normal * vec3(1.0, 1.3, 1.0);
@@ -99,7 +95,7 @@ material blend_layers(vec4 first, vec4 second, footprint at, vec3 normal, vec3 m
     material sum = material(vec3(0.0), vec3(0.0), 0.0, 0.0);
     float total = 0.0, range = length(at.place);
     for (int i = 0; i < BLENDED && weights.x > 0.0; i++) {
-        layer source = layers[slots.x];
+        layer source = layers[layer_in(palette, slots.x)];
         material one = read_layer(source, at, facing, range);
         float weight = weights.x * sqrt(weights.x) * exp2(4.5 * one.height);
         sum.albedo += one.albedo * max(1.0 + mottling * source.grain.y, 0.3) * weight;

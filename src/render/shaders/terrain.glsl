@@ -3,7 +3,14 @@
 struct layer {
     vec4 frame;  // The eye within the period of the largest scale; 1 / repeat length
     vec4 colour; // Mean albedo; roughness
-    vec4 grain;  // Contrast kept at each larger scale; mottling; index in the texture arrays
+    vec4 grain;  // Contrast kept at each larger scale; mottling; index in the texture arrays; how soon scales grow
+};
+
+struct decal {
+    vec4 centre; // From the eye, with the world's axes; 1 / its reach up and down
+    vec4 axes;   // From x and z to a square from -1 to 1
+    vec4 colour;
+    vec4 kind;   // loam_decal_shape; index in the texture arrays, or -1; a seed
 };
 
 layout(std140) uniform terrain_block {
@@ -16,7 +23,8 @@ layout(std140) uniform terrain_block {
     vec4 edges;        // Least local x and z, and greatest
     vec4 absorption;   // By water, in each metre of depth; waves
     vec4 deep;         // Albedo of deep water; foam
-    layer layers[8];
+    layer layers[32];
+    decal decals[32];
 };
 
 uniform highp usampler2D tile_heights;

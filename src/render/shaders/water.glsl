@@ -25,7 +25,7 @@ vec3 ripples(water surface, vec2 place, mat2 span)
     vec3 sum = vec3(0.25 * small.zw * LEFTWARD + (0.1 + 0.2 * surface.swell) * medium.zw * RIGHTWARD, 0.7 * (small.y + medium.y));
 #if !PHONE
     sum.xy += 0.55 * surface.swell * water_noise(place, span, 128.0, AHEAD, 1.0 / 128.0).zw;
-    sum.xy += 0.3 * surface.swell * water_noise(place, span, 1024.0, LEFTWARD, 1.0 / 256.0).zw * LEFTWARD * 0.5;
+    sum.xy += 0.15 * surface.swell * water_noise(place, span, 1024.0, LEFTWARD, 1.0 / 256.0).zw * LEFTWARD * 0.5;
 #endif
     float speed = length(surface.current);
     if (speed > 0.02) {
@@ -42,14 +42,14 @@ vec3 ripples(water surface, vec2 place, mat2 span)
 // Hills in the water: a few long steps over the relief maps.
 vec3 reflection(vec3 position, vec3 direction, float blur)
 {
-    vec3 sky = cloudy_sky(direction, 0.004 + 0.1 * blur, false);
+    vec3 sky = mix(loam_sky(direction), cloudy_sky(direction, 0.004 + 0.1 * blur, false), 0.12 + 0.88 * exp(-60.0 * blur));
 #if !PHONE
     float cover = 0.0, range = 8.0, hit_range = 0.0;
     vec4 hit = vec4(0.0, 1.0, 1.0, 0.0);
     for (int i = 0; i < 9 && cover < 1.0 && direction.y < 0.6 && loam_relief.x > 0.0; i++, range *= 1.9) {
         vec3 point = position + direction * range;
         vec4 relief = loam_relief_at(point);
-        float covered = smoothstep(-0.012, 0.012 + blur * 0.3, (relief.w - point.y) / range);
+        float covered = smoothstep(-0.012 - 2.5 * blur, 0.012 + 2.5 * blur, (relief.w - point.y) / range);
         covered *= smoothstep(0.5, 2.0, relief.w - position.y);
         if (covered > cover) {
             cover = covered;

@@ -1,0 +1,34 @@
+// Where trees, bushes and rocks stand. It needs no GPU, and is the same on every machine.
+//
+// Places follow from a rule's numbers alone, and the ground only decides which of them are taken. So an edit changes
+// no instance elsewhere.
+#ifndef LOAM_SCATTER_H
+#define LOAM_SCATTER_H
+
+#include "base.h"
+
+/// Nothing is scattered in regions of this biome, which is how an area is cleared.
+#define LOAM_CLEARING "clearing"
+
+typedef struct loam_instance {
+    uint64_t id;        ///< Lasts while its rule's seed, density and spacing do. Copies on a torus share one.
+    loam_vec3 position; ///< Of the model's foot, in the world, after sinking.
+    loam_vec3 up;
+    float turn; ///< Degrees about `up`.
+    float scale;
+} loam_instance;
+
+/// Writes up to `capacity` of the instances that one of a terrain's scatter rules places in `area`, which is in the
+/// terrain's own x and z and leaves out its greater edges. Returns how many there are, or -1. Safe from any thread.
+LOAM_API int64_t loam_scatter_list(const loam_world *world, loam_terrain terrain, int32_t rule, loam_rect area,
+                                   loam_instance *instances, int64_t capacity, loam_error *error);
+
+/// The most that loam_scatter_list can give for an area of that size, whatever the ground. 0 where the rule is off.
+LOAM_API int64_t loam_scatter_bound(const loam_world *world, loam_terrain terrain, int32_t rule, loam_vec2 size);
+
+/// Removes an instance, and those of other rules that stand on the same spot, by adding a clearing of a few
+/// centimetres. Like any region, that is saved and can be undone.
+LOAM_API bool loam_scatter_fell(loam_world *world, loam_terrain terrain, const loam_instance *instance,
+                                loam_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+// Blades of grass, which the vertex shader makes from their numbers.
+#pragma once
+
+#include "render/gl.h"
+#include "render/scene.h"
+
+typedef struct bunch_instance bunch_instance;
+
+typedef struct grass_state {
+    GLuint vertex_array, indices, instance_buffer;
+    bunch_instance *bunches[2]; ///< Those near enough to curve, and the rest.
+    size_t counts[2], capacities[2];
+    loam_patch *patches;
+    size_t patch_capacity;
+} grass_state;
+
+void lm_grass_init(grass_state *grass, const gl_api *gl);
+void lm_grass_free(grass_state *grass, const gl_api *gl, const loam_allocator *allocator);
+
+/// The terrain's uniforms must be in place.
+bool lm_grass_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, loam_error *error);

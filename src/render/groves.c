@@ -1,0 +1,215 @@
+#include "render/groves.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/jobs.h"
+#include "render/renderer.h"
+
+enum {
+    MOST_FOLLOWED_CHUNKS = 128,
+    MOST_IN_STAND = 1 << 17
+};
+
+static loam_rect area_of(const grove *trees, const stand *part)
+{
+    const double size = trees->stand_size;
+    return (loam_rect){{(double)part->x * size, (double)part->z * size},
+                       {(double)(part->x + 1) * size, (double)(part->z + 1) * size}};
+}
+
+static loam_vec3 middle_of(const grove *trees, const stand *part)
+{
+    return (loam_vec3){((double)part->x + 0.5) * trees->stand_size, 0, ((double)part->z + 0.5) * trees->stand_size};
+}
+
+// Whether a stand comes within `reach` of a local point, along both axes. On a torus, of any copy of it.
+static bool is_near(const grove *trees, const stand *part, const loam_terrain_info *info, loam_vec3 point, double reach)
+{
+    loam_vec3 gap = vec3_subtract(middle_of(trees, part), point);
+    if (info->domain == LOAM_DOMAIN_TORUS) {
+        gap = (loam_vec3){remainder(gap.x, info->size.x), 0, remainder(gap.z, info->size.z)};
+    }
+    return MAX(fabs(gap.x), fabs(gap.z)) <= trees->stand_size / 2 + reach;
+}
+
+static uint64_t hash_biomes(const grove *trees, const stand *part, const loam_terrain_info *info)
+{
+    uint64_t hash = 0;
+    for (const loam_biome_region *region = trees->regions;
+         trees->region_count > 0 && region < trees->regions + trees->region_count; region++) {
+        const loam_vec3 centre = {region->centre.x, 0, region->centre.z};
+        if (info->transform.y_axis.y < 1 ||
+            is_near(trees, part, info, centre, region->radius + fmax(region->feather, 0.3 * region->radius))) {
+            hash = hash_mix(hash, region->id);
+        }
+    }
+    return hash;
+}
+
+static bool read_regions(grove *trees, const scene *shown, loam_error *error)
+{
+    const int32_t room = MAX(loam_biome_regions(shown->world, trees->terrain, NULL, 0, NULL), 0);
+    if (!RESERVE(shown->allocator, trees->regions, trees->region_capacity, (size_t)room, error)) {
+        return false;
+    }
+    const int32_t count = loam_biome_regions(shown->world, trees->terrain, trees->regions, room, error);
+    trees->region_count = (size_t)CLAMP(count, 0, room);
+    return count >= 0;
+}
+
+static uint64_t hash_settings(const loam_properties *properties, int32_t rule)
+{
+    uint64_t hash = hash_mix(properties->scatter.mode, properties->water.sea);
+    hash = lm_hash(&properties->scatter.rules[rule], sizeof(loam_scatter_rule), hash);
+    hash = lm_hash(&properties->look, sizeof properties->look, hash);
+    hash = lm_hash(&properties->position, sizeof properties->position, hash);
+    return lm_hash(&properties->rotation, sizeof properties->rotation, hash);
+}
+
+bool lm_grove_follow(grove *trees, const scene *shown, const scene_terrain *land, loam_error *error)
+{
+    const loam_terrain_info *info = &land->info;
+    if (trees->stand_size > 0 && trees->revision == info->revision) {
+        return true;
+    }
+    loam_chunk_key keys[MOST_FOLLOWED_CHUNKS];
+    const uint64_t settings = hash_settings(&land->properties, trees->rule);
+    const int64_t changed =
+        settings != trees->settings_hash
+            ? INT64_MAX
+            : loam_changed_chunks(shown->world, land->handle, trees->revision, keys, MOST_FOLLOWED_CHUNKS, error);
+    if (changed < 0 || !read_regions(trees, shown, error)) {
+        return false;
+    }
+    const double size = land->properties.scatter.rules[trees->rule].radius / STANDS_IN_RADIUS;
+    const int64_t most = loam_scatter_bound(shown->world, land->handle, trees->rule, (loam_vec2){size, size});
+    if (most > MOST_IN_STAND) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT,
+                    "scatter rule %d would draw tens of millions; lower its density or its radius", trees->rule + 1);
+    }
+    const loam_vec2 chunk = {LOAM_CHUNK_CELLS * info->cell.x, LOAM_CHUNK_CELLS * info->cell.z};
+    for (stand *part = trees->stands; part < trees->stands + GROVE_STANDS; part++) {
+        part->is_listed =
+            part->is_listed && changed <= MOST_FOLLOWED_CHUNKS && part->biome_hash == hash_biomes(trees, part, info);
+        for (int64_t i = 0; part->is_listed && i < changed; i++) {
+            const loam_vec3 centre = {info->corner.x + (keys[i].x + 0.5) * chunk.x, 0,
+                                      info->corner.z + (keys[i].z + 0.5) * chunk.z};
+            part->is_listed = !is_near(trees, part, info, centre, 0.55 * MAX(chunk.x, chunk.z));
+        }
+    }
+    trees->stand_size = size;
+    trees->most_in_stand = most;
+    trees->settings_hash = settings;
+    trees->revision = info->revision;
+    return true;
+}
+
+typedef struct listing_job {
+    const grove *trees;
+    const scene *shown;
+    const scene_terrain *land;
+    stand *stands[GROVE_STANDS];
+} listing_job;
+
+static void keep_instances(stand *part, const loam_instance *listed)
+{
+    loam_box feet = {listed[0].position, listed[0].position};
+    part->origin = listed[0].position;
+    for (int32_t i = 0; i < part->count; i++) {
+        const loam_vec3 at = listed[i].position, offset = vec3_subtract(at, part->origin);
+        feet = (loam_box){{MIN(feet.min.x, at.x), MIN(feet.min.y, at.y), MIN(feet.min.z, at.z)},
+                          {MAX(feet.max.x, at.x), MAX(feet.max.y, at.y), MAX(feet.max.z, at.z)}};
+        part->instances[i] = (gpu_instance){(float)offset.x,
+                                            (float)offset.y,
+                                            (float)offset.z,
+                                            listed[i].scale,
+                                            (float)listed[i].up.x,
+                                            (float)listed[i].up.z,
+                                            listed[i].turn * (float)(PI / 180),
+                                            (float)(hash_mix(0, listed[i].id) >> 48) / 65536};
+    }
+    part->feet = feet;
+}
+
+static bool list_stand(void *context, int32_t index, loam_error *error)
+{
+    const listing_job *job = context;
+    const grove *trees = job->trees;
+    const loam_allocator *allocator = job->shown->allocator;
+    stand *part = job->stands[index];
+    loam_instance *listed = lm_allocate(allocator, (size_t)trees->most_in_stand, sizeof *listed, error);
+    const int64_t count = listed ? loam_scatter_list(job->shown->world, trees->terrain, trees->rule,
+                                                     area_of(trees, part), listed, trees->most_in_stand, error)
+                                 : -1;
+    lm_release(allocator, part->instances);
+    part->instances = count > 0 ? lm_allocate(allocator, (size_t)count, sizeof *part->instances, error) : NULL;
+    part->count = part->instances ? (int32_t)MIN(count, trees->most_in_stand) : 0;
+    part->is_listed = count == 0 || part->instances;
+    part->is_uploaded = false;
+    part->biome_hash = hash_biomes(trees, part, &job->land->info);
+    if (part->count > 0) {
+        keep_instances(part, listed);
+    }
+    lm_release(allocator, listed);
+    return part->is_listed;
+}
+
+static bool may_be_seen(const grove *trees, const stand *part, const scene_terrain *land, const pass_view *view,
+                        double margin, double radius)
+{
+    const loam_terrain_info *info = &land->info;
+    const loam_rect area = area_of(trees, part);
+    if (info->domain == LOAM_DOMAIN_BOUNDED &&
+        (area.max.x < info->corner.x || area.max.z < info->corner.z || area.min.x > info->corner.x + info->size.x ||
+         area.min.z > info->corner.z + info->size.z)) {
+        return false;
+    }
+    const loam_box box = {{area.min.x - margin, info->low - margin, area.min.z - margin},
+                          {area.max.x + margin, info->high + margin, area.max.z + margin}};
+    return lm_distance_to_box(box, land->viewer.local) < radius && lm_view_sees_box(view, &info->transform, box);
+}
+
+int32_t lm_grove_stands(grove *trees, const scene *shown, const scene_terrain *land, const pass_view *view,
+                        double margin, double radius, stand *found[GROVE_STANDS], loam_error *error)
+{
+    const int64_t first_x = floor_to_int(land->viewer.local.x / trees->stand_size) - STANDS_IN_RADIUS;
+    const int64_t first_z = floor_to_int(land->viewer.local.z / trees->stand_size) - STANDS_IN_RADIUS;
+    listing_job job = {trees, shown, land, {NULL}};
+    int32_t count = 0, unlisted = 0;
+    for (int64_t z = first_z; z <= first_z + 2 * STANDS_IN_RADIUS; z++) {
+        for (int64_t x = first_x; x <= first_x + 2 * STANDS_IN_RADIUS; x++) {
+            stand *part = &trees->stands[wrap_index(z, GROVE_SIDE) * GROVE_SIDE + wrap_index(x, GROVE_SIDE)];
+            part->is_listed = part->is_listed && part->x == x && part->z == z;
+            part->x = x;
+            part->z = z;
+            if (part->is_listed || may_be_seen(trees, part, land, view, margin, radius)) {
+                found[count++] = part;
+                job.stands[unlisted] = part;
+                unlisted += !part->is_listed;
+            }
+        }
+    }
+    if (unlisted > 0 && !lm_parallel_for(shown->jobs, unlisted, list_stand, &job, error)) {
+        return -1;
+    }
+    static const loam_transform world = {.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}, .z_axis = {0, 0, 1}};
+    const loam_vec3 around = {margin, margin, margin};
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const loam_box box = {vec3_subtract(found[i]->feet.min, around), vec3_add(found[i]->feet.max, around)};
+        found[kept] = found[i];
+        kept += found[i]->count > 0 && lm_view_sees_box(view, &world, box) &&
+                lm_distance_to_box(found[i]->feet, shown->camera.eye) < radius;
+    }
+    return kept;
+}
+
+void lm_grove_free(grove *trees, const gl_api *gl, const loam_allocator *allocator)
+{
+    for (stand *part = trees->stands; part < trees->stands + GROVE_STANDS; part++) {
+        gl->DeleteBuffers(1, &part->buffer);
+        lm_release(allocator, part->instances);
+    }
+    lm_release(allocator, trees->regions);
+    lm_release(allocator, trees);
+}

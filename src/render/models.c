@@ -1,0 +1,257 @@
+#include "render/models.h"
+
+#include "base/error.h"
+#include "render/plants.h"
+#include "render/renderer.h"
+
+#include <stdio.h>
+
+enum {
+    MOST_IMAGES = 16,
+    MOST_IMAGE_SIDE = 8192,
+    CARD_FRAMES = 25, ///< In five rows, as card_frames.glsl lays them out.
+    CARD_ATLAS_SIDE = 5 * 160
+};
+
+#define LARGEST_MODEL 1e5f
+
+static bool check_vertex(const loam_model *model, int32_t index, loam_error *error)
+{
+    float numbers[sizeof(loam_model_vertex) / sizeof(float)];
+    memcpy(numbers, &model->vertices[index], sizeof numbers);
+    for (int32_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (!(fabsf(numbers[i]) <= LARGEST_MODEL)) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "the model's vertex %d has a number that is NaN or too large",
+                        index);
+        }
+    }
+    const float image = model->vertices[index].image;
+    return (image >= 0 && image < (float)MAX(model->image_count, 1)) ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "the model's vertex %d names an image that it does not have", index);
+}
+
+bool lm_model_check(const char *name, const loam_model *model, loam_error *error)
+{
+    if (!name || !name[0] || strlen(name) >= LOAM_ASSET_NAME_SIZE) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "a model's name must have from 1 to %d bytes",
+                    LOAM_ASSET_NAME_SIZE - 1);
+    }
+    if (!model || !model->vertices || !model->indices || model->vertex_count < 3 || model->index_count < 3 ||
+        model->index_count % 3 != 0) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "a model needs vertices, and three indices for each triangle");
+    }
+    if (model->image_count < 0 || model->image_count > MOST_IMAGES || (model->image_count > 0 && !model->images)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "a model may have from 0 to %d images", MOST_IMAGES);
+    }
+    for (int32_t i = 0; i < model->image_count; i++) {
+        const loam_model_image image = model->images[i];
+        if (!image.pixels || MIN(image.width, image.height) < 1 || MAX(image.width, image.height) > MOST_IMAGE_SIDE) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "the model's image %d must have from 1 to %d pixels a side", i,
+                        MOST_IMAGE_SIDE);
+        }
+    }
+    for (int32_t i = 0; i < model->index_count; i++) {
+        if (model->indices[i] >= (uint32_t)model->vertex_count) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "the model's index %d is %u, but it has only %d vertices", i,
+                        model->indices[i], model->vertex_count);
+        }
+    }
+    bool is_sound = true;
+    for (int32_t i = 0; is_sound && i < model->vertex_count; i++) {
+        is_sound = check_vertex(model, i, error);
+    }
+    return is_sound;
+}
+
+void lm_point_at_instances(const gl_api *gl)
+{
+    lm_gl_attribute(gl, 0, GL_FLOAT, sizeof(gpu_instance), offsetof(gpu_instance, x), 1);
+    lm_gl_attribute(gl, 1, GL_FLOAT, sizeof(gpu_instance), offsetof(gpu_instance, up_x), 1);
+}
+
+static float4 shape_of(const loam_model *model)
+{
+    float radius = 1e-3f, low = INFINITY, high = -INFINITY, leafiness = 0;
+    for (const loam_model_vertex *vertex = model->vertices; vertex < model->vertices + model->vertex_count; vertex++) {
+        radius = MAX(radius, hypotf(vertex->position[0], vertex->position[2]));
+        low = MIN(low, vertex->position[1]);
+        high = MAX(high, vertex->position[1]);
+        leafiness += vertex->leafiness / (float)model->vertex_count;
+    }
+    return (float4){radius, (low + high) / 2, MAX((high - low) / 2, 1e-3f), leafiness};
+}
+
+static bool upload_images(gpu_model *made, const gl_api *gl, const loam_allocator *allocator, const loam_model *model,
+                          loam_error *error)
+{
+    square_image *image = lm_allocate(allocator, 1, sizeof *image, error);
+    if (!image) {
+        return false;
+    }
+    const int32_t side = model->image_count > 0 ? IMAGE_SIDE : 1;
+    const texture_format format = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
+    made->images = (texture){0, UNIT_MODEL, format, FILTER_REPEATING, side, side, MAX(model->image_count, 1)};
+    lm_texture_allocate(gl, &made->images);
+    memset(image->texels[0], 255, sizeof image->texels[0]);
+    bool done = true;
+    for (int32_t i = 0; done && i < made->images.layers; i++) {
+        done = model->image_count == 0 ||
+               lm_image_resample(model->images[i].pixels,
+                                 (loam_extent){model->images[i].width, model->images[i].height}, image, error);
+        lm_texture_write(gl, &made->images, i, image);
+    }
+    lm_texture_make_mipmaps(gl, &made->images);
+    lm_release(allocator, image);
+    return done;
+}
+
+static void upload_mesh(gpu_model *made, const gl_api *gl, GLuint instance_buffer, const loam_model *model)
+{
+    const size_t stride = sizeof *model->vertices;
+    const size_t vertex_bytes = (size_t)model->vertex_count * stride;
+    const size_t index_bytes = (size_t)model->index_count * sizeof *model->indices;
+    gl->GenVertexArrays(1, &made->vertex_array);
+    gl->GenBuffers(1, &made->vertices);
+    gl->GenBuffers(1, &made->indices);
+    gl->BindVertexArray(made->vertex_array);
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, made->indices);
+    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)index_bytes, model->indices, GL_STATIC_DRAW);
+    gl->BindBuffer(GL_ARRAY_BUFFER, made->vertices);
+    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)vertex_bytes, model->vertices, GL_STATIC_DRAW);
+    // Each attribute is four floats, so they overlap.
+    lm_gl_attribute(gl, 2, GL_FLOAT, stride, offsetof(loam_model_vertex, position), 0);
+    lm_gl_attribute(gl, 3, GL_FLOAT, stride, offsetof(loam_model_vertex, normal), 0);
+    lm_gl_attribute(gl, 4, GL_FLOAT, stride, offsetof(loam_model_vertex, uv[1]), 0);
+    lm_gl_attribute(gl, 5, GL_FLOAT, stride, offsetof(loam_model_vertex, openness), 0);
+    gl->BindBuffer(GL_ARRAY_BUFFER, instance_buffer);
+    lm_point_at_instances(gl);
+    made->index_count = model->index_count;
+    made->buffer_bytes = vertex_bytes + index_bytes;
+}
+
+static void free_model(gpu_model *freed, const gl_api *gl)
+{
+    gl->DeleteVertexArrays(1, &freed->vertex_array);
+    gl->DeleteBuffers(1, &freed->vertices);
+    gl->DeleteBuffers(1, &freed->indices);
+    lm_texture_free(gl, &freed->images);
+    lm_texture_free(gl, &freed->card_colours);
+    lm_texture_free(gl, &freed->card_normals);
+}
+
+static size_t index_of(const model_library *library, const char *name)
+{
+    size_t index = 0;
+    while (index < library->count && strcmp(library->models[index].name, name) != 0) {
+        index++;
+    }
+    return index;
+}
+
+bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocator *allocator, const char *name,
+                   const loam_model *model, loam_error *error)
+{
+    gpu_model made = {.shape = shape_of(model)};
+    snprintf(made.name, sizeof made.name, "%s", name);
+    if (!RESERVE(allocator, library->models, library->capacity, library->count + 1, error) ||
+        !upload_images(&made, gl, allocator, model, error)) {
+        free_model(&made, gl);
+        return false;
+    }
+    if (!library->instance_buffer) {
+        // Photographing reads no instance, but a driver may check that there are enough.
+        gl->GenBuffers(1, &library->instance_buffer);
+        gl->BindBuffer(GL_ARRAY_BUFFER, library->instance_buffer);
+        gl->BufferData(GL_ARRAY_BUFFER, CARD_FRAMES * sizeof(gpu_instance), NULL, GL_STREAM_DRAW);
+    }
+    upload_mesh(&made, gl, library->instance_buffer, model);
+    const size_t index = index_of(library, name);
+    if (index < library->count) {
+        free_model(&library->models[index], gl);
+    }
+    library->models[index] = made;
+    library->count = MAX(library->count, index + 1);
+    return true;
+}
+
+int32_t lm_models_find(model_library *library, const gl_api *gl, const loam_allocator *allocator, const char *name,
+                       loam_error *error)
+{
+    const size_t index = index_of(library, name);
+    if (index < library->count) {
+        return (int32_t)index;
+    }
+    plant *grown = lm_allocate_zeroed(allocator, 1, sizeof *grown, error);
+    const bool done =
+        grown && lm_plant_grow(grown, name, error) && lm_models_add(library, gl, allocator, name, &grown->model, error);
+    lm_release(allocator, grown);
+    return done ? (int32_t)index : -1;
+}
+
+static void draw_frames(const gpu_model *model, const gl_api *gl, const program *used)
+{
+    const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+    const GLfloat nothing[4] = {0}, far_depth = 1;
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[0], GL_TEXTURE_2D, model->card_colours.name, 0);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[1], GL_TEXTURE_2D, model->card_normals.name, 0);
+    gl->DrawBuffers(2, attachments);
+    gl->Viewport(0, 0, CARD_ATLAS_SIDE, CARD_ATLAS_SIDE);
+    gl->Disable(GL_SCISSOR_TEST);
+    gl->DepthFunc(GL_LESS);
+    gl->ClearBufferfv(GL_COLOR, 0, nothing);
+    gl->ClearBufferfv(GL_COLOR, 1, nothing);
+    gl->ClearBufferfv(GL_DEPTH, 0, &far_depth);
+    gl->Uniform4fv(used->settings, 1, &model->shape.x);
+    lm_texture_bind(gl, &model->images, UNIT_MODEL);
+    gl->BindVertexArray(model->vertex_array);
+    gl->DrawElementsInstanced(GL_TRIANGLES, model->index_count, GL_UNSIGNED_INT, NULL, CARD_FRAMES);
+}
+
+bool lm_model_photograph(gpu_model *model, const gl_api *gl, program_set *programs, loam_error *error)
+{
+    if (model->card_colours.name) {
+        return true;
+    }
+    const program *used = lm_program_use(gl, programs, PROGRAM_PORTRAIT, 0, error);
+    if (!used) {
+        return false;
+    }
+    const texture_format bytes = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
+    const texture_format depths = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, 2};
+    texture depth = {0, UNIT_CARD_COLOURS, depths, FILTER_NEAREST, CARD_ATLAS_SIDE, CARD_ATLAS_SIDE, 0};
+    model->card_colours = (texture){0, UNIT_CARD_COLOURS, bytes, FILTER_MIPMAPS, CARD_ATLAS_SIDE, CARD_ATLAS_SIDE, 0};
+    model->card_normals = (texture){0, UNIT_CARD_NORMALS, bytes, FILTER_MIPMAPS, CARD_ATLAS_SIDE, CARD_ATLAS_SIDE, 0};
+    lm_texture_allocate(gl, &depth);
+    lm_texture_allocate(gl, &model->card_colours);
+    lm_texture_allocate(gl, &model->card_normals);
+    GLuint framebuffer = 0;
+    gl->GenFramebuffers(1, &framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth.name, 0);
+    draw_frames(model, gl, used);
+    gl->DeleteFramebuffers(1, &framebuffer);
+    lm_texture_free(gl, &depth);
+    lm_texture_make_mipmaps(gl, &model->card_colours);
+    lm_texture_make_mipmaps(gl, &model->card_normals);
+    return true;
+}
+
+void lm_models_free(model_library *library, const gl_api *gl, const loam_allocator *allocator)
+{
+    for (size_t i = 0; i < library->count; i++) {
+        free_model(&library->models[i], gl);
+    }
+    gl->DeleteBuffers(1, &library->instance_buffer);
+    lm_release(allocator, library->models);
+}
+
+uint64_t lm_models_bytes(const model_library *library)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < library->count; i++) {
+        const gpu_model *model = &library->models[i];
+        bytes += model->buffer_bytes + lm_texture_bytes(&model->images) + lm_texture_bytes(&model->card_colours) +
+                 lm_texture_bytes(&model->card_normals);
+    }
+    return bytes;
+}

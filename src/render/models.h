@@ -1,0 +1,46 @@
+// The models that scatter places, on the GPU, and the pictures of them that stand in at a distance.
+#pragma once
+
+#include <loam/hooks.h>
+
+#include "render/camera.h"
+#include "render/programs.h"
+
+typedef struct gpu_model {
+    char name[LOAM_ASSET_NAME_SIZE];
+    GLuint vertex_array, vertices, indices;
+    int32_t index_count;
+    uint64_t buffer_bytes;
+    texture images, card_colours, card_normals;
+    /// Its radius about y, the middle of its height, half its height, and its mean leafiness.
+    float4 shape;
+} gpu_model;
+
+typedef struct model_library {
+    gpu_model *models;
+    size_t count, capacity;
+    GLuint instance_buffer; ///< Which every model's vertex array reads.
+} model_library;
+
+/// The attributes of scatter.glsl.
+typedef struct gpu_instance {
+    float x, y, z, scale;
+    float up_x, up_z, turn, luck;
+} gpu_instance;
+
+/// Points those attributes at the bound array buffer.
+void lm_point_at_instances(const gl_api *gl);
+
+bool lm_model_check(const char *name, const loam_model *model, loam_error *error);
+bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocator *allocator, const char *name,
+                   const loam_model *model, loam_error *error);
+
+/// The index of a model, or -1. A built-in one is made when it is first asked for.
+int32_t lm_models_find(model_library *library, const gl_api *gl, const loam_allocator *allocator, const char *name,
+                       loam_error *error);
+
+/// Takes the model's pictures, unless it has them. It changes the framebuffer, the viewport and the depth function.
+bool lm_model_photograph(gpu_model *model, const gl_api *gl, program_set *programs, loam_error *error);
+
+void lm_models_free(model_library *library, const gl_api *gl, const loam_allocator *allocator);
+uint64_t lm_models_bytes(const model_library *library);

@@ -1,0 +1,27 @@
+#if !DEPTH_ONLY
+out vec3 normal;
+out vec3 nature; // Openness; leafiness; sunlight past the hills
+#endif
+
+void main()
+{
+    float range = length(foot.xyz), scale = shown_scale(range);
+    vec3 up = vec3(stance.x, sqrt(max(1.0 - dot(stance.xy, stance.xy), 0.0)), stance.y);
+    vec3 right = normalize(vec3(up.y + 1e-6, -up.x, 0.0));
+    mat3 pose = mat3(right, up, cross(right, up)) * turning();
+    vec3 offset = pose * vertex_position.xyz * scale;
+
+    float phase = settings[3].w * 1.5708 + stance.w * 60.0;
+    vec3 wind = vec3(0.5 + 0.5 * sin(phase), 0.0, 0.25 * sin(phase * 0.75));
+    wind += 0.35 * vertex_nature.z * sin(settings[3].w * 3.1416 + vertex_position.yzx * 1.7 + stance.w * 90.0);
+    place_vertex(foot.xyz + offset + wind * vertex_nature.y * settings[2].w * scale);
+
+    place = vertex_place();
+    dissolving = vec2(card_share(range), settings[4].x);
+#if !DEPTH_ONLY
+    vec4 relief = loam_relief_at(position);
+    normal = pose * vertex_normal.xyz;
+    tint = vertex_colour.yzw * own_tint(vertex_nature.z);
+    nature = vec3(vertex_nature.x * relief.z, vertex_nature.z, loam_hill_light(relief, max(offset.y, 0.0)));
+#endif
+}

@@ -1,0 +1,17 @@
+uniform mediump sampler2DArray model_images;
+
+in vec3 place, tint;
+in vec4 surface;
+
+layout(location = 0) out vec4 colour; // The square root of the albedo, which suits eight bits
+layout(location = 1) out vec4 normal; // And openness
+
+void main()
+{
+    vec4 texel = texture(model_images, place, -1.5);
+    if (texel.a < 0.4) {
+        discard;
+    }
+    colour = vec4(sqrt(texel.rgb * tint), 1.0);
+    normal = vec4(0.5 + 0.5 * normalize(surface.xyz), surface.w);
+}

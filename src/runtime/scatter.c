@@ -1,0 +1,266 @@
+// Each cell of a lattice holds one place. It may lie anywhere in its cell, unless that could crowd a neighbour: then
+// it keeps half the spacing from the cell's sides. That holds both the density and the spacing, from hashes alone.
+#include <loam/loam.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/maths.h"
+
+#define MOST_PLACES 1e9
+#define FARTHEST_AREA 1e13
+#define FELLING_RADIUS 0.03
+
+typedef struct lattice {
+    const loam_world *world;
+    loam_terrain terrain;
+    loam_terrain_info info;
+    loam_scatter_rule rule;
+    int32_t index;
+    double sea_level;
+    bool has_sea, is_on;
+    loam_vec2 pitch;
+    int64_t period_x, period_z; ///< In lattice cells, on a torus. Otherwise 0.
+} lattice;
+
+static double unit_of(uint64_t hash, int part)
+{
+    return (double)(hash >> (16 * part) & 0xffff) / 65536;
+}
+
+static int64_t wrapped(int64_t index, int64_t period)
+{
+    return period > 0 ? wrap_index(index, period) : index;
+}
+
+static uint64_t cell_hash(const lattice *places, int64_t x, int64_t z)
+{
+    return hash_mix(hash_mix(places->rule.seed, (uint64_t)wrapped(x, places->period_x)),
+                    (uint64_t)wrapped(z, places->period_z));
+}
+
+// Metres from the cell's corner.
+static loam_vec2 offset_in_cell(const lattice *places, uint64_t hash, double margin)
+{
+    return (loam_vec2){margin + unit_of(hash, 0) * MAX(places->pitch.x - 2 * margin, 0),
+                       margin + unit_of(hash, 1) * MAX(places->pitch.z - 2 * margin, 0)};
+}
+
+static loam_vec2 place_in_cell(const lattice *places, int64_t x, int64_t z, uint64_t hash)
+{
+    const double spacing = places->rule.spacing;
+    const loam_vec2 free = offset_in_cell(places, hash, 0);
+    for (int i = 0; i < 9; i++) {
+        const int across = i % 3 - 1, down = i / 3 - 1;
+        const uint64_t neighbour = cell_hash(places, x + across, z + down);
+        for (int held = 0; held < 2 && i != 4; held++) {
+            const loam_vec2 other = offset_in_cell(places, neighbour, held * spacing / 2);
+            const double gap_x = other.x + across * places->pitch.x - free.x;
+            const double gap_z = other.z + down * places->pitch.z - free.z;
+            if (gap_x * gap_x + gap_z * gap_z < spacing * spacing) {
+                return offset_in_cell(places, hash, spacing / 2);
+            }
+        }
+    }
+    return free;
+}
+
+typedef struct noise_axis {
+    int64_t first, second;
+    double share;
+} noise_axis;
+
+static noise_axis axis_at(int64_t index, int64_t period, double cycles_in_cell)
+{
+    const int64_t cycles = period > 0 ? MAX(floor_to_int((double)period * cycles_in_cell + 0.5), 1) : 0;
+    const double place =
+        period > 0 ? (double)(wrap_index(index, period) * cycles) / (double)period : (double)index * cycles_in_cell;
+    const int64_t first = floor_to_int(place);
+    const double share = place - (double)first;
+    return (noise_axis){first, wrapped(first + 1, cycles), share * share * (3 - 2 * share)};
+}
+
+// Value noise, spread about evenly from 0 to 1.
+static double patch_noise(const lattice *places, int64_t x, int64_t z)
+{
+    double sum = 0, amplitude = 1, size = places->rule.patch_size;
+    for (uint64_t octave = 0; octave < 3; octave++, amplitude *= 0.6, size /= 2.7) {
+        const noise_axis across = axis_at(x + 977 * (int64_t)octave, places->period_x, places->pitch.x / size);
+        const noise_axis down = axis_at(z + 613 * (int64_t)octave, places->period_z, places->pitch.z / size);
+        for (int i = 0; i < 4; i++) {
+            const uint64_t hash =
+                hash_mix(hash_mix(places->rule.seed + (octave << 32), (uint64_t)(i & 1 ? across.second : across.first)),
+                         (uint64_t)(i & 2 ? down.second : down.first));
+            sum += amplitude * (unit_of(hash, 2) - 0.5) * (i & 1 ? across.share : 1 - across.share) *
+                   (i & 2 ? down.share : 1 - down.share);
+        }
+    }
+    return 0.5 + 0.5 * sum / sqrt(sum * sum + 0.09);
+}
+
+// Patches thin out at their edges, and a few stragglers stand between them.
+static double patch_weight(const lattice *places, int64_t x, int64_t z)
+{
+    const double cover = places->rule.cover;
+    return cover >= 1 ? 1 : CLAMP((cover - patch_noise(places, x, z)) * 7 + 0.5, 0.03 * cover, 1);
+}
+
+static double footing_weight(loam_footing footing, const loam_layers *layers)
+{
+    if (footing == LOAM_FOOTING_TURF) {
+        return layers->weights[LOAM_LAYER_GRASS] + layers->weights[LOAM_LAYER_DRY_GRASS];
+    }
+    return layers->weights[footing - LOAM_FOOTING_LAYER];
+}
+
+// The cheapest questions come first.
+static loam_status suitability(const lattice *places, const loam_ground *ground, double luck)
+{
+    const loam_scatter_rule *rule = &places->rule;
+    const double x = ground->point.x, z = ground->point.z, height = ground->point.y - places->sea_level;
+    if (ground->normal.y < lm_cos_degrees(rule->steepest) || height < rule->heights[0] || height > rule->heights[1] ||
+        (places->has_sea && height <= 0) || loam_water_depth_at(places->world, places->terrain, x, z) > 0 ||
+        loam_biome_weight(places->world, places->terrain, LOAM_CLEARING, x, z) > luck ||
+        (rule->biome[0] && loam_biome_weight(places->world, places->terrain, rule->biome, x, z) <= luck)) {
+        return LOAM_NO_GROUND;
+    }
+    if (rule->layer == LOAM_FOOTING_ANYWHERE) {
+        return LOAM_EXACT;
+    }
+    const loam_layers layers = loam_layers_at(places->world, places->terrain, x, z);
+    return layers.status == LOAM_FAILED || footing_weight(rule->layer, &layers) > 0.5 ? layers.status : LOAM_NO_GROUND;
+}
+
+static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_rect area, loam_instance *instance)
+{
+    const loam_scatter_rule *rule = &places->rule;
+    const uint64_t hash = cell_hash(places, x, z), traits = hash_mix(hash, 1);
+    const double weight = patch_weight(places, x, z);
+    if (weight <= unit_of(hash, 2)) {
+        return LOAM_NO_GROUND;
+    }
+    const loam_vec2 offset = place_in_cell(places, x, z, hash);
+    const loam_vec3 local = {places->info.corner.x + (double)x * places->pitch.x + offset.x, 0,
+                             places->info.corner.z + (double)z * places->pitch.z + offset.z};
+    if (local.x < area.min.x || local.x >= area.max.x || local.z < area.min.z || local.z >= area.max.z) {
+        return LOAM_NO_GROUND;
+    }
+    const loam_vec3 point = loam_to_world(&places->info.transform, local);
+    const loam_ground ground = loam_ground_at(places->world, places->terrain, point.x, point.z);
+    const bool has_ground = ground.status == LOAM_EXACT || ground.status == LOAM_COARSE;
+    const loam_status status = has_ground ? suitability(places, &ground, unit_of(hash, 3)) : ground.status;
+    // Those at the edge of a patch are smaller.
+    const double scale = rule->scale[0] + (rule->scale[1] - rule->scale[0]) * unit_of(traits, 0) * (0.6 + 0.4 * weight);
+    const uint64_t mask = ((uint64_t)1 << 30) - 1;
+    *instance = (loam_instance){
+        .id = (uint64_t)places->index << 60 | ((uint64_t)wrapped(x, places->period_x) & mask) << 30 |
+              ((uint64_t)wrapped(z, places->period_z) & mask),
+        .position = {point.x, ground.point.y - rule->sink * scale, point.z},
+        .up = vec3_normalise(vec3_add(vec3_scale(ground.normal, rule->align), (loam_vec3){0, 1 - rule->align, 0})),
+        .turn = (float)(360 * unit_of(traits, 1)),
+        .scale = (float)scale};
+    return status;
+}
+
+static bool open_lattice(lattice *places, loam_error *error)
+{
+    if (places->index < 0 || places->index >= LOAM_SCATTER_RULES) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "rule must be from 0 to %d, not %d", LOAM_SCATTER_RULES - 1,
+                    places->index);
+    }
+    loam_properties properties = loam_properties_defaults();
+    loam_generate_desc generator = loam_generate_defaults();
+    places->info = loam_terrain_info_defaults();
+    if (!loam_terrain_get_info(places->world, places->terrain, &places->info, error) ||
+        !loam_terrain_get_properties(places->world, places->terrain, &properties, error)) {
+        return false;
+    }
+    places->rule = properties.scatter.rules[places->index];
+    places->sea_level = properties.look.sea_level;
+    places->has_sea = properties.water.sea != LOAM_SEA_NONE;
+    places->is_on = places->rule.density > 0 && places->rule.cover > 0 && properties.scatter.mode != LOAM_SCATTER_OFF &&
+                    (properties.scatter.mode == LOAM_SCATTER_ON ||
+                     loam_terrain_get_generator(places->world, places->terrain, &generator, NULL));
+    const double pitch = MAX(10 / sqrt(MAX(places->rule.density, 1e-12)), places->rule.spacing);
+    places->pitch = (loam_vec2){pitch, pitch};
+    if (places->info.domain == LOAM_DOMAIN_TORUS) {
+        const loam_vec2 size = places->info.size;
+        places->period_x = MAX(floor_to_int(size.x / pitch), 1);
+        places->period_z = MAX(floor_to_int(size.z / pitch), 1);
+        places->pitch = (loam_vec2){size.x / (double)places->period_x, size.z / (double)places->period_z};
+    }
+    return true;
+}
+
+static double places_within(const lattice *places, loam_vec2 size)
+{
+    return (floor(MAX(size.x, 0) / places->pitch.x) + 2) * (floor(MAX(size.z, 0) / places->pitch.z) + 2);
+}
+
+int64_t loam_scatter_bound(const loam_world *world, loam_terrain terrain, int32_t rule, loam_vec2 size)
+{
+    lattice places = {.world = world, .terrain = terrain, .index = rule};
+    return open_lattice(&places, NULL) && places.is_on ? (int64_t)fmin(places_within(&places, size), MOST_PLACES) : 0;
+}
+
+static bool limit_area(const lattice *places, loam_rect *area, loam_error *error)
+{
+    if (!(area->min.x <= area->max.x && area->min.z <= area->max.z)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the area must be numbers, with its least corner first");
+    }
+    const loam_vec2 corner = places->info.corner, size = places->info.size;
+    if (places->info.domain == LOAM_DOMAIN_BOUNDED) {
+        *area = (loam_rect){
+            {CLAMP(area->min.x, corner.x, corner.x + size.x), CLAMP(area->min.z, corner.z, corner.z + size.z)},
+            {CLAMP(area->max.x, corner.x, corner.x + size.x), CLAMP(area->max.z, corner.z, corner.z + size.z)}};
+    }
+    return (MAX(MAX(-area->min.x, -area->min.z), MAX(area->max.x, area->max.z)) < FARTHEST_AREA &&
+            places_within(places, (loam_vec2){area->max.x - area->min.x, area->max.z - area->min.z}) <= MOST_PLACES) ||
+           FAIL(error, LOAM_ERROR_ARGUMENT,
+                "the area is too large or too far out to list its scatter; ask for it in parts");
+}
+
+int64_t loam_scatter_list(const loam_world *world, loam_terrain terrain, int32_t rule, loam_rect area,
+                          loam_instance *instances, int64_t capacity, loam_error *error)
+{
+    lattice places = {.world = world, .terrain = terrain, .index = rule};
+    if (!open_lattice(&places, error) || !limit_area(&places, &area, error)) {
+        return -1;
+    }
+    const loam_vec2 corner = places.info.corner, pitch = places.pitch;
+    const int64_t first_x = floor_to_int((area.min.x - corner.x) / pitch.x),
+                  last_x = floor_to_int((area.max.x - corner.x) / pitch.x);
+    const int64_t first_z = floor_to_int((area.min.z - corner.z) / pitch.z),
+                  last_z = floor_to_int((area.max.z - corner.z) / pitch.z);
+    int64_t count = 0;
+    for (int64_t z = first_z; places.is_on && z <= last_z; z++) {
+        for (int64_t x = first_x; x <= last_x; x++) {
+            loam_instance instance;
+            const loam_status status = try_cell(&places, x, z, area, &instance);
+            if (status == LOAM_FAILED) {
+                lm_error_set(error, LOAM_ERROR_DAMAGED,
+                             "the ground under the scatter cannot be read; the log says why");
+                return -1;
+            }
+            if (status != LOAM_NO_GROUND && instances && count < capacity) {
+                instances[count] = instance;
+            }
+            count += status != LOAM_NO_GROUND;
+        }
+    }
+    return count;
+}
+
+bool loam_scatter_fell(loam_world *world, loam_terrain terrain, const loam_instance *instance, loam_error *error)
+{
+    if (!instance) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "instance is NULL");
+    }
+    loam_terrain_info info = loam_terrain_info_defaults();
+    if (!loam_terrain_get_info(world, terrain, &info, error)) {
+        return false;
+    }
+    const loam_vec3 foot =
+        loam_to_local(&info.transform, loam_drop(world, terrain, instance->position.x, instance->position.z, 0));
+    const loam_biome_region stump = loam_biome_disc(LOAM_CLEARING, foot.x, foot.z, FELLING_RADIUS);
+    return loam_biome_add(world, terrain, &stump, error) != 0;
+}
