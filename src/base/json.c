@@ -17,7 +17,10 @@ cJSON *lm_json_parse(const char *text, loam_code failure, loam_error *error)
         for (const char *c = text; c < end; c++) {
             line += *c == '\n';
         }
-        lm_error_set(error, failure, *end ? "not valid JSON at line %d" : "the JSON ends early, at line %d", line);
+        const int shown = (int)MIN(strcspn(end, "\r\n"), 24);
+        lm_error_set(error, failure,
+                     *end ? "not valid JSON at line %d, near '%.*s'" : "the JSON ends early, at line %d", line, shown,
+                     end);
     }
     return value;
 }

@@ -265,7 +265,7 @@ static bool write_keys(TIFF *tiff, const geokeys *keys)
         entry[0] = key->id;
         entry[1] = key->is_real ? TAG_KEY_REALS : 0;
         entry[2] = 1;
-        entry[3] = key->is_real ? real_count : (uint16_t)key->value;
+        entry[3] = (uint16_t)(key->is_real ? real_count : key->value);
         if (key->is_real) {
             reals[real_count++] = key->value;
         }

@@ -54,7 +54,7 @@ bool loam_terrain_get_banding(const loam_world *world, loam_terrain terrain, loa
     loam_generate_desc generator = loam_generate_defaults();
     loam_banding usual = {0, 1, 0};
     if (loam_terrain_get_generator(world, terrain, &generator, NULL)) {
-        usual = (loam_banding){0, generator.height, generator.seed};
+        usual = (loam_banding){generator.base, generator.height, generator.seed};
     } else if (info.low <= info.high) {
         usual = (loam_banding){info.low, info.high > info.low ? info.high - info.low : 1, 0};
     }
