@@ -27,7 +27,8 @@ static result run_delatin(void)
     return (result){seconds, strtod(rest, NULL)};
 }
 
-static void check_mesh(const loam_world *world, loam_terrain terrain, const loam_mesh *mesh)
+// Returns the number of triangles.
+static double check_mesh(const loam_world *world, loam_terrain terrain, const loam_mesh *mesh)
 {
     for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
         const float *from = &mesh->positions[3 * (size_t)mesh->indices[i]];
@@ -35,6 +36,7 @@ static void check_mesh(const loam_world *world, loam_terrain terrain, const loam
         const double ground = loam_height_at(world, terrain, (from[0] + to[0]) / 2, (from[2] + to[2]) / 2);
         bench_require(fabs(((double)from[1] + to[1]) / 2 - ground) <= MAX_ERROR + 1e-9, "the mesh strays too far");
     }
+    return mesh->triangle_count;
 }
 
 static result run_loam(const loam_world *world, loam_terrain terrain)
@@ -44,9 +46,8 @@ static result run_loam(const loam_world *world, loam_terrain terrain)
     const double start = bench_seconds();
     loam_mesh *mesh = loam_mesh_create(world, terrain, &desc, NULL);
     const double seconds = bench_seconds() - start;
+    const result made = {seconds, mesh ? check_mesh(world, terrain, mesh) : 0};
     bench_require(mesh != NULL, "cannot simplify");
-    check_mesh(world, terrain, mesh);
-    const result made = {seconds, mesh->triangle_count};
     loam_mesh_destroy(mesh);
     return made;
 }

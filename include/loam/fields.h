@@ -44,12 +44,12 @@ typedef struct loam_field {
     size_t offset;
     double min, max;   ///< The range of each number, ends included.
     double initial[4]; ///< The default. Texts start empty.
-    bool optional;     ///< NaN is allowed, and stands for "choose for me". It is null in JSON and "auto" in text.
-    const char *unit;  ///< Such as "m" or "degrees", or NULL.
+    loam_field_role role;
+    bool optional;    ///< NaN is allowed, and stands for "choose for me". It is null in JSON and "auto" in text.
+    const char *unit; ///< Such as "m" or "degrees", or NULL.
     const char *help;
     const char *const *choices; ///< Closed by NULL.
     const loam_fields *members;
-    loam_field_role role;
 } loam_field;
 
 struct loam_fields {

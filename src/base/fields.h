@@ -12,7 +12,7 @@
 
 #define FIELD_OF(owner, member, field_type, item_size)                                                                 \
     .name = #member, .type = (field_type), .offset = offsetof(owner, member),                                          \
-    .count = (int32_t)(sizeof(((owner *)0)->member) / (item_size))
+    .count = (int32_t)sizeof(((owner *)0)->member) / (int32_t)(item_size)
 
 // Vectors need no macro of their own: the count comes from the member's size.
 #define NUMBER_FIELD(owner, member, least, most)                                                                       \

@@ -172,7 +172,7 @@ static bool read_members(document *file, loam_error *error)
         return FAIL(error, LOAM_ERROR_DAMAGED, "resolution must be a whole number from %d to %d, not %s",
                     LEAST_RESOLUTION, MOST_RESOLUTION, lm_format_number(cells).text);
     }
-    if ((double)file->height_count != (cells + 1) * (cells + 1)) {
+    if (!file->heights || (double)file->height_count != (cells + 1) * (cells + 1)) {
         return FAIL(error, LOAM_ERROR_DAMAGED,
                     "heights must be a list of %.0f numbers at a resolution of %.0f, not of %zu",
                     (cells + 1) * (cells + 1), cells, file->height_count);

@@ -83,7 +83,7 @@ static bool write_heights(const export_job *job, file_sink *sink, loam_error *er
     bool going = heights && put(sink, ",\"heights\":[", error);
     for (int32_t z = 0; going && z < all.depth; z++) {
         going = lm_map_read(job, (loam_window){all.x, all.z + z, all.width, 1}, false, heights, error) &&
-                lm_progress(&job->host->progress, "Exporting", (double)z / all.depth, error);
+                lm_progress(&job->host->progress, "exporting", (double)z / all.depth, error);
         for (int32_t x = 0; going && x < all.width; x++) {
             going = put(sink,
                         x > 0   ? ","

@@ -46,7 +46,7 @@ static uint8_t *fetch_row(void *context, int32_t row, loam_error *error)
     band.z += job->desc.flip ? output->window.depth - (row - line) - band.depth : row - line;
     const double page_done = (output->tile + (double)row / output->window.depth) / (output->tiles.x * output->tiles.z);
     const double done = (output->page + page_done) / output->pages;
-    if (line == 0 && (!lm_progress(&job->host->progress, "Exporting", done, error) ||
+    if (line == 0 && (!lm_progress(&job->host->progress, "exporting", done, error) ||
                       !lm_map_read(job, band, output->form.type.kind == SAMPLE_FLOAT, output->band, error))) {
         return NULL;
     }
@@ -67,7 +67,7 @@ static bool measure_heights(const image_export *output, double *low, double *hig
     for (int32_t z = 0; z < job->window.depth; z += BAND_ROWS) {
         const loam_window band = {job->window.x, job->window.z + z, job->window.width,
                                   MIN(BAND_ROWS, job->window.depth - z)};
-        if (!lm_progress(&job->host->progress, "Measuring", (double)z / job->window.depth, error) ||
+        if (!lm_progress(&job->host->progress, "measuring", (double)z / job->window.depth, error) ||
             !lm_map_read(job, band, true, output->band, error)) {
             return false;
         }
@@ -180,7 +180,7 @@ static bool write_tiles(image_export *output, loam_error *error)
         output->tile = i % tiles;
         done = write_tile(output, &files[i], error);
     }
-    done = done && lm_progress(&output->job->host->progress, "Exporting", 1, error);
+    done = done && lm_progress(&output->job->host->progress, "exporting", 1, error);
     for (int32_t i = 0; files && i < count; i++) {
         done = done && lm_sink_publish(&files[i].sink, error);
         lm_sink_discard(&files[i].sink);

@@ -55,7 +55,7 @@ static bool give_full_detail(const mesh_file *file, loam_error *error)
                                         MIN(PIECE_CELLS + 1, all.depth - z)};
             loam_mesh *piece = make_mesh(file, window, error);
             const bool given = piece && lm_mesh_give(file, piece, error) &&
-                               lm_progress(&file->job->host->progress, "Exporting", (double)z / all.depth, error);
+                               lm_progress(&file->job->host->progress, "exporting", (double)z / all.depth, error);
             loam_mesh_destroy(piece);
             if (!given) {
                 return false;
@@ -187,7 +187,7 @@ bool lm_export_mesh(export_job *job, mesh_writer *write, loam_error *error)
     file.offset = vec3_length(in_world) > NEAR_ORIGIN ? in_world : (loam_vec3){0, 0, 0};
     file_sink sink;
     const bool done = lm_sink_open(&sink, job->path, error) && write(&file, &sink, error) &&
-                      lm_progress(&job->host->progress, "Exporting", 1, error) && lm_sink_finish(&sink, error) &&
+                      lm_progress(&job->host->progress, "exporting", 1, error) && lm_sink_finish(&sink, error) &&
                       lm_sink_publish(&sink, error);
     lm_sink_discard(&sink);
     return done;

@@ -198,7 +198,7 @@ static bool give_patches(patch_work *work, loam_error *error)
     for (int64_t i = 0; going && i < MIN(count, room); i++) {
         work->patch = patches[i];
         going =
-            give_patch(work, error) && lm_progress(&job->host->progress, "Exporting", (double)i / (double)count, error);
+            give_patch(work, error) && lm_progress(&job->host->progress, "exporting", (double)i / (double)count, error);
     }
     lm_release(&job->host->allocator, patches);
     return going;

@@ -100,7 +100,7 @@ static bool spool_rows(heightmap *map, float *heights, loam_error *error)
         const int32_t place = map->flip ? samples.z - 1 - row : row;
         if (!decode_row(map, row, heights, error) ||
             !lm_spool_write(&map->rows, (uint64_t)place * size, heights, size, error) ||
-            (row % 64 == 0 && !lm_progress(&map->host->progress, "Reading", (double)row / samples.z, error))) {
+            (row % 64 == 0 && !lm_progress(&map->host->progress, "reading", (double)row / samples.z, error))) {
             return false;
         }
     }

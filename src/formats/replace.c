@@ -15,7 +15,7 @@ static bool merge_rows(heightmap *map, double lift, float *heights, loam_error *
     for (int32_t z = 0; z < samples.z; z++, heights += samples.x) {
         if (!lm_heightmap_row(map, z, row, error) ||
             (z % LOAM_CHUNK_CELLS == 0 &&
-             !lm_progress(&map->host->progress, "Reading", (double)z / samples.z, error))) {
+             !lm_progress(&map->host->progress, "reading", (double)z / samples.z, error))) {
             return false;
         }
         for (int32_t x = 0; x < samples.x; x++) {

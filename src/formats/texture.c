@@ -23,7 +23,7 @@ static uint8_t *fetch_row(void *context, int32_t row, loam_error *error)
     const loam_extent size = baked->desc.resolution;
     if (row % BAND_ROWS == 0) {
         baked->desc.part = (loam_window){0, row, size.x, MIN(BAND_ROWS, size.z - row)};
-        if (!lm_progress(&job->host->progress, "Painting", (double)row / size.z, error) ||
+        if (!lm_progress(&job->host->progress, "painting", (double)row / size.z, error) ||
             !loam_colormap_bake(job->world, job->terrain, &baked->desc, baked->band, error)) {
             return NULL;
         }

@@ -237,7 +237,7 @@ static bool refine(simplifier *work, const loam_progress *progress, loam_error *
             return true;
         }
         least = MAX(MIN(least, most) * ROUND_SHARE, FLT_MIN);
-        if (!lm_progress(progress, "Simplifying", 0.9 * fmin(work->tolerance / least, 1), error) ||
+        if (!lm_progress(progress, "simplifying", 0.9 * fmin(work->tolerance / least, 1), error) ||
             !improve_worst(work, least, error)) {
             return false;
         }

@@ -135,14 +135,23 @@ TEST(each_allocation_of_an_import_may_fail)
 
 TEST(each_allocation_of_an_export_may_fail_and_leaves_no_file)
 {
-    static const char *const names[] = {"out.png", "out.tif", "out.exr", "out.r32"};
-    for (int i = 0; i < COUNT_OF(names); i++) {
+    static const char *const exports[][2] = {{"out.png", "{}"},
+                                             {"out.tif", "{}"},
+                                             {"out.exr", "{}"},
+                                             {"out.r32", "{}"},
+                                             {"full.obj", "{}"},
+                                             {"simple.glb", "{\"max_error\": 1}"},
+                                             {"view.glb", "{\"eye\": [0, 99, 0]}"},
+                                             {"layers.png", "{\"map\": \"layers\"}"},
+                                             {"colour.png", "{\"map\": \"colour\"}"}};
+    for (int i = 0; i < COUNT_OF(exports); i++) {
         meter use;
         test_world *land = open_metered_world(&use);
         adopt(land, loam_import(land->world, make_fixture(2).text, NULL, &land->error));
-        const test_path path = scratch_path(names[i]);
+        const test_path path = scratch_path(exports[i][0]);
+        const loam_export_desc desc = export_settings(exports[i][1]);
         long failures = 0;
-        for (use.until_failure = 0; !loam_export(land->world, land->terrain, path.text, NULL, NULL, &land->error);) {
+        for (use.until_failure = 0; !loam_export(land->world, land->terrain, path.text, &desc, NULL, &land->error);) {
             assert_error(&land->error, LOAM_ERROR_MEMORY, "memory");
             assert_false(file_exists(path.text));
             use.until_failure = ++failures;

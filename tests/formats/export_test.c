@@ -151,7 +151,7 @@ TEST(normal_and_slope_maps_show_what_queries_answer)
 static bool stop_late(void *context, const char *task, double done)
 {
     (void)context;
-    return strcmp(task, "Exporting") != 0 || done < 0.6;
+    return strcmp(task, "exporting") != 0 || done < 0.6;
 }
 
 TEST(a_cancelled_export_leaves_the_old_files_and_no_draft)

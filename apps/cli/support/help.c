@@ -25,13 +25,16 @@ static const char *numbers_placeholder(const loam_field *field)
         int32_t count;
         const char *placeholder;
     } known[] = {
-        {"range", 2, "MIN,MAX"},  {"size", 2, "M|WxD"},       {"cell", 2, "M|X,Z"}, {"samples", 2, "WxD"},
-        {"resolution", 2, "WxH"}, {"rect", 4, "X0,Z0,X1,Z1"}, {"tint", 3, "R,G,B"},
+        {"range", 2, "MIN,MAX"}, {"limits", 2, "MIN,MAX"}, {"size", 2, "M|WxD"},       {"cell", 2, "M|X,Z"},
+        {"samples", 2, "WxD"},   {"resolution", 2, "WxH"}, {"rect", 4, "X0,Z0,X1,Z1"}, {"tint", 3, "R,G,B"},
     };
     for (int32_t i = 0; i < CLI_COUNT(known); i++) {
         if (field->count == known[i].count && strcmp(field->name, known[i].name) == 0) {
             return known[i].placeholder;
         }
+    }
+    if (field->count == 1 && field->type == LOAM_FIELD_NUMBER && field->min == 0 && field->max == 1) {
+        return "0..1";
     }
     if (field->count == 1) {
         return field->unit && strcmp(field->unit, "m") == 0 ? "M" : "N";
@@ -113,8 +116,10 @@ static void print_description(int column, const char *text)
 
 static void print_flag(void *context, const char *key, const loam_field *field)
 {
+    const bool on_by_default = field->type == LOAM_FIELD_BOOL && field->initial[0] != 0;
     const cli_text placeholder = cli_placeholder(field);
-    const int column = printf("  %s%s%s", cli_flag_name(key).text, placeholder.text[0] ? " " : "", placeholder.text);
+    const int column = printf("  --%s%s%s%s", on_by_default ? "[no-]" : "", cli_flag_name(key).text + 2,
+                              placeholder.text[0] ? " " : "", placeholder.text);
     print_description(column, describe_flag(context, key, field).text);
 }
 
