@@ -75,6 +75,7 @@ typedef enum loam_code {
     LOAM_ERROR_BUSY,        ///< Another program writes this world, or has changed it.
     LOAM_ERROR_CANCELLED,   ///< The progress hook asked to stop.
     LOAM_ERROR_GRAPHICS,    ///< The graphics driver is missing, or failed.
+    LOAM_ERROR_PENDING,     ///< A file hook has not got the bytes yet. The same call may succeed later.
 } loam_code;
 
 /// Filled by a call that fails, which has then changed nothing. Left alone on success. Every call accepts NULL for it.

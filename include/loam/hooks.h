@@ -47,6 +47,7 @@ typedef void loam_name_visitor(void *visitor, const char *name);
 
 /// Access to world folders, called from any thread. Paths are UTF-8 with forward slashes. What does not exist is
 /// LOAM_ERROR_MISSING. `measure` and `read` are enough to open worlds; saving needs the rest, locks aside.
+/// Those two may start a download and fail with LOAM_ERROR_PENDING; streaming then asks again at each update.
 typedef struct loam_file_hooks {
     bool (*measure)(void *context, const char *path, uint64_t *size, loam_error *error);
     /// Reads exactly `size` bytes. A shorter file is LOAM_ERROR_DAMAGED.

@@ -15,7 +15,7 @@ static const loam_terrain LOAM_WHOLE_WORLD = {0xffffffffu};
 
 typedef enum loam_status {
     LOAM_EXACT,
-    LOAM_COARSE,    ///< Answered from a coarser level.
+    LOAM_COARSE,    ///< Answered from a coarser level, in a world that never waits. See stream.h.
     LOAM_NO_GROUND, ///< Outside, in a hole, or a miss.
     LOAM_FAILED,    ///< A bad argument, a freed terrain, or ground that cannot be read.
 } loam_status;
@@ -46,6 +46,7 @@ typedef struct loam_ground {
 LOAM_API loam_ground loam_ground_at(const loam_world *world, loam_terrain terrain, double x, double z);
 
 /// The ground at one sample of one terrain. Its normal comes from the neighbouring samples that are no holes.
+/// It reads samples, and so always waits for them.
 LOAM_API loam_ground loam_sample_at(const loam_world *world, loam_terrain terrain, int64_t x, int64_t z);
 
 /// Batches: each answer equals that of the single call.
@@ -96,7 +97,7 @@ typedef struct loam_segment {
 /// millimetre are not tested.
 LOAM_API bool loam_can_see(const loam_world *world, loam_terrain terrain, loam_vec3 from, loam_vec3 to);
 
-/// Sight lines in full: LOAM_NO_GROUND where the view is clear, LOAM_EXACT where ground blocks it.
+/// Sight lines in full: LOAM_NO_GROUND where the view is clear, LOAM_EXACT or LOAM_COARSE where ground blocks it.
 LOAM_API void loam_sight_lines(const loam_world *world, loam_terrain terrain, const loam_segment *lines, size_t count,
                                loam_status *statuses);
 

@@ -23,6 +23,9 @@ typedef struct loam_world_desc {
     /// For opening: the functions that endless terrains were generated from. Read during the call only.
     const loam_function *functions;
     int32_t function_count;
+    /// Background threads for streaming, which start when it is first used. -1, the default, is half of `threads`,
+    /// from 1 to 4. With 0, loam_stream_update does the work.
+    int32_t stream_threads;
 } loam_world_desc;
 
 LOAM_API void loam_world_desc_init(loam_world_desc *desc, size_t size);

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 void lm_mutex_init(system_mutex *mutex)
@@ -66,6 +67,21 @@ bool lm_thread_start(system_thread *thread, void *(*function)(void *), void *arg
 void lm_thread_join(system_thread thread)
 {
     pthread_join(thread, NULL);
+}
+
+void lm_thread_yield_priority(void)
+{
+#if defined(__linux__)
+    // A batch thread gets its fair share, but does not take the core from the thread that wakes it.
+    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+#endif
+}
+
+double lm_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 int32_t lm_core_count(void)

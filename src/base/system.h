@@ -25,6 +25,12 @@ typedef pthread_t system_thread;
 bool lm_thread_start(system_thread *thread, void *(*function)(void *), void *argument);
 void lm_thread_join(system_thread thread);
 
+/// Lets other threads go before this one, where the system allows it.
+void lm_thread_yield_priority(void);
+
+/// A clock that only goes forwards.
+double lm_seconds(void);
+
 /// The cores that this process may use.
 int32_t lm_core_count(void);
 

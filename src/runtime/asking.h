@@ -20,6 +20,11 @@ typedef struct asking {
     loam_error error;
 } asking;
 
+static inline bool has_ground(loam_status status)
+{
+    return status == LOAM_EXACT || status == LOAM_COARSE;
+}
+
 /// Logs the error, and gives the status for it.
 static inline loam_status asking_failed(const asking *ask)
 {
@@ -34,6 +39,7 @@ static inline bool asking_begin(asking *ask, const loam_world *world, loam_terra
         return false;
     }
     ask->scope = reader_begin(world);
+    ask->scope.never_waits = world->streamer.never_waits;
     ask->is_whole_world = handle.id == LOAM_WHOLE_WORLD.id;
     if (ask->is_whole_world) {
         const terrain_list *list = world->terrains;

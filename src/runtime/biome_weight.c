@@ -29,6 +29,7 @@ static loam_status local_place(const asking *ask, terrain *const *which, loam_ve
     loam_status status = LOAM_EXACT;
     if (placed->is_tilted) {
         asking alone = {.scope = reader_begin(ask->scope.world), .terrains = which, .count = 1};
+        alone.scope.never_waits = ask->scope.never_waits;
         status = lm_find_ground(&alone, point, false, &found);
         asking_end(&alone);
     }

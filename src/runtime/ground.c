@@ -21,7 +21,7 @@ static loam_status find_on_terrain(asking *ask, loam_vec2 point, bool clamp, fou
         return LOAM_NO_GROUND;
     }
     const loam_status status = lm_surface_resolve(&ask->scope, found->land, &found->place, &ask->error);
-    if (status == LOAM_EXACT) {
+    if (has_ground(status)) {
         found->height = level + height_in_cell(cell_heights(&found->place), found->place.u, found->place.v);
     }
     return status;
@@ -40,10 +40,11 @@ loam_status lm_find_ground(asking *ask, loam_vec2 point, bool clamp, found_groun
         if (status == LOAM_FAILED) {
             return asking_failed(ask);
         }
-        if (status == LOAM_EXACT && (best != LOAM_EXACT || here.height > found->height)) {
+        if (has_ground(status) && (!has_ground(best) || here.height > found->height)) {
             *found = here;
-            best = status;
         }
+        // Coarse ground leaves it in doubt which terrain is the highest.
+        best = status == LOAM_NO_GROUND || best == LOAM_COARSE ? best : status;
     }
     return best;
 }
@@ -63,14 +64,29 @@ static loam_ground ground_at(asking *ask, loam_vec2 point, bool clamp)
 {
     found_ground found;
     const loam_status status = lm_find_ground(ask, point, clamp, &found);
-    if (status != LOAM_EXACT) {
+    if (!has_ground(status)) {
         return no_ground(status);
     }
     loam_vec3 normal;
-    if (!lm_surface_normal(found.land, &found.place, &normal, &ask->error)) {
+    const loam_status normal_status = lm_surface_normal(&ask->scope, found.land, &found.place, &normal, &ask->error);
+    if (normal_status == LOAM_FAILED) {
         return no_ground(asking_failed(ask));
     }
-    return describe(found.land, found.placed, (loam_vec3){point.x, found.height, point.z}, normal);
+    loam_ground ground = describe(found.land, found.placed, (loam_vec3){point.x, found.height, point.z}, normal);
+    ground.status = MAX(status, normal_status);
+    return ground;
+}
+
+bool loam_ground_is_ready(const loam_world *world, loam_terrain handle, double x, double z)
+{
+    asking ask;
+    if (!asking_begin(&ask, world, handle)) {
+        return false;
+    }
+    ask.scope.never_waits = true;
+    const loam_status status = ground_at(&ask, (loam_vec2){x, z}, false).status;
+    asking_end(&ask);
+    return status == LOAM_EXACT || status == LOAM_NO_GROUND;
 }
 
 static void grounds_at(const loam_world *world, loam_terrain handle, const loam_vec2 *points, size_t count, bool clamp,
@@ -119,7 +135,7 @@ double loam_slope_at(const loam_world *world, loam_terrain handle, double x, dou
 static double height_at(asking *ask, loam_vec2 point)
 {
     found_ground found;
-    return lm_find_ground(ask, point, true, &found) == LOAM_EXACT ? found.height : NAN;
+    return has_ground(lm_find_ground(ask, point, true, &found)) ? found.height : NAN;
 }
 
 // The usual batch: one terrain that is not turned. All the cells are found and fetched before any is read, so that
@@ -138,7 +154,7 @@ static void heights_on_plain_terrain(asking *ask, const placement *placed, const
         const double x = points[i].x - position.x;
         const double z = points[i].z - position.z;
         page *held = isfinite(x + z) && locate_cell(&land->grid, x, z, true, &place)
-                         ? ready_page(land, chunk_of_cell(place.x, place.z))
+                         ? ready_page(land, chunk_of_cell(&place))
                          : NULL;
         place.ground = held ? as_heights(page_resident(held)) : NULL;
         found[i].cell = place.ground && !held->has_gaps ? cell_heights(&place) : NULL;

@@ -168,10 +168,17 @@ loam_layers loam_layers_at(const loam_world *world, loam_terrain handle, double 
     }
     found_ground found;
     layers.status = lm_find_ground(&ask, (loam_vec2){x, z}, false, &found);
-    if (layers.status == LOAM_EXACT) {
+    if (has_ground(layers.status)) {
+        // The rules need the samples around the cell too.
+        cell_place place = found.place;
+        while (ask.scope.never_waits && place.level + 1 < found.land->levels &&
+               !lm_samples_are_ready(found.land, place.level, (loam_window){place.x - 1, place.z - 1, 4, 4})) {
+            place = lm_place_above(found.land, place);
+            layers.status = LOAM_COARSE;
+        }
         loam_layer_mix corners[4];
-        if (read_layers(found.land, 0, (loam_window){found.place.x, found.place.z, 2, 2}, corners, &ask.error)) {
-            blend_corners(corners, &found.place, &layers);
+        if (read_layers(found.land, place.level, (loam_window){place.x, place.z, 2, 2}, corners, &ask.error)) {
+            blend_corners(corners, &place, &layers);
         } else {
             layers.status = asking_failed(&ask);
         }

@@ -45,7 +45,7 @@ static bool hits_cell(ray_path *path, cell_place place, local_hit *hit)
     double exit = path->end;
     clip_to_cell(&path->x, place.x, &enter, &exit);
     clip_to_cell(&path->z, place.z, &enter, &exit);
-    if (enter > exit || cell_is_hole(place.ground, index_in_chunk(place.x, place.z))) {
+    if (enter > exit || (place.level == 0 && cell_is_hole(place.ground, index_in_chunk(place.x, place.z)))) {
         return false;
     }
     probe ends[3] = {probe_cell(path, &place, enter), [2] = probe_cell(path, &place, exit)};
@@ -179,8 +179,10 @@ static inline bool hits_small_block(ray_path *path, const near_ray *ray, const h
 {
     for (uint32_t cells = touched_cells(ray, corner.x, corner.z, ground); cells; cells &= cells - 1) {
         const loam_extent cell = box_corner(corner, next_box(ray, cells), 0);
-        const cell_place place = {
-            .ground = ground, .x = (path->x.cell & -CHUNK_CELLS) + cell.x, .z = (path->z.cell & -CHUNK_CELLS) + cell.z};
+        const cell_place place = {.ground = ground,
+                                  .level = path->level,
+                                  .x = (path->x.cell & -CHUNK_CELLS) + cell.x,
+                                  .z = (path->z.cell & -CHUNK_CELLS) + cell.z};
         if (hits_cell(path, place, hit)) {
             return true;
         }

@@ -18,6 +18,7 @@ typedef struct ray_path {
     double y, climb, inverse_climb;
     double t, end;
     double known_t, known_clearance; ///< Where the last cell was left, and how far over its ground.
+    int32_t level;                   ///< Whose cells these are. Above 0, holes are not seen.
 } ray_path;
 
 static inline double time_at(const ray_axis *along, int64_t boundary)

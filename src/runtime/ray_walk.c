@@ -12,7 +12,7 @@ enum {
 /// Less of a direction than this moves a ray by nothing that a double could show.
 #define NEGLIGIBLE 1e-18
 
-static ray_axis make_axis(const grid *shape, int32_t cells, double origin, double direction, double cell)
+static ray_axis make_axis(const grid *shape, int32_t level, int32_t cells, double origin, double direction, double cell)
 {
     const bool moves = fabs(direction) >= NEGLIGIBLE;
     const bool endless = shape->domain == LOAM_DOMAIN_ENDLESS;
@@ -20,8 +20,8 @@ static ray_axis make_axis(const grid *shape, int32_t cells, double origin, doubl
                       .step = moves ? direction / cell : 0,
                       .inverse = moves ? cell / direction : 0,
                       .standstill = moves ? 0 : INFINITY,
-                      .first = endless ? -ENDLESS_REACH : 0,
-                      .end = endless ? ENDLESS_REACH : cells,
+                      .first = endless ? -(ENDLESS_REACH >> level) : 0,
+                      .end = endless ? ENDLESS_REACH >> level : cells,
                       .forward = direction > 0};
 }
 
@@ -52,10 +52,13 @@ static void start_axis(ray_axis *along, double t, bool wraps)
 // Clips the ray to the terrain's box and moves its origin there, so that a distant start costs no precision later.
 static bool start_walk(const terrain *land, ray_path *path, const local_ray *ray, double *start)
 {
-    const grid *shape = &land->grid;
+    const grid cells = level_grid(&land->grid, path->level);
+    const grid *shape = &cells;
     const height_range range = unpack_range(land->range);
-    path->x = make_axis(shape, shape->cells.x, ray->origin.x - shape->corner.x, ray->direction.x, shape->cell.x);
-    path->z = make_axis(shape, shape->cells.z, ray->origin.z - shape->corner.z, ray->direction.z, shape->cell.z);
+    path->x =
+        make_axis(shape, path->level, shape->cells.x, ray->origin.x - shape->corner.x, ray->direction.x, shape->cell.x);
+    path->z =
+        make_axis(shape, path->level, shape->cells.z, ray->origin.z - shape->corner.z, ray->direction.z, shape->cell.z);
     const bool climbs = fabs(ray->direction.y) >= NEGLIGIBLE;
     path->climb = climbs ? ray->direction.y : 0;
     path->inverse_climb = climbs ? 1 / ray->direction.y : 1e200;
@@ -77,7 +80,7 @@ static bool start_walk(const terrain *land, ray_path *path, const local_ray *ray
     }
     path->end = far - near;
     if (shape->domain != LOAM_DOMAIN_BOUNDED) {
-        path->end = MIN(path->end, LOAM_RAY_REACH / MAX(fabs(path->x.step), fabs(path->z.step)));
+        path->end = MIN(path->end, (LOAM_RAY_REACH >> path->level) / MAX(fabs(path->x.step), fabs(path->z.step)));
     }
     if (!isfinite(path->x.origin + path->x.step * near) || !isfinite(path->z.origin + path->z.step * near)) {
         return false;
@@ -123,6 +126,7 @@ typedef struct tree_reader {
     const terrain *land;
     loam_chunk_key region; ///< The last one used, and its slots.
     region_slots *slots;
+    bool is_unknown;
 } tree_reader;
 
 static inline bool node_range(tree_reader *tree, loam_chunk_key key, height_range *range, loam_error *error)
@@ -130,9 +134,15 @@ static inline bool node_range(tree_reader *tree, loam_chunk_key key, height_rang
     if (!same_key(region_key_of(key), tree->region)) {
         tree->region = region_key_of(key);
         tree->slots = open_slots_of(tree->land, key);
-        if (!tree->slots && !lm_slots_find(tree->scope, tree->land, key, &tree->slots, error)) {
+        // Opening a region means reading it. Without its ranges, that of the whole terrain will do.
+        tree->is_unknown = !tree->slots && tree->scope->never_waits;
+        if (!tree->slots && !tree->is_unknown && !lm_slots_find(tree->scope, tree->land, key, &tree->slots, error)) {
             return false;
         }
+    }
+    if (tree->is_unknown) {
+        *range = unpack_range(tree->land->range);
+        return true;
     }
     const bool is_written = tree->slots && has_slot(tree->slots->written, slot_of(key));
     *range = is_written ? unpack_range(tree->slots->ranges[slot_of(key)]) : lm_slot_range(tree->land, NULL, key);
@@ -178,7 +188,7 @@ static inline int32_t leave_node(ray_axis *across, int64_t boundary, ray_axis *o
 static loam_status run_walk(tree_reader *tree, ray_path *path, local_hit *hit, loam_error *error)
 {
     const bool wraps = tree->land->grid.domain == LOAM_DOMAIN_TORUS;
-    const int32_t top = top_shift(path, tree->land->levels);
+    const int32_t top = top_shift(path, tree->land->levels - path->level);
     for (int32_t shift = top; shift > 0;) {
         const int64_t bound_x = exit_boundary(&path->x, shift);
         const int64_t bound_z = exit_boundary(&path->z, shift);
@@ -186,21 +196,21 @@ static loam_status run_walk(tree_reader *tree, ray_path *path, local_hit *hit, l
         const double exit_z = time_at(&path->z, bound_z) + path->z.standstill;
         const double exit = CLAMP(MIN(exit_x, exit_z), path->t, path->end);
         const loam_chunk_key key = {(int32_t)(path->x.cell >> shift), 0, (int32_t)(path->z.cell >> shift),
-                                    shift - CHUNK_SHIFT};
+                                    shift - CHUNK_SHIFT + path->level};
         height_range range;
         double leave = 0;
         if (!node_range(tree, key, &range, error)) {
             return LOAM_FAILED;
         }
         const bool meets = meets_node(path, range, exit, &leave);
-        if (meets && key.level > 0) {
+        if (meets && shift > CHUNK_SHIFT) {
             advance(&path->x, path->t, bound_x);
             advance(&path->z, path->t, bound_z);
             shift -= LEVEL_STEP;
             continue;
         }
         if (meets) {
-            const height_chunk *ground = as_heights(terrain_chunk(tree->scope, tree->land, key, error));
+            const height_chunk *ground = as_heights(asked_chunk(tree->scope, tree->land, key, error));
             if (!ground || lm_ray_hits_chunk(path, ground, leave, hit)) {
                 return ground ? LOAM_EXACT : LOAM_FAILED;
             }
@@ -223,12 +233,57 @@ static loam_status drop_vertically(reader *scope, const terrain *land, const loc
         return LOAM_NO_GROUND;
     }
     const loam_status status = lm_surface_resolve(scope, land, &hit->place, error);
-    if (status != LOAM_EXACT) {
+    if (status == LOAM_NO_GROUND || status == LOAM_FAILED) {
         return status;
     }
     const double height = height_in_cell(cell_heights(&hit->place), hit->place.u, hit->place.v);
     hit->distance = (height - ray->origin.y) / ray->direction.y + 0.0;
-    return hit->distance >= ray->near && hit->distance <= ray->far ? LOAM_EXACT : LOAM_NO_GROUND;
+    return hit->distance >= ray->near && hit->distance <= ray->far ? status : LOAM_NO_GROUND;
+}
+
+// Where it fails, the hit's distance is how far the ray got.
+static loam_status walk_level(reader *scope, const terrain *land, const local_ray *ray, int32_t level, local_hit *hit,
+                              loam_error *error)
+{
+    ray_path path;
+    path.t = 0;
+    path.known_t = -1;
+    path.known_clearance = 0;
+    path.level = level;
+    double start = 0;
+    if (!start_walk(land, &path, ray, &start)) {
+        return LOAM_NO_GROUND;
+    }
+    tree_reader tree = {.scope = scope, .land = land, .region.level = -1};
+    const loam_status status = run_walk(&tree, &path, hit, error);
+    hit->distance = start + (status == LOAM_EXACT ? hit->distance : path.t);
+    return status;
+}
+
+// Where one level ends, the next may stand higher, and the ray would pass under it through the gap.
+static bool is_under_ground(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit)
+{
+    const loam_vec3 point = vec3_add(ray->origin, vec3_scale(ray->direction, ray->near + 1e-6));
+    hit->distance = ray->near;
+    return locate_cell(&land->grid, point.x, point.z, false, &hit->place) &&
+           lm_surface_resolve(scope, land, &hit->place, NULL) == LOAM_COARSE &&
+           point.y < height_in_cell(cell_heights(&hit->place), hit->place.u, hit->place.v);
+}
+
+// Carries on from where full detail ran out, on ever coarser levels.
+static loam_status walk_coarsely(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit,
+                                 loam_error *error)
+{
+    local_ray rest = *ray;
+    loam_status status = LOAM_FAILED;
+    for (int32_t level = 1; status == LOAM_FAILED && level < land->levels; level++) {
+        rest.near = hit->distance;
+        if (rest.near > ray->near && is_under_ground(scope, land, &rest, hit)) {
+            return LOAM_COARSE;
+        }
+        status = walk_level(scope, land, &rest, level, hit, error);
+    }
+    return status == LOAM_EXACT ? LOAM_COARSE : status;
 }
 
 loam_status lm_walk_ray(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit, loam_error *error)
@@ -236,18 +291,6 @@ loam_status lm_walk_ray(reader *scope, const terrain *land, const local_ray *ray
     if (fabs(ray->direction.x) < NEGLIGIBLE && fabs(ray->direction.z) < NEGLIGIBLE) {
         return drop_vertically(scope, land, ray, hit, error);
     }
-    ray_path path;
-    path.t = 0;
-    path.known_t = -1;
-    path.known_clearance = 0;
-    double start = 0;
-    if (!start_walk(land, &path, ray, &start)) {
-        return LOAM_NO_GROUND;
-    }
-    tree_reader tree = {.scope = scope, .land = land, .region.level = -1};
-    const loam_status status = run_walk(&tree, &path, hit, error);
-    if (status == LOAM_EXACT) {
-        hit->distance += start;
-    }
-    return status;
+    const loam_status status = walk_level(scope, land, ray, 0, hit, error);
+    return status == LOAM_FAILED && scope->never_waits ? walk_coarsely(scope, land, ray, hit, error) : status;
 }

@@ -35,15 +35,15 @@ static loam_hit cast(asking *ask, loam_ray ray)
         const terrain *land = ask->terrains[i];
         const placement *placed = land->placement;
         local_ray local = ray_to_local(placed, ray.origin, direction);
-        local.far = nearest.status == LOAM_EXACT ? nearest.distance : ray.max_distance;
+        local.far = has_ground(nearest.status) ? nearest.distance : ray.max_distance;
         local_hit hit;
         const loam_status status = lm_walk_ray(&ask->scope, land, &local, &hit, &ask->error);
         if (status == LOAM_FAILED) {
             return no_hit(asking_failed(ask));
         }
-        if (status == LOAM_EXACT && !(hit.distance >= nearest.distance)) {
+        if (has_ground(status) && !(hit.distance >= nearest.distance)) {
             const loam_vec3 normal = face_normal(&land->grid, &hit.place);
-            nearest = (loam_hit){.status = LOAM_EXACT,
+            nearest = (loam_hit){.status = status,
                                  .terrain = {land->id},
                                  .distance = hit.distance,
                                  .point = vec3_add(ray.origin, vec3_scale(direction, hit.distance)),

@@ -17,6 +17,27 @@ static bool cross_edge(loam_domain domain, int32_t cells, int64_t *cell, double 
     return domain == LOAM_DOMAIN_ENDLESS || (*cell >= 0 && *cell < cells);
 }
 
+cell_place lm_place_above(const terrain *land, cell_place place)
+{
+    const grid below = level_grid(&land->grid, place.level);
+    const grid above = level_grid(&land->grid, place.level + 1);
+    cell_place coarse = {0};
+    locate_cell(&above, below.corner.x + ((double)place.x + place.u) * below.cell.x,
+                below.corner.z + ((double)place.z + place.v) * below.cell.z, true, &coarse);
+    coarse.level = place.level + 1;
+    return coarse;
+}
+
+static loam_status resolve_coarsely(const terrain *land, cell_place *place, loam_error *error)
+{
+    place->ground = NULL;
+    while (!place->ground && place->level + 1 < land->levels) {
+        *place = lm_place_above(land, *place);
+        place->ground = as_heights(lm_resident_chunk(land, chunk_of_cell(place), error));
+    }
+    return place->ground ? LOAM_COARSE : LOAM_FAILED;
+}
+
 loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *place, loam_error *error)
 {
     const grid *shape = &land->grid;
@@ -26,9 +47,9 @@ loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *p
             (neighbour & 2 && !cross_edge(shape->domain, shape->cells.z, &tried.z, &tried.v))) {
             continue;
         }
-        tried.ground = as_heights(terrain_chunk(scope, land, chunk_of_cell(tried.x, tried.z), error));
+        tried.ground = as_heights(asked_chunk(scope, land, chunk_of_cell(&tried), error));
         if (!tried.ground) {
-            return LOAM_FAILED;
+            return scope->never_waits ? resolve_coarsely(land, place, error) : LOAM_FAILED;
         }
         if (!cell_is_hole(tried.ground, index_in_chunk(tried.x, tried.z))) {
             *place = tried;
@@ -58,7 +79,7 @@ static bool read_around(const terrain *land, int64_t x, int64_t z, neighbourhood
 
 static bool gather_around(const terrain *land, const cell_place *place, neighbourhood *near, loam_error *error)
 {
-    const loam_extent end = lm_grid_chunk_end(&land->grid, chunk_of_cell(place->x, place->z));
+    const loam_extent end = lm_grid_chunk_end(&land->grid, chunk_of_cell(place));
     const int64_t x = place->x & (CHUNK_CELLS - 1);
     const int64_t z = place->z & (CHUNK_CELLS - 1);
     if (x < 1 || z < 1 || x + 2 > end.x || z + 2 > end.z || place->ground->planes[LOAM_CHANNEL_HOLE]) {
@@ -86,11 +107,18 @@ static loam_vec3 sample_normal(const grid *shape, const neighbourhood *near, int
                             slope_across(near, index, AROUND, shape->cell.z));
 }
 
-bool lm_surface_normal(const terrain *land, const cell_place *place, loam_vec3 *normal, loam_error *error)
+loam_status lm_surface_normal(const reader *scope, const terrain *land, const cell_place *place, loam_vec3 *normal,
+                              loam_error *error)
 {
+    if (place->level > 0 ||
+        (scope->never_waits &&
+         !lm_samples_are_ready(land, 0, (loam_window){place->x - 1, place->z - 1, AROUND, AROUND}))) {
+        *normal = face_normal(&land->grid, place);
+        return LOAM_COARSE;
+    }
     neighbourhood near;
     if (!gather_around(land, place, &near, error)) {
-        return false;
+        return LOAM_FAILED;
     }
     loam_vec3 sum = {0, 0, 0};
     for (int32_t corner = 0; corner < 4; corner++) {
@@ -99,7 +127,7 @@ bool lm_surface_normal(const terrain *land, const cell_place *place, loam_vec3 *
         sum = vec3_add(sum, vec3_scale(sample_normal(&land->grid, &near, index), weight));
     }
     *normal = vec3_normalise(sum);
-    return true;
+    return LOAM_EXACT;
 }
 
 loam_status lm_surface_sample(const terrain *land, int64_t x, int64_t z, double *height, loam_vec3 *normal,

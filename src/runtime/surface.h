@@ -9,8 +9,9 @@
 /// A place within a cell that has ground.
 typedef struct cell_place {
     const height_chunk *ground;
-    int64_t x, z; ///< The cell's first sample.
-    double u, v;  ///< From 0 to 1 across the cell.
+    int64_t x, z;  ///< The cell's first sample.
+    double u, v;   ///< From 0 to 1 across the cell.
+    int32_t level; ///< Above 0 where full detail is not in memory. The cell is then one of level_grid.
 } cell_place;
 
 static inline int32_t index_in_chunk(int64_t x, int64_t z)
@@ -18,9 +19,25 @@ static inline int32_t index_in_chunk(int64_t x, int64_t z)
     return (int32_t)(z & (CHUNK_CELLS - 1)) * CHUNK_SIDE + (int32_t)(x & (CHUNK_CELLS - 1));
 }
 
-static inline loam_chunk_key chunk_of_cell(int64_t x, int64_t z)
+static inline loam_chunk_key chunk_of_cell(const cell_place *place)
 {
-    return (loam_chunk_key){.x = (int32_t)(x >> CHUNK_SHIFT), .z = (int32_t)(z >> CHUNK_SHIFT)};
+    return (loam_chunk_key){(int32_t)(place->x >> CHUNK_SHIFT), 0, (int32_t)(place->z >> CHUNK_SHIFT), place->level};
+}
+
+/// A coarse level as a grid of its own. A torus keeps its period, so there the cells are stretched to fit.
+static inline grid level_grid(const grid *shape, int32_t level)
+{
+    grid coarse = *shape;
+    if (level > 0 && shape->domain != LOAM_DOMAIN_ENDLESS) {
+        coarse.cells =
+            (loam_extent){(int32_t)last_sample(shape->cells.x, level), (int32_t)last_sample(shape->cells.z, level)};
+    }
+    if (level > 0) {
+        const bool wraps = shape->domain == LOAM_DOMAIN_TORUS;
+        coarse.cell.x *= wraps ? (double)shape->cells.x / coarse.cells.x : (double)(1 << level);
+        coarse.cell.z *= wraps ? (double)shape->cells.z / coarse.cells.z : (double)(1 << level);
+    }
+    return coarse;
 }
 
 /// One of a cell's two triangles as a plane: its height at a corner, and its rise across the cell along x and z.
@@ -60,7 +77,8 @@ static inline loam_vec3 normal_of_slopes(double along_x, double along_z)
 static inline loam_vec3 face_normal(const grid *shape, const cell_place *place)
 {
     const triangle face = triangle_at(cell_heights(place), place->u, place->v);
-    return normal_of_slopes(face.rise_x / shape->cell.x, face.rise_z / shape->cell.z);
+    const loam_vec2 cell = level_grid(shape, place->level).cell;
+    return vec3_normalise((loam_vec3){0.0 - face.rise_x * cell.z, cell.x * cell.z, 0.0 - face.rise_z * cell.x});
 }
 
 /// Cells by which rounding may put a place outside bounded land, and it is still on the edge.
@@ -94,6 +112,7 @@ static inline bool locate_on_axis(loam_domain domain, int32_t cells, double posi
 /// Finds the cell at finite local x and z, but not its chunk.
 static inline bool locate_cell(const grid *shape, double x, double z, bool clamp, cell_place *place)
 {
+    place->level = 0;
     const double across = (x - shape->corner.x) / shape->cell.x;
     const double down = (z - shape->corner.z) / shape->cell.z;
     return locate_on_axis(shape->domain, shape->cells.x, across, clamp, &place->x, &place->u) &&
@@ -101,10 +120,16 @@ static inline bool locate_cell(const grid *shape, double x, double z, bool clamp
 }
 
 /// Gives a located cell its chunk. A place on the rim of a hole moves to the cell beside it that has ground.
+/// A reader that never waits may get a place on a coarser level, where holes are not seen.
 loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *place, loam_error *error);
 
-/// The normal at a place, blended from those of its cell's samples.
-bool lm_surface_normal(const terrain *land, const cell_place *place, loam_vec3 *normal, loam_error *error);
+/// The same place on the next coarser level.
+cell_place lm_place_above(const terrain *land, cell_place place);
+
+/// The normal at a place, blended from those of its cell's samples. It is LOAM_COARSE, and the triangle's own, where
+/// those are not at hand for a reader that never waits.
+loam_status lm_surface_normal(const reader *scope, const terrain *land, const cell_place *place, loam_vec3 *normal,
+                              loam_error *error);
 
 /// The height and normal of one sample.
 loam_status lm_surface_sample(const terrain *land, int64_t x, int64_t z, double *height, loam_vec3 *normal,

@@ -26,8 +26,8 @@ double loam_water_depth_at(const loam_world *world, loam_terrain handle, double 
         return NAN;
     }
     found_ground found;
-    const bool has_ground = lm_find_ground(&ask, (loam_vec2){x, z}, false, &found) == LOAM_EXACT;
-    const double depth = has_ground ? depth_in_cell(&found.place) : NAN;
+    const loam_status status = lm_find_ground(&ask, (loam_vec2){x, z}, false, &found);
+    const double depth = has_ground(status) ? depth_in_cell(&found.place) : NAN;
     asking_end(&ask);
     return depth;
 }

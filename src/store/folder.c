@@ -18,7 +18,7 @@ enum {
     HASH_DIGITS = 16
 };
 
-static const char *const extensions[] = {[BLOB_REGION] = ".region", [BLOB_INDEX] = ".index"};
+static const char *const extensions[] = {[BLOB_REGION] = ".region", [BLOB_INDEX] = ".index", [BLOB_NOTE] = ".note"};
 
 static folder_path path_of(const folder *place, const char *name)
 {
@@ -104,15 +104,15 @@ void lm_folder_stop_writing(folder *place)
     drop_lock(place, &place->writing);
 }
 
-static bool is_our_file(const char *name, uint64_t *hash, bool *is_partial)
+static bool is_our_file(const char *name, uint64_t *hash, bool *is_temporary)
 {
     if (strspn(name, "0123456789abcdef") != HASH_DIGITS) {
         return false;
     }
     const char *extension = name + HASH_DIGITS;
     *hash = strtoull(name, NULL, 16);
-    *is_partial = strcmp(extension, ".part") == 0;
-    return *is_partial || strcmp(extension, extensions[BLOB_REGION]) == 0 ||
+    *is_temporary = strcmp(extension, ".part") == 0 || strcmp(extension, extensions[BLOB_NOTE]) == 0;
+    return *is_temporary || strcmp(extension, extensions[BLOB_REGION]) == 0 ||
            strcmp(extension, extensions[BLOB_INDEX]) == 0;
 }
 
@@ -137,8 +137,8 @@ static void survey_data(void *visitor, const char *name)
 {
     survey *found = visitor;
     uint64_t hash = 0;
-    bool is_partial = false;
-    if (name[0] != '.' && !is_our_file(name, &hash, &is_partial)) {
+    bool is_temporary = false;
+    if (name[0] != '.' && !is_our_file(name, &hash, &is_temporary)) {
         snprintf(found->stranger, sizeof found->stranger, DATA "/%s", name);
     }
 }
@@ -282,9 +282,9 @@ static void sweep_file(void *visitor, const char *name)
 {
     const sweep *work = visitor;
     uint64_t hash = 0;
-    bool is_partial = false;
-    if (is_our_file(name, &hash, &is_partial) &&
-        (is_partial || !bsearch(&hash, work->kept, work->count, sizeof hash, compare_hashes))) {
+    bool is_temporary = false;
+    if (is_our_file(name, &hash, &is_temporary) &&
+        (is_temporary || !bsearch(&hash, work->kept, work->count, sizeof hash, compare_hashes))) {
         char relative[48];
         snprintf(relative, sizeof relative, DATA "/%s", name);
         loam_error ignored;

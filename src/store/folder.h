@@ -17,7 +17,8 @@ typedef struct folder_path {
 
 typedef enum blob_kind {
     BLOB_REGION,
-    BLOB_INDEX
+    BLOB_INDEX,
+    BLOB_NOTE ///< Of the journal.
 } blob_kind;
 
 typedef struct blob_name {

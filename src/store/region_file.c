@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const char mark[8] = {'L', 'O', 'A', 'M', 'R', 'G', 'N', '1'};
@@ -88,9 +89,24 @@ bool lm_region_read_header(const folder *place, const region_record *record, reg
     return true;
 }
 
+bool lm_region_check_size(const folder *place, const region_record *record, const region_header *header,
+                          loam_error *error)
+{
+    const folder_path path = lm_blob_path(place, (blob_name){record->name, BLOB_REGION});
+    const loam_file_hooks *files = &place->host->files;
+    uint64_t size = 0;
+    loam_error caught;
+    if (!files->measure(files->context, path.text, &size, &caught)) {
+        return pass_error(error, &caught);
+    }
+    return size == header->file_size ||
+           FAIL(error, LOAM_ERROR_DAMAGED, "%s is %s: it has %" PRIu64 " bytes, and should have %u", path.text,
+                size < header->file_size ? "cut short" : "damaged", size, header->file_size);
+}
+
 void lm_region_blame(loam_chunk_key region_key, loam_error *error)
 {
-    if (!error || error->code == LOAM_ERROR_MEMORY) {
+    if (!error || error->code == LOAM_ERROR_MEMORY || error->code == LOAM_ERROR_PENDING) {
         return;
     }
     const loam_error cause = *error;

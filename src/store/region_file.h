@@ -81,5 +81,9 @@ void lm_region_encode(region_record *record, region_header *header, uint8_t *byt
 
 bool lm_region_read_header(const folder *place, const region_record *record, region_header *header, loam_error *error);
 
+/// Whether the file is as long as its header says.
+bool lm_region_check_size(const folder *place, const region_record *record, const region_header *header,
+                          loam_error *error);
+
 /// Says which region the error is about, and what to do.
 void lm_region_blame(loam_chunk_key region_key, loam_error *error);

@@ -162,29 +162,24 @@ cJSON *lm_biomes_to_json(const biome_list *list)
     return array;
 }
 
-bool lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *error)
+biome_list *lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *error)
 {
-    if (!cJSON_IsArray(array)) {
-        return !array || FAIL(error, LOAM_ERROR_ARGUMENT, "biomes must be a list");
-    }
-    biome_list *list = list_with_room(land->world, cJSON_GetArraySize(array), error);
-    if (!list) {
-        return false;
-    }
-    list->references = 1;
-    land->biomes = list;
-    for (const cJSON *item = array->child; item; item = item->next) {
+    const bool is_list = !array || cJSON_IsArray(array) || FAIL(error, LOAM_ERROR_ARGUMENT, "biomes must be a list");
+    biome_list *list = is_list ? list_with_room(land->world, cJSON_GetArraySize(array), error) : NULL;
+    uint32_t last_id = 0;
+    for (const cJSON *item = list && array ? array->child : NULL; item; item = item->next) {
         loam_biome_region *disc = &list->regions[list->count++];
         lm_fields_reset(&table, disc);
-        if (!lm_fields_from_object(&table, disc, item, error) || !accept_region(disc, error)) {
-            return false;
+        if (!lm_fields_from_object(&table, disc, item, error) || !accept_region(disc, error) ||
+            !((disc->id > last_id && disc->id <= INT32_MAX) ||
+              FAIL(error, LOAM_ERROR_ARGUMENT, "the ids of biome regions must rise"))) {
+            lm_release(&land->world->desc.allocator, list);
+            return NULL;
         }
-        if (disc->id <= land->last_biome_id || disc->id > INT32_MAX) {
-            return FAIL(error, LOAM_ERROR_ARGUMENT, "the ids of biome regions must rise");
-        }
-        land->last_biome_id = disc->id;
+        last_id = disc->id;
     }
-    return true;
+    land->last_biome_id = MAX(land->last_biome_id, last_id);
+    return list;
 }
 
 uint32_t loam_biome_add(loam_world *world, loam_terrain handle, const loam_biome_region *disc, loam_error *error)

@@ -35,5 +35,5 @@ bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, const b
 
 cJSON *lm_biomes_to_json(const biome_list *list);
 
-/// For a terrain that is being opened.
-bool lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *error);
+/// A list with no references yet, or NULL. The terrain will give out none of its ids. `array` may be NULL.
+biome_list *lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *error);

@@ -2,20 +2,12 @@
 #include "base/error.h"
 #include "terrain/terrain.h"
 
-#include <inttypes.h>
-
 static bool check_region(const terrain *land, const region_record *record, loam_error *error)
 {
     const folder *place = terrain_folder(land);
-    const folder_path path = lm_blob_path(place, (blob_name){record->name, BLOB_REGION});
-    const loam_file_hooks *files = &place->host->files;
     region_header header;
-    uint64_t size = 0;
-    bool sound = lm_region_read_header(place, record, &header, error) &&
-                 files->measure(files->context, path.text, &size, error) &&
-                 (size == header.file_size ||
-                  FAIL(error, LOAM_ERROR_DAMAGED, "%s is %s: it has %" PRIu64 " bytes, and should have %u", path.text,
-                       size < header.file_size ? "cut short" : "damaged", size, header.file_size));
+    bool sound =
+        lm_region_read_header(place, record, &header, error) && lm_region_check_size(place, record, &header, error);
     if (!sound) {
         lm_region_blame(record->key, error);
     }

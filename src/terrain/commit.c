@@ -10,14 +10,24 @@ enum {
     LARGE_CHANGE = 256
 };
 
-static bool prepare_terrain(terrain_change *changes, loam_error *error)
+// Whether anything will hold a page once its slot and this draft have let it go.
+static bool outlives_commit(const draft *edit, const page *former)
+{
+    lm_mutex_lock(&edit->world->pager.mutex);
+    const bool outlives = !edit->is_blind || (former && former->references > 2);
+    lm_mutex_unlock(&edit->world->pager.mutex);
+    return outlives;
+}
+
+static bool prepare_terrain(const draft *edit, terrain_change *changes, loam_error *error)
 {
     terrain *land = changes->land;
     const chunk_change *change = NULL;
     FOR_EACH_IN_MAP (change, changes->chunks) {
         reader scope = reader_begin(land->world);
         const bool ready = lm_slot_prepare(&scope, land, change->key, error) &&
-                           lm_page_detach(&scope, land, change->key, change->before, error);
+                           (!outlives_commit(edit, change->before) ||
+                            lm_page_detach(&scope, land, change->key, change->before, error));
         reader_end(&scope);
         if (!ready) {
             return false;
@@ -87,6 +97,7 @@ static void apply_terrain(terrain_change *changes, uint64_t revision)
         biome_list *former = atomic_exchange(&land->biomes, changes->biomes_after);
         lm_biomes_assign(world, &former, changes->biomes_after);
     }
+    land->description_revision = changes->after || changes->biomes_after ? revision : land->description_revision;
     land->revision = revision;
     // The change holds a reference of its own, so neither of these is the first or the last.
     land->references += (changes->presence == PRESENCE_ADDED) - (changes->presence == PRESENCE_REMOVED);
@@ -96,7 +107,7 @@ bool lm_draft_commit(draft *edit, loam_error *error)
 {
     loam_world *world = edit->world;
     for (terrain_change *change = edit->changes; change; change = change->next) {
-        if (!prepare_terrain(change, error)) {
+        if (!prepare_terrain(edit, change, error)) {
             return false;
         }
     }

@@ -16,7 +16,7 @@ cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *err
         lm_json_add(entry, "kind", cJSON_CreateString(land->kind->name)) &&
         lm_json_add(entry, "grid", lm_fields_to_object(&lm_grid_fields, &land->grid)) &&
         lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
-        (!land->generated || lm_json_add(entry, "generator", lm_generated_to_json(land->generated))) &&
+        (!land->generated || lm_json_add(entry, "generator", lm_generated_to_json(land))) &&
         lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes)) &&
         lm_json_add(entry, "index", cJSON_CreateArray());
     if (!done) {
@@ -65,11 +65,15 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, cons
     }
     terrain *land = lm_terrain_create(world, kind, &shape, &properties, error);
     const cJSON *generator = cJSON_GetObjectItemCaseSensitive(entry, "generator");
-    if (!land || (generator && !lm_generated_restore(land, generator, opening, error)) ||
-        !lm_biomes_from_json(land, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)) {
+    biome_list *biomes = land && (!generator || lm_generated_restore(land, generator, opening, error))
+                             ? lm_biomes_from_json(land, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)
+                             : NULL;
+    if (!biomes) {
         lm_terrain_release(land);
         return NULL;
     }
+    biomes->references = 1;
+    land->biomes = biomes;
     land->id = (uint32_t)id;
     return land;
 }

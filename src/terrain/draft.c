@@ -39,7 +39,7 @@ bool lm_draft_end(draft *edit, bool is_ready, loam_error *error)
     const bool committed = record && lm_draft_commit(edit, error);
     if (committed) {
         *record = (undo_step){.changes = edit->changes, .stroke = edit->stroke};
-        lm_history_add(world, record);
+        lm_history_add(world, record, !edit->is_blind);
     } else {
         lm_release(&world->desc.allocator, record);
         lm_changes_release(world, edit->changes);
@@ -81,16 +81,17 @@ page *lm_draft_page(reader *scope, const draft *edit, const terrain *land, loam_
 }
 
 // Only the writer replaces a level 0 page that a slot holds, so that one cannot be released before it is retained.
-static page *retain_current(terrain *land, loam_chunk_key key, loam_error *error)
+static bool retain_current(const draft *edit, terrain *land, loam_chunk_key key, page **current, loam_error *error)
 {
     reader scope = reader_begin(land->world);
-    page *current = lm_terrain_page(&scope, land, key, error) ? ready_page(land, key) : NULL;
-    lm_page_retain(land->world, current);
+    const bool found = edit->is_blind ? lm_slots_open(&scope, land, key, error) != NULL
+                                      : lm_terrain_page(&scope, land, key, error) != NULL;
+    *current = lm_page_retain(land->world, found ? ready_page(land, key) : NULL);
     reader_end(&scope);
-    return current;
+    return found;
 }
 
-static chunk_change *add_chunk(terrain_change *changes, loam_chunk_key key, loam_error *error)
+static chunk_change *add_chunk(const draft *edit, terrain_change *changes, loam_chunk_key key, loam_error *error)
 {
     const loam_allocator *allocator = &changes->land->world->desc.allocator;
     key_map *roomy = lm_key_map_with_room(allocator, changes->chunks, 1, error);
@@ -102,8 +103,8 @@ static chunk_change *add_chunk(terrain_change *changes, loam_chunk_key key, loam
         changes->chunks = roomy;
     }
     chunk_change *change = lm_allocate(allocator, 1, sizeof *change, error);
-    page *before = change ? retain_current(changes->land, key, error) : NULL;
-    if (!before) {
+    page *before = NULL;
+    if (!change || !retain_current(edit, changes->land, key, &before, error)) {
         lm_release(allocator, change);
         return NULL;
     }
@@ -117,7 +118,7 @@ bool lm_draft_put(draft *edit, terrain *land, loam_chunk_key key, page *after, l
     terrain_change *changes = changes_to(edit, land, error);
     chunk_change *change = changes ? key_map_find(changes->chunks, key) : NULL;
     if (changes && !change) {
-        change = add_chunk(changes, key, error);
+        change = add_chunk(edit, changes, key, error);
     }
     if (!change) {
         return false;

@@ -29,6 +29,8 @@ struct draft {
     loam_world *world;
     terrain_change *changes;
     uint64_t stroke;
+    /// It is no undo step, and reads nothing that it replaces. Its pages may be NULL, for the fill.
+    bool is_blind;
 };
 
 /// Becomes the world's writer until lm_draft_end.

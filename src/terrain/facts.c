@@ -159,8 +159,7 @@ static bool describe_chunk(reader *scope, const terrain *land, loam_chunk_key ke
     const height_range range = lm_slot_range(land, slots, key);
     info->low = range.low;
     info->high = range.high;
-    const page *held = slots && key.level == 0 ? slots->pages[slot_of(key)] : NULL;
-    info->hash = held && !held->is_fill ? held->hash : 0;
+    info->hash = slots && key.level == 0 ? written_hash(slots->pages[slot_of(key)]) : 0;
     return true;
 }
 

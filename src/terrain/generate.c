@@ -60,6 +60,12 @@ static bool remember(terrain *land, const loam_generate_desc *desc, loam_error *
     return made != NULL;
 }
 
+void lm_generate_on_demand(terrain *land)
+{
+    land->fill = &land->generated->fill;
+    land->range = pack_range(land->fill->range);
+}
+
 static bool start_generator(terrain *land, loam_error *error)
 {
     generated *made = land->generated;
@@ -74,23 +80,17 @@ static bool start_generator(terrain *land, loam_error *error)
     }
     lm_generator_range(made->maker, &made->fill.range.low, &made->fill.range.high);
     if (land->grid.domain == LOAM_DOMAIN_ENDLESS) {
-        land->fill = &made->fill;
-        land->range = pack_range(made->fill.range);
+        lm_generate_on_demand(land);
     }
     return true;
 }
 
-static bool make_ground(terrain *land, loam_error *error)
+bool lm_generate_end(terrain *land, loam_error *error)
 {
-    if (land->fill) {
-        return true;
-    }
     generated *made = land->generated;
     loam_rect whole;
-    const bool done =
-        lm_terrain_pour(land, &made->fill, "generating", error) &&
-        (!has_own_functions(made) || (lm_listing_area(land, NULL, 0, &whole, error) &&
-                                      lm_generator_plan_waters(made->maker, whole, &made->waters, error)));
+    const bool done = !has_own_functions(made) || (lm_listing_area(land, NULL, 0, &whole, error) &&
+                                                   lm_generator_plan_waters(made->maker, whole, &made->waters, error));
     made->desc.function = (loam_function){.name = made->desc.function.name};
     made->desc.after = (loam_function){.name = made->desc.after.name};
     lm_generator_destroy(made->maker);
@@ -98,19 +98,29 @@ static bool make_ground(terrain *land, loam_error *error)
     return done;
 }
 
-loam_terrain loam_generate(loam_world *world, const loam_generate_desc *given, loam_error *error)
+terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, loam_error *error)
 {
     loam_generate_desc desc;
     generator_grid wanted;
     if (!lm_world_given(world, error) ||
         !lm_options_accept(loam_generate_fields(), given, &desc, "loam_generate_defaults", error) ||
         !lm_generator_grid(&desc, &world->desc.log, &wanted, error)) {
-        return (loam_terrain){0};
+        return NULL;
     }
     const grid shape = {wanted.domain, wanted.cells, {wanted.cell, wanted.cell}, wanted.corner};
     terrain *land = lm_terrain_create(world, &lm_heightfield_kind, &shape, desc.properties, error);
-    const bool is_made =
-        land && remember(land, &desc, error) && start_generator(land, error) && make_ground(land, error);
+    if (land && remember(land, &desc, error) && start_generator(land, error)) {
+        return land;
+    }
+    lm_terrain_release(land);
+    return NULL;
+}
+
+loam_terrain loam_generate(loam_world *world, const loam_generate_desc *desc, loam_error *error)
+{
+    terrain *land = lm_generate_begin(world, desc, error);
+    const bool is_made = land && (land->fill || (lm_terrain_pour(land, &land->generated->fill, "generating", error) &&
+                                                 lm_generate_end(land, error)));
     return lm_terrain_finish(land, is_made, error);
 }
 
@@ -134,13 +144,16 @@ void lm_generated_destroy(generated *made)
     }
 }
 
-cJSON *lm_generated_to_json(const generated *made)
+cJSON *lm_generated_to_json(const terrain *land)
 {
+    const generated *made = land->generated;
+    const bool is_on_demand = land->fill && land->grid.domain != LOAM_DOMAIN_ENDLESS;
     const char *function = made->desc.function.name, *after = made->desc.after.name;
     const bool has_waters = made->waters.point_count + made->waters.lake_count > 0;
     cJSON *saved = lm_fields_to_object(loam_generate_fields(), &made->desc);
     if ((function && !lm_json_add(saved, "function", cJSON_CreateString(function))) ||
         (after && !lm_json_add(saved, "after", cJSON_CreateString(after))) ||
+        (is_on_demand && !lm_json_add(saved, "on_demand", cJSON_CreateTrue())) ||
         (has_waters && !lm_json_add(saved, "waters", lm_water_plan_to_json(&made->waters)))) {
         cJSON_Delete(saved);
         return NULL;
@@ -162,7 +175,7 @@ static bool read_settings(const cJSON *saved, loam_generate_desc *desc, loam_err
             desc->function.name = cJSON_GetStringValue(member);
         } else if (strcmp(member->string, "after") == 0) {
             desc->after.name = cJSON_GetStringValue(member);
-        } else if (strcmp(member->string, "waters") != 0) {
+        } else if (strcmp(member->string, "waters") != 0 && strcmp(member->string, "on_demand") != 0) {
             done = lm_fields_from_member(loam_generate_fields(), desc, member, error);
         }
     }
@@ -193,9 +206,14 @@ bool lm_generated_restore(terrain *land, const cJSON *saved, const loam_world_de
         return false;
     }
     generated *made = land->generated;
-    if (land->grid.domain == LOAM_DOMAIN_ENDLESS) {
-        return supply(opening, false, &made->desc.function, error) && supply(opening, true, &made->desc.after, error) &&
-               start_generator(land, error);
+    if (land->grid.domain == LOAM_DOMAIN_ENDLESS ||
+        cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(saved, "on_demand"))) {
+        const bool started = supply(opening, false, &made->desc.function, error) &&
+                             supply(opening, true, &made->desc.after, error) && start_generator(land, error);
+        if (started) {
+            lm_generate_on_demand(land);
+        }
+        return started;
     }
     return lm_water_plan_from_json(made->allocator, cJSON_GetObjectItemCaseSensitive(saved, "waters"), &made->waters,
                                    error);

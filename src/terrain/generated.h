@@ -7,7 +7,7 @@
 void lm_generated_destroy(generated *made);
 
 /// The "generator" member of a saved terrain, or NULL when memory runs out.
-cJSON *lm_generated_to_json(const generated *made);
+cJSON *lm_generated_to_json(const terrain *land);
 
 /// Gives a terrain that is being opened its generator, and endless land its fill. `opening` has the host's functions.
 bool lm_generated_restore(terrain *land, const cJSON *saved, const loam_world_desc *opening, loam_error *error);

@@ -121,12 +121,13 @@ static bool is_one_step(const step_stack *stack)
     return first == stack->oldest;
 }
 
-void lm_history_add(loam_world *world, undo_step *done)
+void lm_history_add(loam_world *world, undo_step *done, bool can_be_undone)
 {
     history *past = &world->history;
     drop_all(world, &past->redo);
     push(past, &past->undo, done);
-    if (past->is_paused || world->desc.history_budget == 0 || (continues(done) && absorb(world, done->older, done))) {
+    if (!can_be_undone || past->is_paused || world->desc.history_budget == 0 ||
+        (continues(done) && absorb(world, done->older, done))) {
         drop(world, &past->undo, done);
     }
     while (past->bytes > world->desc.history_budget && !is_one_step(&past->undo)) {

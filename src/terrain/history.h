@@ -24,7 +24,7 @@ typedef struct history {
     bool is_paused;
 } history;
 
-/// Takes a committed step. It cannot fail.
-void lm_history_add(loam_world *world, undo_step *done);
+/// Takes a committed step, which drops those that could be redone. It cannot fail.
+void lm_history_add(loam_world *world, undo_step *done, bool can_be_undone);
 
 void lm_history_clear(loam_world *world);

@@ -109,6 +109,20 @@ page *lm_terrain_page(reader *scope, const terrain *land, loam_chunk_key key, lo
     return made;
 }
 
+const chunk *lm_resident_chunk(const terrain *land, loam_chunk_key key, loam_error *error)
+{
+    const region_slots *slots = open_slots_of(land, key);
+    page *held = slots ? slots->pages[slot_of(key)] : NULL;
+    const chunk *found = held ? page_resident(held) : NULL;
+    if (!found || slots->stale[slot_of(key)]) {
+        lm_stream_request(land->world, land->id, key);
+    }
+    if (!found) {
+        lm_error_set(error, LOAM_ERROR_PENDING, "the ground is not in memory yet");
+    }
+    return found;
+}
+
 typedef struct level_work {
     terrain *land;
     loam_chunk_key *keys;

@@ -23,7 +23,7 @@ static bool read_index(terrain *land, const cJSON *index, loam_error *error)
 
 static bool check_whole(const terrain *land, loam_error *error)
 {
-    if (land->grid.domain == LOAM_DOMAIN_ENDLESS) {
+    if (land->fill || land->grid.domain == LOAM_DOMAIN_ENDLESS) {
         return land->fill || FAIL(error, LOAM_ERROR_ARGUMENT, "endless land needs its generator");
     }
     const loam_extent chunks = grid_chunks(&land->grid, 0);
@@ -61,6 +61,7 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
         if (!read_index(land, cJSON_GetObjectItemCaseSensitive(entry, "index"), error) || !check_whole(land, error)) {
             return false;
         }
+        land->base_hash = lm_terrain_hash(land);
         placement *placed = land->placement;
         lm_look_settle(&placed->properties, unpack_range(land->range));
     }

@@ -315,7 +315,7 @@ void lm_pager_make_room(loam_world *world)
         page *victim = pages->oldest;
         unlist_page(pages, victim);
         list_page(pages, victim);
-        if (atomic_exchange(&victim->used, false)) {
+        if (atomic_exchange(&victim->used, false) || victim->wanted_by >= pages->oldest_plan) {
             continue;
         }
         if (victim->address.home != HOME_MEMORY) {

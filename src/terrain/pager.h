@@ -31,6 +31,7 @@ typedef struct page {
     _Atomic(chunk *) chunk; ///< NULL while evicted.
     _Atomic bool used;      ///< Since the eviction clock last came by.
     _Atomic bool has_gaps;  ///< As in the chunk, so that a query need not touch its header. Set before the chunk is.
+    _Atomic uint32_t wanted_by; ///< The number of the last streaming plan that held it.
     bool is_fill;
     uint32_t holes;
     height_range range;
@@ -49,6 +50,9 @@ typedef struct pager {
     _Atomic uint64_t resident_chunks, resident_bytes;
     _Atomic uint64_t slot_bytes, trimmed_slot_bytes; ///< In open regions: now, and when idle ones were last closed.
     uint64_t saves; ///< Rises when pages move to new files, so that a read of an old one is tried again.
+    /// Streaming plans are numbered from 1. A page that is wanted by the oldest one in force, or a later, stays.
+    _Atomic uint32_t plans, oldest_plan;
+    _Atomic bool has_warned_of_budget;
     scratch scratch;
 } pager;
 
@@ -79,6 +83,18 @@ bool lm_page_pack(reader *scope, const terrain *land, loam_chunk_key key, page *
 
 /// Evicts chunks until the budget holds. Where the scratch file fails they stay in memory, and the log says so.
 void lm_pager_make_room(loam_world *world);
+
+/// The hash of a page that holds more than the fill, else 0. Accepts NULL.
+static inline uint64_t written_hash(const page *held)
+{
+    return held && !held->is_fill ? held->hash : 0;
+}
+
+/// What a level 0 page adds to its terrain's hash. Accepts NULL.
+static inline uint64_t share_of_hash(loam_chunk_key key, const page *held)
+{
+    return held && !held->is_fill ? lm_placed_hash(key, held->hash) : 0;
+}
 
 static inline const chunk *page_resident(page *wanted)
 {

@@ -1,69 +1,38 @@
 #include "terrain/region_save.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
+#include "store/region_builder.h"
 
-typedef struct file_bytes {
-    uint8_t *bytes;
-    size_t size, capacity;
-} file_bytes;
-
-static bool append_chunk(reader *scope, const terrain *land, loam_chunk_key key, file_bytes *file, region_entry *entry,
-                         loam_error *error)
+static bool add_chunk(reader *scope, const terrain *land, loam_chunk_key key, height_range range, region_builder *file,
+                      loam_error *error)
 {
-    uint8_t *bytes = lm_reserve(&scope->world->desc.allocator, file->bytes, &file->capacity,
-                                file->size + LARGEST_PACKED_CHUNK, 1, error);
-    if (!bytes) {
-        return false;
-    }
-    file->bytes = bytes;
-    uint8_t *start = bytes + file->size;
-    byte_writer writer = {start};
-    page *held = lm_terrain_page(scope, land, key, error);
+    byte_writer writer = {lm_builder_room(file, error)};
+    page *held = writer.next ? lm_terrain_page(scope, land, key, error) : NULL;
     if (!held || !lm_page_pack(scope, land, key, held, &writer, error)) {
         return false;
     }
-    const uint32_t size = (uint32_t)(writer.next - start);
-    *entry =
-        (region_entry){.hash = held->hash, .holes = held->holes, .size = size, .checksum = lm_hash(start, size, 0)};
-    file->size += size;
+    lm_builder_add(file, slot_of(key), (region_entry){.hash = held->hash, .range = range, .holes = held->holes},
+                   writer.next);
     return true;
-}
-
-static bool pack_region(saved_region *saved, file_bytes *file, loam_error *error)
-{
-    const terrain *land = saved->land;
-    const loam_chunk_key area = saved->record.key;
-    reader scope = reader_begin(land->world);
-    const region_slots *slots = lm_slots_open(&scope, land, key_in_region(area, 0), error);
-    bool done = slots != NULL;
-    saved->record = (region_record){.key = area, .present = slots ? slots->written : 0};
-    file->size = lm_region_header_size(saved->record.present);
-    for (int32_t slot = 0; done && slot < REGION_CHUNKS; slot++) {
-        if (has_slot(saved->record.present, slot)) {
-            region_entry *entry = &saved->header->entries[slot];
-            done = append_chunk(&scope, land, key_in_region(area, slot), file, entry, error);
-            entry->range = unpack_range(slots->ranges[slot]);
-        }
-    }
-    reader_end(&scope);
-    return done;
 }
 
 bool lm_region_write(saved_region *saved, const folder *place, loam_error *error)
 {
-    const loam_allocator *allocator = &saved->land->world->desc.allocator;
-    file_bytes file = {0};
+    const terrain *land = saved->land;
+    const loam_allocator *allocator = &land->world->desc.allocator;
+    const loam_chunk_key area = saved->record.key;
     saved->header = lm_allocate(allocator, 1, sizeof *saved->header, error);
-    bool done = saved->header && pack_region(saved, &file, error);
-    if (done && saved->record.present) {
-        lm_region_encode(&saved->record, saved->header, file.bytes);
-        // Two regions with the same ground have the same name, but never the same terrain and place.
-        const uint64_t writer = lm_placed_hash(saved->record.key, saved->land->id);
-        done = lm_folder_write_blob(place, (blob_name){saved->record.name, BLOB_REGION}, file.bytes, file.size, writer,
-                                    error);
+    reader scope = reader_begin(land->world);
+    const region_slots *slots = saved->header ? lm_slots_open(&scope, land, key_in_region(area, 0), error) : NULL;
+    region_builder file = lm_builder_begin(allocator, area, slots ? slots->written : 0, saved->header);
+    bool done = slots != NULL;
+    for (int32_t slot = 0; done && slot < REGION_CHUNKS; slot++) {
+        done = !has_slot(file.record.present, slot) ||
+               add_chunk(&scope, land, key_in_region(area, slot), unpack_range(slots->ranges[slot]), &file, error);
     }
-    lm_release(allocator, file.bytes);
+    reader_end(&scope);
+    done = lm_builder_end(&file, done, place, land->id, error);
+    saved->record = file.record;
     return done;
 }
 

@@ -243,13 +243,20 @@ static void add_to_totals(terrain *land, loam_chunk_key key, const page *counted
 
 void lm_slot_replace(terrain *land, loam_chunk_key key, page *replacement, uint64_t revision)
 {
-    replacement->references++;
-    page *former = atomic_exchange(&prepared_region(land, key)->slots->pages[slot_of(key)], replacement);
+    region_slots *own = prepared_region(land, key)->slots;
+    if (replacement) {
+        replacement->references++;
+    }
+    page *former = atomic_exchange(&own->pages[slot_of(key)], replacement);
+    if (own->revisions[slot_of(key)] == 0) {
+        own->base_hashes[slot_of(key)] = written_hash(former);
+    }
     add_to_totals(land, key, former, -1);
     add_to_totals(land, key, replacement, 1);
     lm_page_release_locked(land->world, former);
 
-    const region_slots *slots = mark_slot(land, key, !replacement->is_fill, replacement->range, revision);
+    const bool is_written = replacement && !replacement->is_fill;
+    const region_slots *slots = mark_slot(land, key, is_written, is_written ? replacement->range : NO_RANGE, revision);
     for (; key.level + 1 < land->levels; key = parent_key(key)) {
         slots = update_parent(land, key, revision);
     }
@@ -263,16 +270,21 @@ bool lm_regions_are_many(const loam_world *world)
     return world->pager.slot_bytes > world->pager.trimmed_slot_bytes + world->desc.memory_budget / 16 + (256 << 10);
 }
 
+bool lm_slots_hold_chunks(const region_slots *slots)
+{
+    for (int32_t slot = 0; slot < REGION_CHUNKS; slot++) {
+        const page *held = slots->pages[slot];
+        if (held && held->chunk) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A region that has been edited stays open, since its slots say which chunks changed when.
 static bool is_idle(const region *area)
 {
-    const region_slots *slots = area->slots;
-    bool idle = slots && !area->unsaved && area->revision == 0;
-    for (int32_t slot = 0; idle && slot < REGION_CHUNKS; slot++) {
-        const page *held = slots->pages[slot];
-        idle = !held || !held->chunk;
-    }
-    return idle;
+    return area->slots && !area->unsaved && area->revision == 0 && !lm_slots_hold_chunks(area->slots);
 }
 
 static void destroy_region(retiree *self, void *context)

@@ -13,6 +13,7 @@ typedef struct region_slots {
     _Atomic uint64_t written;
     _Atomic uint8_t stale[REGION_CHUNKS]; ///< The children that have changed since a coarse page was built.
     _Atomic uint64_t revisions[REGION_CHUNKS];
+    uint64_t base_hashes[REGION_CHUNKS]; ///< The written_hash of a level 0 slot before its first revision.
 } region_slots;
 
 /// All but `key` and `slots` is guarded by the pager's mutex.
@@ -53,8 +54,11 @@ height_range lm_slot_range(const terrain *land, const region_slots *slots, loam_
 /// Opens all that lm_slot_replace will need for a level 0 chunk. For the writer, or the maker of a new terrain.
 bool lm_slot_prepare(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error);
 
-/// Puts a page in a level 0 slot, and brings the tree and totals above it up to date. The pager's mutex must be held.
+/// Puts a page, or NULL for the fill, in a level 0 slot, and brings the tree and totals above it up to date. The
+/// pager's mutex must be held.
 void lm_slot_replace(terrain *land, loam_chunk_key key, page *replacement, uint64_t revision);
+
+bool lm_slots_hold_chunks(const region_slots *slots);
 
 /// Whether open regions take so much memory that idle ones should be closed.
 bool lm_regions_are_many(const loam_world *world);

@@ -11,6 +11,9 @@ bool lm_window_check(loam_window window, int32_t level, loam_error *error);
 bool lm_samples_read(const terrain *land, const draft *edit, loam_channel channel, int32_t level, loam_window window,
                      void *samples, loam_error *error);
 
+/// Whether lm_samples_read would find all it needs in memory. What is missing is asked for.
+bool lm_samples_are_ready(const terrain *land, int32_t level, loam_window window);
+
 /// A byte for each sample: 1 where it is a hole, or lies off bounded land.
 bool lm_samples_missing(const terrain *land, const draft *edit, int32_t level, loam_window window, uint8_t *missing,
                         loam_error *error);

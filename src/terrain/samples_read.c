@@ -96,6 +96,32 @@ bool lm_samples_read(const terrain *land, const draft *edit, loam_channel channe
     return true;
 }
 
+bool lm_samples_are_ready(const terrain *land, int32_t level, loam_window window)
+{
+    const reader scope = reader_begin(land->world);
+    bool ready = true;
+    for (int32_t z = 0; z < window.depth;) {
+        const run down = next_run(land, land->grid.cells.z, level, window.z + z, window.depth - z);
+        for (int32_t x = 0; x < window.width;) {
+            const run across = next_run(land, land->grid.cells.x, level, window.x + x, window.width - x);
+            ready = lm_resident_chunk(land, (loam_chunk_key){across.chunk, 0, down.chunk, level}, NULL) && ready;
+            x += across.count;
+        }
+        z += down.count;
+    }
+    reader_end(&scope);
+    return ready;
+}
+
+bool loam_window_is_ready(const loam_world *world, loam_terrain handle, int32_t level, loam_window window)
+{
+    terrain *land = lm_terrain_acquire(world, handle, NULL);
+    const bool ready = land && lm_terrain_has_level(land, level, NULL) && lm_window_check(window, level, NULL) &&
+                       lm_samples_are_ready(land, level, window);
+    lm_terrain_release(land);
+    return ready;
+}
+
 bool lm_samples_missing(const terrain *land, const draft *edit, int32_t level, loam_window window, uint8_t *missing,
                         loam_error *error)
 {

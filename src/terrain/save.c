@@ -34,7 +34,8 @@ static bool choose_target(saving *work, const char *path, loam_error *error)
 // Saving over what another program has saved meanwhile would lose its work.
 static bool check_for_other_writers(saving *work, loam_error *error)
 {
-    if (work->target != work->world->folder) {
+    work->has_our_regions = work->target->is_being_made;
+    if (work->target != work->world->folder || work->target->is_being_made) {
         return true;
     }
     uint64_t identity = 0;
@@ -196,7 +197,7 @@ static void settle(saving *work)
         lm_folder_stop_writing(&world->folder->folder);
     }
     lm_shared_folder_assign(world, &world->folder, work->target);
-    work->target->folder.was_made = false;
+    work->target->folder.was_made = work->target->is_being_made = false;
     lm_folder_sweep(&work->target->folder, work->kept, work->kept_count);
 }
 

@@ -159,6 +159,7 @@ loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error)
     loam_world *world = land->world;
     placement *placed = land->placement;
     lm_look_settle(&placed->properties, unpack_range(land->range));
+    land->base_hash = lm_terrain_hash(land);
     draft edit;
     if (is_made && lm_terrain_build_levels(land, error) && lm_draft_begin(&edit, world, error)) {
         land->id = world->next_id;
@@ -174,7 +175,7 @@ loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error)
 uint64_t lm_terrain_hash(const terrain *land)
 {
     lm_mutex_lock(&land->world->pager.mutex);
-    const uint64_t hash = hash_mix(land->fill ? land->fill->hash : 0, land->hash);
+    const uint64_t hash = terrain_hash_of(land, land->hash);
     lm_mutex_unlock(&land->world->pager.mutex);
     return hash;
 }

@@ -1,6 +1,7 @@
 // A terrain's insides, and the way to its chunks.
 #pragma once
 
+#include "base/hash.h"
 #include "terrain/biomes.h"
 #include "terrain/regions.h"
 
@@ -52,6 +53,9 @@ struct terrain {
     loam_world *world;
     _Atomic int32_t references; ///< From the world's list, and from undo steps.
 
+    uint64_t base_hash;            ///< Its hash when it was made or opened, by which deltas know it.
+    uint64_t description_revision; ///< When its properties or biome regions last changed. For the writer.
+
     generated *generated; ///< How it was generated, or NULL.
     fill *fill;           ///< Owned by `generated`. NULL where every chunk is written.
 
@@ -97,6 +101,12 @@ placement *lm_placement_create(const loam_allocator *allocator, const loam_prope
 /// The page of a chunk that lies on the terrain: read, built or generated where it must be.
 page *lm_terrain_page(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error);
 
+/// The terrain's hash, from the sum of its chunks' shares.
+static inline uint64_t terrain_hash_of(const terrain *land, uint64_t sum)
+{
+    return hash_mix(land->fill ? land->fill->hash : 0, sum);
+}
+
 static inline const folder *terrain_folder(const terrain *land)
 {
     return land->folder ? &land->folder->folder : NULL;
@@ -127,4 +137,14 @@ static inline const chunk *terrain_chunk(reader *scope, const terrain *land, loa
     page *found = ready_page(land, key);
     found = found ? found : lm_terrain_page(scope, land, key, error);
     return found ? page_chunk(scope, land, key, found, error) : NULL;
+}
+
+/// A chunk if it is in memory, even a coarse one that is out of date. Otherwise NULL, with LOAM_ERROR_PENDING.
+/// What is missing or out of date is asked for.
+const chunk *lm_resident_chunk(const terrain *land, loam_chunk_key key, loam_error *error);
+
+/// The chunk for a query: terrain_chunk, or lm_resident_chunk for a reader that never waits.
+static inline const chunk *asked_chunk(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error)
+{
+    return scope->never_waits ? lm_resident_chunk(land, key, error) : terrain_chunk(scope, land, key, error);
 }

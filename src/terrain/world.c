@@ -14,14 +14,17 @@ enum {
 static const loam_field fields[] = {
     {INT_FIELD(loam_world_desc, threads, 0, MOST_THREADS)},
     {INT_FIELD(loam_world_desc, function_count, 0, INT32_MAX)},
+    {INT_FIELD(loam_world_desc, stream_threads, -1, MOST_STREAM_THREADS), .initial = {-1}},
 };
 
 static const loam_fields table = FIELD_TABLE(loam_world_desc, fields);
 
 void loam_world_desc_init(loam_world_desc *desc, size_t size)
 {
-    const loam_world_desc full = {
-        .struct_size = (uint32_t)size, .memory_budget = DEFAULT_BUDGET, .history_budget = DEFAULT_BUDGET};
+    const loam_world_desc full = {.struct_size = (uint32_t)size,
+                                  .memory_budget = DEFAULT_BUDGET,
+                                  .history_budget = DEFAULT_BUDGET,
+                                  .stream_threads = -1};
     memset(desc, 0, size);
     memcpy(desc, &full, MIN(size, sizeof full));
 }
@@ -49,6 +52,9 @@ static bool accept_desc(const loam_world_desc *given, loam_world_desc *desc, loa
     if (desc->threads == 0) {
         desc->threads = MIN(lm_core_count(), MOST_THREADS);
     }
+    if (desc->stream_threads < 0) {
+        desc->stream_threads = CLAMP(desc->threads / 2, 1, 4);
+    }
     return true;
 }
 
@@ -66,9 +72,11 @@ loam_world *loam_world_create(const loam_world_desc *desc, loam_error *error)
     world->desc.functions = NULL;
     world->desc.function_count = 0;
     world->next_id = 1;
+    world->pager.plans = world->pager.oldest_plan = 1;
     lm_mutex_init(&world->writer);
     lm_mutex_init(&world->pager.mutex);
     lm_scratch_init(&world->pager.scratch, &world->desc.allocator);
+    lm_streamer_init(&world->streamer);
     lm_epoch_init(&world->epoch, world);
 
     world->terrains = lm_allocate_zeroed(&full.allocator, 1, sizeof(terrain_list), error);
@@ -89,6 +97,7 @@ void loam_world_destroy(loam_world *world)
         return;
     }
     const loam_allocator allocator = world->desc.allocator;
+    lm_streamer_destroy(world);
     lm_history_clear(world);
     terrain_list *list = world->terrains;
     for (int32_t i = 0; list && i < list->count; i++) {
@@ -179,9 +188,12 @@ terrain *lm_world_find(const loam_world *world, loam_terrain handle, loam_error 
 
 void lm_world_report(const loam_world *world, const loam_error *failure)
 {
+    if (!world || failure->code == LOAM_ERROR_PENDING) {
+        return;
+    }
     const uint64_t hash = lm_hash(failure->message, strlen(failure->message), 0);
     loam_world *inner = (loam_world *)world;
-    if (world && atomic_exchange(&inner->reported[hash % COUNT_OF(world->reported)], hash) != hash) {
+    if (atomic_exchange(&inner->reported[hash % COUNT_OF(world->reported)], hash) != hash) {
         lm_log(&world->desc.log, LOAM_LOG_ERROR, "%s", failure->message);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "terrain/history.h"
 #include "terrain/pager.h"
+#include "terrain/streamer.h"
 
 /// Replaced whole, never changed. Sorted by id.
 typedef struct terrain_list {
@@ -16,7 +17,8 @@ typedef struct shared_folder {
     retiree retiree;
     _Atomic int32_t references;
     folder folder;
-    uint64_t identity; ///< Of the world.json that was last read or written there.
+    uint64_t identity;  ///< Of the world.json that was last read or written there.
+    bool is_being_made; ///< It holds this world's regions, but not yet its world.json.
 } shared_folder;
 
 struct loam_world {
@@ -27,6 +29,7 @@ struct loam_world {
     _Atomic uint64_t reported[64]; ///< Hashes of what the log has been told.
     struct job_pool *pool;
     pager pager;
+    streamer streamer;
     epoch epoch;
 
     /// Held by whoever changes or saves the world. It guards all below.
@@ -43,6 +46,7 @@ struct reader {
     loam_world *world;
     epoch_ticket *ticket;
     bool has_loaded;
+    bool never_waits; ///< For queries.
 };
 
 /// Evicts what is over the budget, and frees what is retired.

@@ -1,0 +1,74 @@
+// Worlds larger than memory.
+//
+// Every call already works on any size of world: ground is read or generated when it is needed, and evicted under the
+// memory budget. Streaming only gets there first, on background threads, so that a game never waits.
+#ifndef LOAM_STREAM_H
+#define LOAM_STREAM_H
+
+#include "base.h"
+#include "generate.h"
+#include "world.h"
+
+typedef struct loam_stream_viewer {
+    loam_vec3 position;
+    double radius;  ///< Metres within which full detail is kept. Each coarser level reaches twice as far as the last.
+    double horizon; ///< Metres beyond which no level is needed: INFINITY for a camera, and 0 for a server's player.
+} loam_stream_viewer;
+
+/// Call it once a frame, from one thread, with all viewers. Their ground is loaded nearest first, and kept in memory
+/// while it fits in three quarters of the budget.
+///
+/// It only hands the viewers to the background threads. Where there are none (see loam_world_desc.stream_threads) it
+/// loads chunks itself, and starts no more once `seconds` have passed.
+LOAM_API bool loam_stream_update(loam_world *world, const loam_stream_viewer *viewers, int32_t count, double seconds,
+                                 loam_error *error);
+
+/// Waits until all that has been asked for is loaded, has failed, or is pending in the file hooks.
+LOAM_API void loam_stream_finish(loam_world *world);
+
+/// Whether queries may wait for ground that is not in memory, as they do by default. If not, they ask for it to be
+/// streamed, and answer LOAM_COARSE from the best level that is there. Edits, and reads of samples, always wait.
+LOAM_API void loam_stream_set_waiting(loam_world *world, bool may_wait);
+
+/// Whether a query at world (x, z) would be exact without waiting. If not, that ground is asked for.
+LOAM_API bool loam_ground_is_ready(const loam_world *world, loam_terrain terrain, double x, double z);
+
+/// Whether loam_read_samples could read this window without waiting. If not, what it lacks is asked for.
+LOAM_API bool loam_window_is_ready(const loam_world *world, loam_terrain terrain, int32_t level, loam_window window);
+
+typedef struct loam_stream_stats {
+    uint64_t resident_regions; ///< Those with any chunk in memory, at any level.
+    uint64_t resident_bytes;
+    uint64_t waiting_chunks; ///< Asked for, and not yet loaded.
+    bool may_wait;
+} loam_stream_stats;
+
+LOAM_API loam_stream_stats loam_stream_get_stats(const loam_world *world);
+
+/// Several processes that generate one world together, over a folder that all can reach.
+typedef struct loam_team {
+    int32_t rank, count;
+    /// Returns once every member has called it: true where all of them passed true.
+    bool (*agree)(void *context, bool succeeded);
+    void *context;
+} loam_team;
+
+/// Generates a world of one terrain straight into a folder, a region at a time, so that memory does not grow with its
+/// size. The files are those that loam_generate and loam_world_save would give. After an interruption the same call
+/// carries on where it was, and any world that was at `path` stays whole until the new one is. `host` and `team` may
+/// be NULL.
+LOAM_API bool loam_generate_folder(const char *path, const loam_generate_desc *desc, const loam_world_desc *host,
+                                   const loam_team *team, loam_error *error);
+
+typedef enum loam_source {
+    LOAM_SOURCE_FOLDER,
+    LOAM_SOURCE_STALE_FOLDER, ///< It was made from other settings, and the log has a warning.
+    LOAM_SOURCE_GENERATOR,    ///< There is no world at the path.
+} loam_source;
+
+/// Opens the world at `path`, whose first terrain should have been generated from `desc`. Where there is none it
+/// returns at once with a world that generates its ground on demand, as endless land does. `source` may be NULL.
+LOAM_API loam_world *loam_world_open_generated(const char *path, const loam_generate_desc *desc,
+                                               const loam_world_desc *host, loam_source *source, loam_error *error);
+
+#endif

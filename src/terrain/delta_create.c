@@ -1,0 +1,214 @@
+// Making deltas.
+#include <loam/delta.h>
+
+#include "base/error.h"
+#include "base/fields.h"
+#include "base/hash.h"
+#include "base/json.h"
+#include "store/manifest.h"
+#include "terrain/delta_format.h"
+#include "terrain/terrain.h"
+
+#include <stdlib.h>
+
+static const loam_fields no_fields = {.struct_size = sizeof(loam_delta_desc)};
+
+void loam_delta_desc_init(loam_delta_desc *desc, size_t size)
+{
+    lm_options_init(&no_fields, desc, size);
+}
+
+typedef struct composing {
+    loam_world *world;
+    loam_delta_desc desc;
+    uint8_t *bytes;
+    size_t size, capacity;
+    loam_chunk_key *keys; ///< Of the terrain in hand.
+    size_t key_count, key_capacity;
+    uint64_t chunks;
+} composing;
+
+static uint8_t *room_for(composing *work, size_t more, loam_error *error)
+{
+    uint8_t *bytes =
+        lm_reserve(&work->world->desc.allocator, work->bytes, &work->capacity, work->size + more, 1, error);
+    work->bytes = bytes ? bytes : work->bytes;
+    return bytes ? bytes + work->size : NULL;
+}
+
+static bool append(composing *work, const void *bytes, size_t size, loam_error *error)
+{
+    uint8_t *end = room_for(work, size, error);
+    if (end) {
+        memcpy(end, bytes, size);
+        work->size += size;
+    }
+    return end != NULL;
+}
+
+static bool spans_meet(double period, double start, double end, double low, double high)
+{
+    const double shift = period > 0 && isfinite(low) ? ceil((low - end) / period) * period : 0;
+    return end + shift >= low && (start + shift <= high || (period > 0 && !isfinite(low)));
+}
+
+// The local rectangle that holds a world area. Of a tilted terrain, all is taken.
+static loam_rect local_area(const terrain *land, loam_rect area)
+{
+    const placement *placed = land->placement;
+    const loam_transform *transform = &placed->transform;
+    const loam_rect everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+    if (placed->is_tilted) {
+        return everywhere;
+    }
+    loam_rect local = {everywhere.max, everywhere.min};
+    for (int32_t corner = 0; corner < 4; corner++) {
+        const double x = CLAMP(corner & 1 ? area.max.x : area.min.x, -1e15, 1e15);
+        const double z = CLAMP(corner & 2 ? area.max.z : area.min.z, -1e15, 1e15);
+        const loam_vec3 point = loam_to_local(transform, (loam_vec3){x, 0, z});
+        local = (loam_rect){{MIN(local.min.x, point.x), MIN(local.min.z, point.z)},
+                            {MAX(local.max.x, point.x), MAX(local.max.z, point.z)}};
+    }
+    return local;
+}
+
+static bool reaches(const grid *shape, loam_chunk_key key, loam_rect area)
+{
+    const double wraps = shape->domain == LOAM_DOMAIN_TORUS;
+    const loam_vec2 side = {CHUNK_CELLS * shape->cell.x, CHUNK_CELLS * shape->cell.z};
+    const loam_vec2 start = {shape->corner.x + key.x * side.x, shape->corner.z + key.z * side.z};
+    return spans_meet(wraps * shape->cells.x * shape->cell.x, start.x, start.x + side.x, area.min.x, area.max.x) &&
+           spans_meet(wraps * shape->cells.z * shape->cell.z, start.z, start.z + side.z, area.min.z, area.max.z);
+}
+
+// A chunk that is back as the base has it, as after an undo, is left out, unless the receiver may have seen it changed.
+static bool has_changed(const region_slots *slots, int32_t slot, uint64_t since)
+{
+    return slots->revisions[slot] > since &&
+           (since > 0 || written_hash(slots->pages[slot]) != slots->base_hashes[slot]);
+}
+
+static int compare_keys(const void *first, const void *second)
+{
+    return memcmp(first, second, sizeof(loam_chunk_key));
+}
+
+static bool list_chunks(composing *work, const terrain *land, loam_error *error)
+{
+    const loam_rect area = work->desc.area ? local_area(land, *work->desc.area) : (loam_rect){0};
+    bool done = true;
+    work->key_count = 0;
+    const region *next = NULL;
+    lm_mutex_lock(&work->world->pager.mutex);
+    FOR_EACH_IN_MAP (next, land->regions) {
+        for (int32_t slot = 0;
+             done && next->key.level == 0 && next->revision > work->desc.since && slot < REGION_CHUNKS; slot++) {
+            const loam_chunk_key key = key_in_region(next->key, slot);
+            if (!has_changed(next->slots, slot, work->desc.since) ||
+                (work->desc.area && !reaches(&land->grid, key, area))) {
+                continue;
+            }
+            loam_chunk_key *keys = lm_reserve(&work->world->desc.allocator, work->keys, &work->key_capacity,
+                                              work->key_count + 1, sizeof *keys, error);
+            done = keys != NULL;
+            if (done) {
+                work->keys = keys;
+                keys[work->key_count++] = key;
+            }
+        }
+    }
+    lm_mutex_unlock(&work->world->pager.mutex);
+    if (work->key_count > 0) {
+        qsort(work->keys, work->key_count, sizeof *work->keys, compare_keys);
+    }
+    return done;
+}
+
+static bool append_chunk(composing *work, const terrain *land, loam_chunk_key key, loam_error *error)
+{
+    uint8_t *start = room_for(work, sizeof(delta_chunk) + LARGEST_PACKED_CHUNK, error);
+    if (!start) {
+        return false;
+    }
+    byte_writer writer = {start + sizeof(delta_chunk)};
+    reader scope = reader_begin(work->world);
+    page *held = ready_page(land, key);
+    const bool done = !held || held->is_fill || lm_page_pack(&scope, land, key, held, &writer, error);
+    const delta_chunk head = {key.x, key.y, key.z, (uint32_t)((size_t)(writer.next - start) - sizeof head),
+                              written_hash(held)};
+    reader_end(&scope);
+    memcpy(start, &head, sizeof head);
+    work->size += sizeof head + head.size;
+    work->chunks++;
+    return done;
+}
+
+static char *describe(const composing *work, const terrain *land)
+{
+    const placement *placed = land->placement;
+    const bool is_whole = work->desc.since == 0 && !work->desc.area;
+    cJSON *entry = cJSON_CreateObject();
+    bool done = lm_json_add(entry, "id", lm_json_number(land->id)) &&
+                lm_json_add(entry, "base", lm_hash_to_json(land->base_hash)) &&
+                lm_json_add(entry, "chunks", lm_json_number((double)work->key_count)) &&
+                (!is_whole || lm_json_add(entry, "hash", lm_hash_to_json(lm_terrain_hash(land))));
+    if (done && (work->desc.since == 0 || land->description_revision > work->desc.since)) {
+        done = lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
+               lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes));
+    }
+    char *text = done ? cJSON_PrintUnformatted(entry) : NULL;
+    cJSON_Delete(entry);
+    return text;
+}
+
+static bool append_terrain(composing *work, const terrain *land, loam_error *error)
+{
+    if (!list_chunks(work, land, error)) {
+        return false;
+    }
+    char *text = describe(work, land);
+    bool done = text ? append(work, text, strlen(text) + 1, error)
+                     : FAIL(error, LOAM_ERROR_MEMORY, "out of memory while describing a terrain");
+    cJSON_free(text);
+    for (size_t i = 0; done && i < work->key_count; i++) {
+        done = append_chunk(work, land, work->keys[i], error);
+    }
+    return done;
+}
+
+static bool check_area(const loam_rect *area, loam_error *error)
+{
+    return !area || (area->min.x <= area->max.x && area->min.z <= area->max.z) ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "a delta's area must have min <= max, and no NaN");
+}
+
+loam_delta loam_delta_create(loam_world *world, const loam_delta_desc *desc, loam_error *error)
+{
+    composing work = {.world = world};
+    if (!lm_options_accept(&no_fields, desc, &work.desc, "loam_delta_defaults", error) ||
+        !check_area(work.desc.area, error) || !lm_world_begin_writing(world, error)) {
+        return (loam_delta){0};
+    }
+    const terrain_list *list = world->terrains;
+    const uint64_t revision = world->revision;
+    bool done = append(&work, DELTA_MARK, DELTA_MARK_SIZE, error);
+    for (int32_t i = 0; done && i < list->count; i++) {
+        done = append_terrain(&work, list->items[i], error);
+    }
+    lm_world_end_writing(world);
+    const uint64_t checksum = done ? lm_hash(work.bytes, work.size, 0) : 0;
+    done = done && append(&work, &checksum, sizeof checksum, error);
+    lm_release(&world->desc.allocator, work.keys);
+    if (!done) {
+        lm_release(&world->desc.allocator, work.bytes);
+        return (loam_delta){0};
+    }
+    return (loam_delta){work.bytes, work.size, revision, work.chunks};
+}
+
+void loam_delta_free(const loam_world *world, loam_delta delta)
+{
+    if (world) {
+        lm_release(&world->desc.allocator, delta.bytes);
+    }
+}

@@ -1,0 +1,174 @@
+#include "support/plain.h"
+
+static const loam_terrain first = {1};
+
+static loam_world *open_shipped(void)
+{
+    const test_path path = scratch_path("shipped.loam");
+    loam_world *world = loam_world_open(path.text, NULL, NULL);
+    if (!world) {
+        uint64_t seed = 5;
+        plain_field field = plain_level(1100, 600);
+        for (int32_t i = 0; i < 1100 * 600; i++) {
+            field.heights[i] = (float)random_int(&seed, 0, 15);
+        }
+        world = world_with_budget(0);
+        plain_add(world, &field);
+        require(loam_world_save(world, path.text, NULL));
+        loam_world_destroy(world);
+        plain_free(&field);
+        world = loam_world_open(path.text, NULL, NULL);
+    }
+    return world;
+}
+
+static loam_world *open_endless(void)
+{
+    loam_world *world = world_with_budget(0);
+    loam_generate_desc desc = loam_generate_defaults();
+    desc.endless = true;
+    desc.erosion = 0;
+    require(loam_generate(world, &desc, NULL).id);
+    return world;
+}
+
+static void edit(loam_world *world, const char *tool, double x, double z)
+{
+    const loam_edit dab = loam_edit_of(first, tool, loam_brush(x, z, 9), NULL);
+    require(loam_apply(world, &dab, NULL));
+}
+
+static loam_delta delta_of(loam_world *world, uint64_t since, const loam_rect *area)
+{
+    loam_delta_desc desc = loam_delta_defaults();
+    desc.since = since;
+    desc.area = area;
+    loam_error error = {0};
+    const loam_delta delta = loam_delta_create(world, &desc, &error);
+    assert_done(delta.bytes, &error);
+    return delta;
+}
+
+// Returns the `since` of the next one.
+static uint64_t send(loam_world *from, loam_world *to, uint64_t since, const loam_rect *area)
+{
+    const loam_delta delta = delta_of(from, since, area);
+    loam_error error = {0};
+    assert_done(loam_delta_apply(to, delta.bytes, delta.size, &error), &error);
+    loam_delta_free(from, delta);
+    return delta.revision;
+}
+
+static bool are_alike(const loam_world *a, const loam_world *b)
+{
+    return info_of(a, first).hash == info_of(b, first).hash;
+}
+
+TEST(two_save_slots_each_bring_back_their_own_game_and_read_no_ground)
+{
+    loam_world *games[2] = {open_shipped(), open_shipped()};
+    edit(games[0], "raise", 30, 30);
+    edit(games[0], "paint", 1000, 500);
+    edit(games[0], "lower", 500, 30);
+    require(loam_undo(games[0], NULL) && loam_terrain_rename(games[0], first, "home", NULL));
+    edit(games[1], "hole", 64, 64);
+    edit(games[1], "water", 30, 30);
+    const loam_biome_region wood = loam_biome_disc("forest", 5, 5, 20);
+    require(loam_biome_add(games[1], first, &wood, NULL));
+    const loam_delta slots[2] = {delta_of(games[0], 0, NULL), delta_of(games[1], 0, NULL)};
+    require(slots[0].chunks == 2 && slots[1].chunks == 4 && slots[0].size < 40000);
+
+    for (int i = 0; i < 2; i++) {
+        loam_world *loaded = open_shipped();
+        require(loam_delta_apply(loaded, slots[i].bytes, slots[i].size, NULL) && are_alike(loaded, games[i]));
+        const loam_world_stats stats = loam_world_get_stats(loaded);
+        require(stats.resident_chunks == slots[i].chunks && stats.bytes_read < 16000);
+        assert_int_equal(loam_terrain_find(loaded, "home").id, i == 0);
+        assert_near(loam_biome_weight(loaded, first, "forest", 5, 5), i, 0);
+        float coarse[2];
+        require(loam_read_samples(loaded, first, LOAM_CHANNEL_HEIGHT, 4, (loam_window){2, 2, 1, 1}, &coarse[0], NULL));
+        require(
+            loam_read_samples(games[i], first, LOAM_CHANNEL_HEIGHT, 4, (loam_window){2, 2, 1, 1}, &coarse[1], NULL));
+        require(coarse[0] == coarse[1]);
+
+        // Saving the loaded game again gives the same slot, and the other slot does not go on top of it.
+        const loam_delta again = delta_of(loaded, 0, NULL);
+        assert_int_equal(again.size, slots[i].size);
+        assert_memory_equal(again.bytes, slots[i].bytes, again.size);
+        loam_delta_free(loaded, again);
+        loam_error error = {0};
+        require(!loam_delta_apply(loaded, slots[1 - i].bytes, slots[1 - i].size, &error) &&
+                are_alike(loaded, games[i]));
+        assert_error(&error, LOAM_ERROR_ARGUMENT, "open the world again");
+        loam_world_destroy(loaded);
+    }
+    for (int i = 0; i < 2; i++) {
+        loam_delta_free(games[i], slots[i]);
+        loam_world_destroy(games[i]);
+    }
+}
+
+TEST(a_late_joiner_reaches_the_servers_hash_and_follows_edits_and_undos)
+{
+    for (int endless = 0; endless < 2; endless++) {
+        loam_world *server = endless ? open_endless() : open_shipped();
+        loam_world *player = endless ? open_endless() : open_shipped();
+        edit(server, "raise", 100, 100);
+        edit(server, "raise", 900, 500);
+        require(loam_world_save(server, scratch_path("autosave.loam").text, NULL));
+
+        send(server, player, 0, &(loam_rect){{0, 0}, {200, 200}});
+        require(loam_world_get_stats(player).resident_chunks == 1 && !are_alike(server, player));
+        uint64_t seen = send(server, player, 0, NULL);
+        require(are_alike(server, player));
+
+        edit(server, "lower", 512, 256);
+        const loam_delta recent = delta_of(server, seen, NULL);
+        assert_int_equal(recent.chunks, 4);
+        loam_delta_free(server, recent);
+        seen = send(server, player, seen, NULL);
+        require(are_alike(server, player) && loam_undo(server, NULL) && loam_undo(server, NULL));
+        send(server, player, seen, NULL);
+        require(are_alike(server, player));
+        assert_near(loam_height_at(player, first, 900, 500), loam_height_at(server, first, 900, 500), 0);
+        require(loam_world_save(player, scratch_path("player.loam").text, NULL));
+        require(loam_world_check(scratch_path("player.loam").text, NULL, NULL));
+        loam_world_destroy(server);
+        loam_world_destroy(player);
+    }
+}
+
+TEST(a_delta_of_another_base_or_with_any_damage_is_refused)
+{
+    loam_world *game = open_shipped();
+    loam_world *other = open_endless();
+    edit(game, "flatten", 30, 30);
+    const loam_delta delta = delta_of(game, 0, NULL);
+    loam_error error = {0};
+    require(!loam_delta_apply(other, delta.bytes, delta.size, &error));
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "another world");
+    loam_world_destroy(other);
+
+    other = open_shipped();
+    uint8_t *bytes = delta.bytes;
+    for (size_t i = 0; i < delta.size; i++) {
+        require(!loam_delta_apply(other, bytes, i, &error) && error.code == LOAM_ERROR_DAMAGED);
+        bytes[i] ^= 1;
+        require(!loam_delta_apply(other, bytes, delta.size, &error) && error.code == LOAM_ERROR_DAMAGED);
+        bytes[i] ^= 1;
+    }
+    assert_int_equal(loam_world_get_stats(other).revision, 0);
+    loam_delta_free(game, delta);
+    loam_world_destroy(other);
+    loam_world_destroy(game);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_save_slots_each_bring_back_their_own_game_and_read_no_ground),
+        cmocka_unit_test(a_late_joiner_reaches_the_servers_hash_and_follows_edits_and_undos),
+        cmocka_unit_test(a_delta_of_another_base_or_with_any_damage_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
