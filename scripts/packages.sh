@@ -6,6 +6,7 @@ BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libzstd-dev libxxhash
 DRAW_PACKAGES=(libegl-mesa0 libgl1-mesa-dri)
 TEST_PACKAGES=(libcmocka-dev g++ gdal-bin)
 PLATFORM_PACKAGES=(clang emscripten nodejs dpkg-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck)
 BENCH_PACKAGES=(libstb-dev libembree-dev)
 

@@ -69,15 +69,17 @@ static int choose_name(const cli_arguments *arguments, const loam_world *world, 
     return CLI_SUCCESS;
 }
 
-int save_new_terrain(const cli_arguments *arguments, new_terrain *terrain)
+int prepare_new_terrain(const cli_arguments *arguments, const loam_world *world, new_terrain *terrain)
 {
     if (terrain->flags.add && terrain->flags.force) {
         return cli_wrong_usage("--add keeps the world and --force replaces it; give one of them");
     }
-    int status = check_destination(terrain);
-    if (status != CLI_SUCCESS) {
-        return status;
-    }
+    const int status = check_destination(terrain);
+    return status == CLI_SUCCESS ? choose_name(arguments, world, terrain) : status;
+}
+
+int save_new_terrain(const cli_arguments *arguments, new_terrain *terrain)
+{
     cli_cancel_on_interrupt();
     const loam_world_desc desc = cli_world_desc(arguments);
     loam_error error;
@@ -87,7 +89,7 @@ int save_new_terrain(const cli_arguments *arguments, new_terrain *terrain)
     if (!world) {
         return cli_fail(&error);
     }
-    status = choose_name(arguments, world, terrain);
+    int status = prepare_new_terrain(arguments, world, terrain);
     if (status == CLI_SUCCESS) {
         const loam_terrain made = terrain->make(world, terrain->recipe, &error);
         if (made.id == 0) {

@@ -20,5 +20,9 @@ typedef struct new_terrain {
 cli_group new_terrain_world_flags(new_terrain *terrain);
 cli_group new_terrain_property_flags(new_terrain *terrain);
 
+/// Checks that the terrain may go where it is to, and gives it a name that `world` lacks. That may be NULL.
+/// Returns an exit code, having said what is wrong.
+int prepare_new_terrain(const cli_arguments *arguments, const loam_world *world, new_terrain *terrain);
+
 /// Makes the terrain, saves its world and describes it. Returns the exit code.
 int save_new_terrain(const cli_arguments *arguments, new_terrain *terrain);
