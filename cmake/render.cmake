@@ -19,3 +19,7 @@ file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/render/*.c)
 add_executable(loam-render ${sources})
 loam_configure(loam-render)
 target_link_libraries(loam-render PRIVATE loam_render loam_cli_support PkgConfig::LOAM_PICTURES)
+
+add_executable(loam-render-bench ${PROJECT_SOURCE_DIR}/bench/render/main.c)
+loam_configure(loam-render-bench)
+target_link_libraries(loam-render-bench PRIVATE loam_render)

@@ -1,9 +1,14 @@
+#include "base/hash.h"
 #include "render/renderer.h"
 
 // How far towards the sun casters are looked for, beyond a cascade's own sphere. The relief maps have the rest.
 #define CASTER_REACH 150.0
 // Each cascade reaches this many times as far as the one before.
-#define CASCADE_RATIO 3.3
+#define CASCADE_RATIO 4.6
+// The wider cascades are this much larger than they must be, and are kept until the view leaves them.
+#define CASCADE_SLACK 1.12
+// In a cascade that ends beyond this, cards cast the shadows of all trees.
+#define COARSE_CASCADE 150.0
 #define FARTHEST_SHADOWS 3000.0
 
 void lm_cascades_free(cascade_set *set, const gl_api *gl)
@@ -21,19 +26,48 @@ void lm_cascades_allocate(cascade_set *set, const gl_api *gl, int32_t side, int3
     }
 }
 
-// The least sphere round a slice of the view keeps its size as the camera turns, and it moves by whole texels, so
-// that the edges of shadows stand still.
-static pass_view fit_cascade(const loam_renderer *renderer, double start, cascade *fitted)
+static uint64_t hash_casters(const loam_renderer *renderer, double radius)
 {
     const scene *shown = &renderer->scene;
-    const double spread = lm_camera_spread(&shown->camera) * hypot(1, renderer->aspect);
-    const double depth = MIN(0.5 * (start + fitted->end) * (1 + spread * spread), fitted->end);
-    const double radius = 1.01 * hypot(fitted->end - depth, fitted->end * spread);
-    fitted->texel = 2 * radius / renderer->cascades.texture.width;
+    uint64_t hash = lm_hash(&shown->sun, sizeof shown->sun, float_bits((float)radius));
+    hash = hash_mix(hash_mix(hash, shown->frame.passes), renderer->scatter.models.changes);
+    for (int32_t i = 0; i < shown->count; i++) {
+        hash = hash_mix(hash_mix(hash, shown->terrains[i].handle.id), shown->terrains[i].info.revision);
+    }
+    return hash;
+}
 
+// The least sphere round a slice of the view keeps its size as the camera turns. Returns whether the cascade has to be
+// drawn again. The first always is, since trees sway, and all are where the host has casters.
+static bool place_cascade(const loam_renderer *renderer, double start, cascade *placed)
+{
+    const scene *shown = &renderer->scene;
+    const loam_vec3 eye = shown->camera.eye;
+    const double spread = lm_camera_spread(&shown->camera) * hypot(1, renderer->aspect);
+    const double depth = MIN(0.5 * (start + placed->end) * (1 + spread * spread), placed->end);
+    const double radius = hypot(placed->end - depth, placed->end * spread);
+    const loam_vec3 centre = vec3_add(eye, vec3_scale(lm_camera_axes(&shown->camera).forward, depth));
+    const uint64_t hash = start == 0 || shown->frame.draw_casters ? 0 : hash_casters(renderer, radius);
+    placed->texel = 2 * radius * (start == 0 ? 1.01 : CASCADE_SLACK) / renderer->cascades.texture.width;
+    // The ground's detail follows the eye, and must stay near to what was drawn.
+    if (hash != 0 && hash == placed->hash && vec3_length(vec3_subtract(eye, placed->eye)) < 0.03 * placed->end &&
+        vec3_length(vec3_subtract(centre, placed->centre)) < (CASCADE_SLACK - 1.01) * radius) {
+        return false;
+    }
+    placed->centre = centre;
+    placed->eye = eye;
+    placed->hash = hash;
+    return true;
+}
+
+// A cascade moves by whole texels, so that the edges of shadows stand still.
+static pass_view aim_cascade(const loam_renderer *renderer, cascade *fitted)
+{
+    const scene *shown = &renderer->scene;
+    const double radius = 0.5 * fitted->texel * renderer->cascades.texture.width;
     const camera_axes sun = lm_axes_towards(vec3_scale(shown->sun, -1), (loam_vec3){0, 1, 0});
-    const loam_vec3 centre = vec3_scale(lm_camera_axes(&shown->camera).forward, depth);
-    const loam_vec3 placed = vec3_add(centre, vec3_subtract(shown->camera.eye, shown->origin));
+    const loam_vec3 centre = vec3_subtract(fitted->centre, shown->camera.eye);
+    const loam_vec3 placed = vec3_subtract(fitted->centre, shown->origin);
     const double x = vec3_dot(centre, sun.right) - fmod(vec3_dot(placed, sun.right), fitted->texel);
     const double y = vec3_dot(centre, sun.up) - fmod(vec3_dot(placed, sun.up), fitted->texel);
     const double near = vec3_dot(centre, sun.forward) - radius - CASTER_REACH, length = 2 * radius + CASTER_REACH;
@@ -49,7 +83,7 @@ static pass_view fit_cascade(const loam_renderer *renderer, double start, cascad
     fitted->to_texture = lm_matrix_from_rows(unit);
     const matrix4 matrix = lm_matrix_from_rows(clip);
     pass_view view = lm_view_from_matrix(&matrix, shown->camera.eye);
-    view.is_coarse = start > 80;
+    view.is_coarse = fitted->end > COARSE_CASCADE;
     lm_view_limit(&view, shown->camera.eye, sun.forward, near + length);
     lm_view_limit(&view, shown->camera.eye, shown->sun, -near);
     return view;
@@ -126,8 +160,10 @@ bool lm_cascades_draw(loam_renderer *renderer, loam_error *error)
     set_caster_state(gl);
     for (int32_t i = 0; i < count; i++) {
         set->cascades[i].end = distance / pow(CASCADE_RATIO, count - 1 - i);
-        const pass_view view = fit_cascade(renderer, i > 0 ? 0.85 * set->cascades[i - 1].end : 0, &set->cascades[i]);
-        if (!draw_cascade(renderer, &view, i, error)) {
+        const bool is_due = place_cascade(renderer, i > 0 ? 0.85 * set->cascades[i - 1].end : 0, &set->cascades[i]);
+        const pass_view view = aim_cascade(renderer, &set->cascades[i]);
+        if (is_due && !draw_cascade(renderer, &view, i, error)) {
+            set->cascades[i].hash = 0;
             return false;
         }
     }

@@ -5,13 +5,16 @@
 #include "render/scene.h"
 
 enum {
-    MOST_CASCADES = 4
+    MOST_CASCADES = 3
 };
 
 typedef struct cascade {
     matrix4 to_texture; ///< From eye-relative positions to texture coordinates and depth.
     double end;         ///< Metres along the camera's axis.
     double texel;       ///< Metres across.
+    loam_vec3 centre;   ///< Of the sphere that it was drawn for, in the world.
+    loam_vec3 eye;      ///< Where the camera was then.
+    uint64_t hash;      ///< Of all else that went into it.
 } cascade;
 
 typedef struct cascade_set {

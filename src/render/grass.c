@@ -186,16 +186,36 @@ static int64_t draw_patches(const meadow *field, const loam_patch *patches, int6
     return draw_bunches(field, error) ? count : -1;
 }
 
+// 0 where there are no blades. They need the ground at full detail.
+static double radius_of(const scene *shown, const scene_terrain *land)
+{
+    const loam_display *display = &land->properties.display;
+    if (!scene_has(shown, LOAM_PASS_GRASS) || land->properties.grass.density <= 0 ||
+        (display->detail == LOAM_DETAIL_FIXED && display->level > 0)) {
+        return 0;
+    }
+    return MIN(land->properties.grass.radius, MOST_RADIUS_CELLS * MIN(land->info.cell.x, land->info.cell.z));
+}
+
+float4 lm_grass_shade(const scene *shown, const scene_terrain *land)
+{
+    const loam_grass *look = &land->properties.grass;
+    const double radius = radius_of(shown, land);
+    const float4 root = colour_over_turf(look->root_colour, 0);
+    const float share = radius > 0 ? (float)(1 - exp(-0.02 * look->density * look->height)) : 0;
+    return (float4){1 + share * (root.x - 1), 1 + share * (root.y - 1), 1 + share * (root.z - 1),
+                    (float)(1 / MAX(radius, 1e-3))};
+}
+
 bool lm_grass_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, loam_error *error)
 {
     const loam_grass *look = &land->properties.grass;
-    const loam_display *display = &land->properties.display;
     const loam_vec2 cell = land->info.cell;
-    if (look->density <= 0 || (display->detail == LOAM_DETAIL_FIXED && display->level > 0)) {
+    meadow field = {.renderer = renderer, .land = land, .view = view, .height = 2.5 * look->height};
+    field.radius = radius_of(&renderer->scene, land);
+    if (field.radius <= land->viewer.clearance) {
         return true;
     }
-    meadow field = {.renderer = renderer, .land = land, .view = view, .height = 2.5 * look->height};
-    field.radius = MIN(look->radius, MOST_RADIUS_CELLS * MIN(cell.x, cell.z));
     field.plots = (loam_extent){(int32_t)ceil(LOAM_PATCH_CELLS * cell.x / PLOT_SIDE),
                                 (int32_t)ceil(LOAM_PATCH_CELLS * cell.z / PLOT_SIDE)};
     field.side = (loam_vec2){LOAM_PATCH_CELLS * cell.x / field.plots.x, LOAM_PATCH_CELLS * cell.z / field.plots.z};

@@ -19,3 +19,6 @@ void lm_grass_free(grass_state *grass, const gl_api *gl, const loam_allocator *a
 
 /// The terrain's uniforms must be in place.
 bool lm_grass_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, loam_error *error);
+
+/// What darkens the ground between blades, and 1 over the radius within which it does.
+float4 lm_grass_shade(const scene *shown, const scene_terrain *land);

@@ -1,7 +1,7 @@
 // A patch above level 0 takes every second sample of the next finer chunk, which covers just the same ground. So it
 // is shaded from twice as many samples as it has vertices.
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/hash.h"
 #include "render/renderer.h"
 
 #include <stdlib.h>
@@ -17,6 +17,9 @@ enum {
 #define LEAST_RANGE 128.0
 #define WALK_RANGE 208.0
 #define MOST_RANGE 1024.0
+
+// Metres above the sea up to which the shore is damp.
+#define WET_MARGIN 1.0
 
 /// The attributes of ground.vert.
 struct patch_instance {
@@ -133,12 +136,25 @@ int64_t lm_select_patches(const scene *shown, const scene_terrain *land, const l
     }
 }
 
+// Nearest first. The camera's passes over one terrain share a selection.
 static int64_t select_patches(loam_renderer *renderer, const scene_terrain *land, const pass_view *view,
                               loam_error *error)
 {
+    ground_state *ground = &renderer->ground;
     const loam_detail_desc desc = detail_for(renderer, land, view);
-    return lm_select_patches(&renderer->scene, land, &desc, &renderer->ground.patches, &renderer->ground.patch_capacity,
-                             error);
+    const uint64_t terrain_state =
+        hash_mix(hash_mix(land->handle.id, land->info.revision), float_bits((float)desc.range));
+    const uint64_t hash = lm_hash(view->planes, (size_t)view->plane_count * sizeof *view->planes,
+                                  lm_hash(&land->viewer, sizeof land->viewer, terrain_state));
+    if (hash != ground->selection_hash || ground->selected <= 0) {
+        ground->selection_hash = hash;
+        ground->selected =
+            lm_select_patches(&renderer->scene, land, &desc, &ground->patches, &ground->patch_capacity, error);
+        if (ground->selected > 0) {
+            qsort(ground->patches, (size_t)ground->selected, sizeof *ground->patches, by_distance);
+        }
+    }
+    return ground->selected;
 }
 
 bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_error *error)
@@ -238,33 +254,47 @@ static patch_instance make_instance(const ground_draw *draw, const loam_patch *p
     return instance;
 }
 
-// Patches with holes go by themselves, since a shader that can discard forfeits early depth tests.
-static bool draw_group(const ground_draw *draw, bool with_holes, loam_error *error)
+static bool is_wet(const ground_draw *draw, const loam_patch *patch, tile_facts facts)
+{
+    const scene_terrain *land = draw->land;
+    const loam_transform *transform = &land->info.transform;
+    const bool may_reach_sea =
+        transform->y_axis.y < 1 || transform->position.y + patch->low < land->sea_level + WET_MARGIN;
+    return (facts.has_water && shows_lakes(&draw->renderer->scene, land)) ||
+           (land->sea != LOAM_SEA_NONE && (may_reach_sea || draw->renderer->scene.camera.eye.y < land->sea_level));
+}
+
+// Only patches with holes get a shader that can discard, which forfeits early depth tests. Likewise with water.
+static uint32_t options_of(const ground_draw *draw, int32_t index)
+{
+    const loam_renderer *renderer = draw->renderer;
+    const tile_facts facts = renderer->tiles.tiles[renderer->ground.claimed[index].tile].facts;
+    const bool has_water = draw->pass == GROUND_COLOUR ? is_wet(draw, &draw->patches[index], facts)
+                                                       : draw->pass == GROUND_WATER_DEPTH && facts.has_water;
+    return (facts.has_holes ? OPTION_HOLES : 0) | (has_water ? OPTION_WATER : 0);
+}
+
+static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *error)
 {
     loam_renderer *renderer = draw->renderer;
     ground_state *ground = &renderer->ground;
     const gl_api *gl = &renderer->gl;
     int32_t count = 0;
-    bool has_lakes = false;
     for (int32_t i = 0; i < draw->count; i++) {
-        const tile_facts facts = renderer->tiles.tiles[ground->claimed[i].tile].facts;
-        if (facts.has_holes == with_holes && (facts.has_water || draw->pass != GROUND_WATER_DEPTH)) {
+        if (options_of(draw, i) == options) {
             ground->instances[count++] = make_instance(draw, &draw->patches[i], ground->claimed[i]);
-            has_lakes |= facts.has_water && shows_lakes(&renderer->scene, draw->land);
+            renderer->has_drawn_lakes |= renderer->tiles.tiles[ground->claimed[i].tile].facts.has_water;
         }
     }
     if (count == 0) {
         return true;
     }
-    uint32_t options = with_holes ? OPTION_HOLES : 0;
     if (draw->pass == GROUND_COLOUR) {
         options |= renderer->scene.frame.view != LOAM_VIEW_LIT ? OPTION_CHECKING : 0;
-        options |= has_lakes || draw->land->sea != LOAM_SEA_NONE ? OPTION_WATER : 0;
         renderer->stats.patches += (uint64_t)count;
         renderer->stats.triangles += (uint64_t)count * PATCH_INDICES / 3;
-        renderer->has_drawn_lakes |= has_lakes;
     } else {
-        options |= OPTION_DEPTH_ONLY | (draw->pass == GROUND_WATER_DEPTH ? OPTION_WATER : 0);
+        options |= OPTION_DEPTH_ONLY;
     }
     const program_kind kind = draw->pass == GROUND_COLOUR ? PROGRAM_GROUND : PROGRAM_GROUND_DEPTH;
     const program *used = lm_program_use(gl, &renderer->programs, kind, options, error);
@@ -312,13 +342,15 @@ bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pa
         !RESERVE(allocator, ground->instances, ground->instance_capacity, (size_t)count, error)) {
         return false;
     }
-    qsort(ground->patches, (size_t)count, sizeof *ground->patches, by_distance);
     // A view that needs more tiles than the cache holds is drawn in several batches: slowly, but whole.
     ground_draw draw = {renderer, land, view, pass, ground->patches, 0};
     for (const loam_patch *end = ground->patches + count; draw.patches < end; draw.patches += draw.count) {
         draw.count = claim_tiles(&draw, end - draw.patches);
-        if (!lm_tiles_refresh(&renderer->tiles, &renderer->gl, &renderer->scene, land, error) ||
-            !draw_group(&draw, false, error) || !draw_group(&draw, true, error)) {
+        bool done = lm_tiles_refresh(&renderer->tiles, &renderer->gl, &renderer->scene, land, error);
+        for (uint32_t options = 0; done && options <= (OPTION_HOLES | OPTION_WATER); options++) {
+            done = (pass == GROUND_WATER_DEPTH && !(options & OPTION_WATER)) || draw_group(&draw, options, error);
+        }
+        if (!done) {
             return false;
         }
     }

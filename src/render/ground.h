@@ -13,6 +13,8 @@ typedef struct ground_state {
     claimed_patch *claimed;
     patch_instance *instances;
     size_t patch_capacity, claimed_capacity, instance_capacity;
+    int64_t selected; ///< Patches in the last selection.
+    uint64_t selection_hash;
     double thrift; ///< Scales ranges down while the tile cache is too small for them.
 } ground_state;
 

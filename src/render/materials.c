@@ -19,14 +19,14 @@ static const struct {
     float persistence; ///< How much of its contrast is left each time that it is enlarged.
     float mottle;
 } built_in[BUILT_IN_SWATCHES] = {
-    {{0.335, 0.405, 0.175}, 2.5, 0.9, 0.9f, 1},      // grass
-    {{0.43, 0.36, 0.275}, 3, 0.95, 0.85f, 0.5f},     // dirt
-    {{0.47, 0.45, 0.425}, 5, 0.8, 1, 0.45f},         // rock
-    {{0.76, 0.66, 0.49}, 3, 0.85, 0.5f, 0.15f},      // sand
-    {{0.91, 0.925, 0.95}, 5, 0.55, 0.85f, 0},        // snow
-    {{0.52, 0.485, 0.275}, 2.5, 0.9, 0.85f, 0.7f},   // dry grass
-    {{0.52, 0.495, 0.455}, 2.5, 0.85, 0.55f, 0.25f}, // gravel
-    {{0.3, 0.245, 0.185}, 3, 0.45, 0.8f, 0.4f},      // mud
+    [LOAM_LAYER_GRASS] = {{0.305, 0.36, 0.175}, 2.5, 0.9, 0.92f, 1},
+    [LOAM_LAYER_DIRT] = {{0.37, 0.325, 0.25}, 3, 0.95, 0.8f, 0.4f},
+    [LOAM_LAYER_ROCK] = {{0.405, 0.402, 0.39}, 5, 0.8, 1, 0.4f},
+    [LOAM_LAYER_SAND] = {{0.66, 0.585, 0.46}, 3, 0.85, 0.3f, 0.25f},
+    [LOAM_LAYER_SNOW] = {{0.89, 0.91, 0.94}, 5, 0.55, 0.9f, 0},
+    [LOAM_LAYER_DRY_GRASS] = {{0.425, 0.41, 0.255}, 2.5, 0.9, 0.9f, 0.7f},
+    [LOAM_LAYER_GRAVEL] = {{0.5, 0.48, 0.44}, 2.5, 0.85, 0.55f, 0.25f},
+    [LOAM_LAYER_MUD] = {{0.28, 0.235, 0.18}, 3, 0.45, 0.8f, 0.4f},
 };
 
 typedef struct layer_texels {
@@ -262,11 +262,11 @@ static layer_uniforms describe_layer(const material_set *set, const scene_terrai
     const double repeat = isnan(material->repeat) ? built_in[base].repeat : material->repeat;
     const int32_t user = material->texture[0] ? find_texture(set, material->texture, material->normal_map, false) : -1;
     loam_vec3 colour = lm_linear_colour(built_in[base].colour);
-    float4 grain = {built_in[base].persistence, built_in[base].mottle, (float)base, 1};
+    float4 grain = {log2f(built_in[base].persistence), built_in[base].mottle, (float)base, (float)-log2(repeat)};
     if (user >= 0) {
         // A picture of real things keeps its true size for longer, and shows less when it is enlarged.
         colour = set->textures[user].mean;
-        grain = (float4){0.7f, 0.5f * grain.y, (float)(BUILT_IN_SWATCHES + user), 0.25f};
+        grain = (float4){-0.5f, 0.5f * grain.y, (float)(BUILT_IN_SWATCHES + user), grain.w - 2};
     } else if (layer != base) {
         const double hue = 137.5 * layer;
         colour = (loam_vec3){0.16 + 0.09 * lm_cos_degrees(hue), 0.15 + 0.07 * lm_cos_degrees(hue + 120),

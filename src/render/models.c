@@ -170,6 +170,7 @@ bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocato
         free_model(&library->models[index], gl);
     }
     library->models[index] = made;
+    library->changes++;
     library->count = MAX(library->count, index + 1);
     return true;
 }

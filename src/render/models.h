@@ -19,6 +19,7 @@ typedef struct gpu_model {
 typedef struct model_library {
     gpu_model *models;
     size_t count, capacity;
+    uint64_t changes;
     GLuint instance_buffer; ///< Which every model's vertex array reads.
 } model_library;
 

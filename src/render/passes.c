@@ -1,4 +1,5 @@
-// The order of a frame: shadows, ground, water, sky, grass, scatter.
+// The order of a frame: shadows, the ground's depth, grass, scatter, ground, water, sky. The ground's
+// shader is the dearest, so all that may hide it comes before.
 //
 // Water has no pass for its colour. Ground that lies under water shades the surface above itself, which gives exact
 // shores with no depth to fight over, and needs no copy of the framebuffer. Only the surface's depth comes after.
@@ -75,12 +76,23 @@ static bool draw_screen(loam_renderer *renderer, program_kind kind, uint32_t opt
     return true;
 }
 
-static bool draw_terrain(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, loam_error *error)
+// Phones' GPUs skip hidden pixels by themselves, and pay dearly for vertices.
+static bool has_depth_pass(const loam_renderer *renderer)
 {
-    lm_write_terrain_block(renderer, land, true);
+    return renderer->desc.tier == LOAM_TIER_FULL && renderer->scene.frame.view == LOAM_VIEW_LIT;
+}
+
+static bool draw_ground(loam_renderer *renderer, const pass_view *view, ground_pass pass, loam_error *error)
+{
+    const scene *shown = &renderer->scene;
+    bool done = true;
     renderer->gl.Enable(GL_CULL_FACE);
-    const bool done =
-        !scene_has(&renderer->scene, LOAM_PASS_GROUND) || lm_ground_draw(renderer, land, view, GROUND_COLOUR, error);
+    set_writes(&renderer->gl, pass == GROUND_COLOUR, true);
+    set_depth_test(renderer, pass == GROUND_COLOUR && has_depth_pass(renderer));
+    for (int32_t i = 0; done && scene_has(shown, LOAM_PASS_GROUND) && i < shown->count; i++) {
+        lm_write_terrain_block(renderer, &shown->terrains[i], pass == GROUND_COLOUR);
+        done = lm_ground_draw(renderer, &shown->terrains[i], view, pass, error);
+    }
     renderer->gl.Disable(GL_CULL_FACE);
     return done;
 }
@@ -127,13 +139,10 @@ static bool draw_sky(loam_renderer *renderer, loam_error *error)
     return !scene_has(&renderer->scene, LOAM_PASS_SKY) || draw_screen(renderer, PROGRAM_SKY, 0, error);
 }
 
-// Leaves are smoothed through their alpha, which should not reach the host. Where the sky has made all of the picture
-// opaque, it need not be written.
-static bool draw_plants(loam_renderer *renderer, const pass_view *view, loam_error *error)
+static bool draw_grass(loam_renderer *renderer, const pass_view *view, loam_error *error)
 {
-    const gl_api *gl = &renderer->gl;
     const scene *shown = &renderer->scene;
-    set_writes(gl, true, true);
+    set_writes(&renderer->gl, true, true);
     set_depth_test(renderer, false);
     for (int32_t i = 0; scene_has(shown, LOAM_PASS_GRASS) && i < shown->count; i++) {
         lm_write_terrain_block(renderer, &shown->terrains[i], true);
@@ -141,11 +150,30 @@ static bool draw_plants(loam_renderer *renderer, const pass_view *view, loam_err
             return false;
         }
     }
-    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, !scene_has(shown, LOAM_PASS_SKY));
-    if (renderer->is_multisampled) {
-        gl->Enable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    return true;
+}
+
+// Leaves are smoothed through their alpha, which should not reach the host. A picture with a sky is opaque all over,
+// so there alpha is written once beforehand.
+static bool draw_scatter(loam_renderer *renderer, const pass_view *view, loam_error *error)
+{
+    const gl_api *gl = &renderer->gl;
+    if (!scene_has(&renderer->scene, LOAM_PASS_SCATTER)) {
+        return true;
     }
-    return lm_scatter_draw(renderer, view, false, error);
+    if (renderer->is_multisampled && scene_has(&renderer->scene, LOAM_PASS_SKY)) {
+        gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
+        gl->Disable(GL_DEPTH_TEST);
+        if (!draw_screen(renderer, PROGRAM_OPAQUE, 0, error)) {
+            return false;
+        }
+        gl->Enable(GL_DEPTH_TEST);
+        gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
+    }
+    (renderer->is_multisampled ? gl->Enable : gl->Disable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    const bool done = lm_scatter_draw(renderer, view, false, error);
+    gl->Disable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    return done;
 }
 
 static bool prepare_light(loam_renderer *renderer, loam_error *error)
@@ -190,12 +218,8 @@ bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *er
     lm_gl_resume_target(&renderer->gl, host);
     lm_write_frame_block(renderer);
     renderer->has_light = true;
-    set_depth_test(renderer, false);
-    for (int32_t i = 0; i < shown->count; i++) {
-        if (!draw_terrain(renderer, &shown->terrains[i], &view, error)) {
-            return false;
-        }
-    }
-    return draw_open_seas(renderer, error) && draw_water_depth(renderer, &view, error) && draw_sky(renderer, error) &&
-           draw_plants(renderer, &view, error);
+    return (!has_depth_pass(renderer) || draw_ground(renderer, &view, GROUND_DEPTH, error)) &&
+           draw_grass(renderer, &view, error) && draw_scatter(renderer, &view, error) &&
+           draw_ground(renderer, &view, GROUND_COLOUR, error) && draw_open_seas(renderer, error) &&
+           draw_water_depth(renderer, &view, error) && draw_sky(renderer, error);
 }

@@ -66,15 +66,18 @@ void lm_paint_stone(square_image *image, swatch *scratch)
     lm_swatch_paint(scratch, LOAM_LAYER_ROCK);
     for (int i = 0; i < IMAGE_TEXELS; i++) {
         const float lichen = smooth_step(0.6f, 1.4f, scratch->broad[i] + 0.4f * scratch->fine[i]);
-        const paint colour = paint_mix((paint){0.47f, 0.455f, 0.43f}, (paint){0.42f, 0.44f, 0.3f}, lichen);
-        set_texel(image, i, paint_scale(colour, sqrtf(scratch->colours[i].green)), 255);
+        const paint colour = paint_mix((paint){0.42f, 0.415f, 0.4f}, (paint){0.37f, 0.385f, 0.3f}, lichen);
+        // Models have no bump map, so the relief is lit from one side here.
+        const float relief = scratch->heights[i] - scratch->heights[(i + 2 * IMAGE_SIDE + 1) % IMAGE_TEXELS];
+        set_texel(image, i, paint_scale(colour, sqrtf(scratch->colours[i].green) + 0.09f * CLAMP(relief, -3.0f, 3.0f)),
+                  255);
     }
 }
 
 // New growth at the tip is lighter.
 static void paint_shoot(square_image *image, uint64_t *seed, pen from, float length, float shade)
 {
-    const paint old = {0.165f, 0.265f, 0.15f}, young = {0.3f, 0.41f, 0.19f};
+    const paint old = {0.18f, 0.26f, 0.15f}, young = {0.32f, 0.395f, 0.19f};
     stroke(image, from, length, 1.5f, (paint){0.25f, 0.21f, 0.14f}, false);
     for (int needle = 0; needle < (int)length; needle++) {
         const float along = (float)needle / length;

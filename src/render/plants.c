@@ -91,7 +91,7 @@ static void add_bough(plant *grown, loam_vec3 root, double bearing, double lengt
 {
     const loam_vec3 out = heading(bearing, 0), aside = heading(bearing + 90, chance(&grown->seed, -18, 18));
     const double rise = -0.5 + 0.95 * share * share + chance(&grown->seed, -0.12f, 0.12f),
-                 shade = chance(&grown->seed, 0.88f, 1.12f);
+                 shade = chance(&grown->seed, 0.8f, 1.2f);
     for (int row = 0; row < 2; row++) {
         const loam_vec3 spine = moved(moved(root, out, length * row), upward, length * rise * row);
         for (int column = -1; column <= 1; column++) {
@@ -108,14 +108,14 @@ static void add_bough(plant *grown, loam_vec3 root, double bearing, double lengt
 static void grow_conifer(plant *grown)
 {
     const double height = 17;
-    const int boughs = 125;
+    const int boughs = 100;
     lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.38f, 0.31f, 0.26f});
     lm_paint_bough(&grown->pixels[FOLIAGE]);
     add_limb(grown, (limb){{0, -0.6, 0}, {0.1, 8, 0}, {0, height, 0}, 0.24, 0.02, 7, 6});
     for (int i = boughs - 1; i >= 0; i--) {
         const double share = pow((double)i / boughs, 0.88);
         const double length =
-            (0.45 + 3.3 * pow(1 - share, 0.9)) * MIN(0.7 + 3 * share, 1) * chance(&grown->seed, 0.72f, 1.15f);
+            (0.35 + 3.7 * pow(1 - share, 0.95)) * MIN(0.7 + 3 * share, 1) * chance(&grown->seed, 0.55f, 1.2f);
         add_bough(grown, (loam_vec3){0, 3.1 + (height - 3) * share, 0}, 137.5 * i + chance(&grown->seed, -25, 25),
                   length, share);
     }
@@ -130,7 +130,7 @@ typedef struct lobe {
 
 static void add_lobe(plant *grown, lobe mass, lobe crown)
 {
-    const double shade = chance(&grown->seed, 0.9f, 1.1f);
+    const double shade = chance(&grown->seed, 0.82f, 1.15f);
     for (int card = 0; card < mass.cards; card++) {
         const double rise = asin(1 - 1.6 * (card + 0.5) / mass.cards) * 180 / PI;
         const loam_vec3 out = heading(137.5 * card + chance(&grown->seed, 0, 50), rise);
@@ -143,7 +143,7 @@ static void add_lobe(plant *grown, lobe mass, lobe crown)
                 moved(moved(centre, axes.right, (u - 0.5) * mass.card), axes.up, (v - 0.5) * mass.card);
             const loam_vec3 in_crown = vec3_scale(vec3_subtract(at, crown.centre), 1 / crown.radius);
             const loam_vec3 in_lobe = vec3_scale(vec3_subtract(at, mass.centre), 1 / mass.radius);
-            const double openness = 0.05 + 0.62 * vec3_length(in_crown) + 0.22 * in_crown.y + 0.16 * in_lobe.y;
+            const double openness = 0.6 * vec3_length(in_crown) + 0.2 * in_crown.y + 0.3 * in_lobe.y;
             add_vertex(grown, (sprout){at, moved(moved(in_crown, in_lobe, 0.8), upward, 0.35), u, v, openness, shade},
                        FOLIAGE);
         }
@@ -156,14 +156,14 @@ static void grow_broadleaf(plant *grown)
     const lobe crown = {.centre = {0, 7.6, 0}, .radius = 5.6};
     const int lobes = 17;
     lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.4f, 0.36f, 0.3f});
-    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.29f, 0.42f, 0.15f}, 25, 85);
+    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.265f, 0.365f, 0.155f}, 25, 70);
     add_limb(grown, (limb){{0, -0.6, 0}, {0.35, 4, 0.2}, {-0.1, 10, 0}, 0.34, 0.06, 8, 6});
     for (int i = 0; i < lobes; i++) {
         const loam_vec3 out =
             heading(137.5 * i + chance(&grown->seed, 0, 40), asin(1 - 1.6 * (i + 0.3) / lobes) * 180 / PI);
-        const loam_vec3 centre = moved(moved(crown.centre, out, chance(&grown->seed, 2.7f, 4.3f)), upward, 0.8 * out.y);
+        const loam_vec3 centre = moved(moved(crown.centre, out, chance(&grown->seed, 2.3f, 4.6f)), upward, 0.8 * out.y);
         const loam_vec3 fork = {0.13, 2.2 + 0.4 * (centre.y - 4), 0.08};
-        add_lobe(grown, (lobe){centre, chance(&grown->seed, 1.3f, 2), 2.5, 12}, crown);
+        add_lobe(grown, (lobe){centre, chance(&grown->seed, 1.1f, 1.8f), 2.3, 12}, crown);
         add_limb(
             grown,
             (limb){fork, {0.6 * centre.x, 0.6 * fork.y + 0.4 * centre.y, 0.6 * centre.z}, centre, 0.11, 0.03, 3, 3});
@@ -173,7 +173,7 @@ static void grow_broadleaf(plant *grown)
 static void grow_bush(plant *grown)
 {
     const lobe crown = {.centre = {0, 0.3, 0}, .radius = 1.15};
-    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.27f, 0.385f, 0.16f}, 27, 70);
+    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.26f, 0.345f, 0.17f}, 27, 70);
     for (int i = 0; i < 4; i++) {
         const loam_vec3 centre = moved((loam_vec3){0, i == 0 ? 0.8 : 0.4, 0}, heading(125 * i, 0), i == 0 ? 0.1 : 0.55);
         add_lobe(grown, (lobe){centre, 0.45, 1.05, 8}, crown);
@@ -185,9 +185,9 @@ static loam_vec3 rock_surface(loam_vec3 direction)
 {
     uint64_t seed = 21;
     double radius = 1;
-    for (int cut = 0; cut < 22; cut++) {
+    for (int cut = 0; cut < 15; cut++) {
         const loam_vec3 normal = heading(137.5 * cut, chance(&seed, -50, 85));
-        const double distance = chance(&seed, 0.62f, 0.9f);
+        const double distance = chance(&seed, 0.5f, 0.85f);
         radius = MIN(radius, distance / MAX(vec3_dot(direction, normal), 1e-3));
     }
     return (loam_vec3){1.15 * radius * direction.x, 0.25 + 0.7 * radius * direction.y, 0.85 * radius * direction.z};
@@ -195,7 +195,7 @@ static loam_vec3 rock_surface(loam_vec3 direction)
 
 static void grow_rock(plant *grown)
 {
-    const int columns = 15, rows = 9;
+    const int columns = 21, rows = 12;
     lm_paint_stone(&grown->pixels[WOOD], &grown->scratch);
     for (int i = 0; i < columns * rows; i++) {
         const int row = i / columns;
@@ -203,7 +203,7 @@ static void grow_rock(plant *grown)
         const loam_vec3 at = rock_surface(heading(bearing, rise));
         const loam_vec3 normal = vec3_cross(vec3_subtract(rock_surface(heading(bearing, rise - 2)), at),
                                             vec3_subtract(at, rock_surface(heading(bearing + 2, rise))));
-        const double out = (90 - rise) / 200;
+        const double out = (90 - rise) / 130;
         add_vertex(
             grown,
             (sprout){at, normal, out * lm_cos_degrees(bearing), out * lm_sin_degrees(bearing), 0.5 + 0.8 * at.y, 1},

@@ -36,6 +36,7 @@ static const struct {
     [PROGRAM_SEA] = {"sea",
                      {lm_screen_vert},
                      {lm_light_glsl, lm_clouds_glsl, lm_terrain_glsl, lm_water_glsl, lm_sea_frag}},
+    [PROGRAM_OPAQUE] = {"alpha", {lm_screen_vert}, {lm_opaque_frag}},
     [PROGRAM_COPY_DEPTH] = {"depth copying", {lm_screen_vert}, {lm_copy_depth_frag}},
 };
 

@@ -12,6 +12,7 @@ typedef enum program_kind {
     PROGRAM_PORTRAIT,
     PROGRAM_SKY,
     PROGRAM_SEA,
+    PROGRAM_OPAQUE,
     PROGRAM_COPY_DEPTH,
     PROGRAM_KINDS
 } program_kind;

@@ -11,7 +11,7 @@ static const loam_field renderer_fields[] = {
     {CHOICE_FIELD(loam_renderer_desc, tier, tiers), .help = "How much the GPU is asked to do"},
     {INT_FIELD(loam_renderer_desc, tile_megabytes, 1, 4000), .initial = {48}, .unit = "MB",
      .help = "For terrain tiles"},
-    {INT_FIELD(loam_renderer_desc, shadow_size, 64, 8192), .initial = {2048}, .help = "Texels along a cascade's side"},
+    {INT_FIELD(loam_renderer_desc, shadow_size, 64, 8192), .initial = {1536}, .help = "Texels along a cascade's side"},
 };
 static const loam_fields renderer_table = FIELD_TABLE(loam_renderer_desc, renderer_fields);
 

@@ -10,14 +10,14 @@ typedef struct frame_block {
     float4 haze, fog, fog_colour;
     float4 forward, pattern, choices;
     matrix4 cascade_matrices[MOST_CASCADES];
-    float cascade_ends[MOST_CASCADES], cascade_texels[MOST_CASCADES];
+    float cascade_ends[4], cascade_texels[4];
     float4 relief_frames[RELIEF_MAPS];
     float4 relief;
 } frame_block;
 
 typedef struct terrain_block {
     float4 x_axis, y_axis, z_axis, anchor, pattern;
-    float4 sea, edges, absorption, deep;
+    float4 sea, edges, absorption, deep, sward;
     layer_uniforms layers[LOAM_MAX_LAYERS];
     decal_uniforms decals[LOAM_MAX_DECALS];
 } terrain_block;
@@ -131,6 +131,7 @@ void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *
     };
     describe_water(&renderer->scene, land, &block);
     if (is_coloured) {
+        block.sward = lm_grass_shade(&renderer->scene, land);
         lm_materials_describe(&renderer->materials, land, block.layers);
     }
     for (int32_t i = 0; is_coloured && i < renderer->scene.decal_count; i++) {

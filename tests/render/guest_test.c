@@ -207,7 +207,7 @@ TEST(the_hosts_objects_cast_shadows_receive_them_and_share_the_depth)
     set->frame.context = &game;
     assert_true(brightness(take(set), shaded) < 0.7 * lit);
     assert_near(brightness(&set->taken, sunny), lit, 2);
-    assert_int_equal(game.cascades, 4);
+    assert_int_equal(game.cascades, 3);
 
     float matrix[16];
     require(loam_camera_matrix(&set->camera, (double)WIDTH / HEIGHT, matrix, NULL));

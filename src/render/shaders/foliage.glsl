@@ -13,8 +13,8 @@ bool is_cards_pixel()
 float coverage(float alpha, float texels)
 {
     vec2 across = dFdx(place.xy) * texels, down = dFdy(place.xy) * texels;
-    alpha *= 1.0 + 0.07 * clamp(log2(max(dot(across, across), dot(down, down))), 0.0, 9.0);
-    return DEPTH_ONLY == 0 && dissolving.y > 0.0 ? clamp(2.5 * alpha - 0.7, 0.0, 1.0) : step(0.5, alpha);
+    alpha *= 1.0 + 0.035 * clamp(log2(max(dot(across, across), dot(down, down))) - 2.0, 0.0, 9.0);
+    return DEPTH_ONLY == 0 && dissolving.y > 0.0 ? clamp(2.2 * alpha - 0.65, 0.0, 1.0) : step(0.5, alpha);
 }
 
 #if !DEPTH_ONLY

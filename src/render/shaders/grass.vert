@@ -57,7 +57,7 @@ void main()
     float along = corner == 4 ? 1.0 : corner >= 2 ? 0.55 : 0.0;
     vec2 square = normalize(vec2(root.z, -root.x) + 1e-5), turned = vec2(heading.y, -heading.x);
     vec2 across = normalize(square + 0.9 * turned * sign(dot(square, turned)) * kept);
-    float width = 0.0052 * pow(kept, -0.56) * (0.7 + 0.6 * luck.y) * (1.0 - 0.4 * is_stalk) * (PHONE == 1 ? 1.7 : 1.0) * sqrt(growth);
+    float width = 0.006 * pow(kept, -0.56) * (0.7 + 0.6 * luck.y) * (1.0 - 0.4 * is_stalk) * (PHONE == 1 ? 1.7 : 1.0) * sqrt(growth);
     vec2 aside = across * width * (corner == 4 ? 0.0 : float(corner & 1) * 2.0 - 1.0) * (1.0 - 0.3 * along);
     vec2 bend = lean * along * along * height;
     vec3 position = to_world(root + vec3(bend.x + aside.x, along * height * (1.0 - 0.4 * along * dot(lean, lean)), bend.y + aside.y));

@@ -36,8 +36,10 @@ vec3 shade_ground(material ground, vec3 position, vec4 surface)
 
 material ground_material(vec4 first, vec4 second, footprint at, vec3 normal)
 {
-    float blur = sqrt(length(at.across) * length(at.down));
+    float blur = exp2(at.blur);
     material ground = blend_layers(first, second, patch_looks.xy, at, normal, mottle(local.xz, blur));
+    float in_grass = smoothstep(0.4, 0.9, first.x + second.y) * smoothstep(0.55, 0.05, exp2(at.range) * sward.w);
+    ground.albedo *= mix(vec3(1.0), sward.rgb, in_grass);
     ground.albedo = apply_decals(ground.albedo, to_world(local), patch_looks.z, blur);
     return ground;
 }
@@ -60,9 +62,8 @@ float grid_lines()
 
 vec4 checking_colour(vec3 position, vec4 surface, vec4 first, vec4 second)
 {
-    int view = int(loam_choices.y), slot;
+    int view = int(loam_choices.y), slot = greatest_weights(first, second).x & 7;
     float lines = grid_lines(), shade = 0.65 + 0.35 * dot(to_world(surface.xyz), loam_sun.xyz);
-    take_greatest(first, second, slot);
     if (view == GREY) {
         return loam_develop(shade_ground(material(vec3(0.3), vec3(0.0), 1.0, 0.0), position, surface));
     }
@@ -107,11 +108,11 @@ void main()
 #if CHECKING
     colour = checking_colour(position, surface, first, second);
 #else
-    footprint at = footprint(local, dFdx(local), dFdy(local));
+    footprint at = footprint_of(local);
     vec3 radiance = vec3(0.0);
 #if WATER
     water over = water_over(position, places, blend);
-    if (over.depth * pattern.w < 2.5 || is_under_sea()) {
+    if (over.depth * murkiness(over) < 2.5 || is_under_sea()) {
         material ground = ground_material(first, second, at, surface.xyz);
         float wetness = smoothstep(-0.45, -0.08, over.depth + 0.1 * ground.height);
         ground.albedo *= 1.0 - 0.35 * wetness;

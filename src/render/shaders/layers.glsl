@@ -11,63 +11,93 @@ struct material {
     float roughness, height;
 };
 
-// Where a pixel lies, and how that changes from pixel to pixel.
+// Where a pixel lies, and the base 2 logarithms of its distance and of the metres that it covers.
 struct footprint {
-    vec3 place, across, down;
+    vec3 place;
+    float range, blur;
 };
 
-// In repeats of a texture: the distance at which its own scale starts to give way to the next.
-const float FIRST_SCALE_RANGE = 3.0;
-
-void add_scale(inout material sum, layer source, footprint at, mat3x2 plane, float scale, float weight)
+// Anisotropic reads cost several times as much. These textures are noise, which can bear a little aliasing instead.
+footprint footprint_of(vec3 place)
 {
-    float rate = source.frame.w * exp2(-2.0 * scale);
-    vec3 place = vec3(plane * (at.place + source.frame.xyz) * rate + 0.37 * scale, source.grain.z);
-    vec2 across = plane * at.across * rate, down = plane * at.down * rate;
-    vec4 texel = textureGrad(layer_albedos, place, across, down) * 2.0 - 1.0;
-    float contrast = weight * pow(source.grain.x, max(scale, 0.0));
+    vec3 across = dFdx(place), down = dFdy(place);
+    float longer = sqrt(max(dot(across, across), dot(down, down))), shorter = length(cross(across, down)) / longer;
+    return footprint(place, 0.5 * log2(dot(place, place)), log2(max(shorter, 0.4 * longer)));
+}
+
+// The logarithm of the distance, in repeats of a texture, at which its own scale starts to give way to the next.
+const float FIRST_SCALE_RANGE = 1.6;
+
+// `place` is in repeats, and `level` is the mipmap level, both at the texture's own scale.
+void add_scale(inout material sum, vec4 grain, vec2 place, float level, float scale, float weight)
+{
+    vec3 scaled = vec3(place * exp2(-2.0 * scale) + 0.37 * scale, grain.z);
+    vec4 texel = textureLod(layer_albedos, scaled, level - 2.0 * scale) * 2.0 - 1.0;
+    float contrast = weight * exp2(grain.x * max(scale, 0.0));
     sum.albedo += texel.rgb * contrast;
     sum.height += texel.a * weight;
 #if !PHONE
-    sum.slope += (textureGrad(layer_bumps, place, across, down).xy * 4.0 - 2.008) * contrast * plane;
+    sum.slope.xy += (textureLod(layer_bumps, scaled, floor(level - 2.0 * scale + 0.7)).xy * 4.0 - 2.008) * contrast;
 #endif
 }
 
-material read_layer(layer source, footprint at, vec3 facing, float range)
+// The two sides that ground faces most, from which its textures are cast.
+struct facing {
+    mat3x2 planes[2];
+    vec2 weights;
+};
+
+mat3x2 plane_across(vec3 axis)
 {
-    float scales = clamp(0.5 * log2(range * source.frame.w * source.grain.w / FIRST_SCALE_RANGE), -1.0, 4.999);
+    return mat3x2(1.0 - axis.x, 0.0, 0.0, axis.y - 1.0, axis.x, axis.y);
+}
+
+facing facing_of(vec3 normal)
+{
+    vec3 shares = normal * normal * vec3(1.0, 1.3, 1.0);
+    float most = max(shares.x, max(shares.y, shares.z)), least = min(shares.x, min(shares.y, shares.z));
+    vec3 first = most == shares.y ? vec3(0, 1, 0) : most == shares.x ? vec3(1, 0, 0) : vec3(0, 0, 1);
+    vec3 last = least == shares.z && first.z == 0.0 ? vec3(0, 0, 1) : least == shares.x ? vec3(1, 0, 0) : vec3(0, 1, 0);
+    vec3 second = 1.0 - first - last;
+    vec2 weights = max(vec2(most, dot(shares, second)) - max(least, 0.65 * most), vec2(1e-6, 0.0));
+    return facing(mat3x2[2](plane_across(first), plane_across(second)), PHONE == 1 ? vec2(1.0, 0.0) : normalize(weights));
+}
+
+void add_side(inout material sum, layer source, footprint at, mat3x2 plane, float weight)
+{
+    float scales = clamp(0.5 * (at.range + source.grain.w - FIRST_SCALE_RANGE), -1.0, 4.999);
     float finer = floor(scales), share = scales - finer;
     // Close up the texture keeps its own scale, and the finer one is grain on it.
-    vec2 weights = finer < 0.0 ? vec2(0.6 * (1.0 - share), 1.0) : sqrt(vec2(1.0 - share, share));
+    vec2 weights = weight * (finer < 0.0 ? vec2(0.6 * (1.0 - share), 1.0) : sqrt(vec2(1.0 - share, share)));
+    vec2 place = plane * (at.place + source.frame.xyz) * source.frame.w;
+    float level = at.blur + log2(source.frame.w * 512.0);
+    vec3 slope = sum.slope;
+    sum.slope = vec3(0.0);
+    add_scale(sum, source.grain, place, level, finer, weights.x);
+    add_scale(sum, source.grain, place, level, finer + 1.0, weights.y);
+    sum.slope = slope + sum.slope.xy * plane;
+}
+
+material read_layer(layer source, footprint at, facing sides)
+{
     material sum = material(vec3(1.0), vec3(0.0), source.colour.w, 0.0);
-    for (int side = 0; side < 3; side++) {
-        float weight = max(facing.x, max(facing.y, facing.z));
-        if (weight <= 0.0) {
-            break;
-        }
-        vec3 chosen = weight == facing.y ? vec3(0, 1, 0) : weight == facing.x ? vec3(1, 0, 0) : vec3(0, 0, 1);
-        facing *= 1.0 - chosen;
-        mat3x2 plane = mat3x2(1.0 - chosen.x, 0.0, 0.0, chosen.y - 1.0, chosen.x, chosen.y);
-        add_scale(sum, source, at, plane, finer, weight * weights.x);
-        add_scale(sum, source, at, plane, finer + 1.0, weight * weights.y);
+    add_side(sum, source, at, sides.planes[0], sides.weights.x);
+    if (sides.weights.y > 0.0) {
+        add_side(sum, source, at, sides.planes[1], sides.weights.y);
     }
     sum.albedo = max(sum.albedo, 0.1) * source.colour.rgb;
     return sum;
 }
 
-// Takes the greatest weight out of the eight, and gives it with its place among them.
-float take_greatest(inout vec4 first, inout vec4 second, out int slot)
+// The four greatest of eight weights, in order, each with its place in its lowest three bits.
+ivec4 greatest_weights(vec4 first, vec4 second)
 {
-    vec4 greater = max(first, second);
-    float weight = max(max(greater.x, greater.y), max(greater.z, greater.w));
-    bool is_first = any(equal(first, vec4(weight)));
-    vec4 found = is_first ? first : second;
-    int index = found.x == weight ? 0 : found.y == weight ? 1 : found.z == weight ? 2 : 3;
-    vec4 kept = vec4(notEqual(ivec4(0, 1, 2, 3), ivec4(index)));
-    first *= is_first ? kept : vec4(1.0);
-    second *= is_first ? vec4(1.0) : kept;
-    slot = is_first ? index : index + 4;
-    return weight;
+    ivec4 one = ivec4(first * 8192.0) << 3 | ivec4(0, 1, 2, 3), other = ivec4(second * 8192.0) << 3 | ivec4(4, 5, 6, 7);
+    ivec4 sorted = ivec4(0);
+    for (int i = 0; i < 8; i++) {
+        sorted = max(sorted, min(ivec4(1 << 30, sorted.xyz), i < 4 ? one[i & 3] : other[i & 3]));
+    }
+    return sorted;
 }
 
 int layer_in(ivec2 palette, int slot)
@@ -77,26 +107,18 @@ int layer_in(ivec2 palette, int slot)
 
 material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3 normal, vec3 mottling)
 {
-    // A cliff takes its texture from the side.
-    vec3 facing = normal * normal * vec3(1.0, 1.3, 1.0);
-    facing = normalize(max(facing - (PHONE == 1 ? 0.85 : 0.6) * max(facing.x, max(facing.y, facing.z)), 0.0));
-
     // Taking off the weight of the first layer that is left out lets each fade to nothing before it is dropped.
     const int BLENDED = PHONE == 1 ? 2 : 3;
-    ivec4 slots = ivec4(0);
-    vec4 weights = vec4(0.0);
-    for (int i = 0; i <= BLENDED; i++) {
-        int slot;
-        weights[i] = take_greatest(first, second, slot);
-        slots[i] = slot;
-    }
-    weights = weights - max(weights[BLENDED], 0.1 * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
+    ivec4 slots = greatest_weights(first, second);
+    vec4 weights = vec4(slots >> 3) / 8192.0;
+    weights = weights - max(weights[BLENDED], 0.18 * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
 
+    facing sides = facing_of(normal);
     material sum = material(vec3(0.0), vec3(0.0), 0.0, 0.0);
-    float total = 0.0, range = length(at.place);
+    float total = 0.0;
     for (int i = 0; i < BLENDED && weights.x > 0.0; i++) {
-        layer source = layers[layer_in(palette, slots.x)];
-        material one = read_layer(source, at, facing, range);
+        layer source = layers[layer_in(palette, slots.x & 7)];
+        material one = read_layer(source, at, sides);
         float weight = weights.x * sqrt(weights.x) * exp2(4.5 * one.height);
         sum.albedo += one.albedo * max(1.0 + mottling * source.grain.y, 0.3) * weight;
         sum.slope += one.slope * weight;

@@ -13,7 +13,7 @@ layout(std140) uniform loam_frame_block {
     vec4 loam_forward;     // The camera's axis; radians in a pixel
     vec4 loam_pattern;     // The eye within the period of clouds and waves, and above the sea
     vec4 loam_choices;     // loam_output; loam_view; loam_tier
-    mat4 loam_cascade_matrices[4];
+    mat4 loam_cascade_matrices[3];
     vec4 loam_cascade_ends;
     vec4 loam_cascade_texels;   // In metres
     vec4 loam_relief_frames[4]; // The eye's texture coordinates; their change in a metre; metres between texels
@@ -68,26 +68,27 @@ float loam_hill_light(vec4 relief, float lift)
 float loam_cascade_light(vec3 position, vec3 normal)
 {
     float depth = dot(position, loam_forward.xyz);
-    if (depth >= loam_cascade_ends.w) {
+    if (depth >= loam_cascade_ends.z) {
         return 1.0;
     }
     // Near its end, a cascade gives way to the next one pixel by pixel.
     float scatter = fract(dot(position, vec3(31.7, 47.3, 23.9)) * 53.0 / loam_cascade_ends.x);
-    int index = int(dot(step(loam_cascade_ends.xyz, vec3(min(depth * (1.0 + 0.12 * scatter), loam_cascade_ends.w * 0.999))), vec3(1.0)));
+    float probe = min(depth * (1.0 + 0.12 * scatter), 0.999 * loam_cascade_ends.z);
+    int index = int(probe >= loam_cascade_ends.x) + int(probe >= loam_cascade_ends.y);
     vec3 moved = position + (normal * 1.6 + loam_sun.xyz * 0.8) * loam_cascade_texels[index];
     vec3 place = (loam_cascade_matrices[index] * vec4(moved, 1.0)).xyz;
     vec4 centre = vec4(place.xy, float(index), place.z);
     float light;
     if (loam_choices.z > 0.0) {
-        light = textureGrad(loam_cascades, centre, vec2(0.0), vec2(0.0));
+        light = texture(loam_cascades, centre);
     } else {
         vec3 apart = vec3(0.9, 0.35, 0.0) * loam_relief.z;
-        light = 0.25 * (textureGrad(loam_cascades, centre + apart.xyzz, vec2(0.0), vec2(0.0)) +
-                        textureGrad(loam_cascades, centre - apart.xyzz, vec2(0.0), vec2(0.0)) +
-                        textureGrad(loam_cascades, centre + vec4(-apart.y, apart.xzz), vec2(0.0), vec2(0.0)) +
-                        textureGrad(loam_cascades, centre - vec4(-apart.y, apart.xzz), vec2(0.0), vec2(0.0)));
+        light = 0.25 * (texture(loam_cascades, centre + apart.xyzz) +
+                        texture(loam_cascades, centre - apart.xyzz) +
+                        texture(loam_cascades, centre + vec4(-apart.y, apart.xzz)) +
+                        texture(loam_cascades, centre - vec4(-apart.y, apart.xzz)));
     }
-    return mix(light, 1.0, smoothstep(0.8, 1.0, depth / loam_cascade_ends.w));
+    return mix(light, 1.0, smoothstep(0.8, 1.0, depth / loam_cascade_ends.z));
 }
 
 // Light from the sky above, and from sunlit ground below and around.
@@ -153,8 +154,8 @@ vec4 loam_develop(vec3 radiance)
     }
     // A film-like curve: a toe for contrast, and a shoulder along which bright colours run to white.
     vec3 light = max(radiance * loam_sun_colour.w, 0.0);
-    light = mix(light, vec3(dot(light, vec3(0.3, 0.55, 0.15))), 0.04);
-    light *= (light + 0.035) / (light + 0.075);
+    light = mix(light, vec3(dot(light, vec3(0.3, 0.55, 0.15))), 0.08);
+    light *= (light + 0.045) / (light + 0.1);
     vec3 colour = 1.0 - exp(-1.12 * light);
     if (loam_choices.x > 0.5) {
         return vec4(colour, 1.0);

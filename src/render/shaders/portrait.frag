@@ -8,8 +8,8 @@ layout(location = 1) out vec4 normal; // And openness
 
 void main()
 {
-    vec4 texel = texture(model_images, place, -1.5);
-    if (texel.a < 0.4) {
+    vec4 texel = texture(model_images, place, -3.0);
+    if (texel.a < 0.5) {
         discard;
     }
     colour = vec4(sqrt(texel.rgb * tint), 1.0);

@@ -3,7 +3,7 @@
 struct layer {
     vec4 frame;  // The eye within the period of the largest scale; 1 / repeat length
     vec4 colour; // Mean albedo; roughness
-    vec4 grain;  // Contrast kept at each larger scale; mottling; index in the texture arrays; how soon scales grow
+    vec4 grain;  // log2 of the contrast kept at each larger scale; mottling; index in the arrays; log2 of how soon scales grow
 };
 
 struct decal {
@@ -23,6 +23,7 @@ layout(std140) uniform terrain_block {
     vec4 edges;        // Least local x and z, and greatest
     vec4 absorption;   // By water, in each metre of depth; waves
     vec4 deep;         // Albedo of deep water; foam
+    vec4 sward;        // What the ground between blades is multiplied by; 1 / their radius
     layer layers[32];
     decal decals[32];
 };

@@ -7,18 +7,18 @@ struct water {
     float swell;   // 1 on the sea, and less inland
 };
 
-// The noise at a place on the water. Derivatives are worked out, since water begins and ends in mid-triangle.
-vec4 water_noise(vec2 place, mat2 span, float size, mat2 turn, float speed)
+// The noise at a place on the water. `span` is log2 of the metres that a pixel covers.
+vec4 water_noise(vec2 place, float span, float size, mat2 turn, float speed)
 {
     vec2 drift = vec2(fract(loam_sun.w * speed), 0.0);
-    return loam_deviation(textureGrad(loam_noise, turn * place / size - drift, turn * span[0] / size, turn * span[1] / size));
+    return loam_deviation(textureLod(loam_noise, turn * place / size - drift, span + log2(256.0 * length(turn[0]) / size)));
 }
 
 // Turns by whole numbers, which keep the pattern's period.
 const mat2 AHEAD = mat2(1, 0, 0, 1), LEFTWARD = mat2(2, -1, 1, 2), RIGHTWARD = mat2(2, 1, -1, 2);
 
 // The surface's slope, and a pattern for foam.
-vec3 ripples(water surface, vec2 place, mat2 span)
+vec3 ripples(water surface, vec2 place, float span)
 {
     vec4 small = water_noise(place, span, 16.0, LEFTWARD, 1.0 / 32.0);
     vec4 medium = water_noise(place, span, 64.0, RIGHTWARD, 1.0 / 64.0);
@@ -44,9 +44,9 @@ vec3 reflection(vec3 position, vec3 direction, float blur)
 {
     vec3 sky = mix(loam_sky(direction), cloudy_sky(direction, 0.004 + 0.1 * blur, false), 0.12 + 0.88 * exp(-60.0 * blur));
 #if !PHONE
-    float cover = 0.0, range = 8.0, hit_range = 0.0;
+    float cover = 0.0, range = 12.0, hit_range = 0.0;
     vec4 hit = vec4(0.0, 1.0, 1.0, 0.0);
-    for (int i = 0; i < 9 && cover < 1.0 && direction.y < 0.6 && loam_relief.x > 0.0; i++, range *= 1.9) {
+    for (int i = 0; i < 10 && cover < 1.0 && direction.y < 0.6 && loam_relief.x > 0.0; i++, range *= 1.75) {
         vec3 point = position + direction * range;
         vec4 relief = loam_relief_at(point);
         float covered = smoothstep(-0.012 - 2.5 * blur, 0.012 + 2.5 * blur, (relief.w - point.y) / range);
@@ -64,6 +64,12 @@ vec3 reflection(vec3 position, vec3 direction, float blur)
     return sky;
 }
 
+// Lakes and rivers carry silt, and hide their beds sooner than the sea.
+float murkiness(water surface)
+{
+    return pattern.w * (3.0 - 2.0 * surface.swell);
+}
+
 float foam_on(water surface, float grain)
 {
     float lapping = sin(surface.depth * 9.0 + loam_sun.w * 1.5708 + 0.5 * grain);
@@ -78,12 +84,12 @@ vec3 shade_water(water surface, vec3 bed)
     vec3 view = surface.position / range;
     vec2 along = normalize(view.xz + 1e-6);
     float pixel = range * loam_forward.w, stretched = pixel / max(-view.y, 0.02);
-    mat2 span = mat2(along * stretched, vec2(-along.y, along.x) * pixel);
+    float span = log2(max(pixel, 0.45 * stretched));
     vec2 place = surface.position.xz + loam_pattern.xz;
 
     // Gusts roughen the water in broad patches. Waves too small to see still blur what it reflects.
     float gusts = clamp(1.0 + 0.22 * water_noise(place, span, 4096.0, RIGHTWARD, 0.0).x, 0.3, 1.6);
-    float steepness = 0.16 * absorption.w * gusts * (0.3 + 0.7 * surface.swell);
+    float steepness = 0.16 * absorption.w * gusts * (0.06 + 0.94 * surface.swell);
     vec3 ripple = ripples(surface, place, span);
     float blur = steepness * (0.15 + 1.1 * stretched / (stretched + 1.5));
     // At a low angle, the faces of waves that lean towards the eye hide those that lean away.
@@ -98,9 +104,9 @@ vec3 shade_water(water surface, vec3 bed)
     float sun = loam_hill_light(relief, 0.0) * loam_cascade_light(surface.position, vec3(0.0, 1.0, 0.0));
     vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * sun + loam_skylight.rgb;
     float path = surface.depth * (0.5 + 0.5 / max(-view.y, 0.3));
-    float murk = 1.0 - exp(-2.2 * path * pattern.w);
+    float murk = 1.0 - exp(-2.2 * path * murkiness(surface));
     vec3 filtered = exp(-absorption.rgb * path);
-    vec3 body = mix(bed * filtered, (deep.rgb + 0.05 * filtered * vec3(0.5, 1.0, 1.0)) * light, murk);
+    vec3 body = mix(bed * filtered, (deep.rgb * mix(vec3(2.5, 1.0, 0.4), vec3(1.0), surface.swell) + 0.03 * filtered * vec3(0.5, 1.0, surface.swell)) * light, murk);
 
     vec3 halfway = normalize(loam_sun.xyz - view);
     float width = 0.0008 + 2.0 * blur * blur, tilt = 1.0 - pow(dot(normal, halfway), 2.0);

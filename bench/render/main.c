@@ -1,0 +1,140 @@
+// Frame times for one view of a world, at 1920 x 1080. It is apart from loam-bench since it needs a GPU and no peers.
+//
+// Usage: loam-render-bench WORLD EYE_X EYE_Y EYE_Z LOOK_X LOOK_Y LOOK_Z
+#include <loam/loam.h>
+#include <loam/render.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    WARMING_FRAMES = 4,
+    FRAMES = 120
+};
+
+typedef struct rig {
+    loam_canvas *canvas;
+    loam_renderer *renderer;
+    loam_camera camera;
+    void (*finish)(void);
+} rig;
+
+/// Means, in milliseconds.
+typedef struct timing {
+    double frame, cpu;
+} timing;
+
+static void require(bool done, const loam_error *error)
+{
+    if (!done) {
+        fprintf(stderr, "loam-render-bench: %s\n", error->message);
+        exit(1);
+    }
+}
+
+static double milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+// The camera runs at 5 m/s and looks from side to side. Each frame is waited for, so the GPU's time and the CPU's
+// hardly overlap.
+static timing time_frames(const rig *set, uint32_t passes)
+{
+    timing mean = {0, 0};
+    loam_error error;
+    loam_frame frame = loam_frame_defaults();
+    frame.passes = passes;
+    for (int i = -WARMING_FRAMES; i < FRAMES; i++) {
+        loam_camera camera = set->camera;
+        camera.eye.x += 0.08 * i;
+        camera.look.x += 0.08 * i + (camera.look.z - camera.eye.z) * 0.2 * sin(i * 0.05);
+        frame.time = i / 60.0;
+        const double start = milliseconds();
+        require(loam_canvas_begin(set->canvas, &camera, &error) &&
+                    loam_renderer_set_camera(set->renderer, &camera, &error) &&
+                    loam_render(set->renderer, &frame, &error),
+                &error);
+        mean.cpu += i < 0 ? 0 : (milliseconds() - start) / FRAMES;
+        set->finish();
+        mean.frame += i < 0 ? 0 : (milliseconds() - start) / FRAMES;
+    }
+    return mean;
+}
+
+// A pass's time is what the frame gains when it is added to those before.
+static void time_passes(const rig *set)
+{
+    static const struct {
+        const char *name;
+        uint32_t passes;
+    } steps[] = {
+        {"ground", LOAM_PASS_GROUND},   {"sky, fog and relief", LOAM_PASS_SKY | LOAM_PASS_FOG | LOAM_PASS_RELIEF},
+        {"water", LOAM_PASS_WATER},     {"grass", LOAM_PASS_GRASS},
+        {"scatter", LOAM_PASS_SCATTER}, {"shadow cascades", LOAM_PASS_SHADOWS}};
+    timing before = {0, 0};
+    uint32_t passes = 0;
+    for (size_t i = 0; i < sizeof steps / sizeof steps[0]; i++) {
+        passes |= steps[i].passes;
+        // Once over the route makes its tiles and stands, whose cost is not a pass's.
+        time_frames(set, passes);
+        const timing now = time_frames(set, passes);
+        printf("  %-22s %6.2f ms\n", steps[i].name, now.frame - before.frame);
+        before = now;
+    }
+    const loam_render_stats stats = loam_renderer_get_stats(set->renderer);
+    printf("  %-22s %6.2f ms, with %.2f ms of CPU\n", "whole frame", before.frame, before.cpu);
+    printf(
+        "  %llu patches, %llu triangles, %llu instances, %llu blades; %.1f MB (%.1f of tiles), and %.1f of shadows\n",
+        (unsigned long long)stats.patches, (unsigned long long)stats.triangles, (unsigned long long)stats.instances,
+        (unsigned long long)stats.blades, (double)stats.gpu_bytes / 1e6, (double)stats.tile_bytes / 1e6,
+        (double)stats.shadow_bytes / 1e6);
+}
+
+static void time_tier(const loam_world *world, loam_camera camera, loam_tier tier, int32_t samples)
+{
+    loam_error error;
+    loam_canvas_desc canvas = loam_canvas_defaults();
+    canvas.width = 1920;
+    canvas.height = 1080;
+    canvas.samples = samples;
+    rig set = {.canvas = loam_canvas_create(&canvas, &error), .camera = camera};
+    require(set.canvas, &error);
+    loam_renderer_desc desc = loam_renderer_defaults();
+    desc.load = loam_canvas_loader(set.canvas);
+    desc.tier = tier;
+    set.renderer = loam_renderer_create(world, &desc, &error);
+    require(set.renderer, &error);
+    void *finish = desc.load("glFinish");
+    memcpy(&set.finish, &finish, sizeof finish);
+    loam_canvas_choose_depth(set.canvas, &set.camera);
+    printf("%s tier, %d samples a pixel, on %s\n", tier == LOAM_TIER_PHONE ? "Phone" : "Full", samples,
+           loam_canvas_device(set.canvas));
+    time_passes(&set);
+    loam_renderer_destroy(set.renderer);
+    loam_canvas_destroy(set.canvas);
+}
+
+int main(int count, char **words)
+{
+    if (count != 8) {
+        fputs("Usage: loam-render-bench WORLD EYE_X EYE_Y EYE_Z LOOK_X LOOK_Y LOOK_Z\n", stderr);
+        return 2;
+    }
+    loam_error error;
+    loam_world *world = loam_world_open(words[1], NULL, &error);
+    require(world, &error);
+    loam_camera camera = loam_camera_defaults();
+    camera.eye = (loam_vec3){strtod(words[2], NULL), strtod(words[3], NULL), strtod(words[4], NULL)};
+    camera.look = (loam_vec3){strtod(words[5], NULL), strtod(words[6], NULL), strtod(words[7], NULL)};
+    time_tier(world, camera, LOAM_TIER_FULL, 4);
+    time_tier(world, camera, LOAM_TIER_FULL, 1);
+    time_tier(world, camera, LOAM_TIER_PHONE, 1);
+    loam_world_destroy(world);
+    return 0;
+}
