@@ -46,6 +46,8 @@ float *bench_field(void);
 // The suites, one a file.
 void bench_generate(bench_report *report);
 void bench_noise(bench_report *report);
+void bench_storage(bench_report *report);
+void bench_streaming(bench_report *report);
 void bench_rays(bench_report *report);
 void bench_edits(bench_report *report);
 void bench_simplify(bench_report *report);

@@ -11,8 +11,8 @@ static const struct {
     const char *name;
     void (*run)(bench_report *report);
 } suites[] = {
-    {"noise", bench_noise}, {"generate", bench_generate}, {"rays", bench_rays},
-    {"edits", bench_edits}, {"simplify", bench_simplify},
+    {"noise", bench_noise},     {"generate", bench_generate},   {"rays", bench_rays},         {"edits", bench_edits},
+    {"storage", bench_storage}, {"streaming", bench_streaming}, {"simplify", bench_simplify},
 };
 
 struct bench_report {

@@ -200,6 +200,12 @@ static int32_t place_samples(const landform *form, const window_axis *axis, int3
     return count;
 }
 
+// Ground cover needs no more than 32 grades of flow or sediment, and they pack to half the bytes of 256.
+static uint8_t coarse_byte(float value)
+{
+    return (uint8_t)((int32_t)CLAMP(value + 4, 0, 255) & ~7);
+}
+
 static void copy_out(const generator *maker, const tile *part, loam_window window, int32_t left, int32_t top,
                      generated_ground *ground)
 {
@@ -219,8 +225,8 @@ static void copy_out(const generator *maker, const tile *part, loam_window windo
         for (int32_t column = -left & 3; ground->has_drainage && (top + row) % 4 == 0 && column < part->width;
              column += 4) {
             const int64_t coarse = (int64_t)((top + row) / 4) * ((window.width + 3) / 4) + (left + column) / 4;
-            ground->flow[coarse] = (uint8_t)CLAMP(part->flow[row * TILE_PITCH + column] + 0.5f, 0, 255);
-            ground->sediment[coarse] = (uint8_t)CLAMP(part->sediment[row * TILE_PITCH + column] + 0.5f, 0, 255);
+            ground->flow[coarse] = coarse_byte(part->flow[row * TILE_PITCH + column]);
+            ground->sediment[coarse] = coarse_byte(part->sediment[row * TILE_PITCH + column]);
         }
     }
 }

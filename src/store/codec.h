@@ -3,14 +3,16 @@
 
 #include <loam/base.h>
 
+#include "base/simd.h"
+
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "World files are little-endian, and are read and written as they lie in memory"
 #endif
 
 enum {
     LARGEST_PLANE_SIDE = 65,
-    /// Packing adds at most this many bytes to a plane.
-    PLANE_OVERHEAD = 64
+    /// A writer must have room for a plane's own size and this much more.
+    PLANE_OVERHEAD = 4096
 };
 
 typedef struct byte_writer {
@@ -21,10 +23,37 @@ typedef struct byte_reader {
     const uint8_t *next, *end;
 } byte_reader;
 
-/// Packs side x side floats. The writer must have room for their size and PLANE_OVERHEAD.
-bool lm_pack_floats(const float *values, int32_t side, byte_writer *writer, loam_error *error);
-bool lm_unpack_floats(byte_reader *reader, int32_t side, float *values, loam_error *error);
+static inline void put_bytes(byte_writer *writer, const void *bytes, size_t size)
+{
+    memcpy(writer->next, bytes, size);
+    writer->next += size;
+}
 
-/// Packs `count` items of up to 8 bytes, each byte of them apart from the others.
+static inline bool take_bytes(byte_reader *reader, void *bytes, size_t size)
+{
+    if ((size_t)(reader->end - reader->next) < size) {
+        return false;
+    }
+    memcpy(bytes, reader->next, size);
+    reader->next += size;
+    return true;
+}
+
+/// 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
+static inline uint32_t zigzag(uint32_t value)
+{
+    return value << 1 ^ (uint32_t)((int32_t)value >> 31);
+}
+
+static inline uint32_t unzigzag(uint32_t value)
+{
+    return value >> 1 ^ (0u - (value & 1));
+}
+
+/// For side x side values that vary smoothly, such as heights.
+DECLARE_KERNEL(void, lm_pack_floats, (const float *values, int32_t side, byte_writer *writer));
+DECLARE_KERNEL(bool, lm_unpack_floats, (byte_reader * reader, int32_t side, float *values, loam_error *error));
+
+/// For `count` items of up to 8 bytes that come in patches, such as paint. Each byte is packed apart from the others.
 bool lm_pack_items(const void *items, size_t count, size_t item_size, byte_writer *writer, loam_error *error);
 bool lm_unpack_items(byte_reader *reader, size_t count, size_t item_size, void *items, loam_error *error);

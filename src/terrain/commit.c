@@ -7,7 +7,7 @@
 /// After a change to more chunks than this, the coarse levels are built at once and on all threads. Left to the first
 /// reader, all the chunks would have to be in memory together.
 enum {
-    LARGE_CHANGE = 256
+    LARGE_CHANGE = 512
 };
 
 // Whether anything will hold a page once its slot and this draft have let it go.

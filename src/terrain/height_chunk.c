@@ -10,11 +10,11 @@ static const uint64_t zero = 0;
 static const float dry = LOAM_DRY;
 
 const channel_info lm_channels[CHANNEL_COUNT] = {
-    [LOAM_CHANNEL_HEIGHT] = {.item_size = sizeof(float), .is_float = true, .blank = &zero},
+    [LOAM_CHANNEL_HEIGHT] = {.item_size = sizeof(float), .is_smooth = true, .blank = &zero},
     [LOAM_CHANNEL_HOLE] = {.item_size = 1, .blank = &zero},
-    [LOAM_CHANNEL_WATER] = {.item_size = sizeof(float), .is_float = true, .blank = &dry},
-    [LOAM_CHANNEL_FLOW] = {.item_size = 1, .shift = COARSE_SHIFT, .blank = &zero},
-    [LOAM_CHANNEL_SEDIMENT] = {.item_size = 1, .shift = COARSE_SHIFT, .blank = &zero},
+    [LOAM_CHANNEL_WATER] = {.item_size = sizeof(float), .blank = &dry},
+    [LOAM_CHANNEL_FLOW] = {.item_size = 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
+    [LOAM_CHANNEL_SEDIMENT] = {.item_size = 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
     [LOAM_CHANNEL_PAINT] = {.item_size = sizeof(loam_layer_mix), .blank = &zero},
 };
 

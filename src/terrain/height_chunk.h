@@ -11,6 +11,7 @@ enum {
     CHANNEL_COUNT = LOAM_CHANNEL_PAINT + 1,
     /// A coarse channel keeps every fourth sample.
     COARSE_SHIFT = 2,
+    COARSE_SAMPLES = ((CHUNK_CELLS >> COARSE_SHIFT) + 1) * ((CHUNK_CELLS >> COARSE_SHIFT) + 1),
     /// The tree has blocks of 4 x 4 cells and of 16 x 16.
     SMALL_BLOCK_SHIFT = 2,
     LARGE_BLOCK_SHIFT = 4,
@@ -21,8 +22,8 @@ enum {
 
 typedef struct channel_info {
     size_t item_size;
-    int32_t shift; ///< 0, or COARSE_SHIFT.
-    bool is_float;
+    int32_t shift;     ///< 0, or COARSE_SHIFT.
+    bool is_smooth;    ///< It packs by prediction. Such a channel holds floats or, if it is coarse, bytes.
     const void *blank; ///< The item that an absent channel reads as.
 } channel_info;
 

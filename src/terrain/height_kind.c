@@ -3,16 +3,42 @@
 #include "base/memory.h"
 #include "terrain/height_chunk.h"
 
+static bool pack_plane(loam_channel channel, const void *plane, byte_writer *writer, loam_error *error)
+{
+    const int32_t side = channel_side(channel);
+    if (!lm_channels[channel].is_smooth) {
+        return lm_pack_items(plane, (size_t)(side * side), lm_channels[channel].item_size, writer, error);
+    }
+    float widened[COARSE_SAMPLES];
+    for (int32_t i = 0; lm_channels[channel].shift && i < COARSE_SAMPLES; i++) {
+        widened[i] = ((const uint8_t *)plane)[i];
+    }
+    BEST_KERNEL(lm_pack_floats)(lm_channels[channel].shift ? widened : plane, side, writer);
+    return true;
+}
+
+static bool unpack_plane(loam_channel channel, byte_reader *reader, void *plane, loam_error *error)
+{
+    const int32_t side = channel_side(channel);
+    if (!lm_channels[channel].is_smooth) {
+        return lm_unpack_items(reader, (size_t)(side * side), lm_channels[channel].item_size, plane, error);
+    }
+    float widened[COARSE_SAMPLES];
+    if (!BEST_KERNEL(lm_unpack_floats)(reader, side, lm_channels[channel].shift ? widened : plane, error)) {
+        return false;
+    }
+    for (int32_t i = 0; lm_channels[channel].shift && i < COARSE_SAMPLES; i++) {
+        ((uint8_t *)plane)[i] = (uint8_t)CLAMP(widened[i], 0.0f, 255.0f);
+    }
+    return true;
+}
+
 static bool pack(const chunk *source, byte_writer *writer, loam_error *error)
 {
     const height_chunk *ground = as_heights(source);
     *writer->next++ = (uint8_t)lm_height_chunk_channels(ground);
     for (int32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const void *plane = ground->planes[channel];
-        const channel_info *info = &lm_channels[channel];
-        const int32_t side = channel_side(channel);
-        if (plane && !(info->is_float ? lm_pack_floats(plane, side, writer, error)
-                                      : lm_pack_items(plane, (size_t)(side * side), info->item_size, writer, error))) {
+        if (ground->planes[channel] && !pack_plane(channel, ground->planes[channel], writer, error)) {
             return false;
         }
     }
@@ -28,12 +54,7 @@ static chunk *unpack(chunk_site site, byte_reader *reader, loam_error *error)
     }
     height_chunk *ground = lm_height_chunk_create(site.allocator, NULL, channels, error);
     for (int32_t channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
-        void *plane = ground->planes[channel];
-        const channel_info *info = &lm_channels[channel];
-        const int32_t side = channel_side(channel);
-        if (plane &&
-            !(info->is_float ? lm_unpack_floats(reader, side, plane, error)
-                             : lm_unpack_items(reader, (size_t)(side * side), info->item_size, plane, error))) {
+        if (ground->planes[channel] && !unpack_plane(channel, reader, ground->planes[channel], error)) {
             lm_release(site.allocator, ground);
             return NULL;
         }

@@ -39,7 +39,7 @@ static size_t pack_style(int style, float *values, uint8_t *bytes)
         values[i] = sample(&seed, style, i);
     }
     byte_writer writer = {bytes};
-    require(lm_pack_floats(values, SIDE, &writer, NULL));
+    BEST_KERNEL(lm_pack_floats)(values, SIDE, &writer);
     return (size_t)(writer.next - bytes);
 }
 
@@ -51,7 +51,9 @@ TEST(every_float_comes_back_bit_for_bit)
         uint8_t bytes[sizeof values + PLANE_OVERHEAD];
         const size_t size = pack_style(style, values, bytes);
         byte_reader reader = {bytes, bytes + size};
-        require(lm_unpack_floats(&reader, SIDE, back, NULL) && reader.next == reader.end);
+        require(BEST_KERNEL(lm_unpack_floats)(&reader, SIDE, back, NULL) && reader.next == reader.end);
+        assert_memory_equal(values, back, sizeof values);
+        require(lm_unpack_floats_baseline(&(byte_reader){bytes, bytes + size}, SIDE, back, NULL));
         assert_memory_equal(values, back, sizeof values);
         assert_in_range(size, 1, style == 0 ? COUNT / 2 : sizeof bytes);
     }
@@ -68,14 +70,14 @@ TEST(cut_or_changed_bytes_are_refused_or_decode_without_harm)
         require(copy);
         memcpy(copy, bytes, length);
         loam_error error = {0};
-        require(!lm_unpack_floats(&(byte_reader){copy, copy + length}, SIDE, values, &error));
+        require(!BEST_KERNEL(lm_unpack_floats)(&(byte_reader){copy, copy + length}, SIDE, values, &error));
         assert_error(&error, LOAM_ERROR_DAMAGED, "does not decode");
         free(copy);
 
         const uint8_t flip = (uint8_t)random_int(&seed, 1, 255);
         bytes[length - 1] ^= flip;
         byte_reader reader = {bytes, bytes + size};
-        lm_unpack_floats(&reader, SIDE, values, NULL);
+        BEST_KERNEL(lm_unpack_floats)(&reader, SIDE, values, NULL);
         require(reader.next <= reader.end);
         bytes[length - 1] ^= flip;
     }

@@ -1,0 +1,99 @@
+// Planes that come in patches go through zstd.
+#include "base/error.h"
+#include "store/codec.h"
+
+#include <zstd.h>
+#include <zstd_errors.h>
+
+enum {
+    LARGEST_PLANE = LARGEST_PLANE_SIDE * LARGEST_PLANE_SIDE,
+    ZSTD_LEVEL = 1
+};
+
+static bool malformed(loam_error *error)
+{
+    return FAIL(error, LOAM_ERROR_DAMAGED, "a chunk does not decode");
+}
+
+// A length, then that many bytes: none for all zeros, `count` for bytes as they are, else a zstd frame.
+static bool pack_bytes(const uint8_t *bytes, size_t count, byte_writer *writer, loam_error *error)
+{
+    uint16_t length = 0;
+    uint8_t *body = writer->next + sizeof length;
+    if (bytes[0] != 0 || memcmp(bytes, bytes + 1, count - 1) != 0) {
+        const size_t packed = ZSTD_compress(body, count - 1, bytes, count, ZSTD_LEVEL);
+        if (ZSTD_getErrorCode(packed) == ZSTD_error_memory_allocation) {
+            return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while packing a chunk");
+        }
+        if (ZSTD_isError(packed)) {
+            memcpy(body, bytes, count);
+        }
+        length = (uint16_t)(ZSTD_isError(packed) ? count : packed);
+    }
+    put_bytes(writer, &length, sizeof length);
+    writer->next += length;
+    return true;
+}
+
+static bool unpack_bytes(byte_reader *reader, size_t count, uint8_t *bytes, loam_error *error)
+{
+    uint16_t length = 0;
+    if (!take_bytes(reader, &length, sizeof length) || length > reader->end - reader->next) {
+        return malformed(error);
+    }
+    if (length == 0) {
+        memset(bytes, 0, count);
+    } else if (length == count) {
+        memcpy(bytes, reader->next, count);
+    } else {
+        const size_t unpacked = ZSTD_decompress(bytes, count, reader->next, length);
+        if (ZSTD_getErrorCode(unpacked) == ZSTD_error_memory_allocation) {
+            return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while unpacking a chunk");
+        }
+        if (unpacked != count) {
+            return malformed(error);
+        }
+    }
+    reader->next += length;
+    return true;
+}
+
+bool lm_pack_items(const void *items, size_t count, size_t item_size, byte_writer *writer, loam_error *error)
+{
+    uint8_t bytes[LARGEST_PLANE] = {0};
+    for (size_t part = 0; part < item_size; part++) {
+        for (size_t i = 0; i < count; i++) {
+            bytes[i] = ((const uint8_t *)items)[i * item_size + part];
+        }
+        if (!pack_bytes(bytes, count, writer, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Inlined with a constant size, so that the compiler can shuffle whole vectors.
+static inline void interleave(uint8_t (*parts)[LARGEST_PLANE], size_t count, size_t item_size, uint8_t *items)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t part = 0; part < item_size; part++) {
+            items[i * item_size + part] = parts[part][i];
+        }
+    }
+}
+
+bool lm_unpack_items(byte_reader *reader, size_t count, size_t item_size, void *items, loam_error *error)
+{
+    uint8_t parts[8][LARGEST_PLANE];
+    for (size_t part = 0; part < item_size; part++) {
+        if (!unpack_bytes(reader, count, parts[part], error)) {
+            return false;
+        }
+    }
+    if (item_size == sizeof(float)) {
+        interleave(parts, count, sizeof(float), items);
+    } else {
+        interleave(parts, count, item_size, items);
+    }
+    return true;
+}
