@@ -29,6 +29,7 @@ LOAM_API void loam_stream_finish(loam_world *world);
 /// Whether queries may wait for ground that is not in memory, as they do by default. If not, they ask for it to be
 /// streamed, and answer LOAM_COARSE from the best level that is there. Edits, and reads of samples, always wait.
 LOAM_API void loam_stream_set_waiting(loam_world *world, bool may_wait);
+LOAM_API bool loam_stream_may_wait(const loam_world *world);
 
 /// Whether a query at world (x, z) would be exact without waiting. If not, that ground is asked for.
 LOAM_API bool loam_ground_is_ready(const loam_world *world, loam_terrain terrain, double x, double z);
@@ -40,7 +41,6 @@ typedef struct loam_stream_stats {
     uint64_t resident_regions; ///< Those with any chunk in memory, at any level.
     uint64_t resident_bytes;
     uint64_t waiting_chunks; ///< Asked for, and not yet loaded.
-    bool may_wait;
 } loam_stream_stats;
 
 LOAM_API loam_stream_stats loam_stream_get_stats(const loam_world *world);

@@ -142,6 +142,7 @@ typedef struct loam_chunk_info {
 } loam_chunk_info;
 
 /// Describes a chunk without decoding it. Chunks outside bounded land, or a torus's first period, have no ground.
+/// In a world that never waits, a chunk whose region has not been read has the whole terrain's range, and no hash.
 LOAM_API bool loam_chunk_get_info(const loam_world *world, loam_terrain terrain, loam_chunk_key key,
                                   loam_chunk_info *info, loam_error *error);
 

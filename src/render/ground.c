@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "render/renderer.h"
+#include "render/residency.h"
 
 #include <stdlib.h>
 
@@ -165,6 +166,10 @@ bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_
         ground->thrift = MAX(ground->thrift * 0.95, LEAST_RANGE / MOST_RANGE);
     } else if (cache->claimed < cache->capacity * 0.7) {
         ground->thrift = MIN(ground->thrift * 1.005, 1);
+    }
+    for (int32_t i = 0; !loam_stream_may_wait(renderer->scene.world) && i < renderer->scene.count; i++) {
+        scene_terrain *land = &renderer->scene.terrains[i];
+        lm_fit_viewer_to_memory(&renderer->scene, land, range_of(renderer, land));
     }
     // Four patches of level 0 share a tile, and four of another level share a parent. Shadows need some more.
     double expected = 0;

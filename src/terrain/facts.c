@@ -151,7 +151,16 @@ static bool describe_chunk(reader *scope, const terrain *land, loam_chunk_key ke
                            loam_error *error)
 {
     region_slots *slots = NULL;
-    if (!lm_terrain_has_level(land, key.level, error) || !lm_slots_find(scope, land, key, &slots, error)) {
+    if (!lm_terrain_has_level(land, key.level, error)) {
+        return false;
+    }
+    // A region that is not open has not been edited, and lies within the terrain's range.
+    if (scope->world->streamer.never_waits && !open_slots_of(land, key) && lm_grid_has_chunk(&land->grid, key)) {
+        const height_range whole = unpack_range(land->range);
+        *info = (loam_chunk_info){.low = whole.low, .high = whole.high};
+        return true;
+    }
+    if (!lm_slots_find(scope, land, key, &slots, error)) {
         return false;
     }
     // The revision is read first: a stale one makes its reader look again, where a fresh one could hide a change.

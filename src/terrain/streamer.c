@@ -245,6 +245,11 @@ void loam_stream_set_waiting(loam_world *world, bool may_wait)
     world->streamer.never_waits = !may_wait;
 }
 
+bool loam_stream_may_wait(const loam_world *world)
+{
+    return !world || !world->streamer.never_waits;
+}
+
 static uint64_t count_resident_regions(const terrain *land)
 {
     uint64_t count = 0;
@@ -275,6 +280,5 @@ loam_stream_stats loam_stream_get_stats(const loam_world *world)
                            (size_t)(stream->request_count + stream->busy_count) + stream->needs_plan;
     lm_mutex_unlock(&stream->mutex);
     stats.resident_bytes = world->pager.resident_bytes;
-    stats.may_wait = !stream->never_waits;
     return stats;
 }

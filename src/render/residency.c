@@ -1,0 +1,50 @@
+#include "render/residency.h"
+
+#include "base/maths.h"
+
+enum {
+    /// A level's cells that its tiles may read beyond their range: across a patch, the rest of its chunk, and a rim.
+    TILE_OVERHANG = 64 + 4,
+    /// Further cells that are asked for early, so that a moving viewer finds them there.
+    LEAD = 64,
+    /// The few tiles above this level are read when they are needed: there is nothing coarser to draw meanwhile.
+    COARSEST_HELD_BACK = 6
+};
+
+// All round and not just in view, or turning the camera would coarsen everything.
+static bool disc_is_ready(const scene *shown, const scene_terrain *land, int32_t level, double radius)
+{
+    const loam_terrain_info *info = &land->info;
+    const double widest = MAX(info->cell.x, info->cell.z);
+    const loam_vec2 reach = {radius * widest / info->cell.x, radius * widest / info->cell.z};
+    const double x = ldexp((land->viewer.local.x - info->corner.x) / info->cell.x, -level);
+    const double z = ldexp((land->viewer.local.z - info->corner.z) / info->cell.z, -level);
+    bool ready = true;
+    for (int64_t row = floor_to_int(z - reach.z) & -LOAM_CHUNK_CELLS; (double)row <= z + reach.z;
+         row += LOAM_CHUNK_CELLS) {
+        const double gap = MAX(fabs((double)row + LOAM_CHUNK_CELLS / 2.0 - z) - LOAM_CHUNK_CELLS / 2.0, 0.0) / reach.z;
+        const double half = reach.x * sqrt(MAX(1 - gap * gap, 0.0));
+        // One more chunk on every side, for the rims of the outermost tiles.
+        const loam_window strip = {floor_to_int(x - half) - LOAM_CHUNK_CELLS, row - 1,
+                                   (int32_t)MIN(2 * half, 1e5) + 2 * LOAM_CHUNK_CELLS + 2, LOAM_CHUNK_CELLS + 3};
+        ready = loam_window_is_ready(shown->world, land->handle, level, strip) && ready;
+    }
+    return ready;
+}
+
+// A level's tiles serve the patches of the next level, which reach twice as far.
+void lm_fit_viewer_to_memory(const scene *shown, scene_terrain *land, double range)
+{
+    const double cell = MAX(land->info.cell.x, land->info.cell.z);
+    for (int32_t level = MIN(land->info.levels - 3, COARSEST_HELD_BACK); level >= 0; level--) {
+        const double last_use = ldexp(2 * range * cell, level) * 1.001;
+        if (land->viewer.clearance >= last_use) {
+            return;
+        }
+        if (!disc_is_ready(shown, land, level, 2 * range + TILE_OVERHANG)) {
+            land->viewer.clearance = last_use;
+            return;
+        }
+        disc_is_ready(shown, land, level, 2 * range + TILE_OVERHANG + LEAD);
+    }
+}
