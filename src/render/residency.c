@@ -8,7 +8,8 @@ enum {
     /// Further cells that are asked for early, so that a moving viewer finds them there.
     LEAD = 64,
     /// The few tiles above this level are read when they are needed: there is nothing coarser to draw meanwhile.
-    COARSEST_HELD_BACK = 6
+    COARSEST_HELD_BACK = 6,
+    FINEST_FOR_FAR_PASSES = 3
 };
 
 // All round and not just in view, or turning the camera would coarsen everything.
@@ -33,7 +34,7 @@ static bool disc_is_ready(const scene *shown, const scene_terrain *land, int32_t
 }
 
 // A level's tiles serve the patches of the next level, which reach twice as far.
-void lm_fit_viewer_to_memory(const scene *shown, scene_terrain *land, double range)
+void lm_fit_viewer_to_memory(scene *shown, scene_terrain *land, double range)
 {
     const double cell = MAX(land->info.cell.x, land->info.cell.z);
     for (int32_t level = MIN(land->info.levels - 3, COARSEST_HELD_BACK); level >= 0; level--) {
@@ -43,6 +44,9 @@ void lm_fit_viewer_to_memory(const scene *shown, scene_terrain *land, double ran
         }
         if (!disc_is_ready(shown, land, level, 2 * range + TILE_OVERHANG)) {
             land->viewer.clearance = last_use;
+            // These read much ground of their own, so they wait until most of it is there.
+            shown->frame.passes &=
+                level >= FINEST_FOR_FAR_PASSES ? ~(uint32_t)(LOAM_PASS_RELIEF | LOAM_PASS_SCATTER) : ~0u;
             return;
         }
         disc_is_ready(shown, land, level, 2 * range + TILE_OVERHANG + LEAD);

@@ -7,4 +7,4 @@
 
 /// Asks for the ground that the viewer's tiles will need, and raises its clearance until none of them lacks any.
 /// The whole view then coarsens alike, so no cracks open. `range` is that of loam_detail_desc.
-void lm_fit_viewer_to_memory(const scene *shown, scene_terrain *land, double range);
+void lm_fit_viewer_to_memory(scene *shown, scene_terrain *land, double range);
