@@ -14,3 +14,16 @@ loam_example(first "is -?[0-9]+\\.[0-9]+ m high")
 loam_example(crater "is 3\\.[45] m deep")
 loam_example(racing_loop "Grip is 1\\.00 on the track and 0\\.[4-7]")
 loam_example(streaming "save game holds 4 chunks")
+
+pkg_check_modules(WINDOW IMPORTED_TARGET sdl2 glesv2)
+if(LOAM_RENDER AND WINDOW_FOUND)
+    add_executable(example_window window.c)
+    loam_configure(example_window)
+    set_target_properties(example_window PROPERTIES
+        OUTPUT_NAME window RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(example_window PRIVATE loam_render PkgConfig::WINDOW)
+    add_test(NAME examples/window COMMAND xvfb-run -a -s "-screen 0 800x450x24" $<TARGET_FILE:example_window> 1)
+    # The graphics driver keeps memory until the process ends.
+    set_tests_properties(examples/window PROPERTIES
+        PASS_REGULAR_EXPRESSION "Drew 1 frames" ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endif()

@@ -40,7 +40,7 @@ draw() {
 
 enter_valley() {
     generate valley --shape mountains --size 4096 --height 520 --seed 2
-    adjust light.sun_azimuth=205 light.sun_height=38
+    adjust light.sun_azimuth=215 light.sun_height=39
     eye=$(above 20 930 1.7)
     look=130,120,0
 }
@@ -71,8 +71,9 @@ island() {
 
 dunes() {
     generate dunes --shape dunes --endless --height 110
-    adjust look.sand_height=1000 water.sea=none look.rock_slope=1 light.sun_azimuth=75 light.sun_height=9 light.clouds=0.15
-    draw dunes --eye "$(above 0 0 45)" --look -100,0,-600
+    adjust look.sand_height=1000 water.sea=none look.rock_slope=1 materials.sand.tint=1.25,0.98,0.72 \
+        light.sun_azimuth=285 light.sun_height=10 light.clouds=0.15 display.detail=overview
+    draw dunes --eye "$(above 0 0 120)" --look -250,20,-900
 }
 
 road() {

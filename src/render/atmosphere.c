@@ -18,7 +18,7 @@ enum {
 // Molecules and dust each thin out with height. Coefficients are per metre at sea level, for red, green and blue.
 #define MOLECULE_HEIGHT 8000.0
 #define DUST_HEIGHT 1200.0
-#define DUST_SCATTERING 1.4e-5
+#define DUST_SCATTERING 1.9e-5
 #define DUST_FORWARDNESS 0.72
 static const double molecule_scattering[3] = {5.8e-6, 13.5e-6, 33.1e-6};
 static const double ozone_absorption[3] = {2.3e-6, 2.6e-6, 0.15e-6};
@@ -59,8 +59,8 @@ static void scatter(loam_vec3 direction, loam_vec3 sun, double radiance[3])
     // Light that has bounced before comes mostly from the sky overhead, so it is blue, and outlasts the sunset.
     const air_mass overhead = mass_to_sun(12000, sun.y + 0.04);
     const double glow_share = 0.022 + 0.05 * MAX(sun.y, 0);
-    const double glow[3] = {0.62 * glow_share * transmittance(overhead, 0),
-                            0.95 * glow_share * transmittance(overhead, 1),
+    const double glow[3] = {0.8 * glow_share * transmittance(overhead, 0),
+                            1.08 * glow_share * transmittance(overhead, 1),
                             1.55 * glow_share * transmittance(overhead, 2)};
     air_mass passed = {0, 0};
     for (int step = 0; step < STEPS; step++) {

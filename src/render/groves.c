@@ -5,6 +5,8 @@
 #include "base/jobs.h"
 #include "render/renderer.h"
 
+#include <stdlib.h>
+
 enum {
     MOST_FOLLOWED_CHUNKS = 128,
     MOST_IN_STAND = 1 << 17
@@ -169,6 +171,12 @@ static bool may_be_seen(const grove *trees, const stand *part, const scene_terra
     return lm_distance_to_box(box, land->viewer.local) < radius && lm_view_sees_box(view, &info->transform, box);
 }
 
+static int by_distance(const void *first, const void *second)
+{
+    const stand *const *a = first, *const *b = second;
+    return ((*a)->distance > (*b)->distance) - ((*a)->distance < (*b)->distance);
+}
+
 int32_t lm_grove_stands(grove *trees, const scene *shown, const scene_terrain *land, const pass_view *view,
                         double margin, double radius, stand *found[GROVE_STANDS], loam_error *error)
 {
@@ -197,10 +205,11 @@ int32_t lm_grove_stands(grove *trees, const scene *shown, const scene_terrain *l
     int32_t kept = 0;
     for (int32_t i = 0; i < count; i++) {
         const loam_box box = {vec3_subtract(found[i]->feet.min, around), vec3_add(found[i]->feet.max, around)};
+        found[i]->distance = lm_distance_to_box(found[i]->feet, shown->camera.eye);
         found[kept] = found[i];
-        kept += found[i]->count > 0 && lm_view_sees_box(view, &world, box) &&
-                lm_distance_to_box(found[i]->feet, shown->camera.eye) < radius;
+        kept += found[i]->count > 0 && found[i]->distance < radius && lm_view_sees_box(view, &world, box);
     }
+    qsort(found, (size_t)kept, sizeof(stand *), by_distance);
     return kept;
 }
 

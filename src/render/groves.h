@@ -18,7 +18,9 @@ typedef struct stand {
     loam_box feet;    ///< Round where they stand, in the world.
     gpu_instance *instances;
     int32_t count;
-    GLuint buffer; ///< The same, for drawing cards.
+    double distance; ///< From the eye, when it was last found.
+    GLuint buffer;   ///< The same instances for drawing cards, from `sorted_from` and nearest to it first.
+    loam_vec3 sorted_from;
 } stand;
 
 /// Stands wrap round the array, so one that falls out of range makes room for one that comes into it.
@@ -38,7 +40,7 @@ typedef struct grove {
 bool lm_grove_follow(grove *trees, const scene *shown, const scene_terrain *land, loam_error *error);
 
 /// Lists the stands within `radius` that may have something within `margin` of the view. Writes those that have any
-/// instances, and returns how many there are, or -1.
+/// instances, nearest first, and returns how many there are, or -1.
 int32_t lm_grove_stands(grove *trees, const scene *shown, const scene_terrain *land, const pass_view *view,
                         double margin, double radius, stand *found[GROVE_STANDS], loam_error *error);
 

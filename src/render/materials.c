@@ -20,12 +20,12 @@ static const struct {
     float mottle;
 } built_in[BUILT_IN_SWATCHES] = {
     [LOAM_LAYER_GRASS] = {{0.305, 0.36, 0.175}, 2.5, 0.9, 0.92f, 1},
-    [LOAM_LAYER_DIRT] = {{0.37, 0.325, 0.25}, 3, 0.95, 0.8f, 0.4f},
-    [LOAM_LAYER_ROCK] = {{0.405, 0.402, 0.39}, 5, 0.8, 1, 0.4f},
-    [LOAM_LAYER_SAND] = {{0.66, 0.585, 0.46}, 3, 0.85, 0.3f, 0.25f},
+    [LOAM_LAYER_DIRT] = {{0.355, 0.32, 0.24}, 3, 0.95, 0.8f, 0.4f},
+    [LOAM_LAYER_ROCK] = {{0.39, 0.395, 0.385}, 5, 0.8, 1, 0.4f},
+    [LOAM_LAYER_SAND] = {{0.66, 0.595, 0.46}, 3, 0.85, 0.42f, 0.25f},
     [LOAM_LAYER_SNOW] = {{0.89, 0.91, 0.94}, 5, 0.55, 0.9f, 0},
     [LOAM_LAYER_DRY_GRASS] = {{0.425, 0.41, 0.255}, 2.5, 0.9, 0.9f, 0.7f},
-    [LOAM_LAYER_GRAVEL] = {{0.5, 0.48, 0.44}, 2.5, 0.85, 0.55f, 0.25f},
+    [LOAM_LAYER_GRAVEL] = {{0.47, 0.455, 0.41}, 2.5, 0.85, 0.5f, 0.4f},
     [LOAM_LAYER_MUD] = {{0.28, 0.235, 0.18}, 3, 0.45, 0.8f, 0.4f},
 };
 

@@ -66,7 +66,7 @@ void lm_paint_stone(square_image *image, swatch *scratch)
     lm_swatch_paint(scratch, LOAM_LAYER_ROCK);
     for (int i = 0; i < IMAGE_TEXELS; i++) {
         const float lichen = smooth_step(0.6f, 1.4f, scratch->broad[i] + 0.4f * scratch->fine[i]);
-        const paint colour = paint_mix((paint){0.42f, 0.415f, 0.4f}, (paint){0.37f, 0.385f, 0.3f}, lichen);
+        const paint colour = paint_mix((paint){0.39f, 0.39f, 0.375f}, (paint){0.33f, 0.355f, 0.26f}, lichen);
         // Models have no bump map, so the relief is lit from one side here.
         const float relief = scratch->heights[i] - scratch->heights[(i + 2 * IMAGE_SIDE + 1) % IMAGE_TEXELS];
         set_texel(image, i, paint_scale(colour, sqrtf(scratch->colours[i].green) + 0.09f * CLAMP(relief, -3.0f, 3.0f)),
@@ -82,7 +82,7 @@ static void paint_shoot(square_image *image, uint64_t *seed, pen from, float len
     for (int needle = 0; needle < (int)length; needle++) {
         const float along = (float)needle / length;
         const pen root = advanced(from, (float)needle, (needle & 1 ? 1.0f : -1.0f) * chance(seed, 15, 60));
-        stroke(image, root, chance(seed, 7, 13), 1.1f,
+        stroke(image, root, chance(seed, 6, 11), 0.95f,
                paint_scale(paint_mix(old, young, along * along), shade * chance(seed, 0.85f, 1.15f)), false);
     }
 }

@@ -109,7 +109,7 @@ static void grow_conifer(plant *grown)
 {
     const double height = 17;
     const int boughs = 100;
-    lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.38f, 0.31f, 0.26f});
+    lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.37f, 0.325f, 0.28f});
     lm_paint_bough(&grown->pixels[FOLIAGE]);
     add_limb(grown, (limb){{0, -0.6, 0}, {0.1, 8, 0}, {0, height, 0}, 0.24, 0.02, 7, 6});
     for (int i = boughs - 1; i >= 0; i--) {

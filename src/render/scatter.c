@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 // A mesh has dissolved into its card at the card distance, and starts to at this share of it.
-#define DISSOLVE_START 0.86
+#define DISSOLVE_START 0.8
 #define MOST_CARD_ALIGNMENT 0.3
+#define RESORTING_DISTANCE 40.0
 #define PHONE_RADIUS 0.5
 #define PHONE_CARD_DISTANCE 0.4
 
@@ -135,6 +136,14 @@ static int by_range(const void *first, const void *second)
     return (one > other) - (one < other);
 }
 
+static gpu_instance moved_instance(gpu_instance instance, float4 offset)
+{
+    instance.x += offset.x;
+    instance.y += offset.y;
+    instance.z += offset.z;
+    return instance;
+}
+
 // Copies out those of a stand that get meshes, relative to the eye.
 static size_t pick_near(const grove_draw *draw, const stand *part, gpu_instance *picked)
 {
@@ -148,8 +157,7 @@ static size_t pick_near(const grove_draw *draw, const stand *part, gpu_instance 
         if (x * x + y * y + z * z < origin.w * origin.w &&
             lm_view_sees(draw->view, vec3_add(eye, (loam_vec3){x, y + shape.y * instance->scale, z}),
                          reach * instance->scale)) {
-            picked[count++] = (gpu_instance){
-                x, y, z, instance->scale, instance->up_x, instance->up_z, instance->turn, instance->luck};
+            picked[count++] = moved_instance(*instance, origin);
         }
     }
     return count;
@@ -163,7 +171,7 @@ static bool draw_meshes(const grove_draw *draw, loam_error *error)
     size_t count = 0;
     for (int32_t i = 0; i < draw->stand_count; i++) {
         const stand *part = draw->stands[i];
-        if (lm_distance_to_box(part->feet, renderer->scene.camera.eye) < draw->card_distance) {
+        if (part->distance < draw->card_distance) {
             if (!RESERVE(renderer->scene.allocator, scatter->near, scatter->near_capacity, count + (size_t)part->count,
                          error)) {
                 return false;
@@ -187,18 +195,33 @@ static bool draw_meshes(const grove_draw *draw, loam_error *error)
     return true;
 }
 
-static void bind_stand(const gl_api *gl, stand *part)
+// Cards that come nearest first hide most of the rest. They are sorted again once the eye has moved far, for the
+// stand's distance.
+static bool bind_stand(loam_renderer *renderer, stand *part, loam_error *error)
 {
+    const gl_api *gl = &renderer->gl;
+    const loam_vec3 eye = renderer->scene.camera.eye;
     if (!part->buffer) {
         gl->GenBuffers(1, &part->buffer);
     }
     gl->BindBuffer(GL_ARRAY_BUFFER, part->buffer);
-    if (!part->is_uploaded) {
-        gl->BufferData(GL_ARRAY_BUFFER, part->count * (GLsizeiptr)sizeof *part->instances, part->instances,
-                       GL_STATIC_DRAW);
+    if (!part->is_uploaded ||
+        vec3_length(vec3_subtract(eye, part->sorted_from)) > RESORTING_DISTANCE + 0.5 * part->distance) {
+        scatter_state *scatter = &renderer->scatter;
+        if (!RESERVE(renderer->scene.allocator, scatter->near, scatter->near_capacity, (size_t)part->count, error)) {
+            return false;
+        }
+        const float4 origin = to_float4(vec3_subtract(part->origin, eye), 0);
+        for (int32_t i = 0; i < part->count; i++) {
+            scatter->near[i] = moved_instance(part->instances[i], origin);
+        }
+        qsort(scatter->near, (size_t)part->count, sizeof *scatter->near, by_range);
+        gl->BufferData(GL_ARRAY_BUFFER, part->count * (GLsizeiptr)sizeof *scatter->near, scatter->near, GL_STATIC_DRAW);
+        part->sorted_from = eye;
         part->is_uploaded = true;
     }
     lm_point_at_instances(gl);
+    return true;
 }
 
 // Whole stands are drawn, and the vertex shader drops the cards that are too near or too far.
@@ -218,8 +241,10 @@ static bool draw_cards(const grove_draw *draw, loam_error *error)
     lm_texture_bind(gl, &draw->model->card_normals, UNIT_CARD_NORMALS);
     for (int32_t i = 0; i < draw->stand_count; i++) {
         stand *part = draw->stands[i];
-        const float4 origin = to_float4(vec3_subtract(part->origin, renderer->scene.camera.eye), 0);
-        bind_stand(gl, part);
+        if (!bind_stand(renderer, part, error)) {
+            return false;
+        }
+        const float4 origin = to_float4(vec3_subtract(part->sorted_from, renderer->scene.camera.eye), 0);
         gl->Uniform4fv(used->settings, 1, &origin.x);
         gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, part->count);
         renderer->stats.instances += draw->as_casters ? 0 : (uint64_t)part->count;

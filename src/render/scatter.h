@@ -7,7 +7,7 @@ typedef struct scatter_state {
     model_library models;
     grove *groves;
     GLuint card_array;
-    gpu_instance *near; ///< Those of one grove that get meshes.
+    gpu_instance *near; ///< Room for those that are being sent to the GPU.
     size_t near_capacity;
 } scatter_state;
 

@@ -130,6 +130,22 @@ static loam_status suitability(const lattice *places, const loam_ground *ground,
     return layers.status == LOAM_FAILED || footing_weight(rule->layer, &layers) > 0.5 ? layers.status : LOAM_NO_GROUND;
 }
 
+// In a world whose queries never wait, reading the samples does, and brings them in.
+static loam_ground exact_ground(const lattice *places, loam_vec3 local, loam_vec3 point)
+{
+    const loam_ground ground = loam_ground_at(places->world, places->terrain, point.x, point.z);
+    if (ground.status != LOAM_COARSE) {
+        return ground;
+    }
+    const loam_terrain_info *info = &places->info;
+    const loam_window window = {floor_to_int((local.x - info->corner.x) / info->cell.x) - 1,
+                                floor_to_int((local.z - info->corner.z) / info->cell.z) - 1, 4, 4};
+    float heights[16];
+    return loam_read_heights(places->world, places->terrain, window, heights, NULL)
+               ? loam_ground_at(places->world, places->terrain, point.x, point.z)
+               : (loam_ground){.status = LOAM_FAILED};
+}
+
 static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_rect area, loam_instance *instance)
 {
     const loam_scatter_rule *rule = &places->rule;
@@ -145,9 +161,10 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
         return LOAM_NO_GROUND;
     }
     const loam_vec3 point = loam_to_world(&places->info.transform, local);
-    const loam_ground ground = loam_ground_at(places->world, places->terrain, point.x, point.z);
-    const bool has_ground = ground.status == LOAM_EXACT || ground.status == LOAM_COARSE;
-    const loam_status status = has_ground ? suitability(places, &ground, unit_of(hash, 3)) : ground.status;
+    const loam_ground ground = exact_ground(places, local, point);
+    const loam_status status = ground.status == LOAM_EXACT || ground.status == LOAM_COARSE
+                                   ? suitability(places, &ground, unit_of(hash, 3))
+                                   : ground.status;
     // Those at the edge of a patch are smaller.
     const double scale = rule->scale[0] + (rule->scale[1] - rule->scale[0]) * unit_of(traits, 0) * (0.6 + 0.4 * weight);
     const uint64_t mask = ((uint64_t)1 << 30) - 1;

@@ -121,7 +121,7 @@ static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "r
     };                                                                                                                 \
     static const loam_fields table = FIELD_TABLE(loam_scatter_rule, table##_fields)
 
-RULE_TABLE(conifers,    2.6, 2.8, 0.42, 330, 0.55, 1.25, 40, 1e7, LOAM_FOOTING_TURF,     0,   0.3,  2400, 1);
+RULE_TABLE(conifers,    2.6, 2.8, 0.42, 330, 0.45, 1.2 , 40, 1e7, LOAM_FOOTING_TURF,     0,   0.3,  2400, 1);
 RULE_TABLE(broadleaves, 1.1, 5,   0.3,  210, 0.6,  1.25, 28, 420, LOAM_FOOTING_TURF,     0,   0.3,  2400, 2);
 RULE_TABLE(bushes,      2.4, 1.5, 0.3,  45,  0.5,  1.5,  42, 1e7, LOAM_FOOTING_TURF,     0.2, 0.15, 450,  3);
 RULE_TABLE(rocks,       1.2, 1.2, 0.25, 35,  0.2,  1.5,  45, 1e7, LOAM_FOOTING_TURF,     0.8, 0.15, 170,  4);

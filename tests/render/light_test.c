@@ -93,6 +93,7 @@ TEST(the_sea_lies_at_its_level_darkens_with_depth_and_ends_where_it_is_told)
     studio *set = open_studio((studio_options){0});
     const loam_terrain land = add_ground(set, (loam_extent){201, 201}, (loam_vec2){1, 1}, beach);
     set_property(set, land, "position", "0,50,0");
+    set_property(set, land, "look.sea_level", "50");
     aim(set, (loam_vec3){-50, 200, 60}, (loam_vec3){-50, 50, 0});
     const int shallow = pixel_of(set, (loam_vec3){-6, 50, 0}), deep = pixel_of(set, (loam_vec3){-70, 50, 0});
     const int open = pixel_of(set, (loam_vec3){-140, 50, 0}), dry = pixel_of(set, (loam_vec3){30, 56, 0});

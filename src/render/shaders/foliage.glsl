@@ -29,7 +29,7 @@ vec3 shade_foliage(vec3 albedo, vec3 normal, float openness, float leafiness, fl
     float diffuse = max(mix(facing, 0.62 * facing + 0.38, leafiness), 0.0);
     float through = leafiness * pow(max(dot(normalize(position), loam_sun.xyz), 0.0), 4.0) * openness;
     vec3 sun = loam_sun_colour.rgb * sunlight * (diffuse + through * vec3(0.7, 0.75, 0.2));
-    vec3 ambient = loam_ambient(normal, openness) * (1.0 + 0.25 * leafiness);
+    vec3 ambient = loam_ambient(normal, 0.15 + 0.85 * openness) * (1.0 + 0.35 * leafiness);
     return loam_develop(albedo * (sun + ambient) * clearness + glow).rgb;
 }
 #endif

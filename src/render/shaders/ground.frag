@@ -31,7 +31,7 @@ vec3 shade_ground(material ground, vec3 position, vec4 surface)
     float width = pow(ground.roughness, 4.0), cosine = max(dot(normal, halfway), 0.0);
     float spread = cosine * cosine * (width - 1.0) + 1.0;
     float gloss = (1.0 - ground.roughness) * 0.04 * width / (4.0 * spread * spread * max(pow(dot(halfway, view), 2.0), 0.1));
-    return ground.albedo * loam_ambient(normal, openness) + (ground.albedo + 2.0 * gloss) * loam_sun_colour.rgb * sun;
+    return ground.albedo * loam_ambient_among(0.05 + 0.6 * ground.albedo, normal, openness) + (ground.albedo + (PHONE == 1 ? 0.0 : 2.0 * gloss)) * loam_sun_colour.rgb * sun;
 }
 
 material ground_material(vec4 first, vec4 second, footprint at, vec3 normal)

@@ -32,7 +32,7 @@ const float FIRST_SCALE_RANGE = 1.6;
 void add_scale(inout material sum, vec4 grain, vec2 place, float level, float scale, float weight)
 {
     vec3 scaled = vec3(place * exp2(-2.0 * scale) + 0.37 * scale, grain.z);
-    vec4 texel = textureLod(layer_albedos, scaled, level - 2.0 * scale) * 2.0 - 1.0;
+    vec4 texel = textureLod(layer_albedos, scaled, PHONE == 1 ? floor(level - 2.0 * scale + 0.7) : level - 2.0 * scale) * 2.0 - 1.0;
     float contrast = weight * exp2(grain.x * max(scale, 0.0));
     sum.albedo += texel.rgb * contrast;
     sum.height += texel.a * weight;
@@ -111,7 +111,7 @@ material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3
     const int BLENDED = PHONE == 1 ? 2 : 3;
     ivec4 slots = greatest_weights(first, second);
     vec4 weights = vec4(slots >> 3) / 8192.0;
-    weights = weights - max(weights[BLENDED], 0.18 * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
+    weights = weights - max(weights[BLENDED], (PHONE == 1 ? 0.4 : 0.15) * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
 
     facing sides = facing_of(normal);
     material sum = material(vec3(0.0), vec3(0.0), 0.0, 0.0);
@@ -119,7 +119,7 @@ material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3
     for (int i = 0; i < BLENDED && weights.x > 0.0; i++) {
         layer source = layers[layer_in(palette, slots.x & 7)];
         material one = read_layer(source, at, sides);
-        float weight = weights.x * sqrt(weights.x) * exp2(4.5 * one.height);
+        float weight = weights.x * sqrt(weights.x) * exp2(6.0 * one.height);
         sum.albedo += one.albedo * max(1.0 + mottling * source.grain.y, 0.3) * weight;
         sum.slope += one.slope * weight;
         sum.roughness += one.roughness * weight;

@@ -91,13 +91,18 @@ float loam_cascade_light(vec3 position, vec3 normal)
     return mix(light, 1.0, smoothstep(0.8, 1.0, depth / loam_cascade_ends.z));
 }
 
-// Light from the sky above, and from sunlit ground below and around.
+// Light from the sky above, and from the sunlit ground around, whose albedo is `surroundings`.
+vec3 loam_ambient_among(vec3 surroundings, vec3 normal, float openness)
+{
+    vec3 ground = surroundings * (loam_sun_colour.rgb * (0.1 + max(loam_sun.y, 0.0)) + loam_skylight.rgb);
+    float sunward = 1.25 + 0.3 * dot(normal.xz, loam_sun.xz);
+    float open = mix(1.0, openness, loam_skylight.w);
+    return mix(ground * (0.4 + 0.6 * open), loam_skylight.rgb * sunward, (0.53 + 0.43 * normal.y) * open);
+}
+
 vec3 loam_ambient(vec3 normal, float openness)
 {
-    vec3 ground = vec3(0.13, 0.125, 0.08) * (loam_sun_colour.rgb * max(loam_sun.y, 0.0) + loam_skylight.rgb);
-    float sunward = 1.0 + 0.25 * dot(normal.xz, loam_sun.xz);
-    float open = mix(1.0, openness, loam_skylight.w);
-    return mix(ground * (0.4 + 0.6 * open), loam_skylight.rgb * sunward, (0.55 + 0.45 * normal.y) * open);
+    return loam_ambient_among(vec3(0.13, 0.14, 0.08), normal, openness);
 }
 
 float loam_sunlight(vec3 position, vec3 normal)
@@ -155,8 +160,8 @@ vec4 loam_develop(vec3 radiance)
     // A film-like curve: a toe for contrast, and a shoulder along which bright colours run to white.
     vec3 light = max(radiance * loam_sun_colour.w, 0.0);
     light = mix(light, vec3(dot(light, vec3(0.3, 0.55, 0.15))), 0.08);
-    light *= (light + 0.045) / (light + 0.1);
-    vec3 colour = 1.0 - exp(-1.12 * light);
+    light *= (light + 0.05) / (light + 0.095);
+    vec3 colour = 1.0 - exp(-1.2 * light);
     if (loam_choices.x > 0.5) {
         return vec4(colour, 1.0);
     }

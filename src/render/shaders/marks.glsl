@@ -8,7 +8,7 @@ vec3 mottle(vec2 place, float blur)
     place += pattern.xz;
     float level = log2(max(blur, 1e-3));
     vec2 broad = loam_deviation(textureLod(loam_noise, place / 1024.0, level - 2.0)).xy;
-    vec2 fine = loam_deviation(textureLod(loam_noise, place.yx / 128.0, level + 1.0)).xy;
+    vec2 fine = PHONE == 1 ? vec2(0.0) : loam_deviation(textureLod(loam_noise, place.yx / 128.0, level + 1.0)).xy;
     return (0.7 * broad.x + 0.5 * fine.x) * vec3(0.15, 0.075, 0.06) + (broad.y + 0.6 * fine.y) * vec3(0.06, 0.07, 0.07);
 }
 

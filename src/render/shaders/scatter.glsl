@@ -21,10 +21,10 @@ float shown_scale(float range)
     return foot.w * smoothstep(1.0, 0.93, range / (settings[2].z * (1.0 - 0.15 * stance.w)));
 }
 
-// Shadows change over at once.
+// Each dissolves in a short stretch of its own. Shadows change over at once.
 float card_share(float range)
 {
-    float share = smoothstep(settings[2].x, settings[2].y, range);
+    float share = clamp((range - settings[2].x) / (settings[2].y - settings[2].x) * 5.0 - 4.0 * fract(stance.w * 13.0), 0.0, 1.0);
     return DEPTH_ONLY == 1 ? step(0.5, share) : share;
 }
 

@@ -1,0 +1,238 @@
+#include "base/hash.h"
+#include "base/maths.h"
+#include "support/plain.h"
+
+enum {
+    MOST = 20000
+};
+
+typedef struct wood {
+    loam_world *world;
+    loam_terrain land;
+    loam_instance trees[MOST];
+    int64_t count;
+} wood;
+
+static const loam_rect everywhere = {{-200, -200}, {200, 200}};
+
+// Level in the east. The west rises in ridges, and the far south is under the sea.
+static double ground(void *context, double x, double z)
+{
+    (void)context;
+    return z > 150 ? -5 : 20 + fmax(-x, 0) * (0.2 + 0.1 * sin(z / 11));
+}
+
+static void adjust(wood *at, const char *key, const char *text)
+{
+    loam_error error;
+    loam_properties properties = loam_properties_defaults();
+    assert_done(loam_terrain_get_properties(at->world, at->land, &properties, &error) &&
+                    loam_fields_set(loam_properties_fields(), &properties, key, text, &error) &&
+                    loam_terrain_set_properties(at->world, at->land, &properties, &error),
+                &error);
+}
+
+static wood *plant_wood(bool wrap)
+{
+    wood *made = calloc(1, sizeof *made);
+    require(made && (made->world = loam_world_create(NULL, NULL)));
+    loam_heightfield_desc desc = loam_heightfield_defaults();
+    desc.samples = (loam_extent){401, 401};
+    desc.function = ground;
+    desc.wrap = wrap;
+    require((made->land = loam_heightfield_create(made->world, &desc, NULL)).id);
+    adjust(made, "scatter.mode", "on");
+    adjust(made, "scatter.conifers.cover", "1");
+    adjust(made, "scatter.conifers.layer", "anywhere");
+    adjust(made, "scatter.conifers.sink", "0");
+    return made;
+}
+
+static void close_wood(wood *closed)
+{
+    loam_world_destroy(closed->world);
+    free(closed);
+}
+
+static int64_t list(wood *at, loam_rect area)
+{
+    loam_error error;
+    at->count = loam_scatter_list(at->world, at->land, 0, area, at->trees, MOST, &error);
+    assert_done(at->count >= 0 && at->count <= MOST, &error);
+    return at->count;
+}
+
+// The same in any order.
+static uint64_t hash_of(wood *at, loam_rect area)
+{
+    uint64_t sum = 0;
+    for (int64_t i = list(at, area) - 1; i >= 0; i--) {
+        sum += lm_hash(&at->trees[i], sizeof *at->trees, 0);
+    }
+    return sum;
+}
+
+static void check_spacing(const wood *at, double spacing)
+{
+    for (int64_t i = 0; i < at->count; i++) {
+        for (int64_t j = 0; j < i; j++) {
+            const loam_vec3 gap = vec3_subtract(at->trees[i].position, at->trees[j].position);
+            assert_true(gap.x * gap.x + gap.z * gap.z >= spacing * spacing - 1e-6 &&
+                        at->trees[i].id != at->trees[j].id);
+        }
+    }
+}
+
+TEST(density_and_spacing_both_hold)
+{
+    wood *at = plant_wood(false);
+    adjust(at, "scatter.conifers.density", "5");
+    adjust(at, "scatter.conifers.spacing", "3.5");
+    const loam_rect area = {{0, -150}, {200, 100}};
+    assert_near((double)list(at, area), 5 * 200 * 250 / 100, 40);
+    assert_true(at->count <= loam_scatter_bound(at->world, at->land, 0, (loam_vec2){200, 250}));
+    check_spacing(at, 3.5);
+    adjust(at, "scatter.conifers.density", "400");
+    assert_true(list(at, area) > 3000);
+    check_spacing(at, 3.5);
+    close_wood(at);
+}
+
+TEST(parts_of_an_area_add_up_to_the_whole_whatever_the_model)
+{
+    wood *at = plant_wood(false);
+    adjust(at, "scatter.conifers.cover", "0.5");
+    adjust(at, "scatter.conifers.patch_size", "40");
+    const uint64_t whole = hash_of(at, everywhere);
+    assert_in_range(at->count, 1200, 2500);
+    adjust(at, "scatter.conifers.model", "crown");
+    uint64_t sum = 0;
+    for (int i = 0; i < 9; i++) {
+        const double cuts[] = {-INFINITY, -33.3, 71, INFINITY};
+        sum += hash_of(at, (loam_rect){{cuts[i % 3], cuts[i / 3]}, {cuts[i % 3 + 1], cuts[i / 3 + 1]}});
+    }
+    assert_int_equal(sum, whole);
+    close_wood(at);
+}
+
+TEST(every_instance_obeys_its_rule)
+{
+    wood *at = plant_wood(false);
+    const int64_t unruled = list(at, everywhere);
+    adjust(at, "scatter.conifers.steepest", "25");
+    adjust(at, "scatter.conifers.heights", "-100,45");
+    adjust(at, "scatter.conifers.layer", "grass");
+    adjust(at, "scatter.conifers.scale", "2,3");
+    adjust(at, "scatter.conifers.sink", "0.25");
+    adjust(at, "scatter.conifers.align", "1");
+    adjust(at, "position", "1000,3,0");
+    adjust(at, "rotation", "0,40,0");
+    assert_in_range(list(at, everywhere), 500, unruled - 500);
+    for (const loam_instance *tree = at->trees; tree < at->trees + at->count; tree++) {
+        const loam_ground under = loam_ground_at(at->world, at->land, tree->position.x, tree->position.z);
+        assert_near(tree->position.y, under.point.y - 0.25 * tree->scale, 1e-5);
+        assert_near(vec3_dot(tree->up, under.normal), 1, 1e-9);
+        assert_true(under.point.y > 0 && under.point.y <= 45 && under.normal.y >= cos(25 * PI / 180) - 1e-9);
+        assert_true(tree->scale >= 2 && tree->scale <= 3);
+        assert_int_equal(loam_layer_at(at->world, at->land, under.point.x, under.point.z), LOAM_LAYER_GRASS);
+    }
+    close_wood(at);
+}
+
+TEST(an_edit_moves_the_trees_on_it_and_no_others)
+{
+    wood *at = plant_wood(false);
+    const loam_rect east = {{40, -200}, {200, 200}}, middle = {{5, 5}, {25, 25}};
+    const uint64_t before = hash_of(at, east);
+    const int64_t count = list(at, middle);
+    float raised[31 * 31];
+    for (int i = 0; i < 31 * 31; i++) {
+        raised[i] = 33;
+    }
+    require(count > 0 && loam_write_heights(at->world, at->land, (loam_window){200, 200, 31, 31}, raised, NULL));
+    assert_int_equal(hash_of(at, east), before);
+    assert_int_equal(list(at, middle), count);
+    assert_near(at->trees[0].position.y, 33, 0);
+    close_wood(at);
+}
+
+TEST(felling_takes_one_tree_and_is_saved_and_undone)
+{
+    wood *at = plant_wood(false);
+    adjust(at, "position", "50,0,-20");
+    const uint64_t before = hash_of(at, everywhere);
+    const loam_instance felled = at->trees[700];
+    require(loam_scatter_fell(at->world, at->land, &felled, NULL));
+    const uint64_t after = before - lm_hash(&felled, sizeof felled, 0);
+    assert_int_equal(hash_of(at, everywhere), after);
+    require(loam_world_save(at->world, scratch_path("wood.loam").text, NULL) && loam_undo(at->world, NULL));
+    assert_int_equal(hash_of(at, everywhere), before);
+    loam_world_destroy(at->world);
+    require(at->world = loam_world_open(scratch_path("wood.loam").text, NULL, NULL));
+    loam_stream_set_waiting(at->world, false);
+    assert_int_equal(hash_of(at, everywhere), after);
+    close_wood(at);
+}
+
+TEST(biomes_confine_a_rule_and_clearings_empty_it)
+{
+    wood *at = plant_wood(false);
+    const loam_biome_region forest = loam_biome_disc("forest", 80, 0, 60),
+                            glade = loam_biome_disc(LOAM_CLEARING, 80, 0, 20);
+    require(loam_biome_add(at->world, at->land, &forest, NULL) && loam_biome_add(at->world, at->land, &glade, NULL));
+    adjust(at, "scatter.conifers.biome", "forest");
+    assert_true(list(at, everywhere) > 200);
+    for (int64_t i = 0; i < at->count; i++) {
+        assert_in_range(hypot(at->trees[i].position.x - 80, at->trees[i].position.z), 20, 78);
+    }
+    close_wood(at);
+}
+
+TEST(a_torus_repeats_its_trees_and_keeps_their_spacing_over_the_seam)
+{
+    wood *at = plant_wood(true);
+    adjust(at, "scatter.conifers.steepest", "90");
+    adjust(at, "scatter.conifers.cover", "0.7");
+    assert_true(list(at, (loam_rect){{100, -100}, {300, 100}}) > 100);
+    check_spacing(at, 2.8);
+    const int64_t count = at->count;
+    const loam_instance first = at->trees[0];
+    assert_int_equal(list(at, (loam_rect){{100 - 4010, 301}, {300 - 4010, 501}}), count);
+    assert_int_equal(at->trees[0].id, first.id);
+    assert_near(at->trees[0].position.x, first.position.x - 4010, 1e-6);
+    close_wood(at);
+}
+
+TEST(only_generated_land_has_scatter_unasked_and_bad_requests_are_refused)
+{
+    loam_error error;
+    wood *at = plant_wood(false);
+    adjust(at, "scatter.mode", "auto");
+    assert_int_equal(list(at, everywhere), 0);
+    loam_generate_desc desc = loam_generate_defaults();
+    desc.size = (loam_vec2){400, 400};
+    desc.height = 40;
+    require((at->land = loam_generate(at->world, &desc, NULL)).id);
+    adjust(at, "scatter.conifers.cover", "1");
+    assert_true(list(at, everywhere) > 50);
+    assert_int_equal(loam_scatter_list(at->world, at->land, 8, everywhere, NULL, 0, &error), -1);
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "rule");
+    assert_int_equal(loam_scatter_list(at->world, at->land, 0, (loam_rect){{NAN, 0}, {1, 1}}, NULL, 0, &error), -1);
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "area");
+    close_wood(at);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(density_and_spacing_both_hold),
+        cmocka_unit_test(parts_of_an_area_add_up_to_the_whole_whatever_the_model),
+        cmocka_unit_test(every_instance_obeys_its_rule),
+        cmocka_unit_test(an_edit_moves_the_trees_on_it_and_no_others),
+        cmocka_unit_test(felling_takes_one_tree_and_is_saved_and_undone),
+        cmocka_unit_test(biomes_confine_a_rule_and_clearings_empty_it),
+        cmocka_unit_test(a_torus_repeats_its_trees_and_keeps_their_spacing_over_the_seam),
+        cmocka_unit_test(only_generated_land_has_scatter_unasked_and_bad_requests_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
