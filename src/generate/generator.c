@@ -25,7 +25,9 @@ static void set_limits(generator *maker)
 {
     const loam_generate_desc *desc = &maker->form.desc;
     int exponent;
-    frexp(fmin(maker->form.grid.cell / 128, desc->height / 4096), &exponent);
+    // Eroded land is rough enough to hide a coarser step, which saves a bit a sample.
+    const double steps_a_cell = desc->erosion >= 0.3 ? 64 : 128;
+    frexp(fmin(maker->form.grid.cell / steps_a_cell, desc->height / 4096), &exponent);
     const double step = ldexp(0.5, exponent);
     double low = (desc->island ? fmin(desc->base, 0) - 0.2 * desc->height : desc->base);
     double high = desc->island ? fmax(desc->base + desc->height, 0) : desc->base + desc->height;
@@ -200,10 +202,11 @@ static int32_t place_samples(const landform *form, const window_axis *axis, int3
     return count;
 }
 
-// Ground cover needs no more than 32 grades of flow or sediment, and they pack to half the bytes of 256.
-static uint8_t coarse_byte(float value)
+// Few distinct values pack better, and these two only shade the ground.
+static uint8_t to_byte(float value, int32_t step)
 {
-    return (uint8_t)((int32_t)CLAMP(value + 4, 0, 255) & ~7);
+    const int32_t steps = (int32_t)(value / (float)step + 0.5f);
+    return (uint8_t)(CLAMP(steps, 0, 255 / step) * step);
 }
 
 static void copy_out(const generator *maker, const tile *part, loam_window window, int32_t left, int32_t top,
@@ -225,8 +228,8 @@ static void copy_out(const generator *maker, const tile *part, loam_window windo
         for (int32_t column = -left & 3; ground->has_drainage && (top + row) % 4 == 0 && column < part->width;
              column += 4) {
             const int64_t coarse = (int64_t)((top + row) / 4) * ((window.width + 3) / 4) + (left + column) / 4;
-            ground->flow[coarse] = coarse_byte(part->flow[row * TILE_PITCH + column]);
-            ground->sediment[coarse] = coarse_byte(part->sediment[row * TILE_PITCH + column]);
+            ground->flow[coarse] = to_byte(part->flow[row * TILE_PITCH + column], 4);
+            ground->sediment[coarse] = to_byte(part->sediment[row * TILE_PITCH + column], 15);
         }
     }
 }

@@ -108,7 +108,7 @@ static lake dig(network *nodes, const lake_site *site, float *taken)
     lake hollow = {.count = site->count, .level = level, .spine = {lm_network_place(nodes, site->spine[0])}};
     for (int32_t i = 0; i < site->count; i++) {
         const int32_t node = site->spine[i];
-        nodes->floor[node] = MIN(nodes->spacing.x, nodes->spacing.z) * (0.5f + 0.5f * (nodes->z[node] - 0.5f));
+        nodes->floor[node] = MIN(nodes->spacing.x, nodes->spacing.z) * (0.2f + 0.8f * nodes->z[node]);
         for (int32_t place = 0; place < AROUND; place++) {
             taken[node_near(nodes, node, place)] = 1;
         }

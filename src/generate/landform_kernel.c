@@ -73,7 +73,7 @@ static floats named_relief(const landform *form, const places *bent, floats mass
         const floats crests = (0.1f + 1.05f * noise(&form->crests, bent, octaves)) * (0.88f + 0.95f * swells);
         tops = floats_mix(tops, crests, floats_all((float)form->desc.ridges));
     }
-    tops = floats_mix(floats_max(tops, floats_all(0)), floats_all(0.85f), massif * massif * massif * 0.6f);
+    tops = floats_mix(floats_max(tops, floats_all(0)), floats_all(0.95f), massif * massif * massif * 0.65f);
     // The highest ground is held back, so that the profile need not blunt it.
     tops -= 0.6f * floats_max(tops - 0.75f, floats_all(0));
     const floats plains = 0.14f + 0.3f * floats_max(swells, floats_all(-0.45f));

@@ -50,7 +50,7 @@ static erosion_law law_of(const landform *form)
         .length = depth * (0.285f - 0.08f * smooth) * (1 - 0.12f * age),
         .hillside = 1e-4f + 6e-3f * smooth * smooth,
         .age = age,
-        .uplift = form->own_shape ? 1 : 1 + 2.2f * depth * depth + 0.35f * age,
+        .uplift = form->own_shape ? 1 : 1 + depth * (0.5f + 1.3f * depth) + 0.35f * age,
         .creep = 0.004f + 0.032f * soft * soft * soft,
         .talus = 3.9f - 1.1f * smooth + 0.2f * age + 30 * young * young,
         .floor_width = (0.012f + 0.05f * (float)desc->valleys) * (1 - young + 0.6f * age),

@@ -191,7 +191,7 @@ static void shape_lake_sample(const lake_shape *shape, tile *part, int32_t colum
     const int32_t sample = row * TILE_PITCH + column;
     const float out = distance / shape->radius, above = part->heights[sample] - shape->level;
     const float hollow =
-        ease(1 - out / (0.65f + 0.5f * CLAMP(wobble, -0.5f, 0.5f))) * ease(1 - above / (2.5f * shape->depth));
+        ease(1 - out / (0.66f + 0.9f * CLAMP(wobble, -0.36f, 0.36f))) * ease(1 - above / (2.5f * shape->depth));
     // The land round a lake is built up from its level, so this rim has only the odd dip to close.
     const float rim = ease((1.4f - out) / 0.35f) * MAX(0.3f * shape->brim - above, 0);
     part->heights[sample] += rim - hollow * 1.5f * shape->depth;
