@@ -8,6 +8,7 @@ option(LOAM_TESTS "Build the tests and examples" OFF)
 option(LOAM_BENCH "Build the benchmark, which needs its peers" OFF)
 option(LOAM_AVX2 "On x86-64, add AVX2 kernels that are chosen at run time" ON)
 option(LOAM_STRICT "Treat warnings as errors" OFF)
+set(LOAM_DEPENDENCY_SOURCES "" CACHE PATH "A folder with zstd/, xxhash/ and cjson/ to compile, in place of packages")
 set(LOAM_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)

@@ -16,7 +16,7 @@ typedef enum loam_shape {
     LOAM_SHAPE_ISLAND, ///< Ranges and plains whose edges sink under the sea. On endless land, an archipelago.
     LOAM_SHAPE_HILLS,
     LOAM_SHAPE_MOUNTAINS,
-    LOAM_SHAPE_DUNES,
+    LOAM_SHAPE_DUNES, ///< Dry, and sand all over unless the properties set `sand_height` or `rock_slope`.
     LOAM_SHAPE_PLATEAU,
     LOAM_SHAPE_FLAT, ///< Level at `base`, whatever the controls say.
 } loam_shape;

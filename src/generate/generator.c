@@ -84,7 +84,7 @@ static int32_t surface_level(const generator *maker, int32_t level)
     }
     const double spacing = ldexp(maker->form.grid.cell, level);
     int32_t chosen = land->finest;
-    while (level > 0 && chosen > 1 && land->levels[chosen].x.spacing < 2 * spacing) {
+    while (level > 0 && chosen > 1 && land->levels[chosen].x.spacing < spacing) {
         chosen--;
     }
     return level > 0 && spacing > 3 * land->levels[chosen].x.spacing ? 0 : chosen;
@@ -158,7 +158,8 @@ static bool make_tile(generator *maker, int32_t level, tile *part, loam_error *e
     const landform *form = &maker->form;
     part->has_water = false;
     if (level == 0) {
-        BEST_KERNEL(lm_tile_from_landform)(form, form->desc.erosion > 0 ? 0.9f : 1, part);
+        BEST_KERNEL(lm_tile_from_landform)
+        (form, form->own_shape ? 1 : 1 - 0.4f * (float)MIN(form->desc.erosion, 0.6), part);
     } else if (!shape_from_surface(maker, level, part, error)) {
         return false;
     }

@@ -62,7 +62,7 @@ static floats near_massif(const landform *form, planar place)
 static floats named_relief(const landform *form, const places *bent, floats massif, int32_t octaves)
 {
     const loam_shape shape = form->desc.shape;
-    const floats swells = noise(&form->swells, bent, octaves);
+    const floats swells = noise(&form->swells, bent, shape == LOAM_SHAPE_DUNES ? 2 : octaves);
     const floats mask = floats_mix(noise(&form->ranges, bent, MOST_OCTAVES), floats_all(0.6f), massif * 0.9f);
     if (shape == LOAM_SHAPE_DUNES) {
         return PLAIN + 0.27f * floats_ease(-0.7f, 0.7f, mask + 0.3f * swells);
@@ -75,7 +75,7 @@ static floats named_relief(const landform *form, const places *bent, floats mass
     }
     tops = floats_mix(floats_max(tops, floats_all(0)), floats_all(0.95f), massif * massif * massif * 0.65f);
     // The highest ground is held back, so that the profile need not blunt it.
-    tops -= 0.6f * floats_max(tops - 0.75f, floats_all(0));
+    tops -= 0.72f * floats_max(tops - 0.72f, floats_all(0));
     const floats plains = 0.14f + 0.3f * floats_max(swells, floats_all(-0.45f));
     switch (shape) {
     case LOAM_SHAPE_MOUNTAINS:
@@ -98,7 +98,7 @@ static floats clear_of_valleys(const landform *form, const places *bent, floats 
     const floats away =
         floats_abs(noise(&form->routes, bent, MOST_OCTAVES) + massif * massif * (0.5f * form->massif_side));
     const floats bed = 0.07f * valleys * (1.0f + 1.5f * noise(&form->shores, bent, 1)) * (1.0f + 2.0f * massif);
-    const floats below_rim = floats_clamp(1.0f - (away - bed) / (0.09f + 0.1f * valleys), 0, 1);
+    const floats below_rim = floats_clamp(1.0f - (away - bed) / (form->has_sand ? 0.35f : 0.09f + 0.1f * valleys), 0, 1);
     return 1.0f - below_rim * below_rim * MIN(1, 4.5f * valleys);
 }
 
@@ -155,7 +155,8 @@ static dune_lanes dune_train(const landform *form, int32_t octave, places at, pl
     const float brink = 0.66f;
     const planar stripes = stripes_at(&form->stripes.octaves[octave], at, (planar){wind.x * waves, wind.z * waves});
     const floats phase = turns_of(stripes) + 0.5f, back = phase / brink, face = (1.0f - phase) / (1 - brink);
-    const floats sharp = floats_select(phase < brink, back * back * (1.7f - 0.7f * back), face * face * (2.0f - face));
+    const floats sharp =
+        floats_select(phase < brink, back * back * (1.7f - 0.7f * back), face * (face / (face + 0.18f) * 1.18f));
     const floats rounded = floats_ease(0, 1, floats_min(back, face));
     const floats profile = floats_mix(rounded, sharp, floats_all((float)form->desc.ridges));
     const floats strength = planar_length(stripes);
@@ -163,23 +164,31 @@ static dune_lanes dune_train(const landform *form, int32_t octave, places at, pl
                         floats_ease(0.15f, 0.5f, face) * floats_ease(1.5f, 1, face) * strength};
 }
 
+static places downwind(const landform *form, const places *at, floats features)
+{
+    const floats metres = features * (float)form->desc.feature_size;
+    return (places){doubles_add(at->x, doubles_from_floats(metres * form->wind_x)),
+                    doubles_add(at->z, doubles_from_floats(metres * form->wind_z))};
+}
+
+// Small dunes ride on large ones. Where a brink is low the wind moves it on faster, which bends it into crescents.
 floats KERNEL(lm_sand_lanes)(const landform *form, const places *at)
 {
     const places bent = warped(form, at);
-    // Brinks snake from side to side.
-    const floats snake = noise(&form->swells, &(places){doubles_scale(at->x, 2), doubles_scale(at->z, 2)}, 2) *
-                         (float)(0.3 * form->desc.warp * form->desc.feature_size);
-    const places blown = {doubles_add(bent.x, doubles_from_floats(snake * form->wind_x)),
-                          doubles_add(bent.z, doubles_from_floats(snake * form->wind_z))};
     const planar wind = {floats_all(form->wind_x), floats_all(form->wind_z)};
-    const dune_lanes large = dune_train(form, 0, blown, wind, 1.2f);
-    const dune_lanes middle = dune_train(form, 2, blown, turn_planar(wind), 0.9f);
-    const dune_lanes small = dune_train(form, 3, blown, wind, 1.3f);
-    // Small dunes crowd the troughs, in patches.
-    const floats patches = floats_ease(-0.4f, 0.4f, noise(&form->swells, &bent, 1)) * (1.0f - large.height);
-    const floats lesser = (middle.height - 0.4f) * 0.2f + (small.height - 0.4f) * 0.09f * patches * (1.0f - middle.lee);
-    floats sand = large.height * (0.5f + 0.2f * noise(&form->ranges, &bent, 1)) + 0.04f +
-                  lesser * (1.0f - 0.85f * large.lee) * (float)form->desc.roughness;
+    const floats broad = noise(&form->swells, &(places){doubles_scale(at->x, 2), doubles_scale(at->z, 2)}, 1);
+    const floats narrow = noise(&form->shores, at, 1);
+    const floats tiny = noise(&form->shores, &(places){doubles_scale(at->x, 2), doubles_scale(at->z, 2)}, 1);
+    const float snake = 0.4f + 1.5f * (float)form->desc.warp;
+    const dune_lanes large = dune_train(form, 0, downwind(form, &bent, (broad * 0.13f + narrow * 0.02f) * snake), wind, 1.3f);
+    const dune_lanes middle = dune_train(form, 2, downwind(form, at, (broad * 0.08f + narrow * 0.045f) * snake), turn_planar(wind), 1.1f);
+    const dune_lanes small = dune_train(form, 3, downwind(form, at, tiny * 0.02f * snake), wind, 1.5f);
+
+    const floats in_troughs = floats_ease(0.45f, 0.1f, large.height) * floats_ease(0.7f, 0.3f, middle.height);
+    const floats lesser = (middle.height - 0.4f) * (0.19f + 0.15f * narrow) +
+                          (small.height - 0.3f) * (0.07f + 0.06f * tiny) * in_troughs * (1.0f - middle.lee);
+    floats sand = large.height * (0.46f + 0.12f * broad + 0.1f * noise(&form->ranges, &bent, 1)) + 0.04f +
+                  lesser * (1.0f - 0.9f * large.lee) * (float)form->desc.roughness;
     if (form->desc.valleys > 0) {
         sand *= clear_of_valleys(form, &bent, near_massif(form, from_centre(form, at)));
     }

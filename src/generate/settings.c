@@ -131,8 +131,8 @@ typedef struct shape_controls {
 } shape_controls;
 
 static const shape_controls usual_controls[] = {
-    [LOAM_SHAPE_ISLAND] = {0.45, 0.7, 0.4, 0.5, 0.22},  [LOAM_SHAPE_HILLS] = {0.15, 0.05, 0.4, 0.5, 0.3},
-    [LOAM_SHAPE_MOUNTAINS] = {0.5, 0.8, 0.4, 0.6, 0.25}, [LOAM_SHAPE_DUNES] = {0.4, 0.9, 0.4, 0, 0},
+    [LOAM_SHAPE_ISLAND] = {0.45, 0.7, 0.4, 0.5, 0.22},   [LOAM_SHAPE_HILLS] = {0.15, 0.05, 0.4, 0.5, 0.3},
+    [LOAM_SHAPE_MOUNTAINS] = {0.5, 0.8, 0.4, 0.6, 0.25}, [LOAM_SHAPE_DUNES] = {0.5, 0.95, 0.4, 0, 0},
     [LOAM_SHAPE_PLATEAU] = {0.4, 0.5, 0.4, 0.6, 0.3},    [LOAM_SHAPE_FLAT] = {0, 0, 0, 0, 0},
 };
 

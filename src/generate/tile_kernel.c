@@ -153,8 +153,8 @@ void KERNEL(lm_tile_from_patch)(const drainage *land, tile *part)
                 relief = with_own_detail(form, &at, &ground, bedrock, detail);
             }
             if (form->has_sand) {
-                // Where water has run, it has swept the sand away.
-                relief += KERNEL(lm_sand_lanes)(form, &at) * (1.0f - (float)form->desc.erosion * 0.5f);
+                // Old dunes have lost sand, and the eroded ground shows through them.
+                relief += KERNEL(lm_sand_lanes)(form, &at) * (1.0f - (float)form->desc.erosion * 0.25f);
             }
             const int32_t sample = row * TILE_PITCH + column;
             floats_store(part->heights + sample, KERNEL(lm_metres_lanes)(form, relief));

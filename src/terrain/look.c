@@ -12,7 +12,7 @@
 static const loam_field fields[] = {
     {NUMBER_FIELD(loam_look, sea_level, -LOAM_MAX_HEIGHT, LOAM_MAX_HEIGHT), .unit = "m",
      .help = "World height of the sea"},
-    {NUMBER_FIELD(loam_look, sand_height, 0, 1000), .initial = {2}, .unit = "m",
+    {NUMBER_FIELD(loam_look, sand_height, 0, LOAM_MAX_HEIGHT), .initial = {2}, .unit = "m",
      .help = "How far above water the sand reaches; 0 for none"},
     {NUMBER_FIELD(loam_look, snow_height, -LOAM_MAX_HEIGHT, LOAM_MAX_HEIGHT), .initial = {NAN}, .optional = true,
      .unit = "m", .help = "World height of the snow line; auto picks one for the land, and none under 350 m peaks"},
