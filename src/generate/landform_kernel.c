@@ -98,7 +98,8 @@ static floats clear_of_valleys(const landform *form, const places *bent, floats 
     const floats away =
         floats_abs(noise(&form->routes, bent, MOST_OCTAVES) + massif * massif * (0.5f * form->massif_side));
     const floats bed = 0.07f * valleys * (1.0f + 1.5f * noise(&form->shores, bent, 1)) * (1.0f + 2.0f * massif);
-    const floats below_rim = floats_clamp(1.0f - (away - bed) / (form->has_sand ? 0.35f : 0.09f + 0.1f * valleys), 0, 1);
+    const floats below_rim =
+        floats_clamp(1.0f - (away - bed) / (form->has_sand ? 0.35f : 0.09f + 0.1f * valleys), 0, 1);
     return 1.0f - below_rim * below_rim * MIN(1, 4.5f * valleys);
 }
 
@@ -180,8 +181,10 @@ floats KERNEL(lm_sand_lanes)(const landform *form, const places *at)
     const floats narrow = noise(&form->shores, at, 1);
     const floats tiny = noise(&form->shores, &(places){doubles_scale(at->x, 2), doubles_scale(at->z, 2)}, 1);
     const float snake = 0.4f + 1.5f * (float)form->desc.warp;
-    const dune_lanes large = dune_train(form, 0, downwind(form, &bent, (broad * 0.13f + narrow * 0.02f) * snake), wind, 1.3f);
-    const dune_lanes middle = dune_train(form, 2, downwind(form, at, (broad * 0.08f + narrow * 0.045f) * snake), turn_planar(wind), 1.1f);
+    const dune_lanes large =
+        dune_train(form, 0, downwind(form, &bent, (broad * 0.13f + narrow * 0.02f) * snake), wind, 1.3f);
+    const dune_lanes middle =
+        dune_train(form, 2, downwind(form, at, (broad * 0.08f + narrow * 0.045f) * snake), turn_planar(wind), 1.1f);
     const dune_lanes small = dune_train(form, 3, downwind(form, at, tiny * 0.02f * snake), wind, 1.5f);
 
     const floats in_troughs = floats_ease(0.45f, 0.1f, large.height) * floats_ease(0.7f, 0.3f, middle.height);
