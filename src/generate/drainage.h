@@ -124,7 +124,8 @@ typedef struct drainage {
     erosion_law law;
     bool keeps_bedrock;
     bool has_rivers, has_lakes;
-    int32_t finest; ///< The last level.
+    float river_area; ///< Square features that must drain through a stream for it to be a river.
+    int32_t finest;   ///< The last level.
     lattice levels[MOST_LEVELS];
 
     system_mutex mutex; ///< Guards the cache, which is all that follows.
@@ -196,10 +197,7 @@ static inline float reach_relief(const reach *stream, float t)
 }
 
 /// Cells of its own level that a reach may stray from the one it starts in.
-#define REACH_STRAY 3
-
-/// Square features that must drain through a stream for it to be a river.
-#define RIVER_AREA 0.3f
+#define REACH_STRAY 4
 
 /// A place in cells of level 0, in land metres.
 static inline loam_vec2 basin_to_land(const drainage *land, loam_vec2 cell)

@@ -21,15 +21,25 @@ bool lm_generator_grid(const loam_generate_desc *desc, const loam_log *log, gene
     return lm_settings_resolve(desc, log, &resolved, grid, error);
 }
 
+// The greatest power of two that is fine enough not to show.
+static double step_for(const landform *form)
+{
+    const loam_generate_desc *desc = &form->desc;
+    if (desc->shape == LOAM_SHAPE_FLAT && !desc->island && !form->own_shape && !desc->after.after) {
+        return 0x1p-30; // It packs to nothing anyway, so it keeps its base exactly.
+    }
+    // Eroded land is rough enough to hide a coarser step, which saves a bit a sample.
+    const double steps_a_cell = desc->erosion >= 0.3 ? 64 : 128;
+    int exponent;
+    frexp(fmin(form->grid.cell / steps_a_cell, desc->height / 4096), &exponent);
+    return ldexp(0.5, exponent);
+}
+
 static void set_limits(generator *maker)
 {
     const loam_generate_desc *desc = &maker->form.desc;
-    int exponent;
-    // Eroded land is rough enough to hide a coarser step, which saves a bit a sample.
-    const double steps_a_cell = desc->erosion >= 0.3 ? 64 : 128;
-    frexp(fmin(maker->form.grid.cell / steps_a_cell, desc->height / 4096), &exponent);
-    const double step = ldexp(0.5, exponent);
-    double low = (desc->island ? fmin(desc->base, 0) - 0.2 * desc->height : desc->base);
+    const double step = step_for(&maker->form);
+    double low = desc->island ? fmin(desc->base, 0) - 0.2 * desc->height : desc->base;
     double high = desc->island ? fmax(desc->base + desc->height, 0) : desc->base + desc->height;
     if (desc->after.after || (maker->form.own_shape && desc->function_in_metres)) {
         low = desc->endless ? desc->limits[0] : -LOAM_MAX_HEIGHT;
@@ -158,8 +168,9 @@ static bool make_tile(generator *maker, int32_t level, tile *part, loam_error *e
     const landform *form = &maker->form;
     part->has_water = false;
     if (level == 0) {
-        BEST_KERNEL(lm_tile_from_landform)
-        (form, form->own_shape ? 1 : 1 - 0.4f * (float)MIN(form->desc.erosion, 0.6), part);
+        // From so far off, erosion only makes the land lower.
+        const float worn = form->own_shape ? 1 : 1 - 0.4f * (float)MIN(form->desc.erosion, 0.6);
+        BEST_KERNEL(lm_tile_from_landform)(form, worn, part);
     } else if (!shape_from_surface(maker, level, part, error)) {
         return false;
     }
@@ -242,15 +253,16 @@ bool lm_generator_fill(generator *maker, int32_t level, loam_window window, gene
     if (!part) {
         return false;
     }
+    // Kernels read whole vectors, and so past the last column.
     memset(part->spread, 0, sizeof part->spread);
     const int32_t source = surface_level(maker, level);
     const lattice *grid = &maker->land.levels[source];
     const int64_t stride = (int64_t)1 << level;
     const loam_vec2 start = form->desc.endless ? form->grid.corner : (loam_vec2){-form->size.x / 2, -form->size.z / 2};
-    const window_axis across = {window.x,           stride,  window.width,
-                                form->grid.cells.x, start.x, source ? grid->x.spacing / 2 : INFINITY};
-    const window_axis down = {window.z,           stride,  window.depth,
-                              form->grid.cells.z, start.z, source ? grid->z.spacing / 2 : INFINITY};
+    const loam_vec2 texel =
+        source ? (loam_vec2){grid->x.spacing / 2, grid->z.spacing / 2} : (loam_vec2){INFINITY, INFINITY};
+    const window_axis across = {window.x, stride, window.width, form->grid.cells.x, start.x, texel.x};
+    const window_axis down = {window.z, stride, window.depth, form->grid.cells.z, start.z, texel.z};
     part->spacing = (double)stride * form->grid.cell;
     ground->has_water = false;
     ground->has_drainage = source > 0;

@@ -31,7 +31,7 @@ void lm_generator_destroy(generator *maker);
 void lm_generator_range(const generator *maker, float *low, float *high);
 
 /// Makes samples (window.x + i, window.z + j) * 2^level. Above level 0 it may leave out detail too fine to be seen
-/// there. The window starts on a multiple of 64, and may reach up to 64 samples past bounded land or a torus's seam.
+/// there. The window may lie anywhere: bounded land repeats its edge, and a torus wraps.
 /// Safe from any number of threads at once.
 bool lm_generator_fill(generator *maker, int32_t level, loam_window window, generated_ground *ground,
                        loam_error *error);

@@ -122,7 +122,7 @@ static lake dig(network *nodes, const lake_site *site, float *taken)
 
 bool lm_network_add_lakes(network *nodes, int32_t sink, block *basin, loam_error *error)
 {
-    const float least_area = RIVER_AREA / (nodes->spacing.x * nodes->spacing.z);
+    const float least_area = nodes->land->river_area / (nodes->spacing.x * nodes->spacing.z);
     float *taken = nodes->ease;
     memset(taken, 0, (size_t)nodes->count * sizeof *taken);
     lm_network_find_main_donors(nodes);

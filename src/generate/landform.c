@@ -55,9 +55,9 @@ static void prepare_noise(landform *form, uint64_t *draw)
     prepare_field(form, draw, (field_recipe){3, 3, 0.3, false}, &form->routes);
     prepare_field(form, draw, (field_recipe){form->desc.endless ? 5 : side * 0.4, 5, 0.5, false}, &form->coast);
     prepare_field(form, draw, (field_recipe){0.2, 4, 0.5, false}, &form->shores);
-    const field_recipe dunes = {1.15, 4, 0.5, false}, gullies = {0.02, 3, 0.5, false};
+    const field_recipe dunes = {1.15, 4, 0.5, false}, gullies = {0.02, 6, 0.5, false};
     prepare_field(form, draw, form->has_sand ? dunes : gullies, &form->stripes);
-    prepare_field(form, draw, (field_recipe){0.03, 4, 0.5, false}, &form->rubble);
+    prepare_field(form, draw, (field_recipe){0.03, 10, 0.5, false}, &form->rubble);
 }
 
 static void prepare_strata(landform *form, uint64_t *draw)

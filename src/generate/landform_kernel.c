@@ -103,6 +103,7 @@ static floats clear_of_valleys(const landform *form, const places *bent, floats 
     return 1.0f - below_rim * below_rim * MIN(1, 4.5f * valleys);
 }
 
+// From -1 far out at sea, through 0 on the shore, to 1 well inland.
 static floats inland(const landform *form, const places *at, const places *bent)
 {
     const planar place = from_centre(form, at);
@@ -120,6 +121,7 @@ static floats inland(const landform *form, const places *at, const places *bent)
     return floats_clamp(nearest * rim, -1, 1);
 }
 
+// The land rises quickly from the shore, and the sea's bed falls away from it and then levels out.
 static floats sink_edges(const landform *form, floats relief, floats from_shore)
 {
     const floats out = floats_min(from_shore, floats_all(0)), in = floats_max(from_shore, floats_all(0));

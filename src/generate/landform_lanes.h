@@ -22,13 +22,6 @@ VECTOR_FUNCTION floats planar_length(planar v)
     return floats_sqrt(v.x * v.x + v.z * v.z);
 }
 
-/// sin(2 pi turns), to about a thousandth.
-VECTOR_FUNCTION floats sine_of_turns(floats turns)
-{
-    const floats t = turns - floats_round(turns), parabola = t * (8.0f - 16.0f * floats_abs(t));
-    return parabola * (0.775f + 0.225f * floats_abs(parabola));
-}
-
 /// Stripes that cross `wave`, given in turns a lattice cell, as the cosine (x) and sine (z) of their phase. Each
 /// lattice point starts its own, so they fork and fade where those disagree (Tricard et al., "Procedural Phasor
 /// Noise", 2019). The lattice may be read at turned places; `wave` must then be turned too.

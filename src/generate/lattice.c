@@ -59,17 +59,27 @@ static erosion_law law_of(const landform *form)
     };
 }
 
+static void decide_water(drainage *land)
+{
+    const landform *form = land->form;
+    const lattice *grid = &land->levels[0];
+    const double feature = form->desc.feature_size;
+    // A torus of a few samples squeezes its cells until a river would fill them.
+    const bool has_room = fmin(grid->x.spacing, grid->z.spacing) >= 6 * form->grid.cell;
+    const bool wet = form->desc.erosion >= 0.1 && !form->has_sand && form->sea < 1 && has_room;
+    land->has_rivers = wet && form->desc.rivers;
+    land->has_lakes = wet && form->desc.lakes;
+    land->river_area = (float)fmax(0.3, 12 * grid->x.spacing * grid->z.spacing / (feature * feature));
+}
+
 void lm_drainage_init(drainage *land, const landform *form, const loam_allocator *allocator)
 {
     const loam_generate_desc *desc = &form->desc;
-    const bool wet = desc->erosion >= 0.1 && !form->has_sand && form->sea < 1;
     *land = (drainage){
         .form = form,
         .allocator = allocator,
         .law = law_of(form),
         .keeps_bedrock = form->own_shape || desc->erosion < 0.3,
-        .has_rivers = wet && desc->rivers,
-        .has_lakes = wet && desc->lakes,
     };
     const double least = FINEST_CELL * form->grid.cell;
     const double spacing =
@@ -83,6 +93,7 @@ void lm_drainage_init(drainage *land, const landform *form, const loam_allocator
         land->levels[level] = grid;
         land->finest = level;
     }
+    decide_water(land);
     // Land with an end is made row by row, so two rows of every level's blocks are worth keeping.
     const size_t megabytes = 3 * (size_t)land->levels[land->finest].x.blocks;
     land->budget = CLAMP(megabytes, 24, 128) << 20;

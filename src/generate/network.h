@@ -3,6 +3,8 @@
 
 #include "generate/drainage.h"
 
+#include "base/maths.h"
+
 /// Arrays hold a value for each node, row by row, and may be read for MOST_LANES past the end.
 typedef struct network {
     const drainage *land;
@@ -48,6 +50,8 @@ bool lm_network_keep_reaches(network *nodes, float least_area, block *part, loam
 
 /// Points each free node at its steepest neighbour below, or at itself where there is none. The edge must be fixed.
 DECLARE_KERNEL(void, lm_network_route, (network * nodes));
+
+/// Fills `ease` and `width` from `area`.
 DECLARE_KERNEL(void, lm_network_apply_law, (network * nodes));
 
 /// The sediment, of 255, where a valley's floor meets its side.
@@ -80,8 +84,7 @@ static inline float step_length(const network *nodes, vec2f step)
 /// What a stream falls to at a node. It does not cut down to the bed of the sea.
 static inline float water_level(const network *nodes, int32_t node)
 {
-    const float outlet = nodes->land->law.outlet;
-    return nodes->height[node] > outlet ? nodes->height[node] : outlet;
+    return MAX(nodes->height[node], nodes->land->law.outlet);
 }
 
 /// The least slope, which keeps water moving over flats.
@@ -92,15 +95,13 @@ static inline float node_rise(network *nodes, int32_t node, float below)
 {
     const float length = nodes->length[node], width = nodes->width[node];
     const float floor = nodes->floor[nodes->receiver[node]];
-    nodes->floor[node] = width > floor - length ? width : floor - length;
+    nodes->floor[node] = MAX(width, floor - length);
 
     // What lies on the floor of a larger valley is almost level, but less so near the foot of its side.
-    const float own = width > 0 ? width : 0, cover = floor > own ? floor - own : 0;
-    const float run = length - 0.98f * (cover < length ? cover : length) * cover / (cover + 0.003f);
+    const float cover = MAX(floor - MAX(width, 0), 0);
+    const float run = length - 0.98f * MIN(cover, length) * cover / (cover + 0.003f);
     // Low ground is cut almost as steeply as high, which gives a valley's floor a clear edge.
     const float gap = nodes->bedrock[node] - below, drive = 0.6f + 0.9f * fabsf(gap);
     const float by_law = gap * run / (run + nodes->ease[node] * drive);
-    const float most = nodes->land->law.talus * run, least = LEAST_SLOPE * length;
-    const float rise = by_law < most ? by_law : most;
-    return rise > least ? rise : least;
+    return MAX(MIN(by_law, nodes->land->law.talus * run), LEAST_SLOPE * length);
 }

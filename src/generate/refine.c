@@ -159,7 +159,7 @@ static void settle(network *nodes)
 {
     for (int32_t i = nodes->count - 1; i >= 0; i--) {
         const int32_t node = nodes->order[i];
-        if (!nodes->fixed[node]) {
+        if (nodes->receiver[node] != node) {
             const float below = water_level(nodes, nodes->receiver[node]);
             nodes->height[node] = below + node_rise(nodes, node, below);
         }
@@ -171,7 +171,7 @@ static void settle(network *nodes)
 static void release_perched_pins(network *nodes)
 {
     const int32_t width = nodes->cells.width;
-    const float river = RIVER_AREA / (nodes->spacing.x * nodes->spacing.z);
+    const float river = nodes->land->river_area / (nodes->spacing.x * nodes->spacing.z);
     int32_t count = 0, *perched = nodes->scratch;
     for (int32_t row = 1; row < nodes->cells.depth - 1; row++) {
         for (int32_t node = row * width + 1; node < (row + 1) * width - 1; node++) {
@@ -196,7 +196,7 @@ static void release_perched_pins(network *nodes)
 static void erode(network *nodes)
 {
     for (int32_t round = 0; round < ROUNDS; round++) {
-        if (round > 0 && round < 3) {
+        if (round > 0 && round < ROUNDS - 1) {
             release_perched_pins(nodes);
         }
         BEST_KERNEL(lm_network_route)(nodes);

@@ -32,6 +32,12 @@ static float visibility(double wavelength, double spacing)
     return (float)CLAMP(wavelength / spacing / 2.5 - 1, 0, 1);
 }
 
+// Large mountains and small cells bring many octaves into view, and their slopes add up.
+static float taper(const noise_field *field, const noise_octave *octave)
+{
+    return MIN(1, 3.5f / (float)(octave - field->octaves + 1));
+}
+
 #define GULLIES_A_CELL 1.1f
 
 // Grooves that run down the slope. Each octave follows the slope that the last one left, so they branch.
@@ -41,7 +47,7 @@ static floats gullies(const landform *form, double spacing, places at, planar sl
     floats sum = {0};
     for (const noise_octave *octave = field->octaves; octave < field->octaves + field->count; octave++) {
         const float wavelength = (float)(1 / (octave->x.frequency * GULLIES_A_CELL));
-        const float depth = 0.05f * wavelength * visibility(wavelength, spacing);
+        const float depth = 0.05f * wavelength * visibility(wavelength, spacing) * taper(field, octave);
         if (depth == 0) {
             break;
         }
@@ -74,7 +80,7 @@ static rubble_lanes rubble(const landform *form, double spacing, places at)
     floats last = {0};
     for (const noise_octave *octave = field->octaves; octave < field->octaves + field->count; octave++) {
         const float wavelength = (float)(1 / octave->x.frequency);
-        const float size = wavelength * visibility(2 * wavelength, spacing);
+        const float size = wavelength * visibility(1.75f * wavelength, spacing) * taper(field, octave);
         if (size == 0) {
             break;
         }
@@ -99,15 +105,19 @@ typedef struct surface_lanes {
 static floats fine_detail(const landform *form, double spacing, const places *at, const surface_lanes *ground)
 {
     // Slopes are judged as they would be at the usual height, so that `height` only scales the land.
-    const float usual = (float)(0.275 * form->desc.feature_size), roughness = (float)form->desc.roughness;
+    const float usual = (float)(0.275 * form->desc.feature_size);
+    const float roughness = form->has_sand ? 0 : (float)form->desc.roughness;
     const planar slope = {ground->slope.x * usual, ground->slope.z * usual};
     const floats steepness = planar_length(slope), bare = floats_ease(90, 0, ground->sediment);
     const floats strength = floats_ease(0.15f, 0.8f, steepness) * bare * (2 * roughness);
     const rubble_lanes rocks = rubble(form, spacing, *at);
-    const floats exposed = floats_ease(0.35f, 0.9f, steepness) * floats_clamp(ground->relief * 1.6f, 0.3f, 1.2f) * bare;
+    // A high crest is level along its top, and is rock all the same.
+    const floats crest = floats_ease(0.4f, 0.75f, ground->relief) * (float)form->desc.ridges;
+    const floats rocky = floats_max(floats_ease(0.35f, 0.9f, steepness), crest);
+    const floats exposed = rocky * floats_clamp(ground->relief * 1.6f, 0.3f, 1.2f) * bare;
     floats detail =
         rocks.lumps * (0.016f + 0.02f * bare) * sqrtf(roughness) + rocks.crags * exposed * (0.2f * roughness);
-    if (mask_bits(strength > 0) && !form->has_sand) {
+    if (mask_bits(strength > 0)) {
         detail += gullies(form, spacing, *at, slope, strength);
     }
     return detail / usual;

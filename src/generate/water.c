@@ -25,15 +25,16 @@ float lm_lake_radius(const drainage *land)
 
 bool lm_is_river(const drainage *land, const reach *stream)
 {
-    return stream->from.area >= RIVER_AREA && lm_water_level(land, stream->from.relief) > 0;
+    return stream->from.area >= land->river_area && lm_water_level(land, stream->from.relief) > 0;
 }
 
 // Never so narrow that the samples would break it into pools.
 static float river_width(const drainage *land, float area)
 {
     const landform *form = land->form;
-    const double width = 0.006 * form->desc.feature_size * sqrt(fmin(area, 60)) / sqrt(sqrt(fmin(area, 60)));
-    return (float)fmax(width, 2.5 * form->grid.cell);
+    const double width = 0.006 * form->desc.feature_size * sqrt(sqrt(fmin(area, 60)));
+    const double widest = 0.25 * fmin(land->levels[0].x.spacing, land->levels[0].z.spacing);
+    return (float)fmax(fmin(width, widest), 2.5 * form->grid.cell);
 }
 
 void lm_river_course(const drainage *land, const reach *stream, course_point points[COURSE_POINTS])

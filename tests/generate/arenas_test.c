@@ -1,7 +1,5 @@
 #include "made.h"
 
-#include <loam/waters.h>
-
 #include "base/maths.h"
 #include "base/memory.h"
 

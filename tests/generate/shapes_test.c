@@ -20,10 +20,10 @@ TEST(peaks_approach_the_height_and_never_pass_it)
 TEST(flat_land_is_level_at_its_base)
 {
     loam_generate_desc desc = land_of(LOAM_SHAPE_FLAT, 100);
-    desc.base = -12.5;
+    desc.base = -12.3;
     desc.erosion = desc.roughness = desc.valleys = 1;
     made_land land = make_land(&desc);
-    assert_true(land.info.low == -12.5 && land.info.high == -12.5);
+    assert_true(land.info.low == -12.3f && land.info.high == -12.3f);
     free_land(&land);
 }
 

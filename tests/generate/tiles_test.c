@@ -1,7 +1,5 @@
 #include "made.h"
 
-#include <loam/waters.h>
-
 #include "generate/generator.h"
 
 #include "base/maths.h"

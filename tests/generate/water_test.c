@@ -1,7 +1,5 @@
 #include "made.h"
 
-#include <loam/waters.h>
-
 #include "base/maths.h"
 
 static loam_generate_desc wet_land(loam_shape shape, uint32_t seed)
