@@ -5,7 +5,8 @@ function(loam_configure target)
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
     # A fused multiply and add rounds once where the plain pair rounds twice, so processors would disagree.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
-        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef)
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wundef
+        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
     if(EMSCRIPTEN)
         target_compile_options(${target} PRIVATE -msimd128)
     endif()

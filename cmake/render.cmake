@@ -5,6 +5,14 @@ target_include_directories(loam_render SYSTEM PRIVATE ${LOAM_GL_INCLUDE_DIRS})
 pkg_check_modules(LOAM_STB REQUIRED IMPORTED_TARGET stb)
 target_link_libraries(loam_render PUBLIC loam PRIVATE PkgConfig::LOAM_STB ${CMAKE_DL_LIBS})
 
+# tinygltf is C++, and so is the one file that uses it.
+enable_language(CXX)
+pkg_check_modules(LOAM_TINYGLTF REQUIRED IMPORTED_TARGET tinygltf)
+find_library(LOAM_MESHOPTIMIZER meshoptimizer REQUIRED)
+target_sources(loam_render PRIVATE ${PROJECT_SOURCE_DIR}/src/render/gltf.cpp)
+set_target_properties(loam_render PROPERTIES CXX_STANDARD 14 CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(loam_render PRIVATE loam_dependencies PkgConfig::LOAM_TINYGLTF ${LOAM_MESHOPTIMIZER})
+
 set(shader_folder ${PROJECT_SOURCE_DIR}/src/render/shaders)
 file(GLOB shaders CONFIGURE_DEPENDS ${shader_folder}/*)
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/shaders.c

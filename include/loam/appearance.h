@@ -95,8 +95,8 @@ typedef enum loam_footing {
 
 /// Where one model stands. Rules that differ only in `model`, `radius`, `card_distance` and `shadows` place alike.
 typedef struct loam_scatter_rule {
-    /// "conifer", "broadleaf", "bush", "rock", or one that the renderer was given. Empty is the first of those for the
-    /// first rule, and so on; and "rock" after that.
+    /// "conifer", "broadleaf", "bush", "rock", a glTF file, or one that the renderer was given. Empty is the first of
+    /// those for the first rule, and so on; and "rock" after that.
     char model[LOAM_ASSET_NAME_SIZE];
     double density; ///< In 100 square metres, within its patches. 0 turns the rule off.
     double spacing; ///< The least, in metres. It caps the density.

@@ -26,7 +26,8 @@ typedef struct loam_renderer_desc {
     loam_gl_loader *load;
     int32_t tile_megabytes; ///< The most GPU memory for terrain tiles. The default is 48.
     int32_t shadow_size;    ///< Texels along a cascade's side. The default is 1536; the phone tier halves it.
-    /// Where relative names of images are looked for, before the working folder. It is copied, and may be NULL.
+    /// Where relative names of images and models are looked for, before the working folder. It is copied, and may be
+    /// NULL.
     const char *folder;
 } loam_renderer_desc;
 

@@ -1,6 +1,7 @@
 #include "render/models.h"
 
 #include "base/error.h"
+#include "render/gltf.h"
 #include "render/plants.h"
 #include "render/renderer.h"
 
@@ -175,18 +176,49 @@ bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocato
     return true;
 }
 
-int32_t lm_models_find(model_library *library, const gl_api *gl, const loam_allocator *allocator, const char *name,
-                       loam_error *error)
+typedef struct model_request {
+    loam_renderer *renderer;
+    const char *name;
+} model_request;
+
+static bool take_model(void *context, const loam_model *model, loam_error *error)
 {
-    const size_t index = index_of(library, name);
-    if (index < library->count) {
-        return (int32_t)index;
+    const model_request *request = context;
+    loam_renderer *renderer = request->renderer;
+    return lm_model_check(request->name, model, error) &&
+           lm_models_add(&renderer->scatter.models, &renderer->gl, renderer->scene.allocator, request->name, model,
+                         error);
+}
+
+static bool read_model(model_request *request, loam_error *error)
+{
+    const loam_renderer *renderer = request->renderer;
+    size_t size = 0;
+    uint8_t *bytes = lm_asset_read(renderer->scene.world, renderer->folder, request->name, &size, error);
+    const bool done = bytes && lm_gltf_read(bytes, size, take_model, request, error);
+    lm_release(renderer->scene.allocator, bytes);
+    if (!done) {
+        lm_error_prefix(error, "the model '%s' cannot be used", request->name);
     }
+    return done;
+}
+
+static bool grow_model(model_request *request, loam_error *error)
+{
+    const loam_allocator *allocator = request->renderer->scene.allocator;
     plant *grown = lm_allocate_zeroed(allocator, 1, sizeof *grown, error);
-    const bool done =
-        grown && lm_plant_grow(grown, name, error) && lm_models_add(library, gl, allocator, name, &grown->model, error);
+    const bool done = grown && lm_plant_grow(grown, request->name, error) && take_model(request, &grown->model, error);
     lm_release(allocator, grown);
-    return done ? (int32_t)index : -1;
+    return done;
+}
+
+int32_t lm_models_find(loam_renderer *renderer, const char *name, loam_error *error)
+{
+    const size_t index = index_of(&renderer->scatter.models, name);
+    model_request request = {renderer, name};
+    const bool found = index < renderer->scatter.models.count ||
+                       (strchr(name, '.') ? read_model(&request, error) : grow_model(&request, error));
+    return found ? (int32_t)index : -1;
 }
 
 static void draw_frames(const gpu_model *model, const gl_api *gl, const program *used)

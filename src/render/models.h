@@ -36,9 +36,8 @@ bool lm_model_check(const char *name, const loam_model *model, loam_error *error
 bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocator *allocator, const char *name,
                    const loam_model *model, loam_error *error);
 
-/// The index of a model, or -1. A built-in one is made when it is first asked for.
-int32_t lm_models_find(model_library *library, const gl_api *gl, const loam_allocator *allocator, const char *name,
-                       loam_error *error);
+/// The index of a model, or -1. A built-in one is made, and a file is read, when it is first asked for.
+int32_t lm_models_find(loam_renderer *renderer, const char *name, loam_error *error);
 
 /// Takes the model's pictures, unless it has them. It changes the framebuffer, the viewport and the depth function.
 bool lm_model_photograph(gpu_model *model, const gl_api *gl, program_set *programs, loam_error *error);

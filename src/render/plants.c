@@ -238,7 +238,8 @@ bool lm_plant_grow(plant *grown, const char *name, loam_error *error)
         }
     }
     return FAIL(error, LOAM_ERROR_ARGUMENT,
-                "a scatter rule asks for the model '%s', which is not conifer, broadleaf, bush or rock, nor one that "
+                "a scatter rule asks for the model '%s', which is not conifer, broadleaf, bush or rock, nor a glTF "
+                "file, nor one that "
                 "the renderer was given",
                 name);
 }

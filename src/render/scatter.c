@@ -70,8 +70,7 @@ static bool prepare_grove(loam_renderer *renderer, const scene_terrain *land, in
     if (trees->most_in_stand == 0) {
         return true;
     }
-    trees->model = lm_models_find(&scatter->models, &renderer->gl, allocator,
-                                  rule->model[0] ? rule->model : lm_usual_model(index), error);
+    trees->model = lm_models_find(renderer, rule->model[0] ? rule->model : lm_usual_model(index), error);
     return trees->model >= 0 &&
            (isinf(card_distance_of(rule)) ||
             lm_model_photograph(&scatter->models.models[trees->model], &renderer->gl, &renderer->programs, error));

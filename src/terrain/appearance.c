@@ -93,7 +93,7 @@ static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "r
                    which)                                                                                              \
     static const loam_field table##_fields[] = {                                                                       \
         {TEXT_FIELD(loam_scatter_rule, model),                                                                         \
-         .help = "conifer, broadleaf, bush, rock or a program's own; empty for the rule's usual one"},                 \
+         .help = "conifer, broadleaf, bush, rock, a .glb file or a program's own; empty for the usual"},               \
         {NUMBER_FIELD(loam_scatter_rule, density, 0, 400), .initial = {how_many}, .unit = "per 100 m2",                \
          .help = "Within its patches; 0 for none"},                                                                    \
         {NUMBER_FIELD(loam_scatter_rule, spacing, 0, 1000), .initial = {apart}, .unit = "m",                           \
