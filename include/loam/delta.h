@@ -1,7 +1,7 @@
 // Deltas: what has changed in a world, as bytes for a save game or for a player who joins late.
 //
-// A delta's base is the world as it was opened or generated. It holds the changed chunks in every channel, and each
-// terrain's properties and biome regions. Both worlds must have the same terrains.
+// A delta's base is the world as it was opened or generated; saving does not move it. It holds the changed chunks in
+// every channel, and each terrain's properties and biome regions. Both worlds must have the same terrains.
 #ifndef LOAM_DELTA_H
 #define LOAM_DELTA_H
 
@@ -39,8 +39,8 @@ LOAM_API loam_delta loam_delta_create(loam_world *world, const loam_delta_desc *
 LOAM_API void loam_delta_free(const loam_world *world, loam_delta delta);
 
 /// Applies all of a delta or none, and reads none of the ground that it replaces. It is not an undo step.
-/// A delta of another base is refused. So is a whole one where this world has changes that it would not replace:
-/// to load another save game, open the world again.
+/// A delta of another base is refused. Unless it has an area, so is one that would not leave this world's ground as
+/// the sender's was: after a missed delta, or to load another save game, open the world again.
 LOAM_API bool loam_delta_apply(loam_world *world, const void *bytes, size_t size, loam_error *error);
 
 #endif

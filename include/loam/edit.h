@@ -100,7 +100,7 @@ LOAM_API size_t loam_batch_to_json(const loam_batch *batch, char *json, size_t c
 typedef struct loam_batch_reach {
     int32_t edits;
     loam_rect bounds; ///< World x and z of all that may change, falloff included. min > max for an empty batch.
-    uint64_t samples; ///< The most that may be touched, counting a sample once for each edit.
+    uint64_t samples; ///< The most that may be touched, counting a sample each time an edit or a road comes by.
 } loam_batch_reach;
 
 LOAM_API loam_batch_reach loam_batch_get_reach(const loam_batch *batch);
@@ -136,6 +136,7 @@ LOAM_API bool loam_batch_get_result(const loam_batch *batch, loam_batch_result *
                                     uint64_t capacity, loam_error *error);
 
 /// A brush dragged over the ground. Its dabs are spaced by distance, whatever the frame rate, and are one undo step.
+/// Another recorded change in the middle of it, such as a second player's stroke, splits that step there.
 typedef struct loam_stroke loam_stroke;
 
 /// Makes the first dab, where the edit's brush is. `spacing` is in radii; 0.25 suits most tools.

@@ -12,7 +12,8 @@ LOAM_API bool loam_undo(loam_world *world, loam_error *error);
 LOAM_API bool loam_redo(loam_world *world, loam_error *error);
 
 /// Turns recording on or off, and returns what it was. It starts on. A change made while it is off, such as an
-/// earthquake, cannot be undone, and survives the undoing of earlier steps.
+/// earthquake, cannot be undone, and survives the undoing of earlier steps wherever they did not change the same
+/// samples.
 LOAM_API bool loam_history_record(loam_world *world, bool recording);
 
 /// Forgets all steps, as after building a level that players must not be able to undo.

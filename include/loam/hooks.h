@@ -24,6 +24,7 @@ typedef struct loam_log {
 } loam_log;
 
 /// Called during long calls, on the caller's thread, with `done` from 0 to 1. Return false to cancel.
+/// It may query the world, but must not change or save it, or ask about its history.
 typedef struct loam_progress {
     bool (*report)(void *context, const char *task, double done);
     void *context;

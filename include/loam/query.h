@@ -15,9 +15,10 @@ static const loam_terrain LOAM_WHOLE_WORLD = {0xffffffffu};
 
 typedef enum loam_status {
     LOAM_EXACT,
-    LOAM_COARSE,    ///< Answered from a coarser level, in a world that never waits. See stream.h.
-    LOAM_NO_GROUND, ///< Outside, in a hole, or a miss.
-    LOAM_FAILED,    ///< A bad argument, a freed terrain, or ground that cannot be read.
+    LOAM_COARSE,      ///< Answered from a coarser level, in a world that never waits. See stream.h.
+    LOAM_NO_GROUND,   ///< Outside, in a hole, or a miss.
+    LOAM_FAILED,      ///< A bad argument, a freed terrain, or ground that cannot be read.
+    LOAM_COARSE_MISS, ///< A ray or sight line met nothing, but on part of its way only a coarser level was there.
 } loam_status;
 
 /// Ground height in metres. Clamps outside a bounded terrain that is not tilted, though not for the whole world.
@@ -97,7 +98,8 @@ typedef struct loam_segment {
 /// millimetre are not tested.
 LOAM_API bool loam_can_see(const loam_world *world, loam_terrain terrain, loam_vec3 from, loam_vec3 to);
 
-/// Sight lines in full: LOAM_NO_GROUND where the view is clear, LOAM_EXACT or LOAM_COARSE where ground blocks it.
+/// Sight lines in full: LOAM_NO_GROUND or LOAM_COARSE_MISS where the view is clear, LOAM_EXACT or LOAM_COARSE where
+/// ground blocks it.
 LOAM_API void loam_sight_lines(const loam_world *world, loam_terrain terrain, const loam_segment *lines, size_t count,
                                loam_status *statuses);
 

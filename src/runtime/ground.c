@@ -15,7 +15,8 @@ static loam_status find_on_terrain(asking *ask, loam_vec2 point, bool clamp, fou
         const loam_status status = lm_walk_ray(&ask->scope, found->land, &ray, &hit, &ask->error);
         found->place = hit.place;
         found->height = level - hit.distance;
-        return status;
+        // The error then says that the ground is pending.
+        return status == LOAM_COARSE_MISS ? LOAM_FAILED : status;
     }
     if (!locate_cell(&found->land->grid, ray.origin.x, ray.origin.z, clamp, &found->place)) {
         return LOAM_NO_GROUND;

@@ -176,7 +176,7 @@ loam_layers loam_layers_at(const loam_world *world, loam_terrain handle, double 
             place = lm_place_above(found.land, place);
             layers.status = LOAM_COARSE;
         }
-        loam_layer_mix corners[4];
+        loam_layer_mix corners[4] = {0};
         if (read_layers(found.land, place.level, (loam_window){place.x, place.z, 2, 2}, corners, &ask.error)) {
             blend_corners(corners, &place, &layers);
         } else {

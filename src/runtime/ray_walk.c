@@ -238,7 +238,9 @@ static loam_status drop_vertically(reader *scope, const terrain *land, const loc
     }
     const double height = height_in_cell(cell_heights(&hit->place), hit->place.u, hit->place.v);
     hit->distance = (height - ray->origin.y) / ray->direction.y + 0.0;
-    return hit->distance >= ray->near && hit->distance <= ray->far ? status : LOAM_NO_GROUND;
+    return hit->distance >= ray->near && hit->distance <= ray->far ? status
+           : status == LOAM_COARSE                                 ? LOAM_COARSE_MISS
+                                                                   : LOAM_NO_GROUND;
 }
 
 // Where it fails, the hit's distance is how far the ray got.
@@ -260,14 +262,23 @@ static loam_status walk_level(reader *scope, const terrain *land, const local_ra
     return status;
 }
 
-// Where one level ends, the next may stand higher, and the ray would pass under it through the gap.
-static bool is_under_ground(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit)
+// Where one level ends, the next may stand higher, and the ray would pass under it through the gap. This looks at the
+// ray's start on a level, and fails where that is not in memory.
+static loam_status look_for_step(const terrain *land, const local_ray *ray, int32_t level, local_hit *hit,
+                                 loam_error *error)
 {
+    const grid shape = level_grid(&land->grid, level);
     const loam_vec3 point = vec3_add(ray->origin, vec3_scale(ray->direction, ray->near + 1e-6));
-    hit->distance = ray->near;
-    return locate_cell(&land->grid, point.x, point.z, false, &hit->place) &&
-           lm_surface_resolve(scope, land, &hit->place, NULL) == LOAM_COARSE &&
-           point.y < height_in_cell(cell_heights(&hit->place), hit->place.u, hit->place.v);
+    if (!locate_cell(&shape, point.x, point.z, true, &hit->place)) {
+        return LOAM_NO_GROUND;
+    }
+    hit->place.level = level;
+    hit->place.ground = as_heights(lm_resident_chunk(land, chunk_of_cell(&hit->place), error));
+    if (!hit->place.ground) {
+        return LOAM_FAILED;
+    }
+    return point.y < height_in_cell(cell_heights(&hit->place), hit->place.u, hit->place.v) ? LOAM_EXACT
+                                                                                           : LOAM_NO_GROUND;
 }
 
 // Carries on from where full detail ran out, on ever coarser levels.
@@ -278,12 +289,12 @@ static loam_status walk_coarsely(reader *scope, const terrain *land, const local
     loam_status status = LOAM_FAILED;
     for (int32_t level = 1; status == LOAM_FAILED && level < land->levels; level++) {
         rest.near = hit->distance;
-        if (rest.near > ray->near && is_under_ground(scope, land, &rest, hit)) {
-            return LOAM_COARSE;
+        status = rest.near > ray->near ? look_for_step(land, &rest, level, hit, error) : LOAM_NO_GROUND;
+        if (status == LOAM_NO_GROUND) {
+            status = walk_level(scope, land, &rest, level, hit, error);
         }
-        status = walk_level(scope, land, &rest, level, hit, error);
     }
-    return status == LOAM_EXACT ? LOAM_COARSE : status;
+    return status == LOAM_EXACT ? LOAM_COARSE : status == LOAM_NO_GROUND ? LOAM_COARSE_MISS : status;
 }
 
 loam_status lm_walk_ray(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit, loam_error *error)

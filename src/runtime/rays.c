@@ -31,6 +31,7 @@ static loam_hit cast(asking *ask, loam_ray ray)
         return no_hit(asking_failed(ask));
     }
     loam_hit nearest = no_hit(LOAM_NO_GROUND);
+    bool is_in_doubt = false;
     for (int32_t i = 0; i < ask->count; i++) {
         const terrain *land = ask->terrains[i];
         const placement *placed = land->placement;
@@ -41,6 +42,8 @@ static loam_hit cast(asking *ask, loam_ray ray)
         if (status == LOAM_FAILED) {
             return no_hit(asking_failed(ask));
         }
+        // Coarse ground that was missed might have been hit at full detail.
+        is_in_doubt = is_in_doubt || status == LOAM_COARSE_MISS;
         if (has_ground(status) && !(hit.distance >= nearest.distance)) {
             const loam_vec3 normal = face_normal(&land->grid, &hit.place);
             nearest = (loam_hit){.status = status,
@@ -50,15 +53,20 @@ static loam_hit cast(asking *ask, loam_ray ray)
                                  .normal = placed->is_turned ? direction_to_world(&placed->transform, normal) : normal};
         }
     }
+    if (is_in_doubt) {
+        nearest.status = has_ground(nearest.status) ? LOAM_COARSE : LOAM_COARSE_MISS;
+    }
     return nearest;
 }
 
+// One ray can load a thousand chunks, so a reader ends after any that has loaded some.
 void loam_cast_rays(const loam_world *world, loam_terrain handle, const loam_ray *rays, size_t count, loam_hit *hits)
 {
-    for (size_t first = 0; first < count; first += QUESTIONS_PER_READER) {
+    for (size_t i = 0; i < count;) {
         asking ask;
         const bool can_ask = asking_begin(&ask, world, handle);
-        for (size_t i = first; i < MIN(count, first + QUESTIONS_PER_READER); i++) {
+        for (const size_t end = MIN(count, i + QUESTIONS_PER_READER); i < end && !(can_ask && ask.scope.has_loaded);
+             i++) {
             hits[i] = can_ask ? cast(&ask, rays[i]) : no_hit(LOAM_FAILED);
         }
         if (can_ask) {
@@ -82,24 +90,29 @@ static loam_status look_along(asking *ask, loam_segment line)
         lm_error_set(&ask->error, LOAM_ERROR_ARGUMENT, "a sight line needs two finite ends");
         return asking_failed(ask);
     }
-    loam_status status = LOAM_NO_GROUND;
-    for (int32_t i = 0; i < ask->count && status == LOAM_NO_GROUND && length > 2 * SIGHT_MARGIN; i++) {
+    loam_status clear = LOAM_NO_GROUND;
+    for (int32_t i = 0; i < ask->count && length > 2 * SIGHT_MARGIN; i++) {
         local_ray local = ray_to_local(ask->terrains[i]->placement, line.from, vec3_scale(span, 1 / length));
         local.near = SIGHT_MARGIN;
         local.far = length - SIGHT_MARGIN;
         local_hit hit;
-        status = lm_walk_ray(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
+        const loam_status status = lm_walk_ray(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
+        if (has_ground(status) || status == LOAM_FAILED) {
+            return status == LOAM_FAILED ? asking_failed(ask) : status;
+        }
+        clear = status == LOAM_COARSE_MISS ? status : clear;
     }
-    return status == LOAM_FAILED ? asking_failed(ask) : status;
+    return clear;
 }
 
 void loam_sight_lines(const loam_world *world, loam_terrain handle, const loam_segment *lines, size_t count,
                       loam_status *statuses)
 {
-    for (size_t first = 0; first < count; first += QUESTIONS_PER_READER) {
+    for (size_t i = 0; i < count;) {
         asking ask;
         const bool can_ask = asking_begin(&ask, world, handle);
-        for (size_t i = first; i < MIN(count, first + QUESTIONS_PER_READER); i++) {
+        for (const size_t end = MIN(count, i + QUESTIONS_PER_READER); i < end && !(can_ask && ask.scope.has_loaded);
+             i++) {
             statuses[i] = can_ask ? look_along(&ask, lines[i]) : LOAM_FAILED;
         }
         if (can_ask) {
@@ -112,5 +125,5 @@ bool loam_can_see(const loam_world *world, loam_terrain handle, loam_vec3 from, 
 {
     loam_status status = LOAM_FAILED;
     loam_sight_lines(world, handle, &(loam_segment){from, to}, 1, &status);
-    return status == LOAM_NO_GROUND;
+    return status == LOAM_NO_GROUND || status == LOAM_COARSE_MISS;
 }

@@ -40,12 +40,28 @@ cJSON *lm_manifest_create(void)
     return NULL;
 }
 
+// cJSON_Minify would lose its place after a string that ends in a backslash.
+static void drop_white_space(char *text)
+{
+    char *kept = text;
+    bool in_string = false;
+    for (bool escaped = false; *text; text++) {
+        const char c = *text;
+        if (in_string || !strchr(" \t\r\n", c)) {
+            *kept++ = c;
+        }
+        in_string ^= c == '"' && !escaped;
+        escaped = in_string && c == '\\' && !escaped;
+    }
+    *kept = '\0';
+}
+
 // The hash of all but the checksum's own digits. Space between tokens is left out, so that changed line ends are no
 // damage. The text is used up.
 static uint64_t checksum_of(char *text)
 {
     text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    cJSON_Minify(text);
+    drop_white_space(text);
     char *member = strstr(text, ",\"checksum\":\"");
     const size_t length = strlen(text);
     const size_t digits = member ? (size_t)(member - text) + strlen(",\"checksum\":\"") : length;

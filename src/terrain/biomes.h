@@ -22,7 +22,7 @@ typedef struct biome_list {
 void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list);
 
 /// Checks a region and adds it. Returns its id, or 0.
-uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *region, loam_error *error);
+uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given, loam_error *error);
 
 typedef bool biome_test(const void *context, const loam_biome_region *region);
 

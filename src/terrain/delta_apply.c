@@ -73,16 +73,21 @@ static bool take_description(draft *edit, terrain *land, const cJSON *entry, loa
     return biomes && lm_draft_set_biomes(edit, land, biomes, error);
 }
 
-// The hash that the terrain would have after the draft.
+// The hash of changes that the terrain would have after the draft.
 static uint64_t drafted_hash(const draft *edit, const terrain *land)
 {
     const terrain_change *changes = lm_draft_find(edit, land);
-    uint64_t sum = land->hash;
+    uint64_t sum = land->change_hash;
     const chunk_change *change = NULL;
+    const reader scope = reader_begin(edit->world);
     FOR_EACH_IN_MAP (change, changes ? changes->chunks : NULL) {
-        sum += share_of_hash(change->key, change->after) - share_of_hash(change->key, change->before);
+        const region_slots *slots = open_slots_of(land, change->key);
+        sum += slots ? share_of_change(slots, change->key, change->after) -
+                           share_of_change(slots, change->key, change->before)
+                     : 0;
     }
-    return terrain_hash_of(land, sum);
+    reader_end(&scope);
+    return sum;
 }
 
 static bool take_terrain(draft *edit, terrain *land, const cJSON *entry, byte_reader *bytes, loam_error *error)
@@ -104,10 +109,11 @@ static bool take_terrain(draft *edit, terrain *land, const cJSON *entry, byte_re
         done = take_chunk(edit, land, bytes, error);
     }
     uint64_t hash = 0;
-    if (done && lm_hash_from_json(cJSON_GetObjectItemCaseSensitive(entry, "hash"), &hash) &&
+    if (done && lm_hash_from_json(cJSON_GetObjectItemCaseSensitive(entry, "changes"), &hash) &&
         hash != drafted_hash(edit, land)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT,
-                    "terrain %u has changes that are not in the delta; open the world again, and apply it to that",
+                    "terrain %u would not end up as the delta's: it has changes of its own, or has missed a delta; "
+                    "open the world again, and apply a whole one",
                     land->id);
     }
     return done;

@@ -146,12 +146,11 @@ static bool append_chunk(composing *work, const terrain *land, loam_chunk_key ke
 static char *describe(const composing *work, const terrain *land)
 {
     const placement *placed = land->placement;
-    const bool is_whole = work->desc.since == 0 && !work->desc.area;
     cJSON *entry = cJSON_CreateObject();
     bool done = lm_json_add(entry, "id", lm_json_number(land->id)) &&
                 lm_json_add(entry, "base", lm_hash_to_json(land->base_hash)) &&
                 lm_json_add(entry, "chunks", lm_json_number((double)work->key_count)) &&
-                (!is_whole || lm_json_add(entry, "hash", lm_hash_to_json(lm_terrain_hash(land))));
+                (work->desc.area || lm_json_add(entry, "changes", lm_hash_to_json(land->change_hash)));
     if (done && (work->desc.since == 0 || land->description_revision > work->desc.since)) {
         done = lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
                lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes));
@@ -191,7 +190,9 @@ loam_delta loam_delta_create(loam_world *world, const loam_delta_desc *desc, loa
     }
     const terrain_list *list = world->terrains;
     const uint64_t revision = world->revision;
-    bool done = append(&work, DELTA_MARK, DELTA_MARK_SIZE, error);
+    bool done =
+        (work.desc.since <= revision || FAIL(error, LOAM_ERROR_ARGUMENT, "since is later than the world's revision")) &&
+        append(&work, DELTA_MARK, DELTA_MARK_SIZE, error);
     for (int32_t i = 0; done && i < list->count; i++) {
         done = append_terrain(&work, list->items[i], error);
     }

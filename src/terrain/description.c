@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/json.h"
+#include "store/manifest.h"
 #include "terrain/generated.h"
 
 static const terrain_kind *const kinds[] = {&lm_heightfield_kind};
@@ -14,6 +15,7 @@ cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *err
     const bool done =
         lm_json_add(terrains, NULL, entry) && lm_json_add(entry, "id", lm_json_number(land->id)) &&
         lm_json_add(entry, "kind", cJSON_CreateString(land->kind->name)) &&
+        lm_json_add(entry, "first_hash", lm_hash_to_json(land->first_hash)) &&
         lm_json_add(entry, "grid", lm_fields_to_object(&lm_grid_fields, &land->grid)) &&
         lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
         (!land->generated || lm_json_add(entry, "generator", lm_generated_to_json(land))) &&
@@ -74,6 +76,7 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, cons
     }
     biomes->references = 1;
     land->biomes = biomes;
+    lm_hash_from_json(cJSON_GetObjectItemCaseSensitive(entry, "first_hash"), &land->first_hash);
     land->id = (uint32_t)id;
     return land;
 }

@@ -152,6 +152,11 @@ bool loam_terrain_get_generator(const loam_world *world, loam_terrain handle, lo
     return done;
 }
 
+uint64_t lm_generated_recipe(const generated *made)
+{
+    return has_own_functions(made) ? 0 : lm_fields_hash(loam_generate_fields(), &made->desc);
+}
+
 void lm_generated_destroy(generated *made)
 {
     if (made) {

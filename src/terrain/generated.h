@@ -6,6 +6,9 @@
 /// Accepts NULL.
 void lm_generated_destroy(generated *made);
 
+/// A hash of the settings, or 0 where the caller's functions had a part too.
+uint64_t lm_generated_recipe(const generated *made);
+
 /// The "generator" member of a saved terrain, or NULL when memory runs out.
 cJSON *lm_generated_to_json(const terrain *land);
 

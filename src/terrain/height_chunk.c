@@ -21,7 +21,7 @@ const channel_info lm_channels[CHANNEL_COUNT] = {
 uint32_t lm_height_chunk_channels(const height_chunk *ground)
 {
     uint32_t channels = 0;
-    for (loam_channel channel = 0; ground && channel < (loam_channel)CHANNEL_COUNT; channel++) {
+    for (loam_channel channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
         channels |= ground->planes[channel] ? CHANNEL_BIT(channel) : 0;
     }
     return channels;
@@ -48,7 +48,7 @@ height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const heig
 {
     channels |= lm_height_chunk_channels(source);
     size_t size = sizeof(height_chunk);
-    for (int32_t channel = LOAM_CHANNEL_HEIGHT + 1; channel < CHANNEL_COUNT; channel++) {
+    for (loam_channel channel = LOAM_CHANNEL_HEIGHT + 1; channel < CHANNEL_COUNT; channel++) {
         size += channels & CHANNEL_BIT(channel) ? padded_size(channel) : 0;
     }
     height_chunk *ground = lm_allocate(allocator, 1, size, error);
@@ -61,7 +61,7 @@ height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const heig
         memcpy(ground->heights, source->heights, sizeof ground->heights);
     }
     char *next = (char *)(ground + 1);
-    for (int32_t channel = LOAM_CHANNEL_HEIGHT + 1; channel < CHANNEL_COUNT; channel++) {
+    for (loam_channel channel = LOAM_CHANNEL_HEIGHT + 1; channel < CHANNEL_COUNT; channel++) {
         ground->planes[channel] = NULL;
         if (!(channels & CHANNEL_BIT(channel))) {
             continue;
@@ -196,7 +196,7 @@ chunk *lm_height_chunk_seal(chunk_site site, height_chunk *ground, loam_error *e
 {
     const loam_extent end = lm_grid_chunk_end(site.grid, site.key);
     uint64_t hash = 0;
-    for (int32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+    for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         if (!ground->planes[channel]) {
             continue;
         }

@@ -8,7 +8,6 @@
 #include "terrain/kind.h"
 
 enum {
-    CHANNEL_COUNT = LOAM_CHANNEL_PAINT + 1,
     /// A coarse channel keeps every fourth sample.
     COARSE_SHIFT = 2,
     COARSE_SAMPLES = ((CHUNK_CELLS >> COARSE_SHIFT) + 1) * ((CHUNK_CELLS >> COARSE_SHIFT) + 1),
@@ -18,6 +17,7 @@ enum {
     SMALL_BLOCKS = CHUNK_CELLS >> SMALL_BLOCK_SHIFT
 };
 
+#define CHANNEL_COUNT (LOAM_CHANNEL_PAINT + 1)
 #define CHANNEL_BIT(channel) (1u << (channel))
 
 typedef struct channel_info {

@@ -7,9 +7,9 @@ static bool pack_plane(loam_channel channel, const void *plane, byte_writer *wri
 {
     const int32_t side = channel_side(channel);
     if (!lm_channels[channel].is_smooth) {
-        return lm_pack_items(plane, (size_t)(side * side), lm_channels[channel].item_size, writer, error);
+        return lm_pack_items(plane, (size_t)side * (size_t)side, lm_channels[channel].item_size, writer, error);
     }
-    float widened[COARSE_SAMPLES];
+    float widened[COARSE_SAMPLES] = {0};
     for (int32_t i = 0; lm_channels[channel].shift && i < COARSE_SAMPLES; i++) {
         widened[i] = ((const uint8_t *)plane)[i];
     }
@@ -21,9 +21,9 @@ static bool unpack_plane(loam_channel channel, byte_reader *reader, void *plane,
 {
     const int32_t side = channel_side(channel);
     if (!lm_channels[channel].is_smooth) {
-        return lm_unpack_items(reader, (size_t)(side * side), lm_channels[channel].item_size, plane, error);
+        return lm_unpack_items(reader, (size_t)side * (size_t)side, lm_channels[channel].item_size, plane, error);
     }
-    float widened[COARSE_SAMPLES];
+    float widened[COARSE_SAMPLES] = {0};
     if (!BEST_KERNEL(lm_unpack_floats)(reader, side, lm_channels[channel].shift ? widened : plane, error)) {
         return false;
     }
@@ -37,7 +37,7 @@ static bool pack(const chunk *source, byte_writer *writer, loam_error *error)
 {
     const height_chunk *ground = as_heights(source);
     *writer->next++ = (uint8_t)lm_height_chunk_channels(ground);
-    for (int32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+    for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         if (ground->planes[channel] && !pack_plane(channel, ground->planes[channel], writer, error)) {
             return false;
         }
@@ -53,7 +53,7 @@ static chunk *unpack(chunk_site site, byte_reader *reader, loam_error *error)
         return NULL;
     }
     height_chunk *ground = lm_height_chunk_create(site.allocator, NULL, channels, error);
-    for (int32_t channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
+    for (loam_channel channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
         if (ground->planes[channel] && !unpack_plane(channel, reader, ground->planes[channel], error)) {
             lm_release(site.allocator, ground);
             return NULL;
@@ -98,7 +98,7 @@ static chunk *coarsen(chunk_site site, const chunk *base, const chunk *const *ch
         return NULL;
     }
     for (int32_t child = 0; child < 4; child++) {
-        for (int32_t channel = 0; children[child] && channel < CHANNEL_COUNT; channel++) {
+        for (loam_channel channel = 0; children[child] && channel < CHANNEL_COUNT; channel++) {
             if (ground->planes[channel]) {
                 coarsen_quarter(ground->planes[channel], as_heights(children[child])->planes[channel], channel, child);
             }
@@ -120,7 +120,7 @@ static chunk *merge(chunk_site site, const chunk *current, const chunk *from, co
     if (!ground) {
         return NULL;
     }
-    for (int32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+    for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         const size_t item = lm_channels[channel].item_size;
         char *plane = ground->planes[channel];
         for (size_t offset = 0; plane && offset < channel_size(channel); offset += item) {

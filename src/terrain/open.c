@@ -61,7 +61,7 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
         if (!read_index(land, cJSON_GetObjectItemCaseSensitive(entry, "index"), error) || !check_whole(land, error)) {
             return false;
         }
-        land->base_hash = lm_terrain_hash(land);
+        lm_terrain_set_base(land);
         placement *placed = land->placement;
         lm_look_settle(&placed->properties, unpack_range(land->range));
     }

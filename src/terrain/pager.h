@@ -90,12 +90,6 @@ static inline uint64_t written_hash(const page *held)
     return held && !held->is_fill ? held->hash : 0;
 }
 
-/// What a level 0 page adds to its terrain's hash. Accepts NULL.
-static inline uint64_t share_of_hash(loam_chunk_key key, const page *held)
-{
-    return held && !held->is_fill ? lm_placed_hash(key, held->hash) : 0;
-}
-
 static inline const chunk *page_resident(page *wanted)
 {
     // Writing only on a change keeps the cache line shared among reading threads.

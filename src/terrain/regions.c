@@ -101,8 +101,34 @@ static bool read_slots(const terrain *land, const folder *place, const region_re
     return true;
 }
 
+// A coarse region follows from the level below, so one that is lost need stop no ray and no edit. Its slots get their
+// ranges from beneath, and its chunks are built when they are read.
+static bool derive_slots(reader *scope, const terrain *land, const region_record *record, region_slots *slots,
+                         loam_error *failure)
+{
+    if (record->key.level == 0 || (failure->code != LOAM_ERROR_MISSING && failure->code != LOAM_ERROR_DAMAGED)) {
+        return false;
+    }
+    lm_world_report(land->world, failure);
+    slots->written = record->present;
+    for (int32_t slot = 0; slot < REGION_CHUNKS; slot++) {
+        height_range range = NO_RANGE;
+        for (int32_t i = 0; has_slot(record->present, slot) && i < land->kind->child_count; i++) {
+            const loam_chunk_key child = child_key(key_in_region(record->key, slot), i);
+            region_slots *below = NULL;
+            if (!lm_slots_find(scope, land, child, &below, failure)) {
+                return false;
+            }
+            range = join_ranges(range, lm_slot_range(land, below, child));
+        }
+        slots->ranges[slot] = pack_range(range);
+    }
+    return true;
+}
+
 // One try, with the mutex let go for the reading. It succeeds without a result where a save came in between.
-static bool try_to_open(terrain *land, loam_chunk_key region_key, region_slots **result, loam_error *error)
+static bool try_to_open(reader *scope, terrain *land, loam_chunk_key region_key, region_slots **result,
+                        loam_error *error)
 {
     loam_world *world = land->world;
     lm_mutex_lock(&world->pager.mutex);
@@ -116,7 +142,8 @@ static bool try_to_open(terrain *land, loam_chunk_key region_key, region_slots *
     if (!slots) {
         return false;
     }
-    bool done = !record.present || read_slots(land, place, &record, slots, error);
+    const bool is_read = !record.present || read_slots(land, place, &record, slots, error);
+    bool done = is_read || derive_slots(scope, land, &record, slots, error);
 
     lm_mutex_lock(&world->pager.mutex);
     if (saves != world->pager.saves) {
@@ -126,6 +153,7 @@ static bool try_to_open(terrain *land, loam_chunk_key region_key, region_slots *
         area = area ? area : add_region_locked(land, region_key, error);
         if (area && !area->slots) {
             area->slots = slots;
+            area->unsaved = !is_read;
             world->pager.slot_bytes += OPEN_REGION_BYTES;
         }
         *result = area ? area->slots : NULL;
@@ -144,7 +172,7 @@ region_slots *lm_slots_open(reader *scope, const terrain *land, loam_chunk_key k
     loam_error caught;
     while (!slots) {
         scope->has_loaded = true;
-        if (!try_to_open((terrain *)land, region_key_of(key), &slots, &caught)) {
+        if (!try_to_open(scope, (terrain *)land, region_key_of(key), &slots, &caught)) {
             pass_error(error, &caught);
             return NULL;
         }
@@ -224,7 +252,7 @@ static region_slots *update_parent(terrain *land, loam_chunk_key child, uint64_t
     }
     region_slots *slots = mark_slot(land, key, is_written, range, revision);
     const int32_t slot = slot_of(key);
-    const uint8_t stale = is_written ? (uint8_t)(slots->stale[slot] | 1 << child_number(child)) : 0;
+    const uint8_t stale = (uint8_t)(is_written ? slots->stale[slot] | 1 << child_number(child) : 0);
     atomic_store_explicit(&slots->stale[slot], stale, memory_order_release);
     if (!is_written) {
         lm_page_release_locked(land->world, atomic_exchange(&slots->pages[slot], NULL));
@@ -247,10 +275,12 @@ void lm_slot_replace(terrain *land, loam_chunk_key key, page *replacement, uint6
     if (replacement) {
         replacement->references++;
     }
-    page *former = atomic_exchange(&own->pages[slot_of(key)], replacement);
-    if (own->revisions[slot_of(key)] == 0) {
-        own->base_hashes[slot_of(key)] = written_hash(former);
+    own->base_hashes[slot_of(key)] = base_hash_of(own, slot_of(key));
+    if (revision > 0) {
+        land->change_hash +=
+            share_of_change(own, key, replacement) - share_of_change(own, key, own->pages[slot_of(key)]);
     }
+    page *former = atomic_exchange(&own->pages[slot_of(key)], replacement);
     add_to_totals(land, key, former, -1);
     add_to_totals(land, key, replacement, 1);
     lm_page_release_locked(land->world, former);

@@ -9,6 +9,7 @@
 enum {
     /// Fewer chunks than this are edited sooner than other threads would wake.
     CHUNKS_WORTH_SHARING = 16,
+    CHUNKS_PER_REPORT = 512,
     /// A torus's chunk can meet a window of one period in this many places along an axis.
     MOST_PIECES = 3
 };
@@ -70,6 +71,7 @@ typedef struct edit_work {
     const terrain *land;
     span across, down;
     const edit_recipe *recipe;
+    int32_t first;  ///< Of the chunks in hand.
     page **results; ///< NULL where a chunk stays as it is.
 } edit_work;
 
@@ -116,9 +118,10 @@ static int32_t find_tiles(const edit_work *work, chunk_site site, edit_tile *til
     return count;
 }
 
-static bool edit_chunk(void *job, int32_t index, loam_error *error)
+static bool edit_chunk(void *job, int32_t number, loam_error *error)
 {
     const edit_work *work = job;
+    const int32_t index = work->first + number;
     const terrain *land = work->land;
     const chunk_site site = terrain_site(land, key_at(work, index));
     edit_tile tiles[MOST_PIECES * MOST_PIECES];
@@ -166,7 +169,13 @@ bool lm_samples_edit(draft *edit, terrain *land, loam_window window, const edit_
         return false;
     }
     const loam_job_hooks jobs = count < CHUNKS_WORTH_SHARING ? (loam_job_hooks){0} : host->jobs;
-    bool done = lm_parallel_for(&jobs, count, edit_chunk, &work, error);
+    bool done = true;
+    for (; done && work.first < count; work.first += CHUNKS_PER_REPORT) {
+        const int32_t batch = MIN(CHUNKS_PER_REPORT, count - work.first);
+        done = lm_parallel_for(&jobs, batch, edit_chunk, &work, error) &&
+               (count <= CHUNKS_PER_REPORT ||
+                lm_progress(&host->progress, "editing", (double)(work.first + batch) / count, error));
+    }
     for (int32_t i = 0; i < count; i++) {
         done = done && (!work.results[i] || lm_draft_put(edit, land, key_at(&work, i), work.results[i], error));
         lm_page_release(edit->world, work.results[i]);

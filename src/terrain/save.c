@@ -65,8 +65,8 @@ static bool list_regions(saving *work, terrain *land, loam_error *error)
         pending ? lm_reserve(allocator, work->regions, &work->capacity, most, sizeof *regions, error) : NULL;
     work->regions = regions ? regions : work->regions;
     const region *area = NULL;
-    FOR_EACH_IN_MAP (area, regions ? map : NULL) {
-        if (area->unsaved || area->record.present) {
+    FOR_EACH_IN_MAP (area, map) {
+        if (regions && (area->unsaved || area->record.present)) {
             if (area->unsaved || !is_at_home) {
                 pending[work->pending_count++] = (int32_t)work->count;
             }

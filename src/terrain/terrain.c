@@ -2,6 +2,7 @@
 #include "terrain/terrain.h"
 
 #include "base/error.h"
+#include "base/fields.h"
 #include "base/hash.h"
 #include "base/jobs.h"
 #include "base/memory.h"
@@ -159,7 +160,8 @@ loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error)
     loam_world *world = land->world;
     placement *placed = land->placement;
     lm_look_settle(&placed->properties, unpack_range(land->range));
-    land->base_hash = lm_terrain_hash(land);
+    land->first_hash = lm_terrain_hash(land);
+    lm_terrain_set_base(land);
     draft edit;
     if (is_made && lm_terrain_build_levels(land, error) && lm_draft_begin(&edit, world, error)) {
         land->id = world->next_id;
@@ -175,7 +177,15 @@ loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error)
 uint64_t lm_terrain_hash(const terrain *land)
 {
     lm_mutex_lock(&land->world->pager.mutex);
-    const uint64_t hash = terrain_hash_of(land, land->hash);
+    const uint64_t hash = hash_mix(land->fill ? land->fill->hash : 0, land->hash);
     lm_mutex_unlock(&land->world->pager.mutex);
     return hash;
+}
+
+// Untouched generated land goes by its settings, so that it is one base whether it is stored or made on demand.
+void lm_terrain_set_base(terrain *land)
+{
+    const uint64_t ground = lm_terrain_hash(land);
+    const uint64_t recipe = land->generated && ground == land->first_hash ? lm_generated_recipe(land->generated) : 0;
+    land->base_hash = hash_mix(lm_fields_hash(&lm_grid_fields, &land->grid), recipe ? recipe : ground);
 }

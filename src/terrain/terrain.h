@@ -1,7 +1,6 @@
 // A terrain's insides, and the way to its chunks.
 #pragma once
 
-#include "base/hash.h"
 #include "terrain/biomes.h"
 #include "terrain/regions.h"
 
@@ -53,7 +52,8 @@ struct terrain {
     loam_world *world;
     _Atomic int32_t references; ///< From the world's list, and from undo steps.
 
-    uint64_t base_hash;            ///< Its hash when it was made or opened, by which deltas know it.
+    uint64_t first_hash;           ///< Its hash when it was made.
+    uint64_t base_hash;            ///< What deltas know it by.
     uint64_t description_revision; ///< When its properties or biome regions last changed. For the writer.
 
     generated *generated; ///< How it was generated, or NULL.
@@ -62,6 +62,7 @@ struct terrain {
     // Guarded by the pager's mutex.
     shared_folder *folder;
     uint64_t hash, holes, written_chunks;
+    uint64_t change_hash; ///< The sum of share_of_change over its chunks.
 };
 
 /// A terrain with one reference and no chunks, not yet in its world. `properties` may be NULL.
@@ -95,17 +96,14 @@ bool lm_terrain_build_levels(terrain *land, loam_error *error);
 /// The hash that loam_terrain_info gives.
 uint64_t lm_terrain_hash(const terrain *land);
 
+/// Takes the terrain as it is now for the base of deltas.
+void lm_terrain_set_base(terrain *land);
+
 /// Checked properties as a placement, to be freed with lm_release.
 placement *lm_placement_create(const loam_allocator *allocator, const loam_properties *properties, loam_error *error);
 
 /// The page of a chunk that lies on the terrain: read, built or generated where it must be.
 page *lm_terrain_page(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error);
-
-/// The terrain's hash, from the sum of its chunks' shares.
-static inline uint64_t terrain_hash_of(const terrain *land, uint64_t sum)
-{
-    return hash_mix(land->fill ? land->fill->hash : 0, sum);
-}
 
 static inline const folder *terrain_folder(const terrain *land)
 {

@@ -12,7 +12,7 @@ static bool value_at(const chunk *source, loam_channel channel, int32_t x, int32
 {
     const channel_info *info = &lm_channels[channel];
     const char *plane = as_heights(source)->planes[channel];
-    const size_t index = (size_t)((z >> info->shift) * channel_side(channel) + (x >> info->shift));
+    const size_t index = (size_t)(z >> info->shift) * (size_t)channel_side(channel) + (size_t)(x >> info->shift);
     memcpy(value, plane ? plane + index * info->item_size : info->blank, info->item_size);
     return (x | z) % (1 << info->shift) == 0;
 }
@@ -20,7 +20,7 @@ static bool value_at(const chunk *source, loam_channel channel, int32_t x, int32
 static uint32_t differing_channels(const chunk *before, const chunk *after)
 {
     uint32_t channels = 0;
-    for (int32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+    for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         const void *old = as_heights(before)->planes[channel];
         const void *new = as_heights(after)->planes[channel];
         channels |= (old && new ? memcmp(old, new, channel_size(channel)) != 0 : old != new) ? CHANNEL_BIT(channel) : 0;

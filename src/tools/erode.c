@@ -92,6 +92,9 @@ static bool run(const tool_call *call, loam_error *error)
     const loam_window whole = call->window;
     const int32_t across = blocks_in(whole.width);
     const int32_t total = across * blocks_in(whole.depth);
+    // The two sides of a torus's seam do not fade into each other, so each must see as far as the water runs.
+    const int32_t passes = ((const loam_erode_tool *)call->desc)->passes;
+    const int32_t rim = call->land->grid.domain == LOAM_DOMAIN_TORUS ? RIM + passes : RIM;
     bool done = true;
     // The groups do not depend on the number of threads, since a later one sees what an earlier one did.
     for (int32_t first = 0; done && first < total; first += BLOCKS_AT_ONCE) {
@@ -102,7 +105,7 @@ static bool run(const tool_call *call, loam_error *error)
             loam_window *window = &parts[i].call.window;
             block_span(whole.x, whole.width, (first + i) % across, &window->x, &window->width);
             block_span(whole.z, whole.depth, (first + i) / across, &window->z, &window->depth);
-            parts[i].area = window_widened(*window, RIM);
+            parts[i].area = window_widened(*window, rim);
         }
         done = lm_parallel_for(&host->jobs, count, erode_block, parts, error);
         for (int32_t i = 0; i < count; i++) {

@@ -67,6 +67,16 @@ static loam_rect reach_of(const order *task, const grid *shape)
                        {MIN(target.max.x, own.max.x), MIN(target.max.z, own.max.z)}};
 }
 
+// Beside a terrain's corner, a brush's square can hold samples that its circle does not.
+static bool is_clear_of_brush(const loam_target *target, const grid *shape, loam_window window)
+{
+    const loam_vec2 first = sample_place(shape, window.x, window.z);
+    const loam_vec2 last = sample_place(shape, window.x + window.width - 1, window.z + window.depth - 1);
+    const loam_vec3 centre = target->centre;
+    const loam_vec3 gap = {centre.x - CLAMP(centre.x, first.x, last.x), 0, centre.z - CLAMP(centre.z, first.z, last.z)};
+    return target->shape == LOAM_TARGET_BRUSH && vec3_length(gap) > target->radius * (1 + 1e-6);
+}
+
 static bool measure(order *task, const terrain *land, loam_error *error)
 {
     const grid *shape = &land->grid;
@@ -78,6 +88,13 @@ static bool measure(order *task, const terrain *land, loam_error *error)
     task->samples = (uint64_t)window.width * (uint64_t)window.depth;
     if (task->samples > LOAM_MAX_AREA) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the target is too large for one edit");
+    }
+    if (task->samples > 0 && is_clear_of_brush(&task->target, shape, window)) {
+        task->samples = 0;
+    }
+    if (task->samples > 0 && task->tool->effort) {
+        const double cell = MIN(shape->cell.x, shape->cell.z);
+        task->samples = MAX(task->samples, (uint64_t)MIN(task->tool->effort(task->desc, cell) / (cell * cell), 1e15));
     }
     const loam_transform transform = lm_terrain_transform(land);
     const height_range range = unpack_range(land->range);

@@ -21,6 +21,9 @@ typedef struct path {
 
 bool lm_path_check(const path_plan *plan, loam_error *error);
 
+/// The area of the bed and banks, counted as often as the line comes by, and never less than 8 cells wide.
+double lm_path_effort(const path_plan *plan, double cell);
+
 /// Holds the whole line with its bed and banks.
 loam_rect lm_path_footprint(const path_plan *plan);
 

@@ -78,6 +78,15 @@ bool lm_path_check(const path_plan *plan, loam_error *error)
     return FAIL(error, LOAM_ERROR_ARGUMENT, "points must not all lie in one place");
 }
 
+double lm_path_effort(const path_plan *plan, double cell)
+{
+    double length = 0;
+    for (int32_t i = 0; i < stretch_count(plan); i++) {
+        length += MAX(stretch_at(plan, i).length, cell);
+    }
+    return length * MAX(plan->width + 2 * plan->banks, 8 * cell);
+}
+
 loam_rect lm_path_footprint(const path_plan *plan)
 {
     loam_rect bounds = EMPTY_RECT;

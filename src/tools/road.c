@@ -34,6 +34,12 @@ static loam_rect footprint(const void *desc, loam_rect target)
     return lm_path_footprint(&cut.plan);
 }
 
+static double effort(const void *desc, double cell)
+{
+    const path_cut cut = cut_of(desc);
+    return lm_path_effort(&cut.plan, cell);
+}
+
 static bool run(const tool_call *call, loam_error *error)
 {
     const path_cut cut = cut_of(call->desc);
@@ -44,4 +50,5 @@ const tool lm_road_tool = {
     {"road", "Cut and fill an evenly graded road along points", HEIGHTFIELDS, ANY_TARGET, &table},
     .check = check,
     .footprint = footprint,
+    .effort = effort,
     .run = run};

@@ -83,7 +83,7 @@ static void clear_water(const tool_row *row)
         // The last coarse sample of a terrain may lie beyond its edge, and then goes with the samples before it.
         const bool is_edge_x = x == end.x;
         const bool is_edge_z = z == end.z;
-        for (int32_t channel = LOAM_CHANNEL_FLOW; channel <= LOAM_CHANNEL_SEDIMENT; channel++) {
+        for (loam_channel channel = LOAM_CHANNEL_FLOW; channel <= LOAM_CHANNEL_SEDIMENT; channel++) {
             uint8_t *coarse = row->ground->planes[channel];
             if (coarse && (x % span == 0 || is_edge_x) && (z % span == 0 || is_edge_z)) {
                 coarse[(z + span - 1) / span * channel_side(channel) + (x + span - 1) / span] = 0;

@@ -21,6 +21,8 @@ typedef struct tool {
     bool (*check)(const void *desc, loam_error *error);
     /// The ground that the tool's own parameters confine it to, falloff included. May be NULL.
     loam_rect (*footprint)(const void *desc, loam_rect target_bounds);
+    /// Square metres that it works through, where that can be far more than it touches. May be NULL.
+    double (*effort)(const void *desc, double cell);
     bool (*run)(const tool_call *call, loam_error *error);
 } tool;
 

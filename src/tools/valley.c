@@ -32,6 +32,12 @@ static loam_rect footprint(const void *desc, loam_rect target)
     return lm_path_footprint(&plan);
 }
 
+static double effort(const void *desc, double cell)
+{
+    const path_plan plan = plan_of(desc);
+    return lm_path_effort(&plan, cell);
+}
+
 static bool run(const tool_call *call, loam_error *error)
 {
     const path_cut cut = {.plan = plan_of(call->desc), .only_lowers = true, .layer = LOAM_LAYER_NONE};
@@ -41,4 +47,5 @@ static bool run(const tool_call *call, loam_error *error)
 const tool lm_valley_tool = {{"valley", "Cut a flat-bedded valley along points", HEIGHTFIELDS, ANY_TARGET, &table},
                              .check = check,
                              .footprint = footprint,
+                             .effort = effort,
                              .run = run};

@@ -138,6 +138,40 @@ TEST(a_late_joiner_reaches_the_servers_hash_and_follows_edits_and_undos)
     }
 }
 
+TEST(a_delta_that_follows_a_missed_one_is_refused)
+{
+    loam_world *server = open_shipped();
+    loam_world *player = open_shipped();
+    edit(server, "raise", 64, 30);
+    const uint64_t missed = loam_world_get_stats(server).revision;
+    edit(server, "raise", 90, 30);
+    const loam_delta second = delta_of(server, missed, NULL);
+    loam_error error = {0};
+    require(!loam_delta_apply(player, second.bytes, second.size, &error));
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "missed a delta");
+    loam_delta_free(server, second);
+    loam_world_destroy(server);
+    loam_world_destroy(player);
+}
+
+TEST(a_save_game_crosses_between_a_generated_folder_and_the_same_land_made_on_demand)
+{
+    loam_generate_desc desc = loam_generate_defaults();
+    desc.size = (loam_vec2){300, 300};
+    const test_path path = scratch_path("level.loam");
+    loam_world *lazy = loam_world_open_generated(path.text, &desc, NULL, NULL, NULL);
+    require(loam_generate_folder(path.text, &desc, NULL, NULL, NULL));
+    loam_world *stored = loam_world_open_generated(path.text, &desc, NULL, NULL, NULL);
+    edit(lazy, "raise", 0, 0);
+    send(lazy, stored, 0, NULL);
+    edit(stored, "lower", 100, 100);
+    send(stored, lazy, 0, NULL);
+    assert_near(loam_height_at(lazy, first, 0, 0), loam_height_at(stored, first, 0, 0), 0);
+    assert_near(loam_height_at(lazy, first, 100, 100), loam_height_at(stored, first, 100, 100), 0);
+    loam_world_destroy(lazy);
+    loam_world_destroy(stored);
+}
+
 TEST(a_delta_of_another_base_or_with_any_damage_is_refused)
 {
     loam_world *game = open_shipped();
@@ -168,6 +202,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_save_slots_each_bring_back_their_own_game_and_read_no_ground),
         cmocka_unit_test(a_late_joiner_reaches_the_servers_hash_and_follows_edits_and_undos),
+        cmocka_unit_test(a_delta_that_follows_a_missed_one_is_refused),
+        cmocka_unit_test(a_save_game_crosses_between_a_generated_folder_and_the_same_land_made_on_demand),
         cmocka_unit_test(a_delta_of_another_base_or_with_any_damage_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -109,7 +109,7 @@ TEST(a_world_opens_as_it_was_saved)
     require(loam_terrain_free(world, plain_add(world, &ring), NULL));
     const loam_terrain third = plain_add(world, &ring);
     loam_properties properties = loam_properties_defaults();
-    memcpy(properties.name, "\"île\" /* 2 */", sizeof "\"île\" /* 2 */");
+    memcpy(properties.name, "\"île\" /* 2 */ \\", sizeof "\"île\" /* 2 */ \\");
     properties.position = (loam_vec3){0.1 + 0.2, 1.0 / 3, -1e11 - 0.001};
     require(loam_terrain_set_properties(world, third, &properties, NULL));
     const test_path path = scratch_path("a wörld.loam");
@@ -347,6 +347,29 @@ TEST(a_lost_region_is_named_and_the_rest_works_and_no_save_hides_it)
     plain_free(&field);
 }
 
+TEST(a_lost_coarse_region_is_rebuilt_from_the_ground_beneath)
+{
+    plain_field field = hills(300, 200);
+    const test_path path = saved_field("coarse.loam", &field);
+    int rebuilt = 0;
+    for (int index = 0; index < 4; index++) {
+        test_path region;
+        assert_int_equal(data_files(path, ".region", index, &region), 4);
+        require(rename(region.text, scratch_path("aside").text) == 0 && !loam_world_check(path.text, NULL, NULL));
+        loam_world *world = open_world(path.text, NULL);
+        if (loam_ground_at(world, first, 9, 9).status == LOAM_EXACT) {
+            assert_same_ground(world, first, &field);
+            save(world, path.text);
+            assert_int_equal(size_of(region.text), size_of(scratch_path("aside").text));
+            rebuilt++;
+        }
+        loam_world_destroy(world);
+        require(rename(scratch_path("aside").text, region.text) == 0);
+    }
+    assert_int_equal(rebuilt, 3);
+    plain_free(&field);
+}
+
 static void write_text(test_path path, const char *text)
 {
     require(loam_system_files().write(NULL, path.text, text, strlen(text), NULL));
@@ -470,6 +493,7 @@ int main(void)
         cmocka_unit_test(two_hundred_kills_while_saving_each_leave_a_whole_world_and_no_lock),
         cmocka_unit_test(any_changed_or_missing_byte_is_found_by_check),
         cmocka_unit_test(a_lost_region_is_named_and_the_rest_works_and_no_save_hides_it),
+        cmocka_unit_test(a_lost_coarse_region_is_rebuilt_from_the_ground_beneath),
         cmocka_unit_test(missing_newer_and_foreign_folders_are_refused_by_name),
         cmocka_unit_test(a_reader_keeps_its_files_and_a_second_writer_is_refused),
         cmocka_unit_test(undo_reaches_back_past_a_save_that_removed_the_old_files),

@@ -8,6 +8,10 @@ enum {
     SIDE = 2100
 };
 
+/// Metres by which the coarsest level can be off: 2 for the ripples, 1.5 for the swell's bend across 64 cells, and 2.5
+/// in the last cells, which are short.
+#define COARSEST_ERROR 6.0
+
 static const loam_terrain first = {1};
 
 static double swell(void *context, double x, double z)
@@ -98,6 +102,8 @@ TEST(two_distant_viewers_each_get_full_detail_and_the_rest_is_coarse)
     const loam_ground far = loam_ground_at(world, LOAM_WHOLE_WORLD, 1500, 300);
     assert_int_equal(far.status, LOAM_COARSE);
     assert_near(far.point.y, swell(NULL, 1500, 300), 2.5);
+    const loam_ray skimming = {{800, 40.9, 100}, {0, 0, 1}, 100};
+    assert_int_equal(loam_cast_ray(world, first, skimming).status, LOAM_COARSE_MISS);
     assert_int_equal(loam_layers_at(world, first, 300, 1500).status, LOAM_COARSE);
     loam_stream_finish(world);
     require(loam_ground_is_ready(world, first, 1000.5, 1000.5));
@@ -118,12 +124,12 @@ TEST(a_flight_never_reads_on_the_games_thread_never_finds_a_gap_and_keeps_the_bu
         require(loam_stream_update(world, &viewer, 1, 0.002, NULL));
         const double x = random_between(&seed, 0, SIDE - 1);
         const double z = random_between(&seed, 0, SIDE - 1);
-        assert_near(loam_height_at(world, first, x, z), swell(NULL, x, z), 3);
+        assert_near(loam_height_at(world, first, x, z), swell(NULL, x, z), COARSEST_ERROR);
         const loam_vec3 target = {x, -50, z};
         const loam_hit hit =
             loam_cast_ray(world, first, (loam_ray){viewer.position, vec3_subtract(target, viewer.position), INFINITY});
         require(hit.status == LOAM_EXACT || hit.status == LOAM_COARSE);
-        assert_near(hit.point.y, swell(NULL, hit.point.x, hit.point.z), 3);
+        assert_near(hit.point.y, swell(NULL, hit.point.x, hit.point.z), COARSEST_ERROR);
         require(loam_world_get_stats(world).resident_bytes < desc.memory_budget + (256 << 10));
     }
     assert_int_equal(files.reads_on_game_thread, 0);

@@ -235,6 +235,28 @@ TEST(a_cancelled_creation_leaves_nothing)
     loam_world_destroy(world);
 }
 
+static bool stop_editing(void *context, const char *task, double done)
+{
+    (void)context;
+    (void)done;
+    return strcmp(task, "editing") != 0;
+}
+
+TEST(a_cancelled_edit_changes_nothing)
+{
+    loam_world_desc host = loam_world_defaults();
+    host.progress.report = stop_editing;
+    loam_world *world = loam_world_create(&host, NULL);
+    plain_field field = plain_level(2000, 1200);
+    const loam_terrain terrain = plain_add(world, &field);
+    loam_error error = {0};
+    require(!loam_apply_raise(world, terrain, loam_whole(), NULL, &error));
+    assert_error(&error, LOAM_ERROR_CANCELLED, "editing");
+    assert_near(info_of(world, terrain).high, 0, 0);
+    loam_world_destroy(world);
+    plain_free(&field);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -246,6 +268,7 @@ int main(void)
         cmocka_unit_test(a_freed_handle_is_reported_once_and_never_reused),
         cmocka_unit_test(bad_input_is_named_and_changes_nothing),
         cmocka_unit_test(a_cancelled_creation_leaves_nothing),
+        cmocka_unit_test(a_cancelled_edit_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,6 +52,7 @@ TEST(a_bad_edit_is_named_with_its_place_and_nothing_changes)
         {"[{'tool': 'road', 'points': [[1, 1], [2]]}]", "item 2 of points"},
         {"[{'tool': 'raise', 'brush': [1, 1, 0]}]", "radius"},
         {"[{'tool': 'raise', 'brush': [500, 1, 9]}]", "misses the terrain"},
+        {"[{'tool': 'raise', 'brush': [106, 106, 8]}]", "misses the terrain"},
         {"[{'tool': 'biome', 'name': 'forest'}]", "needs a brush"},
         {"[{'tool': 'raise', 'terrain': 'moon'}]", "no terrain is named 'moon'"},
         {"[{'tool': 'raise', 'amount': 6e6}, {'tool': 'raise', 'amount': 6e6}]", "edit 2: raise: the height of sample"},
@@ -88,6 +89,11 @@ TEST(a_batch_tells_its_reach_before_and_its_changes_after)
     require(loam_batch_add(batch, &edit, NULL));
     edit.target = loam_whole();
     loam_error error = {0};
+    require(!loam_batch_add(batch, &edit, &error));
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "its limit is 200");
+
+    edit = loam_edit_of(shop.land, "road", loam_brush(50, 50, 2), NULL);
+    edit.words = (const char *const[]){"points", "0,0 100,100 0,1", NULL};
     require(!loam_batch_add(batch, &edit, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "its limit is 200");
 
