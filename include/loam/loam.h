@@ -16,6 +16,7 @@
 #include "hooks.h"
 #include "layers.h"
 #include "mesh.h"
+#include "motion.h"
 #include "noise.h"
 #include "query.h"
 #include "scatter.h"

@@ -1,0 +1,61 @@
+// Moving over the ground without a physics engine: swept spheres and capsules, and a walker made of them.
+//
+// These are queries like those of query.h, and take LOAM_WHOLE_WORLD too, but they always wait for their ground.
+#ifndef LOAM_MOTION_H
+#define LOAM_MOTION_H
+
+#include "base.h"
+#include "fields.h"
+#include "query.h"
+
+/// All points within `radius` of a segment. With both ends at one place it is a sphere.
+typedef struct loam_capsule {
+    loam_vec3 from, to;
+    double radius;
+} loam_capsule;
+
+/// Without a contact, the numbers are NaN and the terrain's id is 0.
+typedef struct loam_contact {
+    loam_status status;
+    loam_terrain terrain;
+    double fraction;  ///< Of the motion that is free, from 0 to 1.
+    double depth;     ///< Above 0 where the shape overlaps the ground before it moves. It is the deepest overlap.
+    loam_vec3 point;  ///< On the ground.
+    loam_vec3 normal; ///< From that point towards the shape.
+} loam_contact;
+
+/// Where a shape first touches the ground, from above or below, as it is moved by `motion` metres. A motion of zero
+/// tests for overlap. The shape may be up to 1024 cells across, and the motion up to LOAM_RAY_REACH cells long.
+LOAM_API loam_contact loam_sweep_capsule(const loam_world *world, loam_terrain terrain, loam_capsule capsule,
+                                         loam_vec3 motion);
+LOAM_API loam_contact loam_sweep_sphere(const loam_world *world, loam_terrain terrain, loam_vec3 centre, double radius,
+                                        loam_vec3 motion);
+
+/// An upright capsule that walks, steps, slides and falls. The caller owns it, and may change any member.
+typedef struct loam_walker {
+    uint32_t struct_size;
+    bool on_ground;
+    loam_vec3 position; ///< Of its lowest point.
+    double climb;       ///< Metres a second upwards, while it is not on the ground. Set it above 0 to jump.
+    double radius;      ///< The default is 0.35 m.
+    double height;      ///< The default is 1.8 m.
+    double slope_limit; ///< Degrees. It cannot climb steeper ground, and slides down it. The default is 50.
+    double step_height; ///< It steps up and down ledges as high as this. The default is 0.4 m.
+    double gravity;     ///< The default is 9.81.
+} loam_walker;
+
+LOAM_API void loam_walker_init(loam_walker *walker, size_t size);
+LOAM_API const loam_fields *loam_walker_fields(void);
+
+static inline loam_walker loam_walker_defaults(void)
+{
+    loam_walker walker;
+    loam_walker_init(&walker, sizeof walker);
+    return walker;
+}
+
+/// Walks at `velocity` metres a second, for up to 10 `seconds`. A walker that an edit has buried is lifted out.
+LOAM_API bool loam_walker_move(const loam_world *world, loam_terrain terrain, loam_walker *walker, loam_vec2 velocity,
+                               double seconds, loam_error *error);
+
+#endif
