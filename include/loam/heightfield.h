@@ -48,6 +48,12 @@ static inline loam_heightfield_desc loam_heightfield_defaults(void)
 /// Adds a terrain that keeps every height exactly. Returns a handle with id 0 on failure.
 LOAM_API loam_terrain loam_heightfield_create(loam_world *world, const loam_heightfield_desc *desc, loam_error *error);
 
+/// Replaces a terrain by one with other counts or spacing, as one undo step, and returns its handle; id 0 on failure.
+/// Each sample keeps its index and all its channels, new ground repeats the edge, and a new spacing stretches the land
+/// about its local origin. The record of how it was generated is lost. With `properties` NULL they stay as they are.
+LOAM_API loam_terrain loam_heightfield_resize(loam_world *world, loam_terrain terrain, loam_extent samples,
+                                              loam_vec2 cell, const loam_properties *properties, loam_error *error);
+
 /// Copies width x depth heights out. The window may reach past the terrain: bounded land repeats its edge, and a
 /// torus wraps. A hole sample keeps a height like any other.
 LOAM_API bool loam_read_heights(const loam_world *world, loam_terrain terrain, loam_window window, float *heights,

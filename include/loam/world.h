@@ -51,6 +51,9 @@ LOAM_API void loam_world_destroy(loam_world *world);
 /// folder, and is its only writer until it is destroyed or saved elsewhere.
 LOAM_API bool loam_world_save(loam_world *world, const char *path, loam_error *error);
 
+/// As loam_world_save, for a backup: the world keeps the folder that it has.
+LOAM_API bool loam_world_save_copy(loam_world *world, const char *path, loam_error *error);
+
 /// Reads, decodes and verifies every stored byte of a world folder. Each damaged or missing file is named through
 /// the log hook of `desc`, and the error gives their number.
 LOAM_API bool loam_world_check(const char *path, const loam_world_desc *desc, loam_error *error);

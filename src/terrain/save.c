@@ -201,7 +201,7 @@ static void settle(saving *work)
     lm_folder_sweep(&work->target->folder, work->kept, work->kept_count);
 }
 
-bool loam_world_save(loam_world *world, const char *path, loam_error *error)
+static bool save(loam_world *world, const char *path, bool is_copy, loam_error *error)
 {
     if (!lm_world_begin_writing(world, error)) {
         return false;
@@ -209,7 +209,10 @@ bool loam_world_save(loam_world *world, const char *path, loam_error *error)
     saving work = {.world = world};
     const bool done = choose_target(&work, path, error) && check_for_other_writers(&work, error) &&
                       write_regions(&work, error) && write_manifest(&work, error);
-    if (done) {
+    if (done && is_copy && work.target != world->folder) {
+        lm_folder_sweep(&work.target->folder, work.kept, work.kept_count);
+        lm_folder_stop_writing(&work.target->folder);
+    } else if (done) {
         settle(&work);
     } else if (work.target) {
         lm_folder_abandon(&work.target->folder);
@@ -225,4 +228,14 @@ bool loam_world_save(loam_world *world, const char *path, loam_error *error)
     lm_shared_folder_assign(world, &work.target, NULL);
     lm_world_end_writing(world);
     return done;
+}
+
+bool loam_world_save(loam_world *world, const char *path, loam_error *error)
+{
+    return save(world, path, false, error);
+}
+
+bool loam_world_save_copy(loam_world *world, const char *path, loam_error *error)
+{
+    return save(world, path, true, error);
 }
