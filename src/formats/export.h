@@ -33,7 +33,7 @@ bool lm_export_images(export_job *job, image_form form, loam_error *error);
 bool lm_export_texture(export_job *job, loam_error *error);
 
 /// Adds that PNG to what a sink holds.
-bool lm_texture_write(const export_job *job, file_sink *sink, loam_error *error);
+bool lm_colour_texture_write(const export_job *job, file_sink *sink, loam_error *error);
 
 bool lm_export_document(export_job *job, loam_error *error);
 

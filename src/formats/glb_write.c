@@ -272,7 +272,7 @@ static bool write_file(glb_writer *writer, loam_error *error)
     header.json_size = (uint32_t)(sink->size - sizeof header);
     const uint64_t data_start = sink->size + sizeof data_header;
     if (!lm_sink_append(sink, &data_header, sizeof data_header, error) || !copy_data(writer, error) ||
-        !lm_texture_write(writer->file->job, sink, error)) {
+        !lm_colour_texture_write(writer->file->job, sink, error)) {
         return false;
     }
     const uint32_t used = (uint32_t)(sink->size - data_start);

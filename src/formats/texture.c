@@ -45,7 +45,7 @@ static int32_t usual_side(int32_t samples)
     return side;
 }
 
-bool lm_texture_write(const export_job *job, file_sink *sink, loam_error *error)
+bool lm_colour_texture_write(const export_job *job, file_sink *sink, loam_error *error)
 {
     const loam_extent given = job->desc.resolution;
     texture baked = {job, loam_colormap_defaults(), NULL};
@@ -68,7 +68,7 @@ bool lm_texture_write(const export_job *job, file_sink *sink, loam_error *error)
 bool lm_export_texture(export_job *job, loam_error *error)
 {
     file_sink sink;
-    const bool done = lm_sink_open(&sink, job->path, error) && lm_texture_write(job, &sink, error) &&
+    const bool done = lm_sink_open(&sink, job->path, error) && lm_colour_texture_write(job, &sink, error) &&
                       lm_sink_finish(&sink, error) && lm_sink_publish(&sink, error);
     lm_sink_discard(&sink);
     return done;
