@@ -3,9 +3,10 @@
 
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libzstd-dev libxxhash-dev libcjson-dev
     libpng-dev libtiff-dev libopenexr-dev libegl-dev libgles-dev libstb-dev
+    g++ libimgui-dev fonts-roboto-unhinted libsdl2-dev
     g++ libtinygltf-dev libmeshoptimizer-dev)
 DRAW_PACKAGES=(libegl-mesa0 libgl1-mesa-dri)
-TEST_PACKAGES=(libcmocka-dev g++ gdal-bin libsdl2-dev xvfb xauth)
+TEST_PACKAGES=(libcmocka-dev gdal-bin xvfb xdotool libsdl2-dev xvfb xauth)
 PLATFORM_PACKAGES=(clang emscripten nodejs dpkg-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck)

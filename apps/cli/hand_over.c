@@ -18,6 +18,6 @@ int hand_over(const char *sibling, char **words)
     const char *command = words[1];
     words[1] = path;
     execvp(path, words + 1);
-    return cli_failure("'loam %s' needs the program %s, which cannot be run: %s; build with -DLOAM_RENDER=ON", command,
-                       path, strerror(errno));
+    return cli_failure("'loam %s' needs the program %s, which cannot be run: %s; build with -D%s=ON", command, path,
+                       strerror(errno), strcmp(command, "edit") == 0 ? "LOAM_EDITOR" : "LOAM_RENDER");
 }

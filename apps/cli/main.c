@@ -19,6 +19,7 @@ static const struct {
     {"set", command_set, NULL, "Change a terrain's properties"},
     {"render", NULL, "loam-render", "Draw a world into a PNG"},
     {"check", command_check, NULL, "Verify every stored byte"},
+    {"edit", NULL, "loam-edit", "Walk a world and change it, in a window"},
 };
 
 static void print_usage(FILE *stream)

@@ -1,0 +1,70 @@
+// Adding terrains, from the generator or from a file.
+#include "editor.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// A second terrain gets a name of its own, by which the command line can tell the two apart.
+static loam_properties named(const loam_world *world, const char *stem, size_t length)
+{
+    loam_properties properties = loam_properties_defaults();
+    snprintf(properties.name, sizeof properties.name, "%.*s", (int)length, stem);
+    for (int number = 2; loam_terrain_find(world, properties.name).id != 0; number++) {
+        snprintf(properties.name, sizeof properties.name, "%.*s%d", (int)length, stem, number);
+    }
+    return properties;
+}
+
+static void finish_adding(editor *ed, bool succeeded)
+{
+    if (succeeded) {
+        editor_select(ed, ed->made);
+        viewer_frame(&ed->viewer, ed->world, ed->made);
+    }
+}
+
+static bool run_generate(void *context, loam_error *error)
+{
+    editor *ed = context;
+    const loam_properties properties = named(ed->world, "terrain", strlen("terrain"));
+    loam_generate_desc desc = *(const loam_generate_desc *)ed->generator.values;
+    desc.properties = &properties;
+    ed->made = loam_generate(ed->world, &desc, error);
+    return ed->made.id != 0;
+}
+
+const char *creation_problem(const editor *ed)
+{
+    const char *problem = form_problem(&ed->generator);
+    return problem || ed->preview.problem.code == LOAM_OK ? problem : ed->preview.problem.message;
+}
+
+void creation_generate(editor *ed)
+{
+    static const task generating = {"Generating", run_generate, finish_adding, .is_undoable = true};
+    if (!form_problem(&ed->generator) && editor_take_turn(ed)) {
+        editor_start(ed, &generating);
+    }
+}
+
+static bool run_import(void *context, loam_error *error)
+{
+    editor *ed = context;
+    const char *name = path_name(ed->import_path.text);
+    const size_t length = strcspn(name, ".");
+    const bool fits = length < LOAM_NAME_SIZE - 12;
+    const loam_properties properties = named(ed->world, fits ? name : "terrain", fits ? length : strlen("terrain"));
+    loam_import_desc desc = *(const loam_import_desc *)ed->importer.values;
+    // A terrain document brings its own properties.
+    desc.properties = strstr(name, ".json") ? NULL : &properties;
+    ed->made = loam_import(ed->world, ed->import_path.text, &desc, error);
+    return ed->made.id != 0;
+}
+
+void creation_import(editor *ed)
+{
+    static const task importing = {"Importing", run_import, finish_adding, .is_undoable = true};
+    if (!form_problem(&ed->importer) && editor_take_turn(ed)) {
+        editor_start(ed, &importing);
+    }
+}

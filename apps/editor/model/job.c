@@ -1,0 +1,51 @@
+#include "job.h"
+
+static _Thread_local job *running;
+
+static void *work_on(void *context)
+{
+    job *work = running = context;
+    work->succeeded = work->run(work->context, &work->error);
+    running = NULL;
+    work->has_ended = true;
+    return NULL;
+}
+
+void job_start(job *work, job_function *run, void *context)
+{
+    work->run = run;
+    work->context = context;
+    work->has_ended = work->is_cancelled = false;
+    work->done = -1;
+    work->has_thread = pthread_create(&work->thread, NULL, work_on, work) == 0;
+    if (!work->has_thread) {
+        work_on(work);
+    }
+}
+
+bool job_collect(job *work, bool wait)
+{
+    if (!work->run || !(wait || work->has_ended)) {
+        return false;
+    }
+    if (work->has_thread) {
+        pthread_join(work->thread, NULL);
+    }
+    work->run = NULL;
+    return true;
+}
+
+static bool report(void *context, const char *task, double done)
+{
+    (void)context;
+    (void)task;
+    if (running) {
+        running->done = done;
+    }
+    return !running || !running->is_cancelled;
+}
+
+loam_progress job_progress(void)
+{
+    return (loam_progress){.report = report};
+}

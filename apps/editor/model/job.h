@@ -1,0 +1,29 @@
+// One long call on a thread of its own, so that the window keeps drawing.
+#pragma once
+
+#include <loam/loam.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef bool job_function(void *context, loam_error *error);
+
+typedef struct job {
+    job_function *run; ///< NULL while there is no job.
+    void *context;
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool has_ended, is_cancelled;
+    _Atomic double done; ///< From 0 to 1, or negative where the call does not say.
+    bool succeeded;
+    loam_error error;
+} job;
+
+/// Where no thread can be had, the work is done before it returns.
+void job_start(job *work, job_function *run, void *context);
+
+/// True once for each job, when it has ended. Its outcome can then be read.
+bool job_collect(job *work, bool wait);
+
+/// For a world's settings: reports to whichever job makes the call, and lets that job be cancelled.
+loam_progress job_progress(void);

@@ -1,0 +1,255 @@
+#include "viewer.h"
+
+#include "vectors.h"
+
+#define FIELD_OF_VIEW 50.0
+#define WALKING_SPEED 4.5
+#define JUMP_SPEED 4.5
+#define HASTE 3.0
+
+enum {
+    LANDING_TRIES = 1500
+};
+
+static const loam_vec3 UP = {0, 1, 0};
+
+static loam_vec3 direction_of(double heading, double pitch)
+{
+    const double level = cos(pitch * DEGREE);
+    return (loam_vec3){sin(heading * DEGREE) * level, sin(pitch * DEGREE), -cos(heading * DEGREE) * level};
+}
+
+static loam_vec3 ahead(const viewer *view)
+{
+    return direction_of(view->heading, view->pitch);
+}
+
+static loam_vec3 rightwards(const viewer *view)
+{
+    return direction_of(view->heading + 90, 0);
+}
+
+static loam_vec3 upwards(const viewer *view)
+{
+    return direction_of(view->heading, view->pitch + 90);
+}
+
+// The picture's height, one metre from the eye.
+static double picture_height(void)
+{
+    return 2 * tan(FIELD_OF_VIEW / 2 * DEGREE);
+}
+
+viewer viewer_make(void)
+{
+    return (viewer){.gait = GAIT_ORBIT,
+                    .eye = {0, 100, 300},
+                    .pitch = 8,
+                    .distance = 300,
+                    .aspect = 1.5,
+                    .walker = loam_walker_defaults()};
+}
+
+loam_camera viewer_camera(const viewer *view)
+{
+    loam_camera camera = loam_camera_defaults();
+    camera.eye = view->eye;
+    camera.look = moved(view->eye, ahead(view), 100);
+    camera.field_of_view = FIELD_OF_VIEW;
+    return camera;
+}
+
+loam_ray viewer_ray(const viewer *view, spot place)
+{
+    const loam_vec3 across = moved(ahead(view), rightwards(view), (place.x - 0.5) * picture_height() * view->aspect);
+    return (loam_ray){view->eye, moved(across, upwards(view), (0.5 - place.y) * picture_height()), INFINITY};
+}
+
+bool viewer_project(const viewer *view, loam_vec3 point, spot *place)
+{
+    const loam_vec3 offset = moved(point, view->eye, -1);
+    const double depth = dot(offset, ahead(view));
+    *place = (spot){0.5 + dot(offset, rightwards(view)) / (depth * picture_height() * view->aspect),
+                    0.5 - dot(offset, upwards(view)) / (depth * picture_height())};
+    return depth > 0.1;
+}
+
+static loam_hit look_ahead(const viewer *view, const loam_world *world)
+{
+    return loam_cast_ray(world, LOAM_WHOLE_WORLD, viewer_ray(view, (spot){0.5, 0.5}));
+}
+
+void viewer_frame(viewer *view, const loam_world *world, loam_terrain terrain)
+{
+    loam_camera camera = viewer_camera(view);
+    if (loam_camera_frame(&camera, world, terrain, view->aspect, NULL)) {
+        const loam_vec3 way = moved(camera.look, camera.eye, -1);
+        view->gait = GAIT_ORBIT;
+        view->eye = camera.eye;
+        view->distance = distance_between(camera.eye, camera.look);
+        view->heading = atan2(way.x, -way.z) / DEGREE;
+        view->pitch = asin(way.y / view->distance) / DEGREE;
+    }
+}
+
+static bool is_dry_footing(const loam_world *world, const loam_ground *ground)
+{
+    loam_properties properties = loam_properties_defaults();
+    if (ground->slope > 0.1 || !loam_terrain_get_properties(world, ground->terrain, &properties, NULL)) {
+        return false;
+    }
+    const bool is_above_sea = ground->point.y >= properties.look.sea_level || properties.water.sea == LOAM_SEA_NONE;
+    return is_above_sea && loam_water_depth_at(world, ground->terrain, ground->point.x, ground->point.z) == 0;
+}
+
+// Searches a widening spiral. Where nothing is dry it settles for the nearest ground.
+static bool find_landing(const loam_world *world, loam_vec3 near, double reach, loam_vec3 *landing)
+{
+    bool has_ground = false;
+    for (int32_t i = 0; i < LANDING_TRIES; i++) {
+        const loam_vec3 place = moved(near, direction_of(137.508 * i, 0), reach * pow((double)i / LANDING_TRIES, 2));
+        const loam_ground ground = loam_ground_at(world, LOAM_WHOLE_WORLD, place.x, place.z);
+        if (ground.status == LOAM_EXACT && is_dry_footing(world, &ground)) {
+            *landing = ground.point;
+            return true;
+        }
+        if (ground.status == LOAM_EXACT && !has_ground) {
+            *landing = ground.point;
+            has_ground = true;
+        }
+    }
+    return has_ground;
+}
+
+static bool start_walking(viewer *view, const loam_world *world, loam_terrain terrain)
+{
+    loam_terrain_info info = loam_terrain_info_defaults();
+    if (!loam_terrain_get_info(world, terrain, &info, NULL)) {
+        return false;
+    }
+    loam_vec3 near = view->gait == GAIT_ORBIT ? moved(view->eye, ahead(view), view->distance) : view->eye;
+    if (info.domain == LOAM_DOMAIN_BOUNDED && loam_ground_at(world, LOAM_WHOLE_WORLD, near.x, near.z).status) {
+        near = moved(info.bounds.min, moved(info.bounds.max, info.bounds.min, -1), 0.5);
+    }
+    const double reach = info.domain == LOAM_DOMAIN_ENDLESS ? 4000 : fmax(info.size.x, info.size.z);
+    view->walker = loam_walker_defaults();
+    if (!find_landing(world, near, reach, &view->walker.position)) {
+        return false;
+    }
+    view->eye = moved(view->walker.position, UP, EYE_HEIGHT);
+    view->pitch = -5;
+    view->is_landing = true;
+    return true;
+}
+
+bool viewer_set_gait(viewer *view, const loam_world *world, loam_terrain terrain, gait wanted)
+{
+    if (wanted == view->gait) {
+        return true;
+    }
+    if (wanted == GAIT_WALK && !start_walking(view, world, terrain)) {
+        return false;
+    }
+    if (wanted == GAIT_ORBIT && view->gait == GAIT_WALK) {
+        view->pitch = -30;
+        view->distance = 60;
+        view->eye = moved(view->walker.position, ahead(view), -view->distance);
+    } else if (wanted == GAIT_ORBIT) {
+        const loam_hit hit = look_ahead(view, world);
+        view->distance = hit.status == LOAM_EXACT ? hit.distance : view->distance;
+    }
+    view->gait = wanted;
+    return true;
+}
+
+void viewer_turn(viewer *view, double right_degrees, double up_degrees)
+{
+    const loam_vec3 pivot = moved(view->eye, ahead(view), view->distance);
+    view->heading = fmod(view->heading + right_degrees, 360);
+    view->pitch = clamp(view->pitch + up_degrees, -89, 89);
+    if (view->gait == GAIT_ORBIT) {
+        view->eye = moved(pivot, ahead(view), -view->distance);
+    }
+}
+
+void viewer_pan(viewer *view, spot shift)
+{
+    if (view->gait != GAIT_WALK) {
+        const double metres = view->distance * picture_height();
+        view->eye = moved(view->eye, rightwards(view), -shift.x * metres * view->aspect);
+        view->eye = moved(view->eye, direction_of(view->heading, 0),
+                          shift.y * metres / fmax(0.3, fabs(sin(view->pitch * DEGREE))));
+    }
+}
+
+void viewer_zoom(viewer *view, const loam_world *world, double notches)
+{
+    if (view->gait != GAIT_WALK) {
+        const loam_hit hit = look_ahead(view, world);
+        const double before = hit.status == LOAM_EXACT ? hit.distance : view->distance;
+        view->distance = clamp(before * pow(0.85, notches), 2, 1e6);
+        view->eye = moved(view->eye, ahead(view), before - view->distance);
+    }
+}
+
+static loam_vec3 level_wish(const viewer *view, steering keys)
+{
+    const double length = fmax(1, hypot(keys.forward, keys.right));
+    const loam_vec3 wish = moved((loam_vec3){0}, direction_of(view->heading, 0), keys.forward / length);
+    return moved(wish, rightwards(view), keys.right / length);
+}
+
+static bool walk(viewer *view, const loam_world *world, steering keys, double seconds)
+{
+    loam_walker next = view->walker;
+    const loam_vec3 feet = next.position;
+    if (view->is_landing && !loam_ground_is_ready(world, LOAM_WHOLE_WORLD, feet.x, feet.z)) {
+        return true;
+    }
+    view->is_landing = false;
+    const loam_ground ground = loam_ground_at(world, LOAM_WHOLE_WORLD, feet.x, feet.z);
+    if (ground.status != LOAM_EXACT) {
+        view->gait = GAIT_FLY;
+        return true;
+    }
+    const loam_vec3 wish = level_wish(view, keys);
+    const double speed = WALKING_SPEED * (keys.is_fast ? HASTE : 1) * clamp(1 - 1.5 * ground.slope, 0.4, 1);
+    next.climb = keys.up > 0 && next.on_ground ? JUMP_SPEED : next.climb;
+    loam_walker stayed = next;
+    loam_walker_move(world, LOAM_WHOLE_WORLD, &next, (loam_vec2){wish.x * speed, wish.z * speed}, seconds, NULL);
+    // There is nothing to fall onto past the edge of the land or in a hole, so the walker stops at the brink.
+    if (loam_ground_at(world, LOAM_WHOLE_WORLD, next.position.x, next.position.z).status != LOAM_EXACT) {
+        loam_walker_move(world, LOAM_WHOLE_WORLD, &stayed, (loam_vec2){0}, seconds, NULL);
+        next = stayed;
+    }
+    view->walker = next;
+    if (distance_between(view->eye, moved(next.position, UP, EYE_HEIGHT)) > 1e-4) {
+        view->eye = moved(next.position, UP, EYE_HEIGHT);
+    }
+    return !next.on_ground;
+}
+
+static void fly(viewer *view, const loam_world *world, steering keys, double seconds)
+{
+    const double altitude = view->eye.y - loam_ground_at(world, LOAM_WHOLE_WORLD, view->eye.x, view->eye.z).point.y;
+    const double scale = view->gait == GAIT_ORBIT || isnan(altitude) ? view->distance / 2 : fabs(altitude);
+    const double metres = fmax(15, scale) * (keys.is_fast ? HASTE : 1) * seconds;
+    const loam_vec3 wish = view->gait == GAIT_ORBIT
+                               ? level_wish(view, keys)
+                               : moved(moved((loam_vec3){0}, ahead(view), keys.forward), rightwards(view), keys.right);
+    view->eye = moved(view->eye, moved(wish, UP, keys.up), metres);
+    // Only shallow dips are put right: far under a terrain, the user is there on purpose.
+    if (altitude < 0.5 && altitude > -fmax(20, metres)) {
+        view->eye.y += 0.501 - altitude;
+    }
+}
+
+bool viewer_update(viewer *view, const loam_world *world, steering keys, double seconds)
+{
+    const bool is_steered = keys.forward != 0 || keys.right != 0 || keys.up != 0;
+    if (view->gait == GAIT_WALK) {
+        return walk(view, world, keys, seconds) || is_steered;
+    }
+    fly(view, world, keys, seconds);
+    return is_steered;
+}

@@ -1,0 +1,172 @@
+// The few immediate-mode widgets that the editor is made of, over Dear ImGui. Sizes are in points: pixels at 96 DPI.
+//
+// A label may end in "##" and a suffix, which is not shown and tells like-named widgets apart.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ui_point {
+    float x, y;
+} ui_point;
+
+typedef enum ui_tone {
+    UI_PLAIN,
+    UI_QUIET,
+    UI_ACCENT,
+    UI_WARNING,
+    UI_ERROR
+} ui_tone;
+
+/// A letter or a sign is its own key, in lower case.
+typedef enum ui_key {
+    UI_KEY_BACKSPACE = 8,
+    UI_KEY_TAB = 9,
+    UI_KEY_ENTER = 13,
+    UI_KEY_ESCAPE = 27,
+    UI_KEY_DELETE = 127,
+    UI_KEY_LEFT,
+    UI_KEY_RIGHT,
+    UI_KEY_UP,
+    UI_KEY_DOWN,
+    UI_KEY_HOME,
+    UI_KEY_END,
+    UI_KEY_F1,
+    UI_KEY_F3,
+    UI_KEY_F12,
+    UI_KEY_COUNT
+} ui_key;
+
+typedef enum ui_mouse_button {
+    UI_MAIN_BUTTON,
+    UI_SECOND_BUTTON,
+    UI_MIDDLE_BUTTON,
+    UI_BUTTON_COUNT
+} ui_mouse_button;
+
+/// One frame's input. A host gives each press and each release a frame of its own, or quick ones would be lost.
+typedef struct ui_input {
+    ui_point size, pointer;
+    bool has_pointer; ///< It is within the window.
+    bool buttons[UI_BUTTON_COUNT];
+    bool keys[UI_KEY_COUNT];
+    bool control, shift;
+    int pressed_key; ///< Or 0. It repeats while the key is held.
+    float wheel;
+    char text[32];
+    double seconds; ///< Since the last frame.
+} ui_input;
+
+typedef struct ui_host {
+    const char *font; ///< A TrueType file. Where it is missing, a built-in one is used.
+    const char *(*paste)(void *context);
+    void (*copy)(void *context, const char *text);
+    /// Told of each widget in sight, and its middle. May be NULL.
+    void (*note)(void *context, const char *label, ui_point place, bool is_enabled);
+    void *context;
+} ui_host;
+
+// These need the GL context.
+void ui_start(const ui_host *host);
+void ui_stop(void);
+void ui_begin_frame(const ui_input *input, float pixels_per_point);
+void ui_end_frame(void);
+void ui_paint(void);
+
+/// Makes a texture of RGBA pixels where `texture` is 0, and otherwise fills that one.
+uint32_t ui_set_texture(uint32_t texture, const uint8_t *pixels, int width, int height);
+
+bool ui_has_pointer(void);
+bool ui_has_keyboard(void);
+
+typedef enum ui_surface {
+    UI_PANEL,  ///< Opaque and square.
+    UI_CARD,   ///< Floats over the landscape.
+    UI_CAPTION ///< Likewise, but the pointer passes through it.
+} ui_surface;
+
+/// `pivot`, from 0 to 1, is the part of the box that lies at `place`. A side of 0 fits what it holds.
+void ui_begin_box(const char *id, ui_surface surface, ui_point place, ui_point pivot, ui_point size);
+
+/// Returns its height.
+float ui_end_box(void);
+
+/// A modal box in the middle of the window, which is begun each frame until it is closed.
+void ui_begin_dialog(const char *id, float width);
+void ui_end_dialog(void);
+void ui_close_dialog(void);
+
+/// A height below 0 leaves that much room under it.
+void ui_begin_scroll(const char *id, float height);
+void ui_end_scroll(void);
+
+/// Returns its height.
+float ui_begin_menu_bar(void);
+void ui_end_menu_bar(void);
+bool ui_begin_menu(const char *label);
+void ui_end_menu(void);
+bool ui_menu_item(const char *label, const char *keys, bool is_ticked, bool is_enabled);
+
+/// A moment of it is better not shown, as it would flicker.
+void ui_begin_disabled(bool is_disabled, bool is_dimmed);
+void ui_end_disabled(void);
+
+/// Puts the next widget beside the last, or at `x` from the box's left where that is above 0.
+void ui_beside(float x);
+void ui_gap(void);
+void ui_rule(void);
+float ui_room(void);
+float ui_indent(void);
+float ui_text_width(const char *text);
+float ui_paragraph_height(const char *text);
+
+/// Tells apart groups of widgets that have the same labels.
+void ui_push_id(const char *id);
+void ui_pop_id(void);
+
+void ui_heading(const char *text);
+void ui_text(ui_tone tone, const char *text);
+void ui_paragraph(ui_tone tone, const char *text);
+
+/// Text that lines up with a widget beside it.
+void ui_label(ui_tone tone, const char *text);
+void ui_tooltip(const char *text);
+
+// A width of 0 fits the label, and one below 0 leaves that much room. Each returns whether it was used.
+bool ui_button(const char *label, ui_tone tone, float width, bool is_enabled);
+bool ui_tab(const char *label, bool is_selected, float width);
+bool ui_row(const char *label, const char *detail, bool is_selected);
+bool ui_checkbox(const char *label, bool *value);
+bool ui_slider(const char *label, double *value, double least, double most, float width);
+bool ui_choice(const char *label, const char *const *choices, int *index);
+
+typedef enum ui_typing {
+    UI_UNTOUCHED,
+    UI_TYPED,
+    UI_ENTERED
+} ui_typing;
+
+ui_typing ui_input_text(const char *label, const char *hint, char *text, size_t size, bool is_wrong);
+void ui_focus_next(void);
+
+/// Each returns whether it is open. A node that is must be ended.
+bool ui_section(const char *label);
+bool ui_begin_node(const char *label, bool starts_open);
+void ui_end_node(void);
+
+/// A fraction below 0 is unknown.
+void ui_progress(double fraction);
+void ui_image(uint32_t texture, float side);
+
+// Under all boxes.
+void ui_draw_line(ui_point from, ui_point to, bool is_faint);
+void ui_draw_handle(ui_point place, bool is_hot);
+
+#ifdef __cplusplus
+}
+#endif
