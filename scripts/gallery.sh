@@ -72,7 +72,7 @@ island() {
 dunes() {
     generate dunes --shape dunes --endless --height 110
     adjust look.sand_height=1000 water.sea=none look.rock_slope=1 materials.sand.tint=1.25,0.98,0.72 \
-        light.sun_azimuth=285 light.sun_height=10 light.clouds=0.15 display.detail=overview
+        light.sun_azimuth=60 light.sun_height=11 light.haze=0.6 light.clouds=0.15 display.detail=overview
     draw dunes --eye "$(above 0 0 120)" --look -250,20,-900
 }
 
@@ -80,14 +80,14 @@ road() {
     generate road --shape hills --seed 3
     loam apply "$world" road --width 6 --banks 10 --layer gravel \
         --points '-330,560 -400,470 -380,370 -470,280 -500,170 -600,90 -640,-40 -760,-120' >/dev/null
-    adjust light.sun_azimuth=130 light.sun_height=32 display.detail=overview
+    adjust light.sun_azimuth=80 light.sun_height=24 display.detail=overview
     draw road --eye "$(above -320 570 48)" --look "$(above -520 180 20)"
 }
 
 lake() {
     generate lake --shape mountains --size 4096 --height 520 --seed 2
-    adjust light.sun_azimuth=205 light.sun_height=40 display.detail=overview
-    draw lake --eye "$(above -470 -620 32)" --look -850,20,-900
+    adjust light.sun_azimuth=215 light.sun_height=34 display.detail=overview
+    draw lake --eye "$(above -425 -585 38)" --look -850,20,-900
 }
 
 survey() {
@@ -98,7 +98,7 @@ survey() {
     fi
     world=$folder/survey.loam
     loam import "$file" "$world" --force >/dev/null
-    adjust light.sun_height=22 look.dry_grass=0.55
+    adjust light.sun_height=22 look.dry_grass=0.45 look.snow_height=2050
     draw survey
 }
 

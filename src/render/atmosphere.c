@@ -21,7 +21,7 @@ enum {
 #define DUST_SCATTERING 1.9e-5
 #define DUST_FORWARDNESS 0.72
 static const double molecule_scattering[3] = {5.8e-6, 13.5e-6, 33.1e-6};
-static const double ozone_absorption[3] = {2.3e-6, 2.6e-6, 0.15e-6};
+static const double ozone_absorption[3] = {3.2e-6, 2.4e-6, 0.15e-6};
 
 /// Metres of sea-level air along a path.
 typedef struct air_mass {

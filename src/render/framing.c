@@ -103,7 +103,7 @@ bool loam_camera_frame(loam_camera *camera, const loam_world *world, loam_terrai
     const loam_vec3 half = vec3_scale(vec3_subtract(shown.box.max, shown.box.min), 0.5);
     // Where something reaches the horizon, that is in the picture. An island's corners are under the sea.
     const double pitch = shown.unbounded || shown.has_sea ? 0.37 * full.field_of_view : SURVEY_PITCH;
-    const loam_vec3 kept = shown.has_sea ? (loam_vec3){0.52 * half.x, half.y, 0.52 * half.z} : half;
+    const loam_vec3 kept = shown.has_sea ? (loam_vec3){0.61 * half.x, half.y, 0.61 * half.z} : half;
     full.up = (loam_vec3){0, 1, 0};
     const camera_axes axes = lm_axes_towards((loam_vec3){0, -lm_sin_degrees(pitch), -lm_cos_degrees(pitch)}, full.up);
     const double spread = 0.96 * lm_camera_spread(&full);

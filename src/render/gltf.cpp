@@ -269,7 +269,7 @@ bool cut_out(square_image &image, const tinygltf::Material &material)
             texel[i] = uint8_t(sums[i] / std::max(solid, 1.0));
         }
     }
-    return solid < 0.95 * IMAGE_TEXELS;
+    return solid < 0.95 * int(IMAGE_TEXELS);
 }
 
 surface surface_of(builder &build, int index)

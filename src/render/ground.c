@@ -296,6 +296,7 @@ static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *er
     }
     if (draw->pass == GROUND_COLOUR) {
         options |= renderer->scene.frame.view != LOAM_VIEW_LIT ? OPTION_CHECKING : 0;
+        options |= lm_has_photographs(draw->land) ? OPTION_PHOTOGRAPHS : 0;
         renderer->stats.patches += (uint64_t)count;
         renderer->stats.triangles += (uint64_t)count * PATCH_INDICES / 3;
     } else {

@@ -12,6 +12,7 @@ _Static_assert((int)IMAGE_SIDE == (int)SWATCH_SIDE, "images and swatches share t
 
 // Textures are also drawn enlarged, up to this many times, for distant ground.
 #define LARGEST_SCALE 1024
+#define BUMP_SIDE (SWATCH_SIDE / 2)
 
 static const struct {
     loam_colour colour;
@@ -22,10 +23,10 @@ static const struct {
     [LOAM_LAYER_GRASS] = {{0.305, 0.36, 0.175}, 2.5, 0.9, 0.92f, 1},
     [LOAM_LAYER_DIRT] = {{0.355, 0.32, 0.24}, 3, 0.95, 0.8f, 0.4f},
     [LOAM_LAYER_ROCK] = {{0.39, 0.395, 0.385}, 5, 0.8, 1, 0.4f},
-    [LOAM_LAYER_SAND] = {{0.66, 0.595, 0.46}, 3, 0.85, 0.42f, 0.25f},
+    [LOAM_LAYER_SAND] = {{0.62, 0.56, 0.44}, 3, 0.85, 0.5f, 0.4f},
     [LOAM_LAYER_SNOW] = {{0.89, 0.91, 0.94}, 5, 0.55, 0.9f, 0},
     [LOAM_LAYER_DRY_GRASS] = {{0.425, 0.41, 0.255}, 2.5, 0.9, 0.9f, 0.7f},
-    [LOAM_LAYER_GRAVEL] = {{0.47, 0.455, 0.41}, 2.5, 0.85, 0.5f, 0.4f},
+    [LOAM_LAYER_GRAVEL] = {{0.44, 0.425, 0.375}, 2.5, 0.85, 0.45f, 0.6f},
     [LOAM_LAYER_MUD] = {{0.28, 0.235, 0.18}, 3, 0.45, 0.8f, 0.4f},
 };
 
@@ -180,15 +181,26 @@ static bool want_textures(material_set *set, const scene *shown)
     return fits;
 }
 
-static void upload_textures(material_set *set, const gl_api *gl, const layer_texels *layers, int32_t count)
+// Bumps are kept at half the size, in place. Close up, the finer scale makes up for it.
+static void halve_bumps(uint8_t (*bumps)[2])
+{
+    for (int i = 0; i < BUMP_SIDE * BUMP_SIDE * 2; i++) {
+        const int texel = i / 2, axis = i % 2, from = 2 * (texel / BUMP_SIDE * SWATCH_SIDE + texel % BUMP_SIDE);
+        bumps[texel][axis] = (uint8_t)((bumps[from][axis] + bumps[from + 1][axis] + bumps[from + SWATCH_SIDE][axis] +
+                                        bumps[from + SWATCH_SIDE + 1][axis] + 2) / 4);
+    }
+}
+
+static void upload_textures(material_set *set, const gl_api *gl, layer_texels *layers, int32_t count)
 {
     const texture_format four = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4}, two = {GL_RG8, GL_RG, GL_UNSIGNED_BYTE, 2};
     set->albedos = (texture){0, UNIT_ALBEDOS, four, FILTER_REPEATING, SWATCH_SIDE, SWATCH_SIDE, count};
-    set->bumps = (texture){0, UNIT_BUMPS, two, FILTER_REPEATING, SWATCH_SIDE, SWATCH_SIDE, count};
+    set->bumps = (texture){0, UNIT_BUMPS, two, FILTER_REPEATING, BUMP_SIDE, BUMP_SIDE, count};
     lm_texture_allocate(gl, &set->albedos);
     lm_texture_allocate(gl, &set->bumps);
     for (int32_t layer = 0; layer < count; layer++) {
         lm_texture_write(gl, &set->albedos, layer, &layers[layer].albedos);
+        halve_bumps(layers[layer].bumps);
         lm_texture_write(gl, &set->bumps, layer, layers[layer].bumps);
     }
     lm_texture_make_mipmaps(gl, &set->albedos);
@@ -246,6 +258,15 @@ uint64_t lm_materials_bytes(const material_set *set)
 loam_vec3 lm_turf_colour(void)
 {
     return lm_linear_colour(built_in[LOAM_LAYER_GRASS].colour);
+}
+
+bool lm_has_photographs(const scene_terrain *land)
+{
+    bool found = false;
+    for (int layer = 0; layer < LOAM_MATERIALS; layer++) {
+        found |= land->properties.materials[layer].texture[0] != 0;
+    }
+    return found;
 }
 
 int32_t lm_decal_texture(const material_set *set, const loam_decal *decal)

@@ -36,6 +36,9 @@ typedef struct layer_uniforms {
 
 void lm_materials_describe(const material_set *set, const scene_terrain *land, layer_uniforms layers[LOAM_MAX_LAYERS]);
 
+/// Whether any of its layers has a texture of the user's.
+bool lm_has_photographs(const scene_terrain *land);
+
 /// The index in the arrays of a decal's image, or -1.
 int32_t lm_decal_texture(const material_set *set, const loam_decal *decal);
 

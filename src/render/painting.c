@@ -103,7 +103,7 @@ static void add_waves(float *slope_x, float *slope_z)
     }
     uint64_t seed = 5;
     for (int wave = 0; wave < WAVE_COUNT; wave++) {
-        const double angle = chance(&seed, -60, 60) + chance(&seed, -50, 50), cycles = 5 * exp2(chance(&seed, 0, 3));
+        const double angle = chance(&seed, -60, 60) + chance(&seed, -50, 50), cycles = 5 * exp2f(chance(&seed, 0, 3));
         const float x = (float)lm_cos_degrees(angle), z = (float)lm_sin_degrees(angle);
         const int across = (int)lround(cycles * x), down = (int)lround(cycles * z);
         const int phase = (int)chance(&seed, 0, NOISE_SIDE);

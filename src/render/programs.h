@@ -23,7 +23,8 @@ typedef enum program_option {
     OPTION_WATER = 1 << 1,
     OPTION_CHECKING = 1 << 2,
     OPTION_DEPTH_ONLY = 1 << 3,
-    OPTION_SETS = 1 << 4
+    OPTION_PHOTOGRAPHS = 1 << 4, ///< Some layer has a texture of the user's.
+    OPTION_SETS = 1 << 5
 } program_option;
 
 enum {

@@ -156,7 +156,7 @@ void lm_swatch_paint(swatch *painted, int32_t layer)
         break_rock(painted);
         break;
     case 3:
-        lay_soil(painted, white, (soil){0.025f, 0.04f, 0.012f, 0.5f, 0.06f});
+        lay_soil(painted, white, (soil){0.06f, 0.05f, 0.015f, 0.5f, 0.06f});
         blow_ripples(painted);
         break;
     case 4:

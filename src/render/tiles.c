@@ -6,7 +6,7 @@
 
 enum {
     FEWEST_TILES = 8,
-    GROWTH_STEP = 32
+    GROWTH_STEP = 16
 };
 
 // Heights are integers to the GPU: phones need not filter floats, and may keep fewer of their bits.
@@ -98,7 +98,7 @@ bool lm_tiles_begin_frame(tile_cache *cache, const gl_api *gl, const scene *show
     int64_t wanted = MAX(cache->capacity, FEWEST_TILES);
     if (expected > cache->capacity || cache->overflowed) {
         const int64_t all = tiles_in_scene(shown);
-        const int64_t grown = (int64_t)MAX(expected, cache->capacity) * 3 / 2 + GROWTH_STEP;
+        const int64_t grown = (int64_t)MAX(expected, cache->capacity) * 4 / 3 + GROWTH_STEP;
         // The spare row is what atlas_shape may round away.
         wanted = MAX(wanted, MIN(grown, all + (int64_t)sqrt((double)all) + 1));
     }

@@ -38,8 +38,8 @@ TEST(the_drawn_layer_is_the_queried_one)
             const loam_layers layers = loam_layers_at(set->world, land, point.x, point.z);
             // Where two nearly tie, the GPU's filtering may decide either way.
             if (layers.weights[layers.dominant] > 0.52) {
-                assert_near(taken->pixels[pixel][0], 255 * (0.55 + 0.4 * cos(layers.dominant * 2.4 + 2.1)), 1);
-                assert_near(taken->pixels[pixel][1], 255 * (0.55 + 0.4 * cos(layers.dominant * 2.4)), 1);
+                assert_near(taken->pixels[pixel][0], 255 * (0.55 + 0.4 * cos((int)layers.dominant * 2.4 + 2.1)), 1);
+                assert_near(taken->pixels[pixel][1], 255 * (0.55 + 0.4 * cos((int)layers.dominant * 2.4)), 1);
                 seen |= 1u << layers.dominant;
             }
         }
@@ -69,6 +69,19 @@ static int redness_at(const studio *set, double x, double z)
     return pixel[0] - pixel[2];
 }
 
+// Changes from red to blue and back, along all rows.
+static int count_stripes(const picture *taken)
+{
+    int count = 0, last = 0;
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        const int redness = taken->pixels[pixel][0] - taken->pixels[pixel][2];
+        const int side = redness > 35 ? 1 : redness < -35 ? -1 : last;
+        count += side * last < 0;
+        last = side;
+    }
+    return count;
+}
+
 TEST(a_layer_takes_the_users_texture_repeat_and_tint_and_a_bad_image_is_named)
 {
     loam_error error;
@@ -78,12 +91,12 @@ TEST(a_layer_takes_the_users_texture_repeat_and_tint_and_a_bad_image_is_named)
     set_property(set, land, "materials.grass.repeat", "8");
     set->frame.passes = LOAM_PASS_GROUND;
     aim(set, (loam_vec3){0, 25, 1}, (loam_vec3){0, 10, 0});
-    take(set);
-    assert_true(redness_at(set, 2, 0) > 20 && redness_at(set, -6, 0) > 20);
-    assert_true(redness_at(set, 6, 0) < -10 && redness_at(set, -2, 0) < -10);
+    const int long_stripes = count_stripes(take(set));
+    assert_in_range(long_stripes, 4 * HEIGHT, 10 * HEIGHT);
+    set_property(set, land, "materials.grass.repeat", "2.5");
+    assert_true(count_stripes(take(set)) > 2 * long_stripes);
     set_property(set, land, "materials.grass.tint", "0,1,1");
-    take(set);
-    assert_true(redness_at(set, 2, 0) < 0);
+    assert_int_equal(count_stripes(take(set)), 0);
 
     FILE *file = fopen(scratch_path("cut.png").text, "wb");
     require(file && fputs("\x89PNG\r\n\x1a\n", file) >= 0 && fclose(file) == 0);

@@ -89,7 +89,7 @@ TEST(density_and_spacing_both_hold)
     adjust(at, "scatter.conifers.density", "5");
     adjust(at, "scatter.conifers.spacing", "3.5");
     const loam_rect area = {{0, -150}, {200, 100}};
-    assert_near((double)list(at, area), 5 * 200 * 250 / 100, 40);
+    assert_near((double)list(at, area), 5 * 200 * 250 / 100.0, 40);
     assert_true(at->count <= loam_scatter_bound(at->world, at->land, 0, (loam_vec2){200, 250}));
     check_spacing(at, 3.5);
     adjust(at, "scatter.conifers.density", "400");

@@ -28,17 +28,43 @@ footprint footprint_of(vec3 place)
 // The logarithm of the distance, in repeats of a texture, at which its own scale starts to give way to the next.
 const float FIRST_SCALE_RANGE = 1.6;
 
+// Colour and height from -1 to 1, and slope.
+struct reading {
+    vec4 texel;
+    vec2 slope;
+};
+
+reading read_texture(vec3 place, float level)
+{
+    vec4 texel = textureLod(layer_albedos, place, PHONE == 1 ? floor(level + 0.7) : level) * 2.0 - 1.0;
+    return reading(texel, PHONE == 1 ? vec2(0.0) : textureLod(layer_bumps, place, floor(level - 0.3)).xy * 4.0 - 2.008);
+}
+
+// The eye picks out the landmarks of a photograph as they come round again. So the ground is cut into winding bands
+// by noise, and each has the picture in another place.
+reading read_shuffled(vec3 place, float level)
+{
+    float band = 0.9 * loam_deviation(textureLod(loam_noise, place.xy / 32.0, 1.0)).x;
+    const vec3 SHIFT = vec3(0.382, 0.573, 0.0);
+    reading one = read_texture(place + floor(band) * SHIFT, level), other = read_texture(place + (floor(band) + 1.0) * SHIFT, level);
+    float share = smoothstep(0.38, 0.62, fract(band) + 0.15 * (other.texel.a - one.texel.a));
+    return reading(mix(one.texel, other.texel, share), mix(one.slope, other.slope, share));
+}
+
 // `place` is in repeats, and `level` is the mipmap level, both at the texture's own scale.
 void add_scale(inout material sum, vec4 grain, vec2 place, float level, float scale, float weight)
 {
     vec3 scaled = vec3(place * exp2(-2.0 * scale) + 0.37 * scale, grain.z);
-    vec4 texel = textureLod(layer_albedos, scaled, PHONE == 1 ? floor(level - 2.0 * scale + 0.7) : level - 2.0 * scale) * 2.0 - 1.0;
+    reading found;
+    if (PHOTOGRAPHS == 1 && grain.z >= 8.0 && scale < 3.0) {
+        found = read_shuffled(scaled, level - 2.0 * scale);
+    } else {
+        found = read_texture(scaled, level - 2.0 * scale);
+    }
     float contrast = weight * exp2(grain.x * max(scale, 0.0));
-    sum.albedo += texel.rgb * contrast;
-    sum.height += texel.a * weight;
-#if !PHONE
-    sum.slope.xy += (textureLod(layer_bumps, scaled, floor(level - 2.0 * scale + 0.7)).xy * 4.0 - 2.008) * contrast;
-#endif
+    sum.albedo += found.texel.rgb * contrast;
+    sum.height += found.texel.a * weight;
+    sum.slope.xy += found.slope * contrast;
 }
 
 // The two sides that ground faces most, from which its textures are cast.

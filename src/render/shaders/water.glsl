@@ -42,7 +42,7 @@ vec3 ripples(water surface, vec2 place, float span)
 // Hills in the water: a few long steps over the relief maps.
 vec3 reflection(vec3 position, vec3 direction, float blur)
 {
-    vec3 sky = mix(loam_sky(direction), cloudy_sky(direction, 0.004 + 0.1 * blur, false), 0.12 + 0.88 * exp(-60.0 * blur));
+    vec3 sky = mix(loam_sky(direction), cloudy_sky(direction, 0.004 + 0.1 * blur, false), 0.12 + 0.6 * exp(-60.0 * blur));
 #if !PHONE
     float cover = 0.0, range = 12.0, hit_range = 0.0;
     vec4 hit = vec4(0.0, 1.0, 1.0, 0.0);
@@ -57,8 +57,8 @@ vec3 reflection(vec3 position, vec3 direction, float blur)
             hit_range = range;
         }
     }
-    vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * 0.8 * loam_hill_light(hit, 0.0) + loam_skylight.rgb;
-    vec3 hill = mix(loam_sky(vec3(direction.x, 0.0, direction.z)), vec3(0.07, 0.09, 0.045) * light, exp(-loam_haze.w * hit_range));
+    vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * (0.4 + 0.25 * loam_hill_light(hit, 0.0)) + loam_skylight.rgb;
+    vec3 hill = mix(loam_sky(vec3(direction.x, 0.0, direction.z)), vec3(0.06, 0.085, 0.045) * light, exp(-loam_haze.w * hit_range));
     sky = mix(sky, hill, cover);
 #endif
     return sky;
