@@ -26,7 +26,9 @@ typedef struct loam_generate_desc {
     uint32_t seed;
     int32_t version; ///< Of the generator. A released version never changes its output.
     loam_shape shape;
-    bool island; ///< Sinks the edges of any shape under the sea.
+    bool island;             ///< Sinks the edges of any shape under the sea.
+    bool rivers, lakes;      ///< Both are on by default.
+    bool function_in_metres; ///< See `function`.
 
     bool wrap; ///< Makes a torus.
     bool endless;
@@ -45,7 +47,6 @@ typedef struct loam_generate_desc {
     double warp;      ///< How far features are bent.
     double erosion;   ///< Below 0.1 there are no rivers or lakes.
     double valleys;   ///< The width of winding valleys with flat beds.
-    bool rivers, lakes;
 
     loam_vec2 level_centre; ///< One disc of level ground.
     double level_radius;    ///< 0, the default, for none.
@@ -55,9 +56,9 @@ typedef struct loam_generate_desc {
     double arena_radius;
     loam_vec2 spawn;
 
-    /// The caller's own shape, in place of `shape`: set `height`. It gives 0 to 1, or metres above `base`.
+    /// The caller's own shape, in place of `shape`: set `height`. It gives a share of the height from 0 to 1,
+    /// or with `function_in_metres` metres above `base`. Both functions are called from many threads at once.
     loam_function function;
-    bool function_in_metres;
     /// Reshapes the finished ground, and the level of its water: set `after`.
     loam_function after;
     /// Endless land must know its bounds, so there the two functions are held between these heights. NaN, the
@@ -91,7 +92,8 @@ LOAM_API bool loam_terrain_get_generator(const loam_world *world, loam_terrain t
 LOAM_API bool loam_shape_heights(const loam_generate_desc *desc, const loam_vec2 *points, size_t count, float *heights,
                                  loam_error *error);
 
-/// The same at one point. NaN where the settings are refused.
+/// The same at one point, for which it works the settings out afresh: prefer batches. NaN where the settings are
+/// refused.
 LOAM_API double loam_shape_height(const loam_generate_desc *desc, double x, double z);
 
 typedef struct loam_arena {

@@ -67,7 +67,7 @@ typedef enum loam_channel {
     LOAM_CHANNEL_HEIGHT,   ///< float
     LOAM_CHANNEL_HOLE,     ///< uint8_t: 1 at a hole sample.
     LOAM_CHANNEL_WATER,    ///< float: the level of a river or lake, or LOAM_DRY. The sea is not in it.
-    LOAM_CHANNEL_FLOW,     ///< uint8_t: how much land drains through here, on a log scale. Kept every 4th sample.
+    LOAM_CHANNEL_FLOW,     ///< uint8_t: how much land drains through here, as 8 log2(m^2). Kept every 4th sample.
     LOAM_CHANNEL_SEDIMENT, ///< uint8_t: how much loose ground has settled here. Kept every 4th sample.
     LOAM_CHANNEL_PAINT,    ///< loam_layer_mix, whose weights add up to at most 255. The layer rules share the rest.
 } loam_channel;

@@ -36,7 +36,8 @@ static lattice_axis axis_of(loam_domain domain, double size, double spacing, int
     return axis;
 }
 
-// Up to an erosion of 0.6 all streams cut deeper. Beyond, the large ones do, so that the peaks keep their height.
+// Up to an erosion of 0.6 all streams cut deeper. Beyond, the large ones do and widen their floors, so that the peaks
+// keep their height.
 static erosion_law law_of(const landform *form)
 {
     const loam_generate_desc *desc = &form->desc;
@@ -53,7 +54,7 @@ static erosion_law law_of(const landform *form)
         .uplift = form->own_shape ? 1 : 1 + depth * (0.5f + 1.3f * depth) + 0.35f * age,
         .creep = 0.004f + 0.032f * soft * soft * soft,
         .talus = 3.9f - 1.1f * smooth + 0.2f * age + 30 * young * young,
-        .floor_width = (0.012f + 0.05f * (float)desc->valleys) * (1 - young + 0.6f * age),
+        .floor_width = (0.012f + 0.05f * (float)desc->valleys) * (1 - young + 2.5f * age),
         .outlet = has_shore ? form->sea - 0.025f : -INFINITY,
         .silting = 0.02f * young,
     };

@@ -9,7 +9,7 @@ TEST(peaks_approach_the_height_and_never_pass_it)
         loam_generate_desc desc = land_of((loam_shape)(trial % 5), 2048);
         desc.cell = 4;
         desc.seed = (uint32_t)trial;
-        desc.base = trial / 5 * 7.3;
+        desc.base = floor(trial / 5.0) * 7.3;
         made_land land = make_land(&desc);
         assert_true(land.info.high <= desc.base + desc.height && land.info.high > desc.base + 0.7 * desc.height);
         assert_true(desc.shape == LOAM_SHAPE_ISLAND || land.info.low >= desc.base);
