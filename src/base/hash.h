@@ -1,11 +1,15 @@
 // Checksums of bytes, and mixing of integers.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/simd.h"
+
+DECLARE_KERNEL(uint64_t, lm_hash_bytes, (const void *bytes, size_t size, uint64_t seed));
 
 /// XXH3, 64 bits.
-uint64_t lm_hash(const void *bytes, size_t size, uint64_t seed);
+static inline uint64_t lm_hash(const void *bytes, size_t size, uint64_t seed)
+{
+    return BEST_KERNEL(lm_hash_bytes)(bytes, size, seed);
+}
 
 /// Folds one more value into a hash.
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)

@@ -1,6 +1,7 @@
 // A ray on its way over a heightfield's grid: what the walk from chunk to chunk and the search within one share.
 #pragma once
 
+#include "base/simd.h"
 #include "runtime/ray_walk.h"
 
 /// The ray along x or z, measured in cells.
@@ -27,4 +28,4 @@ static inline double time_at(const ray_axis *along, int64_t boundary)
 }
 
 /// Searches the chunk that the ray is in, from its time until `exit`.
-bool lm_ray_hits_chunk(ray_path *path, const height_chunk *ground, double exit, local_hit *hit);
+DECLARE_KERNEL(bool, lm_ray_hits_chunk, (ray_path * path, const height_chunk *ground, double exit, local_hit *hit));

@@ -211,7 +211,7 @@ static loam_status run_walk(tree_reader *tree, ray_path *path, local_hit *hit, l
         }
         if (meets) {
             const height_chunk *ground = as_heights(asked_chunk(tree->scope, tree->land, key, error));
-            if (!ground || lm_ray_hits_chunk(path, ground, leave, hit)) {
+            if (!ground || BEST_KERNEL(lm_ray_hits_chunk)(path, ground, leave, hit)) {
                 return ground ? LOAM_EXACT : LOAM_FAILED;
             }
         }

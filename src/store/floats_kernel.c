@@ -72,16 +72,10 @@ static void from_integers(const uint32_t *integers, int32_t count, int32_t expon
     }
 }
 
-/// What is known when a row is reached.
-typedef struct row_above {
-    uint32_t integers[LARGEST_PLANE_SIDE];
-    uint32_t twists[LARGEST_PLANE_SIDE + 1]; ///< 0 at both ends, and throughout the first row.
-    uint32_t first_rise;                     ///< Of the first column, from the row before it.
-} row_above;
-
-static inline uint32_t expected_twist(const row_above *above, int32_t x)
+// The twists of the row above have 0 at both ends, and throughout the first row.
+static inline uint32_t expected_twist(const uint32_t *above, int32_t x)
 {
-    return (uint32_t)((int32_t)(2 * above->twists[x - 1] + above->twists[x] + 2 * above->twists[x + 1] + 4) >> 3);
+    return (uint32_t)((int32_t)(2 * above[x - 1] + above[x] + 2 * above[x + 1] + 4) >> 3);
 }
 
 static int32_t groups_in(int32_t side)
@@ -93,58 +87,73 @@ static int32_t groups_in(int32_t side)
 void KERNEL(lm_pack_floats)(const float *values, int32_t side, byte_writer *writer)
 {
     const int8_t exponent = (int8_t)common_exponent(values, side * side);
+    uint32_t integers[MOST_RICE_GROUPS * RICE_GROUP] = {0};
     uint32_t residues[MOST_RICE_GROUPS * RICE_GROUP] = {0};
-    row_above above = {0};
-    to_integers(values, side, exponent, above.integers);
+    to_integers(values, side * side, exponent, integers);
     put_bytes(writer, &exponent, sizeof exponent);
-    put_bytes(writer, &above.integers[0], sizeof(uint32_t));
-    for (int32_t x = 1; x < side; x++) {
-        const uint32_t slope = x > 1 ? above.integers[x - 1] - above.integers[x - 2] : 0;
-        residues[x] = zigzag(above.integers[x] - above.integers[x - 1] - slope);
+    put_bytes(writer, &integers[0], sizeof integers[0]);
+    for (int32_t i = 1; i < side; i++) {
+        residues[i] = zigzag(integers[i] - integers[i - 1] - (i > 1 ? integers[i - 1] - integers[i - 2] : 0));
+        const uint32_t *first = integers + i * side;
+        residues[i * side] = zigzag(first[0] - first[-side] - (i > 1 ? first[-side] - first[-2 * side] : 0));
     }
+    uint32_t twists[2][LARGEST_PLANE_SIDE + 1] = {{0}};
     for (int32_t z = 1; z < side; z++) {
-        row_above row = {0};
-        to_integers(values + z * side, side, exponent, row.integers);
-        row.first_rise = row.integers[0] - above.integers[0];
-        residues[z * side] = zigzag(row.first_rise - above.first_rise);
+        const uint32_t *row = integers + z * side;
         for (int32_t x = 1; x < side; x++) {
-            row.twists[x] = row.integers[x] - row.integers[x - 1] - above.integers[x] + above.integers[x - 1];
-            residues[z * side + x] = zigzag(row.twists[x] - expected_twist(&above, x));
+            twists[z & 1][x] = row[x] - row[x - 1] - row[x - side] + row[x - side - 1];
+            residues[z * side + x] = zigzag(twists[z & 1][x] - expected_twist(twists[~z & 1], x));
         }
-        above = row;
     }
     lm_rice_pack(residues, groups_in(side), writer);
+}
+
+// Turns residues into each sample's rise from the one to its west, in place. The first column gets its integers.
+static inline void find_rises(uint32_t *plane, int32_t side, uint32_t first)
+{
+    uint32_t across = 0;
+    uint32_t down = 0;
+    plane[0] = first;
+    for (int32_t i = 1; i < side; i++) {
+        plane[i] = across += unzigzag(plane[i]);
+        down += unzigzag(plane[i * side]);
+        plane[i * side] = plane[(i - 1) * side] + down;
+    }
+    uint32_t twists[2][LARGEST_PLANE_SIDE + 1] = {{0}};
+    for (int32_t z = 1; z < side; z++) {
+        uint32_t *restrict row = plane + z * side;
+        uint32_t *restrict own = twists[z & 1];
+        const uint32_t *restrict above = twists[~z & 1];
+        for (int32_t x = 1; x < side; x++) {
+            own[x] = unzigzag(row[x]) + expected_twist(above, x);
+            row[x] = row[x - side] + own[x];
+        }
+    }
+}
+
+static inline void add_along_rows(uint32_t *plane, int32_t side)
+{
+    for (uint32_t *row = plane; row < plane + side * side; row += side) {
+        uint32_t sum = row[0];
+#pragma GCC unroll 8
+        for (int32_t x = 1; x < side; x++) {
+            row[x] = sum += row[x];
+        }
+    }
 }
 
 bool KERNEL(lm_unpack_floats)(byte_reader *reader, int32_t side, float *values, loam_error *error)
 {
     int8_t exponent = 0;
-    uint32_t residues[MOST_RICE_GROUPS * RICE_GROUP];
-    row_above rows[2] = {0};
-    if (!take_bytes(reader, &exponent, sizeof exponent) ||
-        !take_bytes(reader, &rows[0].integers[0], sizeof(uint32_t)) ||
+    uint32_t first = 0;
+    uint32_t plane[MOST_RICE_GROUPS * RICE_GROUP];
+    if (!take_bytes(reader, &exponent, sizeof exponent) || !take_bytes(reader, &first, sizeof first) ||
         (exponent != FLOAT_BITS && (exponent < -LARGEST_EXPONENT || exponent > LARGEST_EXPONENT)) ||
-        !KERNEL(lm_rice_unpack)(reader, groups_in(side), residues)) {
+        !KERNEL(lm_rice_unpack)(reader, groups_in(side), plane)) {
         return FAIL(error, LOAM_ERROR_DAMAGED, "a chunk does not decode");
     }
-    uint32_t slope = 0;
-    for (int32_t x = 1; x < side; x++) {
-        slope += unzigzag(residues[x]);
-        rows[0].integers[x] = rows[0].integers[x - 1] + slope;
-    }
-    from_integers(rows[0].integers, side, exponent, values);
-    for (int32_t z = 1; z < side; z++) {
-        const row_above *restrict above = &rows[~z & 1];
-        row_above *restrict row = &rows[z & 1];
-        for (int32_t x = 1; x < side; x++) {
-            row->twists[x] = unzigzag(residues[z * side + x]) + expected_twist(above, x);
-        }
-        uint32_t rise = row->first_rise = above->first_rise + unzigzag(residues[z * side]);
-        for (int32_t x = 0; x < side; x++) {
-            rise += row->twists[x];
-            row->integers[x] = above->integers[x] + rise;
-        }
-        from_integers(row->integers, side, exponent, values + z * side);
-    }
+    find_rises(plane, side, first);
+    add_along_rows(plane, side);
+    from_integers(plane, side * side, exponent, values);
     return true;
 }

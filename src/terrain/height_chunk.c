@@ -104,56 +104,6 @@ static bool is_blank(const char *plane, loam_channel channel)
            memcmp(plane, plane + item, channel_size(channel) - item) == 0;
 }
 
-// Each band of five rows is reduced to one first, which the compiler turns into vector code.
-static void build_small_blocks(height_chunk *ground)
-{
-    for (int32_t band = 0; band < SMALL_BLOCKS; band++) {
-        const float *top = ground->heights + (band << SMALL_BLOCK_SHIFT) * CHUNK_SIDE;
-        float low[CHUNK_SIDE];
-        float high[CHUNK_SIDE];
-        for (int32_t x = 0; x < CHUNK_SIDE; x++) {
-            float least = top[x];
-            float most = top[x];
-            for (int32_t z = 1; z <= 1 << SMALL_BLOCK_SHIFT; z++) {
-                least = MIN(least, top[z * CHUNK_SIDE + x]);
-                most = MAX(most, top[z * CHUNK_SIDE + x]);
-            }
-            low[x] = least;
-            high[x] = most;
-        }
-        for (int32_t block = 0; block < SMALL_BLOCKS; block++) {
-            const int32_t first = block << SMALL_BLOCK_SHIFT;
-            height_range range = {low[first], high[first]};
-            for (int32_t x = 1; x <= 1 << SMALL_BLOCK_SHIFT; x++) {
-                range = join_ranges(range, (height_range){low[first + x], high[first + x]});
-            }
-            block_ranges *within = &ground->small_blocks[band / 4 * 4 + block / 4];
-            within->low[band % 4 * 4 + block % 4] = range.low;
-            within->high[band % 4 * 4 + block % 4] = range.high;
-        }
-    }
-}
-
-static height_range range_of_all(const block_ranges *blocks)
-{
-    height_range range = NO_RANGE;
-    for (int32_t i = 0; i < COUNT_OF(blocks->low); i++) {
-        range = join_ranges(range, (height_range){blocks->low[i], blocks->high[i]});
-    }
-    return range;
-}
-
-static void build_tree(height_chunk *ground)
-{
-    build_small_blocks(ground);
-    for (int32_t large = 0; large < COUNT_OF(ground->small_blocks); large++) {
-        const height_range range = range_of_all(&ground->small_blocks[large]);
-        ground->large_blocks.low[large] = range.low;
-        ground->large_blocks.high[large] = range.high;
-    }
-    ground->base.range = range_of_all(&ground->large_blocks);
-}
-
 // Leaves hole samples out of the range, and counts those that no neighbouring chunk counts.
 static void account_for_holes(chunk_site site, height_chunk *ground, loam_extent end)
 {
@@ -173,23 +123,16 @@ static void account_for_holes(chunk_site site, height_chunk *ground, loam_extent
     }
 }
 
-static bool check_heights(chunk_site site, const height_chunk *ground, loam_error *error)
+static void refuse_heights(chunk_site site, const height_chunk *ground, loam_error *error)
 {
-    const float limit = (float)LOAM_MAX_HEIGHT;
-    int32_t wrong = 0;
-    for (int32_t i = 0; i < CHUNK_SAMPLES; i++) {
-        wrong |= !(fabsf(ground->heights[i]) <= limit);
+    int32_t i = 0;
+    while (i + 1 < CHUNK_SAMPLES && fabsf(ground->heights[i]) <= (float)LOAM_MAX_HEIGHT) {
+        i++;
     }
-    for (int32_t i = 0; wrong && i < CHUNK_SAMPLES; i++) {
-        if (!(fabsf(ground->heights[i]) <= limit)) {
-            return FAIL(error, LOAM_ERROR_ARGUMENT,
-                        "the height of sample (%" PRId64 ", %" PRId64 ") is %s; heights lie within 10000000 m of zero",
-                        (int64_t)site.key.x * CHUNK_CELLS + i % CHUNK_SIDE,
-                        (int64_t)site.key.z * CHUNK_CELLS + i / CHUNK_SIDE,
-                        isnan(ground->heights[i]) ? "NaN" : "too large");
-        }
-    }
-    return true;
+    lm_error_set(error, LOAM_ERROR_ARGUMENT,
+                 "the height of sample (%" PRId64 ", %" PRId64 ") is %s; heights lie within 10000000 m of zero",
+                 (int64_t)site.key.x * CHUNK_CELLS + i % CHUNK_SIDE, (int64_t)site.key.z * CHUNK_CELLS + i / CHUNK_SIDE,
+                 isnan(ground->heights[i]) ? "NaN" : "too large");
 }
 
 chunk *lm_height_chunk_seal(chunk_site site, height_chunk *ground, loam_error *error)
@@ -207,12 +150,12 @@ chunk *lm_height_chunk_seal(chunk_site site, height_chunk *ground, loam_error *e
             hash = hash_mix(hash + (uint64_t)channel, lm_hash(ground->planes[channel], channel_size(channel), 0));
         }
     }
-    if (!check_heights(site, ground, error)) {
+    if (!BEST_KERNEL(lm_build_height_tree)(ground)) {
+        refuse_heights(site, ground, error);
         lm_release(site.allocator, ground);
         return NULL;
     }
     ground->base.hash = hash;
-    build_tree(ground);
     if (ground->planes[LOAM_CHANNEL_HOLE]) {
         account_for_holes(site, ground, end);
     }

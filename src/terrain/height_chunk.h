@@ -13,8 +13,7 @@ enum {
     COARSE_SAMPLES = ((CHUNK_CELLS >> COARSE_SHIFT) + 1) * ((CHUNK_CELLS >> COARSE_SHIFT) + 1),
     /// The tree has blocks of 4 x 4 cells and of 16 x 16.
     SMALL_BLOCK_SHIFT = 2,
-    LARGE_BLOCK_SHIFT = 4,
-    SMALL_BLOCKS = CHUNK_CELLS >> SMALL_BLOCK_SHIFT
+    LARGE_BLOCK_SHIFT = 4
 };
 
 #define CHANNEL_COUNT (LOAM_CHANNEL_PAINT + 1)
@@ -72,6 +71,9 @@ void lm_fill_blank(loam_channel channel, void *items, size_t count);
 /// An unsealed chunk with the channels of `source` and those in the mask. Without a source the heights are not set.
 height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const height_chunk *source, uint32_t channels,
                                      loam_error *error);
+
+/// Works out the ranges of the blocks and of the chunk. False where a height is NaN or beyond LOAM_MAX_HEIGHT.
+DECLARE_KERNEL(bool, lm_build_height_tree, (height_chunk * ground));
 
 /// Repeats the terrain's edge, drops blank channels, and works out the tree, the range and the hash.
 /// Returns the chunk, or frees it and returns NULL where a height is not finite or is beyond LOAM_MAX_HEIGHT.

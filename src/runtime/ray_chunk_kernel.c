@@ -3,7 +3,6 @@
 //
 // Within a cell the ray's height over the ground is linear on each triangle, and a hit is where it changes sign.
 // That height is carried from one cell to the next, so that no ray can slip between two of them.
-#include "base/simd.h"
 #include "runtime/ray_path.h"
 
 /// Cells by which each box is taken to be wider, far more than a float's rounding within a chunk.
@@ -206,7 +205,7 @@ static inline bool hits_large_block(ray_path *path, const near_ray *ray, const h
     return false;
 }
 
-bool lm_ray_hits_chunk(ray_path *path, const height_chunk *ground, double exit, local_hit *hit)
+bool KERNEL(lm_ray_hits_chunk)(ray_path *path, const height_chunk *ground, double exit, local_hit *hit)
 {
     fetch_blocks(&ground->large_blocks);
     const double y = path->y + path->climb * path->t;

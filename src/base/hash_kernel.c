@@ -6,7 +6,7 @@
 #endif
 #include <xxhash.h>
 
-uint64_t lm_hash(const void *bytes, size_t size, uint64_t seed)
+uint64_t KERNEL(lm_hash_bytes)(const void *bytes, size_t size, uint64_t seed)
 {
     return XXH3_64bits_withSeed(bytes, size, seed);
 }
