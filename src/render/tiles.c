@@ -98,7 +98,8 @@ bool lm_tiles_begin_frame(tile_cache *cache, const gl_api *gl, const scene *show
     int64_t wanted = MAX(cache->capacity, FEWEST_TILES);
     if (expected > cache->capacity || cache->overflowed) {
         const int64_t all = tiles_in_scene(shown);
-        const int64_t grown = (int64_t)MAX(expected, cache->capacity) * 4 / 3 + GROWTH_STEP;
+        const int64_t grown =
+            MAX((int64_t)expected * 6 / 5, cache->overflowed ? cache->capacity * 4 / 3 : 0) + GROWTH_STEP;
         // The spare row is what atlas_shape may round away.
         wanted = MAX(wanted, MIN(grown, all + (int64_t)sqrt((double)all) + 1));
     }
@@ -144,22 +145,44 @@ static int32_t evict_oldest(tile_cache *cache)
     return oldest;
 }
 
-// Normals and layers at a tile's edge depend on the chunks around it.
+// Whether ground has changed in a chunk, within the two samples round a tile that its normals and layers depend on.
+static bool has_changed_near(const scene *shown, const scene_terrain *land, const tile *held, loam_chunk_key key)
+{
+    const int64_t cells = (int64_t)LOAM_CHUNK_CELLS << key.level, own = (int64_t)LOAM_CHUNK_CELLS << held->key.level;
+    const int64_t margin = (int64_t)2 << held->key.level;
+    const int64_t x = key.x * cells - held->key.x * own, z = key.z * cells - held->key.z * own;
+    loam_chunk_info chunk;
+    if (MAX(x, z) > own + margin || MIN(x, z) + cells < -margin ||
+        (loam_chunk_get_info(shown->world, land->handle, key, &chunk, NULL) && chunk.revision <= held->revision)) {
+        return false;
+    }
+    bool changed = cells <= MAX(margin, LOAM_CHUNK_CELLS) || (x == 0 && z == 0);
+    for (int i = 0; i < 4 && !changed; i++) {
+        const loam_chunk_key child = {2 * key.x + i % 2, 0, 2 * key.z + i / 2, key.level - 1};
+        changed = has_changed_near(shown, land, held, child);
+    }
+    return changed;
+}
+
 static bool ground_has_changed(const scene *shown, const scene_terrain *land, const tile *held)
 {
     const loam_terrain_info *info = &land->info;
-    for (int i = 0; i < 9; i++) {
-        loam_chunk_key key = {held->key.x + i % 3 - 1, 0, held->key.z + i / 3 - 1, held->key.level};
-        if (info->domain == LOAM_DOMAIN_TORUS) {
-            key.x = (int32_t)wrap_index(key.x, axis_last(axis_of(info, info->samples.x, key.level + 6)));
-            key.z = (int32_t)wrap_index(key.z, axis_last(axis_of(info, info->samples.z, key.level + 6)));
+    bool changed = false;
+    for (int i = 0; i < 9 && !changed; i++) {
+        const loam_chunk_key key = {held->key.x + i % 3 - 1, 0, held->key.z + i / 3 - 1, held->key.level};
+        if (info->domain != LOAM_DOMAIN_TORUS) {
+            changed = has_changed_near(shown, land, held, key);
+            continue;
         }
+        // Over a torus's seam the last chunk may be of any width, so all of a neighbour counts.
+        const loam_chunk_key wrapped = {
+            (int32_t)wrap_index(key.x, axis_last(axis_of(info, info->samples.x, key.level + 6))), 0,
+            (int32_t)wrap_index(key.z, axis_last(axis_of(info, info->samples.z, key.level + 6))), key.level};
         loam_chunk_info chunk;
-        if (!loam_chunk_get_info(shown->world, land->handle, key, &chunk, NULL) || chunk.revision > held->revision) {
-            return true;
-        }
+        changed =
+            !loam_chunk_get_info(shown->world, land->handle, wrapped, &chunk, NULL) || chunk.revision > held->revision;
     }
-    return false;
+    return changed;
 }
 
 int32_t lm_tiles_claim(tile_cache *cache, const scene *shown, const scene_terrain *land, loam_chunk_key key)

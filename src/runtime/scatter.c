@@ -17,6 +17,7 @@ typedef struct lattice {
     loam_scatter_rule rule;
     int32_t index;
     double sea_level;
+    double least_upness; ///< The y of the normal on the steepest ground allowed.
     bool has_sea, is_on;
     loam_vec2 pitch;
     int64_t period_x, period_z; ///< In lattice cells, on a torus. Otherwise 0.
@@ -117,7 +118,7 @@ static loam_status suitability(const lattice *places, const loam_ground *ground,
 {
     const loam_scatter_rule *rule = &places->rule;
     const double x = ground->point.x, z = ground->point.z, height = ground->point.y - places->sea_level;
-    if (ground->normal.y < lm_cos_degrees(rule->steepest) || height < rule->heights[0] || height > rule->heights[1] ||
+    if (ground->normal.y < places->least_upness || height < rule->heights[0] || height > rule->heights[1] ||
         (places->has_sea && height <= 0) || loam_water_depth_at(places->world, places->terrain, x, z) > 0 ||
         loam_biome_weight(places->world, places->terrain, LOAM_CLEARING, x, z) > luck ||
         (rule->biome[0] && loam_biome_weight(places->world, places->terrain, rule->biome, x, z) <= luck)) {
@@ -192,6 +193,7 @@ static bool open_lattice(lattice *places, loam_error *error)
         return false;
     }
     places->rule = properties.scatter.rules[places->index];
+    places->least_upness = lm_cos_degrees(places->rule.steepest);
     places->sea_level = properties.look.sea_level;
     places->has_sea = properties.water.sea != LOAM_SEA_NONE;
     places->is_on = places->rule.density > 0 && places->rule.cover > 0 && properties.scatter.mode != LOAM_SCATTER_OFF &&

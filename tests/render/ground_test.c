@@ -79,6 +79,30 @@ TEST(normals_are_those_of_queries_on_both_sides_of_an_edited_border)
     close_studio(set);
 }
 
+TEST(after_edits_at_every_distance_the_picture_is_that_of_a_new_renderer)
+{
+    static picture kept;
+    studio *set = open_plain_studio((studio_options){0});
+    const loam_terrain land = add_ground(set, (loam_extent){1025, 257}, (loam_vec2){1, 1}, rough_ground);
+    set->camera.field_of_view = 20;
+    aim(set, (loam_vec3){-700, 400, 0}, (loam_vec3){-30, 60, 0});
+    take(set);
+    // Each lies a little to one side of a border between coarse chunks.
+    const float raised[12 * 90] = {0};
+    for (int i = 1; i < 4; i++) {
+        require(loam_write_heights(set->world, land, (loam_window){256 * i + 2, 30, 12, 90}, raised, NULL));
+        kept = *take(set);
+        assert_in_range(kept.stats.tiles_uploaded, 1, 16);
+    }
+    loam_renderer_destroy(set->renderer);
+    require(set->renderer = loam_renderer_create(set->world, &set->desc, NULL));
+    take(set);
+    for (int i = 0; i < PIXELS * 4; i++) {
+        assert_near(kept.pixels[i / 4][i % 4], set->taken.pixels[i / 4][i % 4], 2);
+    }
+    close_studio(set);
+}
+
 static double holed_ground(void *context, double x, double z)
 {
     (void)context;
@@ -277,6 +301,7 @@ int main(void)
         cmocka_unit_test(drawn_depth_and_rays_agree_to_a_millimetre_on_a_checkerboard),
         cmocka_unit_test(depth_follows_edits_moves_and_turns_and_only_touched_tiles_go_again),
         cmocka_unit_test(normals_are_those_of_queries_on_both_sides_of_an_edited_border),
+        cmocka_unit_test(after_edits_at_every_distance_the_picture_is_that_of_a_new_renderer),
         cmocka_unit_test(holes_are_cut_where_queries_have_them),
         cmocka_unit_test(no_sky_shows_through_bounded_land_along_a_flight),
         cmocka_unit_test(no_sky_shows_through_the_seams_of_a_torus),
