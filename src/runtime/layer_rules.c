@@ -59,9 +59,9 @@ static inline float rock(const loam_look *look, const ground_facts *ground)
 static inline float snow(const loam_look *look, const ground_facts *ground)
 {
     const float line = (float)look->snow_height;
-    const float band = CLAMP(0.06f * (line - (float)look->sea_level), 4.0f, 90.0f);
-    const float drift = 1.2f * ground->broad + 0.7f * ground->fine + 0.8f * ground->flow + 4 * ground->hollow;
-    const float lying = ramp((ground->height - line) / band + drift, 0, 0.3f);
+    const float band = CLAMP(0.06f * (line - (float)look->sea_level), 4.0f, 140.0f);
+    const float drift = 1.2f * ground->broad + 0.7f * ground->fine + 0.8f * ground->flow + 7 * ground->hollow;
+    const float lying = ramp((ground->height - line) / band + drift, 0, 0.5f);
     return lying * (1 - ramp(ground->slope / (float)look->rock_slope + 0.3f * ground->fine, 1.35f, 0.25f));
 }
 
