@@ -107,7 +107,7 @@ void bench_storage(bench_report *report)
                   "cannot make the land");
     picture image = {bench_allocate(SAMPLES, sizeof(uint16_t)), bench_allocate(SAMPLES, 3), 0, 0};
     for (int i = 0; i < SAMPLES; i++) {
-        image.samples[i] = (uint16_t)lroundf(heights[i] * 128);
+        image.samples[i] = (uint16_t)lroundf(heights[i] * 64);
     }
 
     const contender contenders[] = {
@@ -116,7 +116,7 @@ void bench_storage(bench_report *report)
     bench_race(contenders, 4, 9, seconds);
     bench_require(loam_read_heights(work.receiver, work.terrain, all, heights + SAMPLES, NULL), "cannot read the land");
     for (int i = 0; i < SAMPLES; i++) {
-        bench_require(heights[SAMPLES + i] == heights[i] && heights[i] * 128 == (float)image.samples[i],
+        bench_require(heights[SAMPLES + i] == heights[i] && heights[i] * 64 == (float)image.samples[i],
                       "the heights came back changed");
     }
     bench_add(report, (bench_row){"Packing 1025 x 1025", "ms", seconds[0] * 1e3, seconds[1] * 1e3, "libpng", 0});

@@ -110,6 +110,33 @@ static void print_noise(void)
     printf("%-14s %016" PRIx64 "\n", "noise", hash);
 }
 
+static const char edits[] =
+    "[{\"tool\": \"noise\", \"brush\": [0, 0, 70], \"mode\": \"add\"}, {\"tool\": \"raise\", \"brush\": [9.1, -3.3, "
+    "21]},"
+    " {\"tool\": \"landform\", \"rect\": [-90, -60, -20, 10], \"feather\": 9, \"amplitude\": 12},"
+    " {\"tool\": \"erode\", \"brush\": [0, 0, 40], \"passes\": 8}, {\"tool\": \"smooth\", \"brush\": [20, 9, 15]},"
+    " {\"tool\": \"flatten\", \"brush\": [40, 40, 12], \"strength\": 0.7},"
+    " {\"tool\": \"stamp\", \"brush\": [-40, 50, 12], \"heights\": [0.1, 2, 3, 0.7], \"turn\": 33},"
+    " {\"tool\": \"road\", \"points\": [[-70, -70], [70, 60], [60, -50], [-60, 70]], \"closed\": true},"
+    " {\"tool\": \"valley\", \"points\": [[-100, 90], [90, 100]]}, {\"tool\": \"water\", \"brush\": [0, 95, 9]},"
+    " {\"tool\": \"paint\", \"brush\": [5, 5, 30], \"strength\": 0.4}, {\"tool\": \"hole\", \"brush\": [1, 2, 3]}]";
+
+// One list of edits, with every tool that changes ground, must give one result.
+static void print_edits(loam_world *world, loam_terrain land)
+{
+    static loam_layer_mix layers[SIDE * SIDE];
+    loam_error error;
+    loam_terrain_info info = loam_terrain_info_defaults();
+    loam_batch *batch = loam_batch_create(world, &error);
+    require(batch && loam_batch_add_json(batch, land, false, edits, &error) && loam_batch_apply(batch, &error) &&
+                loam_terrain_get_info(world, land, &info, &error) &&
+                loam_read_layers(world, land, 0, (loam_window){100, 80, SIDE, SIDE}, layers, &error),
+            &error);
+    loam_batch_destroy(batch);
+    printf("%-14s terrain %016" PRIx64 " layers %016" PRIx64 "\n", "edits", info.hash,
+           hash_bytes(0, layers, sizeof layers));
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3) {
@@ -137,6 +164,7 @@ int main(int argc, char **argv)
     for (int i = 0; i < RECIPES; i++) {
         print_terrain(world, lands[i], recipes[i].name);
     }
+    print_edits(world, lands[0]);
     print_noise();
     loam_world_destroy(world);
     return 0;

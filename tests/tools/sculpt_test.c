@@ -231,6 +231,53 @@ TEST(a_landform_is_the_generators_land_feathered_in)
     workshop_close(&shop);
 }
 
+static void assert_consumers_agree(uint64_t *seed, const workshop *shop)
+{
+    for (int i = 0; i < 10000; i++) {
+        const double x = random_between(seed, 1, 138);
+        const double z = random_between(seed, 1, 138);
+        const loam_hit hit =
+            loam_cast_ray(shop->world, shop->land, (loam_ray){{x, 400, z}, {1e-6, -1, 1e-6}, INFINITY});
+        assert_near(hit.point.y, height(shop, hit.point.x, hit.point.z), 1e-6);
+    }
+    loam_mesh *mesh = loam_mesh_create(shop->world, shop->land, NULL, NULL);
+    const loam_transform transform = info_of(shop->world, shop->land).transform;
+    require(mesh);
+    for (uint32_t i = 0; i < mesh->triangle_count; i += 4) {
+        loam_vec3 middle = {0, 0, 0};
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const float *position = mesh->positions + 3 * mesh->indices[3 * i + corner];
+            middle = vec3_add(middle, vec3_scale((loam_vec3){position[0], position[1], position[2]}, 1.0 / 3));
+        }
+        middle = loam_to_world(&transform, middle);
+        assert_near(height(shop, middle.x, middle.z), middle.y, 1e-3);
+    }
+    loam_mesh_destroy(mesh);
+}
+
+TEST(queries_rays_and_meshes_agree_after_each_tool_a_move_and_an_undo)
+{
+    static const char *const scripts[] = {"[{'tool': 'landform', 'amplitude': 20}]",
+                                          "[{'tool': 'noise', 'mode': 'add'}]",
+                                          "[{'tool': 'raise', 'brush': [64, 64, 9], 'amount': 300}]",
+                                          "[{'tool': 'smooth', 'brush': [64, 60, 20]}]",
+                                          "[{'tool': 'flatten', 'rect': [60, 0, 64, 139]}]",
+                                          "[{'tool': 'erode', 'passes': 3}]",
+                                          "[{'tool': 'stamp', 'heights': [0, 9, 9, 0], 'turn': 20}]",
+                                          "[{'tool': 'road', 'points': [[0, 0], [139, 100]]}]",
+                                          "[{'tool': 'valley', 'points': [[0, 130], [139, 10]]}]",
+                                          "[{'tool': 'flat', 'brush': [128, 128, 30], 'height': -80}]"};
+    uint64_t seed = 3;
+    workshop shop = workshop_open(plain_level(140, 140));
+    for (size_t i = 0; i < sizeof scripts / sizeof scripts[0]; i++) {
+        play(&shop, scripts[i]);
+        assert_consumers_agree(&seed, &shop);
+    }
+    require(loam_undo(shop.world, NULL) && loam_terrain_move(shop.world, shop.land, (loam_vec3){0.4, -33, 0.7}, NULL));
+    assert_consumers_agree(&seed, &shop);
+    workshop_close(&shop);
+}
+
 TEST(a_stamp_is_placed_turned_scaled_and_blended)
 {
     static const struct {
@@ -301,6 +348,7 @@ int main(void)
         cmocka_unit_test(a_hole_is_cut_and_filled_without_losing_its_ground),
         cmocka_unit_test(noise_is_the_public_noise_and_tiles_on_a_torus),
         cmocka_unit_test(a_landform_is_the_generators_land_feathered_in),
+        cmocka_unit_test(queries_rays_and_meshes_agree_after_each_tool_a_move_and_an_undo),
         cmocka_unit_test(a_stamp_is_placed_turned_scaled_and_blended),
         cmocka_unit_test(slumping_keeps_the_volume_and_water_cuts_only_inside_its_target),
     };
