@@ -58,7 +58,7 @@ static loam_contact advance(walk *work, loam_vec3 *feet, loam_vec3 motion)
     const double radius = work->body.radius;
     const loam_capsule capsule = {vec3_add(*feet, upwards(radius)),
                                   vec3_add(*feet, upwards(fmax(radius, work->body.height - radius))), radius};
-    const loam_contact contact = loam_sweep_capsule(work->world, work->terrain, capsule, motion);
+    loam_contact contact = loam_sweep_capsule(work->world, work->terrain, capsule, motion);
     work->has_failed |= contact.status == LOAM_FAILED;
     if (contact.status != LOAM_EXACT) {
         *feet = vec3_add(*feet, motion);
@@ -66,8 +66,8 @@ static loam_contact advance(walk *work, loam_vec3 *feet, loam_vec3 motion)
         *feet = vec3_add(*feet, vec3_scale(contact.normal, contact.depth + SKIN));
     } else {
         // Backing off along the way, and not along the normal, keeps a walker that stands on a slope from creeping.
-        const double fraction = contact.fraction + SKIN / vec3_dot(motion, contact.normal);
-        *feet = vec3_add(*feet, vec3_scale(motion, fmax(fraction, 0)));
+        contact.fraction = fmax(0, contact.fraction + SKIN / vec3_dot(motion, contact.normal));
+        *feet = vec3_add(*feet, vec3_scale(motion, contact.fraction));
     }
     return contact;
 }

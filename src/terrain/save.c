@@ -12,6 +12,7 @@
 typedef struct saving {
     loam_world *world;
     shared_folder *target;
+    bool is_copy;
     bool has_our_regions;  ///< The target holds the world as it was last opened or saved.
     saved_region *regions; ///< In the order of their terrains.
     size_t count, capacity;
@@ -93,7 +94,8 @@ static bool write_regions(saving *work, loam_error *error)
             return false;
         }
     }
-    const int32_t batch = 8 * host->threads;
+    // A copy is made in the background of other work, which may want it to stop soon.
+    const int32_t batch = (work->is_copy ? 1 : 8) * host->threads;
     for (; work->first_pending < work->pending_count; work->first_pending += batch) {
         const int32_t count = MIN(batch, work->pending_count - work->first_pending);
         if (!lm_parallel_for(&host->jobs, count, write_region, work, error) ||
@@ -206,7 +208,7 @@ static bool save(loam_world *world, const char *path, bool is_copy, loam_error *
     if (!lm_world_begin_writing(world, error)) {
         return false;
     }
-    saving work = {.world = world};
+    saving work = {.world = world, .is_copy = is_copy};
     const bool done = choose_target(&work, path, error) && check_for_other_writers(&work, error) &&
                       write_regions(&work, error) && write_manifest(&work, error);
     if (done && is_copy && work.target != world->folder) {
