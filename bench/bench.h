@@ -50,4 +50,5 @@ void bench_storage(bench_report *report);
 void bench_streaming(bench_report *report);
 void bench_rays(bench_report *report);
 void bench_edits(bench_report *report);
+void bench_editor(bench_report *report);
 void bench_simplify(bench_report *report);

@@ -12,7 +12,7 @@ static const struct {
     void (*run)(bench_report *report);
 } suites[] = {
     {"noise", bench_noise},     {"generate", bench_generate},   {"rays", bench_rays},         {"edits", bench_edits},
-    {"storage", bench_storage}, {"streaming", bench_streaming}, {"simplify", bench_simplify},
+    {"storage", bench_storage}, {"streaming", bench_streaming}, {"simplify", bench_simplify}, {"editor", bench_editor},
 };
 
 struct bench_report {

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/// Points that a drag may cover in one frame of input, so that it keeps its curves however slowly the window draws.
+#define LONGEST_STRIDE 12.0f
+
 static bool fail(loam_error *error, const char *cause)
 {
     error->code = LOAM_ERROR_GRAPHICS;
@@ -169,6 +172,7 @@ bool window_read(window *frame, editor *ed, double seconds)
     int width = 0, height = 0;
     SDL_GetWindowSize(frame->handle, &width, &height);
     input->size = (ui_point){(float)width / frame->scale, (float)height / frame->scale};
+    const ui_point start = input->pointer;
     bool has_events = false;
     SDL_Event event;
     while (SDL_PeepEvents(&event, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0 &&
@@ -176,7 +180,8 @@ bool window_read(window *frame, editor *ed, double seconds)
         SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
         take_event(frame, ed, &event);
         has_events |= event.type != SDL_POLLSENTINEL;
-        if (needs_own_frame(&event)) {
+        const float dragged = hypotf(input->pointer.x - start.x, input->pointer.y - start.y);
+        if (needs_own_frame(&event) || (input->buttons[UI_MAIN_BUTTON] && dragged > LONGEST_STRIDE)) {
             break;
         }
     }
@@ -188,7 +193,7 @@ bool window_read(window *frame, editor *ed, double seconds)
 
 bool window_is_behind(void)
 {
-    return SDL_HasEvents(SDL_KEYDOWN, SDL_TEXTINPUT) || SDL_HasEvents(SDL_MOUSEBUTTONDOWN, SDL_MOUSEBUTTONUP);
+    return SDL_HasEvents(SDL_KEYDOWN, SDL_TEXTINPUT) || SDL_HasEvents(SDL_MOUSEMOTION, SDL_MOUSEBUTTONUP);
 }
 
 float window_pixels_per_point(const window *frame)

@@ -23,7 +23,7 @@ void window_close(window *frame);
 /// Waits up to `seconds`, then takes events into `input` as far as one press or release. Returns whether any came.
 bool window_read(window *frame, editor *ed, double seconds);
 
-/// Whether a press or release is still queued, so that drawing this frame would only hold it up.
+/// Whether input is still queued, so that drawing this frame would only hold it up.
 bool window_is_behind(void);
 
 float window_pixels_per_point(const window *frame);

@@ -236,6 +236,7 @@ void editor_start(editor *ed, const task *work)
 void editor_cancel(editor *ed)
 {
     ed->job.is_cancelled = true;
+    ed->steps_wanted = 0;
 }
 
 void editor_wait(editor *ed)
@@ -250,6 +251,9 @@ bool editor_update(editor *ed, steering keys, double seconds)
 {
     ed->clock += seconds;
     age_messages(ed, seconds);
+    if (editor_is_busy(ed)) {
+        job_linger(&ed->job);
+    }
     collect_task(ed, false);
     if (!ed->task) {
         catch_up(ed);
@@ -274,20 +278,39 @@ static bool run_redo(void *context, loam_error *error)
     return loam_redo(((editor *)context)->world, error);
 }
 
+static void travel_on(editor *ed, bool succeeded)
+{
+    static const task undoing = {.title = "Undoing", .run = run_undo, .finish = travel_on};
+    static const task redoing = {.title = "Redoing", .run = run_redo, .finish = travel_on};
+    catch_up(ed);
+    ed->steps_wanted = succeeded ? (int32_t)clamp(ed->steps_wanted, -ed->undo_steps, ed->redo_steps) : 0;
+    if (ed->steps_wanted != 0) {
+        editor_start(ed, ed->steps_wanted < 0 ? &undoing : &redoing);
+        ed->steps_wanted += ed->steps_wanted < 0 ? 1 : -1;
+    }
+}
+
+// Presses that come faster than the steps can be taken are counted, and not lost.
+static void travel(editor *ed, int32_t steps)
+{
+    if (ed->task && ed->task->finish == travel_on) {
+        ed->steps_wanted += steps;
+    } else if (editor_take_turn(ed)) {
+        ed->steps_wanted = steps;
+        travel_on(ed, true);
+    }
+}
+
 void editor_undo(editor *ed)
 {
-    static const task undoing = {.title = "Undoing", .run = run_undo};
-    if (!pointer_cancel(ed) && editor_take_turn(ed)) {
-        editor_start(ed, &undoing);
+    if (!pointer_cancel(ed)) {
+        travel(ed, -1);
     }
 }
 
 void editor_redo(editor *ed)
 {
-    static const task redoing = {.title = "Redoing", .run = run_redo};
-    if (editor_take_turn(ed) && loam_history_get_info(ed->world).redo_steps > ed->void_steps) {
-        editor_start(ed, &redoing);
-    }
+    travel(ed, 1);
 }
 
 line editor_label(const editor *ed, loam_terrain terrain)

@@ -157,7 +157,8 @@ struct editor {
     line path; ///< Empty until it is first saved.
     uint64_t saved_revision;
     int32_t undo_steps, redo_steps;
-    int32_t void_steps; ///< 1 where the oldest step that the world could redo was cancelled, and must not be.
+    int32_t steps_wanted; ///< Still to be redone, or below 0 to be undone.
+    int32_t void_steps;   ///< 1 where the oldest step that the world could redo was cancelled, and must not be.
 
     loam_terrain selected;
     page page;

@@ -1,5 +1,11 @@
 #include "job.h"
 
+#include <time.h>
+
+enum {
+    LINGER_MILLISECONDS = 20
+};
+
 static _Thread_local job *running;
 
 static void *work_on(void *context)
@@ -16,11 +22,20 @@ void job_start(job *work, job_function *run, void *context)
     work->run = run;
     work->context = context;
     work->has_ended = work->is_cancelled = false;
+    work->has_lingered = false;
     work->done = -1;
     work->has_thread = pthread_create(&work->thread, NULL, work_on, work) == 0;
     if (!work->has_thread) {
         work_on(work);
     }
+}
+
+void job_linger(job *work)
+{
+    for (int32_t i = 0; i < LINGER_MILLISECONDS && !work->has_lingered && !work->has_ended; i++) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    work->has_lingered = true;
 }
 
 bool job_collect(job *work, bool wait)

@@ -12,7 +12,7 @@ typedef struct job {
     job_function *run; ///< NULL while there is no job.
     void *context;
     pthread_t thread;
-    bool has_thread;
+    bool has_thread, has_lingered;
     atomic_bool has_ended, is_cancelled;
     _Atomic double done; ///< From 0 to 1, or negative where the call does not say.
     bool succeeded;
@@ -21,6 +21,9 @@ typedef struct job {
 
 /// Where no thread can be had, the work is done before it returns.
 void job_start(job *work, job_function *run, void *context);
+
+/// Waits a few milliseconds, once for each job, so that a quick one ends within the frame that began it.
+void job_linger(job *work);
 
 /// True once for each job, when it has ended. Its outcome can then be read.
 bool job_collect(job *work, bool wait);

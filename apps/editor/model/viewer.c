@@ -6,6 +6,10 @@
 #define WALKING_SPEED 4.5
 #define JUMP_SPEED 4.5
 #define HASTE 3.0
+/// Leaves room round a framed terrain, to work on its edges.
+#define FRAME_MARGIN 0.25
+/// Metres across the level ground that a walk starts on, so that it is no ledge or summit.
+#define CLEARING 12.0
 
 enum {
     LANDING_TRIES = 1500
@@ -85,10 +89,10 @@ void viewer_frame(viewer *view, const loam_world *world, loam_terrain terrain)
     if (loam_camera_frame(&camera, world, terrain, view->aspect, NULL)) {
         const loam_vec3 way = moved(camera.look, camera.eye, -1);
         view->gait = GAIT_ORBIT;
-        view->eye = camera.eye;
-        view->distance = distance_between(camera.eye, camera.look);
+        view->eye = moved(camera.eye, way, -FRAME_MARGIN);
+        view->distance = distance_between(view->eye, camera.look);
         view->heading = atan2(way.x, -way.z) / DEGREE;
-        view->pitch = asin(way.y / view->distance) / DEGREE;
+        view->pitch = atan2(way.y, hypot(way.x, way.z)) / DEGREE;
     }
 }
 
@@ -98,11 +102,13 @@ static bool is_dry_footing(const loam_world *world, const loam_ground *ground)
     if (ground->slope > 0.1 || !loam_terrain_get_properties(world, ground->terrain, &properties, NULL)) {
         return false;
     }
+    const loam_footprint clearing = {{ground->point.x, ground->point.z}, {CLEARING, CLEARING}, 0};
     const bool is_above_sea = ground->point.y >= properties.look.sea_level || properties.water.sea == LOAM_SEA_NONE;
-    return is_above_sea && loam_water_depth_at(world, ground->terrain, ground->point.x, ground->point.z) == 0;
+    return is_above_sea && loam_water_depth_at(world, ground->terrain, ground->point.x, ground->point.z) == 0 &&
+           !(loam_foundation_at(world, ground->terrain, clearing).relief > CLEARING / 3);
 }
 
-// Searches a widening spiral. Where nothing is dry it settles for the nearest ground.
+// Searches a widening spiral. Where nothing will do it settles for the highest ground, as the likeliest to be dry.
 static bool find_landing(const loam_world *world, loam_vec3 near, double reach, loam_vec3 *landing)
 {
     bool has_ground = false;
@@ -113,7 +119,7 @@ static bool find_landing(const loam_world *world, loam_vec3 near, double reach, 
             *landing = ground.point;
             return true;
         }
-        if (ground.status == LOAM_EXACT && !has_ground) {
+        if (ground.status == LOAM_EXACT && (!has_ground || ground.point.y > landing->y)) {
             *landing = ground.point;
             has_ground = true;
         }

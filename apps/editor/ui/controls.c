@@ -31,7 +31,7 @@ static void escape(screen *view)
         editor_cancel(ed);
     } else if (view->shows_keys) {
         view->shows_keys = false;
-    } else if (!pointer_cancel(ed) && !ui_has_pointer()) {
+    } else if (!pointer_cancel(ed)) {
         editor_select(ed, ed->selected);
     }
 }
@@ -152,7 +152,7 @@ steering controls_update(screen *view)
 {
     const ui_input *input = &view->input;
     follow_pointer(view);
-    if (input->control) {
+    if (input->control && view->ed->question == QUESTION_NONE) {
         run_command(view, input->pressed_key);
     }
     if (input->control || ui_has_keyboard() || view->ed->question != QUESTION_NONE) {

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define BUTTON_WIDTH 104.0f
 
@@ -116,6 +117,12 @@ static line chosen_path(const file_chooser *chooser)
     return name[0] == '/' ? chooser->name : line_of("%s/%s", chooser->folder.text, name);
 }
 
+static bool is_plain_folder(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) && !path_is_world(path);
+}
+
 static void choose_file(screen *view, const char *title, const char *action)
 {
     file_chooser *chooser = &view->chooser;
@@ -136,9 +143,13 @@ static void choose_file(screen *view, const char *title, const char *action)
     const int given = show_answers(view, (const char *[]){action, NULL, "Cancel"}, has_name);
     ui_end_dialog();
     const line path = chosen_path(chooser);
+    const bool is_chosen = has_name && (given == ANSWER_YES || typing == UI_ENTERED);
     if (given == ANSWER_CANCEL) {
         editor_answer(view->ed, ANSWER_CANCEL);
-    } else if (has_name && (given == ANSWER_YES || typing == UI_ENTERED)) {
+    } else if (is_chosen && is_plain_folder(path.text)) {
+        chooser->name.text[0] = '\0';
+        enter_folder(chooser, path.text);
+    } else if (is_chosen) {
         editor_answer_path(view->ed, path.text);
     }
 }

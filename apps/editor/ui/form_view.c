@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define LABEL_WIDTH 118.0f
@@ -60,6 +61,28 @@ static bool show_slider(form *sheet, const form_entry *entry, const char *id)
     return is_moved;
 }
 
+static bool is_colour(const loam_field *field)
+{
+    return field->count == 3 && field->unit && strcmp(field->unit, "sRGB") == 0;
+}
+
+static bool show_swatch(form *sheet, const form_entry *entry, const char *id)
+{
+    float rgb[3] = {0};
+    const char *next = entry->text;
+    for (int i = 0; i < 3; i++) {
+        char *end = NULL;
+        rgb[i] = strtof(next, &end);
+        next = end + (*end == ',');
+    }
+    const bool is_picked = ui_swatch(line_of("%s swatch", id).text, rgb);
+    if (is_picked) {
+        form_print(sheet, entry->key, "%.2f, %.2f, %.2f", rgb[0], rgb[1], rgb[2]);
+    }
+    ui_beside(0);
+    return is_picked;
+}
+
 static bool show_widget(form *sheet, form_entry *entry)
 {
     const line id = line_of("##%s", entry->key);
@@ -74,7 +97,7 @@ static bool show_widget(form *sheet, form_entry *entry)
         }
         return is_changed;
     }
-    const bool is_moved = show_slider(sheet, entry, id.text);
+    const bool is_moved = (is_colour(entry->field) ? show_swatch : show_slider)(sheet, entry, id.text);
     line typed = line_of("%s", entry->text);
     if (ui_input_text(id.text, "", typed.text, FORM_TEXT_SIZE, entry->problem.code != LOAM_OK) == UI_TYPED) {
         form_type(sheet, entry->key, typed.text);
@@ -92,7 +115,7 @@ const char *form_view_entry(form *sheet, form_entry *entry)
     ui_label(UI_PLAIN, title.text);
     ui_tooltip(help.text);
     float width = ui_text_width(title.text) + 8;
-    if (unit) {
+    if (unit && !is_colour(field)) {
         ui_beside(0);
         ui_label(UI_QUIET, unit);
         width += ui_text_width(unit) + 8;
@@ -116,7 +139,7 @@ const char *form_view_keys(form *sheet, const char *const *keys)
     return changed;
 }
 
-static bool is_listed(const char *key, const char *const *keys)
+bool is_listed(const char *key, const char *const *keys)
 {
     while (keys && *keys && strcmp(*keys, key) != 0) {
         keys++;

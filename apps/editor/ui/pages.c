@@ -96,8 +96,18 @@ static void show_heightfield_grid(editor *ed)
     }
 }
 
+static void show_section(form *sheet, const loam_field *field)
+{
+    const bool is_open = ui_section(title_of(field->name).text);
+    ui_tooltip(field->help);
+    if (is_open) {
+        form_view_rest(sheet, field->name, NULL);
+    }
+}
+
 static void show_properties(editor *ed)
 {
+    static const char *const foremost[] = {"look", "materials", "grass", "scatter", "water", "light", NULL};
     static void (*const show_grid[])(editor *) = {[LOAM_KIND_HEIGHTFIELD] = show_heightfield_grid};
     form *sheet = &ed->properties;
     const char *problem = properties_problem(ed);
@@ -110,14 +120,12 @@ static void show_properties(editor *ed)
     }
     show_grid[editor_selected_info(ed).kind](ed);
     ui_gap();
+    for (const char *const *name = foremost; *name; name++) {
+        show_section(sheet, loam_fields_find(sheet->table, *name));
+    }
     for (const loam_field *field = sheet->table->fields; field < end; field++) {
-        if (field->type != LOAM_FIELD_STRUCT) {
-            continue;
-        }
-        const bool is_open = ui_section(title_of(field->name).text);
-        ui_tooltip(field->help);
-        if (is_open) {
-            form_view_rest(sheet, field->name, NULL);
+        if (field->type == LOAM_FIELD_STRUCT && !is_listed(field->name, foremost)) {
+            show_section(sheet, field);
         }
     }
     if (end_fields(kept.text, "Apply", properties_can_apply(ed))) {

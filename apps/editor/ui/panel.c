@@ -47,7 +47,7 @@ static void show_terrains(editor *ed)
 static void show_fact(const char *name, line value)
 {
     ui_text(UI_QUIET, name);
-    ui_beside(88);
+    ui_beside(106);
     ui_paragraph(UI_PLAIN, value.text);
 }
 
@@ -56,7 +56,7 @@ static line describe_domain(const loam_terrain_info *info)
     if (info->domain == LOAM_DOMAIN_ENDLESS) {
         return line_of("Endless, %g m cells", info->cell.x);
     }
-    return line_of("%s, %g × %g m, %d × %d samples", info->domain == LOAM_DOMAIN_TORUS ? "Torus" : "Bounded",
+    return line_of("%s, %g × %g m\n%d × %d samples", info->domain == LOAM_DOMAIN_TORUS ? "Torus" : "Bounded",
                    info->size.x, info->size.z, info->samples.x, info->samples.z);
 }
 

@@ -100,7 +100,7 @@ bool screen_update(screen *view, const ui_input *input, float pixels_per_point)
     view->input = *input;
     view->pixels_per_point = pixels_per_point;
     view->frame_seconds += (input->seconds - view->frame_seconds) / 8;
-    const bool was_typing = ui_has_keyboard();
+    const bool was_typing = ui_has_keyboard() || ui_has_popup();
     ui_begin_frame(input, pixels_per_point);
     view->corner = (ui_point){view->hides_panel ? 0 : PANEL_WIDTH, menus_show(view)};
     view->size = (ui_point){fmaxf(1, input->size.x - view->corner.x), fmaxf(1, input->size.y - view->corner.y)};
@@ -110,7 +110,7 @@ bool screen_update(screen *view, const ui_input *input, float pixels_per_point)
     }
     const bool was_asking = ed->question != QUESTION_NONE;
     dialogs_show(view);
-    // The key that has just closed a text box or a dialog is spent.
+    // The key that has just closed a text box, a menu or a dialog is spent.
     view->input.pressed_key = was_asking || (was_typing && !input->control) ? 0 : input->pressed_key;
     const bool is_active = editor_update(ed, controls_update(view), input->seconds);
 

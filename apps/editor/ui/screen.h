@@ -61,6 +61,7 @@ void controls_show_keys(screen *view);
 
 /// "snow_height" as "Snow height".
 line title_of(const char *name);
+bool is_listed(const char *key, const char *const *keys);
 
 /// Each shows fields of a form, and returns the key of the one that was changed, or NULL. Lists of keys end in NULL.
 const char *form_view_entry(form *sheet, form_entry *entry);

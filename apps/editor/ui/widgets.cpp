@@ -29,12 +29,17 @@ bool ui_has_pointer(void)
     }
     // That stays false throughout a drag that began on the landscape, wherever it goes.
     for (const ImGuiWindow *box : ImGui::GetCurrentContext()->Windows) {
-        if (box->Active && !box->Hidden && !(box->Flags & ImGuiWindowFlags_NoMouseInputs) &&
+        if (box->Active && !box->IsFallbackWindow && !box->Hidden && !(box->Flags & ImGuiWindowFlags_NoMouseInputs) &&
             box->OuterRectClipped.Contains(ImGui::GetMousePos())) {
             return true;
         }
     }
     return false;
+}
+
+bool ui_has_popup(void)
+{
+    return ImGui::GetCurrentContext()->OpenPopupStack.Size > 0;
 }
 
 bool ui_has_keyboard(void)
@@ -311,6 +316,12 @@ bool ui_choice(const char *label, const char *const *choices, int *index)
     return *index != before;
 }
 
+bool ui_swatch(const char *label, float rgb[3])
+{
+    return ImGui::ColorEdit3(
+        label, rgb, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoOptions);
+}
+
 ui_typing ui_input_text(const char *label, const char *hint, char *text, size_t size, bool is_wrong)
 {
     ImGui::SetNextItemWidth(-1);
@@ -371,8 +382,10 @@ void ui_draw_line(ui_point from, ui_point to, bool is_faint)
 {
     ImDrawList *list = ImGui::GetBackgroundDrawList();
     if (!is_faint) {
-        list->AddLine({from.x, from.y + 1}, {to.x, to.y + 1}, IM_COL32(0, 0, 0, 110), 3);
+        list->ChannelsSetCurrent(SHADOW_CHANNEL);
+        list->AddLine({from.x, from.y}, {to.x, to.y}, IM_COL32(0, 0, 0, 120), 4);
     }
+    list->ChannelsSetCurrent(INK_CHANNEL);
     list->AddLine({from.x, from.y}, {to.x, to.y}, IM_COL32(255, 214, 130, is_faint ? 90 : 255), 2);
 }
 

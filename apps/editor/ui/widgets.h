@@ -84,6 +84,9 @@ uint32_t ui_set_texture(uint32_t texture, const uint8_t *pixels, int width, int 
 bool ui_has_pointer(void);
 bool ui_has_keyboard(void);
 
+/// Whether a menu, a list of choices or a dialog is open.
+bool ui_has_popup(void);
+
 typedef enum ui_surface {
     UI_PANEL,  ///< Opaque and square.
     UI_CARD,   ///< Floats over the landscape.
@@ -144,6 +147,9 @@ bool ui_row(const char *label, const char *detail, bool is_selected);
 bool ui_checkbox(const char *label, bool *value);
 bool ui_slider(const char *label, double *value, double least, double most, float width);
 bool ui_choice(const char *label, const char *const *choices, int *index);
+
+/// A swatch that opens a picker.
+bool ui_swatch(const char *label, float rgb[3]);
 
 typedef enum ui_typing {
     UI_UNTOUCHED,

@@ -208,10 +208,12 @@ void ui_begin_frame(const ui_input *input, float pixels_per_point)
     memcpy(io.KeysDown, input->keys, sizeof input->keys);
     io.AddInputCharactersUTF8(input->text);
     ImGui::NewFrame();
+    ImGui::GetBackgroundDrawList()->ChannelsSplit(CHANNEL_COUNT);
 }
 
 void ui_end_frame(void)
 {
+    ImGui::GetBackgroundDrawList()->ChannelsMerge();
     ImGui::Render();
 }
 

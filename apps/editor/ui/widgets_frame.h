@@ -5,6 +5,13 @@
 
 #include <imgui.h>
 
+/// Of the background. All shadows lie under all lines.
+enum {
+    SHADOW_CHANNEL,
+    INK_CHANNEL,
+    CHANNEL_COUNT
+};
+
 struct ui_context {
     ui_host host;
     ImFont *heading_font;
