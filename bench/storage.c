@@ -1,6 +1,6 @@
 // 1025 x 1025 samples of eroded mountains, packed and unpacked in memory, beside 16-bit PNG at libpng's default level.
-// Loam's side is a delta of every chunk, so it also has water, flow and sediment to handle, its checksums to verify
-// and its ray trees to build.
+// Loam's side is a delta of every chunk, so it also has checksums to verify and ray trees to build. It is measured
+// with the heights alone, as the PNG has them, and with the land's water, flow and sediment too.
 #include "bench.h"
 
 #include <math.h>
@@ -10,7 +10,8 @@
 
 enum {
     SIDE = 1025,
-    SAMPLES = SIDE * SIDE
+    SAMPLES = SIDE * SIDE,
+    STEPS_A_METRE = 64 ///< What the generator rounds to, so that the PNG loses nothing either.
 };
 
 typedef struct picture {
@@ -84,49 +85,70 @@ static void unpack(void *context)
     bench_require(loam_delta_apply(work->receiver, work->delta.bytes, work->delta.size, NULL), "the delta was refused");
 }
 
-static loam_world *mountains(loam_terrain *terrain)
+// The land as it is generated, or with `heights` those alone.
+static loam_world *mountains(const float *heights, loam_terrain *terrain)
 {
-    loam_generate_desc desc = loam_generate_defaults();
-    desc.shape = LOAM_SHAPE_MOUNTAINS;
-    desc.size = (loam_vec2){SIDE - 1, SIDE - 1};
     loam_world *world = bench_world(1);
-    *terrain = loam_generate(world, &desc, NULL);
+    loam_generate_desc land = loam_generate_defaults();
+    land.shape = LOAM_SHAPE_MOUNTAINS;
+    land.size = (loam_vec2){SIDE - 1, SIDE - 1};
+    loam_heightfield_desc bare = loam_heightfield_defaults();
+    bare.samples = (loam_extent){SIDE, SIDE};
+    bare.heights = heights;
+    *terrain = heights ? loam_heightfield_create(world, &bare, NULL) : loam_generate(world, &land, NULL);
     return world;
+}
+
+// The sender's land is a metre up, so that every chunk is in the delta.
+static exchange open_exchange(const float *heights)
+{
+    exchange work = {0};
+    work.sender = mountains(heights, &work.terrain);
+    work.receiver = mountains(heights, &work.terrain);
+    bench_require(loam_apply_raise(work.sender, work.terrain, loam_whole(), NULL, NULL), "cannot make the land");
+    return work;
+}
+
+static void close_exchange(const exchange *work, const picture *image, float *heights)
+{
+    bench_require(loam_read_heights(work->receiver, work->terrain, (loam_window){0, 0, SIDE, SIDE}, heights, NULL),
+                  "cannot read the land");
+    for (int i = 0; i < SAMPLES; i++) {
+        bench_require((heights[i] - 1) * STEPS_A_METRE == (float)image->samples[i], "the heights came back changed");
+    }
+    loam_delta_free(work->sender, work->delta);
+    loam_world_destroy(work->sender);
+    loam_world_destroy(work->receiver);
 }
 
 void bench_storage(bench_report *report)
 {
-    exchange work = {0};
-    work.sender = mountains(&work.terrain);
-    work.receiver = mountains(&work.terrain);
-    const loam_window all = {0, 0, SIDE, SIDE};
-    float *heights = bench_allocate(2 * SAMPLES, sizeof *heights);
-    // A metre up, so that every chunk is in the delta.
-    bench_require(loam_apply_raise(work.sender, work.terrain, loam_whole(), NULL, NULL) &&
-                      loam_read_heights(work.sender, work.terrain, all, heights, NULL),
-                  "cannot make the land");
+    exchange whole = open_exchange(NULL);
+    float *heights = bench_allocate(SAMPLES, sizeof *heights);
+    bench_require(loam_read_heights(whole.receiver, whole.terrain, (loam_window){0, 0, SIDE, SIDE}, heights, NULL),
+                  "cannot read the land");
+    exchange bare = open_exchange(heights);
     picture image = {bench_allocate(SAMPLES, sizeof(uint16_t)), bench_allocate(SAMPLES, 3), 0, 0};
     for (int i = 0; i < SAMPLES; i++) {
-        image.samples[i] = (uint16_t)lroundf(heights[i] * 64);
+        image.samples[i] = (uint16_t)lroundf(heights[i] * STEPS_A_METRE);
     }
 
-    const contender contenders[] = {
-        {"Loam", pack, &work}, {"libpng", write_png, &image}, {"Loam", unpack, &work}, {"libpng", read_png, &image}};
-    double seconds[4];
-    bench_race(contenders, 4, 9, seconds);
-    bench_require(loam_read_heights(work.receiver, work.terrain, all, heights + SAMPLES, NULL), "cannot read the land");
-    for (int i = 0; i < SAMPLES; i++) {
-        bench_require(heights[SAMPLES + i] == heights[i] && heights[i] * 64 == (float)image.samples[i],
-                      "the heights came back changed");
-    }
-    bench_add(report, (bench_row){"Packing 1025 x 1025", "ms", seconds[0] * 1e3, seconds[1] * 1e3, "libpng", 0});
-    bench_add(report, (bench_row){"Unpacking 1025 x 1025", "ms", seconds[2] * 1e3, seconds[3] * 1e3, "libpng", 4});
+    double packing[3];
+    double unpacking[3];
+    bench_race((contender[]){{"Loam", pack, &bare}, {"Loam", pack, &whole}, {"libpng", write_png, &image}}, 3, 5,
+               packing);
+    bench_race((contender[]){{"Loam", unpack, &bare}, {"Loam", unpack, &whole}, {"libpng", read_png, &image}}, 3, 25,
+               unpacking);
     bench_add(report,
-              (bench_row){"Packed size", "kB", (double)work.delta.size / 1e3, (double)image.size / 1e3, "libpng", 0});
+              (bench_row){"Packing 1025 x 1025 heights", "ms", packing[0] * 1e3, packing[2] * 1e3, "libpng", 0});
+    bench_add(report, (bench_row){"Unpacking them", "ms", unpacking[0] * 1e3, unpacking[2] * 1e3, "libpng", 4});
+    bench_add(report, (bench_row){"Unpacking them with all channels", "ms", unpacking[1] * 1e3, unpacking[2] * 1e3,
+                                  "libpng", 0});
+    bench_add(report, (bench_row){"Packed heights", "kB", (double)bare.delta.size / 1e3, (double)image.size / 1e3,
+                                  "libpng", 0});
 
-    loam_delta_free(work.sender, work.delta);
-    loam_world_destroy(work.sender);
-    loam_world_destroy(work.receiver);
+    close_exchange(&whole, &image, heights);
+    close_exchange(&bare, &image, heights);
     free(image.samples);
     free(image.bytes);
     free(heights);

@@ -35,7 +35,8 @@
 #endif
 
 #ifdef LOAM_HAS_AVX2
-#define BEST_KERNEL(name) (__builtin_cpu_supports("avx2") ? name##_avx2 : name##_baseline)
+#define BEST_KERNEL(name)                                                                                              \
+    (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? name##_avx2 : name##_baseline)
 #else
 #define BEST_KERNEL(name) name##_baseline
 #endif

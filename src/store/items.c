@@ -35,7 +35,7 @@ static bool pack_bytes(const uint8_t *bytes, size_t count, byte_writer *writer, 
     return true;
 }
 
-static bool unpack_bytes(byte_reader *reader, size_t count, uint8_t *bytes, loam_error *error)
+static bool unpack_bytes(ZSTD_DCtx *context, byte_reader *reader, size_t count, uint8_t *bytes, loam_error *error)
 {
     uint16_t length = 0;
     if (!take_bytes(reader, &length, sizeof length) || length > reader->end - reader->next) {
@@ -45,14 +45,8 @@ static bool unpack_bytes(byte_reader *reader, size_t count, uint8_t *bytes, loam
         memset(bytes, 0, count);
     } else if (length == count) {
         memcpy(bytes, reader->next, count);
-    } else {
-        const size_t unpacked = ZSTD_decompress(bytes, count, reader->next, length);
-        if (ZSTD_getErrorCode(unpacked) == ZSTD_error_memory_allocation) {
-            return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while unpacking a chunk");
-        }
-        if (unpacked != count) {
-            return malformed(error);
-        }
+    } else if (ZSTD_decompressDCtx(context, bytes, count, reader->next, length) != count) {
+        return malformed(error);
     }
     reader->next += length;
     return true;
@@ -85,10 +79,14 @@ static inline void interleave(uint8_t (*parts)[LARGEST_PLANE], size_t count, siz
 bool lm_unpack_items(byte_reader *reader, size_t count, size_t item_size, void *items, loam_error *error)
 {
     uint8_t parts[8][LARGEST_PLANE];
-    for (size_t part = 0; part < item_size; part++) {
-        if (!unpack_bytes(reader, count, parts[part], error)) {
-            return false;
-        }
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    bool done = context || FAIL(error, LOAM_ERROR_MEMORY, "out of memory while unpacking a chunk");
+    for (size_t part = 0; done && part < item_size; part++) {
+        done = unpack_bytes(context, reader, count, parts[part], error);
+    }
+    ZSTD_freeDCtx(context);
+    if (!done) {
+        return false;
     }
     if (item_size == sizeof(float)) {
         interleave(parts, count, sizeof(float), items);

@@ -17,9 +17,14 @@ static int32_t find_ones(const uint8_t *bytes, int32_t size, uint16_t *places)
         if (next - places > MOST_ONES) {
             return -1;
         }
-        for (; word; word &= word - 1) {
-            *next++ = (uint16_t)(8 * start + 1 + __builtin_ctzll(word));
+        // Eight at a time whatever is left, since a branch on each would be mispredicted in every word.
+        uint16_t *end = next + __builtin_popcountll(word);
+        for (; next < end; next += 8) {
+            for (int32_t i = 0; i < 8; i++, word &= word - 1) {
+                next[i] = (uint16_t)(8 * start + 1 + __builtin_ctzll(word | (uint64_t)1 << 63));
+            }
         }
+        next = end;
     }
     return (int32_t)(next - places) - 1;
 }

@@ -52,7 +52,9 @@ static bool take_chunk(draft *edit, terrain *land, byte_reader *bytes, loam_erro
     }
     done = done && lm_draft_put(edit, land, key, made, error);
     lm_page_release(edit->world, made);
-    lm_world_tidy(edit->world);
+    if (edit->world->pager.resident_bytes > edit->world->desc.memory_budget) {
+        lm_world_tidy(edit->world);
+    }
     return done;
 }
 
