@@ -1,5 +1,5 @@
-// What a brush drag adds to the editor's frame on a 16 km world: picking, dabs, undo, the cursor, and the renderer's
-// catching up. Mesa is told to draw nothing, as a software driver's drawing would drown the rest.
+// What a brush drag adds to the editor's frame on a 16 km world: first picking, dabs, undo and the cursor, and then
+// with the renderer's catching up. Mesa is told to draw nothing, as a software driver's drawing would drown the rest.
 #include "bench.h"
 
 #include "model/editor.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    FRAMES = 240
+    FRAMES = 120
 };
 
 #define BUDGET_MILLISECONDS 2.0
@@ -33,8 +33,9 @@ static void draw_frame(sitting *work)
     editor_update(work->ed, (steering){0}, 1.0 / 60);
     outline_draw(work->ed, &(outline_pen){.line = count_line, .context = work});
     const loam_camera camera = viewer_camera(&work->ed->viewer);
-    bench_require(loam_renderer_set_camera(work->renderer, &camera, NULL) &&
-                      loam_canvas_begin(work->canvas, &camera, NULL) && loam_render(work->renderer, NULL, NULL),
+    bench_require(!work->renderer ||
+                      (loam_renderer_set_camera(work->renderer, &camera, NULL) &&
+                       loam_canvas_begin(work->canvas, &camera, NULL) && loam_render(work->renderer, NULL, NULL)),
                   "a frame failed");
 }
 
@@ -64,6 +65,15 @@ static void sculpt(void *context)
     bench_require(work->lines > 0 && editor_selected_info(work->ed).hash != hash, "the drag did nothing");
 }
 
+static void measure(bench_report *report, sitting *work, const char *what)
+{
+    const contender contenders[] = {{"still", look_on, work}, {"dragging", sculpt, work}};
+    double seconds[2];
+    bench_race(contenders, 2, 3, seconds);
+    bench_add(report,
+              (bench_row){what, "ms", (seconds[1] - seconds[0]) * 1e3 / FRAMES, BUDGET_MILLISECONDS, "its budget", 1});
+}
+
 void bench_editor(bench_report *report)
 {
     loam_error error;
@@ -76,6 +86,7 @@ void bench_editor(bench_report *report)
     work.ed->viewer.eye = loam_drop(work.ed->world, work.ed->selected, 0, 0, 300);
     work.ed->viewer.pitch = -45;
     form_type(&work.ed->bench.target, "radius", "32");
+    measure(report, &work, "Brush drag on 16 km, added to a frame");
 
     setenv("GALLIUM_NOOP", "1", 1);
     work.canvas = loam_canvas_create(NULL, &error);
@@ -86,11 +97,7 @@ void bench_editor(bench_report *report)
     work.renderer = loam_renderer_create(work.ed->world, &desc, &error);
     bench_require(work.renderer, "the renderer did not start");
 
-    const contender contenders[] = {{"still", look_on, &work}, {"dragging", sculpt, &work}};
-    double seconds[2];
-    bench_race(contenders, 2, 4, seconds);
-    bench_add(report, (bench_row){"Brush drag of 32 m on 16 km, added to a frame", "ms",
-                                  (seconds[1] - seconds[0]) * 1e3 / FRAMES, BUDGET_MILLISECONDS, "its budget", 1});
+    measure(report, &work, "The same with the renderer following");
     loam_renderer_destroy(work.renderer);
     loam_canvas_destroy(work.canvas);
     editor_destroy(work.ed);

@@ -212,8 +212,8 @@ const char *window_paste(void *context)
     return frame->pasted;
 }
 
-void window_copy(void *frame, const char *text)
+void window_copy(void *context, const char *text)
 {
-    (void)frame;
+    (void)context;
     SDL_SetClipboardText(text);
 }

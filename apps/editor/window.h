@@ -29,5 +29,5 @@ bool window_is_behind(void);
 float window_pixels_per_point(const window *frame);
 
 // For ui_host, with the window as their context.
-const char *window_paste(void *frame);
-void window_copy(void *frame, const char *text);
+const char *window_paste(void *context);
+void window_copy(void *context, const char *text);

@@ -35,7 +35,7 @@ static chunk *copy_chunk(fill *self, chunk_site site, loam_error *error)
         samples ? lm_height_chunk_create(site.allocator, NULL, CHANNEL_BIT(CHANNEL_COUNT) - 1, error) : NULL;
     bool done = all != NULL;
     for (int32_t channel = 0; done && channel < CHANNEL_COUNT; channel++) {
-        done = copy_channel(source, site.key, channel, all->planes[channel], samples, error);
+        done = copy_channel(source, site.key, (loam_channel)channel, all->planes[channel], samples, error);
     }
     lm_release(site.allocator, samples);
     if (!done) {

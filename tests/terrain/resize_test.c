@@ -29,7 +29,7 @@ TEST(resizing_keeps_every_channel_of_the_ground_that_remains_and_is_one_undo_ste
     loam_world *world = loam_world_create(NULL, NULL);
     const loam_terrain land = make_island(world);
     const uint64_t hash = hash_of(world, land);
-    for (int32_t channel = 0; channel <= LOAM_CHANNEL_PAINT; channel++) {
+    for (loam_channel channel = 0; channel <= LOAM_CHANNEL_PAINT; channel++) {
         require(loam_read_samples(world, land, channel, 0, kept, before[channel], NULL));
     }
     const double height = loam_height_at(world, land, -30, -10), edge = loam_height_at(world, land, -30, 75);
@@ -37,7 +37,7 @@ TEST(resizing_keeps_every_channel_of_the_ground_that_remains_and_is_one_undo_ste
     const loam_terrain resized =
         loam_heightfield_resize(world, land, (loam_extent){100, 300}, (loam_vec2){2, 1}, NULL, &error);
     assert_done(resized.id, &error);
-    for (int32_t channel = 0; channel <= LOAM_CHANNEL_PAINT; channel++) {
+    for (loam_channel channel = 0; channel <= LOAM_CHANNEL_PAINT; channel++) {
         memset(after, 0, sizeof after);
         require(loam_read_samples(world, resized, channel, 0, kept, after, NULL));
         assert_memory_equal(after, before[channel], sizeof after);

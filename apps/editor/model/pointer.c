@@ -149,7 +149,7 @@ void pointer_press(editor *ed)
 void pointer_release(editor *ed)
 {
     loam_stroke_end(ed->bench.drag.stroke);
-    ed->bench.drag = (drag){DRAG_NONE};
+    ed->bench.drag = (drag){.kind = DRAG_NONE};
 }
 
 bool pointer_cancel(editor *ed)

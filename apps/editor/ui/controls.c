@@ -208,7 +208,7 @@ void controls_show_hints(const screen *view)
         {{"F1", "all keys"}, {"WASD", "fly"}, {"Right drag", "look"}, {"Q E", "down, up"}, {"Shift", "faster"}},
         {{"F1", "all keys"}, {"Right drag", "orbit"}, {"Wheel", "zoom"}, {"WASD", "move"}, {"1", "walk"}},
     };
-    if (!view->ed->selected.id) {
+    if (!view->ed->selected.id || view->shows_keys) {
         return;
     }
     const ui_point place = {view->corner.x + view->size.x / 2, view->input.size.y - 10};

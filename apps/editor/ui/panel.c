@@ -70,7 +70,8 @@ static void show_summary(const editor *ed)
     const loam_vec3 at = own.position, turn = own.rotation;
     const line turned = line_of(", turned %g°, %g°, %g°", turn.x, turn.y, turn.z);
     show_fact("Kind", line_of("%s", kinds[info.kind]));
-    show_fact("Transform", line_of("At %g, %g, %g%s", at.x, at.y, at.z, turn.x || turn.y || turn.z ? turned.text : ""));
+    show_fact("Transform", line_of("At %g, %g, %g%s", at.x, at.y, at.z,
+                                   turn.x != 0 || turn.y != 0 || turn.z != 0 ? turned.text : ""));
     show_fact("Domain", describe_domain(&info));
     show_fact("Heights", line_of("%.1f to %.1f m", info.low, info.high));
     show_fact("Appearance", line_of("%s, grass %s, scatter %s", own.display.hidden ? "Hidden" : "Shown",

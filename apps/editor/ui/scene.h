@@ -35,8 +35,8 @@ typedef struct scene {
 void scene_init(scene *picture, loam_gl_loader *load, quality wanted);
 void scene_free(scene *picture);
 
-/// Lets go of the world. It suits editor.on_close.
-void scene_close(void *picture);
+/// Lets go of the world. It suits editor.on_close, with the scene as its context.
+void scene_close(void *context);
 
 /// Brings the picture up to date. Returns whether it wants another frame soon.
 bool scene_draw(scene *picture, editor *ed, loam_extent size);
