@@ -187,7 +187,8 @@ static void halve_bumps(uint8_t (*bumps)[2])
     for (int i = 0; i < BUMP_SIDE * BUMP_SIDE * 2; i++) {
         const int texel = i / 2, axis = i % 2, from = 2 * (texel / BUMP_SIDE * SWATCH_SIDE + texel % BUMP_SIDE);
         bumps[texel][axis] = (uint8_t)((bumps[from][axis] + bumps[from + 1][axis] + bumps[from + SWATCH_SIDE][axis] +
-                                        bumps[from + SWATCH_SIDE + 1][axis] + 2) / 4);
+                                        bumps[from + SWATCH_SIDE + 1][axis] + 2) /
+                                       4);
     }
 }
 

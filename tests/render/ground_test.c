@@ -98,7 +98,7 @@ TEST(after_edits_at_every_distance_the_picture_is_that_of_a_new_renderer)
     require(set->renderer = loam_renderer_create(set->world, &set->desc, NULL));
     take(set);
     for (int i = 0; i < PIXELS * 4; i++) {
-        assert_near(kept.pixels[i / 4][i % 4], set->taken.pixels[i / 4][i % 4], 2);
+        assert_in_range(abs(kept.pixels[i / 4][i % 4] - set->taken.pixels[i / 4][i % 4]), 0, 2);
     }
     close_studio(set);
 }

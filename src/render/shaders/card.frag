@@ -22,7 +22,11 @@ void main()
     vec3 normal = normalize(surface.xyz * 2.0 - 1.0 + 1e-4);
     normal.xz = mat2(facing.y, -facing.x, facing.x, facing.y) * normal.xz;
     // A card cannot shade itself, so the far side of its crown is darkened instead.
-    float sunlight = light.y * mix(1.0, smoothstep(0.2, 0.85, surface.w) * smoothstep(-0.25, 0.65, dot(normal, loam_sun.xyz)), facing.z);
-    colour = vec4(shade_foliage(albedo * albedo * tint, normal, surface.w * (0.5 + 0.5 * surface.w) * light.x, facing.z, sunlight), covered);
+    float sunlight =
+        light.y *
+        mix(1.0, smoothstep(0.2, 0.85, surface.w) * smoothstep(-0.25, 0.65, dot(normal, loam_sun.xyz)), facing.z);
+    colour = vec4(shade_foliage(albedo * albedo * tint, normal, surface.w * (0.5 + 0.5 * surface.w) * light.x, facing.z,
+                                sunlight),
+                  covered);
 #endif
 }

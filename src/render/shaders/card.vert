@@ -31,6 +31,7 @@ void main()
     facing = vec3(sin(stance.z), cos(stance.z), shape.w);
     // Shade is looked for on the sunny side of the crown, clear of the card that stands for this tree there.
     vec3 outside = vec3(centre.x, mix(centre.y, point.y, 0.7), centre.z) + loam_sun.xyz * 1.5 * shape.x * scale;
-    light = vec2(relief.z, loam_hill_light(relief, max(point.y - base.y, 0.0)) * loam_cascade_light(outside, loam_sun.xyz));
+    light =
+        vec2(relief.z, loam_hill_light(relief, max(point.y - base.y, 0.0)) * loam_cascade_light(outside, loam_sun.xyz));
 #endif
 }

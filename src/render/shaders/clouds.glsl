@@ -31,7 +31,8 @@ vec3 cloudy_sky(vec3 direction, float spread, bool is_detailed)
     // What lies a little farther off is, to the eye, under the cloud; what lies towards the sun shades it.
     float sunward = cloud_thickness(place + loam_sun.xz * 260.0 - direction.xz * 200.0, blur + 60.0, false);
     float cosine = dot(direction, loam_sun.xyz);
-    float lit = exp(-0.75 * max(0.65 * sunward + 0.35 * thickness, 0.0)) * (0.75 + 0.25 * smoothstep(-0.4, 0.5, thickness - sunward));
+    float lit = exp(-0.75 * max(0.65 * sunward + 0.35 * thickness, 0.0)) *
+                (0.75 + 0.25 * smoothstep(-0.4, 0.5, thickness - sunward));
     float silver = 0.6 + 1.2 * pow(max(cosine, 0.0), 10.0);
     vec3 cloud = loam_sun_colour.rgb * (0.07 + lit * silver) + loam_skylight.rgb * 0.85;
     float cover = (1.0 - exp(-2.4 * thickness * thickness - 0.5 * thickness)) * exp(-range / 36000.0);

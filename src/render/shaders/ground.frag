@@ -30,8 +30,10 @@ vec3 shade_ground(material ground, vec3 position, vec4 surface)
     vec3 view = normalize(position), halfway = normalize(loam_sun.xyz - view);
     float width = pow(ground.roughness, 4.0), cosine = max(dot(normal, halfway), 0.0);
     float spread = cosine * cosine * (width - 1.0) + 1.0;
-    float gloss = (1.0 - ground.roughness) * 0.04 * width / (4.0 * spread * spread * max(pow(dot(halfway, view), 2.0), 0.1));
-    return ground.albedo * loam_ambient_among(0.05 + 0.6 * ground.albedo, normal, openness) + (ground.albedo + (PHONE == 1 ? 0.0 : 2.0 * gloss)) * loam_sun_colour.rgb * sun;
+    float gloss =
+        (1.0 - ground.roughness) * 0.04 * width / (4.0 * spread * spread * max(pow(dot(halfway, view), 2.0), 0.1));
+    return ground.albedo * loam_ambient_among(0.05 + 0.6 * ground.albedo, normal, openness) +
+           (ground.albedo + (PHONE == 1 ? 0.0 : 2.0 * gloss)) * loam_sun_colour.rgb * sun;
 }
 
 material ground_material(vec4 first, vec4 second, footprint at, vec3 normal)
@@ -73,7 +75,9 @@ vec4 checking_colour(vec3 position, vec4 surface, vec4 first, vec4 second)
     if (view == LAYERS) {
         return vec4(hue(float(layer_in(patch_looks.xy, slot))), 1.0);
     }
-    return vec4(view == LEVELS ? mix(hue(level), hue(level + 1.0), 0.5 * morph) * shade : vec3(shade * (1.0 - 0.8 * lines)), 1.0);
+    return vec4(view == LEVELS ? mix(hue(level), hue(level + 1.0), 0.5 * morph) * shade
+                               : vec3(shade * (1.0 - 0.8 * lines)),
+                1.0);
 }
 #endif
 
@@ -91,7 +95,8 @@ water water_over(vec3 position, vec4 places, float blend)
     vec2 inside = min(local.xz - edges.xy, edges.zw - local.xz);
     float sunk = sea.z > 0.0 ? pow(max(1.0 - min(inside.x, inside.y) * sea.z, 0.0), 2.0) : 0.0;
     float depth = sea_depth + clamp(sea_depth, 0.0, 1.0) * sunk * 3.0 / pattern.w;
-    return water(position * clamp(sea.x / position.y, 1e-3, 1.0), sea_depth > 0.0 ? depth : max(sea_depth, lake_depth * 3.0 - 0.1), vec2(0.0), 1.0);
+    return water(position * clamp(sea.x / position.y, 1e-3, 1.0),
+                 sea_depth > 0.0 ? depth : max(sea_depth, lake_depth * 3.0 - 0.1), vec2(0.0), 1.0);
 }
 #endif
 
@@ -120,7 +125,8 @@ void main()
         radiance = shade_ground(ground, position, surface);
     }
     if (is_under_sea()) {
-        radiance = through_sea(radiance * exp(-0.5 * absorption.rgb * max(over.depth, 0.0)), length(position) + 1e3 * step(over.depth, 0.0));
+        radiance = through_sea(radiance * exp(-0.5 * absorption.rgb * max(over.depth, 0.0)),
+                               length(position) + 1e3 * step(over.depth, 0.0));
         position = normalize(position);
     } else if (over.depth > 0.0) {
         radiance = shade_water(over, radiance);

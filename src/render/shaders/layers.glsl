@@ -46,7 +46,8 @@ reading read_shuffled(vec3 place, float level)
 {
     float band = 0.9 * loam_deviation(textureLod(loam_noise, place.xy / 32.0, 1.0)).x;
     const vec3 SHIFT = vec3(0.382, 0.573, 0.0);
-    reading one = read_texture(place + floor(band) * SHIFT, level), other = read_texture(place + (floor(band) + 1.0) * SHIFT, level);
+    reading one = read_texture(place + floor(band) * SHIFT, level),
+            other = read_texture(place + (floor(band) + 1.0) * SHIFT, level);
     float share = smoothstep(0.38, 0.62, fract(band) + 0.15 * (other.texel.a - one.texel.a));
     return reading(mix(one.texel, other.texel, share), mix(one.slope, other.slope, share));
 }
@@ -86,7 +87,8 @@ facing facing_of(vec3 normal)
     vec3 last = least == shares.z && first.z == 0.0 ? vec3(0, 0, 1) : least == shares.x ? vec3(1, 0, 0) : vec3(0, 1, 0);
     vec3 second = 1.0 - first - last;
     vec2 weights = max(vec2(most, dot(shares, second)) - max(least, 0.65 * most), vec2(1e-6, 0.0));
-    return facing(mat3x2[2](plane_across(first), plane_across(second)), PHONE == 1 ? vec2(1.0, 0.0) : normalize(weights));
+    return facing(mat3x2[2](plane_across(first), plane_across(second)),
+                  PHONE == 1 ? vec2(1.0, 0.0) : normalize(weights));
 }
 
 void add_side(inout material sum, layer source, footprint at, mat3x2 plane, float weight)

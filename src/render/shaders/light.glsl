@@ -2,17 +2,18 @@
 // Positions are relative to the eye, with the world's axes.
 precision highp float;
 
-layout(std140) uniform loam_frame_block {
-    vec4 loam_sun;         // Towards it; seconds
-    vec4 loam_sun_colour;  // Radiance of white ground that faces it; exposure
-    vec4 loam_skylight;    // Radiance of white ground under the open sky; strength of occlusion
-    vec4 loam_sky_tint;    // Scales the sky table; cloud cover
-    vec4 loam_haze;        // Tint; density at sea level
-    vec4 loam_fog;         // Density at its base; the eye's height over that, in fog heights; 1 / fog height; 1 / haze height
-    vec4 loam_fog_colour;  // Albedo; 1 / the distance at which all has faded
-    vec4 loam_forward;     // The camera's axis; radians in a pixel
-    vec4 loam_pattern;     // The eye within the period of clouds and waves, and above the sea
-    vec4 loam_choices;     // loam_output; loam_view; loam_tier
+layout(std140) uniform loam_frame_block
+{
+    vec4 loam_sun;        // Towards it; seconds
+    vec4 loam_sun_colour; // Radiance of white ground that faces it; exposure
+    vec4 loam_skylight;   // Radiance of white ground under the open sky; strength of occlusion
+    vec4 loam_sky_tint;   // Scales the sky table; cloud cover
+    vec4 loam_haze;       // Tint; density at sea level
+    vec4 loam_fog; // Density at its base; the eye's height over that, in fog heights; 1 / fog height; 1 / haze height
+    vec4 loam_fog_colour; // Albedo; 1 / the distance at which all has faded
+    vec4 loam_forward;    // The camera's axis; radians in a pixel
+    vec4 loam_pattern;    // The eye within the period of clouds and waves, and above the sea
+    vec4 loam_choices;    // loam_output; loam_view; loam_tier
     mat4 loam_cascade_matrices[3];
     vec4 loam_cascade_ends;
     vec4 loam_cascade_texels;   // In metres
@@ -83,8 +84,7 @@ float loam_cascade_light(vec3 position, vec3 normal)
         light = texture(loam_cascades, centre);
     } else {
         vec3 apart = vec3(0.9, 0.35, 0.0) * loam_relief.z;
-        light = 0.25 * (texture(loam_cascades, centre + apart.xyzz) +
-                        texture(loam_cascades, centre - apart.xyzz) +
+        light = 0.25 * (texture(loam_cascades, centre + apart.xyzz) + texture(loam_cascades, centre - apart.xyzz) +
                         texture(loam_cascades, centre + vec4(-apart.y, apart.xzz)) +
                         texture(loam_cascades, centre - vec4(-apart.y, apart.xzz)));
     }
@@ -148,7 +148,8 @@ loam_air loam_air_to(vec3 position)
     float density = loam_mean_density(loam_pattern.y * loam_fog.w, (loam_pattern.y + position.y) * loam_fog.w);
     vec3 clearness = exp(-loam_haze.w * range * density * vec3(0.66, 1.0, 1.6));
     clearness *= smoothstep(1.0, 0.6, length(position.xz) * loam_fog_colour.w);
-    return loam_fog_over(loam_air(loam_sky(direction) * loam_haze.rgb * (1.0 - clearness), clearness), direction, range);
+    return loam_fog_over(loam_air(loam_sky(direction) * loam_haze.rgb * (1.0 - clearness), clearness), direction,
+                         range);
 }
 
 // From radiance to what the frame's output asks for.

@@ -28,7 +28,8 @@ vec3 apply_decals(vec3 albedo, vec3 position, int chosen, float blur)
                 paint.a *= smoothstep(1.0, 0.35, length(place) * (1.15 + 0.1 * clamp(ragged, -1.5, 3.0)));
             }
             if (mark.kind.y >= 0.0) {
-                vec4 texel = textureLod(layer_albedos, vec3(clamp(0.5 + 0.5 * place, 0.001, 0.999), mark.kind.y), log2(256.0 * max(pixel.x, pixel.y)));
+                vec4 texel = textureLod(layer_albedos, vec3(clamp(0.5 + 0.5 * place, 0.001, 0.999), mark.kind.y),
+                                        log2(256.0 * max(pixel.x, pixel.y)));
                 paint *= vec4(pow(texel.rgb, vec3(2.2)), texel.a);
             }
             albedo = mix(albedo, paint.rgb, paint.a);

@@ -16,6 +16,8 @@ void main()
     // Leaves look for shade a little sunwards of themselves, or each would darken its neighbours.
     vec3 unit = normalize(normal);
     float sunlight = nature.z * loam_cascade_light(position + loam_sun.xyz * 0.45 * nature.y, unit);
-    colour = vec4(shade_foliage(texel.rgb * tint, unit, nature.x, nature.y, sunlight * mix(1.0, 0.4 + 0.6 * nature.x, nature.y)), covered);
+    colour = vec4(
+        shade_foliage(texel.rgb * tint, unit, nature.x, nature.y, sunlight * mix(1.0, 0.4 + 0.6 * nature.x, nature.y)),
+        covered);
 #endif
 }

@@ -13,5 +13,6 @@ void main()
     tint = vertex_colour.yzw;
     surface = vec4(vertex_normal.xyz, vertex_nature.x);
     // Depth stays within 0 and 1, which suits either kind of clip space.
-    gl_Position = vec4((frame.corner + 0.5 + 0.5 * seen.xy / frame.reach) * 0.4 - 1.0, 0.5 - 0.45 * seen.z / length(settings[0].xz), 1.0);
+    gl_Position = vec4((frame.corner + 0.5 + 0.5 * seen.xy / frame.reach) * 0.4 - 1.0,
+                       0.5 - 0.45 * seen.z / length(settings[0].xz), 1.0);
 }

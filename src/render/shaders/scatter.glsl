@@ -8,7 +8,7 @@ uniform mat4 clip_from_eye;
 // 3: towards a depth pass's viewer; seconds. 4: whether alpha gives coverage.
 uniform vec4 settings[5];
 
-out vec3 place; // In the texture, and which image
+out vec3 place;           // In the texture, and which image
 flat out vec2 dissolving; // The share that is card; whether alpha gives coverage
 #if !DEPTH_ONLY
 out vec3 position, glow, clearness;
@@ -24,7 +24,8 @@ float shown_scale(float range)
 // Each dissolves in a short stretch of its own. Shadows change over at once.
 float card_share(float range)
 {
-    float share = clamp((range - settings[2].x) / (settings[2].y - settings[2].x) * 5.0 - 4.0 * fract(stance.w * 13.0), 0.0, 1.0);
+    float share =
+        clamp((range - settings[2].x) / (settings[2].y - settings[2].x) * 5.0 - 4.0 * fract(stance.w * 13.0), 0.0, 1.0);
     return DEPTH_ONLY == 1 ? step(0.5, share) : share;
 }
 
@@ -38,7 +39,8 @@ mat3 turning()
 vec3 own_tint(float leafiness)
 {
     float warmth = fract(stance.w * 37.0);
-    return (0.78 + 0.44 * fract(stance.w * 151.0)) * (1.0 + leafiness * (warmth * warmth - 0.33) * vec3(0.6, 0.18, -0.1));
+    return (0.78 + 0.44 * fract(stance.w * 151.0)) *
+           (1.0 + leafiness * (warmth * warmth - 0.33) * vec3(0.6, 0.18, -0.1));
 }
 
 void place_vertex(vec3 point)

@@ -13,7 +13,8 @@ void main()
 
     // The haze's tint thins out upwards. Far below the horizon there is less air to glow.
     sky *= mix(vec3(1.0), loam_haze.rgb, loam_haze.w > 0.0 ? exp(-8.0 * max(direction.y, 0.0)) : 0.0);
-    sky = mix(sky, 0.6 * loam_skylight.rgb + 0.1 * sky, smoothstep(0.02, -0.75, direction.y) * step(loam_fog_colour.w, 0.0));
+    sky = mix(sky, 0.6 * loam_skylight.rgb + 0.1 * sky,
+              smoothstep(0.02, -0.75, direction.y) * step(loam_fog_colour.w, 0.0));
     loam_air air = loam_fog_over(loam_air(vec3(0.0), vec3(1.0)), direction, 1e5);
     colour = loam_develop(sky * air.clearness + air.glow);
 

@@ -3,27 +3,30 @@
 struct layer {
     vec4 frame;  // The eye within the period of the largest scale; 1 / repeat length
     vec4 colour; // Mean albedo; roughness
-    vec4 grain;  // log2 of the contrast kept at each larger scale; mottling; index in the arrays; log2 of how soon scales grow
+    vec4 grain;  // log2 of the contrast kept at each larger scale; mottling; index in the arrays; log2 of how soon
+                 // scales grow
 };
 
 struct decal {
     vec4 centre; // From the eye, with the world's axes; 1 / its reach up and down
     vec4 axes;   // From x and z to a square from -1 to 1
     vec4 colour;
-    vec4 kind;   // loam_decal_shape; index in the texture arrays, or -1; a seed
+    vec4 kind; // loam_decal_shape; index in the texture arrays, or -1; a seed
 };
 
-layout(std140) uniform terrain_block {
-    vec4 x_axis;       // In the world; the cell's size along it
-    vec4 y_axis;       // In the world; the eye's clearance
-    vec4 z_axis;       // In the world; the cell's size along it
-    vec4 anchor;       // The local position of the sample that vertices count from, at height 0
-    vec4 pattern;      // The eye within the period of the noise; 1 / the water's clarity
-    vec4 sea;          // Its level over the eye; whether it ends at the edges; 1 / the margin where the bed sinks; whether lakes show
-    vec4 edges;        // Least local x and z, and greatest
-    vec4 absorption;   // By water, in each metre of depth; waves
-    vec4 deep;         // Albedo of deep water; foam
-    vec4 sward;        // What the ground between blades is multiplied by; 1 / their radius
+layout(std140) uniform terrain_block
+{
+    vec4 x_axis;  // In the world; the cell's size along it
+    vec4 y_axis;  // In the world; the eye's clearance
+    vec4 z_axis;  // In the world; the cell's size along it
+    vec4 anchor;  // The local position of the sample that vertices count from, at height 0
+    vec4 pattern; // The eye within the period of the noise; 1 / the water's clarity
+    vec4 sea; // Its level over the eye; whether it ends at the edges; 1 / the margin where the bed sinks; whether lakes
+              // show
+    vec4 edges;      // Least local x and z, and greatest
+    vec4 absorption; // By water, in each metre of depth; waves
+    vec4 deep;       // Albedo of deep water; foam
+    vec4 sward;      // What the ground between blades is multiplied by; 1 / their radius
     layer layers[32];
     decal decals[32];
 };

@@ -4,14 +4,15 @@ struct water {
     vec3 position; // On the surface
     float depth;   // Of the bed that is seen through it
     vec2 current;
-    float swell;   // 1 on the sea, and less inland
+    float swell; // 1 on the sea, and less inland
 };
 
 // The noise at a place on the water. `span` is log2 of the metres that a pixel covers.
 vec4 water_noise(vec2 place, float span, float size, mat2 turn, float speed)
 {
     vec2 drift = vec2(fract(loam_sun.w * speed), 0.0);
-    return loam_deviation(textureLod(loam_noise, turn * place / size - drift, span + log2(256.0 * length(turn[0]) / size)));
+    return loam_deviation(
+        textureLod(loam_noise, turn * place / size - drift, span + log2(256.0 * length(turn[0]) / size)));
 }
 
 // Turns by whole numbers, which keep the pattern's period.
@@ -22,7 +23,8 @@ vec3 ripples(water surface, vec2 place, float span)
 {
     vec4 small = water_noise(place, span, 16.0, LEFTWARD, 1.0 / 32.0);
     vec4 medium = water_noise(place, span, 64.0, RIGHTWARD, 1.0 / 64.0);
-    vec3 sum = vec3(0.25 * small.zw * LEFTWARD + (0.1 + 0.2 * surface.swell) * medium.zw * RIGHTWARD, 0.7 * (small.y + medium.y));
+    vec3 sum = vec3(0.25 * small.zw * LEFTWARD + (0.1 + 0.2 * surface.swell) * medium.zw * RIGHTWARD,
+                    0.7 * (small.y + medium.y));
 #if !PHONE
     sum.xy += 0.55 * surface.swell * water_noise(place, span, 128.0, AHEAD, 1.0 / 128.0).zw;
     sum.xy += 0.15 * surface.swell * water_noise(place, span, 1024.0, LEFTWARD, 1.0 / 256.0).zw * LEFTWARD * 0.5;
@@ -42,7 +44,8 @@ vec3 ripples(water surface, vec2 place, float span)
 // Hills in the water: a few long steps over the relief maps.
 vec3 reflection(vec3 position, vec3 direction, float blur)
 {
-    vec3 sky = mix(loam_sky(direction), cloudy_sky(direction, 0.004 + 0.1 * blur, false), 0.12 + 0.6 * exp(-60.0 * blur));
+    vec3 sky =
+        mix(loam_sky(direction), cloudy_sky(direction, 0.004 + 0.1 * blur, false), 0.12 + 0.6 * exp(-60.0 * blur));
 #if !PHONE
     float cover = 0.0, range = 12.0, hit_range = 0.0;
     vec4 hit = vec4(0.0, 1.0, 1.0, 0.0);
@@ -57,8 +60,10 @@ vec3 reflection(vec3 position, vec3 direction, float blur)
             hit_range = range;
         }
     }
-    vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * (0.4 + 0.25 * loam_hill_light(hit, 0.0)) + loam_skylight.rgb;
-    vec3 hill = mix(loam_sky(vec3(direction.x, 0.0, direction.z)), vec3(0.06, 0.085, 0.045) * light, exp(-loam_haze.w * hit_range));
+    vec3 light =
+        loam_sun_colour.rgb * max(loam_sun.y, 0.0) * (0.4 + 0.25 * loam_hill_light(hit, 0.0)) + loam_skylight.rgb;
+    vec3 hill = mix(loam_sky(vec3(direction.x, 0.0, direction.z)), vec3(0.06, 0.085, 0.045) * light,
+                    exp(-loam_haze.w * hit_range));
     sky = mix(sky, hill, cover);
 #endif
     return sky;
@@ -106,7 +111,11 @@ vec3 shade_water(water surface, vec3 bed)
     float path = surface.depth * (0.5 + 0.5 / max(-view.y, 0.3));
     float murk = 1.0 - exp(-2.2 * path * murkiness(surface));
     vec3 filtered = exp(-absorption.rgb * path);
-    vec3 body = mix(bed * filtered, (deep.rgb * mix(vec3(2.5, 1.0, 0.4), vec3(1.0), surface.swell) + 0.03 * filtered * vec3(0.5, 1.0, surface.swell)) * light, murk);
+    vec3 body = mix(bed * filtered,
+                    (deep.rgb * mix(vec3(2.5, 1.0, 0.4), vec3(1.0), surface.swell) +
+                     0.03 * filtered * vec3(0.5, 1.0, surface.swell)) *
+                        light,
+                    murk);
 
     vec3 halfway = normalize(loam_sun.xyz - view);
     float width = 0.0008 + 2.0 * blur * blur, tilt = 1.0 - pow(dot(normal, halfway), 2.0);
