@@ -80,9 +80,15 @@ static bool run_apply(void *context, loam_error *error)
 
 static void finish_apply(editor *ed, bool succeeded)
 {
-    if (succeeded) {
-        ed->selected = ed->made;
-        properties_load(ed, false);
+    if (!succeeded) {
+        return;
+    }
+    // A terrain that is sent elsewhere would otherwise just vanish.
+    const bool is_moved = form_find(&ed->properties, "position")->is_changed;
+    ed->selected = ed->made;
+    properties_load(ed, false);
+    if (is_moved) {
+        viewer_frame(&ed->viewer, ed->world, ed->selected);
     }
 }
 

@@ -79,7 +79,7 @@ static void show_tool(editor *ed)
         editor_ask(ed, QUESTION_STAMP);
     }
     ui_push_id("tool");
-    form_view_rest(bench->settings, "", has_grid ? (const char *[]){"samples", NULL} : NULL);
+    form_view_rest(bench->settings, "", has_grid ? (const char *[]){"samples", "centre", NULL} : NULL);
     ui_pop_id();
     if (end_fields(problem.text, "Apply", !problem.text[0])) {
         bench_apply(ed);

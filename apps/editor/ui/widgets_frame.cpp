@@ -49,7 +49,7 @@ static void set_theme()
     };
     paint(0x1d2023, 1, {ImGuiCol_WindowBg});
     paint(0x16181a, 1, {ImGuiCol_MenuBarBg});
-    paint(0x25292d, 1, {ImGuiCol_PopupBg});
+    paint(0x292d32, 1, {ImGuiCol_PopupBg});
     paint(0x31363b, 1, {ImGuiCol_FrameBg, ImGuiCol_Separator});
     paint(0x3a4046, 1, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
     paint(0x485058, 1, {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
