@@ -7,6 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 /// Widgets take a few frames to find their sizes after anything has happened.
 enum {
     SETTLING_FRAMES = 4
@@ -174,6 +178,10 @@ int main(int count, char **words)
         return cli_finish(cli_fail(&error));
     }
     const int status = edit(&run, &arguments);
+#ifdef __SANITIZE_ADDRESS__
+    // In place of the check at exit: once SDL has unloaded the GL driver and D-Bus, what they hold looks leaked.
+    __lsan_do_leak_check();
+#endif
     window_close(&run.window);
     return cli_finish(status);
 }

@@ -259,9 +259,9 @@ bool editor_update(editor *ed, steering keys, double seconds)
         catch_up(ed);
         recovery_update(ed);
     }
-    const loam_vec3 eye = ed->viewer.eye;
     const bool is_moving = viewer_update(&ed->viewer, ed->world, keys, fmin(seconds, 0.25));
-    if (ed->bench.is_pointing && distance_between(eye, ed->viewer.eye) > 0) {
+    // Only steering drags the brush. Were being lifted by the ground to do so, a held brush would feed on itself.
+    if (ed->bench.is_pointing && (keys.forward != 0 || keys.right != 0 || keys.up != 0)) {
         pointer_move(ed, ed->bench.pointer);
     }
     loam_stream_update(ed->world, &(loam_stream_viewer){ed->viewer.eye, 128, INFINITY}, 1, 0.002, NULL);
