@@ -10,7 +10,8 @@ static void set_texel(square_image *image, int index, paint colour, uint8_t alph
 {
     const float channels[] = {colour.red, colour.green, colour.blue};
     for (int i = 0; i < 3; i++) {
-        image->texels[index][i] = (uint8_t)(255 * CLAMP(channels[i], 0.0f, 1.0f));
+        const float share = channels[i];
+        image->texels[index][i] = (uint8_t)(255 * CLAMP(share, 0.0f, 1.0f));
     }
     image->texels[index][3] = alpha;
 }
