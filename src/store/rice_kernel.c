@@ -64,7 +64,7 @@ bool KERNEL(lm_rice_unpack)(byte_reader *reader, int32_t groups, uint32_t *numbe
     if (!take_bytes(reader, &size, sizeof size) || size > reader->end - reader->next || size > 8 * MOST_UNARY_WORDS) {
         return false;
     }
-    uint16_t all_places[MOST_ONES + 1 + 64];
+    uint16_t all_places[MOST_ONES + 1 + 64] = {0};
     const uint16_t *places = all_places;
     int32_t ones = find_ones(reader->next, size, all_places);
     const uint8_t *next = reader->next + size;
