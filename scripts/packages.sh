@@ -1,16 +1,16 @@
 # shellcheck shell=bash disable=SC2034
 # The system packages behind each command of ./run, by their Debian names, and how they are installed.
 
-BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libzstd-dev libxxhash-dev libcjson-dev
-    libpng-dev libtiff-dev libopenexr-dev libegl-dev libgles-dev libstb-dev
-    g++ libimgui-dev fonts-roboto-unhinted libsdl2-dev
-    g++ libtinygltf-dev libmeshoptimizer-dev)
+BUILD_PACKAGES=(gcc g++ libc6-dev cmake ninja-build pkg-config libzstd-dev libxxhash-dev libcjson-dev
+    libpng-dev libtiff-dev libopenexr-dev
+    libegl-dev libgles-dev libstb-dev libtinygltf-dev libmeshoptimizer-dev
+    libsdl2-dev libimgui-dev fonts-roboto-unhinted)
 DRAW_PACKAGES=(libegl-mesa0 libgl1-mesa-dri)
-TEST_PACKAGES=(libcmocka-dev gdal-bin xvfb xdotool libsdl2-dev xvfb xauth)
+TEST_PACKAGES=(libcmocka-dev gdal-bin xvfb xauth xdotool)
 PLATFORM_PACKAGES=(clang emscripten nodejs dpkg-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck)
-BENCH_PACKAGES=(libstb-dev libembree-dev)
+BENCH_PACKAGES=(libembree-dev)
 
 # need PACKAGE...
 need() {
