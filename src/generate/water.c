@@ -4,6 +4,7 @@
 #include "generate/tile.h"
 
 #include "base/maths.h"
+#include "base/rect.h"
 
 #include <loam/heightfield.h>
 
@@ -213,12 +214,12 @@ static void fill_lake(void *context, const lake *hollow)
                         .depth = 4 * freeboard(job->land),
                         .brim = freeboard(job->land)};
     const double rim = 1.4 * shape.radius;
-    loam_rect bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    loam_rect bounds = EMPTY_RECT;
     for (int32_t i = 0; i < hollow->count; i++) {
-        const loam_vec2 point = shape.spine[i] = basin_to_land(job->land, hollow->spine[i]);
-        bounds = (loam_rect){{MIN(bounds.min.x, point.x - rim), MIN(bounds.min.z, point.z - rim)},
-                             {MAX(bounds.max.x, point.x + rim), MAX(bounds.max.z, point.z + rim)}};
+        shape.spine[i] = basin_to_land(job->land, hollow->spine[i]);
+        bounds = rect_joined(bounds, shape.spine[i]);
     }
+    bounds = rect_widened(bounds, rim);
     const index_range columns = range_between(part->x, part->width, bounds.min.x, bounds.max.x);
     const index_range rows = range_between(part->z, part->depth, bounds.min.z, bounds.max.z);
     for (int32_t row = rows.first; row < rows.end && columns.first < columns.end; row++) {

@@ -1,6 +1,7 @@
 // Resampling a scene's terrains onto a grid of the world.
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "base/rect.h"
 #include "render/relief.h"
 
 enum {
@@ -61,13 +62,12 @@ static sampled_area area_under(const loam_terrain_info *info, relief_grid grid, 
     const double cells_apart = grid.spacing / MAX(info->cell.x, info->cell.z);
     const int32_t level = (int32_t)CLAMP(floor(log2(cells_apart) + 0.01), 0, info->levels - 1);
     sampled_area area = {info, axis_of(info, info->samples.x, level), axis_of(info, info->samples.z, level), {0}, NULL};
-    loam_rect cells = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    loam_rect cells = EMPTY_RECT;
     for (int i = 0; i < 4; i++) {
         const loam_vec2 corner =
             cells_of(info, texel_point(grid, i & 1 ? grid.side - 1 : 0, first_row + (i & 2 ? rows - 1 : 0),
                                        info->transform.position.y));
-        cells = (loam_rect){{MIN(cells.min.x, corner.x), MIN(cells.min.z, corner.z)},
-                            {MAX(cells.max.x, corner.x), MAX(cells.max.z, corner.z)}};
+        cells = rect_joined(cells, corner);
     }
     if (info->transform.y_axis.y < 1) {
         // On leaning ground, what lies under a texel depends on its height.

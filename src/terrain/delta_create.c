@@ -56,20 +56,8 @@ static bool spans_meet(double period, double start, double end, double low, doub
 static loam_rect local_area(const terrain *land, loam_rect area)
 {
     const placement *placed = land->placement;
-    const loam_transform *transform = &placed->transform;
     const loam_rect everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
-    if (placed->is_tilted) {
-        return everywhere;
-    }
-    loam_rect local = {everywhere.max, everywhere.min};
-    for (int32_t corner = 0; corner < 4; corner++) {
-        const double x = CLAMP(corner & 1 ? area.max.x : area.min.x, -1e15, 1e15);
-        const double z = CLAMP(corner & 2 ? area.max.z : area.min.z, -1e15, 1e15);
-        const loam_vec3 point = loam_to_local(transform, (loam_vec3){x, 0, z});
-        local = (loam_rect){{MIN(local.min.x, point.x), MIN(local.min.z, point.z)},
-                            {MAX(local.max.x, point.x), MAX(local.max.z, point.z)}};
-    }
-    return local;
+    return placed->is_tilted ? everywhere : lm_area_to_local(&placed->transform, area);
 }
 
 static bool reaches(const grid *shape, loam_chunk_key key, loam_rect area)

@@ -1,5 +1,6 @@
 // Listing arenas, and the areas that listings cover. Where arenas lie follows from the settings alone.
 #include "base/error.h"
+#include "base/rect.h"
 #include "generate/arenas.h"
 #include "terrain/generate.h"
 #include "terrain/samples.h"
@@ -23,18 +24,9 @@ bool lm_listing_area(const terrain *land, const loam_rect *area, double widest, 
         return FAIL(error, LOAM_ERROR_ARGUMENT, "an area must be numbers, with its min no greater than its max");
     }
     const loam_transform transform = lm_terrain_transform(land);
-    *local = (loam_rect){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-    for (int32_t corner = 0; corner < 4; corner++) {
-        const double x = corner & 1 ? area->max.x : area->min.x, z = corner & 2 ? area->max.z : area->min.z;
-        const loam_vec3 point =
-            loam_to_local(&transform, (loam_vec3){CLAMP(x, -FARTHEST_PLACE, FARTHEST_PLACE), transform.position.y,
-                                                  CLAMP(z, -FARTHEST_PLACE, FARTHEST_PLACE)});
-        *local = (loam_rect){{MIN(local->min.x, point.x), MIN(local->min.z, point.z)},
-                             {MAX(local->max.x, point.x), MAX(local->max.z, point.z)}};
-    }
+    *local = lm_area_to_local(&transform, *area);
     if (land->grid.domain == LOAM_DOMAIN_BOUNDED) {
-        *local = (loam_rect){{MAX(local->min.x, whole.min.x), MAX(local->min.z, whole.min.z)},
-                             {MIN(local->max.x, whole.max.x), MIN(local->max.z, whole.max.z)}};
+        *local = rect_overlap(*local, whole);
         return true;
     }
     return fmax(local->max.x - local->min.x, local->max.z - local->min.z) <= widest ||

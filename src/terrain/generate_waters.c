@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/rect.h"
 #include "terrain/generate.h"
 #include "terrain/samples.h"
 
@@ -105,11 +106,9 @@ typedef struct lake_survey {
 static lake_survey plan_survey(const terrain *land, const lake_plan *hollow)
 {
     const grid *shape = &land->grid;
-    loam_rect bounds = {hollow->spine[0], hollow->spine[0]};
-    for (int32_t i = 1; i < hollow->count; i++) {
-        const loam_vec2 point = hollow->spine[i];
-        bounds = (loam_rect){{MIN(bounds.min.x, point.x), MIN(bounds.min.z, point.z)},
-                             {MAX(bounds.max.x, point.x), MAX(bounds.max.z, point.z)}};
+    loam_rect bounds = EMPTY_RECT;
+    for (int32_t i = 0; i < hollow->count; i++) {
+        bounds = rect_joined(bounds, hollow->spine[i]);
     }
     const loam_vec2 size = {bounds.max.x - bounds.min.x + 2 * hollow->radius,
                             bounds.max.z - bounds.min.z + 2 * hollow->radius};

@@ -1,6 +1,7 @@
 // A terrain's properties, and changing them singly or by group.
 #include "base/error.h"
 #include "base/fields.h"
+#include "base/rect.h"
 #include "terrain/appearance.h"
 #include "terrain/banding.h"
 #include "terrain/draft.h"
@@ -80,6 +81,18 @@ loam_vec3 loam_to_world(const loam_transform *transform, loam_vec3 local)
 loam_vec3 loam_to_local(const loam_transform *transform, loam_vec3 world)
 {
     return direction_to_local(transform, vec3_subtract(world, transform->position));
+}
+
+loam_rect lm_area_to_local(const loam_transform *transform, loam_rect area)
+{
+    loam_rect local = EMPTY_RECT;
+    for (int32_t corner = 0; corner < 4; corner++) {
+        const double x = CLAMP(corner & 1 ? area.max.x : area.min.x, -FARTHEST_PLACE, FARTHEST_PLACE);
+        const double z = CLAMP(corner & 2 ? area.max.z : area.min.z, -FARTHEST_PLACE, FARTHEST_PLACE);
+        const loam_vec3 point = loam_to_local(transform, (loam_vec3){x, transform->position.y, z});
+        local = rect_joined(local, (loam_vec2){point.x, point.z});
+    }
+    return local;
 }
 
 bool loam_terrain_get_properties(const loam_world *world, loam_terrain handle, loam_properties *properties,

@@ -99,6 +99,9 @@ uint64_t lm_terrain_hash(const terrain *land);
 /// Takes the terrain as it is now for the base of deltas.
 void lm_terrain_set_base(terrain *land);
 
+/// The local rectangle that holds a world area, taken at the height of the terrain's origin.
+loam_rect lm_area_to_local(const loam_transform *transform, loam_rect area);
+
 /// Checked properties as a placement, to be freed with lm_release.
 placement *lm_placement_create(const loam_allocator *allocator, const loam_properties *properties, loam_error *error);
 

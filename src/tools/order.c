@@ -63,8 +63,7 @@ static loam_rect reach_of(const order *task, const grid *shape)
     if (task->target.shape == LOAM_TARGET_WHOLE) {
         return own;
     }
-    return (loam_rect){{MAX(target.min.x, own.min.x), MAX(target.min.z, own.min.z)},
-                       {MIN(target.max.x, own.max.x), MIN(target.max.z, own.max.z)}};
+    return rect_overlap(target, own);
 }
 
 // Beside a terrain's corner, a brush's square can hold samples that its circle does not.

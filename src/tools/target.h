@@ -3,6 +3,7 @@
 
 #include <loam/edit.h>
 
+#include "base/rect.h"
 #include "terrain/grid.h"
 
 /// Checks a target, and settles its feather.
@@ -10,24 +11,6 @@ bool lm_target_accept(loam_target *target, loam_error *error);
 
 /// With its falloff. For the whole terrain: its ground, one period of a torus, or all the plane.
 loam_rect lm_target_bounds(const loam_target *target, const grid *shape);
-
-static inline loam_vec2 rect_centre(loam_rect rect)
-{
-    return (loam_vec2){(rect.min.x + rect.max.x) / 2, (rect.min.z + rect.max.z) / 2};
-}
-
-static inline loam_rect rect_widened(loam_rect rect, double margin)
-{
-    return (loam_rect){{rect.min.x - margin, rect.min.z - margin}, {rect.max.x + margin, rect.max.z + margin}};
-}
-
-static inline loam_rect rect_joined(loam_rect rect, loam_vec2 point)
-{
-    return (loam_rect){{MIN(rect.min.x, point.x), MIN(rect.min.z, point.z)},
-                       {MAX(rect.max.x, point.x), MAX(rect.max.z, point.z)}};
-}
-
-static const loam_rect EMPTY_RECT = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
 static inline loam_vec2 sample_place(const grid *shape, int64_t x, int64_t z)
 {
