@@ -7,7 +7,8 @@ build=$1
 shift
 files=("$@")
 if ((${#files[@]} == 0)); then
-    mapfile -t files < <(find run .ci apps bench examples include scripts src tests -type f | sort)
+    mapfile -t files < <(find run .ci apps bench examples include scripts src tests web -name node_modules -prune \
+        -o -type f -print | sort)
 fi
 
 matching() {
@@ -17,6 +18,17 @@ matching() {
 matching '\.(c|h|cpp)$' | xargs -r clang-format --dry-run --Werror
 matching '(\.sh|^run|^\.ci/run)$' | xargs -r shellcheck --external-sources
 scripts/check_includes.sh
+
+# in_web PATTERN PROGRAM ARGUMENT...: runs one of web/package.json's programs on the files of web/ that match.
+in_web() {
+    matching "^web/.*$1" | sed 's|^web/||' | (cd web && xargs -r "node_modules/.bin/$2" "${@:3}")
+}
+
+in_web '\.(m?js|ts|css|html)$' prettier --log-level warn --check
+in_web '\.(m?js|ts)$' eslint --max-warnings 0
+for project in $(matching '^web/.*tsconfig\.json$'); do
+    web/node_modules/.bin/tsc --strict --noEmit --project "$project"
+done
 
 # Each public header must stand alone, as C99 and as C++.
 for header in $(matching '^include/.*\.h$'); do

@@ -42,3 +42,11 @@ need() {
 need_from_npm() {
     [[ -d build/npm/node_modules/$1 ]] || npm install --silent --ignore-scripts --prefix build/npm "$1@$2" >&2
 }
+
+# Installs what web/package-lock.json lists into web/node_modules, unless that is up to date.
+need_web_tools() {
+    command -v npm >/dev/null || need npm
+    if [[ ! web/node_modules/.package-lock.json -nt web/package-lock.json ]]; then
+        npm ci --silent --ignore-scripts --prefix web >&2
+    fi
+}
