@@ -1,5 +1,5 @@
 # libloam. It needs the C library, threads, zstd, xxHash and cJSON.
-loam_library(loam base generate store terrain runtime tools)
+loam_library(loam base art generate store terrain runtime tools)
 
 add_library(loam_dependencies INTERFACE)
 if(LOAM_DEPENDENCY_SOURCES)

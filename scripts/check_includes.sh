@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-core=(base generate store terrain runtime tools)
+core=(base art generate store terrain runtime tools)
 outer=(formats render physics)
 status=0
 

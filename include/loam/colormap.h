@@ -10,9 +10,6 @@
 /// Reads a CSS colour: "#5a8f3c", "#583", "rgb(90, 143, 60)", "rgb(35% 56% 24%)" or a name such as "olivedrab".
 LOAM_API bool loam_colour_parse(const char *text, loam_colour *colour, loam_error *error);
 
-/// A layer's colour as seen from afar.
-LOAM_API loam_colour loam_layer_colour(loam_layer layer);
-
 /// Ground takes a band's colour at its height, and a blend between two. A band is grassy where it is most of all green.
 typedef struct loam_band {
     double height;      ///< Normalised: (local y - base) / amplitude, by the terrain's banding.

@@ -3,6 +3,7 @@
 #define LOAM_LOAM_H
 
 #include "appearance.h"
+#include "art.h"
 #include "base.h"
 #include "biomes.h"
 #include "colormap.h"

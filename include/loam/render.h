@@ -7,6 +7,7 @@
 #define LOAM_RENDER_H
 
 #include "appearance.h"
+#include "art.h"
 #include "base.h"
 #include "fields.h"
 
@@ -175,33 +176,8 @@ LOAM_API const char *loam_light_shader(void);
 LOAM_API bool loam_renderer_bind_light(loam_renderer *renderer, uint32_t first_unit, uint32_t binding,
                                        loam_error *error);
 
-typedef struct loam_model_vertex {
-    float position[3]; ///< Metres from the model's foot, with y up.
-    float normal[3];
-    float uv[2];     ///< From the image's top left. It repeats.
-    float colour[3]; ///< Linear. It multiplies the image.
-    float openness;  ///< The share of the sky's light that reaches here.
-    float sway;      ///< Metres that a strong wind moves it.
-    float leafiness; ///< From 0, solid, to 1, which lets light through.
-    float image;     ///< An index into the model's images.
-} loam_model_vertex;
-
-/// Four bytes of sRGB and alpha for each pixel, from the top row down. Alpha below a half cuts the surface away.
-typedef struct loam_model_image {
-    const uint8_t *pixels;
-    int32_t width, height;
-} loam_model_image;
-
-/// Triangles, drawn from both sides.
-typedef struct loam_model {
-    const loam_model_vertex *vertices;
-    const uint32_t *indices;
-    const loam_model_image *images; ///< At most 16, each resampled to 512 x 512. With none, colours alone count.
-    int32_t vertex_count, index_count, image_count;
-} loam_model;
-
 /// Copies a model to the GPU, under the name by which scatter rules ask for it. It replaces any other of that name,
-/// built-in ones too.
+/// built-in ones too. Its images are resampled to 512 x 512.
 LOAM_API bool loam_renderer_set_model(loam_renderer *renderer, const char *name, const loam_model *model,
                                       loam_error *error);
 

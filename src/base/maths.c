@@ -33,3 +33,15 @@ double lm_cos_degrees(double degrees)
 {
     return sine_after_quarters(degrees, 1);
 }
+
+camera_axes lm_axes_towards(loam_vec3 forward, loam_vec3 up)
+{
+    const loam_vec3 choices[] = {vec3_normalise(up), {0, 0, -1}, {0, 1, 0}};
+    camera_axes axes = {.forward = vec3_normalise(forward)};
+    for (int32_t i = 0; i < 3 && vec3_length(axes.right) < 1e-6; i++) {
+        axes.right = vec3_cross(axes.forward, choices[i]);
+    }
+    axes.right = vec3_normalise(axes.right);
+    axes.up = vec3_cross(axes.right, axes.forward);
+    return axes;
+}

@@ -80,6 +80,13 @@ static inline bool vec3_is_finite(loam_vec3 a)
     return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
 }
 
+typedef struct camera_axes {
+    loam_vec3 right, up, forward;
+} camera_axes;
+
+/// Where `up` lies along `forward`, north takes its place.
+camera_axes lm_axes_towards(loam_vec3 forward, loam_vec3 up);
+
 /// Exact at multiples of 90 degrees.
 double lm_sin_degrees(double degrees);
 double lm_cos_degrees(double degrees);

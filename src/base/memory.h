@@ -5,6 +5,12 @@
 
 #define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
 
+/// For public calls whose allocator may be NULL.
+static inline loam_allocator allocator_or_default(const loam_allocator *allocator)
+{
+    return allocator ? *allocator : (loam_allocator){0};
+}
+
 /// Room for `count` items, or NULL with LOAM_ERROR_MEMORY. Never NULL for a count of zero.
 void *lm_allocate(const loam_allocator *allocator, size_t count, size_t item_size, loam_error *error);
 void *lm_allocate_zeroed(const loam_allocator *allocator, size_t count, size_t item_size, loam_error *error);

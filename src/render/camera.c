@@ -39,18 +39,6 @@ bool lm_camera_accept(const loam_camera *camera, loam_camera *full, loam_error *
            FAIL(error, LOAM_ERROR_ARGUMENT, "the camera's far plane must lie beyond its near plane");
 }
 
-camera_axes lm_axes_towards(loam_vec3 forward, loam_vec3 up)
-{
-    const loam_vec3 choices[] = {vec3_normalise(up), {0, 0, -1}, {0, 1, 0}};
-    camera_axes axes = {.forward = vec3_normalise(forward)};
-    for (int32_t i = 0; i < COUNT_OF(choices) && vec3_length(axes.right) < 1e-6; i++) {
-        axes.right = vec3_cross(axes.forward, choices[i]);
-    }
-    axes.right = vec3_normalise(axes.right);
-    axes.up = vec3_cross(axes.right, axes.forward);
-    return axes;
-}
-
 camera_axes lm_camera_axes(const loam_camera *camera)
 {
     return lm_axes_towards(vec3_subtract(camera->look, camera->eye), camera->up);

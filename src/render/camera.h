@@ -5,6 +5,8 @@
 #include <loam/render.h>
 #include <loam/terrain.h>
 
+#include "base/maths.h"
+
 typedef struct float4 {
     float x, y, z, w;
 } float4;
@@ -19,14 +21,9 @@ typedef struct matrix4 {
     float at[16];
 } matrix4;
 
-typedef struct camera_axes {
-    loam_vec3 right, up, forward;
-} camera_axes;
-
 /// Copies a caller's camera over the defaults, and checks it.
 bool lm_camera_accept(const loam_camera *camera, loam_camera *full, loam_error *error);
 
-camera_axes lm_axes_towards(loam_vec3 forward, loam_vec3 up);
 camera_axes lm_camera_axes(const loam_camera *camera);
 
 /// Half the picture's height, one metre in front of the eye.

@@ -11,7 +11,7 @@ enum {
 typedef struct user_texture {
     char image[256], normal_map[LOAM_ASSET_NAME_SIZE];
     bool is_decal; ///< Its texels are the image's own.
-    loam_vec3 mean;
+    loam_colour mean;
 } user_texture;
 
 /// The arrays hold the built-in layers, and then the user's textures.
@@ -28,6 +28,9 @@ bool lm_materials_update(material_set *set, const gl_api *gl, const scene *shown
 void lm_materials_bind(const material_set *set, const gl_api *gl);
 void lm_materials_free(material_set *set, const gl_api *gl);
 uint64_t lm_materials_bytes(const material_set *set);
+
+/// The core's noise texture, on the GPU.
+bool lm_make_noise(const gl_api *gl, const loam_allocator *allocator, texture *noise, loam_error *error);
 
 /// A layer as terrain.glsl has it.
 typedef struct layer_uniforms {

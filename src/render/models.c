@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "render/gltf.h"
-#include "render/plants.h"
+#include "render/images.h"
 #include "render/renderer.h"
 
 #include <stdio.h>
@@ -205,10 +205,12 @@ static bool read_model(model_request *request, loam_error *error)
 
 static bool grow_model(model_request *request, loam_error *error)
 {
-    const loam_allocator *allocator = request->renderer->scene.allocator;
-    plant *grown = lm_allocate_zeroed(allocator, 1, sizeof *grown, error);
-    const bool done = grown && lm_plant_grow(grown, request->name, error) && take_model(request, &grown->model, error);
-    lm_release(allocator, grown);
+    loam_model *grown = loam_model_grow(request->renderer->scene.allocator, request->name, error);
+    const bool done = grown && take_model(request, grown, error);
+    loam_model_destroy(grown);
+    if (!done) {
+        lm_error_prefix(error, "a scatter rule names neither a glTF file nor a model that the renderer was given");
+    }
     return done;
 }
 

@@ -68,8 +68,3 @@ void lm_write_frame_block(const loam_renderer *renderer);
 
 /// Layers and decals are left out unless `is_coloured`.
 void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *land, bool is_coloured);
-
-// painting.c
-
-/// The texture that clouds, waves and mottling are made from.
-bool lm_make_noise(const gl_api *gl, const loam_allocator *allocator, texture *noise, loam_error *error);

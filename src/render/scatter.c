@@ -1,4 +1,3 @@
-#include "render/plants.h"
 #include "render/renderer.h"
 
 #include <stdlib.h>
@@ -70,7 +69,7 @@ static bool prepare_grove(loam_renderer *renderer, const scene_terrain *land, in
     if (trees->most_in_stand == 0) {
         return true;
     }
-    trees->model = lm_models_find(renderer, rule->model[0] ? rule->model : lm_usual_model(index), error);
+    trees->model = lm_models_find(renderer, loam_scatter_model(&land->properties.scatter, index), error);
     return trees->model >= 0 &&
            (isinf(card_distance_of(rule)) ||
             lm_model_photograph(&scatter->models.models[trees->model], &renderer->gl, &renderer->programs, error));

@@ -26,16 +26,6 @@ void loam_frame_init(loam_frame *frame, size_t size)
     lm_options_init(&frame_table, frame, size);
 }
 
-static double linear_channel(double encoded)
-{
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
-
-loam_vec3 lm_linear_colour(loam_colour colour)
-{
-    return (loam_vec3){linear_channel(colour.red), linear_channel(colour.green), linear_channel(colour.blue)};
-}
-
 loam_sea lm_sea_of(const loam_terrain_info *info, const loam_properties *properties)
 {
     const loam_sea sea = properties->water.sea;

@@ -4,6 +4,7 @@
 #include <loam/loam.h>
 
 #include "base/maths.h"
+#include "base/srgb.h"
 #include "render/camera.h"
 
 typedef struct scene_terrain {
@@ -46,9 +47,6 @@ static inline bool scene_has(const scene *shown, loam_pass pass)
 
 /// Settles LOAM_SEA_AUTO.
 loam_sea lm_sea_of(const loam_terrain_info *info, const loam_properties *properties);
-
-/// From sRGB.
-loam_vec3 lm_linear_colour(loam_colour colour);
 
 /// The remainder from 0 to `period`, which lets a float hold a far position within a pattern that repeats.
 static inline loam_vec3 within_period(loam_vec3 point, double period)

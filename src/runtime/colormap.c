@@ -1,4 +1,5 @@
 // Baking a colormap, in blocks of texels that each read their own samples.
+#include <loam/art.h>
 #include <loam/colormap.h>
 #include <loam/layers.h>
 #include <loam/world.h>
@@ -52,15 +53,6 @@ void loam_colormap_desc_init(loam_colormap_desc *desc, size_t size)
     lm_options_init(&table, desc, size);
 }
 
-loam_colour loam_layer_colour(loam_layer layer)
-{
-    static const loam_colour colours[] = {
-        {0.335, 0.405, 0.175}, {0.43, 0.36, 0.275},  {0.47, 0.45, 0.425},  {0.76, 0.66, 0.49},
-        {0.91, 0.925, 0.95},   {0.52, 0.485, 0.275}, {0.52, 0.495, 0.455}, {0.3, 0.245, 0.185},
-    };
-    return (size_t)layer < COUNT_OF(colours) ? colours[layer] : (loam_colour){0.5, 0.5, 0.5};
-}
-
 // From -1 to 1. On a torus it meets itself at the seam.
 static double mottle_at(const baking *bake, loam_vec3 point)
 {
@@ -94,7 +86,7 @@ static loam_colour band_colour(const baking *bake, loam_vec3 point, double slope
 static void add_layers(const loam_layer_mix *mix, double share, loam_colour *sum)
 {
     for (int32_t i = 0; i < COUNT_OF(mix->ids) && mix->weights[i] > 0; i++) {
-        const loam_colour colour = loam_layer_colour(mix->ids[i]);
+        const loam_colour colour = loam_layer_texturing(mix->ids[i]).colour;
         const double weight = share * mix->weights[i] / 255;
         *sum = (loam_colour){sum->red + weight * colour.red, sum->green + weight * colour.green,
                              sum->blue + weight * colour.blue};

@@ -121,7 +121,7 @@ TEST(a_paint_function_may_decline_and_layers_show_their_paint)
     desc.paint = paint_the_south;
     bake(world, terrain, &desc, texels);
     assert_texel(texels[80][20], 14, 127, 41);
-    assert_near(texels[20][20][2], 255 * loam_layer_colour(LOAM_LAYER_SNOW).blue, 0.51);
+    assert_near(texels[20][20][2], 255 * loam_layer_texturing(LOAM_LAYER_SNOW).colour.blue, 0.51);
     assert_true(texels[20][30][2] < 128);
     loam_world_destroy(world);
 }

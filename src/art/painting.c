@@ -1,14 +1,7 @@
-#include "render/painting.h"
+#include "art/painting.h"
 
 #include "base/hash.h"
 #include "base/maths.h"
-#include "render/renderer.h"
-
-enum {
-    NOISE_SIDE = 256,
-    NOISE_TEXELS = NOISE_SIDE * NOISE_SIDE,
-    WAVE_COUNT = 120
-};
 
 static uint64_t lattice_hash(int32_t x, int32_t z, uint32_t seed)
 {
@@ -92,52 +85,4 @@ facet lm_facet_at(float x, float z, loam_extent lattice, uint32_t seed)
     }
     nearest.border = sqrtf(second) - sqrtf(first);
     return nearest;
-}
-
-// The slopes of a sea: many sines that fit the texture a whole number of times, most of them near the wind's way.
-static void add_waves(float *slope_x, float *slope_z)
-{
-    float cosines[NOISE_SIDE];
-    for (int i = 0; i < NOISE_SIDE; i++) {
-        cosines[i] = (float)lm_cos_degrees(360.0 * i / NOISE_SIDE);
-    }
-    uint64_t seed = 5;
-    for (int wave = 0; wave < WAVE_COUNT; wave++) {
-        const double angle = chance(&seed, -60, 60) + chance(&seed, -50, 50), cycles = 5 * exp2f(chance(&seed, 0, 3));
-        const float x = (float)lm_cos_degrees(angle), z = (float)lm_sin_degrees(angle);
-        const int across = (int)lround(cycles * x), down = (int)lround(cycles * z);
-        const int phase = (int)chance(&seed, 0, NOISE_SIDE);
-        for (int i = 0; i < NOISE_TEXELS; i++) {
-            const float slope = cosines[(phase + i % NOISE_SIDE * across + i / NOISE_SIDE * down) & (NOISE_SIDE - 1)] *
-                                sqrtf(2.0f / WAVE_COUNT);
-            slope_x[i] += slope * x;
-            slope_z[i] += slope * z;
-        }
-    }
-}
-
-bool lm_make_noise(const gl_api *gl, const loam_allocator *allocator, texture *noise, loam_error *error)
-{
-    struct {
-        float channels[4][NOISE_TEXELS];
-        uint8_t texels[NOISE_TEXELS][4];
-    } *work = lm_allocate_zeroed(allocator, 1, sizeof *work, error);
-    if (!work) {
-        return false;
-    }
-    lm_paint_noise(work->channels[0], NOISE_SIDE, (octaves){8, 5, 0.5f, 1});
-    lm_paint_noise(work->channels[1], NOISE_SIDE, (octaves){16, 4, 0.7f, 2});
-    add_waves(work->channels[2], work->channels[3]);
-    for (int i = 0; i < NOISE_TEXELS; i++) {
-        for (int channel = 0; channel < 4; channel++) {
-            work->texels[i][channel] = (uint8_t)CLAMP(128 + work->channels[channel][i] * 255 / 7, 0, 255);
-        }
-    }
-    *noise =
-        (texture){0, UNIT_NOISE, {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4}, FILTER_REPEATING, NOISE_SIDE, NOISE_SIDE, 0};
-    lm_texture_allocate(gl, noise);
-    lm_texture_write(gl, noise, 0, work->texels);
-    lm_texture_make_mipmaps(gl, noise);
-    lm_release(allocator, work);
-    return true;
 }

@@ -1,12 +1,12 @@
 // Bark, stone, needles and leaves. Colours here are sRGB, and places are in texels.
+#include "art/plants.h"
 #include "base/maths.h"
-#include "render/plants.h"
 
 typedef struct pen {
     float x, y, angle;
 } pen;
 
-static void set_texel(square_image *image, int index, paint colour, uint8_t alpha)
+static void set_texel(plant_image *image, int index, paint colour, uint8_t alpha)
 {
     const float channels[] = {colour.red, colour.green, colour.blue};
     for (int i = 0; i < 3; i++) {
@@ -17,9 +17,9 @@ static void set_texel(square_image *image, int index, paint colour, uint8_t alph
 }
 
 // Clear texels have the foliage's colour, or filtering would fringe it.
-static void clear_to(square_image *image, paint colour)
+static void clear_to(plant_image *image, paint colour)
 {
-    for (int i = 0; i < IMAGE_TEXELS; i++) {
+    for (int i = 0; i < SWATCH_TEXELS; i++) {
         set_texel(image, i, colour, 0);
     }
 }
@@ -31,52 +31,52 @@ static pen advanced(pen from, float distance, float turn)
 }
 
 // A leaf is widest in its middle, and lighter on one side of its rib. A twig tapers.
-static void stroke(square_image *image, pen from, float length, float width, paint colour, bool is_leaf)
+static void stroke(plant_image *image, pen from, float length, float width, paint colour, bool is_leaf)
 {
     const float along_x = (float)lm_sin_degrees(from.angle), along_y = (float)-lm_cos_degrees(from.angle);
     const float end_x = from.x + length * along_x, end_y = from.y + length * along_y;
-    const int last_x = (int)MIN(MAX(from.x, end_x) + width, IMAGE_SIDE - 3),
-              last_y = (int)MIN(MAX(from.y, end_y) + width, IMAGE_SIDE - 3);
+    const int last_x = (int)MIN(MAX(from.x, end_x) + width, SWATCH_SIDE - 3),
+              last_y = (int)MIN(MAX(from.y, end_y) + width, SWATCH_SIDE - 3);
     for (int y = (int)MAX(MIN(from.y, end_y) - width, 2); y <= last_y; y++) {
         for (int x = (int)MAX(MIN(from.x, end_x) - width, 2); x <= last_x; x++) {
             const float along = (((float)x - from.x) * along_x + ((float)y - from.y) * along_y) / length;
             const float aside = ((float)x - from.x) * along_y - ((float)y - from.y) * along_x;
             const float reach = width * (is_leaf ? 4 * along * (1 - along) * (1.25f - 0.5f * along) : 1 - 0.4f * along);
             if (along >= 0 && along <= 1 && fabsf(aside) < reach) {
-                set_texel(image, y * IMAGE_SIDE + x, paint_scale(colour, aside > 0 ? 1.06f : 0.94f), 255);
+                set_texel(image, y * SWATCH_SIDE + x, paint_scale(colour, aside > 0 ? 1.06f : 0.94f), 255);
             }
         }
     }
 }
 
-void lm_paint_bark(square_image *image, swatch *scratch, paint colour)
+void lm_paint_bark(plant_image *image, swatch *scratch, paint colour)
 {
     lm_paint_noise(scratch->broad, SWATCH_SIDE, (octaves){8, 5, 0.6f, 50});
-    for (int i = 0; i < IMAGE_TEXELS; i++) {
-        const int row = i / IMAGE_SIDE;
+    for (int i = 0; i < SWATCH_TEXELS; i++) {
+        const int row = i / SWATCH_SIDE;
         const float noise = scratch->broad[i];
-        const facet plate = lm_facet_at(((float)(i % IMAGE_SIDE) + 4 * noise) / IMAGE_SIDE, (float)row / IMAGE_SIDE,
+        const facet plate = lm_facet_at(((float)(i % SWATCH_SIDE) + 4 * noise) / SWATCH_SIDE, (float)row / SWATCH_SIDE,
                                         (loam_extent){22, 5}, 7);
         set_texel(image, i, paint_scale(colour, 0.6f + 0.45f * smooth_step(0, 0.3f, plate.border) + 0.08f * noise),
                   255);
     }
 }
 
-void lm_paint_stone(square_image *image, swatch *scratch)
+void lm_paint_stone(plant_image *image, swatch *scratch)
 {
     lm_swatch_paint(scratch, LOAM_LAYER_ROCK);
-    for (int i = 0; i < IMAGE_TEXELS; i++) {
+    for (int i = 0; i < SWATCH_TEXELS; i++) {
         const float lichen = smooth_step(0.6f, 1.4f, scratch->broad[i] + 0.4f * scratch->fine[i]);
         const paint colour = paint_mix((paint){0.39f, 0.39f, 0.375f}, (paint){0.33f, 0.355f, 0.26f}, lichen);
         // Models have no bump map, so the relief is lit from one side here.
-        const float relief = scratch->heights[i] - scratch->heights[(i + 2 * IMAGE_SIDE + 1) % IMAGE_TEXELS];
+        const float relief = scratch->heights[i] - scratch->heights[(i + 2 * SWATCH_SIDE + 1) % SWATCH_TEXELS];
         set_texel(image, i, paint_scale(colour, sqrtf(scratch->colours[i].green) + 0.09f * CLAMP(relief, -3.0f, 3.0f)),
                   255);
     }
 }
 
 // New growth at the tip is lighter.
-static void paint_shoot(square_image *image, uint64_t *seed, pen from, float length, float shade)
+static void paint_shoot(plant_image *image, uint64_t *seed, pen from, float length, float shade)
 {
     const paint old = {0.18f, 0.26f, 0.15f}, young = {0.32f, 0.395f, 0.19f};
     stroke(image, from, length, 1.5f, (paint){0.25f, 0.21f, 0.14f}, false);
@@ -88,11 +88,11 @@ static void paint_shoot(square_image *image, uint64_t *seed, pen from, float len
     }
 }
 
-void lm_paint_bough(square_image *image)
+void lm_paint_bough(plant_image *image)
 {
     uint64_t seed = 11;
     clear_to(image, (paint){0.2f, 0.3f, 0.16f});
-    const pen stem = {IMAGE_SIDE / 2.0f, IMAGE_SIDE - 4, 0};
+    const pen stem = {SWATCH_SIDE / 2.0f, SWATCH_SIDE - 4, 0};
     stroke(image, stem, 440, 4, (paint){0.27f, 0.21f, 0.15f}, false);
     for (int twig = 0; twig < 26; twig++) {
         const float along = (float)twig / 26, side = twig & 1 ? 1 : -1;
@@ -108,15 +108,15 @@ void lm_paint_bough(square_image *image)
     paint_shoot(image, &seed, advanced(stem, 420, 0), 70, 1.1f);
 }
 
-void lm_paint_leaves(square_image *image, paint colour, float leaf_length, int twigs)
+void lm_paint_leaves(plant_image *image, paint colour, float leaf_length, int twigs)
 {
     uint64_t seed = 12;
     clear_to(image, colour);
     for (int twig = 0; twig < twigs; twig++) {
         // Those painted first lie deeper, in the others' shade.
         const float depth = (float)twig / (float)twigs, angle = chance(&seed, 0, 360), length = chance(&seed, 50, 95);
-        const float out = (IMAGE_SIDE / 2.0f - length - leaf_length) * sqrtf(chance(&seed, 0, 1));
-        const pen root = advanced((pen){IMAGE_SIDE / 2.0f, IMAGE_SIDE / 2.0f, angle}, out, chance(&seed, -55, 55));
+        const float out = (SWATCH_SIDE / 2.0f - length - leaf_length) * sqrtf(chance(&seed, 0, 1));
+        const pen root = advanced((pen){SWATCH_SIDE / 2.0f, SWATCH_SIDE / 2.0f, angle}, out, chance(&seed, -55, 55));
         const float shade = 0.72f + 0.3f * depth + chance(&seed, 0, 0.12f);
         stroke(image, root, length, 1.4f, (paint){0.25f, 0.2f, 0.14f}, false);
         for (int leaf = 0; leaf < 9; leaf++) {

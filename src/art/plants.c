@@ -1,9 +1,9 @@
 // Foliage is cut-out cards. Their normals point out of the crown, not off the card, so that a tree is lit as one mass.
-#include "render/plants.h"
+#include "art/plants.h"
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "render/camera.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -219,27 +219,44 @@ static const struct {
 } species[] = {
     {"conifer", grow_conifer, 2}, {"broadleaf", grow_broadleaf, 2}, {"bush", grow_bush, 2}, {"rock", grow_rock, 1}};
 
-const char *lm_usual_model(int32_t rule)
+const char *loam_scatter_model(const loam_scatter *scatter, int32_t rule)
 {
-    return species[MIN(rule, 3)].name;
+    if (!scatter || rule < 0 || rule >= LOAM_SCATTER_RULES) {
+        return "";
+    }
+    return scatter->rules[rule].model[0] ? scatter->rules[rule].model : species[MIN(rule, 3)].name;
 }
 
-bool lm_plant_grow(plant *grown, const char *name, loam_error *error)
+loam_model *loam_model_grow(const loam_allocator *given, const char *name, loam_error *error)
 {
-    for (size_t i = 0; i < sizeof species / sizeof species[0]; i++) {
-        if (strcmp(name, species[i].name) == 0) {
-            grown->model = (loam_model){grown->vertices, grown->indices, grown->images, 0, 0, species[i].images};
-            for (int image = 0; image < 2; image++) {
-                grown->images[image] = (loam_model_image){grown->pixels[image].texels[0], IMAGE_SIDE, IMAGE_SIDE};
-            }
-            grown->seed = 3;
-            species[i].grow(grown);
-            return true;
-        }
+    int32_t kind = 0;
+    while (kind < COUNT_OF(species) && !(name && strcmp(name, species[kind].name) == 0)) {
+        kind++;
     }
-    return FAIL(error, LOAM_ERROR_ARGUMENT,
-                "a scatter rule asks for the model '%s', which is not conifer, broadleaf, bush or rock, nor a glTF "
-                "file, nor one that "
-                "the renderer was given",
-                name);
+    if (kind == COUNT_OF(species)) {
+        lm_error_set(error, LOAM_ERROR_ARGUMENT, "the model '%s' is not conifer, broadleaf, bush or rock",
+                     name ? name : "");
+        return NULL;
+    }
+    const loam_allocator allocator = allocator_or_default(given);
+    plant *grown = lm_allocate_zeroed(&allocator, 1, sizeof *grown, error);
+    if (!grown) {
+        return NULL;
+    }
+    grown->allocator = allocator;
+    grown->model = (loam_model){grown->vertices, grown->indices, grown->images, 0, 0, species[kind].images};
+    for (int image = 0; image < 2; image++) {
+        grown->images[image] = (loam_model_image){grown->pixels[image].texels[0], SWATCH_SIDE, SWATCH_SIDE};
+    }
+    grown->seed = 3;
+    species[kind].grow(grown);
+    return &grown->model;
+}
+
+void loam_model_destroy(loam_model *model)
+{
+    if (model) {
+        const loam_allocator allocator = ((plant *)model)->allocator;
+        lm_release(&allocator, model);
+    }
 }

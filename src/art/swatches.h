@@ -1,12 +1,13 @@
 // The textures of the built-in ground layers, painted from noise, blades and stones.
 #pragma once
 
-#include "render/painting.h"
+#include <loam/art.h>
+
+#include "art/painting.h"
 
 enum {
-    SWATCH_SIDE = 512,
-    SWATCH_TEXELS = SWATCH_SIDE * SWATCH_SIDE,
-    BUILT_IN_SWATCHES = 8
+    SWATCH_SIDE = LOAM_SWATCH_SIDE,
+    SWATCH_TEXELS = SWATCH_SIDE * SWATCH_SIDE
 };
 
 /// Only how the colours differ from their mean counts. Heights are in texels.

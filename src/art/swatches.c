@@ -1,6 +1,30 @@
-#include "render/swatches.h"
+#include "art/swatches.h"
 
 #include "base/maths.h"
+#include "base/srgb.h"
+
+static const loam_texturing built_in[LOAM_BUILT_IN_LAYERS] = {
+    [LOAM_LAYER_GRASS] = {{0.305, 0.36, 0.175}, 2.5, 0.9, 0.92, 1},
+    [LOAM_LAYER_DIRT] = {{0.355, 0.32, 0.24}, 3, 0.95, 0.8, 0.4},
+    [LOAM_LAYER_ROCK] = {{0.39, 0.395, 0.385}, 5, 0.8, 1, 0.4},
+    [LOAM_LAYER_SAND] = {{0.62, 0.56, 0.44}, 3, 0.85, 0.5, 0.4},
+    [LOAM_LAYER_SNOW] = {{0.89, 0.91, 0.94}, 5, 0.55, 0.9, 0},
+    [LOAM_LAYER_DRY_GRASS] = {{0.425, 0.41, 0.255}, 2.5, 0.9, 0.9, 0.7},
+    [LOAM_LAYER_GRAVEL] = {{0.44, 0.425, 0.375}, 2.5, 0.85, 0.45, 0.6},
+    [LOAM_LAYER_MUD] = {{0.28, 0.235, 0.18}, 3, 0.45, 0.8, 0.4},
+};
+
+loam_texturing loam_layer_texturing(loam_layer layer)
+{
+    if (layer >= 0 && layer < LOAM_BUILT_IN_LAYERS) {
+        return built_in[layer];
+    }
+    const double hue = 137.5 * layer;
+    loam_texturing laid = built_in[LOAM_LAYER_DIRT];
+    laid.colour = lm_srgb_colour((loam_vec3){0.16 + 0.09 * lm_cos_degrees(hue), 0.15 + 0.07 * lm_cos_degrees(hue + 120),
+                                             0.13 + 0.08 * lm_cos_degrees(hue + 240)});
+    return laid;
+}
 
 static int wrapped(int x, int z)
 {
