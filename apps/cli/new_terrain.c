@@ -29,19 +29,11 @@ cli_group new_terrain_property_flags(new_terrain *terrain)
     return (cli_group){NULL, &table, &terrain->properties};
 }
 
-static bool holds_a_world(const char *path)
-{
-    char manifest[CLI_PATH_SIZE + 16];
-    snprintf(manifest, sizeof manifest, "%s/world.json", path);
-    uint64_t size = 0;
-    return loam_system_files().measure(NULL, manifest, &size, NULL);
-}
-
 // The save is what guards other people's files. This only spares the user the wait before a refusal.
 static int check_destination(const new_terrain *terrain)
 {
     const char *path = terrain->path;
-    if (holds_a_world(path)) {
+    if (loam_world_exists(path, NULL)) {
         return terrain->flags.add || terrain->flags.force
                    ? CLI_SUCCESS
                    : cli_failure("%s exists; --add puts one more terrain in it, and --force replaces it", path);
@@ -83,7 +75,7 @@ int save_new_terrain(const cli_arguments *arguments, new_terrain *terrain)
     cli_cancel_on_interrupt();
     const loam_world_desc desc = cli_world_desc(arguments);
     loam_error error;
-    loam_world *world = terrain->flags.add && holds_a_world(terrain->path)
+    loam_world *world = terrain->flags.add && loam_world_exists(terrain->path, NULL)
                             ? loam_world_open(terrain->path, &desc, &error)
                             : loam_world_create(&desc, &error);
     if (!world) {

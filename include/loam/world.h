@@ -1,5 +1,8 @@
 // Worlds: making, opening, saving and checking them.
 //
+// A world is saved as a folder, or as one file where its path ends in ".tar": a tar of that folder, of at most 1 GiB.
+// The one file is read and written whole, and takes no locks. It needs no `make_folder` or `list` of the file hooks.
+//
 // Calls that take a const world are safe from any thread at any time. Calls that change it take turns.
 #ifndef LOAM_WORLD_H
 #define LOAM_WORLD_H
@@ -40,7 +43,10 @@ static inline loam_world_desc loam_world_defaults(void)
 /// An empty world, or NULL. `desc` may be NULL.
 LOAM_API loam_world *loam_world_create(const loam_world_desc *desc, loam_error *error);
 
-/// Opens a world folder, or returns NULL. Ground is read as it is needed, so the folder must stay where it is.
+/// Whether a world, sound or not, is saved at a path. `desc` gives the file hooks, and may be NULL.
+LOAM_API bool loam_world_exists(const char *path, const loam_world_desc *desc);
+
+/// Opens a saved world, or returns NULL. A folder's ground is read as it is needed, so it must stay where it is.
 LOAM_API loam_world *loam_world_open(const char *path, const loam_world_desc *desc, loam_error *error);
 
 /// Frees a world and its terrains, without saving. No other call on it may be running. Accepts NULL.

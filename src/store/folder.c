@@ -50,7 +50,7 @@ bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t
     if (!path || !path[0]) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the world's path is empty");
     }
-    *place = (folder){.host = host, .bytes_read = bytes_read};
+    *place = (folder){.host = host, .file_host = host, .bytes_read = bytes_read};
     // A host's own hooks may take names that are no paths, such as addresses.
     const bool fits = uses_system_files(host)
                           ? lm_absolute_path(path, place->path, sizeof place->path)
@@ -66,7 +66,9 @@ bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t
 
 bool lm_folder_is_at(const folder *place, const char *path)
 {
-    return strcmp(place->path, path) == 0 || (uses_system_files(place->host) && lm_same_folder(place->path, path));
+    // One file is written afresh each time.
+    return !place->archive &&
+           (strcmp(place->path, path) == 0 || (uses_system_files(place->host) && lm_same_folder(place->path, path)));
 }
 
 static bool take_lock(const folder *place, const char *path, loam_lock_mode mode, folder_lock *lock, loam_error *error)
@@ -87,16 +89,56 @@ static void drop_lock(const folder *place, folder_lock *lock)
     }
 }
 
+static void close_archive(folder *place)
+{
+    lm_archive_destroy(place->archive);
+    place->archive = NULL;
+    place->host = place->file_host;
+}
+
 void lm_folder_close(folder *place)
 {
+    close_archive(place);
     drop_lock(place, &place->reading);
     drop_lock(place, &place->writing);
 }
 
-void lm_folder_begin_reading(folder *place)
+static void begin_reading(folder *place)
 {
     // Version control drops an empty data/, and then there is nothing to keep.
     take_lock(place, path_of(place, DATA).text, LOAM_LOCK_SHARED, &place->reading, NULL);
+}
+
+bool lm_folder_exists(const folder *place, bool *exists, loam_error *error)
+{
+    const loam_file_hooks *files = &place->file_host->files;
+    const folder_path manifest = lm_manifest_path(place);
+    uint64_t size = 0;
+    loam_error caught;
+    *exists =
+        files->measure(files->context, lm_names_archive(place->path) ? place->path : manifest.text, &size, &caught);
+    return *exists || caught.code == LOAM_ERROR_MISSING || pass_error(error, &caught);
+}
+
+static bool start_archive(folder *place, loam_error *error)
+{
+    close_archive(place);
+    place->archive = lm_archive_create(place->file_host, place->path, error);
+    place->host = place->archive ? lm_archive_host(place->archive) : place->host;
+    return place->archive != NULL;
+}
+
+bool lm_folder_open(folder *place, loam_error *error)
+{
+    if (!lm_names_archive(place->path)) {
+        begin_reading(place);
+        return true;
+    }
+    size_t size = 0;
+    uint8_t *bytes = lm_folder_read_whole(place, place->path, &size, error);
+    const bool done = bytes && start_archive(place, error) && lm_archive_unpack(place->archive, bytes, size, error);
+    lm_release(&place->host->allocator, bytes);
+    return done;
 }
 
 void lm_folder_stop_writing(folder *place)
@@ -167,8 +209,25 @@ static bool check_ownership(const folder *place, const survey *top, loam_error *
                 place->path, found.stranger[0] ? found.stranger : "another program's " MANIFEST);
 }
 
+static bool claim_archive(folder *place, loam_error *error)
+{
+    const loam_file_hooks *files = &place->host->files;
+    if (!files->write || !files->sync || !files->rename || !files->remove) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "this world's file hooks can only read");
+    }
+    loam_error caught;
+    if (lm_folder_open(place, &caught) || caught.code == LOAM_ERROR_MISSING) {
+        return start_archive(place, error);
+    }
+    return caught.code == LOAM_ERROR_DAMAGED ? FAIL(error, LOAM_ERROR_FILE, "%s; choose another path", caught.message)
+                                             : pass_error(error, &caught);
+}
+
 bool lm_folder_claim(folder *place, loam_error *error)
 {
+    if (lm_names_archive(place->path)) {
+        return claim_archive(place, error);
+    }
     const loam_file_hooks *files = &place->host->files;
     if (!files->write || !files->sync || !files->rename || !files->remove || !files->make_folder || !files->list) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "this world's file hooks can only read");
@@ -193,7 +252,7 @@ bool lm_folder_claim(folder *place, loam_error *error)
     if (!files->make_folder(files->context, path_of(place, DATA).text, error)) {
         return false;
     }
-    lm_folder_begin_reading(place);
+    begin_reading(place);
     return true;
 }
 
@@ -215,7 +274,7 @@ void *lm_folder_read_whole(const folder *place, const char *path, size_t *size, 
         pass_error(error, &caught);
         return NULL;
     }
-    if (length > LARGEST_WHOLE_FILE) {
+    if (length > (lm_names_archive(path) ? LARGEST_ARCHIVE : LARGEST_WHOLE_FILE)) {
         lm_error_set(error, LOAM_ERROR_DAMAGED, "%s is damaged: it is far too large", path);
         return NULL;
     }
@@ -229,10 +288,9 @@ void *lm_folder_read_whole(const folder *place, const char *path, size_t *size, 
     return bytes;
 }
 
-static bool write_then_rename(const folder *place, const char *partial, const char *path, const void *bytes,
+static bool write_then_rename(const loam_file_hooks *files, const char *partial, const char *path, const void *bytes,
                               size_t size, loam_error *error)
 {
-    const loam_file_hooks *files = &place->host->files;
     loam_error caught;
     if (files->write(files->context, partial, bytes, size, &caught) && files->sync(files->context, partial, &caught) &&
         files->rename(files->context, partial, path, &caught)) {
@@ -254,7 +312,20 @@ bool lm_folder_write_blob(const folder *place, blob_name name, const void *bytes
 
     char partial[48];
     snprintf(partial, sizeof partial, DATA "/%016" PRIx64 ".part", writer);
-    return is_there || write_then_rename(place, path_of(place, partial).text, path.text, bytes, size, error);
+    return is_there ||
+           write_then_rename(&place->host->files, path_of(place, partial).text, path.text, bytes, size, error);
+}
+
+static bool write_archive(const folder *place, loam_error *error)
+{
+    folder_path partial;
+    snprintf(partial.text, sizeof partial.text, "%s.part", place->path);
+    size_t size = 0;
+    uint8_t *bytes = lm_archive_pack(place->archive, &size, error);
+    const bool done =
+        bytes && write_then_rename(&place->file_host->files, partial.text, place->path, bytes, size, error);
+    lm_release(&place->host->allocator, bytes);
+    return done;
 }
 
 bool lm_folder_commit(folder *place, const char *manifest, bool *replaced, loam_error *error)
@@ -262,8 +333,9 @@ bool lm_folder_commit(folder *place, const char *manifest, bool *replaced, loam_
     const loam_file_hooks *files = &place->host->files;
     *replaced = files->sync(files->context, path_of(place, DATA).text, error) &&
                 (!place->was_made || files->sync(files->context, path_of(place, "..").text, error)) &&
-                write_then_rename(place, path_of(place, NEXT_MANIFEST).text, lm_manifest_path(place).text, manifest,
-                                  strlen(manifest), error);
+                write_then_rename(files, path_of(place, NEXT_MANIFEST).text, lm_manifest_path(place).text, manifest,
+                                  strlen(manifest), error) &&
+                (!place->archive || write_archive(place, error));
     return *replaced && files->sync(files->context, place->path, error);
 }
 
@@ -306,7 +378,7 @@ void lm_folder_sweep(folder *place, uint64_t *kept, size_t count)
         files->list(files->context, data.text, sweep_file, &work, &ignored);
         drop_lock(place, &place->reading);
     }
-    lm_folder_begin_reading(place);
+    begin_reading(place);
 }
 
 void lm_folder_abandon(folder *place)

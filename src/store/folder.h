@@ -3,7 +3,7 @@
 // Readers hold a shared lock on data/, and the one writer an exclusive lock on the folder.
 #pragma once
 
-#include <loam/world.h>
+#include "store/archive.h"
 
 #include <stdatomic.h>
 
@@ -33,6 +33,8 @@ typedef struct folder_lock {
 
 typedef struct folder {
     const loam_world_desc *host;
+    archive *archive; ///< Of a world in one file. `host` is then the archive's, and `file_host` reaches the file.
+    const loam_world_desc *file_host;
     _Atomic uint64_t *bytes_read;
     char path[LONGEST_PATH];
     folder_lock reading, writing;
@@ -43,7 +45,7 @@ typedef struct folder {
 bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t *bytes_read, const char *path,
                     loam_error *error);
 
-/// Lets go of its locks.
+/// Lets go of its locks, and of its archive.
 void lm_folder_close(folder *place);
 
 bool lm_folder_is_at(const folder *place, const char *path);
@@ -51,8 +53,11 @@ bool lm_folder_is_at(const folder *place, const char *path);
 folder_path lm_manifest_path(const folder *place);
 folder_path lm_blob_path(const folder *place, blob_name name);
 
-/// Keeps every writer from removing files until the folder is closed.
-void lm_folder_begin_reading(folder *place);
+/// Whether there is a world.json, or the one file.
+bool lm_folder_exists(const folder *place, bool *exists, loam_error *error);
+
+/// Keeps every writer from removing files until the folder is closed. A world in one file is read whole.
+bool lm_folder_open(folder *place, loam_error *error);
 
 /// Becomes the writer, making the folder if need be. Refuses one that holds anything but a world or the start of one.
 bool lm_folder_claim(folder *place, loam_error *error);

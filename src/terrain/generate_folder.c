@@ -228,12 +228,26 @@ static bool prepare(production *work, loam_world *world, const char *path, const
     return is_ready;
 }
 
+static bool generate_one_file(const char *path, const loam_generate_desc *desc, const loam_world_desc *host,
+                              loam_error *error)
+{
+    loam_world *world = loam_world_create(host, error);
+    const bool done = world && loam_generate(world, desc, error).id != 0 && loam_world_save(world, path, error);
+    loam_world_destroy(world);
+    return done;
+}
+
 bool loam_generate_folder(const char *path, const loam_generate_desc *desc, const loam_world_desc *host,
                           const loam_team *team, loam_error *error)
 {
     production work = {.team = team ? *team : (loam_team){.count = 1}};
     if (work.team.rank < 0 || work.team.rank >= work.team.count || (work.team.count > 1 && !work.team.agree)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "a team needs a rank from 0 to below its count, and a way to agree");
+    }
+    if (lm_names_archive(path)) {
+        return work.team.count == 1
+                   ? generate_one_file(path, desc, host, error)
+                   : FAIL(error, LOAM_ERROR_ARGUMENT, "a team needs a folder, and %s is one file", path);
     }
     loam_world *world = loam_world_create(host, error);
     const bool is_ready = prepare(&work, world, path, desc, error);

@@ -75,8 +75,7 @@ static bool read_world(loam_world *world, const char *path, const loam_world_des
         return false;
     }
     folder *place = &world->folder->folder;
-    lm_folder_begin_reading(place);
-    cJSON *manifest = lm_manifest_read(place, &world->folder->identity, error);
+    cJSON *manifest = lm_folder_open(place, error) ? lm_manifest_read(place, &world->folder->identity, error) : NULL;
     if (!manifest) {
         return false;
     }
@@ -89,6 +88,15 @@ static bool read_world(loam_world *world, const char *path, const loam_world_des
         lm_error_prefix(&caught, "%s is damaged", lm_manifest_path(place).text);
     }
     return done || pass_error(error, &caught);
+}
+
+bool loam_world_exists(const char *path, const loam_world_desc *desc)
+{
+    loam_world_desc host = loam_world_defaults();
+    host.files = desc && desc->files.measure ? desc->files : loam_system_files();
+    folder place;
+    bool exists = false;
+    return lm_folder_init(&place, &host, NULL, path, NULL) && lm_folder_exists(&place, &exists, NULL) && exists;
 }
 
 loam_world *loam_world_open(const char *path, const loam_world_desc *desc, loam_error *error)

@@ -49,28 +49,17 @@ static bool add_terrain(loam_world *world, const loam_generate_desc *desc, loam_
     return lm_terrain_finish(land, true, error).id != 0;
 }
 
-static bool has_manifest(const loam_world *world, const char *path, bool *exists, loam_error *error)
-{
-    folder place;
-    uint64_t size = 0;
-    loam_error caught;
-    if (!lm_folder_init(&place, &world->desc, NULL, path, error)) {
-        return false;
-    }
-    *exists = world->desc.files.measure(world->desc.files.context, lm_manifest_path(&place).text, &size, &caught);
-    return *exists || caught.code == LOAM_ERROR_MISSING || pass_error(error, &caught);
-}
-
 loam_world *loam_world_open_generated(const char *path, const loam_generate_desc *given, const loam_world_desc *host,
                                       loam_source *source, loam_error *error)
 {
     loam_generate_desc desc;
+    folder place;
     bool exists = false;
     loam_world *world = lm_options_accept(loam_generate_fields(), given, &desc, "loam_generate_defaults", error)
                             ? loam_world_create(host, error)
                             : NULL;
-    const bool done =
-        world && has_manifest(world, path, &exists, error) && (exists || add_terrain(world, &desc, error));
+    const bool done = world && lm_folder_init(&place, &world->desc, NULL, path, error) &&
+                      lm_folder_exists(&place, &exists, error) && (exists || add_terrain(world, &desc, error));
     if (!done || exists) {
         loam_world_destroy(world);
         world = done ? loam_world_open(path, host, error) : NULL;

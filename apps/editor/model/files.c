@@ -11,7 +11,7 @@ bool path_is_file(const char *path)
 
 bool path_is_world(const char *path)
 {
-    return path_is_file(line_of("%s/world.json", path).text);
+    return loam_world_exists(path, NULL);
 }
 
 const char *path_name(const char *path)

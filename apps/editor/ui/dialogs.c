@@ -48,7 +48,7 @@ static void list_file(void *context, const char *name)
     const line path = line_of("%s/%s", chooser->folder.text, name);
     const bool is_file = path_is_file(path.text), is_world = path_is_world(path.text);
     const bool wants_world = chooser->asked == QUESTION_OPEN || chooser->asked == QUESTION_SAVE_AS;
-    if (wants_world ? !is_file : !is_world) {
+    if (wants_world ? is_world || !is_file : !is_world) {
         listed_file *file = &chooser->files[chooser->count++];
         memcpy(file->name, name, strlen(name) + 1);
         file->is_folder = !is_file && !is_world;

@@ -1,0 +1,31 @@
+// The headers of a tar file, in the ustar form of POSIX.1-1988.
+#pragma once
+
+#include <loam/base.h>
+
+enum {
+    TAR_BLOCK = 512,
+    TAR_NAME_SIZE = 101,
+    TAR_END = 2 * TAR_BLOCK ///< Bytes of zeros after the last member.
+};
+
+typedef struct tar_member {
+    char path[155 + 1 + TAR_NAME_SIZE];
+    bool is_file;
+    const uint8_t *bytes;
+    size_t size;
+} tar_member;
+
+typedef struct tar_reader {
+    const uint8_t *next, *end;
+    bool is_damaged;
+} tar_reader;
+
+/// False at the end, and where the rest is cut short or is no tar file.
+bool lm_tar_next(tar_reader *reader, tar_member *member);
+
+/// Of a member with its header and padding.
+size_t lm_tar_room(size_t size);
+
+/// Writes a file into that much zeroed room. Its folder and name must each fit in TAR_NAME_SIZE.
+void lm_tar_put(uint8_t *room, const char *folder_name, const char *name, const void *bytes, size_t size);
