@@ -1,16 +1,22 @@
 #!/usr/bin/env bash
-# Unpacks Debian's sources of the core's dependencies into FOLDER/zstd, FOLDER/xxhash and FOLDER/cjson, for builds
-# that have no packages to link. It needs no root, and leaves the system's package lists alone.
-# Usage: fetch_sources.sh FOLDER
+# Unpacks Debian's sources of dependencies into FOLDER/NAME, for builds that have no packages to link: always those of
+# the core, and any others that are named. It needs no root, and leaves the system's package lists alone.
+# Usage: fetch_sources.sh FOLDER [NAME...]
 set -euo pipefail
+
+declare -A packages=([zstd]=libzstd [libpng]=libpng1.6)
 
 mkdir -p "$1"
 cd "$1"
-if [[ -d zstd && -d xxhash && -d cjson ]]; then
+missing=()
+for name in zstd xxhash cjson "${@:2}"; do
+    [[ -d $name ]] || missing+=("$name")
+done
+if ((${#missing[@]} == 0)); then
     exit 0
 fi
 if ! command -v apt-get >/dev/null; then
-    echo "This is not Debian or Ubuntu. Unpack the sources of zstd, xxHash and cJSON as $PWD/{zstd,xxhash,cjson}." >&2
+    echo "This is not Debian or Ubuntu. Unpack the sources of these in $PWD, under these names: ${missing[*]}" >&2
     exit 1
 fi
 
@@ -31,10 +37,9 @@ apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::Sour
     -o "Dir::State::Lists=$work/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=
     -o "APT::Sandbox::User=$(id -un)")
 "${apt[@]}" update
-(cd "$work" && "${apt[@]}" source libzstd xxhash cjson >/dev/null)
 
-for package in libzstd xxhash cjson; do
-    if [[ ! -d ${package#lib} ]]; then
-        mv "$work/$package"-*/ "${package#lib}"
-    fi
+for name in "${missing[@]}"; do
+    package=${packages[$name]:-$name}
+    (cd "$work" && "${apt[@]}" source "$package" >/dev/null)
+    mv "$work/$package"-*/ "$name"
 done

@@ -10,6 +10,7 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 add_subdirectory(.. loam)
+include(formats.cmake)
 
 foreach(part package page)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
