@@ -65,12 +65,15 @@ LOAM_API bool loam_write_heights(loam_world *world, loam_terrain terrain, loam_w
 
 typedef enum loam_channel {
     LOAM_CHANNEL_HEIGHT,   ///< float
-    LOAM_CHANNEL_HOLE,     ///< uint8_t: 1 at a hole sample.
+    LOAM_CHANNEL_HOLE,     ///< uint8_t: 0, or at a hole sample one or both of LOAM_HOLE_CUT and LOAM_HOLE_MOUTH.
     LOAM_CHANNEL_WATER,    ///< float: the level of a river or lake, or LOAM_DRY. The sea is not in it.
     LOAM_CHANNEL_FLOW,     ///< uint8_t: how much land drains through here, as 8 log2(m^2). Kept every 4th sample.
     LOAM_CHANNEL_SEDIMENT, ///< uint8_t: how much loose ground has settled here. Kept every 4th sample.
     LOAM_CHANNEL_PAINT,    ///< loam_layer_mix, whose weights add up to at most 255. The layer rules share the rest.
 } loam_channel;
+
+#define LOAM_HOLE_CUT 1   ///< There is nothing there.
+#define LOAM_HOLE_MOUTH 2 ///< The terrain's caves have the ground there.
 
 /// Up to four ground layers at one sample, heaviest first. Unused places have id 0 and weight 0.
 typedef struct loam_layer_mix {

@@ -79,11 +79,15 @@ typedef double loam_height_function(void *context, double x, double z);
 /// Reshapes the height `y` that a generator made at terrain-local x and z. Pure, and safe from any thread.
 typedef double loam_after_function(void *context, double y, double x, double z);
 
-/// A host's function under the name by which a saved world knows it. Set the one of the two that fits its use.
+/// The density at a terrain-local point: negative in rock. Pure, and safe from any thread.
+typedef double loam_density_function(void *context, double x, double y, double z);
+
+/// A host's function under the name by which a saved world knows it. Set the one of the three that fits its use.
 typedef struct loam_function {
     const char *name;
     loam_height_function *height;
     loam_after_function *after;
+    loam_density_function *density;
     void *context;
 } loam_function;
 

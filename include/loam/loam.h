@@ -24,6 +24,7 @@
 #include "stream.h"
 #include "terrain.h"
 #include "tools.h"
+#include "voxel.h"
 #include "waters.h"
 #include "world.h"
 

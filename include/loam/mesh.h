@@ -3,6 +3,7 @@
 #define LOAM_MESH_H
 
 #include "base.h"
+#include "heightfield.h"
 
 /// The most vertices along a side of one mesh, and the most samples along a side of one that is simplified.
 #define LOAM_MAX_MESH_SIDE 16385
@@ -47,6 +48,11 @@ typedef struct loam_mesh {
     /// The box round the vertices, in terrain space. From a unit box, terrain space is centre + position * extent.
     /// An extent that would be 0 is 1.
     loam_vec3 centre, extent;
+    loam_vec3 origin; ///< The terrain-local point that positions are measured from.
+    /// On request, a voxel mesh has each vertex's layers, and about how many metres it lies under the open ground.
+    /// Otherwise they are NULL.
+    loam_layer_mix *layers;
+    float *depths;
 } loam_mesh;
 
 /// A new mesh, or NULL. Safe from any thread. It may outlive the world, but not the world's allocator.

@@ -7,11 +7,13 @@
 #include "fields.h"
 #include "georeference.h"
 
-/// Cells along a chunk's side. A chunk holds one more sample than that, and shares its edges with its neighbours.
+/// Cells along the side of a heightfield's chunk. A chunk holds one more sample than that, and shares its edges with
+/// its neighbours.
 #define LOAM_CHUNK_CELLS 64
 
 typedef enum loam_kind {
     LOAM_KIND_HEIGHTFIELD,
+    LOAM_KIND_VOXEL,
 } loam_kind;
 
 typedef enum loam_domain {
@@ -79,11 +81,17 @@ typedef struct loam_terrain_info {
     loam_vec2 corner;    ///< Local x and z of sample (0, 0).
     loam_vec3 origin;    ///< That corner, at local height 0, in the world.
     loam_transform transform;
-    double low, high;  ///< The range of local heights, holes aside. On endless land, limits that are never passed.
-    loam_box bounds;   ///< In the world; one period of a torus. Infinite in x and z on endless land.
-    uint64_t holes;    ///< Hole samples.
-    uint64_t hash;     ///< Of the ground in all channels, and of nothing else.
-    uint64_t revision; ///< The world's revision when its ground or properties last changed.
+    double low, high;    ///< The range of local heights, holes aside. On endless land, limits that are never passed.
+    loam_box bounds;     ///< In the world; one period of a torus. Infinite in x and z on endless land.
+    uint64_t holes;      ///< Hole samples.
+    uint64_t hash;       ///< Of the ground in all channels, and of nothing else.
+    uint64_t revision;   ///< The world's revision when its ground or properties last changed.
+    int32_t chunk_cells; ///< Along a chunk's side.
+    /// For voxels, what `samples`, `cell`, `size` and `corner` are along y. Zero for a heightfield.
+    int32_t samples_y;
+    double cell_y, size_y, corner_y;
+    loam_terrain caves;  ///< The voxel terrain that `excavate` has given this heightfield, or id 0.
+    loam_terrain parent; ///< The heightfield whose caves this is, or id 0.
 } loam_terrain_info;
 
 LOAM_API void loam_terrain_info_init(loam_terrain_info *info, size_t size);
@@ -130,7 +138,7 @@ LOAM_API bool loam_group_free(loam_world *world, const char *group, loam_error *
 /// The same place within a torus's first period, for a world point. Other terrains give the point back.
 LOAM_API loam_vec3 loam_terrain_wrap(const loam_world *world, loam_terrain terrain, loam_vec3 point);
 
-/// Chunk (x, y, z) of a level starts at that level's sample 64 (x, y, z). A heightfield's chunks have y = 0.
+/// Chunk (x, y, z) of a level starts at that level's sample chunk_cells * (x, y, z). A heightfield's chunks have y = 0.
 typedef struct loam_chunk_key {
     int32_t x, y, z, level;
 } loam_chunk_key;

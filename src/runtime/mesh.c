@@ -262,7 +262,8 @@ static loam_mesh survey(mesh_work *work)
     return (loam_mesh){.vertex_count = work->desc.indexed ? used : (uint32_t)(3 * shape->triangle_count),
                        .triangle_count = (uint32_t)shape->triangle_count,
                        .centre = vec3_scale(vec3_add(box.min, box.max), 0.5),
-                       .extent = {size.x > 0 ? size.x : 1, size.y > 0 ? size.y : 1, size.z > 0 ? size.z : 1}};
+                       .extent = {size.x > 0 ? size.x : 1, size.y > 0 ? size.y : 1, size.z > 0 ? size.z : 1},
+                       .origin = work->desc.origin};
 }
 
 static void store_vec3(float *to, loam_vec3 vector)

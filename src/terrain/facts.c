@@ -87,6 +87,7 @@ static loam_terrain_info describe(const terrain *land)
     loam_terrain_info info = {.kind = land->kind->id,
                               .domain = shape->domain,
                               .levels = land->levels,
+                              .chunk_cells = CHUNK_CELLS,
                               .samples = grid_samples(shape),
                               .cell = shape->cell,
                               .size = {shape->cells.x * shape->cell.x, shape->cells.z * shape->cell.z},

@@ -87,7 +87,8 @@ TEST(a_function_that_gives_no_number_is_refused_with_the_place)
 TEST(endless_land_saves_its_functions_by_name)
 {
     double scale = 1;
-    const loam_function functions[] = {{"waves", waves, NULL, &scale}, {"tilt", NULL, tilt, NULL}};
+    const loam_function functions[] = {{.name = "waves", .height = waves, .context = &scale},
+                                       {"tilt", NULL, tilt, NULL}};
     loam_generate_desc desc = loam_generate_defaults();
     desc.endless = true;
     desc.function.height = waves;
