@@ -88,7 +88,7 @@ TEST(endless_land_saves_its_functions_by_name)
 {
     double scale = 1;
     const loam_function functions[] = {{.name = "waves", .height = waves, .context = &scale},
-                                       {"tilt", NULL, tilt, NULL}};
+                                       {.name = "tilt", .after = tilt}};
     loam_generate_desc desc = loam_generate_defaults();
     desc.endless = true;
     desc.function.height = waves;
@@ -122,7 +122,7 @@ TEST(bounded_land_opens_without_its_function_and_keeps_its_settings)
 {
     double scale = 1;
     loam_generate_desc desc = land_of(LOAM_SHAPE_ISLAND, 300);
-    desc.function = (loam_function){"waves", waves, NULL, &scale};
+    desc.function = (loam_function){.name = "waves", .height = waves, .context = &scale};
     desc.seed = 9;
     desc.arenas = 1;
     desc.arena_spacing = 60;
