@@ -94,4 +94,10 @@ LOAM_API bool loam_write_paint(loam_world *world, loam_terrain terrain, loam_win
 LOAM_API bool loam_read_samples(const loam_world *world, loam_terrain terrain, loam_channel channel, int32_t level,
                                 loam_window window, void *samples, loam_error *error);
 
+/// A part of such a window that holds every sample which has changed, in any channel, after revision `since`. Its width
+/// is 0 where none has. It fits the last hundred or so dabs of a brush closely, and older changes to the chunk. It
+/// never waits. Where the arguments are wrong it is the whole window.
+LOAM_API loam_window loam_changed_samples(const loam_world *world, loam_terrain terrain, int32_t level,
+                                          loam_window window, uint64_t since);
+
 #endif

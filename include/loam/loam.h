@@ -23,6 +23,7 @@
 #include "scatter.h"
 #include "stream.h"
 #include "terrain.h"
+#include "tiles.h"
 #include "tools.h"
 #include "voxel.h"
 #include "waters.h"

@@ -53,11 +53,19 @@ typedef struct loam_mesh {
     /// Otherwise they are NULL.
     loam_layer_mix *layers;
     float *depths;
+    /// On water, three for each vertex: the depth in metres, which is negative beyond the shore, and the current along
+    /// x and z, where 1 is a torrent. Otherwise NULL.
+    float *waters;
 } loam_mesh;
 
 /// A new mesh, or NULL. Safe from any thread. It may outlive the world, but not the world's allocator.
 LOAM_API loam_mesh *loam_mesh_create(const loam_world *world, loam_terrain terrain, const loam_mesh_desc *desc,
                                      loam_error *error);
+
+/// The surface of the rivers and lakes in the window, in the same way, but with no `max_error` or `skirt`. It runs on
+/// under the shore for up to a cell, so that a depth test draws the waterline. The sea is a plane at `look.sea_level`.
+LOAM_API loam_mesh *loam_water_mesh_create(const loam_world *world, loam_terrain terrain, const loam_mesh_desc *desc,
+                                           loam_error *error);
 
 /// Accepts NULL.
 LOAM_API void loam_mesh_destroy(loam_mesh *mesh);

@@ -40,6 +40,14 @@ static inline float bits_float(uint32_t bits)
     return value;
 }
 
+/// The nearest 16-bit float towards zero, kept finite.
+static inline uint16_t half_bits(float value)
+{
+    const uint32_t bits = float_bits(value);
+    const int32_t rebased = (int32_t)((bits & 0x7fffffff) >> 13) - ((127 - 15) << 10);
+    return (uint16_t)((bits >> 16 & 0x8000) | (uint32_t)(rebased < 0x400 ? 0 : MIN(rebased, 0x7bff)));
+}
+
 static inline loam_vec3 vec3_add(loam_vec3 a, loam_vec3 b)
 {
     return (loam_vec3){a.x + b.x, a.y + b.y, a.z + b.z};

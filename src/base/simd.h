@@ -110,6 +110,15 @@ VECTOR_FUNCTION ints ints_load(const int32_t *from)
     return values;
 }
 
+VECTOR_FUNCTION ints ints_from_bytes(const uint8_t *from)
+{
+#if LANES == 8
+    return (ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)from));
+#else
+    return (ints){from[0], from[1], from[2], from[3]};
+#endif
+}
+
 VECTOR_FUNCTION void ints_store(int32_t *to, ints values)
 {
     memcpy(to, &values, sizeof values);

@@ -98,7 +98,7 @@ void lm_atmosphere_update(atmosphere *air, const gl_api *gl, double sun_height)
             double radiance[3] = {0};
             scatter((loam_vec3){level * cos(bearing), up, level * sin(bearing)}, sun, radiance);
             for (int channel = 0; channel < 3; channel++) {
-                texels[row][column][channel] = lm_half((float)radiance[channel]);
+                texels[row][column][channel] = half_bits((float)radiance[channel]);
             }
             const double weight = up * v / MAX(cos(bearing / 2), 0.1);
             sum = vec3_add(sum, vec3_scale((loam_vec3){radiance[0], radiance[1], radiance[2]}, weight));

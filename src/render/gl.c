@@ -133,17 +133,25 @@ void lm_texture_bind(const gl_api *gl, const texture *bound, uint32_t unit)
     gl->BindTexture(target_of(bound), bound->name);
 }
 
-void lm_texture_write(const gl_api *gl, const texture *written, int32_t layer, const void *texels)
+void lm_texture_write_part(const gl_api *gl, const texture *written, int32_t layer, loam_window part,
+                           const void *texels, int32_t pitch)
 {
     lm_texture_bind(gl, written, written->unit);
     const texture_format format = written->format;
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, pitch);
     if (written->layers > 0) {
-        gl->TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, layer, written->width, written->height, 1, format.channels,
-                          format.type, texels);
+        gl->TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)part.x, (GLint)part.z, layer, part.width, part.depth, 1,
+                          format.channels, format.type, texels);
     } else {
-        gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, written->width, written->height, format.channels, format.type,
-                          texels);
+        gl->TexSubImage2D(GL_TEXTURE_2D, 0, (GLint)part.x, (GLint)part.z, part.width, part.depth, format.channels,
+                          format.type, texels);
     }
+    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+void lm_texture_write(const gl_api *gl, const texture *written, int32_t layer, const void *texels)
+{
+    lm_texture_write_part(gl, written, layer, (loam_window){0, 0, written->width, written->height}, texels, 0);
 }
 
 void lm_texture_make_mipmaps(const gl_api *gl, const texture *filtered)
@@ -169,11 +177,4 @@ void lm_gl_attribute(const gl_api *gl, GLuint index, GLenum type, size_t stride,
     }
     gl->VertexAttribDivisor(index, divisor);
     gl->EnableVertexAttribArray(index);
-}
-
-uint16_t lm_half(float value)
-{
-    const uint32_t bits = float_bits(value);
-    const int32_t rebased = (int32_t)((bits & 0x7fffffff) >> 13) - ((127 - 15) << 10);
-    return (uint16_t)((bits >> 16 & 0x8000) | (uint32_t)(rebased < 0x400 ? 0 : MIN(rebased, 0x7bff)));
 }

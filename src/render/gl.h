@@ -88,6 +88,10 @@ void lm_texture_bind(const gl_api *gl, const texture *bound, uint32_t unit);
 
 /// Replaces a whole texture, or one layer of an array.
 void lm_texture_write(const gl_api *gl, const texture *written, int32_t layer, const void *texels);
+
+/// Replaces some texels, from rows that are `pitch` texels apart.
+void lm_texture_write_part(const gl_api *gl, const texture *written, int32_t layer, loam_window part,
+                           const void *texels, int32_t pitch);
 void lm_texture_make_mipmaps(const gl_api *gl, const texture *filtered);
 uint64_t lm_texture_bytes(const texture *measured);
 
@@ -99,9 +103,6 @@ static inline const void *buffer_offset(size_t offset)
 
 /// Points an attribute of four GL_INT or GL_FLOAT into the bound array buffer. With a divisor of 1 it is instanced.
 void lm_gl_attribute(const gl_api *gl, GLuint index, GLenum type, size_t stride, size_t offset, GLuint divisor);
-
-/// The nearest 16-bit float towards zero, kept finite.
-uint16_t lm_half(float value);
 
 /// What the host had set.
 typedef struct gl_state {

@@ -27,7 +27,7 @@ struct patch_instance {
     int32_t x, z, end_x, end_z;
     int32_t tile_x, tile_z, parent_x, parent_z;
     float morph_start, morph_rate, shares_palette, level;
-    uint8_t palette[TILE_LAYERS];
+    uint8_t palette[LOAM_TILE_LAYERS];
     uint32_t decals, unused;
 };
 
@@ -252,14 +252,14 @@ static patch_instance make_instance(const ground_draw *draw, const loam_patch *p
         .parent_z = parent.z,
         .morph_start = morphs ? patch->morph_start : 0,
         .morph_rate = morphs ? 1 / (patch->morph_end - patch->morph_start) : 0,
-        .shares_palette = memcmp(palette, cache->tiles[claimed.parent].facts.palette, TILE_LAYERS) == 0,
+        .shares_palette = memcmp(palette, cache->tiles[claimed.parent].facts.palette, LOAM_TILE_LAYERS) == 0,
         .level = (float)patch->level,
         .decals = lm_decals_in_box(&draw->renderer->scene, &info->transform, lm_patch_box(info, patch))};
-    memcpy(instance.palette, palette, TILE_LAYERS);
+    memcpy(instance.palette, palette, LOAM_TILE_LAYERS);
     return instance;
 }
 
-static bool is_wet(const ground_draw *draw, const loam_patch *patch, tile_facts facts)
+static bool is_wet(const ground_draw *draw, const loam_patch *patch, loam_tile_facts facts)
 {
     const scene_terrain *land = draw->land;
     const loam_transform *transform = &land->info.transform;
@@ -273,7 +273,7 @@ static bool is_wet(const ground_draw *draw, const loam_patch *patch, tile_facts 
 static uint32_t options_of(const ground_draw *draw, int32_t index)
 {
     const loam_renderer *renderer = draw->renderer;
-    const tile_facts facts = renderer->tiles.tiles[renderer->ground.claimed[index].tile].facts;
+    const loam_tile_facts facts = renderer->tiles.tiles[renderer->ground.claimed[index].tile].facts;
     const bool has_water = draw->pass == GROUND_COLOUR ? is_wet(draw, &draw->patches[index], facts)
                                                        : draw->pass == GROUND_WATER_DEPTH && facts.has_water;
     return (facts.has_holes ? OPTION_HOLES : 0) | (has_water ? OPTION_WATER : 0);

@@ -54,8 +54,8 @@ static bool find_openness(void *context, int32_t z, loam_error *error)
         }
     }
     for (int x = 0; x < side; x++) {
-        map->texels[z * side + x][OPENNESS] = lm_half(here[x] > RELIEF_VOID ? 1 - hidden[x] / 8 : 1);
-        map->texels[z * side + x][HEIGHT] = lm_half(here[x]);
+        map->texels[z * side + x][OPENNESS] = half_bits(here[x] > RELIEF_VOID ? 1 - hidden[x] / 8 : 1);
+        map->texels[z * side + x][HEIGHT] = half_bits(here[x]);
     }
     return true;
 }
@@ -113,8 +113,8 @@ static void cast_shadows(relief_map *map, const relief_map *wider, loam_vec3 sun
             const float height = map->heights[at];
             const bool is_void = height <= RELIEF_VOID;
             map->shadows[at] = shadow;
-            map->texels[at][SHADOW_DEPTH] = lm_half(is_void ? -stride : MAX(shadow - height, -stride));
-            map->texels[at][SHADOW_BLUR] = lm_half(0.22f * stride + 0.012f * distance);
+            map->texels[at][SHADOW_DEPTH] = half_bits(is_void ? -stride : MAX(shadow - height, -stride));
+            map->texels[at][SHADOW_BLUR] = half_bits(0.22f * stride + 0.012f * distance);
             next->tops[i] = MAX(shadow, height);
             next->distances[i] = shadow > height ? distance : 0;
         }

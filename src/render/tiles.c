@@ -3,11 +3,14 @@
 #include "base/hash.h"
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "base/window.h"
 
 enum {
     FEWEST_TILES = 8,
     GROWTH_STEP = 16
 };
+
+static const loam_window whole_tile = {0, 0, LOAM_TILE_SIDE, LOAM_TILE_SIDE};
 
 // Heights are integers to the GPU: phones need not filter floats, and may keep fewer of their bits.
 static const struct {
@@ -15,18 +18,18 @@ static const struct {
     texture_format format;
     size_t offset;
 } parts[TILE_ATLASES] = {
-    {UNIT_HEIGHTS, {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4}, offsetof(tile_texels, heights)},
-    {UNIT_SURFACE, {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, 4}, offsetof(tile_texels, surface)},
-    {UNIT_FIRST_WEIGHTS, {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4}, offsetof(tile_texels, weights[0])},
-    {UNIT_SECOND_WEIGHTS, {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4}, offsetof(tile_texels, weights[1])},
-    {UNIT_DEPTHS, {GL_R16F, GL_RED, GL_HALF_FLOAT, 2}, offsetof(tile_texels, depths)},
-    {UNIT_CURRENTS, {GL_RG8_SNORM, GL_RG, GL_BYTE, 2}, offsetof(tile_texels, currents)},
+    {UNIT_HEIGHTS, {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4}, offsetof(loam_tile, heights)},
+    {UNIT_SURFACE, {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, 4}, offsetof(loam_tile, surface)},
+    {UNIT_FIRST_WEIGHTS, {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4}, offsetof(loam_tile, weights[0])},
+    {UNIT_SECOND_WEIGHTS, {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4}, offsetof(loam_tile, weights[1])},
+    {UNIT_DEPTHS, {GL_R16F, GL_RED, GL_HALF_FLOAT, 2}, offsetof(loam_tile, depths)},
+    {UNIT_CURRENTS, {GL_RG8_SNORM, GL_RG, GL_BYTE, 2}, offsetof(loam_tile, currents)},
 };
 
 void lm_tiles_init(tile_cache *cache, const gl_api *gl, int32_t megabytes)
 {
-    const int64_t side = MIN(gl->largest_texture, 16384) / TILE_SIDE;
-    cache->limit = (int32_t)MIN((int64_t)megabytes * 1000000 / (int64_t)sizeof(tile_texels), side * side);
+    const int64_t side = MIN(gl->largest_texture, 16384) / LOAM_TILE_SIDE;
+    cache->limit = (int32_t)MIN((int64_t)megabytes * 1000000 / (int64_t)sizeof(loam_tile), side * side);
     for (int i = 0; i < TILE_ATLASES; i++) {
         cache->atlases[i] = (texture){.unit = parts[i].unit,
                                       .format = parts[i].format,
@@ -68,8 +71,8 @@ static bool resize(tile_cache *cache, const gl_api *gl, const loam_allocator *al
     }
     memset(cache->buckets, -1, sizeof cache->buckets);
     for (int i = 0; i < TILE_ATLASES; i++) {
-        cache->atlases[i].width = shape.x * TILE_SIDE;
-        cache->atlases[i].height = shape.z * TILE_SIDE;
+        cache->atlases[i].width = shape.x * LOAM_TILE_SIDE;
+        cache->atlases[i].height = shape.z * LOAM_TILE_SIDE;
         lm_texture_allocate(gl, &cache->atlases[i]);
     }
     cache->columns = shape.x;
@@ -145,46 +148,6 @@ static int32_t evict_oldest(tile_cache *cache)
     return oldest;
 }
 
-// Whether ground has changed in a chunk, within the two samples round a tile that its normals and layers depend on.
-static bool has_changed_near(const scene *shown, const scene_terrain *land, const tile *held, loam_chunk_key key)
-{
-    const int64_t cells = (int64_t)LOAM_CHUNK_CELLS << key.level, own = (int64_t)LOAM_CHUNK_CELLS << held->key.level;
-    const int64_t margin = (int64_t)2 << held->key.level;
-    const int64_t x = key.x * cells - held->key.x * own, z = key.z * cells - held->key.z * own;
-    loam_chunk_info chunk;
-    if (MAX(x, z) > own + margin || MIN(x, z) + cells < -margin ||
-        (loam_chunk_get_info(shown->world, land->handle, key, &chunk, NULL) && chunk.revision <= held->revision)) {
-        return false;
-    }
-    bool changed = cells <= MAX(margin, LOAM_CHUNK_CELLS) || (x == 0 && z == 0);
-    for (int i = 0; i < 4 && !changed; i++) {
-        const loam_chunk_key child = {2 * key.x + i % 2, 0, 2 * key.z + i / 2, key.level - 1};
-        changed = has_changed_near(shown, land, held, child);
-    }
-    return changed;
-}
-
-static bool ground_has_changed(const scene *shown, const scene_terrain *land, const tile *held)
-{
-    const loam_terrain_info *info = &land->info;
-    bool changed = false;
-    for (int i = 0; i < 9 && !changed; i++) {
-        const loam_chunk_key key = {held->key.x + i % 3 - 1, 0, held->key.z + i / 3 - 1, held->key.level};
-        if (info->domain != LOAM_DOMAIN_TORUS) {
-            changed = has_changed_near(shown, land, held, key);
-            continue;
-        }
-        // Over a torus's seam the last chunk may be of any width, so all of a neighbour counts.
-        const loam_chunk_key wrapped = {
-            (int32_t)wrap_index(key.x, axis_last(axis_of(info, info->samples.x, key.level + 6))), 0,
-            (int32_t)wrap_index(key.z, axis_last(axis_of(info, info->samples.z, key.level + 6))), key.level};
-        loam_chunk_info chunk;
-        changed =
-            !loam_chunk_get_info(shown->world, land->handle, wrapped, &chunk, NULL) || chunk.revision > held->revision;
-    }
-    return changed;
-}
-
 int32_t lm_tiles_claim(tile_cache *cache, const scene *shown, const scene_terrain *land, loam_chunk_key key)
 {
     int32_t slot = *link_to(cache, land->handle.id, key);
@@ -194,17 +157,21 @@ int32_t lm_tiles_claim(tile_cache *cache, const scene *shown, const scene_terrai
             return -1;
         }
         *link_to(cache, land->handle.id, key) = slot;
-        cache->tiles[slot] = (tile){.terrain = land->handle.id, .key = key, .next = -1};
+        cache->tiles[slot] = (tile){.terrain = land->handle.id, .key = key, .next = -1, .stale = whole_tile};
     }
     tile *held = &cache->tiles[slot];
     if (held->batch != cache->batch) {
         cache->claimed += held->batch < cache->frame_batch;
         held->batch = cache->batch;
-        held->is_current = held->is_current && held->look_hash == land->look_hash &&
-                           (held->revision == land->info.revision || !ground_has_changed(shown, land, held));
+        if (held->look_hash != land->look_hash) {
+            held->stale = whole_tile;
+        } else if (held->revision != land->info.revision) {
+            held->stale =
+                window_joined(held->stale, loam_tile_stale_part(shown->world, land->handle, key, held->revision));
+        }
         held->revision = land->info.revision;
         held->look_hash = land->look_hash;
-        if (!held->is_current) {
+        if (held->stale.width > 0) {
             cache->waiting[cache->waiting_count++] = slot;
         }
     }
@@ -221,26 +188,24 @@ typedef struct tile_job {
 static bool make_tile(void *context, int32_t index, loam_error *error)
 {
     const tile_job *job = context;
-    return lm_tile_make(job->world, job->land, job->cache->tiles[job->slots[index]].key, &job->cache->work[index],
-                        error);
+    tile *held = &job->cache->tiles[job->slots[index]];
+    job->cache->work[index].facts = held->facts;
+    return loam_tile_update(job->world, job->land->handle, held->key, &held->stale, &job->cache->work[index], error);
 }
 
-// A neighbour's edit seldom reaches a tile, and the hash saves sending it again.
-static void upload_tile(tile_cache *cache, const gl_api *gl, int32_t slot, const tile_work *work)
+static void upload_tile(tile_cache *cache, const gl_api *gl, int32_t slot, const loam_tile *made)
 {
     tile *held = &cache->tiles[slot];
-    if (held->hash != work->hash) {
-        const loam_extent corner = tile_corner(cache, slot);
-        for (int i = 0; i < TILE_ATLASES; i++) {
-            lm_texture_bind(gl, &cache->atlases[i], parts[i].unit);
-            gl->TexSubImage2D(GL_TEXTURE_2D, 0, corner.x, corner.z, TILE_SIDE, TILE_SIDE, parts[i].format.channels,
-                              parts[i].format.type, (const char *)&work->texels + parts[i].offset);
-        }
-        cache->uploaded++;
+    const loam_extent corner = tile_corner(cache, slot);
+    const loam_window stale = held->stale, place = {corner.x + stale.x, corner.z + stale.z, stale.width, stale.depth};
+    for (int i = 0; i < TILE_ATLASES; i++) {
+        const char *first =
+            (const char *)made + parts[i].offset + (stale.z * LOAM_TILE_SIDE + stale.x) * parts[i].format.bytes;
+        lm_texture_write_part(gl, &cache->atlases[i], 0, place, first, LOAM_TILE_SIDE);
     }
-    held->hash = work->hash;
-    held->facts = work->facts;
-    held->is_current = true;
+    cache->uploaded++;
+    held->facts = made->facts;
+    held->stale = (loam_window){0};
 }
 
 bool lm_tiles_refresh(tile_cache *cache, const gl_api *gl, const scene *shown, const scene_terrain *land,

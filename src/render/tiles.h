@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/gl.h"
-#include "render/tile_texels.h"
+#include "render/scene.h"
 
 enum {
     TILE_ATLASES = 6,
@@ -13,12 +13,11 @@ enum {
 typedef struct tile {
     uint32_t terrain; ///< 0 while the slot is free.
     loam_chunk_key key;
-    int32_t next; ///< In its bucket, or -1.
-    bool is_current;
-    tile_facts facts;
-    uint64_t revision;  ///< Its terrain's, when it was last known to be current.
+    int32_t next;      ///< In its bucket, or -1.
+    loam_window stale; ///< The texels that are out of date.
+    loam_tile_facts facts;
+    uint64_t revision;  ///< Its terrain's, when `stale` was last worked out.
     uint64_t look_hash; ///< Its terrain's, likewise.
-    uint64_t hash;      ///< Of the texels in the atlases.
     uint64_t batch;     ///< The last that claimed it.
 } tile;
 
@@ -26,7 +25,7 @@ typedef struct tile_cache {
     texture atlases[TILE_ATLASES];
     tile *tiles;
     int32_t *waiting; ///< Slots that this batch has claimed, and that must be made.
-    tile_work *work;
+    loam_tile *work;
     int32_t buckets[TILE_BUCKETS];
     int32_t capacity, limit, columns, waiting_count;
     uint64_t batch, frame_batch; ///< The current one, and this frame's first.
@@ -47,7 +46,7 @@ void lm_tiles_begin_batch(tile_cache *cache);
 /// The tile's slot, which is kept until the next batch, or -1 where this batch has filled the cache.
 int32_t lm_tiles_claim(tile_cache *cache, const scene *shown, const scene_terrain *land, loam_chunk_key key);
 
-/// Makes and uploads those of the batch's tiles that are new or out of date.
+/// Makes and uploads those parts of the batch's tiles that are new or out of date.
 bool lm_tiles_refresh(tile_cache *cache, const gl_api *gl, const scene *shown, const scene_terrain *land,
                       loam_error *error);
 
@@ -57,5 +56,5 @@ uint64_t lm_tiles_bytes(const tile_cache *cache);
 /// The first texel of a slot.
 static inline loam_extent tile_corner(const tile_cache *cache, int32_t slot)
 {
-    return (loam_extent){slot % cache->columns * TILE_SIDE, slot / cache->columns * TILE_SIDE};
+    return (loam_extent){slot % cache->columns * LOAM_TILE_SIDE, slot / cache->columns * LOAM_TILE_SIDE};
 }

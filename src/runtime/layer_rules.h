@@ -1,16 +1,28 @@
 // The rules that say what ground is made of. They run here alone: shaders only blend the result.
 #pragma once
 
+#include "base/simd.h"
 #include "terrain/layer_mix.h"
 
-/// What the rules know of one sample.
-typedef struct ground_facts {
-    float height;         ///< In the world.
-    float slope;          ///< 1 - normal.y
-    float hollow;         ///< How far the ground lies under its neighbours, in cells. Negative on a crest.
-    float fresh_water;    ///< The world level of a river or lake here or beside here, or LOAM_DRY.
-    float flow, sediment; ///< From 0 to 1.
-    float broad, fine;    ///< Noise from -1 to 1, for patches.
-} ground_facts;
+enum {
+    /// Windows are worked through in blocks that fit on the stack.
+    LAYER_BLOCK = 24,
+    BLOCK_ROOM = LAYER_BLOCK * LAYER_BLOCK + MOST_LANES,
+    RIMMED_ROOM = (LAYER_BLOCK + 2) * (LAYER_BLOCK + 2) + MOST_LANES
+};
 
-loam_layer_mix lm_layers_of(const loam_look *look, const ground_facts *ground, loam_layer_mix paint);
+/// What the rules need of some samples. In each array but the paint, MOST_LANES zeros follow the last item.
+typedef struct layer_block {
+    loam_look look;
+    float elevation;              ///< Of the terrain's local zero.
+    float per_cell_x, per_cell_z; ///< 1 over the spacing of the samples.
+    int32_t width, depth;
+    float heights[RIMMED_ROOM], water[RIMMED_ROOM]; ///< These and the holes have a rim of one sample.
+    uint8_t holes[RIMMED_ROOM];
+    uint8_t flow[BLOCK_ROOM], sediment[BLOCK_ROOM];
+    loam_layer_mix paint[BLOCK_ROOM];
+    float broad[BLOCK_ROOM], fine[BLOCK_ROOM]; ///< Noise from -1 to 1, for patches.
+} layer_block;
+
+/// Writes rows that are `pitch` mixes apart.
+DECLARE_KERNEL(void, lm_apply_layer_rules, (const layer_block *block, loam_layer_mix *mixes, size_t pitch));

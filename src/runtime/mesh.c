@@ -5,25 +5,8 @@
 
 #include "base/fields.h"
 #include "runtime/asking.h"
-#include "runtime/simplify.h"
+#include "runtime/mesh_work.h"
 #include "runtime/surface.h"
-
-typedef struct mesh_vertex {
-    float height; ///< NaN at a hole sample.
-    float normal[3];
-    uint32_t number; ///< In the finished mesh, from 1; 0 where no triangle uses it.
-    uint32_t foot;   ///< The vertex of the skirt below it, or 0.
-} mesh_vertex;
-
-typedef struct mesh_work {
-    const loam_world *world;
-    const loam_allocator *allocator;
-    loam_terrain terrain;
-    loam_terrain_info info;
-    loam_mesh_desc desc;
-    triangulation shape;
-    mesh_vertex *vertices; ///< One for each of the shape's points.
-} mesh_work;
 
 typedef struct owned_mesh {
     loam_mesh mesh;
@@ -94,6 +77,9 @@ static bool settle_desc(mesh_work *work, loam_error *error)
     if (!(fabs(rect->max.x - rect->min.x) > 0 && fabs(rect->max.z - rect->min.z) > 0)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "uv_rect has no area");
     }
+    if (work->is_water && (!isnan(desc->max_error) || desc->skirt > 0)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "a mesh of water takes no max_error and no skirt");
+    }
     return isnan(desc->max_error) || desc->stride == 1 ||
            FAIL(error, LOAM_ERROR_ARGUMENT, "a mesh takes a stride or a max_error, not both");
 }
@@ -130,6 +116,12 @@ static bool sample_vertices(mesh_work *work, loam_error *error)
     return done;
 }
 
+static bool is_wet(const mesh_work *work, uint32_t first, uint32_t across)
+{
+    float(*waters)[3] = work->waters + first;
+    return waters[0][0] > 0 || waters[1][0] > 0 || waters[across][0] > 0 || waters[across + 1][0] > 0;
+}
+
 static bool lay_grid(mesh_work *work, loam_error *error)
 {
     const loam_window window = work->desc.window;
@@ -147,12 +139,13 @@ static bool lay_grid(mesh_work *work, loam_error *error)
         shape->points[i] = (grid_point){(int32_t)MIN(i % across * stride, window.width - 1),
                                         (int32_t)MIN(i / across * stride, window.depth - 1)};
     }
-    if (!sample_vertices(work, error)) {
+    if (!(work->is_water ? lm_water_vertices(work, (loam_extent){(int32_t)across, (int32_t)along}, error)
+                         : sample_vertices(work, error))) {
         return false;
     }
     for (uint32_t i = 0; i + across < shape->point_count; i++) {
         const mesh_vertex *near = &work->vertices[i];
-        if (i % across + 1 < across &&
+        if (i % across + 1 < across && (!work->is_water || is_wet(work, i, across)) &&
             !isnan(near[0].height + near[1].height + near[across].height + near[across + 1].height)) {
             const uint32_t cell[] = {i, i + across, i + 1, i + 1, i + across, i + across + 1};
             memcpy(&shape->corners[3 * shape->triangle_count], cell, sizeof cell);
@@ -290,6 +283,9 @@ static void write_vertex(const mesh_work *work, size_t index, loam_mesh *mesh, s
     }
     store_vec3(&mesh->positions[3 * place], at);
     store_vec3(&mesh->normals[3 * place], normal);
+    if (work->is_water) {
+        memcpy(&mesh->waters[3 * place], work->waters[index], sizeof *work->waters);
+    }
 }
 
 static loam_mesh *finish(mesh_work *work, loam_error *error)
@@ -298,7 +294,8 @@ static loam_mesh *finish(mesh_work *work, loam_error *error)
     const loam_mesh counted = survey(work);
     const size_t vertices = counted.vertex_count;
     const size_t corners = 3 * shape->triangle_count;
-    const size_t words = sizeof(owned_mesh) / sizeof(float) + 8 * vertices + (work->desc.indexed ? corners : 0);
+    const size_t numbers = work->is_water ? 11 : 8;
+    const size_t words = sizeof(owned_mesh) / sizeof(float) + numbers * vertices + (work->desc.indexed ? corners : 0);
     owned_mesh *owned = lm_allocate(work->allocator, words, sizeof(float), error);
     if (!owned) {
         return NULL;
@@ -308,13 +305,14 @@ static loam_mesh *finish(mesh_work *work, loam_error *error)
     mesh->positions = (float *)(owned + 1);
     mesh->normals = mesh->positions + 3 * vertices;
     mesh->uvs = mesh->normals + 3 * vertices;
+    mesh->waters = work->is_water ? mesh->uvs + 2 * vertices : NULL;
     if (!work->desc.indexed) {
         for (size_t i = 0; i < corners; i++) {
             write_vertex(work, shape->corners[i], mesh, i);
         }
         return mesh;
     }
-    mesh->indices = (uint32_t *)(mesh->uvs + 2 * vertices);
+    mesh->indices = (uint32_t *)(mesh->positions + numbers * vertices);
     for (size_t i = 0; i < corners; i++) {
         mesh->indices[i] = work->vertices[shape->corners[i]].number - 1;
     }
@@ -326,9 +324,10 @@ static loam_mesh *finish(mesh_work *work, loam_error *error)
     return mesh;
 }
 
-loam_mesh *loam_mesh_create(const loam_world *world, loam_terrain handle, const loam_mesh_desc *desc, loam_error *error)
+static loam_mesh *create(const loam_world *world, loam_terrain handle, const loam_mesh_desc *desc, bool is_water,
+                         loam_error *error)
 {
-    mesh_work work = {.world = world, .terrain = handle, .info = loam_terrain_info_defaults()};
+    mesh_work work = {.world = world, .terrain = handle, .is_water = is_water, .info = loam_terrain_info_defaults()};
     if (!loam_terrain_get_info(world, handle, &work.info, error) ||
         !lm_options_accept(&table, desc, &work.desc, "loam_mesh_defaults", error) || !settle_desc(&work, error)) {
         return NULL;
@@ -337,10 +336,22 @@ loam_mesh *loam_mesh_create(const loam_world *world, loam_terrain handle, const 
     const bool ready = (isnan(work.desc.max_error) ? lay_grid(&work, error) : simplify(&work, error)) &&
                        (work.desc.skirt == 0 || hang_skirt(&work, error));
     loam_mesh *mesh = ready ? finish(&work, error) : NULL;
+    lm_release(work.allocator, work.waters);
     lm_release(work.allocator, work.shape.points);
     lm_release(work.allocator, work.shape.corners);
     lm_release(work.allocator, work.vertices);
     return mesh;
+}
+
+loam_mesh *loam_mesh_create(const loam_world *world, loam_terrain handle, const loam_mesh_desc *desc, loam_error *error)
+{
+    return create(world, handle, desc, false, error);
+}
+
+loam_mesh *loam_water_mesh_create(const loam_world *world, loam_terrain handle, const loam_mesh_desc *desc,
+                                  loam_error *error)
+{
+    return create(world, handle, desc, true, error);
 }
 
 void loam_mesh_destroy(loam_mesh *mesh)

@@ -83,6 +83,7 @@ static void apply_terrain(terrain_change *changes, uint64_t revision)
     terrain *land = changes->land;
     loam_world *world = land->world;
     const chunk_change *change = NULL;
+    lm_change_log_add(land, changes->chunks, revision);
     lm_mutex_lock(&world->pager.mutex);
     FOR_EACH_IN_MAP (change, changes->chunks) {
         lm_slot_replace(land, change->key, change->after, revision);

@@ -70,19 +70,29 @@ static inline void copy_every_second(char *to, const char *from, int32_t count, 
     }
 }
 
-static void coarsen_quarter(char *plane, const char *child_plane, loam_channel channel, int32_t child)
+// Over fill, children may differ along the edge that they share. It is taken from the one that starts with it, so that
+// the order of edits plays no part.
+static loam_extent closing_edges(chunk_site site, int32_t child)
+{
+    return (loam_extent){(child & 1) || !lm_grid_has_chunk(site.grid, child_key(site.key, child | 1)),
+                         (child & 2) || !lm_grid_has_chunk(site.grid, child_key(site.key, child | 2))};
+}
+
+static void coarsen_quarter(chunk_site site, char *plane, const char *child_plane, loam_channel channel, int32_t child)
 {
     const size_t item = lm_channels[channel].item_size;
     const int32_t side = channel_side(channel);
     const int32_t half = side / 2;
-    for (int32_t z = 0; z <= half; z++) {
+    const loam_extent closing = closing_edges(site, child);
+    const int32_t width = half + closing.x;
+    for (int32_t z = 0; z < half + closing.z; z++) {
         char *row = plane + (size_t)(((child >> 1) * half + z) * side + (child & 1) * half) * item;
         if (!child_plane) {
-            lm_fill_blank(channel, row, (size_t)half + 1);
+            lm_fill_blank(channel, row, (size_t)width);
         } else if (item == sizeof(float)) {
-            copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, half + 1, sizeof(float));
+            copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, width, sizeof(float));
         } else {
-            copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, half + 1, item);
+            copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, width, item);
         }
     }
 }
@@ -100,7 +110,8 @@ static chunk *coarsen(chunk_site site, const chunk *base, const chunk *const *ch
     for (int32_t child = 0; child < 4; child++) {
         for (loam_channel channel = 0; children[child] && channel < CHANNEL_COUNT; channel++) {
             if (ground->planes[channel]) {
-                coarsen_quarter(ground->planes[channel], as_heights(children[child])->planes[channel], channel, child);
+                coarsen_quarter(site, ground->planes[channel], as_heights(children[child])->planes[channel], channel,
+                                child);
             }
         }
     }

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/window.h"
 #include "terrain/samples.h"
 
 /// Samples along one axis that come from one chunk.
@@ -36,14 +37,13 @@ static void blend_coarse_row(const uint8_t *plane, run across, int32_t z, uint8_
     const int32_t v = z % span;
     const uint8_t *above = plane + z / span * side;
     const uint8_t *below = v ? above + side : above;
-    for (int32_t i = 0; i < across.count; i++) {
-        const int32_t x = across.offset + i * across.step;
-        const int32_t u = x % span;
-        const int32_t left = x / span;
-        const int32_t right = left + (u != 0);
-        const int32_t sum = (above[left] * (span - u) + above[right] * u) * (span - v) +
-                            (below[left] * (span - u) + below[right] * u) * v;
-        row[i] = (uint8_t)((sum + span * span / 2) / (span * span));
+    for (int32_t i = 0; i < across.count;) {
+        const int32_t x = across.offset + i * across.step, left = x >> COARSE_SHIFT, right = MIN(left + 1, side - 1);
+        const int32_t west = above[left] * (span - v) + below[left] * v;
+        const int32_t east = above[right] * (span - v) + below[right] * v;
+        for (int32_t u = x & (span - 1); u < span && i < across.count; u += across.step) {
+            row[i++] = (uint8_t)((west * span + (east - west) * u + span * span / 2) >> 2 * COARSE_SHIFT);
+        }
     }
 }
 
@@ -120,6 +120,52 @@ bool loam_window_is_ready(const loam_world *world, loam_terrain handle, int32_t 
                        lm_samples_are_ready(land, level, window);
     lm_terrain_release(land);
     return ready;
+}
+
+typedef struct stretch {
+    int32_t start, end;
+} stretch;
+
+// The part of a run that lies from `first` to `last` in its chunk.
+static stretch part_of_run(run whole, int32_t first, int32_t last)
+{
+    if (whole.step == 0) {
+        return (stretch){0, whole.offset >= first && whole.offset <= last ? whole.count : 0};
+    }
+    return (stretch){MAX(first - whole.offset, 0), MIN(last - whole.offset + 1, whole.count)};
+}
+
+static loam_window changed_samples(const terrain *land, int32_t level, loam_window window, uint64_t since)
+{
+    loam_window changed = {0};
+    for (int64_t z = window.z; z < window.z + window.depth;) {
+        const run down = next_run(land, land->grid.cells.z, level, z, (int32_t)(window.z + window.depth - z));
+        for (int64_t x = window.x; x < window.x + window.width;) {
+            const run across = next_run(land, land->grid.cells.x, level, x, (int32_t)(window.x + window.width - x));
+            const sample_span span = lm_changed_span(land, (loam_chunk_key){across.chunk, 0, down.chunk, level}, since);
+            const stretch columns = part_of_run(across, span.first.x, span.last.x);
+            const stretch rows = part_of_run(down, span.first.z, span.last.z);
+            changed = window_joined(changed,
+                                    window_between(x + columns.start, z + rows.start, x + columns.end, z + rows.end));
+            x += across.count;
+        }
+        z += down.count;
+    }
+    return changed;
+}
+
+loam_window loam_changed_samples(const loam_world *world, loam_terrain handle, int32_t level, loam_window window,
+                                 uint64_t since)
+{
+    reader scope;
+    const terrain *land = lm_reader_begin_on(&scope, world, handle, NULL);
+    if (!land) {
+        return window;
+    }
+    const bool is_sound = lm_terrain_has_level(land, level, NULL) && lm_window_check(window, level, NULL);
+    const loam_window changed = is_sound ? changed_samples(land, level, window, since) : window;
+    reader_end(&scope);
+    return changed;
 }
 
 bool lm_samples_missing(const terrain *land, const draft *edit, int32_t level, loam_window window, uint8_t *missing,

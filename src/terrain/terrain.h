@@ -2,6 +2,7 @@
 #pragma once
 
 #include "terrain/biomes.h"
+#include "terrain/change_log.h"
 #include "terrain/regions.h"
 
 #include <cJSON.h>
@@ -63,6 +64,7 @@ struct terrain {
     shared_folder *folder;
     uint64_t hash, holes, written_chunks;
     uint64_t change_hash; ///< The sum of share_of_change over its chunks.
+    change_log recent;
 };
 
 /// A terrain with one reference and no chunks, not yet in its world. `properties` may be NULL.

@@ -63,7 +63,7 @@ TEST(each_usual_model_is_a_sound_mesh_that_stands_on_its_foot)
         for (int32_t i = 0; i < model->index_count; i++) {
             require(model->indices[i] < (uint32_t)model->vertex_count);
             const loam_model_vertex *vertex = &model->vertices[model->indices[i]];
-            assert_near(hypot(hypot(vertex->normal[0], vertex->normal[1]), vertex->normal[2]), 1, 1e-3);
+            assert_near(hypotf(hypotf(vertex->normal[0], vertex->normal[1]), vertex->normal[2]), 1, 1e-3);
             require(vertex->image < (float)model->image_count);
             lowest = fmin(lowest, vertex->position[1]);
         }
