@@ -93,7 +93,8 @@ typedef enum loam_footing {
     LOAM_FOOTING_LAYER,    ///< Add a built-in layer to this.
 } loam_footing;
 
-/// Where one model stands. Rules that differ only in `model`, `radius`, `card_distance` and `shadows` place alike.
+/// Where one model stands. Rules place alike whatever their `model`, `radius`, `card_distance`, `collider` and
+/// `shadows`.
 typedef struct loam_scatter_rule {
     /// "conifer", "broadleaf", "bush", "rock", a glTF file, or one that the renderer was given. Empty is the first of
     /// those for the first rule, and so on; and "rock" after that.
@@ -113,6 +114,9 @@ typedef struct loam_scatter_rule {
     /// Metres beyond which a picture stands in for the mesh; 0 for never. NaN, the default, is 30% of a radius from
     /// 120 m, kept within 50 to 120 m. Rules aligned 0.3 or more keep their meshes.
     double card_distance;
+    /// The radius of an upright capsule that bodies collide with, and the height of its top over the model's foot, in
+    /// metres at scale 1. A radius of 0 is none.
+    double collider[2];
     uint32_t seed;
     bool shadows;
 } loam_scatter_rule;

@@ -6,6 +6,7 @@
 #include "art.h"
 #include "base.h"
 #include "biomes.h"
+#include "collider.h"
 #include "colormap.h"
 #include "delta.h"
 #include "detail.h"

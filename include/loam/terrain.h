@@ -34,6 +34,16 @@ typedef struct loam_look {
     double tint[3];         ///< Multiplies the ground's red, green and blue.
 } loam_look;
 
+/// How bodies meet a terrain. See collider.h and bullet.h.
+typedef struct loam_physics {
+    bool enabled; ///< Off by default.
+    bool scatter; ///< Whether trunks and rocks are solid, as their rules say.
+    double friction, restitution;
+    /// Bits. A body collides with it where each one's group shares a bit with the other's mask. The default group is 2,
+    /// which is Bullet's for static bodies.
+    uint32_t collision_group, collision_mask;
+} loam_physics;
+
 /// What can be changed about a terrain without touching its ground.
 typedef struct loam_properties {
     uint32_t struct_size;
@@ -50,6 +60,7 @@ typedef struct loam_properties {
     loam_material materials[LOAM_MATERIALS]; ///< By layer. Their keys are the layers' names.
     loam_grass grass;
     loam_scatter scatter;
+    loam_physics physics;
 } loam_properties;
 
 LOAM_API void loam_properties_init(loam_properties *properties, size_t size);

@@ -90,7 +90,7 @@ static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "r
 // The rules share their fields, and differ in their defaults.
 // clang-format off
 #define RULE_TABLE(table, how_many, apart, share, patch, smallest, largest, slope, top, footing, lean, depth, reach,   \
-                   which)                                                                                              \
+                   girth, stature, which)                                                                              \
     static const loam_field table##_fields[] = {                                                                       \
         {TEXT_FIELD(loam_scatter_rule, model),                                                                         \
          .help = "conifer, broadleaf, bush, rock, a .glb file or a program's own; empty for the usual"},               \
@@ -116,16 +116,18 @@ static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "r
          .help = "Out to which it is drawn"},                                                                          \
         {NUMBER_FIELD(loam_scatter_rule, card_distance, 0, 10000), CHOSEN, .unit = "m",                                \
          .help = "Beyond which a picture stands in for the mesh; 0 for never"},                                        \
+        {NUMBER_FIELD(loam_scatter_rule, collider, 0, 1000), .initial = {girth, stature}, .unit = "m",                 \
+         .help = "Radius and height of its solid capsule, at scale 1; 0 for none"},                                    \
         {SEED_FIELD(loam_scatter_rule, seed), .initial = {which}, .help = "Rules of one seed stand together"},         \
         {BOOL_FIELD(loam_scatter_rule, shadows), .initial = {1}, .help = "Whether it casts them"},                     \
     };                                                                                                                 \
     static const loam_fields table = FIELD_TABLE(loam_scatter_rule, table##_fields)
 
-RULE_TABLE(conifers,    2.6, 2.8, 0.42, 330, 0.45, 1.2 , 40, 1e7, LOAM_FOOTING_TURF,     0,   0.3,  2400, 1);
-RULE_TABLE(broadleaves, 1.1, 5,   0.3,  210, 0.6,  1.25, 28, 420, LOAM_FOOTING_TURF,     0,   0.3,  2400, 2);
-RULE_TABLE(bushes,      2.4, 1.5, 0.3,  45,  0.5,  1.5,  42, 1e7, LOAM_FOOTING_TURF,     0.2, 0.15, 450,  3);
-RULE_TABLE(rocks,       1.2, 1.2, 0.25, 35,  0.2,  1.5,  45, 1e7, LOAM_FOOTING_TURF,     0.8, 0.15, 170,  4);
-RULE_TABLE(extras,      0,   1,   1,    100, 0.8,  1.2,  35, 1e7, LOAM_FOOTING_ANYWHERE, 0,   0,    300,  5);
+RULE_TABLE(conifers,    2.6, 2.8, 0.42, 330, 0.45, 1.2 , 40, 1e7, LOAM_FOOTING_TURF,     0,   0.3,  2400, 0.25, 12,  1);
+RULE_TABLE(broadleaves, 1.1, 5,   0.3,  210, 0.6,  1.25, 28, 420, LOAM_FOOTING_TURF,     0,   0.3,  2400, 0.35, 8,   2);
+RULE_TABLE(bushes,      2.4, 1.5, 0.3,  45,  0.5,  1.5,  42, 1e7, LOAM_FOOTING_TURF,     0.2, 0.15, 450,  0,    0,   3);
+RULE_TABLE(rocks,       1.2, 1.2, 0.25, 35,  0.2,  1.5,  45, 1e7, LOAM_FOOTING_TURF,     0.8, 0.15, 170,  0.6,  0.7, 4);
+RULE_TABLE(extras,      0,   1,   1,    100, 0.8,  1.2,  35, 1e7, LOAM_FOOTING_ANYWHERE, 0,   0,    300,  0,    0,   5);
 // clang-format on
 
 static const char *const scatter_modes[] = {"auto", "on", "off", NULL};

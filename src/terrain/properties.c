@@ -7,6 +7,7 @@
 #include "terrain/draft.h"
 #include "terrain/georeference.h"
 #include "terrain/look.h"
+#include "terrain/physics.h"
 
 static const loam_field fields[] = {
     {TEXT_FIELD(loam_properties, name), .help = "What the terrain is called"},
@@ -24,6 +25,7 @@ static const loam_field fields[] = {
     {STRUCT_FIELD(loam_properties, materials, lm_materials_table), .help = "The texture of each ground layer"},
     {STRUCT_FIELD(loam_properties, grass, lm_grass_table), .help = "Blades of grass"},
     {STRUCT_FIELD(loam_properties, scatter, lm_scatter_table), .help = "Trees, bushes and rocks"},
+    {STRUCT_FIELD(loam_properties, physics, lm_physics_fields), .help = "How bodies meet it"},
 };
 
 static const loam_fields table = FIELD_TABLE(loam_properties, fields);

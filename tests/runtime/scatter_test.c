@@ -24,12 +24,7 @@ static double ground(void *context, double x, double z)
 
 static void adjust(wood *at, const char *key, const char *text)
 {
-    loam_error error;
-    loam_properties properties = loam_properties_defaults();
-    assert_done(loam_terrain_get_properties(at->world, at->land, &properties, &error) &&
-                    loam_fields_set(loam_properties_fields(), &properties, key, text, &error) &&
-                    loam_terrain_set_properties(at->world, at->land, &properties, &error),
-                &error);
+    set_by_key(at->world, at->land, key, text);
 }
 
 static wood *plant_wood(bool wrap)

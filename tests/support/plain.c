@@ -146,6 +146,16 @@ loam_terrain_info info_of(const loam_world *world, loam_terrain terrain)
     return info;
 }
 
+void set_by_key(loam_world *world, loam_terrain terrain, const char *key, const char *text)
+{
+    loam_error error;
+    loam_properties properties = loam_properties_defaults();
+    assert_done(loam_terrain_get_properties(world, terrain, &properties, &error) &&
+                    loam_fields_set(loam_properties_fields(), &properties, key, text, &error) &&
+                    loam_terrain_set_properties(world, terrain, &properties, &error),
+                &error);
+}
+
 loam_world *world_with_budget(uint64_t budget)
 {
     loam_world_desc desc = loam_world_defaults();

@@ -34,6 +34,9 @@ void assert_same_ground(const loam_world *world, loam_terrain terrain, const pla
 
 loam_terrain_info info_of(const loam_world *world, loam_terrain terrain);
 
+/// Sets one property from text, as `loam set` does.
+void set_by_key(loam_world *world, loam_terrain terrain, const char *key, const char *text);
+
 /// A world with a budget in bytes, or the default for 0.
 loam_world *world_with_budget(uint64_t budget);
 

@@ -107,7 +107,7 @@ static void show_section(form *sheet, const loam_field *field)
 
 static void show_properties(editor *ed)
 {
-    static const char *const foremost[] = {"look", "materials", "grass", "scatter", "water", "light", NULL};
+    static const char *const foremost[] = {"look", "materials", "grass", "scatter", "water", "light", "physics", NULL};
     static void (*const show_grid[])(editor *) = {[LOAM_KIND_HEIGHTFIELD] = show_heightfield_grid};
     form *sheet = &ed->properties;
     const char *problem = properties_problem(ed);

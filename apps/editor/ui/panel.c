@@ -76,6 +76,10 @@ static void show_summary(const editor *ed)
     show_fact("Heights", line_of("%.1f to %.1f m", info.low, info.high));
     show_fact("Appearance", line_of("%s, grass %s, scatter %s", own.display.hidden ? "Hidden" : "Shown",
                                     own.grass.density > 0 ? "on" : "off", scatter[own.scatter.mode]));
+    const loam_physics *physics = &own.physics;
+    show_fact("Physics", physics->enabled
+                             ? line_of("On, friction %g, bounce %g", physics->friction, physics->restitution)
+                             : line_of("Off"));
 }
 
 static void show_tools(screen *view)

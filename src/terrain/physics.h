@@ -1,0 +1,5 @@
+#pragma once
+
+#include <loam/fields.h>
+
+extern const loam_fields lm_physics_fields;
