@@ -1,8 +1,8 @@
 // Sweeping a capsule over a heightfield, by conservative advancement against each triangle near its way.
 #include <loam/motion.h>
 
+#include "base/nearest.h"
 #include "runtime/asking.h"
-#include "runtime/nearest.h"
 #include "runtime/surface.h"
 
 /// Metres of gap that count as touching.

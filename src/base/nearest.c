@@ -1,5 +1,5 @@
 // The nearest pair is a crossing, or joins an end of the segment to the face, or the segment to an edge.
-#include "runtime/nearest.h"
+#include "base/nearest.h"
 
 #include "base/maths.h"
 
