@@ -1,6 +1,7 @@
 // Moving over the ground without a physics engine: swept spheres and capsules, and a walker made of them.
 //
-// These are queries like those of query.h, and take LOAM_WHOLE_WORLD too, but they always wait for their ground.
+// These are queries like those of query.h, and take LOAM_WHOLE_WORLD too. In a world that never waits, a sweep
+// over ground that has not come meets a coarser level, and says LOAM_COARSE or LOAM_COARSE_MISS.
 #ifndef LOAM_MOTION_H
 #define LOAM_MOTION_H
 
@@ -35,6 +36,7 @@ LOAM_API loam_contact loam_sweep_sphere(const loam_world *world, loam_terrain te
 typedef struct loam_walker {
     uint32_t struct_size;
     bool on_ground;
+    bool is_waiting; ///< The last move left it as it was, in a world that never waits, because its ground has not come.
     loam_vec3 position; ///< Of its lowest point.
     double climb;       ///< Metres a second upwards, while it is not on the ground. Set it above 0 to jump.
     double radius;      ///< The default is 0.35 m.

@@ -189,6 +189,8 @@ typedef struct loam_render_stats {
     uint64_t gpu_bytes;    ///< All that the renderer holds, but for `shadow_bytes`.
     uint64_t tile_bytes;   ///< The part of that in terrain tiles.
     uint64_t shadow_bytes; ///< Cascades and relief maps.
+    /// In a world that never waits: above 0 while later frames will show more of the same view, as its ground comes.
+    uint64_t pending;
 } loam_render_stats;
 
 LOAM_API loam_render_stats loam_renderer_get_stats(const loam_renderer *renderer);

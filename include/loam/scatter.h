@@ -23,6 +23,9 @@ typedef struct loam_instance {
 LOAM_API int64_t loam_scatter_list(const loam_world *world, loam_terrain terrain, int32_t rule, loam_rect area,
                                    loam_instance *instances, int64_t capacity, loam_error *error);
 
+/// Whether loam_scatter_list, which always waits for its ground, would find it there. If not, it is asked for.
+LOAM_API bool loam_scatter_is_ready(const loam_world *world, loam_terrain terrain, loam_rect area);
+
 /// The most that loam_scatter_list can give for an area of that size, whatever the ground. 0 where the rule is off.
 LOAM_API int64_t loam_scatter_bound(const loam_world *world, loam_terrain terrain, int32_t rule, loam_vec2 size);
 

@@ -1,6 +1,8 @@
 // Rectangles of samples or texels. One with a width of 0 is empty.
 #pragma once
 
+#include <loam/terrain.h>
+
 #include "base/maths.h"
 
 static inline loam_window window_between(int64_t first_x, int64_t first_z, int64_t end_x, int64_t end_z)
@@ -30,4 +32,13 @@ static inline loam_window window_widened(loam_window window, int32_t margin)
     return window.width == 0 ? window
                              : (loam_window){window.x - margin, window.z - margin, window.width + 2 * margin,
                                              window.depth + 2 * margin};
+}
+
+/// The cells of a heightfield that a local rectangle touches.
+static inline loam_window cells_under(const loam_terrain_info *info, loam_rect area)
+{
+    const loam_vec2 corner = info->corner, cell = info->cell;
+    return window_between(
+        floor_to_int((area.min.x - corner.x) / cell.x), floor_to_int((area.min.z - corner.z) / cell.z),
+        floor_to_int((area.max.x - corner.x) / cell.x) + 1, floor_to_int((area.max.z - corner.z) / cell.z) + 1);
 }

@@ -352,7 +352,13 @@ bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pa
     ground_draw draw = {renderer, land, view, pass, ground->patches, 0};
     for (const loam_patch *end = ground->patches + count; draw.patches < end; draw.patches += draw.count) {
         draw.count = claim_tiles(&draw, end - draw.patches);
-        bool done = lm_tiles_refresh(&renderer->tiles, &renderer->gl, &renderer->scene, land, error);
+        loam_error failure;
+        if (!lm_tiles_refresh(&renderer->tiles, &renderer->gl, &renderer->scene, land, &failure)) {
+            // The coarsest ground has nothing to stand in for it while it is downloaded.
+            renderer->scene.pending++;
+            return failure.code == LOAM_ERROR_PENDING || pass_error(error, &failure);
+        }
+        bool done = true;
         for (uint32_t options = 0; done && options <= (OPTION_HOLES | OPTION_WATER); options++) {
             done = (pass == GROUND_WATER_DEPTH && !(options & OPTION_WATER)) || draw_group(&draw, options, error);
         }

@@ -3,13 +3,20 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/jobs.h"
+#include "base/rect.h"
+#include "base/window.h"
 #include "render/renderer.h"
 
 #include <stdlib.h>
 
 enum {
     MOST_FOLLOWED_CHUNKS = 128,
-    MOST_IN_STAND = 1 << 17
+    MOST_IN_STAND = 1 << 17,
+    /// Cells from a sample within which it has a say in what stands there.
+    SAMPLE_REACH = 2,
+    /// In each pass over a world that never waits.
+    MOST_LISTED_AT_ONCE = 2,
+    MOST_ASKED_FOR = 4
 };
 
 static loam_rect area_of(const grove *trees, const stand *part)
@@ -22,6 +29,15 @@ static loam_rect area_of(const grove *trees, const stand *part)
 static loam_vec3 middle_of(const grove *trees, const stand *part)
 {
     return (loam_vec3){((double)part->x + 0.5) * trees->stand_size, 0, ((double)part->z + 0.5) * trees->stand_size};
+}
+
+static loam_rect area_round(const loam_terrain_info *info, loam_window samples, double cells)
+{
+    const loam_vec2 corner = info->corner, cell = info->cell;
+    return (loam_rect){
+        {corner.x + ((double)samples.x - cells) * cell.x, corner.z + ((double)samples.z - cells) * cell.z},
+        {corner.x + ((double)samples.x + samples.width - 1 + cells) * cell.x,
+         corner.z + ((double)samples.z + samples.depth - 1 + cells) * cell.z}};
 }
 
 // Whether a stand comes within `reach` of a local point, along both axes. On a torus, of any copy of it.
@@ -93,10 +109,17 @@ bool lm_grove_follow(grove *trees, const scene *shown, const scene_terrain *land
     for (stand *part = trees->stands; part < trees->stands + GROVE_STANDS; part++) {
         part->is_listed =
             part->is_listed && changed <= MOST_FOLLOWED_CHUNKS && part->biome_hash == hash_biomes(trees, part, info);
-        for (int64_t i = 0; part->is_listed && i < changed; i++) {
+        bool is_touched = false;
+        for (int64_t i = 0; part->is_listed && !is_touched && i < changed; i++) {
             const loam_vec3 centre = {info->corner.x + (keys[i].x + 0.5) * chunk.x, 0,
                                       info->corner.z + (keys[i].z + 0.5) * chunk.z};
-            part->is_listed = !is_near(trees, part, info, centre, 0.55 * MAX(chunk.x, chunk.z));
+            is_touched = is_near(trees, part, info, centre, 0.55 * MAX(chunk.x, chunk.z));
+        }
+        if (is_touched) {
+            const loam_window samples = window_widened(cells_under(info, area_of(trees, part)), SAMPLE_REACH);
+            part->stale = window_joined(part->stale,
+                                        loam_changed_samples(shown->world, land->handle, 0, samples, trees->revision));
+            part->is_listed = info->transform.y_axis.y >= 1;
         }
     }
     trees->stand_size = size;
@@ -113,46 +136,83 @@ typedef struct listing_job {
     stand *stands[GROVE_STANDS];
 } listing_job;
 
-static void keep_instances(stand *part, const loam_instance *listed)
+static gpu_instance instance_of(const loam_instance *listed, loam_vec3 origin)
 {
-    loam_box feet = {listed[0].position, listed[0].position};
-    part->origin = listed[0].position;
-    for (int32_t i = 0; i < part->count; i++) {
-        const loam_vec3 at = listed[i].position, offset = vec3_subtract(at, part->origin);
-        feet = (loam_box){{MIN(feet.min.x, at.x), MIN(feet.min.y, at.y), MIN(feet.min.z, at.z)},
-                          {MAX(feet.max.x, at.x), MAX(feet.max.y, at.y), MAX(feet.max.z, at.z)}};
-        part->instances[i] = (gpu_instance){(float)offset.x,
-                                            (float)offset.y,
-                                            (float)offset.z,
-                                            listed[i].scale,
-                                            (float)listed[i].up.x,
-                                            (float)listed[i].up.z,
-                                            listed[i].turn * (float)(PI / 180),
-                                            (float)(hash_mix(0, listed[i].id) >> 48) / 65536};
+    const loam_vec3 offset = vec3_subtract(listed->position, origin);
+    return (gpu_instance){(float)offset.x,
+                          (float)offset.y,
+                          (float)offset.z,
+                          listed->scale,
+                          (float)listed->up.x,
+                          (float)listed->up.z,
+                          listed->turn * (float)(PI / 180),
+                          (float)(hash_mix(0, listed->id) >> 48) / 65536};
+}
+
+static loam_vec3 foot_of(const stand *part, const gpu_instance *instance)
+{
+    return vec3_add(part->origin, (loam_vec3){instance->x, instance->y, instance->z});
+}
+
+static bool stands_in(const listing_job *job, const stand *part, const gpu_instance *instance, loam_rect area)
+{
+    const loam_vec3 local = loam_to_local(&job->land->info.transform, foot_of(part, instance));
+    return local.x >= area.min.x && local.x < area.max.x && local.z >= area.min.z && local.z < area.max.z;
+}
+
+// Old and new instances are told apart by the same test of the same floats, so none is lost or doubled on its border.
+static bool replace_instances(const listing_job *job, stand *part, const loam_instance *listed, int64_t count,
+                              loam_error *error)
+{
+    const loam_allocator *allocator = job->shown->allocator;
+    const int32_t old = part->is_listed ? part->count : 0;
+    gpu_instance *instances = lm_allocate(allocator, (size_t)(old + count), sizeof *instances, error);
+    if (!instances) {
+        return false;
     }
-    part->feet = feet;
+    const loam_rect renewed = area_round(&job->land->info, part->stale, SAMPLE_REACH + 0.5);
+    part->origin = old == 0 && count > 0 ? listed[0].position : part->origin;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < old; i++) {
+        instances[kept] = part->instances[i];
+        kept += !stands_in(job, part, &instances[kept], renewed);
+    }
+    for (int64_t i = 0; i < count; i++) {
+        instances[kept] = instance_of(&listed[i], part->origin);
+        kept += !part->is_listed || stands_in(job, part, &instances[kept], renewed);
+    }
+    lm_release(allocator, part->instances);
+    part->instances = instances;
+    part->count = kept;
+    for (int32_t i = 0; i < kept; i++) {
+        const loam_vec3 at = foot_of(part, &instances[i]);
+        const loam_box feet = i == 0 ? (loam_box){at, at} : part->feet;
+        part->feet = (loam_box){{MIN(feet.min.x, at.x), MIN(feet.min.y, at.y), MIN(feet.min.z, at.z)},
+                                {MAX(feet.max.x, at.x), MAX(feet.max.y, at.y), MAX(feet.max.z, at.z)}};
+    }
+    return true;
+}
+
+static loam_rect area_to_list(const listing_job *job, const stand *part)
+{
+    const loam_rect whole = area_of(job->trees, part);
+    return part->is_listed ? rect_overlap(whole, area_round(&job->land->info, part->stale, SAMPLE_REACH + 1)) : whole;
 }
 
 static bool list_stand(void *context, int32_t index, loam_error *error)
 {
     const listing_job *job = context;
     const grove *trees = job->trees;
-    const loam_allocator *allocator = job->shown->allocator;
     stand *part = job->stands[index];
-    loam_instance *listed = lm_allocate(allocator, (size_t)trees->most_in_stand, sizeof *listed, error);
+    loam_instance *listed = lm_allocate(job->shown->allocator, (size_t)trees->most_in_stand, sizeof *listed, error);
     const int64_t count = listed ? loam_scatter_list(job->shown->world, trees->terrain, trees->rule,
-                                                     area_of(trees, part), listed, trees->most_in_stand, error)
+                                                     area_to_list(job, part), listed, trees->most_in_stand, error)
                                  : -1;
-    lm_release(allocator, part->instances);
-    part->instances = count > 0 ? lm_allocate(allocator, (size_t)count, sizeof *part->instances, error) : NULL;
-    part->count = part->instances ? (int32_t)MIN(count, trees->most_in_stand) : 0;
-    part->is_listed = count == 0 || part->instances;
+    part->is_listed = count >= 0 && replace_instances(job, part, listed, MIN(count, trees->most_in_stand), error);
+    part->stale = (loam_window){0};
     part->is_uploaded = false;
     part->biome_hash = hash_biomes(trees, part, &job->land->info);
-    if (part->count > 0) {
-        keep_instances(part, listed);
-    }
-    lm_release(allocator, listed);
+    lm_release(job->shown->allocator, listed);
     return part->is_listed;
 }
 
@@ -177,27 +237,50 @@ static int by_distance(const void *first, const void *second)
     return ((*a)->distance > (*b)->distance) - ((*a)->distance < (*b)->distance);
 }
 
-int32_t lm_grove_stands(grove *trees, const scene *shown, const scene_terrain *land, const pass_view *view,
-                        double margin, double radius, stand *found[GROVE_STANDS], loam_error *error)
+// Keeps, of the job's stands, the nearest few whose ground is there, and asks for that of the next.
+static int32_t choose_ready(listing_job *job, int32_t count)
+{
+    const scene_terrain *land = job->land;
+    for (int32_t i = 0; i < count; i++) {
+        const loam_vec3 gap = vec3_subtract(middle_of(job->trees, job->stands[i]), land->viewer.local);
+        job->stands[i]->distance = hypot(gap.x, gap.z);
+    }
+    qsort(job->stands, (size_t)count, sizeof(stand *), by_distance);
+    int32_t ready = 0;
+    for (int32_t i = 0; i < count && ready < MOST_LISTED_AT_ONCE && i - ready < MOST_ASKED_FOR; i++) {
+        job->stands[ready] = job->stands[i];
+        ready += loam_scatter_is_ready(job->shown->world, land->handle, area_to_list(job, job->stands[i]));
+    }
+    return ready;
+}
+
+int32_t lm_grove_stands(grove *trees, scene *shown, const scene_terrain *land, const pass_view *view, double margin,
+                        double radius, stand *found[GROVE_STANDS], loam_error *error)
 {
     const int64_t first_x = floor_to_int(land->viewer.local.x / trees->stand_size) - STANDS_IN_RADIUS;
     const int64_t first_z = floor_to_int(land->viewer.local.z / trees->stand_size) - STANDS_IN_RADIUS;
     listing_job job = {trees, shown, land, {NULL}};
-    int32_t count = 0, unlisted = 0;
+    int32_t count = 0, due = 0;
     for (int64_t z = first_z; z <= first_z + 2 * STANDS_IN_RADIUS; z++) {
         for (int64_t x = first_x; x <= first_x + 2 * STANDS_IN_RADIUS; x++) {
             stand *part = &trees->stands[wrap_index(z, GROVE_SIDE) * GROVE_SIDE + wrap_index(x, GROVE_SIDE)];
-            part->is_listed = part->is_listed && part->x == x && part->z == z;
+            if (part->x != x || part->z != z) {
+                part->is_listed = false;
+                part->count = 0;
+            }
             part->x = x;
             part->z = z;
             if (part->is_listed || may_be_seen(trees, part, land, view, margin, radius)) {
                 found[count++] = part;
-                job.stands[unlisted] = part;
-                unlisted += !part->is_listed;
+                job.stands[due] = part;
+                due += !part->is_listed || part->stale.width > 0;
             }
         }
     }
-    if (unlisted > 0 && !lm_parallel_for(shown->jobs, unlisted, list_stand, &job, error)) {
+    const int32_t ready = loam_stream_may_wait(shown->world) ? due : choose_ready(&job, due);
+    shown->pending += due - ready;
+    shown->arrivals += !loam_stream_may_wait(shown->world) && ready > 0;
+    if (ready > 0 && !lm_parallel_for(shown->jobs, ready, list_stand, &job, error)) {
         return -1;
     }
     static const loam_transform world = {.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}, .z_axis = {0, 0, 1}};

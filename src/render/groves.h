@@ -13,6 +13,7 @@ enum {
 typedef struct stand {
     int64_t x, z;
     bool is_listed, is_uploaded;
+    loam_window stale; ///< The samples that have changed since it was listed.
     uint64_t biome_hash;
     loam_vec3 origin; ///< In the world. Its instances count from here.
     loam_box feet;    ///< Round where they stand, in the world.
@@ -36,12 +37,13 @@ typedef struct grove {
     stand stands[GROVE_STANDS];
 } grove;
 
-/// Forgets the stands that the terrain's changes have reached.
+/// Marks the stands that the terrain's changes have reached.
 bool lm_grove_follow(grove *trees, const scene *shown, const scene_terrain *land, loam_error *error);
 
 /// Lists the stands within `radius` that may have something within `margin` of the view. Writes those that have any
-/// instances, nearest first, and returns how many there are, or -1.
-int32_t lm_grove_stands(grove *trees, const scene *shown, const scene_terrain *land, const pass_view *view,
-                        double margin, double radius, stand *found[GROVE_STANDS], loam_error *error);
+/// instances, nearest first, and returns how many there are, or -1. In a world that never waits it lists only the
+/// nearest few whose ground has come.
+int32_t lm_grove_stands(grove *trees, scene *shown, const scene_terrain *land, const pass_view *view, double margin,
+                        double radius, stand *found[GROVE_STANDS], loam_error *error);
 
 void lm_grove_free(grove *trees, const gl_api *gl, const loam_allocator *allocator);

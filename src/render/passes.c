@@ -178,7 +178,7 @@ static bool draw_scatter(loam_renderer *renderer, const pass_view *view, loam_er
 
 static bool prepare_light(loam_renderer *renderer, loam_error *error)
 {
-    const scene *shown = &renderer->scene;
+    scene *shown = &renderer->scene;
     const int32_t side = renderer->desc.tier == LOAM_TIER_PHONE ? PHONE_RELIEF_SIDE : RELIEF_SIDE;
     lm_atmosphere_update(&renderer->air, &renderer->gl, shown->light.sun_height);
     return !scene_has(shown, LOAM_PASS_RELIEF) || shown->count == 0 ||

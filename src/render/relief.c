@@ -1,21 +1,12 @@
 #include "render/relief.h"
 
 #include "base/hash.h"
-#include "base/jobs.h"
 #include "base/memory.h"
+#include "base/window.h"
 
 enum {
-    LARGEST_SIDE = 1024,
-    FINER = 4,         ///< How many times closer each map's texels are than the last one's.
-    STROKE_FRAMES = 20 ///< While ground changes in every frame, the maps follow this seldom.
-};
-
-// The channels of a texel.
-enum {
-    SHADOW_DEPTH, ///< How far above the ground the shadow reaches. Negative in the sun.
-    SHADOW_BLUR,  ///< The depth over which it fades in.
-    OPENNESS,
-    HEIGHT
+    WIDE_CHANGE = 200 * 200, ///< Texels.
+    STROKE_FRAMES = 20       ///< While ground changes widely in every frame, a map follows this seldom.
 };
 
 void lm_relief_free(relief *maps, const gl_api *gl, const loam_allocator *allocator)
@@ -23,102 +14,9 @@ void lm_relief_free(relief *maps, const gl_api *gl, const loam_allocator *alloca
     lm_texture_free(gl, &maps->texture);
     for (int i = 0; i < RELIEF_MAPS; i++) {
         lm_release(allocator, maps->maps[i].heights);
-        lm_release(allocator, maps->maps[i].shadows);
         lm_release(allocator, maps->maps[i].texels);
     }
     *maps = (relief){0};
-}
-
-// The share of the sky that eight horizons leave, each judged from the ground at three distances.
-static bool find_openness(void *context, int32_t z, loam_error *error)
-{
-    (void)error;
-    static const int steps[8][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
-    static const int distances[] = {2, 6, 18};
-    const relief_map *map = context;
-    const int side = map->grid.side;
-    const float *here = map->heights + z * side;
-    float hidden[LARGEST_SIDE] = {0};
-    for (int way = 0; way < 8; way++) {
-        float horizons[LARGEST_SIDE] = {0};
-        for (int i = 0; i < COUNT_OF(distances); i++) {
-            const int across = steps[way][0] * distances[i], row = CLAMP(z + steps[way][1] * distances[i], 0, side - 1);
-            const float *there = map->heights + row * side;
-            const float scale = (float)(1 / (distances[i] * map->grid.spacing * (way & 1 ? sqrt(2) : 1)));
-            for (int x = MAX(-across, 0); x < MIN(side - across, side); x++) {
-                horizons[x] = MAX(horizons[x], (there[x + across] - here[x]) * scale);
-            }
-        }
-        for (int x = 0; x < side; x++) {
-            hidden[x] += horizons[x] / sqrtf(1 + horizons[x] * horizons[x]);
-        }
-    }
-    for (int x = 0; x < side; x++) {
-        map->texels[z * side + x][OPENNESS] = half_bits(here[x] > RELIEF_VOID ? 1 - hidden[x] / 8 : 1);
-        map->texels[z * side + x][HEIGHT] = half_bits(here[x]);
-    }
-    return true;
-}
-
-// The shadow that comes into a map at its edge, from hills that only the wider map holds.
-static float shadow_from_outside(const relief_map *map, const relief_map *wider, int index)
-{
-    if (!wider) {
-        return RELIEF_VOID;
-    }
-    const relief_grid inner = map->grid, outer = wider->grid;
-    const int row = index / inner.side;
-    const int64_t x =
-        floor_to_int((inner.corner.x + index % inner.side * inner.spacing - outer.corner.x) / outer.spacing + 0.5);
-    const int64_t z = floor_to_int((inner.corner.z + row * inner.spacing - outer.corner.z) / outer.spacing + 0.5);
-    if (x < 0 || z < 0 || x >= outer.side || z >= outer.side) {
-        return RELIEF_VOID;
-    }
-    return wider->shadows[z * outer.side + x] + (float)(outer.corner.y - inner.corner.y);
-}
-
-/// A line of texels as the next one sees it: the top of ground or shadow, and how far off the hill is that casts it.
-typedef struct shadow_front {
-    float tops[LARGEST_SIDE + 1], distances[LARGEST_SIDE + 1];
-} shadow_front;
-
-// Sweeps across the map away from the sun, a line at a time. Each shadow sinks as it goes.
-static void cast_shadows(relief_map *map, const relief_map *wider, loam_vec3 sun)
-{
-    const int side = map->grid.side;
-    const bool along_x = fabs(sun.x) > fabs(sun.z);
-    const double major = along_x ? sun.x : sun.z, minor = along_x ? sun.z : sun.x;
-    const int line_stride = (along_x ? 1 : side) * (major > 0 ? -1 : 1);
-    const int texel_stride = (along_x ? side : 1) * (minor > 0 ? -1 : 1);
-    const int first =
-        (line_stride < 0 ? -line_stride * (side - 1) : 0) + (texel_stride < 0 ? -texel_stride * (side - 1) : 0);
-    const float drift = (float)(fabs(minor) / MAX(fabs(major), 1e-9));
-    const float stride = (float)map->grid.spacing * sqrtf(1 + drift * drift);
-    const float sinking = stride * (float)(sun.y / MAX(hypot(sun.x, sun.z), 1e-3));
-    shadow_front fronts[2] = {0};
-    for (int line = 0; line < side; line++) {
-        const shadow_front *last = &fronts[line & 1];
-        shadow_front *next = &fronts[~line & 1];
-        for (int i = 0; i < side; i++) {
-            const int at = first + line * line_stride + i * texel_stride;
-            float shadow = 0, distance = (float)map->grid.spacing * FINER * 8;
-            if (line == 0 || i == 0) {
-                shadow = shadow_from_outside(map, wider, at);
-            } else {
-                const float own = last->tops[i], other = last->tops[i - 1];
-                const bool by_void = MIN(own, other) <= RELIEF_VOID;
-                shadow = (by_void ? MAX(own, other) : own + (other - own) * drift) - sinking;
-                distance = last->distances[i] + (last->distances[i - 1] - last->distances[i]) * drift + stride;
-            }
-            const float height = map->heights[at];
-            const bool is_void = height <= RELIEF_VOID;
-            map->shadows[at] = shadow;
-            map->texels[at][SHADOW_DEPTH] = half_bits(is_void ? -stride : MAX(shadow - height, -stride));
-            map->texels[at][SHADOW_BLUR] = half_bits(0.22f * stride + 0.012f * distance);
-            next->tops[i] = MAX(shadow, height);
-            next->distances[i] = shadow > height ? distance : 0;
-        }
-    }
 }
 
 static relief_grid grid_round(const scene *shown, loam_vec3 centre, double spacing, int32_t side)
@@ -159,7 +57,7 @@ static relief_plan plan_maps(const scene *shown, int32_t side)
     double spacing = cell * exp2(MAX(ceil(log2(extent / (side * cell))), 0));
     const loam_vec3 centre = plan.follows ? shown->camera.eye : vec3_scale(vec3_add(box.min, box.max), 0.5);
     plan.widest = grid_round(shown, centre, spacing, side);
-    for (; plan.count < RELIEF_MAPS && spacing > FINER * cell; spacing /= FINER) {
+    for (; plan.count < RELIEF_MAPS && spacing > RELIEF_FINER * cell; spacing /= RELIEF_FINER) {
         plan.count++;
     }
     return plan;
@@ -168,89 +66,134 @@ static relief_plan plan_maps(const scene *shown, int32_t side)
 static bool make_room(relief *maps, const gl_api *gl, const scene *shown, relief_plan plan, loam_error *error)
 {
     const int32_t side = plan.widest.side;
-    if (maps->count != plan.count) {
+    const size_t texels = (size_t)side * (size_t)side;
+    if (maps->planned != plan.count) {
         lm_relief_free(maps, gl, shown->allocator);
         for (int32_t i = 0; i < plan.count; i++) {
             relief_map *map = &maps->maps[i];
-            map->heights = lm_allocate(shown->allocator, (size_t)side * (size_t)side, sizeof *map->heights, error);
-            map->shadows = lm_allocate(shown->allocator, (size_t)side * (size_t)side, sizeof *map->shadows, error);
-            map->texels = lm_allocate(shown->allocator, (size_t)side * (size_t)side, sizeof *map->texels, error);
-            if (!map->heights || !map->shadows || !map->texels) {
+            map->heights = lm_allocate_zeroed(shown->allocator, 3 * texels, sizeof *map->heights, error);
+            map->texels = lm_allocate(shown->allocator, texels, sizeof *map->texels, error);
+            if (!map->heights || !map->texels) {
                 return false;
             }
+            map->shadows = map->heights + texels;
+            map->distances = map->shadows + texels;
         }
         maps->texture =
             (texture){0, UNIT_RELIEF, {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 8}, FILTER_LINEAR, side, side, plan.count};
         lm_texture_allocate(gl, &maps->texture);
-        maps->count = plan.count;
+        maps->planned = plan.count;
     }
     return true;
 }
 
-// One edit shows at once, and a stroke when it ends; in between, remaking the maps would halve the frame rate.
-static bool ground_is_due(relief *maps, const scene *shown)
+static uint64_t hash_layout(const scene *shown)
 {
-    uint64_t layout = 0, ground = 0;
-    for (int32_t i = 0; i < shown->count; i++) {
-        const scene_terrain *land = &shown->terrains[i];
+    uint64_t layout = 0;
+    for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {
         layout = hash_mix(hash_mix(layout, land->handle.id), land->sea);
         layout = lm_hash(&land->info.transform, sizeof land->info.transform, layout);
         layout = lm_hash(&land->sea_level, sizeof land->sea_level, layout);
-        ground = hash_mix(ground, land->info.hash);
     }
-    maps->edited_frames = ground == maps->seen_hash || layout != maps->layout_hash ? 0 : maps->edited_frames + 1;
-    maps->seen_hash = ground;
-    if (layout == maps->layout_hash && (ground == maps->ground_hash || maps->edited_frames % STROKE_FRAMES > 1)) {
-        return false;
-    }
-    maps->layout_hash = layout;
-    maps->ground_hash = ground;
-    return true;
+    return layout;
 }
 
-static bool refresh_map(relief *maps, const gl_api *gl, const scene *shown, int32_t index, loam_error *error)
+/// One frame's work on the maps.
+typedef struct relief_update {
+    relief *maps;
+    const gl_api *gl;
+    scene *shown;
+    uint64_t revision;
+    bool wider_has_changed;
+} relief_update;
+
+static bool ground_is_there(const relief_update *update, relief_grid grid, loam_window part)
 {
-    relief_map *map = &maps->maps[index];
-    if (!map->has_heights) {
-        map->has_shadows = false;
-        if (!lm_relief_read_heights(shown, map->grid, map->heights, error) ||
-            !lm_parallel_for(shown->jobs, map->grid.side, find_openness, map, error)) {
+    const bool is_there = loam_stream_may_wait(update->shown->world) || lm_relief_is_ready(update->shown, grid, part);
+    update->shown->pending += !is_there;
+    return is_there;
+}
+
+// One edit shows at once. A stroke that changes much of a map, as on a small torus, would halve the frame rate.
+static loam_window texels_due(const relief_update *update, relief_map *map)
+{
+    const loam_window none = {0};
+    if (map->revision == update->revision) {
+        return none;
+    }
+    const loam_window changed = lm_relief_changed_texels(update->shown, map->grid, map->revision);
+    const bool is_stroke = update->revision != update->maps->revision && changed.width * changed.depth > WIDE_CHANGE;
+    if ((is_stroke && map->put_off++ % STROKE_FRAMES != 0) ||
+        (changed.width > 0 && !ground_is_there(update, map->grid, changed))) {
+        return none;
+    }
+    map->put_off = is_stroke ? map->put_off : 0;
+    map->revision = update->revision;
+    return changed;
+}
+
+static bool refresh_map(relief_update *update, int32_t index, loam_window changed, loam_error *error)
+{
+    relief_map *map = &update->maps->maps[index];
+    loam_window written = {0};
+    if (changed.width > 0) {
+        map->has_heights = lm_relief_read_heights(update->shown, map->grid, changed, map->heights, error);
+        if (!map->has_heights) {
             return false;
         }
-        map->has_heights = true;
+        written = lm_relief_find_openness(map, changed, update->shown->jobs);
     }
-    if (!map->has_shadows) {
-        cast_shadows(map, index > 0 ? map - 1 : NULL, maps->sun);
-        lm_texture_write(gl, &maps->texture, index, map->texels);
-        map->has_shadows = true;
+    changed = map->has_shadows ? changed : all_texels(map->grid);
+    if (changed.width > 0 || update->wider_has_changed) {
+        written =
+            window_joined(written, lm_relief_cast_shadows(map, changed, index > 0 ? map - 1 : NULL, update->maps->sun));
     }
+    if (written.width > 0) {
+        lm_texture_write_part(update->gl, &update->maps->texture, index, written,
+                              map->texels + written.z * map->grid.side + written.x, map->grid.side);
+    }
+    map->has_shadows = true;
+    update->wider_has_changed = written.width > 0;
     return true;
 }
 
-bool lm_relief_update(relief *maps, const gl_api *gl, const scene *shown, int32_t side, loam_error *error)
+bool lm_relief_update(relief *maps, const gl_api *gl, scene *shown, int32_t side, loam_error *error)
 {
     const relief_plan plan = plan_maps(shown, side);
     if (!make_room(maps, gl, shown, plan, error)) {
         return false;
     }
-    const bool ground_changed = ground_is_due(maps, shown);
-    const bool sun_moved = vec3_length(vec3_subtract(shown->sun, maps->sun)) > 0.002;
-    maps->sun = sun_moved ? shown->sun : maps->sun;
-    double spacing = plan.widest.spacing;
-    for (int32_t i = 0; i < maps->count; i++, spacing /= FINER) {
-        relief_map *map = &maps->maps[i];
-        const bool follows = i > 0 || plan.follows;
-        if (ground_changed || map->grid.spacing != spacing ||
-            (follows && is_off_centre(map->grid, shown->camera.eye))) {
-            map->grid = i == 0 ? plan.widest : grid_round(shown, shown->camera.eye, spacing, side);
-            map->has_heights = false;
-        }
-        map->has_shadows &= !sun_moved;
+    relief_update update = {.maps = maps, .gl = gl, .shown = shown};
+    for (int32_t i = 0; i < shown->count; i++) {
+        update.revision = MAX(update.revision, shown->terrains[i].info.revision);
     }
-    for (int32_t i = 0; i < maps->count; i++) {
-        if (!refresh_map(maps, gl, shown, i, error)) {
+    const uint64_t layout = hash_layout(shown);
+    const bool sun_moved = vec3_length(vec3_subtract(shown->sun, maps->sun)) > 0.002;
+    for (int32_t i = 0; i < maps->planned; i++) {
+        maps->maps[i].has_heights &= layout == maps->layout_hash;
+        maps->maps[i].has_shadows &= !sun_moved;
+    }
+    maps->sun = sun_moved ? shown->sun : maps->sun;
+    maps->layout_hash = layout;
+    double spacing = plan.widest.spacing;
+    for (maps->count = 0; maps->count < maps->planned; maps->count++, spacing /= RELIEF_FINER) {
+        relief_map *map = &maps->maps[maps->count];
+        const bool follows = maps->count > 0 || plan.follows;
+        const relief_grid wanted = maps->count == 0 ? plan.widest : grid_round(shown, shown->camera.eye, spacing, side);
+        map->has_heights &= map->grid.spacing == spacing;
+        // A map stays where it is until the ground of its new place has come.
+        const bool moves = (!map->has_heights || (follows && is_off_centre(map->grid, shown->camera.eye))) &&
+                           ground_is_there(&update, wanted, all_texels(wanted));
+        if (moves) {
+            map->grid = wanted;
+            map->revision = update.revision;
+        } else if (!map->has_heights) {
+            break;
+        }
+        if (!refresh_map(&update, maps->count, moves ? all_texels(wanted) : texels_due(&update, map), error)) {
             return false;
         }
     }
+    maps->revision = update.revision;
     return true;
 }

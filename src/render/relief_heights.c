@@ -2,6 +2,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/rect.h"
+#include "base/window.h"
 #include "render/relief.h"
 
 enum {
@@ -14,6 +15,7 @@ enum {
 typedef struct band_job {
     const scene *shown;
     relief_grid grid;
+    loam_window part;
     float *heights;
 } band_job;
 
@@ -24,6 +26,11 @@ typedef struct sampled_area {
     loam_window window;
     float *samples;
 } sampled_area;
+
+static bool casts_far_shadows(const scene_terrain *land)
+{
+    return land->info.kind == LOAM_KIND_HEIGHTFIELD && land->info.transform.y_axis.y >= LEAST_UPRIGHTNESS;
+}
 
 // The inverse of axis_position, but for the short last cell.
 static double axis_index(level_axis axis, double cells)
@@ -42,9 +49,9 @@ static loam_vec2 cells_of(const loam_terrain_info *info, loam_vec3 point)
     return (loam_vec2){(local.x - info->corner.x) / info->cell.x, (local.z - info->corner.z) / info->cell.z};
 }
 
-static loam_vec3 texel_point(relief_grid grid, int32_t x, int32_t z, double y)
+static loam_vec3 texel_point(relief_grid grid, int64_t x, int64_t z, double y)
 {
-    return (loam_vec3){grid.corner.x + x * grid.spacing, y, grid.corner.z + z * grid.spacing};
+    return (loam_vec3){grid.corner.x + (double)x * grid.spacing, y, grid.corner.z + (double)z * grid.spacing};
 }
 
 static void cover_axis(level_axis axis, double least, double most, int64_t *first, int32_t *count)
@@ -57,7 +64,7 @@ static void cover_axis(level_axis axis, double least, double most, int64_t *firs
     *count = (int32_t)(floor_to_int(axis_index(axis, most)) - *first + 2);
 }
 
-static sampled_area area_under(const loam_terrain_info *info, relief_grid grid, int32_t first_row, int32_t rows)
+static sampled_area area_under(const loam_terrain_info *info, relief_grid grid, loam_window part)
 {
     const double cells_apart = grid.spacing / MAX(info->cell.x, info->cell.z);
     const int32_t level = (int32_t)CLAMP(floor(log2(cells_apart) + 0.01), 0, info->levels - 1);
@@ -65,8 +72,8 @@ static sampled_area area_under(const loam_terrain_info *info, relief_grid grid, 
     loam_rect cells = EMPTY_RECT;
     for (int i = 0; i < 4; i++) {
         const loam_vec2 corner =
-            cells_of(info, texel_point(grid, i & 1 ? grid.side - 1 : 0, first_row + (i & 2 ? rows - 1 : 0),
-                                       info->transform.position.y));
+            cells_of(info, texel_point(grid, part.x + (i & 1 ? part.width - 1 : 0),
+                                       part.z + (i & 2 ? part.depth - 1 : 0), info->transform.position.y));
         cells = rect_joined(cells, corner);
     }
     if (info->transform.y_axis.y < 1) {
@@ -110,17 +117,16 @@ static double world_height(const sampled_area *area, loam_vec3 point, loam_vec2 
     return point.y;
 }
 
-static void raise_rows(const band_job *job, const scene_terrain *land, const sampled_area *area, int32_t first_row,
-                       int32_t rows)
+static void raise_rows(const band_job *job, const scene_terrain *land, const sampled_area *area, loam_window part)
 {
     const relief_grid grid = job->grid;
     const double floor_y = land->info.transform.position.y;
     const double sea = land->sea == LOAM_SEA_NONE ? -INFINITY : land->sea_level;
-    for (int32_t z = first_row; z < first_row + rows; z++) {
+    for (int64_t z = part.z; z < part.z + part.depth; z++) {
         const loam_vec2 start = cells_of(&land->info, texel_point(grid, 0, z, floor_y));
         const loam_vec2 next = cells_of(&land->info, texel_point(grid, 1, z, floor_y));
-        float *heights = job->heights + (int64_t)z * grid.side;
-        for (int32_t x = 0; x < grid.side; x++) {
+        float *heights = job->heights + z * grid.side;
+        for (int32_t x = (int32_t)part.x; x < part.x + part.width; x++) {
             loam_vec2 cells = {start.x + (next.x - start.x) * x, start.z + (next.z - start.z) * x};
             const double ground = world_height(area, texel_point(grid, x, z, floor_y), &cells);
             const double top = !is_outside(area, cells)        ? MAX(ground, sea)
@@ -134,31 +140,82 @@ static void raise_rows(const band_job *job, const scene_terrain *land, const sam
 static bool read_band(void *context, int32_t band, loam_error *error)
 {
     const band_job *job = context;
-    const int32_t first_row = band * BAND_ROWS, rows = MIN(BAND_ROWS, job->grid.side - first_row);
-    for (int32_t i = 0; i < rows * job->grid.side; i++) {
-        job->heights[first_row * job->grid.side + i] = RELIEF_VOID;
+    const loam_window part =
+        window_overlap(job->part, (loam_window){0, job->part.z + band * BAND_ROWS, job->grid.side, BAND_ROWS});
+    for (int64_t z = part.z; z < part.z + part.depth; z++) {
+        for (int64_t x = part.x; x < part.x + part.width; x++) {
+            job->heights[z * job->grid.side + x] = RELIEF_VOID;
+        }
     }
     bool done = true;
     for (int32_t i = 0; done && i < job->shown->count; i++) {
         const scene_terrain *land = &job->shown->terrains[i];
-        if (land->info.transform.y_axis.y < LEAST_UPRIGHTNESS) {
+        if (!casts_far_shadows(land)) {
             continue;
         }
-        sampled_area area = area_under(&land->info, job->grid, first_row, rows);
+        sampled_area area = area_under(&land->info, job->grid, part);
         area.samples = lm_allocate(job->shown->allocator, (size_t)area.window.width * (size_t)area.window.depth,
                                    sizeof *area.samples, error);
         done = area.samples && loam_read_samples(job->shown->world, land->handle, LOAM_CHANNEL_HEIGHT,
                                                  area.across.level, area.window, area.samples, error);
         if (done) {
-            raise_rows(job, land, &area, first_row, rows);
+            raise_rows(job, land, &area, part);
         }
         lm_release(job->shown->allocator, area.samples);
     }
     return done;
 }
 
-bool lm_relief_read_heights(const scene *shown, relief_grid grid, float *heights, loam_error *error)
+bool lm_relief_read_heights(const scene *shown, relief_grid grid, loam_window part, float *heights, loam_error *error)
 {
-    band_job job = {shown, grid, heights};
-    return lm_parallel_for(shown->jobs, (grid.side + BAND_ROWS - 1) / BAND_ROWS, read_band, &job, error);
+    band_job job = {shown, grid, part, heights};
+    return lm_parallel_for(shown->jobs, (part.depth + BAND_ROWS - 1) / BAND_ROWS, read_band, &job, error);
+}
+
+bool lm_relief_is_ready(const scene *shown, relief_grid grid, loam_window part)
+{
+    bool ready = true;
+    for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {
+        if (casts_far_shadows(land)) {
+            const sampled_area area = area_under(&land->info, grid, part);
+            ready = loam_window_is_ready(shown->world, land->handle, area.across.level, area.window) && ready;
+        }
+    }
+    return ready;
+}
+
+// A sample counts out to its neighbours.
+static loam_window texels_over(const sampled_area *area, relief_grid grid, loam_window samples)
+{
+    const loam_terrain_info *info = area->info;
+    if (info->transform.y_axis.y < 1) {
+        return all_texels(grid);
+    }
+    loam_rect texels = EMPTY_RECT;
+    for (int i = 0; i < 4; i++) {
+        const int64_t x = axis_position(area->across, samples.x + (i & 1 ? samples.width + 1 : -2));
+        const int64_t z = axis_position(area->down, samples.z + (i & 2 ? samples.depth + 1 : -2));
+        const loam_vec3 local = {info->corner.x + (double)x * info->cell.x, 0,
+                                 info->corner.z + (double)z * info->cell.z};
+        const loam_vec3 point = vec3_subtract(loam_to_world(&info->transform, local), grid.corner);
+        texels = rect_joined(texels, (loam_vec2){CLAMP(point.x / grid.spacing, -1, grid.side),
+                                                 CLAMP(point.z / grid.spacing, -1, grid.side)});
+    }
+    return window_overlap(all_texels(grid),
+                          window_between(floor_to_int(texels.min.x), floor_to_int(texels.min.z),
+                                         floor_to_int(texels.max.x) + 1, floor_to_int(texels.max.z) + 1));
+}
+
+loam_window lm_relief_changed_texels(const scene *shown, relief_grid grid, uint64_t since)
+{
+    loam_window texels = {0};
+    for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {
+        if (casts_far_shadows(land) && land->info.revision > since) {
+            const sampled_area area = area_under(&land->info, grid, all_texels(grid));
+            const loam_window changed =
+                loam_changed_samples(shown->world, land->handle, area.across.level, area.window, since);
+            texels = changed.width > 0 ? window_joined(texels, texels_over(&area, grid, changed)) : texels;
+        }
+    }
+    return texels;
 }

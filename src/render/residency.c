@@ -44,6 +44,8 @@ void lm_fit_viewer_to_memory(scene *shown, scene_terrain *land, double range)
         }
         if (!disc_is_ready(shown, land, level, 2 * range + TILE_OVERHANG)) {
             land->viewer.clearance = last_use;
+            shown->pending++;
+            shown->arrivals++;
             // These read much ground of their own, so they wait until most of it is there.
             shown->frame.passes &=
                 level >= FINEST_FOR_FAR_PASSES ? ~(uint32_t)(LOAM_PASS_RELIEF | LOAM_PASS_SCATTER) : ~0u;

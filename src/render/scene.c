@@ -124,6 +124,7 @@ bool lm_scene_gather(scene *shown, const loam_frame *frame, loam_error *error)
         shown->frame.passes &= LOAM_PASS_GROUND | (is_grey ? LOAM_PASS_SHADOWS | LOAM_PASS_RELIEF : 0);
     }
     shown->count = 0;
+    shown->pending = 0;
     shown->reach = INFINITY;
     if (!add_terrains(shown, error)) {
         return false;

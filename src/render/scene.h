@@ -30,6 +30,8 @@ typedef struct scene {
     double reach;     ///< Where land without an edge must have faded into the sky.
     const loam_decal *decals[LOAM_MAX_DECALS + 1];
     int32_t decal_count;
+    int32_t pending;   ///< Things that were put off because their ground has not come.
+    uint64_t arrivals; ///< Rises when such things come, so that what was drawn without them is not kept.
     scene_terrain *terrains;
     int32_t count;
     size_t capacity;

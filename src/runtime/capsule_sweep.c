@@ -22,6 +22,9 @@ typedef struct sweeping {
     loam_segment axis;
     double radius;
     loam_vec3 motion;
+    int32_t level; ///< Above 0 while a leg is tried on coarser ground.
+    bool *is_coarse;
+    grid shape;         ///< Of that level.
     loam_contact first; ///< Its fraction is the limit of the search, even before there is a contact.
 } sweeping;
 
@@ -66,12 +69,13 @@ static void meet_triangle(sweeping *work, const loam_vec3 corners[3])
 
 static bool meet_cell(sweeping *work, int64_t x, int64_t z, const loam_box *reach)
 {
-    const grid *shape = &work->land->grid;
+    const grid *shape = &work->shape;
     const bool wraps = shape->domain == LOAM_DOMAIN_TORUS;
     const cell_place place = {.x = wraps ? wrap_index(x, shape->cells.x) : x,
-                              .z = wraps ? wrap_index(z, shape->cells.z) : z};
+                              .z = wraps ? wrap_index(z, shape->cells.z) : z,
+                              .level = work->level};
     const height_chunk *ground =
-        as_heights(terrain_chunk(&work->ask->scope, work->land, chunk_of_cell(&place), &work->ask->error));
+        as_heights(asked_chunk(&work->ask->scope, work->land, chunk_of_cell(&place), &work->ask->error));
     const int32_t index = index_in_chunk(place.x, place.z);
     if (!ground || cell_is_hole(ground, index)) {
         return ground != NULL;
@@ -107,7 +111,7 @@ static loam_box reach_of_leg(const sweeping *work, double start, double end)
 
 static bool meet_leg(sweeping *work, loam_box reach)
 {
-    const grid *shape = &work->land->grid;
+    const grid *shape = &work->shape;
     const height_range range = unpack_range(work->land->range);
     const bool is_bounded = shape->domain == LOAM_DOMAIN_BOUNDED;
     const double edge = (double)(ENDLESS_REACH - CHUNK_CELLS);
@@ -128,12 +132,32 @@ static bool meet_leg(sweeping *work, loam_box reach)
     return true;
 }
 
-static bool sweep_terrain(asking *ask, const terrain *land, loam_capsule capsule, loam_vec3 motion, loam_contact *first)
+// A reader that never waits takes the finest level that holds the whole leg, and finds nothing where none does.
+static bool meet_leg_as_it_is(sweeping *work, loam_box reach)
+{
+    const loam_contact before = work->first;
+    for (work->level = 0; work->level < work->land->levels; work->level++) {
+        work->shape = level_grid(&work->land->grid, work->level);
+        if (meet_leg(work, reach)) {
+            return true;
+        }
+        if (!work->ask->scope.never_waits) {
+            return false;
+        }
+        work->first = before;
+        *work->is_coarse = true;
+    }
+    return true;
+}
+
+static bool sweep_terrain(asking *ask, const terrain *land, loam_capsule capsule, loam_vec3 motion, loam_contact *first,
+                          bool *is_coarse)
 {
     const placement *placed = land->placement;
     const loam_transform *frame = &placed->transform;
     sweeping work = {.ask = ask,
                      .land = land,
+                     .is_coarse = is_coarse,
                      .axis = {loam_to_local(frame, capsule.from), loam_to_local(frame, capsule.to)},
                      .radius = capsule.radius,
                      .motion = direction_to_local(frame, motion),
@@ -148,7 +172,7 @@ static bool sweep_terrain(asking *ask, const terrain *land, loam_capsule capsule
     }
     const int32_t legs = 1 + (int32_t)(along / fmax(CELLS_IN_A_LEG, across));
     for (int32_t i = 0; i < legs && (double)i / legs <= work.first.fraction; i++) {
-        if (!meet_leg(&work, reach_of_leg(&work, (double)i / legs, (i + 1.0) / legs))) {
+        if (!meet_leg_as_it_is(&work, reach_of_leg(&work, (double)i / legs, (i + 1.0) / legs))) {
             return false;
         }
     }
@@ -166,17 +190,21 @@ loam_contact loam_sweep_capsule(const loam_world *world, loam_terrain handle, lo
     if (!asking_begin(&ask, world, handle)) {
         return no_contact(LOAM_FAILED);
     }
-    ask.scope.never_waits = false;
     const double extent = vec3_length(capsule.from) + vec3_length(capsule.to) + vec3_length(motion) + capsule.radius;
     bool done = (isfinite(extent) && capsule.radius > 0) ||
                 FAIL(&ask.error, LOAM_ERROR_ARGUMENT, "a sweep needs finite places and motion, and a radius above 0");
     loam_contact first = {.status = LOAM_NO_GROUND, .fraction = 1};
+    bool is_coarse = false;
     for (int32_t i = 0; done && i < ask.count; i++) {
-        done = sweep_terrain(&ask, ask.terrains[i], capsule, motion, &first);
+        done = sweep_terrain(&ask, ask.terrains[i], capsule, motion, &first, &is_coarse);
     }
-    first.status = done ? first.status : asking_failed(&ask);
+    const loam_status miss = !done ? asking_failed(&ask) : is_coarse ? LOAM_COARSE_MISS : LOAM_NO_GROUND;
     asking_end(&ask);
-    return first.status == LOAM_EXACT ? first : no_contact(first.status);
+    if (!done || first.status != LOAM_EXACT) {
+        return no_contact(miss);
+    }
+    first.status = is_coarse ? LOAM_COARSE : LOAM_EXACT;
+    return first;
 }
 
 loam_contact loam_sweep_sphere(const loam_world *world, loam_terrain handle, loam_vec3 centre, double radius,

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/maths.h"
+#include "base/window.h"
 
 #define MOST_PLACES 1e9
 #define FARTHEST_AREA 1e13
@@ -267,6 +267,15 @@ int64_t loam_scatter_list(const loam_world *world, loam_terrain terrain, int32_t
         }
     }
     return count;
+}
+
+bool loam_scatter_is_ready(const loam_world *world, loam_terrain terrain, loam_rect area)
+{
+    lattice places = {.world = world, .terrain = terrain, .info = loam_terrain_info_defaults(), .pitch = {1, 1}};
+    if (!loam_terrain_get_info(world, terrain, &places.info, NULL) || !limit_area(&places, &area, NULL)) {
+        return false;
+    }
+    return loam_window_is_ready(world, terrain, 0, window_widened(cells_under(&places.info, area), 2));
 }
 
 bool loam_scatter_fell(loam_world *world, loam_terrain terrain, const loam_instance *instance, loam_error *error)

@@ -16,6 +16,7 @@ enum {
 
 static const loam_field fields[] = {
     {BOOL_FIELD(loam_walker, on_ground), .help = "Whether it stands on ground that it can walk"},
+    {BOOL_FIELD(loam_walker, is_waiting), .help = "Whether it stayed put because its ground has not come"},
     {NUMBER_FIELD(loam_walker, position, -1e13, 1e13), .unit = "m", .help = "Of its lowest point"},
     {NUMBER_FIELD(loam_walker, climb, -FASTEST, FASTEST), .unit = "m/s", .help = "Upward speed while in the air"},
     {NUMBER_FIELD(loam_walker, radius, 0.01, 100), .initial = {0.35}, .unit = "m", .help = "Of its capsule"},
@@ -44,12 +45,17 @@ typedef struct walk {
     loam_terrain terrain;
     loam_walker body;
     double least_upright; ///< normal.y at the slope limit.
-    bool has_failed;
+    bool has_failed, lacks_ground;
 } walk;
 
 static loam_vec3 upwards(double metres)
 {
     return (loam_vec3){0, metres, 0};
+}
+
+static bool is_coarse(loam_status status)
+{
+    return status == LOAM_COARSE || status == LOAM_COARSE_MISS;
 }
 
 // Moves `feet` as far as they can go, and says what stopped them.
@@ -60,6 +66,7 @@ static loam_contact advance(walk *work, loam_vec3 *feet, loam_vec3 motion)
                                   vec3_add(*feet, upwards(fmax(radius, work->body.height - radius))), radius};
     loam_contact contact = loam_sweep_capsule(work->world, work->terrain, capsule, motion);
     work->has_failed |= contact.status == LOAM_FAILED;
+    work->lacks_ground |= is_coarse(contact.status);
     if (contact.status != LOAM_EXACT) {
         *feet = vec3_add(*feet, motion);
     } else if (contact.depth > 0) {
@@ -72,13 +79,15 @@ static loam_contact advance(walk *work, loam_vec3 *feet, loam_vec3 motion)
     return contact;
 }
 
-static loam_hit look_from(const walk *work, loam_vec3 origin, double up, double range)
+static loam_hit look_from(walk *work, loam_vec3 origin, double up, double range)
 {
-    return loam_cast_ray(work->world, work->terrain, (loam_ray){origin, upwards(up), range});
+    const loam_hit hit = loam_cast_ray(work->world, work->terrain, (loam_ray){origin, upwards(up), range});
+    work->lacks_ground |= is_coarse(hit.status);
+    return hit;
 }
 
 // The round foot meets the lip of a ledge at a steep angle, so there it is the ground behind the lip that counts.
-static bool can_stand_on(const walk *work, const loam_contact *contact)
+static bool can_stand_on(walk *work, const loam_contact *contact)
 {
     if (contact->status != LOAM_EXACT || contact->normal.y >= work->least_upright || contact->normal.y <= 0) {
         return contact->status == LOAM_EXACT && contact->normal.y > 0;
@@ -198,13 +207,16 @@ bool loam_walker_move(const loam_world *world, loam_terrain terrain, loam_walker
         return FAIL(error, LOAM_ERROR_ARGUMENT, "a walker moves for 0 to 10 seconds, at up to %g m/s", FASTEST);
     }
     work.least_upright = lm_cos_degrees(work.body.slope_limit);
+    const loam_walker start = work.body;
     climb_out(&work);
     const int32_t ticks = (int32_t)ceil(seconds / LONGEST_TICK);
-    for (int32_t i = 0; i < ticks && !work.has_failed; i++) {
+    for (int32_t i = 0; i < ticks && !work.has_failed && !work.lacks_ground; i++) {
         tick(&work, velocity, seconds / ticks);
     }
     if (work.has_failed) {
         return FAIL(error, LOAM_ERROR_TERRAIN, "the ground under the walker cannot be read; the log says why");
     }
+    work.body = work.lacks_ground ? start : work.body;
+    work.body.is_waiting = work.lacks_ground;
     return lm_options_return(&work.body, sizeof work.body, walker, "loam_walker_defaults", error);
 }

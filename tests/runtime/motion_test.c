@@ -243,6 +243,45 @@ TEST(a_walker_on_rough_ground_never_sinks_into_it)
     loam_world_destroy(rough.world);
 }
 
+static double gentle_ramp(void *context, double x, double z)
+{
+    (void)context;
+    return 0.1 * x + 0.3 * sin(z);
+}
+
+TEST(in_a_world_that_never_waits_sweeps_are_coarse_and_a_walker_stays_until_its_ground_comes)
+{
+    loam_heightfield_desc field = loam_heightfield_defaults();
+    field.samples = (loam_extent){513, 513};
+    field.function = gentle_ramp;
+    const course whole = course_of(field);
+    const loam_vec3 centre = {30, 20, 30}, down = {0, -30, 0};
+    const loam_contact exact = loam_sweep_sphere(whole.world, whole.land, centre, 1, down);
+    require(loam_world_save(whole.world, scratch_path("ramp").text, NULL));
+    loam_world_destroy(whole.world);
+
+    loam_world_desc desc = loam_world_defaults();
+    desc.stream_threads = 0;
+    loam_world *world = loam_world_open(scratch_path("ramp").text, &desc, NULL);
+    loam_stream_set_waiting(world, false);
+    const uint64_t read = loam_world_get_stats(world).bytes_read;
+    const loam_contact coarse = loam_sweep_sphere(world, whole.land, centre, 1, down);
+    require(coarse.status == LOAM_COARSE);
+    assert_near(coarse.point.y, exact.point.y, 0.7);
+    require(loam_sweep_sphere(world, whole.land, centre, 1, (loam_vec3){1, 0, 0}).status == LOAM_COARSE_MISS);
+    loam_walker walker = loam_walker_defaults();
+    walker.position = (loam_vec3){30, 3.4, 30};
+    require(loam_walker_move(world, whole.land, &walker, (loam_vec2){2, 0}, 1, NULL));
+    require(walker.is_waiting && walker.position.x == 30 && walker.position.y == 3.4);
+    assert_int_equal(loam_world_get_stats(world).bytes_read, read);
+
+    loam_stream_finish(world);
+    require(loam_sweep_sphere(world, whole.land, centre, 1, down).fraction == exact.fraction);
+    require(loam_walker_move(world, whole.land, &walker, (loam_vec2){2, 0}, 1, NULL));
+    require(!walker.is_waiting && walker.on_ground && walker.position.x > 31.5);
+    loam_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +292,7 @@ int main(void)
         cmocka_unit_test(a_walker_steps_onto_a_low_ledge_and_not_a_high_one),
         cmocka_unit_test(a_walker_jumps_as_high_as_it_should_and_is_lifted_out_of_raised_ground),
         cmocka_unit_test(a_walker_on_rough_ground_never_sinks_into_it),
+        cmocka_unit_test(in_a_world_that_never_waits_sweeps_are_coarse_and_a_walker_stays_until_its_ground_comes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
