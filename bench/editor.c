@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     FRAMES = 120
@@ -39,9 +40,8 @@ static void draw_frame(sitting *work)
                   "a frame failed");
 }
 
-static void look_on(void *context)
+static void look_on(sitting *work)
 {
-    sitting *work = context;
     editor_show(work->ed, PAGE_TERRAIN);
     for (int i = 0; i < FRAMES; i++) {
         draw_frame(work);
@@ -49,9 +49,8 @@ static void look_on(void *context)
 }
 
 // Round a loop half as wide as the picture, every two seconds.
-static void sculpt(void *context)
+static void sculpt(sitting *work)
 {
-    sitting *work = context;
     const uint64_t hash = editor_selected_info(work->ed).hash;
     bench_open(work->ed, loam_tool_find("raise", NULL));
     for (int i = 0; i < FRAMES; i++) {
@@ -65,13 +64,22 @@ static void sculpt(void *context)
     bench_require(work->lines > 0 && editor_selected_info(work->ed).hash != hash, "the drag did nothing");
 }
 
+// Of all threads together.
+static double processor_seconds(void (*run)(sitting *), sitting *work)
+{
+    const clock_t start = clock();
+    run(work);
+    return (double)(clock() - start) / CLOCKS_PER_SEC;
+}
+
 static void measure(bench_report *report, sitting *work, const char *what)
 {
-    const contender contenders[] = {{"still", look_on, work}, {"dragging", sculpt, work}};
-    double seconds[2];
-    bench_race(contenders, 2, 3, seconds);
-    bench_add(report,
-              (bench_row){what, "ms", (seconds[1] - seconds[0]) * 1e3 / FRAMES, BUDGET_MILLISECONDS, "its budget", 1});
+    double still = INFINITY, dragging = INFINITY;
+    for (int round = 0; round < 3; round++) {
+        still = fmin(still, processor_seconds(look_on, work));
+        dragging = fmin(dragging, processor_seconds(sculpt, work));
+    }
+    bench_add(report, (bench_row){what, "ms", (dragging - still) * 1e3 / FRAMES, BUDGET_MILLISECONDS, "its budget", 1});
 }
 
 void bench_editor(bench_report *report)

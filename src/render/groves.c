@@ -133,7 +133,7 @@ typedef struct listing_job {
     const grove *trees;
     const scene *shown;
     const scene_terrain *land;
-    stand *stands[GROVE_STANDS];
+    stand **stands;
 } listing_job;
 
 static gpu_instance instance_of(const loam_instance *listed, loam_vec3 origin)
@@ -259,7 +259,8 @@ int32_t lm_grove_stands(grove *trees, scene *shown, const scene_terrain *land, c
 {
     const int64_t first_x = floor_to_int(land->viewer.local.x / trees->stand_size) - STANDS_IN_RADIUS;
     const int64_t first_z = floor_to_int(land->viewer.local.z / trees->stand_size) - STANDS_IN_RADIUS;
-    listing_job job = {trees, shown, land, {NULL}};
+    stand *listed[GROVE_STANDS];
+    listing_job job = {trees, shown, land, listed};
     int32_t count = 0, due = 0;
     for (int64_t z = first_z; z <= first_z + 2 * STANDS_IN_RADIUS; z++) {
         for (int64_t x = first_x; x <= first_x + 2 * STANDS_IN_RADIUS; x++) {
@@ -280,7 +281,12 @@ int32_t lm_grove_stands(grove *trees, scene *shown, const scene_terrain *land, c
     const int32_t ready = loam_stream_may_wait(shown->world) ? due : choose_ready(&job, due);
     shown->pending += due - ready;
     shown->arrivals += !loam_stream_may_wait(shown->world) && ready > 0;
-    if (ready > 0 && !lm_parallel_for(shown->jobs, ready, list_stand, &job, error)) {
+    int64_t samples = 0;
+    for (int32_t i = 0; i < ready; i++) {
+        const loam_window cells = cells_under(&land->info, area_to_list(&job, job.stands[i]));
+        samples += (int64_t)cells.width * cells.depth;
+    }
+    if (ready > 0 && !lm_parallel_for(jobs_for(shown, samples), ready, list_stand, &job, error)) {
         return -1;
     }
     static const loam_transform world = {.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}, .z_axis = {0, 0, 1}};

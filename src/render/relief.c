@@ -141,7 +141,7 @@ static bool refresh_map(relief_update *update, int32_t index, loam_window change
         if (!map->has_heights) {
             return false;
         }
-        written = lm_relief_find_openness(map, changed, update->shown->jobs);
+        written = lm_relief_find_openness(map, changed, jobs_for(update->shown, changed.width * changed.depth));
     }
     changed = map->has_shadows ? changed : all_texels(map->grid);
     if (changed.width > 0 || update->wider_has_changed) {

@@ -169,7 +169,8 @@ static bool read_band(void *context, int32_t band, loam_error *error)
 bool lm_relief_read_heights(const scene *shown, relief_grid grid, loam_window part, float *heights, loam_error *error)
 {
     band_job job = {shown, grid, part, heights};
-    return lm_parallel_for(shown->jobs, (part.depth + BAND_ROWS - 1) / BAND_ROWS, read_band, &job, error);
+    return lm_parallel_for(jobs_for(shown, part.width * part.depth), (part.depth + BAND_ROWS - 1) / BAND_ROWS,
+                           read_band, &job, error);
 }
 
 bool lm_relief_is_ready(const scene *shown, relief_grid grid, loam_window part)

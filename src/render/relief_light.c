@@ -1,6 +1,7 @@
 // What a relief map's hills hide of the sky and of the sun.
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "base/simd.h"
 #include "base/window.h"
 #include "render/relief.h"
 
@@ -22,6 +23,17 @@ typedef struct openness_job {
     loam_window part;
 } openness_job;
 
+static inline void raise_horizons(float *horizons, const float *here, const float *there, float scale, int x, int end)
+{
+    for (; x + LANES <= end; x += LANES) {
+        const floats rise = (floats_load(there + x) - floats_load(here + x)) * scale;
+        floats_store(horizons + x, floats_max(floats_load(horizons + x), rise));
+    }
+    for (; x < end; x++) {
+        horizons[x] = MAX(horizons[x], (there[x] - here[x]) * scale);
+    }
+}
+
 // The share of the sky that eight horizons leave, each judged from the ground at three distances.
 static bool find_openness(void *context, int32_t index, loam_error *error)
 {
@@ -32,20 +44,20 @@ static bool find_openness(void *context, int32_t index, loam_error *error)
     const relief_map *map = job->map;
     const int side = map->grid.side, z = (int)job->part.z + index, first = (int)job->part.x, width = job->part.width;
     const float *here = map->heights + z * side + first;
-    float hidden[LARGEST_SIDE], horizons[LARGEST_SIDE];
-    memset(hidden, 0, (size_t)width * sizeof *hidden);
+    float hidden[LARGEST_SIDE + LANES], horizons[LARGEST_SIDE + LANES];
+    memset(hidden, 0, (size_t)(width + LANES) * sizeof *hidden);
     for (int way = 0; way < 8; way++) {
-        memset(horizons, 0, (size_t)width * sizeof *horizons);
+        memset(horizons, 0, (size_t)(width + LANES) * sizeof *horizons);
         for (int i = 0; i < COUNT_OF(distances); i++) {
             const int across = steps[way][0] * distances[i], row = CLAMP(z + steps[way][1] * distances[i], 0, side - 1);
             const float *there = map->heights + row * side + first;
             const float scale = (float)(1 / (distances[i] * map->grid.spacing * (way & 1 ? sqrt(2) : 1)));
-            for (int x = MAX(-across - first, 0); x < MIN(side - across - first, width); x++) {
-                horizons[x] = MAX(horizons[x], (there[x + across] - here[x]) * scale);
-            }
+            raise_horizons(horizons, here, there + across, scale, MAX(-across - first, 0),
+                           MIN(side - across - first, width));
         }
-        for (int x = 0; x < width; x++) {
-            hidden[x] += horizons[x] / sqrtf(1 + horizons[x] * horizons[x]);
+        for (int x = 0; x < width; x += LANES) {
+            const floats rise = floats_load(horizons + x);
+            floats_store(hidden + x, floats_load(hidden + x) + rise / floats_sqrt(1.0f + rise * rise));
         }
     }
     for (int x = 0; x < width; x++) {

@@ -47,6 +47,13 @@ static inline bool scene_has(const scene *shown, loam_pass pass)
     return (shown->frame.passes & (uint32_t)pass) != 0;
 }
 
+/// The threads for work on so many samples or texels. A little is done sooner than other threads would wake.
+static inline const loam_job_hooks *jobs_for(const scene *shown, int64_t samples)
+{
+    static const loam_job_hooks this_thread = {0};
+    return samples > 20000 ? shown->jobs : &this_thread;
+}
+
 /// Settles LOAM_SEA_AUTO.
 loam_sea lm_sea_of(const loam_terrain_info *info, const loam_properties *properties);
 

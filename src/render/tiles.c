@@ -214,7 +214,11 @@ bool lm_tiles_refresh(tile_cache *cache, const gl_api *gl, const scene *shown, c
     for (int32_t first = 0; first < cache->waiting_count; first += TILES_MADE_AT_ONCE) {
         const int32_t count = MIN(cache->waiting_count - first, TILES_MADE_AT_ONCE);
         tile_job job = {cache, shown->world, land, cache->waiting + first};
-        if (!lm_parallel_for(shown->jobs, count, make_tile, &job, error)) {
+        int64_t texels = 0;
+        for (int32_t i = 0; i < count; i++) {
+            texels += cache->tiles[job.slots[i]].stale.width * cache->tiles[job.slots[i]].stale.depth;
+        }
+        if (!lm_parallel_for(jobs_for(shown, 2 * texels), count, make_tile, &job, error)) {
             return false;
         }
         for (int32_t i = 0; i < count; i++) {
