@@ -60,6 +60,11 @@ typedef struct loam_team {
 LOAM_API bool loam_generate_folder(const char *path, const loam_generate_desc *desc, const loam_world_desc *host,
                                    const loam_team *team, loam_error *error);
 
+/// As loam_generate, but it returns at once, and the same ground is made when it is needed, as that of endless land is.
+/// The terrain's range of heights is then the generator's limits, its hash that of its settings and edits, and a save
+/// stores only the edits. Bounded land from the caller's own functions is still made in full.
+LOAM_API loam_terrain loam_generate_on_demand(loam_world *world, const loam_generate_desc *desc, loam_error *error);
+
 typedef enum loam_source {
     LOAM_SOURCE_FOLDER,
     LOAM_SOURCE_STALE_FOLDER, ///< It was made from other settings, and the log has a warning.
@@ -67,7 +72,7 @@ typedef enum loam_source {
 } loam_source;
 
 /// Opens the world at `path`, whose first terrain should have been generated from `desc`. Where there is none it
-/// returns at once with a world that generates its ground on demand, as endless land does. `source` may be NULL.
+/// returns at once with a world that generates its ground on demand. `source` may be NULL.
 LOAM_API loam_world *loam_world_open_generated(const char *path, const loam_generate_desc *desc,
                                                const loam_world_desc *host, loam_source *source, loam_error *error);
 

@@ -133,12 +133,26 @@ terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, l
     return NULL;
 }
 
-loam_terrain loam_generate(loam_world *world, const loam_generate_desc *desc, loam_error *error)
+static loam_terrain finish_generating(terrain *land, loam_error *error)
 {
-    terrain *land = lm_generate_begin(world, desc, error);
     const bool is_made = land && (land->fill || (lm_terrain_pour(land, &land->generated->fill, "generating", error) &&
                                                  lm_generate_end(land, error)));
     return lm_terrain_finish(land, is_made, error);
+}
+
+loam_terrain loam_generate(loam_world *world, const loam_generate_desc *desc, loam_error *error)
+{
+    return finish_generating(lm_generate_begin(world, desc, error), error);
+}
+
+loam_terrain loam_generate_on_demand(loam_world *world, const loam_generate_desc *desc, loam_error *error)
+{
+    terrain *land = lm_generate_begin(world, desc, error);
+    // The caller's functions give bounded land no limits to stand in for ground that has not been made.
+    if (land && !has_own_functions(land->generated)) {
+        lm_generate_on_demand(land);
+    }
+    return finish_generating(land, error);
 }
 
 bool loam_terrain_get_generator(const loam_world *world, loam_terrain handle, loam_generate_desc *desc,

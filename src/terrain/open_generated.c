@@ -36,19 +36,6 @@ static loam_source compare_settings(const loam_world *world, const char *path, c
     return difference ? LOAM_SOURCE_STALE_FOLDER : LOAM_SOURCE_FOLDER;
 }
 
-static bool add_terrain(loam_world *world, const loam_generate_desc *desc, loam_error *error)
-{
-    // The caller's functions give bounded land no limits to stand in for ground that has not been made.
-    if (desc->function.height || desc->after.after) {
-        return loam_generate(world, desc, error).id != 0;
-    }
-    terrain *land = lm_generate_begin(world, desc, error);
-    if (land) {
-        lm_generate_on_demand(land);
-    }
-    return lm_terrain_finish(land, true, error).id != 0;
-}
-
 loam_world *loam_world_open_generated(const char *path, const loam_generate_desc *given, const loam_world_desc *host,
                                       loam_source *source, loam_error *error)
 {
@@ -59,7 +46,8 @@ loam_world *loam_world_open_generated(const char *path, const loam_generate_desc
                             ? loam_world_create(host, error)
                             : NULL;
     const bool done = world && lm_folder_init(&place, &world->desc, NULL, path, error) &&
-                      lm_folder_exists(&place, &exists, error) && (exists || add_terrain(world, &desc, error));
+                      lm_folder_exists(&place, &exists, error) &&
+                      (exists || loam_generate_on_demand(world, &desc, error).id != 0);
     if (!done || exists) {
         loam_world_destroy(world);
         world = done ? loam_world_open(path, host, error) : NULL;
