@@ -143,7 +143,7 @@ static int edit(session *run, const cli_arguments *arguments)
     if (!ed) {
         return cli_fail(&error);
     }
-    ui_start(&(ui_host){EDITOR_FONT, window_paste, window_copy, run->flags.layout[0] ? note_widget : NULL, run});
+    ui_start(&(ui_host){EDITOR_FONT, window_paste, window_copy, run->flags.layout[0] ? note_widget : NULL, run, false});
     screen_init(&run->screen, ed, SDL_GL_GetProcAddress, run->flags.quality);
     window_read(&run->window, ed, 0);
     update(run);

@@ -1,6 +1,7 @@
 // Adding terrains, from the generator or from a file.
 #include "editor.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,13 +24,26 @@ static void finish_adding(editor *ed, bool succeeded)
     }
 }
 
+static void limit_samples(editor *ed, loam_generate_desc *desc)
+{
+    const double cell = exp2(ceil(log2(fmax(desc->size.x, desc->size.z) / (ed->most_samples - 1))));
+    if (ed->most_samples > 0 && cell > 1 && isnan(desc->cell) && desc->samples.x == 0 && !desc->endless) {
+        desc->cell = cell;
+        editor_say(ed, LOAM_LOG_NOTE,
+                   line_of("Cells are %g m, to suit this device. Set Cell for finer ground.", cell).text);
+    }
+}
+
 static bool run_generate(void *context, loam_error *error)
 {
     editor *ed = context;
     const loam_properties properties = named(ed->world, "terrain", strlen("terrain"));
     loam_generate_desc desc = *(const loam_generate_desc *)ed->generator.values;
     desc.properties = &properties;
-    ed->made = loam_generate(ed->world, &desc, error);
+    limit_samples(ed, &desc);
+    ed->made = (ed->never_waits ? loam_generate_on_demand : loam_generate)(ed->world, &desc, error);
+    // This also loads the new terrain's coarsest level.
+    loam_stream_set_waiting(ed->world, !ed->never_waits);
     return ed->made.id != 0;
 }
 

@@ -185,7 +185,14 @@ static void catch_up(editor *ed)
 
 static void collect_task(editor *ed, bool wait)
 {
-    if (!job_collect(&ed->job, wait)) {
+    job_collect(&ed->job, wait);
+    if (!ed->task || ed->job.run) {
+        return;
+    }
+    if (!ed->job.succeeded && ed->job.error.code == LOAM_ERROR_PENDING && !ed->job.is_cancelled && !wait) {
+        if (ed->task_arrivals != ed->arrivals) {
+            editor_start(ed, ed->task);
+        }
         return;
     }
     const task *ended = ed->task;
@@ -230,6 +237,7 @@ void editor_start(editor *ed, const task *work)
 {
     ed->task = work;
     ed->task_start = editor_checkpoint(ed);
+    ed->task_arrivals = ed->arrivals;
     job_start(&ed->job, work->run, ed);
 }
 
@@ -245,6 +253,12 @@ void editor_wait(editor *ed)
         collect_task(ed, true);
     }
     catch_up(ed);
+}
+
+bool editor_stream(editor *ed, double seconds)
+{
+    loam_stream_update(ed->world, &(loam_stream_viewer){ed->viewer.eye, 128, INFINITY}, 1, seconds, NULL);
+    return ed->never_waits && loam_stream_get_stats(ed->world).waiting_chunks > 0;
 }
 
 bool editor_update(editor *ed, steering keys, double seconds)
@@ -264,8 +278,8 @@ bool editor_update(editor *ed, steering keys, double seconds)
     if (ed->bench.is_pointing && (keys.forward != 0 || keys.right != 0 || keys.up != 0)) {
         pointer_move(ed, ed->bench.pointer);
     }
-    loam_stream_update(ed->world, &(loam_stream_viewer){ed->viewer.eye, 128, INFINITY}, 1, 0.002, NULL);
-    return preview_update(ed) || is_moving || editor_is_busy(ed);
+    const bool is_loading = editor_stream(ed, 0.002);
+    return preview_update(ed) || is_moving || is_loading || editor_is_busy(ed);
 }
 
 static bool run_undo(void *context, loam_error *error)
@@ -354,7 +368,7 @@ void editor_show(editor *ed, page wanted)
 void editor_remove_selected(editor *ed)
 {
     if (ed->selected.id && editor_take_turn(ed)) {
-        const line note = line_of("Removed %s. Ctrl+Z brings it back.", editor_label(ed, ed->selected).text);
+        const line note = line_of("Removed %s. Undo brings it back.", editor_label(ed, ed->selected).text);
         loam_error error;
         const bool done = loam_terrain_free(ed->world, ed->selected, &error);
         editor_say(ed, done ? LOAM_LOG_NOTE : LOAM_LOG_ERROR, done ? note.text : error.message);

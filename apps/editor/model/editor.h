@@ -149,6 +149,11 @@ typedef struct recovery {
 
 struct editor {
     loam_world_desc host;
+    /// For a host that cannot wait, set before the first world: land is generated on demand and shown coarse until it
+    /// is there, and a task that meets a pending file starts again when the host has counted another arrival.
+    bool never_waits;
+    uint32_t arrivals;
+    int32_t most_samples; ///< Along a side of generated land whose cell is not given. 0 for no limit.
     loam_world *world;
     uint32_t worlds_opened;
     /// Called before a world is destroyed, for whatever draws it.
@@ -174,6 +179,7 @@ struct editor {
     job job;
     const task *task; ///< NULL while there is none.
     checkpoint task_start;
+    uint32_t task_arrivals;
     line task_path;
     loam_terrain made;
     loam_world *opened;
@@ -201,6 +207,10 @@ void editor_destroy(editor *ed);
 
 /// Returns whether anything is under way, so that another frame should follow soon.
 bool editor_update(editor *ed, steering keys, double seconds);
+
+/// Loads the ground round the viewer for that long, where no thread does. editor_update gives it a moment itself.
+/// Returns whether more is wanted.
+bool editor_stream(editor *ed, double seconds);
 
 line line_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void editor_say(editor *ed, loam_log_level level, const char *words);

@@ -60,6 +60,7 @@ static bool run_open(void *context, loam_error *error)
     editor *ed = context;
     const char *path = ed->task_path.text;
     ed->opened = path[0] ? loam_world_open(path, &ed->host, error) : loam_world_create(&ed->host, error);
+    loam_stream_set_waiting(ed->opened, !ed->never_waits);
     return ed->opened != NULL;
 }
 

@@ -22,17 +22,14 @@ void job_start(job *work, job_function *run, void *context)
     work->run = run;
     work->context = context;
     work->has_ended = work->is_cancelled = false;
-    work->has_lingered = false;
+    work->has_lingered = work->is_due = false;
     work->done = -1;
     work->has_thread = pthread_create(&work->thread, NULL, work_on, work) == 0;
-    if (!work->has_thread) {
-        work_on(work);
-    }
 }
 
 void job_linger(job *work)
 {
-    for (int32_t i = 0; i < LINGER_MILLISECONDS && !work->has_lingered && !work->has_ended; i++) {
+    for (int32_t i = 0; i < LINGER_MILLISECONDS && work->has_thread && !work->has_lingered && !work->has_ended; i++) {
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
     work->has_lingered = true;
@@ -40,6 +37,10 @@ void job_linger(job *work)
 
 bool job_collect(job *work, bool wait)
 {
+    if (work->run && !work->has_thread && (wait || work->is_due)) {
+        work_on(work);
+    }
+    work->is_due = true;
     if (!work->run || !(wait || work->has_ended)) {
         return false;
     }

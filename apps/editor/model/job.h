@@ -12,14 +12,15 @@ typedef struct job {
     job_function *run; ///< NULL while there is no job.
     void *context;
     pthread_t thread;
-    bool has_thread, has_lingered;
+    bool has_thread, has_lingered, is_due;
     atomic_bool has_ended, is_cancelled;
     _Atomic double done; ///< From 0 to 1, or negative where the call does not say.
     bool succeeded;
     loam_error error;
 } job;
 
-/// Where no thread can be had, the work is done before it returns.
+/// Where no thread can be had, job_collect does the work: when it is told to wait, or else the second time that it is
+/// called, so that a frame can first show what is coming.
 void job_start(job *work, job_function *run, void *context);
 
 /// Waits a few milliseconds, once for each job, so that a quick one ends within the frame that began it.

@@ -34,7 +34,7 @@ static void drag_brush(editor *ed)
     }
     loam_error error;
     bench->drag.anchor = bench->aim;
-    if (!loam_stroke_move(bench->drag.stroke, bench->aim, &error)) {
+    if (!loam_stroke_move(bench->drag.stroke, bench->aim, &error) && error.code != LOAM_ERROR_PENDING) {
         editor_say(ed, LOAM_LOG_ERROR, error.message);
         pointer_release(ed);
     }
@@ -50,7 +50,7 @@ void pointer_move(editor *ed, spot place)
         return;
     }
     const loam_hit hit = loam_cast_ray(ed->world, ed->selected, viewer_ray(&ed->viewer, place));
-    if (hit.status != LOAM_EXACT) {
+    if (!is_ground(hit.status)) {
         return;
     }
     const loam_terrain_info info = editor_selected_info(ed);
@@ -171,7 +171,7 @@ bool pointer_cancel(editor *ed)
 void pointer_pick(editor *ed)
 {
     const loam_hit hit = loam_cast_ray(ed->world, LOAM_WHOLE_WORLD, viewer_ray(&ed->viewer, ed->bench.pointer));
-    if (hit.status == LOAM_EXACT && hit.terrain.id != ed->selected.id && ed->page == PAGE_TERRAIN) {
+    if (is_ground(hit.status) && hit.terrain.id != ed->selected.id && ed->page == PAGE_TERRAIN) {
         editor_select(ed, hit.terrain);
     }
 }

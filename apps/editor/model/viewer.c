@@ -115,11 +115,11 @@ static bool find_landing(const loam_world *world, loam_vec3 near, double reach, 
     for (int32_t i = 0; i < LANDING_TRIES; i++) {
         const loam_vec3 place = moved(near, direction_of(137.508 * i, 0), reach * pow((double)i / LANDING_TRIES, 2));
         const loam_ground ground = loam_ground_at(world, LOAM_WHOLE_WORLD, place.x, place.z);
-        if (ground.status == LOAM_EXACT && is_dry_footing(world, &ground)) {
+        if (is_ground(ground.status) && is_dry_footing(world, &ground)) {
             *landing = ground.point;
             return true;
         }
-        if (ground.status == LOAM_EXACT && (!has_ground || ground.point.y > landing->y)) {
+        if (is_ground(ground.status) && (!has_ground || ground.point.y > landing->y)) {
             *landing = ground.point;
             has_ground = true;
         }
@@ -134,7 +134,8 @@ static bool start_walking(viewer *view, const loam_world *world, loam_terrain te
         return false;
     }
     loam_vec3 near = view->gait == GAIT_ORBIT ? moved(view->eye, ahead(view), view->distance) : view->eye;
-    if (info.domain == LOAM_DOMAIN_BOUNDED && loam_ground_at(world, LOAM_WHOLE_WORLD, near.x, near.z).status) {
+    if (info.domain == LOAM_DOMAIN_BOUNDED &&
+        !is_ground(loam_ground_at(world, LOAM_WHOLE_WORLD, near.x, near.z).status)) {
         near = moved(info.bounds.min, moved(info.bounds.max, info.bounds.min, -1), 0.5);
     }
     const double reach = info.domain == LOAM_DOMAIN_ENDLESS ? 4000 : fmax(info.size.x, info.size.z);
@@ -162,7 +163,7 @@ bool viewer_set_gait(viewer *view, const loam_world *world, loam_terrain terrain
         view->eye = moved(view->walker.position, ahead(view), -view->distance);
     } else if (wanted == GAIT_ORBIT) {
         const loam_hit hit = look_ahead(view, world);
-        view->distance = hit.status == LOAM_EXACT ? hit.distance : view->distance;
+        view->distance = is_ground(hit.status) ? hit.distance : view->distance;
     }
     view->gait = wanted;
     return true;
@@ -192,7 +193,7 @@ void viewer_zoom(viewer *view, const loam_world *world, double notches)
 {
     if (view->gait != GAIT_WALK) {
         const loam_hit hit = look_ahead(view, world);
-        const double before = hit.status == LOAM_EXACT ? hit.distance : view->distance;
+        const double before = is_ground(hit.status) ? hit.distance : view->distance;
         view->distance = clamp(before * pow(0.85, notches), 2, 1e6);
         view->eye = moved(view->eye, ahead(view), before - view->distance);
     }
@@ -212,12 +213,14 @@ static bool walk(viewer *view, const loam_world *world, steering keys, double se
     if (view->is_landing && !loam_ground_is_ready(world, LOAM_WHOLE_WORLD, feet.x, feet.z)) {
         return true;
     }
-    view->is_landing = false;
     const loam_ground ground = loam_ground_at(world, LOAM_WHOLE_WORLD, feet.x, feet.z);
     if (ground.status != LOAM_EXACT) {
-        view->gait = GAIT_FLY;
+        view->gait = ground.status == LOAM_COARSE ? GAIT_WALK : GAIT_FLY;
         return true;
     }
+    // The place may have been chosen on a coarse level.
+    next.position.y = view->is_landing && !loam_stream_may_wait(world) ? ground.point.y : feet.y;
+    view->is_landing = false;
     const loam_vec3 wish = level_wish(view, keys);
     const double speed = WALKING_SPEED * (keys.is_fast ? HASTE : 1) * clamp(1 - 1.5 * ground.slope, 0.4, 1);
     next.climb = keys.up > 0 && next.on_ground ? JUMP_SPEED : next.climb;

@@ -151,6 +151,9 @@ static void follow_pointer(screen *view)
 steering controls_update(screen *view)
 {
     const ui_input *input = &view->input;
+    if (input->gesture.is_active) {
+        return touch_update(view);
+    }
     follow_pointer(view);
     if (input->control && view->ed->question == QUESTION_NONE) {
         run_command(view, input->pressed_key);

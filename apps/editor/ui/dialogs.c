@@ -1,6 +1,7 @@
 // The editor's questions, and the file chooser.
 #include "screen.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,16 +13,16 @@ static int show_answers(const screen *view, const char *const labels[3], bool ca
 {
     int given = view->input.pressed_key == UI_KEY_ESCAPE ? ANSWER_CANCEL : -1;
     ui_gap();
-    float x = ui_indent() + ui_room() + 8 - (BUTTON_WIDTH + 8) * (labels[ANSWER_NO] ? 3 : 2);
+    const float width = fminf(BUTTON_WIDTH, (ui_room() - 16) / 3);
+    float x = ui_indent() + ui_room() + 8 - (width + 8) * (labels[ANSWER_NO] ? 3 : 2);
     ui_label(UI_PLAIN, "");
     for (int i = ANSWER_CANCEL; i >= ANSWER_YES; i--) {
         if (labels[i]) {
             ui_beside(x);
-            x += BUTTON_WIDTH + 8;
+            x += width + 8;
             const bool agrees = i == ANSWER_YES;
             const line label = line_of("%s##answer", labels[i]);
-            given =
-                ui_button(label.text, agrees ? UI_ACCENT : UI_PLAIN, BUTTON_WIDTH, can_agree || !agrees) ? i : given;
+            given = ui_button(label.text, agrees ? UI_ACCENT : UI_PLAIN, width, can_agree || !agrees) ? i : given;
         }
     }
     return given;
@@ -131,14 +132,17 @@ static void choose_file(screen *view, const char *title, const char *action)
     }
     ui_begin_dialog(title, 520);
     ui_heading(title);
-    ui_paragraph(UI_QUIET, chooser->folder.text);
-    ui_rule();
-    show_files(chooser, view->input.size.y * 0.36f);
+    if (!view->is_in_browser) {
+        ui_paragraph(UI_QUIET, chooser->folder.text);
+        ui_rule();
+        show_files(chooser, view->input.size.y * 0.36f);
+    }
     if (chooser->wants_focus) {
         chooser->wants_focus = !ui_has_keyboard();
         ui_focus_next();
     }
-    const ui_typing typing = ui_input_text("##path", "A name, or a path", chooser->name.text, PATH_SIZE, false);
+    const ui_typing typing = ui_input_text("##path", view->is_in_browser ? "A name" : "A name, or a path",
+                                           chooser->name.text, PATH_SIZE, false);
     const bool has_name = chooser->name.text[0];
     const int given = show_answers(view, (const char *[]){action, NULL, "Cancel"}, has_name);
     ui_end_dialog();
@@ -163,12 +167,15 @@ void dialogs_show(screen *view)
                                               {"Choose a heightmap", "Choose"}};
     const editor *ed = view->ed;
     const question asked = ed->question;
-    if (asked >= QUESTION_OPEN) {
+    if (view->is_in_browser ? asked == QUESTION_EXPORT : asked >= QUESTION_OPEN) {
         choose_file(view, choosers[asked - QUESTION_OPEN][0], choosers[asked - QUESTION_OPEN][1]);
         return;
     }
     view->chooser.asked = QUESTION_NONE;
-    if (asked == QUESTION_UNSAVED) {
+    if (asked == QUESTION_UNSAVED && view->is_in_browser) {
+        ask(view, "Download your changes?", line_of("They will no longer be kept in this browser."),
+            (const char *[]){"Download", "Discard", "Cancel"});
+    } else if (asked == QUESTION_UNSAVED) {
         const char *name = ed->path.text[0] ? path_name(ed->path.text) : "This world";
         ask(view, "Save your changes?", line_of("%s has changes that are not saved.", name),
             (const char *[]){"Save", "Don't save", "Cancel"});

@@ -5,16 +5,16 @@
 static void show_file_menu(screen *view, bool is_free)
 {
     editor *ed = view->ed;
-    if (ui_menu_item("New", "Ctrl+N", false, is_free)) {
+    if (ui_menu_item("New", view->is_in_browser ? NULL : "Ctrl+N", false, is_free)) {
         editor_leave(ed, DEPARTURE_NEW, NULL);
     }
     if (ui_menu_item("Open…", "Ctrl+O", false, is_free)) {
         editor_leave(ed, DEPARTURE_OPEN, NULL);
     }
-    if (ui_menu_item("Save", "Ctrl+S", false, is_free)) {
+    if (ui_menu_item(view->is_in_browser ? "Download" : "Save", "Ctrl+S", false, is_free)) {
         editor_save(ed);
     }
-    if (ui_menu_item("Save as…", "Ctrl+Shift+S", false, is_free)) {
+    if (!view->is_in_browser && ui_menu_item("Save as…", "Ctrl+Shift+S", false, is_free)) {
         editor_ask(ed, QUESTION_SAVE_AS);
     }
     ui_rule();
@@ -24,7 +24,8 @@ static void show_file_menu(screen *view, bool is_free)
     }
     view->wants_screenshot |= ui_menu_item("Screenshot", "F12", false, true);
     ui_rule();
-    if (ui_menu_item("Quit", "Ctrl+Q", false, is_free)) {
+    if (view->is_in_browser ? ui_menu_item("Start again", NULL, false, is_free)
+                            : ui_menu_item("Quit", "Ctrl+Q", false, is_free)) {
         editor_leave(ed, DEPARTURE_QUIT, NULL);
     }
 }
@@ -66,15 +67,16 @@ static void show_view_menu(screen *view)
     }
     view->hides_panel ^= ui_menu_item("Panel", "H", !view->hides_panel, true);
     view->shows_figures ^= ui_menu_item("Frame time and counts", "F3", view->shows_figures, true);
-    view->shows_keys ^= ui_menu_item("Keys", "F1", view->shows_keys, true);
+    view->shows_keys ^= !ui_is_touched() && ui_menu_item("Keys", "F1", view->shows_keys, true);
 }
 
 static void show_gaits(screen *view)
 {
     static const char *const names[] = {"Walk", "Fly", "Orbit"};
+    const float width = screen_is_narrow(view) ? 52 : 62;
     for (int32_t i = 0; i < COUNT_OF(names); i++) {
-        ui_beside(view->input.size.x - 70 * (float)(COUNT_OF(names) - i) - 10);
-        if (ui_tab(names[i], view->ed->viewer.gait == (gait)i, 62)) {
+        ui_beside(view->input.size.x - (width + 8) * (float)(COUNT_OF(names) - i) - 10);
+        if (ui_tab(names[i], view->ed->viewer.gait == (gait)i, width)) {
             editor_set_gait(view->ed, (gait)i);
         }
     }
@@ -96,9 +98,11 @@ float menus_show(screen *view)
         show_view_menu(view);
         ui_end_menu();
     }
-    const line title = editor_title(view->ed);
-    ui_beside((view->input.size.x - ui_text_width(title.text)) / 2);
-    ui_text(editor_is_unsaved(view->ed) ? UI_PLAIN : UI_QUIET, title.text);
+    if (!screen_is_narrow(view)) {
+        const line title = editor_title(view->ed);
+        ui_beside((view->input.size.x - ui_text_width(title.text)) / 2);
+        ui_text(editor_is_unsaved(view->ed) ? UI_PLAIN : UI_QUIET, title.text);
+    }
     show_gaits(view);
     ui_end_menu_bar();
     return height;

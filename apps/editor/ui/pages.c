@@ -6,9 +6,10 @@
 
 static void begin_page(editor *ed, const char *title)
 {
+    const float right = ui_indent() + ui_room();
     ui_heading(title);
     if (ed->selected.id) {
-        ui_beside(PANEL_WIDTH - 14 - 56);
+        ui_beside(right - 56);
         if (ui_tab("Back", false, 56)) {
             editor_select(ed, ed->selected);
         }
@@ -18,7 +19,7 @@ static void begin_page(editor *ed, const char *title)
 // The fields scroll, so that the button and the reason for which it is grey stay in sight.
 static void begin_fields(const char *id, const char *problem)
 {
-    ui_begin_scroll(id, -34 - (problem && problem[0] ? ui_paragraph_height(problem) + 6 : 0));
+    ui_begin_scroll(id, -ui_button_height() - 2 - (problem && problem[0] ? ui_paragraph_height(problem) + 6 : 0));
 }
 
 static bool end_fields(const char *problem, const char *action, bool is_enabled)
@@ -140,7 +141,7 @@ static void show_preview(screen *view)
         view->preview_version = map->version;
         view->preview_texture = ui_set_texture(view->preview_texture, map->pixels, PREVIEW_SIDE, PREVIEW_SIDE);
     }
-    ui_image(view->preview_texture, fminf(fmaxf(view->size.y - 500, 96), 220));
+    ui_image(view->preview_texture, fminf(fmaxf(view->panel_size.y - 500, 96), 220));
 }
 
 static void show_generator(screen *view)
@@ -151,8 +152,13 @@ static void show_generator(screen *view)
     editor *ed = view->ed;
     const line problem = line_of("%s", creation_problem(ed) ? creation_problem(ed) : "");
     begin_page(ed, "Generate a terrain");
-    show_preview(view);
+    if (!screen_is_cramped(view)) {
+        show_preview(view);
+    }
     begin_fields("generate", problem.text);
+    if (screen_is_cramped(view)) {
+        show_preview(view);
+    }
     if (ui_button("Another seed", UI_PLAIN, -1, true)) {
         form_print(&ed->generator, "seed", "%u", ((const loam_generate_desc *)ed->generator.values)->seed + 1);
     }
@@ -165,14 +171,16 @@ static void show_generator(screen *view)
     }
 }
 
-static void show_importer(editor *ed)
+static void show_importer(const screen *view)
 {
+    editor *ed = view->ed;
     const char *path = ed->import_path.text;
     const line problem = line_of("%s", form_problem(&ed->importer) ? form_problem(&ed->importer) : "");
     begin_page(ed, "Import a heightmap");
     begin_fields("import", problem.text);
-    ui_paragraph(UI_QUIET,
-                 "PNG, TIFF, EXR, raw, .hgt, .asc or a terrain document. You can also drop one on the window.");
+    ui_paragraph(UI_QUIET, line_of("PNG, %sraw, .hgt, .asc or a terrain document. You can also drop one on the window.",
+                                   view->is_in_browser ? "" : "TIFF, EXR, ")
+                               .text);
     if (ui_button(line_of("%s##file", path[0] ? path_name(path) : "Choose a file…").text, UI_PLAIN, -1, true)) {
         editor_ask(ed, QUESTION_IMPORT);
     }
@@ -182,13 +190,16 @@ static void show_importer(editor *ed)
     }
 }
 
-static void show_exporter(editor *ed)
+static void show_exporter(const screen *view)
 {
+    editor *ed = view->ed;
     const line problem = line_of("%s", form_problem(&ed->exporter) ? form_problem(&ed->exporter) : "");
     begin_page(ed, "Export");
     begin_fields("export", problem.text);
-    ui_paragraph(UI_QUIET, "The file's ending picks its form: .png, .r16, .r32, .exr or .tif for a map, .glb or .obj "
-                           "for a mesh, .json for a terrain document.");
+    ui_paragraph(UI_QUIET, line_of("The file's ending picks its form: .png, %s.r16 or .r32 for a map, .glb or .obj "
+                                   "for a mesh, .json for a terrain document.",
+                                   view->is_in_browser ? "" : ".exr, .tif, ")
+                               .text);
     form_view_rest(&ed->exporter, "", NULL);
     if (end_fields(problem.text, "Export to…", !problem.text[0])) {
         editor_ask(ed, QUESTION_EXPORT);
@@ -205,10 +216,10 @@ void pages_show(screen *view)
         show_properties(view->ed);
         break;
     case PAGE_IMPORT:
-        show_importer(view->ed);
+        show_importer(view);
         break;
     case PAGE_EXPORT:
-        show_exporter(view->ed);
+        show_exporter(view);
         break;
     default:
         show_generator(view);

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define ROW_HEIGHT 22.0f
 #define MOST_ROWS 4.5f
 
 static void show_terrain_rows(editor *ed)
@@ -13,7 +12,7 @@ static void show_terrain_rows(editor *ed)
     loam_terrain *terrains = calloc((size_t)count + 1, sizeof *terrains);
     if (terrains && count > 0) {
         loam_world_terrains(ed->world, terrains, count);
-        ui_begin_scroll("terrains", fminf((float)count, MOST_ROWS) * ROW_HEIGHT - 4);
+        ui_begin_scroll("terrains", fminf((float)count, MOST_ROWS) * ui_row_height() - 4);
         for (int32_t i = 0; i < count; i++) {
             const line label = line_of("%s##%u", editor_label(ed, terrains[i]).text, terrains[i].id);
             if (ui_row(label.text, NULL, terrains[i].id == ed->selected.id)) {
@@ -25,12 +24,13 @@ static void show_terrain_rows(editor *ed)
     free(terrains);
 }
 
-static void show_terrains(editor *ed)
+static void show_terrains(screen *view)
 {
+    editor *ed = view->ed;
     ui_label(UI_PLAIN, "");
     ui_beside(8);
-    const bool is_open = ui_begin_node("Terrains", true);
-    ui_beside(PANEL_WIDTH - 14 - 172);
+    const bool is_open = ui_begin_node("Terrains", !screen_is_cramped(view));
+    ui_beside(view->panel_size.x - 14 - 172);
     if (ui_tab("Generate…", ed->page == PAGE_GENERATE, 90)) {
         editor_show(ed, PAGE_GENERATE);
     }
@@ -89,7 +89,9 @@ static void show_tools(screen *view)
         view->wants_search = false;
         ui_focus_next();
     }
-    const ui_typing typing = ui_input_text("##search", "Search tools (T)", ed->search, sizeof ed->search, false);
+    const ui_typing typing = ui_is_touched()
+                                 ? UI_UNTOUCHED
+                                 : ui_input_text("##search", "Search tools (T)", ed->search, sizeof ed->search, false);
     const loam_tool *tools[MOST_TOOLS];
     const int32_t count = bench_list_tools(ed, tools);
     ui_begin_scroll("tools", 0);
@@ -110,8 +112,10 @@ static void show_tools(screen *view)
 static void show_terrain(screen *view)
 {
     editor *ed = view->ed;
-    ui_heading(editor_label(ed, ed->selected).text);
-    show_summary(ed);
+    if (!screen_is_cramped(view)) {
+        ui_heading(editor_label(ed, ed->selected).text);
+        show_summary(ed);
+    }
     const float half = (ui_room() - 8) / 2;
     if (ui_button("Properties", UI_PLAIN, half, true)) {
         editor_show(ed, PAGE_PROPERTIES);
@@ -126,11 +130,12 @@ static void show_terrain(screen *view)
 
 void panel_show(screen *view)
 {
-    ui_begin_box("panel", UI_PANEL, (ui_point){0, view->corner.y}, (ui_point){0, 0},
-                 (ui_point){PANEL_WIDTH, view->size.y});
+    ui_begin_box("panel", UI_PANEL, view->panel_corner, (ui_point){0, 0}, view->panel_size);
     ui_begin_disabled(editor_is_busy(view->ed), view->busy_seconds > 0.2);
-    show_terrains(view->ed);
-    ui_rule();
+    if (!screen_is_cramped(view) || view->ed->page == PAGE_TERRAIN || !view->ed->selected.id) {
+        show_terrains(view);
+        ui_rule();
+    }
     if (view->ed->page == PAGE_TERRAIN) {
         show_terrain(view);
     } else {

@@ -23,6 +23,14 @@ void scene_init(scene *picture, loam_gl_loader *load, quality wanted)
     const bool is_software = strstr(device, "llvmpipe") || strstr(device, "softpipe") || strstr(device, "SwiftShader");
     *picture =
         (scene){.load = load, .is_low = wanted == QUALITY_AUTO ? is_software : wanted == QUALITY_LOW, .hour = NAN};
+    scene_restore(picture);
+}
+
+void scene_restore(scene *picture)
+{
+    scene_close(picture);
+    picture->size = (loam_extent){0};
+    picture->drawn = (scene_key){0};
     glGenFramebuffers(COUNT_OF(picture->framebuffers), picture->framebuffers);
     glGenRenderbuffers(COUNT_OF(picture->renderbuffers), picture->renderbuffers);
 }
@@ -113,7 +121,8 @@ static void redraw(scene *picture, editor *ed, loam_extent size)
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     loam_error error;
     // A task may take a terrain away in the middle of a frame. The next one is then right again.
-    if (!picture->has_failed && !render(picture, ed, &error) && error.code != LOAM_ERROR_TERRAIN) {
+    if (!picture->has_failed && !render(picture, ed, &error) && error.code != LOAM_ERROR_TERRAIN &&
+        error.code != LOAM_ERROR_PENDING) {
         editor_say(ed, LOAM_LOG_ERROR, error.message);
     }
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, picture->framebuffers[RESOLVED]);
@@ -142,22 +151,27 @@ bool scene_draw(scene *picture, editor *ed, loam_extent size)
                            .world = (int32_t)ed->worlds_opened};
     const bool has_changed = memcmp((const char *)&key, (const char *)&picture->drawn, sizeof key) != 0;
     picture->drawn = key;
-    if (picture->is_low && has_changed) {
+    // Ground that streams in is shown now and then, which leaves most of the time for loading it.
+    const uint64_t supply = ed->never_waits ? loam_world_get_stats(ed->world).resident_bytes + ed->arrivals : 0;
+    const bool is_supplied =
+        supply != picture->drawn_supply && seconds_now() - picture->drawn_at > 2 * picture->draw_seconds;
+    if (picture->is_low && (has_changed || is_supplied)) {
+        picture->drawn_supply = supply;
         redraw(picture, ed, (loam_extent){(size.x + 1) / 2, (size.z + 1) / 2});
     } else if (!picture->is_low || (picture->drawn_size.x != size.x && ed->bench.drag.kind != DRAG_BRUSH &&
                                     seconds_now() - picture->drawn_at > STILLNESS)) {
         redraw(picture, ed, size);
     }
-    return !picture->is_low || picture->drawn_size.x != size.x;
+    return !picture->is_low || picture->drawn_size.x != size.x || supply != picture->drawn_supply;
 }
 
-void scene_show(const scene *picture, int32_t left)
+void scene_show(const scene *picture, loam_extent corner)
 {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, picture->framebuffers[RESOLVED]);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glClear(GL_COLOR_BUFFER_BIT);
-    glBlitFramebuffer(0, 0, picture->drawn_size.x, picture->drawn_size.z, left, 0, left + picture->size.x,
-                      picture->size.z, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    glBlitFramebuffer(0, 0, picture->drawn_size.x, picture->drawn_size.z, corner.x, corner.z,
+                      corner.x + picture->size.x, corner.z + picture->size.z, GL_COLOR_BUFFER_BIT, GL_LINEAR);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
@@ -195,7 +209,7 @@ void scene_save(scene *picture, editor *ed)
                        .height = (png_uint_32)size.z,
                        .format = PNG_FORMAT_RGB};
     if (png_image_write_to_file(&image, path.text, 0, pixels, -3 * size.x, NULL)) {
-        editor_say(ed, LOAM_LOG_NOTE, line_of("Saved %s", path.text).text);
+        editor_say(ed, LOAM_LOG_NOTE, line_of("Saved %s", path_name(path.text)).text);
     } else {
         editor_say(ed, LOAM_LOG_ERROR, line_of("Cannot write %s: %s", path.text, image.message).text);
     }

@@ -28,6 +28,7 @@ typedef struct scene {
     uint32_t framebuffers[2], renderbuffers[3];
     loam_extent size; ///< Of those.
     scene_key drawn;
+    uint64_t drawn_supply; ///< Stands for the ground that had been loaded, in a world that never waits.
     loam_extent drawn_size;
     double drawn_at, draw_seconds;
 } scene;
@@ -35,14 +36,17 @@ typedef struct scene {
 void scene_init(scene *picture, loam_gl_loader *load, quality wanted);
 void scene_free(scene *picture);
 
+/// After the GL context has been lost and given back.
+void scene_restore(scene *picture);
+
 /// Lets go of the world. It suits editor.on_close, with the scene as its context.
 void scene_close(void *context);
 
 /// Brings the picture up to date. Returns whether it wants another frame soon.
 bool scene_draw(scene *picture, editor *ed, loam_extent size);
 
-/// Copies it to the window, with its lower left corner `left` pixels along the bottom.
-void scene_show(const scene *picture, int32_t left);
+/// Copies it to the window, with its lower left corner so many pixels right of and above the window's.
+void scene_show(const scene *picture, loam_extent corner);
 
 /// Writes it to a new PNG beside the world, and tells the user.
 void scene_save(scene *picture, editor *ed);

@@ -6,6 +6,9 @@
 /// Seconds that a task must take before it is worth a progress bar.
 #define NOTICEABLE 0.2
 #define MARGIN 12.0f
+#define PANEL_WIDTH 330.0f
+/// Of a narrow window's height, where the panel lies under the landscape.
+#define PANEL_SHARE 0.42f
 
 void screen_init(screen *view, editor *ed, loam_gl_loader *load, quality wanted)
 {
@@ -19,6 +22,36 @@ void screen_free(screen *view)
 {
     scene_free(&view->scene);
     free(view->chooser.files);
+}
+
+void screen_restore(screen *view)
+{
+    ui_restore();
+    scene_restore(&view->scene);
+    view->preview_texture = view->preview_version = 0;
+}
+
+bool screen_is_narrow(const screen *view)
+{
+    return view->input.size.x < 600;
+}
+
+bool screen_is_cramped(const screen *view)
+{
+    return view->panel_size.y < 15 * ui_button_height();
+}
+
+static void lay_out(screen *view, float top)
+{
+    const ui_point room = {view->input.size.x, view->input.size.y - top};
+    const bool is_below = screen_is_narrow(view);
+    view->panel_size = is_below ? (ui_point){room.x, fminf(roundf(fmaxf(room.y * PANEL_SHARE, 280)), room.y - 40)}
+                                : (ui_point){PANEL_WIDTH, room.y};
+    view->panel_corner = (ui_point){0, view->input.size.y - view->panel_size.y};
+    view->corner = (ui_point){view->hides_panel || is_below ? 0 : PANEL_WIDTH, top};
+    const float below = !view->hides_panel && is_below ? view->panel_size.y : 0;
+    view->size = (ui_point){fmaxf(1, room.x - view->corner.x), fmaxf(1, room.y - below)};
+    view->ed->viewer.aspect = view->size.x / view->size.y;
 }
 
 static ui_point in_window(const screen *view, spot place)
@@ -102,9 +135,7 @@ bool screen_update(screen *view, const ui_input *input, float pixels_per_point)
     view->frame_seconds += (input->seconds - view->frame_seconds) / 8;
     const bool was_typing = ui_has_keyboard() || ui_has_popup();
     ui_begin_frame(input, pixels_per_point);
-    view->corner = (ui_point){view->hides_panel ? 0 : PANEL_WIDTH, menus_show(view)};
-    view->size = (ui_point){fmaxf(1, input->size.x - view->corner.x), fmaxf(1, input->size.y - view->corner.y)};
-    ed->viewer.aspect = view->size.x / view->size.y;
+    lay_out(view, menus_show(view));
     if (!view->hides_panel) {
         panel_show(view);
     }
@@ -115,7 +146,11 @@ bool screen_update(screen *view, const ui_input *input, float pixels_per_point)
     const bool is_active = editor_update(ed, controls_update(view), input->seconds);
 
     outline_draw(ed, &(outline_pen){draw_line, draw_handle, view});
-    controls_show_hints(view);
+    if (ui_is_touched()) {
+        touch_show_buttons(view);
+    } else {
+        controls_show_hints(view);
+    }
     show_messages(view);
     view->busy_seconds = editor_is_busy(ed) ? view->busy_seconds + fmin(input->seconds, 0.1) : 0;
     if (view->busy_seconds > NOTICEABLE) {
@@ -140,7 +175,8 @@ bool screen_paint(screen *view)
         view->wants_screenshot = false;
         scene_save(&view->scene, view->ed);
     }
-    scene_show(&view->scene, (int32_t)(view->corner.x * scale));
+    const float below = view->input.size.y - view->corner.y - view->size.y;
+    scene_show(&view->scene, (loam_extent){(int32_t)(view->corner.x * scale), (int32_t)(below * scale)});
     ui_paint();
     return is_active;
 }

@@ -4,8 +4,6 @@
 #include "scene.h"
 #include "widgets.h"
 
-#define PANEL_WIDTH 330.0f
-
 enum {
     MOST_LISTED_FILES = 2000
 };
@@ -29,9 +27,12 @@ typedef struct screen {
     ui_input input, former_input;
     float pixels_per_point;
     ui_point corner, size; ///< Of the landscape.
+    ui_point panel_corner, panel_size;
+    /// There are no folders to choose from: the host asks for files itself, and hands over those that are written.
+    bool is_in_browser;
 
     int grab; ///< The mouse button that went down on the landscape, or -1.
-    bool grab_is_tool, grab_has_moved;
+    bool grab_is_tool, grab_has_moved, has_gestured;
     bool hides_panel, shows_keys, shows_figures;
     bool wants_search, wants_screenshot;
     double busy_seconds, frame_seconds;
@@ -43,6 +44,13 @@ typedef struct screen {
 
 void screen_init(screen *view, editor *ed, loam_gl_loader *load, quality wanted);
 void screen_free(screen *view);
+
+/// For a host whose GL context has been lost and given back.
+void screen_restore(screen *view);
+
+/// Whether the window is as narrow as an upright phone, and whether the panel is too low for all that it could show.
+bool screen_is_narrow(const screen *view);
+bool screen_is_cramped(const screen *view);
 
 /// Acts on a frame's input and lays out the widgets. Returns whether another frame should follow soon.
 bool screen_update(screen *view, const ui_input *input, float pixels_per_point);
@@ -56,6 +64,14 @@ bool screen_paint(screen *view);
 steering controls_update(screen *view);
 void controls_show_hints(const screen *view);
 void controls_show_keys(screen *view);
+
+// touch.c
+
+/// Works the camera with two fingers. On foot they steer, and that is returned.
+steering touch_update(screen *view);
+
+/// The buttons that stand in for keys, and what the fingers do.
+void touch_show_buttons(screen *view);
 
 // form_view.c
 

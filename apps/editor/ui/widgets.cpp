@@ -22,19 +22,26 @@ static bool noted(const char *label, bool result)
     return result;
 }
 
-bool ui_has_pointer(void)
+bool ui_is_touched(void)
 {
-    if (ImGui::GetIO().WantCaptureMouse) {
-        return true;
-    }
-    // That stays false throughout a drag that began on the landscape, wherever it goes.
+    return ui_current().host.is_touched;
+}
+
+bool ui_covers(ui_point place)
+{
     for (const ImGuiWindow *box : ImGui::GetCurrentContext()->Windows) {
         if (box->Active && !box->IsFallbackWindow && !box->Hidden && !(box->Flags & ImGuiWindowFlags_NoMouseInputs) &&
-            box->OuterRectClipped.Contains(ImGui::GetMousePos())) {
+            box->OuterRectClipped.Contains(ImVec2(place.x, place.y))) {
             return true;
         }
     }
     return false;
+}
+
+bool ui_has_pointer(void)
+{
+    // The first stays false throughout a drag that began on the landscape, wherever it goes.
+    return ImGui::GetIO().WantCaptureMouse || ui_covers({ImGui::GetMousePos().x, ImGui::GetMousePos().y});
 }
 
 bool ui_has_popup(void)
@@ -51,12 +58,14 @@ bool ui_has_keyboard(void)
 void ui_begin_box(const char *id, ui_surface surface, ui_point place, ui_point pivot, ui_point size)
 {
     ImGui::SetNextWindowPos({place.x, place.y}, ImGuiCond_Always, {pivot.x, pivot.y});
-    ImGui::SetNextWindowSize({size.x, size.y});
-    ImGui::SetNextWindowBgAlpha(surface == UI_PANEL ? 1 : surface == UI_CARD ? 0.95f : 0.8f);
+    ImGui::SetNextWindowSize({ImMin(size.x, ImGui::GetIO().DisplaySize.x), size.y});
+    const float opacities[] = {1, 0.95f, 0.8f, 0};
+    const ImVec2 paddings[] = {{14, 12}, {14, 12}, {14, 7}, {0, 0}};
+    ImGui::SetNextWindowBgAlpha(opacities[surface]);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, surface == UI_PANEL ? 0 : 6);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {14, surface == UI_CAPTION ? 7.0f : 12.0f});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, paddings[surface]);
     const ImGuiWindowFlags extras[] = {ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse, 0,
-                                       ImGuiWindowFlags_NoInputs};
+                                       ImGuiWindowFlags_NoInputs, 0};
     ImGui::Begin(id, nullptr, FIXED | extras[surface]);
     ImGui::PopStyleVar(2);
 }
@@ -107,7 +116,7 @@ void ui_end_scroll(void)
 
 float ui_begin_menu_bar(void)
 {
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {8, 8});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {8, ui_is_touched() ? 14.0f : 8.0f});
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({ImGui::GetIO().DisplaySize.x, ImGui::GetFrameHeight()});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
@@ -139,7 +148,11 @@ void ui_end_menu(void)
 
 bool ui_menu_item(const char *label, const char *keys, bool is_ticked, bool is_enabled)
 {
-    return noted(label, ImGui::MenuItem(label, keys, is_ticked, is_enabled));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {8, ui_row_height() - ImGui::GetFontSize()});
+    const bool is_chosen =
+        noted(label, ImGui::MenuItem(label, ui_is_touched() ? nullptr : keys, is_ticked, is_enabled));
+    ImGui::PopStyleVar();
+    return is_chosen;
 }
 
 void ui_begin_disabled(bool is_disabled, bool is_dimmed)
@@ -177,6 +190,16 @@ float ui_room(void)
 float ui_indent(void)
 {
     return ImGui::GetCursorPosX();
+}
+
+float ui_row_height(void)
+{
+    return ImGui::GetTextLineHeightWithSpacing() + (ui_is_touched() ? 16 : 0);
+}
+
+float ui_button_height(void)
+{
+    return ImGui::GetFrameHeightWithSpacing();
 }
 
 float ui_text_width(const char *text)
@@ -227,7 +250,7 @@ void ui_label(ui_tone tone, const char *text)
 
 void ui_tooltip(const char *text)
 {
-    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsItemActive()) {
+    if (!ui_is_touched() && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsItemActive()) {
         // Beside the panel, where it hides none of the form.
         const ImGuiWindow *box = ImGui::GetCurrentWindow()->RootWindow;
         ImGui::SetNextWindowPos({box->Pos.x + box->Size.x + 8, ImGui::GetItemRectMin().y - 10});
@@ -269,9 +292,12 @@ bool ui_tab(const char *label, bool is_selected, float width)
 
 bool ui_row(const char *label, const char *detail, bool is_selected)
 {
-    const ImVec2 start = ImGui::GetCursorScreenPos();
+    const float height = ui_row_height() - ImGui::GetStyle().ItemSpacing.y;
+    ImVec2 start = ImGui::GetCursorScreenPos();
+    start.y += (height - ImGui::GetFontSize()) / 2;
     const float end = start.x + ui_room();
-    const bool is_pressed = noted(label, ImGui::Selectable(label, is_selected, ImGuiSelectableFlags_DontClosePopups));
+    const bool is_pressed =
+        noted(label, ImGui::Selectable(label, is_selected, ImGuiSelectableFlags_DontClosePopups, {0, height}));
     if (detail) {
         ImGui::PushStyleColor(ImGuiCol_Text, ui_tone_colour(UI_QUIET));
         ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), {start.x + 76, start.y},
@@ -307,7 +333,8 @@ bool ui_choice(const char *label, const char *const *choices, int *index)
     }
     const int before = *index;
     for (int i = 0; choices[i]; i++) {
-        *index = noted(choices[i], ImGui::Selectable(choices[i], i == before)) ? i : *index;
+        const ImVec2 size = {0, ui_row_height() - ImGui::GetStyle().ItemSpacing.y};
+        *index = noted(choices[i], ImGui::Selectable(choices[i], i == before, 0, size)) ? i : *index;
     }
     if (ImGui::IsKeyPressed(UI_KEY_ESCAPE)) {
         ImGui::CloseCurrentPopup();

@@ -49,6 +49,14 @@ typedef enum ui_mouse_button {
     UI_BUTTON_COUNT
 } ui_mouse_button;
 
+/// Two fingers on the landscape.
+typedef struct ui_gesture {
+    bool is_active;
+    ui_point shift; ///< Of the point between them, since they came down.
+    float spread;   ///< How far apart they are, over how far they were then.
+    float twist;    ///< Degrees clockwise since then.
+} ui_gesture;
+
 /// One frame's input. A host gives each press and each release a frame of its own, or quick ones would be lost.
 typedef struct ui_input {
     ui_point size, pointer;
@@ -58,6 +66,7 @@ typedef struct ui_input {
     bool control, shift;
     int pressed_key; ///< Or 0. It repeats while the key is held.
     float wheel;
+    ui_gesture gesture;
     char text[32];
     double seconds; ///< Since the last frame.
 } ui_input;
@@ -69,11 +78,16 @@ typedef struct ui_host {
     /// Told of each widget in sight, and its middle. May be NULL.
     void (*note)(void *context, const char *label, ui_point place, bool is_enabled);
     void *context;
+    bool is_touched; ///< Fingers work it, so widgets are taller and have no tooltips.
 } ui_host;
 
 // These need the GL context.
 void ui_start(const ui_host *host);
 void ui_stop(void);
+
+/// Makes its GL objects again, after the context was lost. The caller's textures are gone too.
+void ui_restore(void);
+
 void ui_begin_frame(const ui_input *input, float pixels_per_point);
 void ui_end_frame(void);
 void ui_paint(void);
@@ -81,6 +95,10 @@ void ui_paint(void);
 /// Makes a texture of RGBA pixels where `texture` is 0, and otherwise fills that one.
 uint32_t ui_set_texture(uint32_t texture, const uint8_t *pixels, int width, int height);
 
+bool ui_is_touched(void);
+
+/// Whether a box that takes the pointer lay over this place in the last frame.
+bool ui_covers(ui_point place);
 bool ui_has_pointer(void);
 bool ui_has_keyboard(void);
 
@@ -88,9 +106,10 @@ bool ui_has_keyboard(void);
 bool ui_has_popup(void);
 
 typedef enum ui_surface {
-    UI_PANEL,  ///< Opaque and square.
-    UI_CARD,   ///< Floats over the landscape.
-    UI_CAPTION ///< Likewise, but the pointer passes through it.
+    UI_PANEL,   ///< Opaque and square.
+    UI_CARD,    ///< Floats over the landscape.
+    UI_CAPTION, ///< Likewise, but the pointer passes through it.
+    UI_BARE     ///< Only its widgets show.
 } ui_surface;
 
 /// `pivot`, from 0 to 1, is the part of the box that lies at `place`. A side of 0 fits what it holds.
@@ -125,6 +144,8 @@ void ui_gap(void);
 void ui_rule(void);
 float ui_room(void);
 float ui_indent(void);
+float ui_row_height(void);
+float ui_button_height(void); ///< Both with the gap that follows.
 float ui_text_width(const char *text);
 float ui_paragraph_height(const char *text);
 

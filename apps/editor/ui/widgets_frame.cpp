@@ -29,12 +29,14 @@ void main() {
     result = colour * texture(image, uv);
 })";
 
-static void set_theme()
+static void set_theme(bool is_touched)
 {
     ImGuiStyle &style = ImGui::GetStyle();
     style.WindowPadding = {14, 12};
-    style.FramePadding = {8, 5};
+    style.FramePadding = {8, is_touched ? 10.0f : 5.0f};
     style.ItemSpacing = {8, 6};
+    style.GrabMinSize = is_touched ? 22 : 10;
+    style.SelectableTextAlign = {0, 0.5f};
     style.IndentSpacing = 14;
     style.ScrollbarSize = 9;
     style.WindowMinSize = {8, 8};
@@ -113,10 +115,16 @@ void ui_start(const ui_host *host)
     io.SetClipboardTextFn = host->copy;
     io.ClipboardUserData = host->context;
     map_keys(io);
-    set_theme();
+    set_theme(host->is_touched);
+    ui_current().host = *host;
+    ui_restore();
+}
 
+void ui_restore(void)
+{
     ui_context &ui = ui_current();
-    ui.host = *host;
+    ui.font_texture = 0;
+    ui.pixels_per_point = 0;
     ui.program = glCreateProgram();
     attach_shader(ui.program, GL_VERTEX_SHADER, vertex_shader);
     attach_shader(ui.program, GL_FRAGMENT_SHADER, fragment_shader);
