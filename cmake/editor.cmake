@@ -19,3 +19,10 @@ loam_configure(loam-edit)
 set_target_properties(loam-edit PROPERTIES CXX_STANDARD 17)
 target_compile_definitions(loam-edit PRIVATE EDITOR_FONT="${LOAM_EDITOR_FONT}")
 target_link_libraries(loam-edit PRIVATE loam_editor_model loam_cli_support PkgConfig::LOAM_WINDOW PkgConfig::LOAM_PICTURES)
+
+# The page's C is compiled by web/. This is never built, and only tells the linter how to read it.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/page/*.c)
+add_library(loam_page_for_lint OBJECT EXCLUDE_FROM_ALL ${sources})
+loam_configure(loam_page_for_lint)
+target_include_directories(loam_page_for_lint PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(loam_page_for_lint PRIVATE loam_editor_model PkgConfig::LOAM_STB)

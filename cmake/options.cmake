@@ -44,3 +44,14 @@ function(loam_library target)
     loam_add_kernels(${target} ${sources})
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
+
+# Adds the renderer's shaders to a library, as strings.
+function(loam_embed_shaders target)
+    set(folder ${loam_SOURCE_DIR}/src/render/shaders)
+    set(script ${loam_SOURCE_DIR}/cmake/embed.cmake)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
+    file(GLOB shaders CONFIGURE_DEPENDS ${folder}/*)
+    add_custom_command(OUTPUT ${output} COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFOLDER=${folder} -P ${script}
+        DEPENDS ${shaders} ${script} COMMENT "Embedding shaders" VERBATIM)
+    target_sources(${target} PRIVATE ${output})
+endfunction()

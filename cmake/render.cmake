@@ -13,14 +13,7 @@ target_sources(loam_render PRIVATE ${PROJECT_SOURCE_DIR}/src/render/gltf.cpp)
 set_target_properties(loam_render PROPERTIES CXX_STANDARD 14 CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(loam_render PRIVATE loam_dependencies PkgConfig::LOAM_TINYGLTF ${LOAM_MESHOPTIMIZER})
 
-set(shader_folder ${PROJECT_SOURCE_DIR}/src/render/shaders)
-file(GLOB shaders CONFIGURE_DEPENDS ${shader_folder}/*)
-add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/shaders.c
-    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/shaders.c -DFOLDER=${shader_folder}
-        -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    COMMENT "Embedding shaders" VERBATIM)
-target_sources(loam_render PRIVATE ${PROJECT_BINARY_DIR}/shaders.c)
+loam_embed_shaders(loam_render)
 
 pkg_check_modules(LOAM_PICTURES REQUIRED IMPORTED_TARGET libpng)
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/render/*.c)

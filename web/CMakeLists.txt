@@ -9,6 +9,9 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 
+# Code that is compiled for threads also links into a module without them, so one compilation serves both.
+add_compile_options(-pthread)
+
 add_subdirectory(.. loam)
 include(formats.cmake)
 

@@ -1,0 +1,53 @@
+// File hooks that ask the scripts for what a world on a host has not yet delivered.
+#include "page.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool explain(const char *path, loam_error *failure, loam_error *error)
+{
+    static const struct {
+        loam_code code;
+        const char *words;
+    } states[] = {
+        [FETCH_PENDING] = {LOAM_ERROR_PENDING, "has not yet sent"},
+        [FETCH_MISSING] = {LOAM_ERROR_MISSING, "has no"},
+        [FETCH_REFUSED] = {LOAM_ERROR_FILE, "refuses to send"},
+    };
+    if (failure->code == LOAM_ERROR_MISSING && strncmp(path, REMOTE_FOLDER, strlen(REMOTE_FOLDER)) == 0) {
+        const fetch_state state = host_fetch(path);
+        failure->code = states[state].code;
+        snprintf(failure->message, sizeof failure->message, "the host %s %s", states[state].words, path_name(path));
+    }
+    if (error) {
+        *error = *failure;
+    }
+    return false;
+}
+
+static bool measure_file(void *context, const char *path, uint64_t *size, loam_error *error)
+{
+    loam_error failure;
+    return loam_system_files().measure(context, path, size, &failure) || explain(path, &failure, error);
+}
+
+static bool read_file(void *context, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
+{
+    loam_error failure;
+    return loam_system_files().read(context, path, offset, bytes, size, &failure) || explain(path, &failure, error);
+}
+
+loam_file_hooks remote_files(void)
+{
+    loam_file_hooks files = loam_system_files();
+    files.measure = measure_file;
+    files.read = read_file;
+    files.lock = NULL;
+    files.unlock = NULL;
+    return files;
+}
+
+void page_count_arrival(void)
+{
+    the_tab.ed->arrivals++;
+}

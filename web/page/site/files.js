@@ -1,0 +1,69 @@
+// Files from the user, chosen or dropped, and downloads of whatever the editor writes.
+
+const QUESTION_NONE = 0;
+
+export class Files {
+    #editor;
+    #frames;
+    #chooser = document.querySelector('#chooser');
+    #batches = 0;
+
+    constructor(editor, frames) {
+        this.#editor = editor;
+        this.#frames = frames;
+        addEventListener('dragover', (event) => event.preventDefault());
+        addEventListener('drop', (event) => {
+            event.preventDefault();
+            this.#take(QUESTION_NONE, [...event.dataTransfer.files]);
+        });
+        frames.addEventListener('update', () => frames.isBusy || this.#handOver());
+    }
+
+    choose(question) {
+        this.#chooser.value = '';
+        this.#chooser.onchange = () => this.#take(question, [...this.#chooser.files]);
+        this.#chooser.click();
+    }
+
+    // All of them are put side by side, as a heightmap may be a set of tiles. The last two batches stay: a stamp, say,
+    // and a heightmap that waits for its settings.
+    async #take(question, chosen) {
+        const { files, call } = this.#editor;
+        if (chosen.length === 0) {
+            return;
+        }
+        const folder = `/in/${++this.#batches}`;
+        files.mkdir(folder);
+        try {
+            for (const file of chosen) {
+                files.writeFile(`${folder}/${file.name}`, new Uint8Array(await file.arrayBuffer()), { canOwn: true });
+            }
+            call('take_file', question, `${folder}/${chosen[0].name}`);
+        } catch {
+            call('say', 2, `${chosen[0].name} cannot be read. If it is a world's folder, make a .tar of it.`);
+        }
+        this.#frames.wake();
+        await this.#frames.whenFree();
+        for (const path of this.#list(`/in/${this.#batches - 2}`)) {
+            files.unlink(path);
+        }
+    }
+
+    #list(folder) {
+        const { files } = this.#editor;
+        const names = files.analyzePath(folder).exists ? files.readdir(folder) : [];
+        return names.filter((name) => name !== '.' && name !== '..').map((name) => `${folder}/${name}`);
+    }
+
+    #handOver() {
+        const { files } = this.#editor;
+        for (const path of this.#list('/out')) {
+            const link = document.createElement('a');
+            link.href = URL.createObjectURL(new Blob([files.readFile(path)], { type: 'application/octet-stream' }));
+            link.download = path.slice('/out/'.length);
+            link.click();
+            setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+            files.unlink(path);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+// A visit to the page, driven as a user would: by the mouse, the keys and fingers, on widgets found by their labels.
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { watchErrors } from '../../support/chromium.js';
+
+const BUILD = fileURLToPath(new URL('../../../build/', import.meta.url));
+
+export const SITE = `${BUILD}web/site`;
+export const DESKTOP = { viewport: { width: 720, height: 440 } };
+export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+
+/** Runs the native command line, and returns what it prints. */
+export function loam(...words) {
+    return execFileSync(`${BUILD}loam`, words, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
+}
+
+export class Visit {
+    static async begin(browser, device) {
+        const visit = new Visit();
+        visit.page = await browser.newPage(device);
+        visit.page.setDefaultTimeout(120_000);
+        visit.errors = watchErrors(visit.page);
+        // Chromium only warns of a GL call that it refuses.
+        visit.page.on('console', (said) => /INVALID_/.test(said.text()) && visit.errors.push(said.text()));
+        visit.isTouched = Boolean(device.hasTouch);
+        visit.session = await visit.page.context().newCDPSession(visit.page);
+        return visit;
+    }
+
+    async open(url) {
+        await this.page.goto(url);
+        await this.settle();
+    }
+
+    async reload() {
+        await this.page.reload();
+        await this.settle();
+    }
+
+    until(condition, argument) {
+        return this.page.waitForFunction(condition, argument, { polling: 50 });
+    }
+
+    async settle() {
+        await this.until(() => globalThis.loam?.isSettled() || document.body.dataset.state === 'failed');
+    }
+
+    /** Waits for a widget or a message whose label starts so. */
+    async find(label) {
+        const found = await this.until(
+            (start) => globalThis.loam?.widgets().findLast((next) => next.isEnabled && next.label.startsWith(start)),
+            label,
+        );
+        return found.jsonValue();
+    }
+
+    async press(...labels) {
+        for (const label of labels) {
+            await this.find(label);
+            await this.frames(2);
+            const { x, y } = await this.find(label);
+            await (this.isTouched ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
+        }
+        await this.frames(1);
+    }
+
+    async frames(count) {
+        for (let i = 0; i < count; i++) {
+            await this.page.evaluate(() => new Promise(requestAnimationFrame));
+        }
+    }
+
+    /** Each stroke is [x, y, to x, to y], and is one finger's where there are fingers. */
+    async drag(...strokes) {
+        const at = (share) =>
+            strokes.map(([x, y, toX, toY], id) => ({ x: x + (toX - x) * share, y: y + (toY - y) * share, id }));
+        if (this.isTouched) {
+            const send = (type, touchPoints) => this.session.send('Input.dispatchTouchEvent', { type, touchPoints });
+            await send('touchStart', at(0));
+            for (const share of [0.34, 0.67, 1]) {
+                await send('touchMove', at(share));
+            }
+            await send('touchEnd', []);
+        } else {
+            await this.page.mouse.move(at(0)[0].x, at(0)[0].y);
+            await this.page.mouse.down();
+            await this.page.mouse.move(at(1)[0].x, at(1)[0].y, { steps: 3 });
+            await this.page.mouse.up();
+        }
+        await this.settle();
+    }
+
+    view() {
+        return this.page.evaluate(() => globalThis.loam.view());
+    }
+
+    /** The exact heights at a list of [x, z]. */
+    async heights(places) {
+        const found = await this.until((list) => {
+            const heights = list.map(([x, z]) => globalThis.loam.heightAt(x, z));
+            return !heights.some(Number.isNaN) && heights;
+        }, places);
+        return found.jsonValue();
+    }
+
+    /** The red, green and blue of each pixel of a part of the window, as the browser shows it. */
+    async pixels(clip) {
+        const png = await this.page.screenshot({ clip });
+        return this.page.evaluate(async (base64) => {
+            const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
+            const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+            context.drawImage(image, 0, 0);
+            const { data } = context.getImageData(0, 0, image.width, image.height);
+            return Array.from({ length: data.length / 4 }, (_, i) => [...data.subarray(4 * i, 4 * i + 3)]);
+        }, png.toString('base64'));
+    }
+
+    async drop(name, bytes) {
+        await this.page.evaluate(
+            ([fileName, base64]) => {
+                const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], fileName));
+                document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+            },
+            [name, Buffer.from(bytes).toString('base64')],
+        );
+    }
+}
