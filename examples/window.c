@@ -157,9 +157,9 @@ int main(int count, char **words)
 
     loam_world *world = loam_world_create(NULL, &error);
     const loam_terrain hills = world ? loam_generate(world, &land, &error) : (loam_terrain){0};
-    const loam_biome_region glade = loam_biome_disc(LOAM_CLEARING, 0, 0, 14);
-    loam_renderer *renderer =
-        hills.id && loam_biome_add(world, hills, &glade, &error) ? loam_renderer_create(world, &desc, &error) : NULL;
+    loam_renderer *renderer = hills.id && loam_apply_clear(world, hills, loam_brush(0, 0, 14), NULL, &error)
+                                  ? loam_renderer_create(world, &desc, &error)
+                                  : NULL;
     const bool done = renderer && play(window, world, renderer, count > 1 ? strtol(words[1], NULL, 10) : 0, &error);
     if (!done) {
         fprintf(stderr, "%s\n", error.message);

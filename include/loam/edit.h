@@ -114,7 +114,7 @@ LOAM_API bool loam_batch_apply(loam_batch *batch, loam_error *error);
 
 typedef union loam_sample_value {
     float level;  ///< For heights and water.
-    uint8_t byte; ///< For holes, flow and sediment.
+    uint8_t byte; ///< For holes, flow, sediment and clearing.
     loam_layer_mix paint;
 } loam_sample_value;
 

@@ -7,9 +7,6 @@
 
 #include "base.h"
 
-/// Nothing is scattered in regions of this biome, which is how an area is cleared.
-#define LOAM_CLEARING "clearing"
-
 typedef struct loam_instance {
     uint64_t id;        ///< Lasts while its rule's seed, density and spacing do. Copies on a torus share one.
     loam_vec3 position; ///< Of the model's foot, in the world, after sinking.
@@ -29,9 +26,12 @@ LOAM_API bool loam_scatter_is_ready(const loam_world *world, loam_terrain terrai
 /// The most that loam_scatter_list can give for an area of that size, whatever the ground. 0 where the rule is off.
 LOAM_API int64_t loam_scatter_bound(const loam_world *world, loam_terrain terrain, int32_t rule, loam_vec2 size);
 
-/// Removes an instance, and those of other rules that stand on the same spot, by adding a clearing of a few
-/// centimetres. Like any region, that is saved and can be undone.
-LOAM_API bool loam_scatter_fell(loam_world *world, loam_terrain terrain, const loam_instance *instance,
+/// Finds an instance by its id. Fails with LOAM_ERROR_MISSING where none stands there now. Safe from any thread.
+LOAM_API bool loam_scatter_find(const loam_world *world, loam_terrain terrain, uint64_t id, loam_instance *instance,
                                 loam_error *error);
+
+/// Removes an instance, and those of rules that place alike, as an edit with the tool `fell`. Each chunk keeps up to
+/// 16,384 such stumps, at 4 bytes each. The tool `clear` takes whole areas, and brings both back.
+LOAM_API bool loam_scatter_fell(loam_world *world, loam_terrain terrain, uint64_t id, loam_error *error);
 
 #endif

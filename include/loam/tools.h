@@ -157,6 +157,28 @@ typedef struct loam_water_tool {
 } loam_water_tool;
 LOAM_TOOL(water)
 
+typedef enum loam_rule_choice {
+    LOAM_ALL_RULES,
+    LOAM_FIRST_RULE, ///< Add a scatter rule's index to this.
+    LOAM_LAST_RULE = LOAM_SCATTER_RULES
+} loam_rule_choice;
+
+/// Keeps scatter off the ground round each sample in the target, whatever its rules become.
+typedef struct loam_clear_tool {
+    uint32_t struct_size;
+    loam_rule_choice rule;
+    bool regrow; ///< Undoes that; and for all rules, felling too.
+} loam_clear_tool;
+LOAM_TOOL(clear)
+
+/// Fells the instance nearest the brush's centre, if it covers any. loam_scatter_fell is the short way to give an id.
+typedef struct loam_fell_tool {
+    uint32_t struct_size;
+    loam_rule_choice rule;
+    char id[17]; ///< In hexadecimal, or empty.
+} loam_fell_tool;
+LOAM_TOOL(fell)
+
 /// Adds a biome region with the brush's centre and radius, or removes that biome's regions whose centres it covers.
 typedef struct loam_biome_tool {
     uint32_t struct_size;

@@ -248,8 +248,9 @@ static int32_t choose_ready(listing_job *job, int32_t count)
     qsort(job->stands, (size_t)count, sizeof(stand *), by_distance);
     int32_t ready = 0;
     for (int32_t i = 0; i < count && ready < MOST_LISTED_AT_ONCE && i - ready < MOST_ASKED_FOR; i++) {
-        job->stands[ready] = job->stands[i];
-        ready += loam_scatter_is_ready(job->shown->world, land->handle, area_to_list(job, job->stands[i]));
+        if (loam_scatter_is_ready(job->shown->world, land->handle, area_to_list(job, job->stands[i]))) {
+            job->stands[ready++] = job->stands[i];
+        }
     }
     return ready;
 }
@@ -259,7 +260,7 @@ int32_t lm_grove_stands(grove *trees, scene *shown, const scene_terrain *land, c
 {
     const int64_t first_x = floor_to_int(land->viewer.local.x / trees->stand_size) - STANDS_IN_RADIUS;
     const int64_t first_z = floor_to_int(land->viewer.local.z / trees->stand_size) - STANDS_IN_RADIUS;
-    stand *listed[GROVE_STANDS];
+    stand *listed[GROVE_STANDS] = {NULL};
     listing_job job = {trees, shown, land, listed};
     int32_t count = 0, due = 0;
     for (int64_t z = first_z; z <= first_z + 2 * STANDS_IN_RADIUS; z++) {
@@ -273,8 +274,9 @@ int32_t lm_grove_stands(grove *trees, scene *shown, const scene_terrain *land, c
             part->z = z;
             if (part->is_listed || may_be_seen(trees, part, land, view, margin, radius)) {
                 found[count++] = part;
-                job.stands[due] = part;
-                due += !part->is_listed || part->stale.width > 0;
+                if (!part->is_listed || part->stale.width > 0) {
+                    listed[due++] = part;
+                }
             }
         }
     }

@@ -1,18 +1,27 @@
 // Each cell of a lattice holds one place. It may lie anywhere in its cell, unless that could crowd a neighbour: then
 // it keeps half the spacing from the cell's sides. That holds both the density and the spacing, from hashes alone.
+#include "runtime/scatter.h"
+
 #include <loam/loam.h>
 
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/window.h"
 
+#include <inttypes.h>
+
 #define MOST_PLACES 1e9
 #define FARTHEST_AREA 1e13
-#define FELLING_RADIUS 0.03
+
+enum {
+    /// An id is its rule, and then this many bits each of its lattice cell's x and z.
+    INDEX_BITS = 30
+};
 
 typedef struct lattice {
     const loam_world *world;
     loam_terrain terrain;
+    terrain *land; ///< Held while instances are listed.
     loam_terrain_info info;
     loam_scatter_rule rule;
     int32_t index;
@@ -120,7 +129,6 @@ static loam_status suitability(const lattice *places, const loam_ground *ground,
     const double x = ground->point.x, z = ground->point.z, height = ground->point.y - places->sea_level;
     if (ground->normal.y < places->least_upness || height < rule->heights[0] || height > rule->heights[1] ||
         (places->has_sea && height <= 0) || loam_water_depth_at(places->world, places->terrain, x, z) > 0 ||
-        loam_biome_weight(places->world, places->terrain, LOAM_CLEARING, x, z) > luck ||
         (rule->biome[0] && loam_biome_weight(places->world, places->terrain, rule->biome, x, z) <= luck)) {
         return LOAM_NO_GROUND;
     }
@@ -147,6 +155,15 @@ static loam_ground exact_ground(const lattice *places, loam_vec3 local, loam_vec
                : (loam_ground){.status = LOAM_FAILED};
 }
 
+// Every copy of a torus leaves the same one.
+static stump stump_in_cell(const lattice *places, int64_t x, int64_t z, loam_vec2 offset)
+{
+    const loam_vec2 corner = places->info.corner;
+    return lm_stump_at(&places->land->grid,
+                       (loam_vec2){corner.x + (double)wrapped(x, places->period_x) * places->pitch.x + offset.x,
+                                   corner.z + (double)wrapped(z, places->period_z) * places->pitch.z + offset.z});
+}
+
 static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_rect area, loam_instance *instance)
 {
     const loam_scatter_rule *rule = &places->rule;
@@ -161,6 +178,15 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
     if (local.x < area.min.x || local.x >= area.max.x || local.z < area.min.z || local.z >= area.max.z) {
         return LOAM_NO_GROUND;
     }
+    bool is_down = false;
+    loam_error failure;
+    if (!lm_is_cut_down(places->land, NULL, places->index, stump_in_cell(places, x, z, offset), &is_down, &failure)) {
+        lm_world_report(places->world, &failure);
+        return LOAM_FAILED;
+    }
+    if (is_down) {
+        return LOAM_NO_GROUND;
+    }
     const loam_vec3 point = loam_to_world(&places->info.transform, local);
     const loam_ground ground = exact_ground(places, local, point);
     const loam_status status = ground.status == LOAM_EXACT || ground.status == LOAM_COARSE
@@ -168,9 +194,10 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
                                    : ground.status;
     // Those at the edge of a patch are smaller.
     const double scale = rule->scale[0] + (rule->scale[1] - rule->scale[0]) * unit_of(traits, 0) * (0.6 + 0.4 * weight);
-    const uint64_t mask = ((uint64_t)1 << 30) - 1;
+    const uint64_t mask = ((uint64_t)1 << INDEX_BITS) - 1;
     *instance = (loam_instance){
-        .id = (uint64_t)places->index << 60 | ((uint64_t)wrapped(x, places->period_x) & mask) << 30 |
+        .id = (uint64_t)places->index << 2 * INDEX_BITS |
+              ((uint64_t)wrapped(x, places->period_x) & mask) << INDEX_BITS |
               ((uint64_t)wrapped(z, places->period_z) & mask),
         .position = {point.x, ground.point.y - rule->sink * scale, point.z},
         .up = vec3_normalise(vec3_add(vec3_scale(ground.normal, rule->align), (loam_vec3){0, 1 - rule->align, 0})),
@@ -215,9 +242,9 @@ static double places_within(const lattice *places, loam_vec2 size)
     return (floor(MAX(size.x, 0) / places->pitch.x) + 2) * (floor(MAX(size.z, 0) / places->pitch.z) + 2);
 }
 
-int64_t loam_scatter_bound(const loam_world *world, loam_terrain terrain, int32_t rule, loam_vec2 size)
+int64_t loam_scatter_bound(const loam_world *world, loam_terrain handle, int32_t rule, loam_vec2 size)
 {
-    lattice places = {.world = world, .terrain = terrain, .index = rule};
+    lattice places = {.world = world, .terrain = handle, .index = rule};
     return open_lattice(&places, NULL) && places.is_on ? (int64_t)fmin(places_within(&places, size), MOST_PLACES) : 0;
 }
 
@@ -238,23 +265,19 @@ static bool limit_area(const lattice *places, loam_rect *area, loam_error *error
                 "the area is too large or too far out to list its scatter; ask for it in parts");
 }
 
-int64_t loam_scatter_list(const loam_world *world, loam_terrain terrain, int32_t rule, loam_rect area,
-                          loam_instance *instances, int64_t capacity, loam_error *error)
+static int64_t list_instances(const lattice *places, loam_rect area, loam_instance *instances, int64_t capacity,
+                              loam_error *error)
 {
-    lattice places = {.world = world, .terrain = terrain, .index = rule};
-    if (!open_lattice(&places, error) || !limit_area(&places, &area, error)) {
-        return -1;
-    }
-    const loam_vec2 corner = places.info.corner, pitch = places.pitch;
+    const loam_vec2 corner = places->info.corner, pitch = places->pitch;
     const int64_t first_x = floor_to_int((area.min.x - corner.x) / pitch.x),
                   last_x = floor_to_int((area.max.x - corner.x) / pitch.x);
     const int64_t first_z = floor_to_int((area.min.z - corner.z) / pitch.z),
                   last_z = floor_to_int((area.max.z - corner.z) / pitch.z);
     int64_t count = 0;
-    for (int64_t z = first_z; places.is_on && z <= last_z; z++) {
+    for (int64_t z = first_z; places->is_on && z <= last_z; z++) {
         for (int64_t x = first_x; x <= last_x; x++) {
             loam_instance instance;
-            const loam_status status = try_cell(&places, x, z, area, &instance);
+            const loam_status status = try_cell(places, x, z, area, &instance);
             if (status == LOAM_FAILED) {
                 lm_error_set(error, LOAM_ERROR_DAMAGED,
                              "the ground under the scatter cannot be read; the log says why");
@@ -269,26 +292,65 @@ int64_t loam_scatter_list(const loam_world *world, loam_terrain terrain, int32_t
     return count;
 }
 
-bool loam_scatter_is_ready(const loam_world *world, loam_terrain terrain, loam_rect area)
+int64_t loam_scatter_list(const loam_world *world, loam_terrain handle, int32_t rule, loam_rect area,
+                          loam_instance *instances, int64_t capacity, loam_error *error)
 {
-    lattice places = {.world = world, .terrain = terrain, .info = loam_terrain_info_defaults(), .pitch = {1, 1}};
-    if (!loam_terrain_get_info(world, terrain, &places.info, NULL) || !limit_area(&places, &area, NULL)) {
-        return false;
-    }
-    return loam_window_is_ready(world, terrain, 0, window_widened(cells_under(&places.info, area), 2));
+    lattice places = {
+        .world = world, .terrain = handle, .index = rule, .land = lm_terrain_acquire(world, handle, error)};
+    const int64_t count = places.land && open_lattice(&places, error) && limit_area(&places, &area, error)
+                              ? list_instances(&places, area, instances, capacity, error)
+                              : -1;
+    lm_terrain_release(places.land);
+    return count;
 }
 
-bool loam_scatter_fell(loam_world *world, loam_terrain terrain, const loam_instance *instance, loam_error *error)
+bool loam_scatter_is_ready(const loam_world *world, loam_terrain handle, loam_rect area)
 {
-    if (!instance) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "instance is NULL");
-    }
-    loam_terrain_info info = loam_terrain_info_defaults();
-    if (!loam_terrain_get_info(world, terrain, &info, error)) {
+    lattice places = {.world = world, .terrain = handle, .info = loam_terrain_info_defaults(), .pitch = {1, 1}};
+    if (!loam_terrain_get_info(world, handle, &places.info, NULL) || !limit_area(&places, &area, NULL)) {
         return false;
     }
-    const loam_vec3 foot =
-        loam_to_local(&info.transform, loam_drop(world, terrain, instance->position.x, instance->position.z, 0));
-    const loam_biome_region stump = loam_biome_disc(LOAM_CLEARING, foot.x, foot.z, FELLING_RADIUS);
-    return loam_biome_add(world, terrain, &stump, error) != 0;
+    return loam_window_is_ready(world, handle, 0, window_widened(cells_under(&places.info, area), 2));
+}
+
+static int64_t index_in_id(uint64_t bits)
+{
+    return (int64_t)(bits << (64 - INDEX_BITS)) >> (64 - INDEX_BITS);
+}
+
+bool lm_scatter_place(const loam_world *world, loam_terrain handle, uint64_t id, loam_vec2 *place, stump *felled,
+                      loam_error *error)
+{
+    lattice places = {.world = world, .terrain = handle, .index = (int32_t)(id >> 2 * INDEX_BITS)};
+    const bool has_rule = places.index < LOAM_SCATTER_RULES;
+    places.land = lm_terrain_acquire(world, handle, error);
+    bool done = places.land && (!has_rule || open_lattice(&places, error));
+    if (done && has_rule) {
+        const int64_t x = index_in_id(id >> INDEX_BITS), z = index_in_id(id);
+        const loam_vec2 offset = place_in_cell(&places, x, z, cell_hash(&places, x, z));
+        *place = (loam_vec2){places.info.corner.x + (double)x * places.pitch.x + offset.x,
+                             places.info.corner.z + (double)z * places.pitch.z + offset.z};
+        const bool is_near = MAX(fabs(place->x - places.info.corner.x) / places.info.cell.x,
+                                 fabs(place->z - places.info.corner.z) / places.info.cell.z) < (double)ENDLESS_REACH;
+        *felled = is_near ? stump_in_cell(&places, x, z, offset) : (stump){0};
+        places.is_on = places.is_on && is_near && lm_grid_has_chunk(&places.land->grid, felled->key);
+    }
+    done = done &&
+           (places.is_on || FAIL(error, LOAM_ERROR_MISSING, "no instance of this terrain has the id %016" PRIx64, id));
+    lm_terrain_release(places.land);
+    return done;
+}
+
+bool loam_scatter_find(const loam_world *world, loam_terrain handle, uint64_t id, loam_instance *instance,
+                       loam_error *error)
+{
+    loam_vec2 place;
+    stump felled;
+    if (!lm_scatter_place(world, handle, id, &place, &felled, error)) {
+        return false;
+    }
+    const loam_rect spot = {place, {nextafter(place.x, INFINITY), nextafter(place.z, INFINITY)}};
+    const int64_t count = loam_scatter_list(world, handle, (int32_t)(id >> 2 * INDEX_BITS), spot, instance, 1, error);
+    return count > 0 ||
+           (count == 0 && FAIL(error, LOAM_ERROR_MISSING, "the instance %016" PRIx64 " does not stand now", id));
 }

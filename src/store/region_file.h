@@ -10,7 +10,7 @@ enum {
     REGION_SIDE = 1 << REGION_SHIFT,
     REGION_CHUNKS = REGION_SIDE * REGION_SIDE,
     /// No kind of chunk packs to more.
-    LARGEST_PACKED_CHUNK = 96 << 10
+    LARGEST_PACKED_CHUNK = 160 << 10
 };
 
 /// low > high where there is no ground.

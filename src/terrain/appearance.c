@@ -132,6 +132,9 @@ RULE_TABLE(extras,      0,   1,   1,    100, 0.8,  1.2,  35, 1e7, LOAM_FOOTING_A
 
 static const char *const scatter_modes[] = {"auto", "on", "off", NULL};
 
+const char *const lm_rule_choices[] = {"all",    "conifers", "broadleaves", "bushes", "rocks",
+                                       "extra1", "extra2",   "extra3",      "extra4", NULL};
+
 #define RULE(key, index, table) ITEM_FIELD(key, offsetof(loam_scatter, rules[index]), table), .help = "A rule"
 static const loam_field scatter_fields[] = {
     {CHOICE_FIELD(loam_scatter, mode, scatter_modes), .help = "Whether there is any; auto is on for generated land"},

@@ -1,5 +1,4 @@
-#include "terrain/draft.h"
-#include "terrain/height_chunk.h"
+#include "terrain/stumps.h"
 
 static const sample_span NO_SAMPLES = {{CHUNK_SIDE, CHUNK_SIDE}, {-1, -1}};
 static const sample_span ALL_SAMPLES = {{0, 0}, {CHUNK_CELLS, CHUNK_CELLS}};
@@ -34,6 +33,22 @@ static sample_span differing_samples(const char *before, const char *after, loam
     return span;
 }
 
+static sample_span stumps_only_in(const height_chunk *one, const height_chunk *other)
+{
+    sample_span span = NO_SAMPLES;
+    const uint32_t *theirs = other->stumps, *end = theirs + other->stump_count;
+    for (const uint32_t *mark = one->stumps; mark < one->stumps + one->stump_count; mark++) {
+        while (theirs < end && *theirs < *mark) {
+            theirs++;
+        }
+        if (theirs == end || *theirs != *mark) {
+            const loam_extent at = {sample_near_mark(*mark) % CHUNK_SIDE, sample_near_mark(*mark) / CHUNK_SIDE};
+            span = joined(span, (sample_span){at, at});
+        }
+    }
+    return span;
+}
+
 // Coarse fill leaves detail out, so the first write to a chunk changes all the coarse samples over it.
 static logged_change compare_pages(page *before, page *after)
 {
@@ -43,7 +58,7 @@ static logged_change compare_pages(page *before, page *after)
     if (!one || !other || before->is_fill != after->is_fill) {
         return everything;
     }
-    sample_span span = NO_SAMPLES;
+    sample_span span = joined(stumps_only_in(one, other), stumps_only_in(other, one));
     for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         const char *from = one->planes[channel], *to = other->planes[channel];
         if (from == to) {

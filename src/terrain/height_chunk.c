@@ -16,6 +16,7 @@ const channel_info lm_channels[CHANNEL_COUNT] = {
     [LOAM_CHANNEL_FLOW] = {.item_size = 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
     [LOAM_CHANNEL_SEDIMENT] = {.item_size = 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
     [LOAM_CHANNEL_PAINT] = {.item_size = sizeof(loam_layer_mix), .blank = &zero},
+    [LOAM_CHANNEL_CLEARED] = {.item_size = 1, .blank = &zero},
 };
 
 uint32_t lm_height_chunk_channels(const height_chunk *ground)
@@ -43,11 +44,12 @@ static size_t padded_size(loam_channel channel)
     return (channel_size(channel) + 7) & ~(size_t)7;
 }
 
-height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const height_chunk *source, uint32_t channels,
-                                     loam_error *error)
+height_chunk *lm_height_chunk_create_roomy(const loam_allocator *allocator, const height_chunk *source,
+                                           uint32_t channels, int32_t more_stumps, loam_error *error)
 {
     channels |= lm_height_chunk_channels(source);
-    size_t size = sizeof(height_chunk);
+    const int32_t stumps = source ? source->stump_count : 0;
+    size_t size = sizeof(height_chunk) + (size_t)(stumps + more_stumps) * sizeof(uint32_t);
     for (loam_channel channel = LOAM_CHANNEL_HEIGHT + 1; channel < CHANNEL_COUNT; channel++) {
         size += channels & CHANNEL_BIT(channel) ? padded_size(channel) : 0;
     }
@@ -74,7 +76,18 @@ height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const heig
         }
         next += padded_size(channel);
     }
+    ground->stumps = (uint32_t *)next;
+    ground->stump_count = stumps;
+    if (source) {
+        memcpy(ground->stumps, source->stumps, (size_t)stumps * sizeof(uint32_t));
+    }
     return ground;
+}
+
+height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const height_chunk *source, uint32_t channels,
+                                     loam_error *error)
+{
+    return lm_height_chunk_create_roomy(allocator, source, channels, 0, error);
 }
 
 static void repeat_edge(char *plane, loam_channel channel, loam_extent end)
@@ -155,7 +168,8 @@ chunk *lm_height_chunk_seal(chunk_site site, height_chunk *ground, loam_error *e
         lm_release(site.allocator, ground);
         return NULL;
     }
-    ground->base.hash = hash;
+    ground->base.hash =
+        ground->stump_count ? lm_hash(ground->stumps, (size_t)ground->stump_count * sizeof(uint32_t), hash) : hash;
     if (ground->planes[LOAM_CHANNEL_HOLE]) {
         account_for_holes(site, ground, end);
     }

@@ -13,10 +13,11 @@ enum {
     COARSE_SAMPLES = ((CHUNK_CELLS >> COARSE_SHIFT) + 1) * ((CHUNK_CELLS >> COARSE_SHIFT) + 1),
     /// The tree has blocks of 4 x 4 cells and of 16 x 16.
     SMALL_BLOCK_SHIFT = 2,
-    LARGE_BLOCK_SHIFT = 4
+    LARGE_BLOCK_SHIFT = 4,
+    MOST_STUMPS = 16384
 };
 
-#define CHANNEL_COUNT (LOAM_CHANNEL_PAINT + 1)
+#define CHANNEL_COUNT (LOAM_CHANNEL_CLEARED + 1)
 #define CHANNEL_BIT(channel) (1u << (channel))
 
 typedef struct channel_info {
@@ -46,6 +47,8 @@ typedef struct block_ranges {
 typedef struct height_chunk {
     chunk base;
     void *planes[CHANNEL_COUNT]; ///< NULL where a channel is blank throughout.
+    uint32_t *stumps;            ///< The marks of stumps.h, in rising order.
+    int32_t stump_count;
     block_ranges large_blocks;
     block_ranges small_blocks[16]; ///< Within each large block.
     float heights[CHUNK_SAMPLES];
@@ -71,6 +74,10 @@ void lm_fill_blank(loam_channel channel, void *items, size_t count);
 /// An unsealed chunk with the channels of `source` and those in the mask. Without a source the heights are not set.
 height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const height_chunk *source, uint32_t channels,
                                      loam_error *error);
+
+/// The same, with room for more stumps.
+height_chunk *lm_height_chunk_create_roomy(const loam_allocator *allocator, const height_chunk *source,
+                                           uint32_t channels, int32_t more_stumps, loam_error *error);
 
 /// Works out the ranges of the blocks and of the chunk. False where a height is NaN or beyond LOAM_MAX_HEIGHT.
 DECLARE_KERNEL(bool, lm_build_height_tree, (height_chunk * ground));

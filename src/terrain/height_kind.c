@@ -1,7 +1,10 @@
 // The heightfield's table of operations.
 #include "base/error.h"
 #include "base/memory.h"
-#include "terrain/height_chunk.h"
+#include "terrain/stumps.h"
+
+/// In a packed chunk's mask of channels.
+#define HAS_STUMPS CHANNEL_BIT(CHANNEL_COUNT)
 
 static bool pack_plane(loam_channel channel, const void *plane, byte_writer *writer, loam_error *error)
 {
@@ -17,14 +20,14 @@ static bool pack_plane(loam_channel channel, const void *plane, byte_writer *wri
     return true;
 }
 
-static bool unpack_plane(loam_channel channel, byte_reader *reader, void *plane, loam_error *error)
+static bool unpack_plane(loam_channel channel, byte_reader *bytes, void *plane, loam_error *error)
 {
     const int32_t side = channel_side(channel);
     if (!lm_channels[channel].is_smooth) {
-        return lm_unpack_items(reader, (size_t)side * (size_t)side, lm_channels[channel].item_size, plane, error);
+        return lm_unpack_items(bytes, (size_t)side * (size_t)side, lm_channels[channel].item_size, plane, error);
     }
     float widened[COARSE_SAMPLES] = {0};
-    if (!BEST_KERNEL(lm_unpack_floats)(reader, side, lm_channels[channel].shift ? widened : plane, error)) {
+    if (!BEST_KERNEL(lm_unpack_floats)(bytes, side, lm_channels[channel].shift ? widened : plane, error)) {
         return false;
     }
     for (int32_t i = 0; lm_channels[channel].shift && i < COARSE_SAMPLES; i++) {
@@ -36,7 +39,11 @@ static bool unpack_plane(loam_channel channel, byte_reader *reader, void *plane,
 static bool pack(const chunk *source, byte_writer *writer, loam_error *error)
 {
     const height_chunk *ground = as_heights(source);
-    *writer->next++ = (uint8_t)lm_height_chunk_channels(ground);
+    *writer->next++ = (uint8_t)(lm_height_chunk_channels(ground) | (ground->stump_count ? HAS_STUMPS : 0));
+    if (ground->stump_count) {
+        put_bytes(writer, &(uint16_t){(uint16_t)ground->stump_count}, sizeof(uint16_t));
+        put_bytes(writer, ground->stumps, (size_t)ground->stump_count * sizeof *ground->stumps);
+    }
     for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         if (ground->planes[channel] && !pack_plane(channel, ground->planes[channel], writer, error)) {
             return false;
@@ -45,16 +52,34 @@ static bool pack(const chunk *source, byte_writer *writer, loam_error *error)
     return true;
 }
 
-static chunk *unpack(chunk_site site, byte_reader *reader, loam_error *error)
+// An unsealed chunk with room for the channels that follow, and its stumps.
+static height_chunk *unpack_head(chunk_site site, byte_reader *bytes, loam_error *error)
 {
-    const uint32_t channels = reader->next < reader->end ? *reader->next++ : 0;
-    if (!(channels & CHANNEL_BIT(LOAM_CHANNEL_HEIGHT)) || channels >> CHANNEL_COUNT) {
-        lm_error_set(error, LOAM_ERROR_DAMAGED, "a chunk has channels that this Loam does not know");
+    const uint32_t mask = bytes->next < bytes->end ? *bytes->next++ : 0;
+    uint16_t stumps = 0;
+    bool is_sound = mask & CHANNEL_BIT(LOAM_CHANNEL_HEIGHT) &&
+                    (!(mask & HAS_STUMPS) || take_bytes(bytes, &stumps, sizeof stumps)) && stumps <= MOST_STUMPS;
+    height_chunk *ground = is_sound ? lm_height_chunk_create_roomy(site.allocator, NULL, mask, stumps, error) : NULL;
+    if (ground) {
+        ground->stump_count = stumps;
+        is_sound = take_bytes(bytes, ground->stumps, stumps * sizeof *ground->stumps);
+        for (int32_t i = 1; is_sound && i < stumps; i++) {
+            is_sound = ground->stumps[i - 1] < ground->stumps[i];
+        }
+    }
+    if (!is_sound) {
+        lm_release(site.allocator, ground);
+        lm_error_set(error, LOAM_ERROR_DAMAGED, "a chunk does not decode");
         return NULL;
     }
-    height_chunk *ground = lm_height_chunk_create(site.allocator, NULL, channels, error);
+    return ground;
+}
+
+static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
+{
+    height_chunk *ground = unpack_head(site, bytes, error);
     for (loam_channel channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
-        if (ground->planes[channel] && !unpack_plane(channel, reader, ground->planes[channel], error)) {
+        if (ground->planes[channel] && !unpack_plane(channel, bytes, ground->planes[channel], error)) {
             lm_release(site.allocator, ground);
             return NULL;
         }
@@ -127,7 +152,7 @@ static const void *item_at(const chunk *source, loam_channel channel, size_t off
 static chunk *merge(chunk_site site, const chunk *current, const chunk *from, const chunk *to, loam_error *error)
 {
     height_chunk *ground =
-        lm_height_chunk_create(site.allocator, as_heights(current), lm_height_chunk_channels(as_heights(to)), error);
+        lm_stumps_merge(site.allocator, as_heights(current), as_heights(from), as_heights(to), error);
     if (!ground) {
         return NULL;
     }

@@ -27,12 +27,25 @@ static bool copy_channel(const terrain *source, loam_chunk_key key, loam_channel
     return true;
 }
 
+// With all channels, and the stumps of the source's chunk of that key.
+static height_chunk *start_chunk(const terrain *source, chunk_site site, loam_error *error)
+{
+    const uint32_t channels = CHANNEL_BIT(CHANNEL_COUNT) - 1;
+    if (!lm_grid_has_chunk(&source->grid, site.key)) {
+        return lm_height_chunk_create(site.allocator, NULL, channels, error);
+    }
+    reader scope = reader_begin(source->world);
+    const chunk *former = terrain_chunk(&scope, source, site.key, error);
+    height_chunk *ground = former ? lm_height_chunk_create(site.allocator, as_heights(former), channels, error) : NULL;
+    reader_end(&scope);
+    return ground;
+}
+
 static chunk *copy_chunk(fill *self, chunk_site site, loam_error *error)
 {
     const terrain *source = ((const copying *)self)->source;
     char *samples = lm_allocate(site.allocator, CHUNK_SAMPLES, sizeof(loam_layer_mix), error);
-    height_chunk *all =
-        samples ? lm_height_chunk_create(site.allocator, NULL, CHANNEL_BIT(CHANNEL_COUNT) - 1, error) : NULL;
+    height_chunk *all = samples ? start_chunk(source, site, error) : NULL;
     bool done = all != NULL;
     for (int32_t channel = 0; done && channel < CHANNEL_COUNT; channel++) {
         done = copy_channel(source, site.key, (loam_channel)channel, all->planes[channel], samples, error);

@@ -50,7 +50,7 @@ static void list_chunk(const terrain *land, loam_chunk_key key, const chunk *bef
         }
         list->result.samples += list->result.changes > earlier;
     }
-    list->result.chunks += channels != 0;
+    list->result.chunks += before->hash != after->hash;
 }
 
 static bool list_terrain(const terrain_change *changes, listing *list, loam_error *error)

@@ -1,6 +1,7 @@
 // Running a heightfield tool over its samples, a row at a time.
 #pragma once
 
+#include "base/window.h"
 #include "tools/target.h"
 #include "tools/tool.h"
 
@@ -41,11 +42,6 @@ static inline float move_towards(float from, float to, float weight)
 
 /// Where a row's samples lie.
 void lm_row_places(const tool_row *row, loam_vec2 *places);
-
-static inline loam_window window_widened(loam_window window, int32_t rim)
-{
-    return (loam_window){window.x - rim, window.z - rim, window.width + 2 * rim, window.depth + 2 * rim};
-}
 
 /// Heights from before this edit, with NaN in holes and off the terrain. `holes` is room to work in, a byte a sample.
 bool lm_read_ground(const tool_call *call, loam_window window, float *heights, uint8_t *holes, loam_error *error);

@@ -257,7 +257,7 @@ TEST(the_hosts_model_stands_where_the_core_says_and_follows_edits_and_felling)
     edit(set, land, "[{\"tool\": \"raise\", \"rect\": [20, 20, 80, 80], \"amount\": 2}]");
     take(set);
     assert_near(point_at(set, CENTRE).y, 20, 1e-3);
-    require(loam_undo(set->world, NULL) && loam_scatter_fell(set->world, land, &table, NULL));
+    require(loam_undo(set->world, NULL) && loam_scatter_fell(set->world, land, table.id, NULL));
     assert_true(brightness(take(set), shade) > 1.3 * shaded);
     assert_near(point_at(set, CENTRE).y, 10, 1e-3);
     close_studio(set);

@@ -325,7 +325,7 @@ TEST(each_tree_has_one_capsule_until_it_is_felled)
     for (int64_t i = 0; i < count; i++) {
         assert_int_equal(count_capsules(&at, &trees[i]), 1);
     }
-    require(loam_scatter_fell(at.world, at.land, &trees[7], NULL));
+    require(loam_scatter_fell(at.world, at.land, trees[7].id, NULL));
     update(&at, everything);
     assert_events(&at, 0, 1, 0);
     assert_int_equal(count_capsules(&at, &trees[7]), 0);

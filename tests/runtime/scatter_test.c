@@ -157,7 +157,7 @@ TEST(felling_takes_one_tree_and_is_saved_and_undone)
     adjust(at, "position", "50,0,-20");
     const uint64_t before = hash_of(at, everywhere);
     const loam_instance felled = at->trees[700];
-    require(loam_scatter_fell(at->world, at->land, &felled, NULL));
+    require(loam_scatter_fell(at->world, at->land, felled.id, NULL));
     const uint64_t after = before - lm_hash(&felled, sizeof felled, 0);
     assert_int_equal(hash_of(at, everywhere), after);
     require(loam_world_save(at->world, scratch_path("wood.loam").text, NULL) && loam_undo(at->world, NULL));
@@ -169,12 +169,97 @@ TEST(felling_takes_one_tree_and_is_saved_and_undone)
     close_wood(at);
 }
 
+TEST(thousands_are_felled_one_by_one_carried_by_a_delta_and_regrown)
+{
+    loam_error error;
+    wood *at = plant_wood(false), *twin = plant_wood(false);
+    adjust(at, "scatter.conifers.density", "10");
+    const loam_rect east = {{0, -200}, {200, 100}};
+    const uint64_t before = hash_of(at, east);
+    const int64_t count = at->count;
+    require(count > 5000);
+    uint64_t after = before;
+    for (int64_t i = 0; i < count; i += 2) {
+        assert_done(loam_scatter_fell(at->world, at->land, at->trees[i].id, &error), &error);
+        after -= lm_hash(&at->trees[i], sizeof *at->trees, 0);
+    }
+    loam_instance found;
+    require(loam_scatter_find(at->world, at->land, at->trees[1].id, &found, NULL));
+    assert_memory_equal(&found, &at->trees[1], sizeof found);
+    require(!loam_scatter_find(at->world, at->land, at->trees[2].id, &found, &error));
+    assert_error(&error, LOAM_ERROR_MISSING, "does not stand");
+    require(!loam_scatter_fell(at->world, at->land, UINT64_MAX, &error));
+    assert_error(&error, LOAM_ERROR_MISSING, "ffffffffffffffff");
+    assert_int_equal(hash_of(at, east), after);
+
+    const loam_delta delta = loam_delta_create(at->world, NULL, &error);
+    assert_done(loam_delta_apply(twin->world, delta.bytes, delta.size, &error), &error);
+    assert_int_equal(hash_of(twin, east), after);
+    loam_delta_free(at->world, delta);
+    twin->land =
+        loam_heightfield_resize(twin->world, twin->land, (loam_extent){450, 390}, (loam_vec2){1, 1}, NULL, NULL);
+    assert_int_equal(hash_of(twin, east), after);
+
+    loam_clear_tool regrow = loam_clear_tool_defaults();
+    regrow.regrow = true;
+    assert_done(loam_apply_clear(at->world, at->land, loam_whole(), &regrow, &error), &error);
+    assert_int_equal(hash_of(at, east), before);
+    close_wood(at);
+    close_wood(twin);
+}
+
+TEST(undoing_a_felling_keeps_another_players_in_the_same_chunk)
+{
+    wood *at = plant_wood(false);
+    const loam_rect chunk = {{0, 0}, {50, 50}};
+    const uint64_t before = hash_of(at, chunk);
+    const loam_instance mine = at->trees[3], theirs = at->trees[4];
+    require(loam_scatter_fell(at->world, at->land, mine.id, NULL));
+    loam_history_record(at->world, false);
+    require(loam_scatter_fell(at->world, at->land, theirs.id, NULL));
+    loam_history_record(at->world, true);
+    require(loam_undo(at->world, NULL));
+    assert_int_equal(hash_of(at, chunk), before - lm_hash(&theirs, sizeof theirs, 0));
+    close_wood(at);
+}
+
+TEST(a_brush_fells_the_nearest_in_every_period_of_a_torus_and_clear_takes_one_rule)
+{
+    wood *at = plant_wood(true);
+    const loam_rect plot = {{20, 20}, {60, 60}};
+    uint64_t expected = hash_of(at, plot);
+    loam_fell_tool fell = loam_fell_tool_defaults();
+    fell.rule = LOAM_FIRST_RULE;
+    const loam_edit edit = loam_edit_of(at->land, "fell", loam_brush(40 - 401, 40, 15), &fell);
+    loam_batch *batch = loam_batch_create(at->world, NULL);
+    for (int round = 0; round < 3; round++) {
+        loam_instance *nearest = at->trees;
+        for (loam_instance *tree = at->trees; tree < at->trees + at->count; tree++) {
+            const loam_vec3 one = tree->position, other = nearest->position;
+            nearest = hypot(one.x - 40, one.z - 40) < hypot(other.x - 40, other.z - 40) ? tree : nearest;
+        }
+        expected -= lm_hash(nearest, sizeof *nearest, 0);
+        nearest->position.x = INFINITY;
+        require(loam_batch_add(batch, &edit, NULL));
+    }
+    require(loam_batch_apply(batch, NULL));
+    loam_batch_destroy(batch);
+    assert_int_equal(hash_of(at, plot), expected);
+
+    loam_clear_tool clear = loam_clear_tool_defaults();
+    clear.rule = LOAM_FIRST_RULE + 1;
+    require(loam_apply_clear(at->world, at->land, loam_whole(), &clear, NULL));
+    assert_int_equal(hash_of(at, plot), expected);
+    assert_int_equal(loam_scatter_list(at->world, at->land, 1, everywhere, NULL, 0, NULL), 0);
+    close_wood(at);
+}
+
 TEST(biomes_confine_a_rule_and_clearings_empty_it)
 {
     wood *at = plant_wood(false);
-    const loam_biome_region forest = loam_biome_disc("forest", 80, 0, 60),
-                            glade = loam_biome_disc(LOAM_CLEARING, 80, 0, 20);
-    require(loam_biome_add(at->world, at->land, &forest, NULL) && loam_biome_add(at->world, at->land, &glade, NULL));
+    const loam_biome_region forest = loam_biome_disc("forest", 80, 0, 60);
+    require(loam_biome_add(at->world, at->land, &forest, NULL));
+    require(loam_apply_clear(at->world, at->land, loam_brush(80, 0, 20.8), NULL, NULL));
     adjust(at, "scatter.conifers.biome", "forest");
     assert_true(list(at, everywhere) > 200);
     for (int64_t i = 0; i < at->count; i++) {
@@ -225,6 +310,9 @@ int main(void)
         cmocka_unit_test(every_instance_obeys_its_rule),
         cmocka_unit_test(an_edit_moves_the_trees_on_it_and_no_others),
         cmocka_unit_test(felling_takes_one_tree_and_is_saved_and_undone),
+        cmocka_unit_test(thousands_are_felled_one_by_one_carried_by_a_delta_and_regrown),
+        cmocka_unit_test(undoing_a_felling_keeps_another_players_in_the_same_chunk),
+        cmocka_unit_test(a_brush_fells_the_nearest_in_every_period_of_a_torus_and_clear_takes_one_rule),
         cmocka_unit_test(biomes_confine_a_rule_and_clearings_empty_it),
         cmocka_unit_test(a_torus_repeats_its_trees_and_keeps_their_spacing_over_the_seam),
         cmocka_unit_test(only_generated_land_has_scatter_unasked_and_bad_requests_are_refused),
