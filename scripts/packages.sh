@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(gcc g++ libc6-dev cmake ninja-build pkg-config libzstd-dev libxxhash-dev libcjson-dev
     libpng-dev libtiff-dev libopenexr-dev
     libegl-dev libgles-dev libstb-dev libtinygltf-dev libmeshoptimizer-dev
-    libsdl2-dev libimgui-dev fonts-roboto-unhinted)
+    libbullet-dev libsdl2-dev libimgui-dev fonts-roboto-unhinted)
 DRAW_PACKAGES=(libegl-mesa0 libgl1-mesa-dri)
 TEST_PACKAGES=(libcmocka-dev gdal-bin xvfb xauth xdotool)
 PLATFORM_PACKAGES=(clang emscripten nodejs dpkg-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)

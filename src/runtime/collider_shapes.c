@@ -2,10 +2,10 @@
 
 #include <loam/loam.h>
 
+#include "base/box.h"
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/hash.h"
-#include "base/maths.h"
 #include "terrain/physics.h"
 
 enum {
@@ -13,8 +13,6 @@ enum {
     /// Samples in a whole terrain's grid, which keeps every index within 32 bits.
     LARGEST_GRID = 16385 * 16385
 };
-
-static const loam_box EMPTY_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
 static owned_collider *create(const collider_source *source, const chunk_place *place, loam_collider_shape shape,
                               size_t array_size, loam_error *error)
@@ -207,13 +205,6 @@ static bool list_rule(const collider_source *source, loam_rect area, int32_t rul
     }
 }
 
-static loam_box joined(loam_box box, loam_vec3 centre, double radius)
-{
-    return (loam_box){
-        {MIN(box.min.x, centre.x - radius), MIN(box.min.y, centre.y - radius), MIN(box.min.z, centre.z - radius)},
-        {MAX(box.max.x, centre.x + radius), MAX(box.max.y, centre.y + radius), MAX(box.max.z, centre.z + radius)}};
-}
-
 // The axis starts at the foot, so that nothing can wedge under the round end.
 static loam_capsule capsule_of(const loam_transform *frame, const loam_instance *instance, const double size[2])
 {
@@ -231,7 +222,9 @@ static void fill_capsules(const collider_source *source, const instance_list *li
     for (size_t rule = 0, i = 0; rule < LOAM_SCATTER_RULES; rule++) {
         for (; i < list->ends[rule]; i++) {
             const loam_capsule capsule = capsule_of(&collider->transform, &list->items[i], source->capsules[rule]);
-            collider->box = joined(joined(collider->box, capsule.from, capsule.radius), capsule.to, capsule.radius);
+            const loam_box box =
+                box_widened(box_joined((loam_box){capsule.from, capsule.from}, capsule.to), capsule.radius);
+            collider->box = box_joined(box_joined(collider->box, box.min), box.max);
             capsules[i] = capsule;
             ids[i] = list->items[i].id;
         }

@@ -18,7 +18,7 @@
 
 void check_near(double actual, double expected, double tolerance, const char *text, const char *file, int line);
 void check_error(const loam_error *error, loam_code code, const char *words, const char *file, int line);
-_Noreturn void check_failed(const char *text, const char *detail, const char *file, int line);
+__attribute__((noreturn)) void check_failed(const char *text, const char *detail, const char *file, int line);
 
 #define assert_near(actual, expected, tolerance) check_near(actual, expected, tolerance, #actual, __FILE__, __LINE__)
 

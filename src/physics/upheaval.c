@@ -1,0 +1,87 @@
+// What a change in the ground does to the bodies on it.
+#include "base/box.h"
+#include "physics/attachment.h"
+
+/// Metres from a collider within which a body may be resting on it.
+#define RESTING 0.1
+
+/// Metres down to which a floor is looked for.
+#define DEEPEST_FLOOR 10000.0
+
+void lm_wake_movers(loam_bullet *physics, const loam_collider *collider)
+{
+    for (mover *body = physics->movers; body < physics->movers + physics->mover_count; body++) {
+        if (body->is_dynamic &&
+            boxes_touch(box_around(loam_to_local(&collider->transform, body->centre), body->radius + RESTING),
+                        collider->box)) {
+            lm_engine_wake(physics->engine, body->object);
+        }
+    }
+}
+
+static loam_vec3 centre_now(const mover *body)
+{
+    return vec3_add(body->centre, body->lifted);
+}
+
+static double clearance_over(const loam_collider *collider, loam_vec3 point, bool *is_over_hole)
+{
+    return lm_grid_clearance(&collider->grid, loam_to_local(&collider->transform, point), is_over_hole);
+}
+
+static void lift(loam_bullet *physics, mover *body, loam_vec3 offset)
+{
+    body->lifted = vec3_add(body->lifted, offset);
+    lm_engine_shift(physics->engine, body->object, offset);
+}
+
+// It gets back all the clearance that it had, so that a pile is lifted as a pile.
+static void lift_over_grid(loam_bullet *physics, loam_terrain terrain, mover *body, double clearance)
+{
+    int32_t ids[MOST_NEAR];
+    const int32_t count =
+        loam_colliders_near(physics->colliders, (loam_interest){body->centre, RESTING}, ids, MOST_NEAR);
+    for (int32_t i = 0; i < MIN(count, MOST_NEAR); i++) {
+        const loam_collider *ground = loam_colliders_get(physics->colliders, ids[i]);
+        const bool is_its_grid = ground->terrain.id == terrain.id && ground->shape == LOAM_COLLIDER_GRID;
+        bool is_over_hole = false;
+        const double left = is_its_grid ? clearance_over(ground, centre_now(body), &is_over_hole) : NAN;
+        if (left < MIN(clearance, body->radius) && !is_over_hole && can_collide(body, &ground->physics)) {
+            lift(physics, body, vec3_scale(ground->transform.y_axis, clearance - left));
+            return;
+        }
+    }
+}
+
+// Only the old grid tells a body that has been buried from one that is in a cave, or has fallen through a hole.
+void lm_lift_movers(loam_bullet *physics, const loam_collider *old)
+{
+    for (mover *body = physics->movers; body < physics->movers + physics->mover_count; body++) {
+        bool is_over_hole;
+        const bool can_lift = body->is_dynamic && old->shape == LOAM_COLLIDER_GRID;
+        const double clearance = can_lift ? clearance_over(old, body->centre, &is_over_hole) : NAN;
+        if (clearance > 0) {
+            lift_over_grid(physics, old->terrain, body, clearance);
+        }
+    }
+}
+
+// It may have been placed by a coarse answer, or buried while it had no grid under it.
+void lm_unearth_mover(loam_bullet *physics, mover *body)
+{
+    const piece *pieces[MOST_NEAR];
+    const int32_t count = lm_pieces_near(physics, (loam_interest){body->centre, 0}, pieces);
+    for (int32_t i = 0; i < count; i++) {
+        const loam_collider *ground = pieces[i]->collider;
+        const loam_vec3 up = ground->transform.y_axis;
+        const loam_segment fall = {centre_now(body), vec3_add(centre_now(body), vec3_scale(up, -DEEPEST_FLOOR))};
+        bool is_over_hole = false;
+        loam_hit floor;
+        const double clearance =
+            ground->shape == LOAM_COLLIDER_GRID ? clearance_over(ground, centre_now(body), &is_over_hole) : NAN;
+        if (clearance <= 0 && !is_over_hole && can_collide(body, &ground->physics) &&
+            !lm_engine_cast(physics->engine, fall, true, &floor)) {
+            lift(physics, body, vec3_scale(up, body->radius - clearance));
+        }
+    }
+}
