@@ -7,6 +7,10 @@ add_library(loam_editor_model STATIC ${sources})
 loam_configure(loam_editor_model)
 target_include_directories(loam_editor_model PUBLIC ${editor_folder})
 target_link_libraries(loam_editor_model PUBLIC loam_formats loam_render Threads::Threads)
+if(LOAM_BULLET)
+    target_compile_definitions(loam_editor_model PRIVATE EDITOR_HAS_BULLET)
+    target_link_libraries(loam_editor_model PUBLIC loam_bullet)
+endif()
 
 pkg_check_modules(LOAM_WINDOW REQUIRED IMPORTED_TARGET sdl2 imgui glesv2)
 find_file(LOAM_EDITOR_FONT NAMES Roboto-Regular.ttf DejaVuSans.ttf DOC "The editor's font"

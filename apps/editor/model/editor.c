@@ -116,6 +116,7 @@ void editor_destroy(editor *ed)
     if (ed->on_close) {
         ed->on_close(ed->on_close_context);
     }
+    bodies_clear(ed);
     loam_world_destroy(ed->opened);
     loam_world_destroy(ed->world);
     recovery_release(&ed->recovery.own, keep_copy);
@@ -279,7 +280,8 @@ bool editor_update(editor *ed, steering keys, double seconds)
         pointer_move(ed, ed->bench.pointer);
     }
     const bool is_loading = editor_stream(ed, 0.002);
-    return preview_update(ed) || is_moving || is_loading || editor_is_busy(ed);
+    const bool is_falling = bodies_update(ed, seconds);
+    return preview_update(ed) || is_moving || is_falling || is_loading || editor_is_busy(ed);
 }
 
 static bool run_undo(void *context, loam_error *error)

@@ -6,6 +6,7 @@
 #include "job.h"
 #include "viewer.h"
 
+#include <loam/bullet.h>
 #include <loam/formats.h>
 
 enum {
@@ -13,6 +14,7 @@ enum {
     MOST_MESSAGES = 4,
     MOST_TOOLS = 64,
     MOST_POINTS = 256,
+    MOST_BODIES = 200,
     PREVIEW_SIDE = 128
 };
 
@@ -147,6 +149,22 @@ typedef struct recovery {
     double due, started;
 } recovery;
 
+typedef struct dropped_body {
+    loam_body handle;
+    loam_body_shape shape;
+    double size;
+    loam_transform transform;
+} dropped_body;
+
+typedef struct body_list {
+    loam_bullet *physics; ///< Made at the first drop, which is its origin.
+    loam_vec3 origin;
+    dropped_body items[MOST_BODIES]; ///< Oldest first.
+    int32_t count;
+    uint64_t drops;
+    uint64_t version; ///< Rises whenever they look different.
+} body_list;
+
 struct editor {
     loam_world_desc host;
     /// For a host that cannot wait, set before the first world: land is generated on demand and shown coarse until it
@@ -170,6 +188,7 @@ struct editor {
     char search[64];
     viewer viewer;
     workbench bench;
+    body_list bodies;
     form properties, grid;
     uint64_t properties_revision;
     form generator, importer, exporter;
@@ -348,6 +367,18 @@ void pointer_pick(editor *ed);
 /// The control point under the pointer, or -1.
 int32_t pointer_point(const editor *ed);
 void pointer_remove_point(editor *ed);
+
+// bodies.c
+
+/// False in a build without Bullet.
+bool bodies_are_available(void);
+
+/// Over the ground under the pointer, or else in the middle of the view. It turns that terrain's physics on.
+void bodies_drop(editor *ed, loam_body_shape shape);
+void bodies_clear(editor *ed);
+
+/// Returns whether any is on the move.
+bool bodies_update(editor *ed, double seconds);
 
 // outline.c
 

@@ -39,6 +39,7 @@ static void adopt_opened(editor *ed, line path)
     if (ed->on_close) {
         ed->on_close(ed->on_close_context);
     }
+    bodies_clear(ed);
     loam_world_destroy(ed->world);
     recovery_release(&ed->recovery.own, false);
     ed->world = ed->opened;

@@ -53,6 +53,13 @@ static void run_key(screen *view, int key)
         view->wants_search = ed->page == PAGE_TERRAIN;
         view->hides_panel = false;
         break;
+    case 'b':
+    case 'c':
+        bodies_drop(ed, key == 'b' ? LOAM_BODY_BALL : LOAM_BODY_BOX);
+        break;
+    case 'x':
+        bodies_clear(ed);
+        break;
     case 'h':
         view->hides_panel = !view->hides_panel;
         break;
@@ -240,11 +247,12 @@ void controls_show_keys(screen *view)
         {"Escape", "Cancel, or put the tool away"},
         {"Ctrl+Z, Ctrl+Y", "Undo, redo"},
         {"H, F3, F12", "Panel, figures, screenshot"},
+        {"B, C, X", "Drop a ball or crate; clear"},
     };
     const ui_point place = {view->corner.x + view->size.x / 2, view->corner.y + view->size.y / 2};
     ui_begin_box("keys", UI_CARD, place, (ui_point){0.5f, 0.5f}, (ui_point){380, 0});
     ui_heading("Keys");
-    for (const hint *next = keys; next < keys + COUNT_OF(keys); next++) {
+    for (const hint *next = keys; next < keys + COUNT_OF(keys) - !bodies_are_available(); next++) {
         ui_text(UI_ACCENT, next->keys);
         ui_beside(160);
         ui_text(UI_PLAIN, next->effect);

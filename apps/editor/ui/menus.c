@@ -38,6 +38,19 @@ static void show_edit_menu(editor *ed, bool is_free)
     if (ui_menu_item("Redo", "Ctrl+Y", false, is_free && ed->redo_steps > 0)) {
         editor_redo(ed);
     }
+    if (!bodies_are_available()) {
+        return;
+    }
+    ui_rule();
+    if (ui_menu_item("Drop a ball", "B", false, is_free && ed->selected.id)) {
+        bodies_drop(ed, LOAM_BODY_BALL);
+    }
+    if (ui_menu_item("Drop a crate", "C", false, is_free && ed->selected.id)) {
+        bodies_drop(ed, LOAM_BODY_BOX);
+    }
+    if (ui_menu_item("Clear balls and crates", "X", false, ed->bodies.count > 0)) {
+        bodies_clear(ed);
+    }
 }
 
 static void show_time_of_day(scene *picture)

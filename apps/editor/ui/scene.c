@@ -39,6 +39,7 @@ void scene_close(void *context)
 {
     scene *picture = context;
     loam_renderer_destroy(picture->renderer);
+    body_view_free(&picture->bodies);
     picture->renderer = NULL;
     picture->has_failed = false;
 }
@@ -89,7 +90,7 @@ static loam_light light_at(const editor *ed, double hour)
     return properties.light;
 }
 
-static bool render(scene *picture, const editor *ed, loam_error *error)
+static bool render(scene *picture, const editor *ed, loam_extent size, loam_error *error)
 {
     loam_camera camera = viewer_camera(&ed->viewer);
     // From high up, a farther near plane keeps a 24-bit depth buffer fine enough for distant shores.
@@ -101,8 +102,11 @@ static bool render(scene *picture, const editor *ed, loam_error *error)
     frame.view = picture->view;
     frame.time = picture->is_low ? 0 : ed->clock;
     frame.light = isnan(picture->hour) ? NULL : &light;
+    body_view_begin(&picture->bodies, &ed->bodies, &camera, &frame);
     return (picture->renderer || make_renderer(picture, ed, error)) &&
-           loam_renderer_set_camera(picture->renderer, &camera, error) && loam_render(picture->renderer, &frame, error);
+           loam_renderer_set_camera(picture->renderer, &camera, error) &&
+           loam_render(picture->renderer, &frame, error) &&
+           body_view_draw(&picture->bodies, picture->renderer, &camera, (double)size.x / size.z, error);
 }
 
 static double seconds_now(void)
@@ -121,7 +125,7 @@ static void redraw(scene *picture, editor *ed, loam_extent size)
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     loam_error error;
     // A task may take a terrain away in the middle of a frame. The next one is then right again.
-    if (!picture->has_failed && !render(picture, ed, &error) && error.code != LOAM_ERROR_TERRAIN &&
+    if (!picture->has_failed && !render(picture, ed, size, &error) && error.code != LOAM_ERROR_TERRAIN &&
         error.code != LOAM_ERROR_PENDING) {
         editor_say(ed, LOAM_LOG_ERROR, error.message);
     }
@@ -145,6 +149,7 @@ bool scene_draw(scene *picture, editor *ed, loam_extent size)
                            .look = camera.look,
                            .hour = picture->hour,
                            .revision = loam_world_get_stats(ed->world).revision,
+                           .bodies = ed->bodies.version,
                            .width = size.x,
                            .height = size.z,
                            .view = (int32_t)picture->view,

@@ -1,6 +1,7 @@
 // The landscape, drawn into a picture that is kept until something in it changes.
 #pragma once
 
+#include "body_view.h"
 #include "model/editor.h"
 
 typedef enum quality {
@@ -13,7 +14,7 @@ typedef enum quality {
 typedef struct scene_key {
     loam_vec3 eye, look;
     double hour;
-    uint64_t revision;
+    uint64_t revision, bodies;
     int32_t width, height, view, world;
 } scene_key;
 
@@ -25,6 +26,7 @@ typedef struct scene {
 
     loam_renderer *renderer;
     bool has_failed; ///< To make a renderer for this world.
+    body_view bodies;
     uint32_t framebuffers[2], renderbuffers[3];
     loam_extent size; ///< Of those.
     scene_key drawn;
