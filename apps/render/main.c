@@ -43,7 +43,6 @@ static const loam_fields flag_table = CLI_TABLE(render_flags, flag_fields);
 typedef struct job {
     render_flags flags;
     loam_world *world;
-    char folder[CLI_PATH_SIZE + 4]; ///< The one that holds the world.
     loam_camera camera;
     loam_canvas *canvas;
     loam_renderer *renderer;
@@ -136,7 +135,6 @@ static bool draw(job *work)
     }
     loam_renderer_desc desc = loam_renderer_defaults();
     desc.load = loam_canvas_loader(work->canvas);
-    desc.folder = work->folder;
     desc.tier = work->flags.tier;
     work->renderer = loam_renderer_create(work->world, &desc, &work->error);
     loam_canvas_choose_depth(work->canvas, &work->camera);
@@ -200,7 +198,6 @@ int main(int count, char **words)
     const cli_arguments arguments = cli_parse(&command, count - 1, words + 1);
     int status = check_flags(&work.flags, arguments.operands[1]);
     if (status == CLI_SUCCESS) {
-        snprintf(work.folder, sizeof work.folder, "%s/..", arguments.operands[0]);
         work.world = cli_open_world(&arguments);
         status = work.world ? make_picture(&work, &arguments) : CLI_FAILURE;
     }

@@ -68,7 +68,7 @@ typedef struct loam_banding {
 /// Layers beyond these look like dirt of another hue.
 #define LOAM_MATERIALS 12
 
-/// What a ground layer looks like. A relative file name starts from the renderer's folder.
+/// What a ground layer looks like. Its images are assets: see assets.h.
 typedef struct loam_material {
     char texture[LOAM_ASSET_NAME_SIZE];    ///< A PNG or JPEG that tiles, or empty for the built-in one.
     char normal_map[LOAM_ASSET_NAME_SIZE]; ///< With green up, as in OpenGL; or empty to work one out from `texture`.
@@ -96,8 +96,8 @@ typedef enum loam_footing {
 /// Where one model stands. Rules place alike whatever their `model`, `radius`, `card_distance`, `collider` and
 /// `shadows`.
 typedef struct loam_scatter_rule {
-    /// "conifer", "broadleaf", "bush", "rock", a glTF file, or one that the renderer was given. Empty is the first of
-    /// those for the first rule, and so on; and "rock" after that.
+    /// "conifer", "broadleaf", "bush", "rock", a .glb or .gltf asset, or one that the renderer was given. Empty is the
+    /// first of those for the first rule, and so on; and "rock" after that.
     char model[LOAM_ASSET_NAME_SIZE];
     double density; ///< In 100 square metres, within its patches. 0 turns the rule off.
     double spacing; ///< The least, in metres. It caps the density.

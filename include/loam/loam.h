@@ -4,6 +4,7 @@
 
 #include "appearance.h"
 #include "art.h"
+#include "assets.h"
 #include "base.h"
 #include "biomes.h"
 #include "collider.h"

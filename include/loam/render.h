@@ -27,9 +27,6 @@ typedef struct loam_renderer_desc {
     loam_gl_loader *load;
     int32_t tile_megabytes; ///< The most GPU memory for terrain tiles. The default is 48.
     int32_t shadow_size;    ///< Texels along a cascade's side. The default is 1536; the phone tier halves it.
-    /// Where relative names of images and models are looked for, before the working folder. It is copied, and may be
-    /// NULL.
-    const char *folder;
 } loam_renderer_desc;
 
 LOAM_API void loam_renderer_desc_init(loam_renderer_desc *desc, size_t size);
@@ -126,7 +123,7 @@ typedef struct loam_decal {
     loam_colour colour;
     double opacity;
     loam_decal_shape shape;
-    const char *image; ///< A PNG or JPEG that multiplies colour and opacity, or NULL.
+    const char *image; ///< The path or asset name of a picture that multiplies colour and opacity, or NULL.
 } loam_decal;
 
 typedef struct loam_frame {

@@ -5,12 +5,11 @@
 
 #include <stb_image.h>
 #include <stb_image_resize.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
     LARGEST_IMAGE_SIDE = 8192,
-    LARGEST_ASSET = 1 << 29
+    LARGEST_FILE = 256 << 20
 };
 
 bool lm_image_resample(const uint8_t *pixels, loam_extent size, square_image *image, loam_error *error)
@@ -45,37 +44,35 @@ bool lm_image_decode(const uint8_t *bytes, size_t size, square_image *image, loa
     return done;
 }
 
-uint8_t *lm_asset_read(const loam_world *world, const char *folder, const char *name, size_t *size, loam_error *error)
+static int64_t read_file(const loam_world *world, const char *path, void *bytes, size_t capacity, loam_error *error)
 {
-    const loam_world_desc *hooks = loam_world_get_desc(world);
-    const loam_file_hooks *files = &hooks->files;
-    char joined[4096];
-    uint64_t length = 0;
-    const bool in_folder = folder && name[0] != '/' &&
-                           snprintf(joined, sizeof joined, "%s/%s", folder, name) < (int)sizeof joined &&
-                           files->measure(files->context, joined, &length, NULL);
-    const char *path = in_folder ? joined : name;
-    if (!files->measure(files->context, path, &length, error)) {
-        return NULL;
-    }
-    if (length > LARGEST_ASSET) {
-        lm_error_set(error, LOAM_ERROR_UNSUPPORTED, "it is larger than 512 MiB");
-        return NULL;
-    }
+    const loam_file_hooks *files = &loam_world_get_desc(world)->files;
+    uint64_t size = capacity;
+    const bool done = bytes ? files->read(files->context, path, 0, bytes, capacity, error)
+                            : files->measure(files->context, path, &size, error);
+    return done && (size <= LARGEST_FILE || FAIL(error, LOAM_ERROR_UNSUPPORTED, "it is larger than 256 MiB"))
+               ? (int64_t)size
+               : -1;
+}
+
+uint8_t *lm_asset_load(const loam_world *world, const char *name, size_t *size, loam_error *error)
+{
+    const loam_allocator *allocator = &loam_world_get_desc(world)->allocator;
+    __typeof__(read_file) *read = loam_is_asset_name(name) ? loam_asset_read : read_file;
+    const int64_t length = read(world, name, NULL, 0, error);
     *size = (size_t)length;
-    uint8_t *bytes = lm_allocate(&hooks->allocator, *size, 1, error);
-    if (bytes && !files->read(files->context, path, 0, bytes, *size, error)) {
-        lm_release(&hooks->allocator, bytes);
+    uint8_t *bytes = length >= 0 ? lm_allocate_zeroed(allocator, *size, 1, error) : NULL;
+    if (bytes && read(world, name, bytes, *size, error) < 0) {
+        lm_release(allocator, bytes);
         return NULL;
     }
     return bytes;
 }
 
-bool lm_image_load(const loam_world *world, const char *folder, const char *name, square_image *image,
-                   loam_error *error)
+bool lm_image_load(const loam_world *world, const char *name, square_image *image, loam_error *error)
 {
     size_t size = 0;
-    uint8_t *bytes = lm_asset_read(world, folder, name, &size, error);
+    uint8_t *bytes = lm_asset_load(world, name, &size, error);
     const bool done = bytes && lm_image_decode(bytes, size, image, error);
     lm_release(&loam_world_get_desc(world)->allocator, bytes);
     if (!done) {

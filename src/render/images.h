@@ -13,14 +13,12 @@ typedef struct square_image {
     uint8_t texels[IMAGE_TEXELS][4];
 } square_image;
 
-/// A whole file through the world's hooks: from `folder` where it is there, and otherwise as named. The caller
-/// releases it.
-uint8_t *lm_asset_read(const loam_world *world, const char *folder, const char *name, size_t *size, loam_error *error);
+/// One of the world's assets, or else a file through its hooks. The caller releases it.
+uint8_t *lm_asset_load(const loam_world *world, const char *name, size_t *size, loam_error *error);
 
 /// Of a PNG or JPEG.
 bool lm_image_decode(const uint8_t *bytes, size_t size, square_image *image, loam_error *error);
 
-bool lm_image_load(const loam_world *world, const char *folder, const char *name, square_image *image,
-                   loam_error *error);
+bool lm_image_load(const loam_world *world, const char *name, square_image *image, loam_error *error);
 
 bool lm_image_resample(const uint8_t *pixels, loam_extent size, square_image *image, loam_error *error);

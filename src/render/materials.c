@@ -15,7 +15,6 @@ _Static_assert(IMAGE_SIDE == LOAM_SWATCH_SIDE, "images and swatches share the te
 
 typedef struct texture_job {
     const scene *shown;
-    const char *folder;
     user_texture *textures;
     loam_swatch *layers;
 } texture_job;
@@ -25,8 +24,8 @@ static bool load_texture(const texture_job *job, user_texture *user, loam_swatch
     const scene *shown = job->shown;
     square_image *images = lm_allocate(shown->allocator, 2, sizeof *images, error);
     const bool has_normals = user->normal_map[0] != 0;
-    const bool done = images && lm_image_load(shown->world, job->folder, user->image, &images[0], error) &&
-                      (!has_normals || lm_image_load(shown->world, job->folder, user->normal_map, &images[1], error)) &&
+    const bool done = images && lm_image_load(shown->world, user->image, &images[0], error) &&
+                      (!has_normals || lm_image_load(shown->world, user->normal_map, &images[1], error)) &&
                       loam_swatch_from_image(shown->allocator, images[0].texels[0],
                                              has_normals ? images[1].texels[0] : NULL, swatch, &user->mean, error);
     if (done && user->is_decal) {
@@ -113,7 +112,7 @@ static void upload_textures(material_set *set, const gl_api *gl, loam_swatch *la
 }
 
 // Textures that no frame wants any more stay until their room is needed, so that none is loaded over and over.
-bool lm_materials_update(material_set *set, const gl_api *gl, const scene *shown, const char *folder, loam_error *error)
+bool lm_materials_update(material_set *set, const gl_api *gl, const scene *shown, loam_error *error)
 {
     const int32_t had = set->count;
     if (shown->frame.view != LOAM_VIEW_LIT) {
@@ -129,7 +128,7 @@ bool lm_materials_update(material_set *set, const gl_api *gl, const scene *shown
                 FAIL(error, LOAM_ERROR_ARGUMENT, "a frame may use at most %d images, with names of under %zu bytes",
                      MOST_USER_TEXTURES, sizeof set->textures->image);
     const int32_t count = LOAM_BUILT_IN_LAYERS + set->count;
-    texture_job job = {shown, folder, set->textures, NULL};
+    texture_job job = {shown, set->textures, NULL};
     job.layers = done ? lm_allocate(shown->allocator, (size_t)count, sizeof *job.layers, error) : NULL;
     done = job.layers && lm_parallel_for(shown->jobs, count, make_texture, &job, error);
     if (done) {

@@ -22,9 +22,8 @@ typedef struct material_set {
     int32_t count;
 } material_set;
 
-/// Makes the arrays again when a frame needs a texture that they lack. `folder` may be NULL.
-bool lm_materials_update(material_set *set, const gl_api *gl, const scene *shown, const char *folder,
-                         loam_error *error);
+/// Makes the arrays again when a frame needs a texture that they lack.
+bool lm_materials_update(material_set *set, const gl_api *gl, const scene *shown, loam_error *error);
 void lm_materials_bind(const material_set *set, const gl_api *gl);
 void lm_materials_free(material_set *set, const gl_api *gl);
 uint64_t lm_materials_bytes(const material_set *set);

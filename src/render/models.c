@@ -194,7 +194,7 @@ static bool read_model(model_request *request, loam_error *error)
 {
     const loam_renderer *renderer = request->renderer;
     size_t size = 0;
-    uint8_t *bytes = lm_asset_read(renderer->scene.world, renderer->folder, request->name, &size, error);
+    uint8_t *bytes = lm_asset_load(renderer->scene.world, request->name, &size, error);
     const bool done = bytes && lm_gltf_read(bytes, size, take_model, request, error);
     lm_release(renderer->scene.allocator, bytes);
     if (!done) {
@@ -219,7 +219,7 @@ int32_t lm_models_find(loam_renderer *renderer, const char *name, loam_error *er
     const size_t index = index_of(&renderer->scatter.models, name);
     model_request request = {renderer, name};
     const bool found = index < renderer->scatter.models.count ||
-                       (strchr(name, '.') ? read_model(&request, error) : grow_model(&request, error));
+                       (loam_is_asset_name(name) ? read_model(&request, error) : grow_model(&request, error));
     return found ? (int32_t)index : -1;
 }
 

@@ -207,7 +207,7 @@ bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *er
     renderer->is_multisampled = samples > 1;
     const pass_view view = camera_view(renderer);
     if (!lm_ground_begin_frame(renderer, &view, error) || !prepare_light(renderer, error) ||
-        !lm_materials_update(&renderer->materials, &renderer->gl, shown, renderer->folder, error) ||
+        !lm_materials_update(&renderer->materials, &renderer->gl, shown, error) ||
         !lm_scatter_prepare(renderer, error)) {
         return false;
     }

@@ -41,9 +41,7 @@ static bool make_resources(loam_renderer *renderer, loam_error *error)
     // A shadow sampler needs a depth texture even in frames that read none.
     lm_cascades_allocate(&renderer->cascades, gl, 1, 1);
     lm_grass_init(&renderer->grass, gl);
-    renderer->folder = renderer->desc.folder ? lm_copy_text(allocator, renderer->desc.folder, error) : NULL;
-    const bool done = (renderer->folder || !renderer->desc.folder) &&
-                      lm_ground_init(&renderer->ground, gl, allocator, error) &&
+    const bool done = lm_ground_init(&renderer->ground, gl, allocator, error) &&
                       lm_make_noise(gl, allocator, &renderer->noise, error);
     lm_gl_leave(gl, &host);
     return done && lm_gl_check(gl, "making the renderer", error);
@@ -99,7 +97,6 @@ void loam_renderer_destroy(loam_renderer *renderer)
     lm_materials_free(&renderer->materials, gl);
     lm_grass_free(&renderer->grass, gl, allocator);
     lm_scatter_free(&renderer->scatter, gl, allocator);
-    lm_release(allocator, renderer->folder);
     lm_scene_free(&renderer->scene);
     lm_release(allocator, renderer);
 }

@@ -29,7 +29,6 @@ struct loam_renderer {
     material_set materials;
     grass_state grass;
     scatter_state scatter;
-    char *folder;
     bool has_drawn_lakes, has_light, is_multisampled;
     loam_render_stats stats;
 };

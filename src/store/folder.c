@@ -18,7 +18,8 @@ enum {
     HASH_DIGITS = 16
 };
 
-static const char *const extensions[] = {[BLOB_REGION] = ".region", [BLOB_INDEX] = ".index", [BLOB_NOTE] = ".note"};
+static const char *const extensions[] = {
+    [BLOB_REGION] = ".region", [BLOB_INDEX] = ".index", [BLOB_ASSET] = ".asset", [BLOB_NOTE] = ".note"};
 
 static folder_path path_of(const folder *place, const char *name)
 {
@@ -155,7 +156,7 @@ static bool is_our_file(const char *name, uint64_t *hash, bool *is_temporary)
     *hash = strtoull(name, NULL, 16);
     *is_temporary = strcmp(extension, ".part") == 0 || strcmp(extension, extensions[BLOB_NOTE]) == 0;
     return *is_temporary || strcmp(extension, extensions[BLOB_REGION]) == 0 ||
-           strcmp(extension, extensions[BLOB_INDEX]) == 0;
+           strcmp(extension, extensions[BLOB_INDEX]) == 0 || strcmp(extension, extensions[BLOB_ASSET]) == 0;
 }
 
 typedef struct survey {

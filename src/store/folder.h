@@ -18,6 +18,7 @@ typedef struct folder_path {
 typedef enum blob_kind {
     BLOB_REGION,
     BLOB_INDEX,
+    BLOB_ASSET,
     BLOB_NOTE ///< Of the journal.
 } blob_kind;
 

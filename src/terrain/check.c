@@ -1,5 +1,6 @@
-// Verifying a world folder. Opening it has verified world.json and the index, which leaves the regions.
+// Verifying a world folder. Opening it has verified world.json and the index, which leaves the regions and assets.
 #include "base/error.h"
+#include "terrain/assets.h"
 #include "terrain/terrain.h"
 
 static bool check_region(const terrain *land, const region_record *record, loam_error *error)
@@ -25,23 +26,39 @@ typedef struct tally {
     loam_error first;
 } tally;
 
+// `failure` is NULL for a file that is sound.
+static bool count_file(const loam_world_desc *host, tally *count, const loam_error *failure, loam_error *error)
+{
+    if (failure && failure->code == LOAM_ERROR_MEMORY) {
+        return pass_error(error, failure);
+    }
+    if (failure) {
+        lm_log(&host->log, LOAM_LOG_ERROR, "%s", failure->message);
+        count->first = count->damaged++ == 0 ? *failure : count->first;
+    }
+    return lm_progress(&host->progress, "checking", (double)++count->checked / (double)count->total, error);
+}
+
+static int32_t assets_of(const terrain *land, const char *names[MOST_TERRAIN_ASSETS])
+{
+    const placement *placed = land->placement;
+    return lm_assets_used(&placed->properties, names);
+}
+
 static bool check_terrain(const terrain *land, tally *count, loam_error *error)
 {
     const loam_world_desc *host = &land->world->desc;
     const key_map *map = land->regions;
     const region *area = NULL;
+    loam_error caught;
     FOR_EACH_IN_MAP (area, map) {
-        loam_error caught;
-        if (!check_region(land, &area->record, &caught)) {
-            if (caught.code == LOAM_ERROR_MEMORY) {
-                return pass_error(error, &caught);
-            }
-            lm_log(&host->log, LOAM_LOG_ERROR, "%s", caught.message);
-            if (count->damaged++ == 0) {
-                count->first = caught;
-            }
+        if (!count_file(host, count, check_region(land, &area->record, &caught) ? NULL : &caught, error)) {
+            return false;
         }
-        if (!lm_progress(&host->progress, "checking", (double)++count->checked / (double)count->total, error)) {
+    }
+    const char *names[MOST_TERRAIN_ASSETS];
+    for (int32_t left = assets_of(land, names); left > 0; left--) {
+        if (!count_file(host, count, lm_asset_check(land->world, names[left - 1], &caught) ? NULL : &caught, error)) {
             return false;
         }
     }
@@ -60,7 +77,8 @@ bool loam_world_check(const char *path, const loam_world_desc *desc, loam_error 
     tally count = {0};
     for (int32_t i = 0; i < list->count; i++) {
         const key_map *map = list->items[i]->regions;
-        count.total += map ? map->count : 0;
+        const char *names[MOST_TERRAIN_ASSETS];
+        count.total += (map ? map->count : 0) + (size_t)assets_of(list->items[i], names);
     }
     bool done = true;
     for (int32_t i = 0; done && i < list->count; i++) {
@@ -69,8 +87,8 @@ bool loam_world_check(const char *path, const loam_world_desc *desc, loam_error 
     lm_world_end_writing(world);
     loam_world_destroy(world);
     if (done && count.damaged > 0) {
-        return FAIL(error, LOAM_ERROR_DAMAGED, "%zu of %zu regions %s damaged or missing; the first is %s",
-                    count.damaged, count.total, count.damaged == 1 ? "is" : "are", count.first.message);
+        return FAIL(error, LOAM_ERROR_DAMAGED, "%zu of %zu files %s damaged or missing; the first is %s", count.damaged,
+                    count.total, count.damaged == 1 ? "is" : "are", count.first.message);
     }
     return done;
 }

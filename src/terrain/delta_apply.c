@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "store/manifest.h"
+#include "terrain/assets.h"
 #include "terrain/delta_format.h"
 #include "terrain/draft.h"
 #include "terrain/look.h"
@@ -65,7 +66,8 @@ static bool take_description(draft *edit, terrain *land, const cJSON *entry, loa
         return true;
     }
     loam_properties properties = loam_properties_defaults();
-    if (!lm_fields_from_object(loam_properties_fields(), &properties, saved, error)) {
+    if (!lm_fields_from_object(loam_properties_fields(), &properties, saved, error) ||
+        !lm_assets_refuse_paths(&properties, error)) {
         return false;
     }
     lm_look_settle(&properties, unpack_range(land->range));

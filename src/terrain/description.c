@@ -4,6 +4,7 @@
 #include "base/fields.h"
 #include "base/json.h"
 #include "store/manifest.h"
+#include "terrain/assets.h"
 #include "terrain/generated.h"
 
 static const terrain_kind *const kinds[] = {&lm_heightfield_kind};
@@ -62,7 +63,8 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, cons
     lm_fields_reset(&lm_grid_fields, &shape);
     loam_properties properties = loam_properties_defaults();
     if (!kind || !read_member(entry, "grid", &lm_grid_fields, &shape, error) ||
-        !read_member(entry, "properties", loam_properties_fields(), &properties, error)) {
+        !read_member(entry, "properties", loam_properties_fields(), &properties, error) ||
+        !lm_assets_refuse_paths(&properties, error)) {
         return NULL;
     }
     terrain *land = lm_terrain_create(world, kind, &shape, &properties, error);

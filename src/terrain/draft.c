@@ -1,6 +1,7 @@
 #include "terrain/draft.h"
 
 #include "base/fields.h"
+#include "terrain/assets.h"
 
 bool lm_draft_begin(draft *edit, loam_world *world, loam_error *error)
 {
@@ -140,6 +141,10 @@ bool lm_draft_set_properties(draft *edit, terrain *land, const loam_properties *
 {
     const loam_allocator *allocator = &edit->world->desc.allocator;
     placement *after = lm_placement_create(allocator, properties, error);
+    if (after && !lm_assets_adopt(edit->world, &after->properties, error)) {
+        lm_release(allocator, after);
+        return false;
+    }
     if (after && lm_fields_equal(loam_properties_fields(), &after->properties, lm_draft_properties(edit, land))) {
         lm_release(allocator, after);
         return true;

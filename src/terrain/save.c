@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "store/index_file.h"
 #include "store/manifest.h"
+#include "terrain/assets.h"
 #include "terrain/description.h"
 #include "terrain/draft.h"
 #include "terrain/region_save.h"
@@ -139,12 +140,39 @@ static bool write_terrain(saving *work, const terrain *land, cJSON *terrains, si
     return done;
 }
 
+static bool write_assets(saving *work, const terrain *land, loam_error *error)
+{
+    const placement *placed = land->placement;
+    const char *names[MOST_TERRAIN_ASSETS];
+    const int32_t count = lm_assets_used(&placed->properties, names);
+    bool done = make_room_to_keep(work, (size_t)count, error);
+    for (int32_t i = 0; done && i < count; i++) {
+        work->kept[work->kept_count++] = lm_asset_hash(names[i]);
+        done = lm_asset_save(work->world, names[i], &work->target->folder, work->has_our_regions, error);
+    }
+    return done;
+}
+
+// An undo may bring back an asset that the folder will no longer have. One that is lost already stays lost.
+static void hold_former_assets(saving *work, const terrain_change *change)
+{
+    const placement *placements[] = {change->before,
+                                     change->presence != PRESENCE_KEPT ? change->land->placement : NULL};
+    for (int32_t i = 0; i < 2; i++) {
+        const char *names[MOST_TERRAIN_ASSETS];
+        for (int32_t left = placements[i] ? lm_assets_used(&placements[i]->properties, names) : 0; left > 0; left--) {
+            lm_asset_hold(work->world, names[left - 1], NULL);
+        }
+    }
+}
+
 // A freed terrain that an undo could bring back still reads from its files.
 static bool keep_freed_terrains(saving *work, const step_stack *stack, loam_error *error)
 {
     bool done = true;
     for (const undo_step *past = stack->oldest; done && past; past = past->newer) {
         for (const terrain_change *change = past->changes; done && change; change = change->next) {
+            hold_former_assets(work, change);
             if (lm_world_find(work->world, (loam_terrain){change->land->id}, NULL)) {
                 continue;
             }
@@ -172,6 +200,7 @@ static bool write_manifest(saving *work, loam_error *error)
     size_t next = 0;
     for (int32_t i = 0; done && i < list->count; i++) {
         done =
+            write_assets(work, list->items[i], error) &&
             write_terrain(work, list->items[i], cJSON_GetObjectItemCaseSensitive(manifest, "terrains"), &next, error);
     }
     done = done && make_room_to_keep(work, 0, error) && keep_freed_terrains(work, &world->history.undo, error) &&
@@ -198,7 +227,9 @@ static void settle(saving *work)
     if (world->folder && world->folder != work->target) {
         lm_folder_stop_writing(&world->folder->folder);
     }
+    lm_mutex_lock(&world->pager.mutex);
     lm_shared_folder_assign(world, &world->folder, work->target);
+    lm_mutex_unlock(&world->pager.mutex);
     work->target->folder.was_made = work->target->is_being_made = false;
     lm_folder_sweep(&work->target->folder, work->kept, work->kept_count);
 }

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "terrain/assets.h"
 #include "terrain/draft.h"
 #include "terrain/generated.h"
 #include "terrain/look.h"
@@ -30,7 +31,9 @@ terrain *lm_terrain_create(loam_world *world, const terrain_kind *kind, const gr
         return NULL;
     }
     placement *placed = lm_placement_create(&world->desc.allocator, properties, error);
-    terrain *land = placed ? lm_allocate(&world->desc.allocator, 1, sizeof *land, error) : NULL;
+    terrain *land = placed && lm_assets_adopt(world, &placed->properties, error)
+                        ? lm_allocate(&world->desc.allocator, 1, sizeof *land, error)
+                        : NULL;
     if (!land) {
         lm_release(&world->desc.allocator, placed);
         return NULL;

@@ -4,6 +4,7 @@
 #include "base/fields.h"
 #include "base/hash.h"
 #include "base/jobs.h"
+#include "terrain/assets.h"
 #include "terrain/terrain.h"
 
 enum {
@@ -105,6 +106,7 @@ void loam_world_destroy(loam_world *world)
     }
     lm_release(&allocator, list);
     lm_shared_folder_assign(world, &world->folder, NULL);
+    lm_assets_destroy(world);
     lm_epoch_destroy(&world->epoch);
     lm_job_pool_destroy(world->pool);
     lm_scratch_destroy(&world->pager.scratch);

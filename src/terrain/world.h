@@ -21,9 +21,12 @@ typedef struct shared_folder {
     bool is_being_made; ///< It holds this world's regions, but not yet its world.json.
 } shared_folder;
 
+typedef struct held_asset held_asset;
+
 struct loam_world {
     loam_world_desc desc;
     _Atomic(terrain_list *) terrains;
+    _Atomic(held_asset *) assets;
     _Atomic uint64_t revision;
     _Atomic uint64_t bytes_read;
     _Atomic uint64_t reported[64]; ///< Hashes of what the log has been told.
@@ -36,7 +39,7 @@ struct loam_world {
     system_mutex writer;
     bool is_writing;
     uint32_t next_id;
-    shared_folder *folder;
+    shared_folder *folder; ///< Changed under the pager's mutex too, for readers of assets.
     history history;
 };
 

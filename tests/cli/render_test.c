@@ -38,8 +38,7 @@ TEST(wrong_usage_and_failures_name_their_cause_and_write_nothing)
     says(1, "absent/no.png", "loam render small.loam absent/no.png --resolution 8x8 --view normals");
     says(1, "graphics driver", "__EGL_VENDOR_LIBRARY_FILENAMES=absent.json loam render small.loam no.png");
     says(1, "neither a PNG nor a JPEG",
-         "cp -r small.loam bad.loam && echo words >words.png && loam set bad.loam materials.rock.texture=words.png && "
-         "loam render bad.loam no.png --resolution 8x8");
+         "cp -r small.loam bad.loam && echo words >words.png && loam set bad.loam materials.rock.texture=words.png");
     succeeds("! ls no.*");
 }
 

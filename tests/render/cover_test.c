@@ -103,9 +103,6 @@ TEST(a_layer_takes_the_users_texture_repeat_and_tint_and_a_bad_image_is_named)
     set_property(set, land, "materials.grass.normal_map", scratch_path("cut.png").text);
     assert_false(loam_render(set->renderer, NULL, &error));
     assert_error(&error, LOAM_ERROR_DAMAGED, "cut.png");
-    set_property(set, land, "materials.grass.texture", "absent.jpg");
-    assert_false(loam_render(set->renderer, NULL, &error));
-    assert_error(&error, LOAM_ERROR_MISSING, "absent.jpg");
     set_property(set, land, "materials.grass.texture", "");
     take(set);
     close_studio(set);

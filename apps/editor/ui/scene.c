@@ -68,11 +68,9 @@ static void resize(scene *picture, loam_extent size)
 
 static bool make_renderer(scene *picture, const editor *ed, loam_error *error)
 {
-    const line folder = line_of("%s/..", ed->path.text);
     loam_renderer_desc desc = loam_renderer_defaults();
     desc.load = picture->load;
     desc.tier = picture->is_low ? LOAM_TIER_PHONE : LOAM_TIER_FULL;
-    desc.folder = ed->path.text[0] ? folder.text : NULL;
     picture->renderer = loam_renderer_create(ed->world, &desc, error);
     picture->has_failed = !picture->renderer;
     return picture->renderer != NULL;

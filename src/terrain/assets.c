@@ -1,0 +1,282 @@
+#include "terrain/assets.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    HASH_DIGITS = 16,
+    LONGEST_LABEL = LOAM_ASSET_NAME_SIZE - HASH_DIGITS - 2,
+    LARGEST_ASSET = 256 << 20
+};
+
+/// Never changed once it is in the world's list.
+struct held_asset {
+    held_asset *next;
+    uint64_t hash;
+    size_t size;
+    uint8_t bytes[];
+};
+
+bool loam_is_asset_name(const char *text)
+{
+    const char *mark = text ? strrchr(text, '#') : NULL;
+    return mark && strlen(mark + 1) == HASH_DIGITS && strspn(mark + 1, "0123456789abcdef") == HASH_DIGITS;
+}
+
+uint64_t lm_asset_hash(const char *name)
+{
+    return strtoull(strrchr(name, '#') + 1, NULL, 16);
+}
+
+static const held_asset *find_held(const loam_world *world, uint64_t hash)
+{
+    const held_asset *held = world->assets;
+    while (held && held->hash != hash) {
+        held = held->next;
+    }
+    return held;
+}
+
+static held_asset *make_room(const loam_world *world, uint64_t size, loam_error *error)
+{
+    if (size > LARGEST_ASSET) {
+        lm_error_set(error, LOAM_ERROR_UNSUPPORTED, "it is larger than 256 MiB");
+        return NULL;
+    }
+    held_asset *made = lm_allocate(&world->desc.allocator, 1, sizeof *made + (size_t)size, error);
+    if (made) {
+        made->size = (size_t)size;
+    }
+    return made;
+}
+
+// Takes the asset, and returns its hash.
+static uint64_t keep(loam_world *world, held_asset *made)
+{
+    const uint64_t hash = made->hash = lm_hash(made->bytes, made->size, 0);
+    if (find_held(world, hash)) {
+        lm_release(&world->desc.allocator, made);
+        return hash;
+    }
+    made->next = world->assets;
+    while (!atomic_compare_exchange_weak(&world->assets, &made->next, made)) {
+    }
+    return hash;
+}
+
+static void write_name(const char *path, uint64_t hash, char name[LOAM_ASSET_NAME_SIZE])
+{
+    const char *slash = strrchr(path, '/'), *label = slash ? slash + 1 : path;
+    label += strlen(label) - MIN(strlen(label), LONGEST_LABEL);
+    while ((*label & 0xc0) == 0x80) {
+        label++;
+    }
+    char whole[LOAM_ASSET_NAME_SIZE] = {0};
+    snprintf(whole, sizeof whole, "%.*s#%016" PRIx64, LONGEST_LABEL, label, hash);
+    memcpy(name, whole, sizeof whole);
+}
+
+static bool starts_with(const held_asset *file, const char *mark)
+{
+    return file->size >= strlen(mark) && memcmp(file->bytes, mark, strlen(mark)) == 0;
+}
+
+static bool is_image(const held_asset *file)
+{
+    return starts_with(file, "\x89PNG") || starts_with(file, "\xff\xd8");
+}
+
+static bool is_model(const held_asset *file)
+{
+    return starts_with(file, "glTF") || memmem(file->bytes, file->size, "\"asset\"", strlen("\"asset\""));
+}
+
+bool loam_asset_add(loam_world *world, const char *label, const void *bytes, size_t size,
+                    char name[LOAM_ASSET_NAME_SIZE], loam_error *error)
+{
+    if (!world || !label || !bytes || !name) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the world, the label, the bytes and the name must not be NULL");
+    }
+    held_asset *made = make_room(world, size, error);
+    if (!made) {
+        return false;
+    }
+    memcpy(made->bytes, bytes, size);
+    if (!is_image(made) && !is_model(made)) {
+        lm_release(&world->desc.allocator, made);
+        return FAIL(error, LOAM_ERROR_UNSUPPORTED, "'%s' is not a PNG, a JPEG or a glTF file", label);
+    }
+    write_name(label, keep(world, made), name);
+    return true;
+}
+
+// Where the properties may name an asset: the images first, and then the models.
+static size_t place_of(int32_t index)
+{
+    const size_t materials = offsetof(loam_properties, materials), rules = offsetof(loam_properties, scatter.rules);
+    if (index >= 2 * LOAM_MATERIALS) {
+        return rules + (size_t)(index - 2 * LOAM_MATERIALS) * sizeof(loam_scatter_rule) +
+               offsetof(loam_scatter_rule, model);
+    }
+    return materials + (size_t)(index / 2) * sizeof(loam_material) +
+           (index % 2 ? offsetof(loam_material, normal_map) : offsetof(loam_material, texture));
+}
+
+// A model's name may also be a built-in one's, or the host's.
+static bool is_path(const char *text, int32_t index)
+{
+    const char *dot = strrchr(text, '.');
+    const bool is_gltf = dot && (strcasecmp(dot, ".glb") == 0 || strcasecmp(dot, ".gltf") == 0);
+    return text[0] && !loam_is_asset_name(text) && (index < 2 * LOAM_MATERIALS || is_gltf);
+}
+
+static bool adopt(loam_world *world, char *path, bool wants_image, loam_error *error)
+{
+    const loam_file_hooks *files = &world->desc.files;
+    uint64_t size = 0;
+    loam_error caught;
+    held_asset *made = files->measure(files->context, path, &size, &caught) ? make_room(world, size, &caught) : NULL;
+    if (!made || !files->read(files->context, path, 0, made->bytes, made->size, &caught) ||
+        !(wants_image ? is_image(made) || FAIL(&caught, LOAM_ERROR_UNSUPPORTED, "it is neither a PNG nor a JPEG")
+                      : is_model(made) || FAIL(&caught, LOAM_ERROR_UNSUPPORTED, "it is no glTF file"))) {
+        lm_release(&world->desc.allocator, made);
+        lm_error_prefix(&caught, "the %s '%s' cannot be used", wants_image ? "image" : "model", path);
+        return pass_error(error, &caught);
+    }
+    write_name(path, keep(world, made), path);
+    return true;
+}
+
+bool lm_assets_adopt(loam_world *world, loam_properties *properties, loam_error *error)
+{
+    for (int32_t i = 0; i < MOST_TERRAIN_ASSETS; i++) {
+        char *text = (char *)properties + place_of(i);
+        if (is_path(text, i) && !adopt(world, text, i < 2 * LOAM_MATERIALS, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool lm_assets_refuse_paths(const loam_properties *properties, loam_error *error)
+{
+    for (int32_t i = 0; i < MOST_TERRAIN_ASSETS; i++) {
+        const char *text = (const char *)properties + place_of(i);
+        if (is_path(text, i)) {
+            return FAIL(error, LOAM_ERROR_DAMAGED, "a terrain names the file '%s', which is not one of the world's own",
+                        text);
+        }
+    }
+    return true;
+}
+
+int32_t lm_assets_used(const loam_properties *properties, const char *names[MOST_TERRAIN_ASSETS])
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < MOST_TERRAIN_ASSETS; i++) {
+        names[count] = (const char *)properties + place_of(i);
+        count += loam_is_asset_name(names[count]);
+    }
+    return count;
+}
+
+static int64_t read_stored(const folder *place, uint64_t hash, void *bytes, size_t capacity, loam_error *error)
+{
+    const folder_path path = lm_blob_path(place, (blob_name){hash, BLOB_ASSET});
+    uint64_t size = 0;
+    if (!place->host->files.measure(place->host->files.context, path.text, &size, error)) {
+        return -1;
+    }
+    const bool is_wanted = bytes && size <= capacity && size <= LARGEST_ASSET;
+    if (is_wanted && !lm_folder_read(place, path.text, 0, bytes, (size_t)size, error)) {
+        return -1;
+    }
+    if (size > LARGEST_ASSET || (is_wanted && lm_hash(bytes, (size_t)size, 0) != hash)) {
+        lm_error_set(error, LOAM_ERROR_DAMAGED, "%s is damaged: it fails its checksum", path.text);
+        return -1;
+    }
+    return (int64_t)size;
+}
+
+int64_t loam_asset_read(const loam_world *world, const char *name, void *bytes, size_t capacity, loam_error *error)
+{
+    if (!world || !loam_is_asset_name(name)) {
+        lm_error_set(error, LOAM_ERROR_ARGUMENT,
+                     "reading an asset needs a world, and a name that ends in '#' and a hash");
+        return -1;
+    }
+    const held_asset *held = find_held(world, lm_asset_hash(name));
+    if (held) {
+        if (bytes && held->size <= capacity) {
+            memcpy(bytes, held->bytes, held->size);
+        }
+        return (int64_t)held->size;
+    }
+    const reader scope = reader_begin(world);
+    lm_mutex_lock(&scope.world->pager.mutex);
+    const shared_folder *home = world->folder;
+    lm_mutex_unlock(&scope.world->pager.mutex);
+    loam_error caught = {LOAM_ERROR_MISSING, "it belongs to another world"};
+    const int64_t size = home ? read_stored(&home->folder, lm_asset_hash(name), bytes, capacity, &caught) : -1;
+    reader_end(&scope);
+    if (size < 0) {
+        lm_error_prefix(&caught, "the asset '%s' cannot be read", name);
+        pass_error(error, &caught);
+    }
+    return size;
+}
+
+static held_asset *read_whole(const loam_world *world, const char *name, loam_error *error)
+{
+    const int64_t size = loam_asset_read(world, name, NULL, 0, error);
+    held_asset *copy = size >= 0 ? make_room(world, (uint64_t)size, error) : NULL;
+    const int64_t read = copy ? loam_asset_read(world, name, copy->bytes, copy->size, error) : -1;
+    if (read < 0 || (read != size && !FAIL(error, LOAM_ERROR_BUSY, "the asset '%s' changed as it was read", name))) {
+        lm_release(&world->desc.allocator, copy);
+        return NULL;
+    }
+    return copy;
+}
+
+bool lm_asset_hold(loam_world *world, const char *name, loam_error *error)
+{
+    held_asset *copy = find_held(world, lm_asset_hash(name)) ? NULL : read_whole(world, name, error);
+    if (copy) {
+        keep(world, copy);
+    }
+    return find_held(world, lm_asset_hash(name)) != NULL;
+}
+
+bool lm_asset_save(const loam_world *world, const char *name, const folder *target, bool is_home, loam_error *error)
+{
+    const blob_name file = {lm_asset_hash(name), BLOB_ASSET};
+    const held_asset *held = find_held(world, file.hash);
+    if (held || is_home) {
+        return !held || lm_folder_write_blob(target, file, held->bytes, held->size, file.hash, error);
+    }
+    held_asset *copy = read_whole(world, name, error);
+    const bool done = copy && lm_folder_write_blob(target, file, copy->bytes, copy->size, file.hash, error);
+    lm_release(&world->desc.allocator, copy);
+    return done;
+}
+
+bool lm_asset_check(const loam_world *world, const char *name, loam_error *error)
+{
+    held_asset *copy = read_whole(world, name, error);
+    lm_release(&world->desc.allocator, copy);
+    return copy != NULL;
+}
+
+void lm_assets_destroy(loam_world *world)
+{
+    for (held_asset *held = world->assets, *next = NULL; held; held = next) {
+        next = held->next;
+        lm_release(&world->desc.allocator, held);
+    }
+}
