@@ -49,6 +49,8 @@ void bench_noise(bench_report *report);
 void bench_storage(bench_report *report);
 void bench_streaming(bench_report *report);
 void bench_rays(bench_report *report);
+void bench_heights(bench_report *report);
+void bench_physics(bench_report *report);
 void bench_edits(bench_report *report);
 void bench_editor(bench_report *report);
 void bench_simplify(bench_report *report);

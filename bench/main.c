@@ -11,8 +11,10 @@ static const struct {
     const char *name;
     void (*run)(bench_report *report);
 } suites[] = {
-    {"noise", bench_noise},     {"generate", bench_generate},   {"rays", bench_rays},         {"edits", bench_edits},
-    {"storage", bench_storage}, {"streaming", bench_streaming}, {"simplify", bench_simplify}, {"editor", bench_editor},
+    {"noise", bench_noise},     {"generate", bench_generate},   {"rays", bench_rays},
+    {"heights", bench_heights}, {"physics", bench_physics},     {"edits", bench_edits},
+    {"storage", bench_storage}, {"streaming", bench_streaming}, {"simplify", bench_simplify},
+    {"editor", bench_editor},
 };
 
 struct bench_report {

@@ -1,5 +1,7 @@
-// Rays on 2049 x 2049 samples of fBm with 1 m cells and 250 m of relief, beside Embree's triangles and its grid.
+// Rays on 2049 x 2049 samples of fBm with 1 m cells and 250 m of relief, beside Embree's triangles and its grid,
+// and Bullet's heightfield.
 #include "bench.h"
+#include "bullet_peer.h"
 
 #include <embree3/rtcore.h>
 #include <math.h>
@@ -26,6 +28,7 @@ typedef struct race {
 
 typedef struct peer {
     RTCScene scene;
+    bullet_peer *bullet; ///< In place of a scene.
     const loam_ray *rays;
     float *distances; ///< Infinite for a miss.
 } peer;
@@ -73,6 +76,7 @@ static void add_grids(RTCGeometry geometry)
     }
 }
 
+// It has yet to be committed, which builds its tree.
 static RTCScene make_scene(RTCDevice device, const float *heights, enum RTCGeometryType type)
 {
     RTCGeometry geometry = rtcNewGeometry(device, type);
@@ -89,7 +93,6 @@ static RTCScene make_scene(RTCDevice device, const float *heights, enum RTCGeome
     RTCScene scene = rtcNewScene(device);
     rtcAttachGeometry(scene, geometry);
     rtcReleaseGeometry(geometry);
-    rtcCommitScene(scene);
     return scene;
 }
 
@@ -129,6 +132,12 @@ static void embree_looks(void *context)
     }
 }
 
+static void bullet_casts(void *context)
+{
+    const peer *work = context;
+    bullet_peer_cast(work->bullet, work->rays, RAYS, work->distances);
+}
+
 static void loam_casts_singly(void *context)
 {
     const race *work = context;
@@ -159,7 +168,7 @@ static void compare(const race *work, const peer *other, bool is_sight)
         differing +=
             status == LOAM_EXACT ? !(fabs(distance - other->distances[i]) < 0.05) : !isinf(other->distances[i]);
     }
-    bench_require(differing < RAYS / 2000, "Loam's rays and Embree's disagree");
+    bench_require(differing < RAYS / 2000, "Loam's rays and the peer's disagree");
 }
 
 static void run_row(bench_report *report, const char *name, void (*ours)(void *), race *work, peer *peers,
@@ -219,32 +228,103 @@ static void aim_sight_lines(const race *work, loam_ray *rays, loam_segment *line
     }
 }
 
-void bench_rays(bench_report *report)
+static void run_vertical_rows(bench_report *report, race *work, loam_ray *rays, const float *heights)
 {
-    float *heights = bench_field();
+    uint64_t seed = 3;
+    for (int i = 0; i < RAYS; i++) {
+        const double x = bench_random(&seed, 0, SIDE - 1);
+        rays[i] = (loam_ray){{x, 300, bench_random(&seed, 0, SIDE - 1)}, {0, -1, 0}, 400};
+    }
+    peer other = {.bullet = bullet_peer_create(heights, SIDE, 250),
+                  .rays = rays,
+                  .distances = bench_allocate(RAYS, sizeof(float))};
+    const contender contenders[] = {{"Bullet", bullet_casts, &other},
+                                    {"Vertical rays, singly", loam_casts_singly, work},
+                                    {"Vertical rays, batched", loam_casts_batch, work}};
+    double seconds[3];
+    bench_race(contenders, 3, ROUNDS, seconds);
+    compare(work, &other, false);
+    for (int i = 1; i < 3; i++) {
+        bench_add(report, (bench_row){contenders[i].name, "ns a ray", seconds[i] * 1e9 / RAYS, seconds[0] * 1e9 / RAYS,
+                                      contenders[0].name, i == 2 ? 4 : 0});
+    }
+    bullet_peer_destroy(other.bullet);
+    free(other.distances);
+}
+
+static loam_terrain add_field(loam_world *world, const float *heights)
+{
     loam_heightfield_desc desc = loam_heightfield_defaults();
     desc.samples = (loam_extent){SIDE, SIDE};
     desc.corner = (loam_vec2){0, 0};
     desc.heights = heights;
+    return loam_heightfield_create(world, &desc, NULL);
+}
+
+static bool count_bytes(void *total, ssize_t bytes, bool is_after)
+{
+    (void)is_after;
+    *(double *)total += (double)bytes;
+    return true;
+}
+
+// Loam's tree cannot be had alone, so its time is that of making the whole terrain: chunks, hashes and coarse levels
+// too.
+static void run_structure_rows(bench_report *report, const float *heights)
+{
+    double ours = INFINITY, theirs = INFINITY, our_bytes = 0, their_bytes = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        loam_world *world = bench_world(1);
+        double start = bench_seconds();
+        bench_require(add_field(world, heights).id != 0, "cannot make the terrain");
+        ours = fmin(ours, bench_seconds() - start);
+        our_bytes = (double)loam_world_get_stats(world).resident_bytes - sizeof(float) * (double)SAMPLES;
+        loam_world_destroy(world);
+
+        RTCDevice device = rtcNewDevice("threads=1");
+        RTCScene scene = make_scene(device, heights, RTC_GEOMETRY_TYPE_GRID);
+        double bytes = 0;
+        rtcSetDeviceMemoryMonitorFunction(device, count_bytes, &bytes);
+        start = bench_seconds();
+        rtcCommitScene(scene);
+        theirs = fmin(theirs, bench_seconds() - start);
+        their_bytes = bytes + 2 * sizeof(float) * (double)SAMPLES;
+        rtcReleaseScene(scene);
+        rtcReleaseDevice(device);
+    }
+    bench_add(report,
+              (bench_row){"Ray structure, with the whole terrain", "ms", ours * 1e3, theirs * 1e3, "Embree grid", 50});
+    bench_add(report, (bench_row){"Its memory beside the heights", "MB", our_bytes / 1e6, their_bytes / 1e6,
+                                  "Embree grid", 10});
+}
+
+void bench_rays(bench_report *report)
+{
+    float *heights = bench_field();
+    run_structure_rows(report, heights);
     loam_ray *rays = bench_allocate(RAYS, sizeof *rays);
     loam_segment *lines = bench_allocate(RAYS, sizeof *lines);
     race work = {.world = bench_world(1), .rays = rays, .lines = lines};
-    work.terrain = loam_heightfield_create(work.world, &desc, NULL);
+    work.terrain = add_field(work.world, heights);
     work.hits = bench_allocate(RAYS, sizeof *work.hits);
     work.statuses = bench_allocate(RAYS, sizeof *work.statuses);
     RTCDevice device = rtcNewDevice("threads=1");
     bench_require(work.terrain.id != 0 && device != NULL, "cannot set up the rays");
     peer peers[2] = {
-        {make_scene(device, heights, RTC_GEOMETRY_TYPE_TRIANGLE), rays, bench_allocate(RAYS, sizeof(float))},
-        {make_scene(device, heights, RTC_GEOMETRY_TYPE_GRID), rays, bench_allocate(RAYS, sizeof(float))}};
+        {make_scene(device, heights, RTC_GEOMETRY_TYPE_TRIANGLE), NULL, rays, bench_allocate(RAYS, sizeof(float))},
+        {make_scene(device, heights, RTC_GEOMETRY_TYPE_GRID), NULL, rays, bench_allocate(RAYS, sizeof(float))}};
+
+    rtcCommitScene(peers[0].scene);
+    rtcCommitScene(peers[1].scene);
 
     aim_picks(rays);
-    run_row(report, "Picking rays, singly", loam_casts_singly, &work, peers, 1.2);
-    run_row(report, "Picking rays, batched", loam_casts_batch, &work, peers, 0);
+    run_row(report, "Picking rays, singly", loam_casts_singly, &work, peers, 1.5);
+    run_row(report, "Picking rays, batched", loam_casts_batch, &work, peers, 3.5);
     aim_camera(rays);
-    run_row(report, "Camera rays, batched", loam_casts_batch, &work, peers, 0);
+    run_row(report, "Camera rays, batched", loam_casts_batch, &work, peers, 1.4);
     aim_sight_lines(&work, rays, lines);
-    run_row(report, "Sight lines, batched", loam_looks, &work, peers, 0);
+    run_row(report, "Sight lines, batched", loam_looks, &work, peers, 2.5);
+    run_vertical_rows(report, &work, rays, heights);
 
     for (int i = 0; i < 2; i++) {
         rtcReleaseScene(peers[i].scene);
