@@ -94,7 +94,7 @@ static void run_frames(session *run)
         // A steady stream of pointer motion never settles, but is drawn all the same.
         const bool is_early = window_is_behind() || (unsettled > 1 && !has_events && run->screen.scene.is_low);
         if (must_paint && is_shown && !is_early) {
-            is_active |= screen_paint(&run->screen);
+            is_active |= screen_paint(&run->screen, false);
             SDL_GL_SwapWindow(run->window.handle);
         }
         if (strcmp(title.text, editor_title(ed).text) != 0) {

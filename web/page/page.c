@@ -71,18 +71,22 @@ bool page_start(int32_t threads, bool is_phone, bool is_touched, bool is_low, co
     return true;
 }
 
+// Whether the widgets have changed, though the user has done nothing.
 static bool has_news(tab *open)
 {
     message messages[MOST_MESSAGES];
-    const int32_t former_count = open->message_count;
-    open->message_count = editor_read_messages(open->ed, messages);
+    const int32_t count = editor_read_messages(open->ed, messages);
     const line title = editor_title(open->ed);
     const bool is_retitled = strcmp(title.text, open->title.text) != 0;
     if (is_retitled) {
         open->title = title;
         host_set_title(title.text);
     }
-    return is_retitled || open->message_count != former_count;
+    const bool is_new =
+        is_retitled || count != open->message_count || open->ed->preview.version != open->preview_version;
+    open->message_count = count;
+    open->preview_version = open->ed->preview.version;
+    return is_new;
 }
 
 uint32_t page_update(float width, float height, float pixels_per_point, double seconds)
@@ -102,9 +106,9 @@ uint32_t page_update(float width, float height, float pixels_per_point, double s
            (open->ed->has_quit ? PAGE_HAS_QUIT : 0u) | (is_kept ? PAGE_IS_KEPT : 0u);
 }
 
-bool page_paint(void)
+bool page_paint(bool has_same_widgets)
 {
-    return screen_paint(&the_tab.screen);
+    return screen_paint(&the_tab.screen, has_same_widgets);
 }
 
 bool page_stream(double seconds)

@@ -38,7 +38,7 @@ typedef struct tab {
     screen screen;
     ui_input input;
     keeping keeping;
-    uint32_t named_world;
+    uint32_t named_world, preview_version;
     int32_t message_count;
     line title;
     char *pasted;
@@ -76,7 +76,7 @@ FOR_SCRIPTS bool page_start(int32_t threads, bool is_phone, bool is_touched, boo
 FOR_SCRIPTS uint32_t page_update(float width, float height, float pixels_per_point, double seconds);
 
 /// Each returns whether it has more to do. Streaming that waits for the network has none.
-FOR_SCRIPTS bool page_paint(void);
+FOR_SCRIPTS bool page_paint(bool has_same_widgets);
 FOR_SCRIPTS bool page_stream(double seconds);
 
 FOR_SCRIPTS void page_lose_context(void);

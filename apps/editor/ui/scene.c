@@ -10,6 +10,8 @@
 
 /// Seconds for which things must be still before a coarse picture is redrawn in full.
 #define STILLNESS 0.4
+/// Seconds between coarse pictures of a view that is still loading.
+#define LOADING_REST 0.3
 
 enum {
     DRAWN,
@@ -114,9 +116,16 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+// It changes whenever ground is loaded, or a file arrives.
+static uint64_t supply_of(const editor *ed)
+{
+    return loam_world_get_stats(ed->world).resident_bytes + ed->arrivals;
+}
+
 static void redraw(scene *picture, editor *ed, loam_extent size)
 {
     const double start = seconds_now();
+    picture->drawn_supply = supply_of(ed);
     glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffers[DRAWN]);
     glViewport(0, 0, size.x, size.z);
     glClearColor(0.16f, 0.18f, 0.2f, 1);
@@ -132,6 +141,10 @@ static void redraw(scene *picture, editor *ed, loam_extent size)
     if (picture->is_low) {
         glFinish();
     }
+    const uint64_t pending = loam_renderer_get_stats(picture->renderer).pending;
+    picture->has_advanced = pending != picture->pending;
+    picture->pending = pending;
+    picture->count++;
     picture->drawn_size = size;
     picture->drawn_at = seconds_now();
     picture->draw_seconds = picture->drawn_at - start;
@@ -154,18 +167,17 @@ bool scene_draw(scene *picture, editor *ed, loam_extent size)
                            .world = (int32_t)ed->worlds_opened};
     const bool has_changed = memcmp((const char *)&key, (const char *)&picture->drawn, sizeof key) != 0;
     picture->drawn = key;
-    // Ground that streams in is shown now and then, which leaves most of the time for loading it.
-    const uint64_t supply = ed->never_waits ? loam_world_get_stats(ed->world).resident_bytes + ed->arrivals : 0;
-    const bool is_supplied =
-        supply != picture->drawn_supply && seconds_now() - picture->drawn_at > 2 * picture->draw_seconds;
-    if (picture->is_low && (has_changed || is_supplied)) {
-        picture->drawn_supply = supply;
+    const double rest = seconds_now() - picture->drawn_at;
+    const bool is_loading = ed->never_waits && loam_stream_get_stats(ed->world).waiting_chunks > 0;
+    // Ground that streams in is shown only now and then, which leaves most of the time for loading it.
+    const bool is_behind = picture->pending > 0 && (picture->has_advanced || picture->drawn_supply != supply_of(ed));
+    if (picture->is_low && (has_changed || (is_behind && (!is_loading || rest > LOADING_REST)))) {
         redraw(picture, ed, (loam_extent){(size.x + 1) / 2, (size.z + 1) / 2});
     } else if (!picture->is_low || (picture->drawn_size.x != size.x && ed->bench.drag.kind != DRAG_BRUSH &&
-                                    seconds_now() - picture->drawn_at > STILLNESS)) {
+                                    !is_behind && rest > STILLNESS)) {
         redraw(picture, ed, size);
     }
-    return !picture->is_low || picture->drawn_size.x != size.x || supply != picture->drawn_supply;
+    return !picture->is_low || picture->drawn_size.x != size.x || is_behind || (picture->pending > 0 && is_loading);
 }
 
 void scene_show(const scene *picture, loam_extent corner)

@@ -30,7 +30,10 @@ typedef struct scene {
     uint32_t framebuffers[2], renderbuffers[3];
     loam_extent size; ///< Of those.
     scene_key drawn;
-    uint64_t drawn_supply; ///< Stands for the ground that had been loaded, in a world that never waits.
+    uint32_t count; ///< Of the pictures drawn so far.
+    /// In a world that never waits: what the last picture lacked, and what stands for the ground that it had.
+    uint64_t pending, drawn_supply;
+    bool has_advanced; ///< It lacked more or less than the one before.
     loam_extent drawn_size;
     double drawn_at, draw_seconds;
 } scene;

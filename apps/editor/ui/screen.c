@@ -166,14 +166,18 @@ bool screen_update(screen *view, const ui_input *input, float pixels_per_point)
     return is_active;
 }
 
-bool screen_paint(screen *view)
+bool screen_paint(screen *view, bool has_same_widgets)
 {
     const float scale = view->pixels_per_point;
     const loam_extent size = {(int32_t)ceilf(view->size.x * scale), (int32_t)ceilf(view->size.y * scale)};
+    const uint32_t former_count = view->scene.count;
     const bool is_active = scene_draw(&view->scene, view->ed, size);
     if (view->wants_screenshot) {
         view->wants_screenshot = false;
         scene_save(&view->scene, view->ed);
+    }
+    if (has_same_widgets && view->scene.count == former_count) {
+        return is_active;
     }
     const float below = view->input.size.y - view->corner.y - view->size.y;
     scene_show(&view->scene, (loam_extent){(int32_t)(view->corner.x * scale), (int32_t)(below * scale)});

@@ -56,7 +56,8 @@ bool screen_is_cramped(const screen *view);
 bool screen_update(screen *view, const ui_input *input, float pixels_per_point);
 
 /// Draws into the default framebuffer. Returns the same.
-bool screen_paint(screen *view);
+/// A host whose window keeps its picture may say that the widgets are unchanged: only a new landscape is then shown.
+bool screen_paint(screen *view, bool has_same_widgets);
 
 // controls.c
 

@@ -62,7 +62,6 @@ export class Frames extends EventTarget {
         this.#slices.port1.onmessage = () => this.#guard(() => this.#stream());
         visualViewport.addEventListener('resize', () => this.wake());
         setInterval(() => this.#isScheduled || this.#guard(() => this.#tick()), IDLE_MILLISECONDS);
-        this.#update();
         this.wake();
     }
 
@@ -85,7 +84,7 @@ export class Frames extends EventTarget {
 
     wake() {
         this.#unsettled = SETTLING_FRAMES;
-        this.#schedule();
+        this.schedule();
     }
 
     /** Resolves after the first update that leaves a condition true. */
@@ -122,7 +121,8 @@ export class Frames extends EventTarget {
         }
     }
 
-    #schedule() {
+    /** For what may change the landscape, but no widget. */
+    schedule() {
         if (!this.#isScheduled) {
             this.#isScheduled = true;
             requestAnimationFrame(() => this.#guard(() => this.#frame()));
@@ -148,7 +148,7 @@ export class Frames extends EventTarget {
             (now - this.#lastUpdate) / 1000,
         );
         this.#lastUpdate = now;
-        if (this.#flags & HAS_NEWS || (this.#flags ^ former) & (IS_ACTIVE | IS_BUSY)) {
+        if (this.#flags & HAS_NEWS || (this.#flags ^ former) & IS_BUSY) {
             this.wake();
         }
         this.dispatchEvent(new Event(this.#flags & ~former & HAS_QUIT ? 'quit' : 'update'));
@@ -157,7 +157,7 @@ export class Frames extends EventTarget {
     #tick() {
         this.#update();
         if (this.#flags & IS_ACTIVE) {
-            this.wake();
+            this.schedule();
         }
     }
 
@@ -166,9 +166,10 @@ export class Frames extends EventTarget {
         const canvas = this.#canvas;
         if (canvas.width !== width || canvas.height !== height) {
             Object.assign(canvas, { width, height });
+            Object.assign(canvas.style, { width: `${width / scale}px`, height: `${height / scale}px` });
+            this.wake();
         }
-        Object.assign(canvas.style, { width: `${width / scale}px`, height: `${height / scale}px` });
-        this.#wantsPaint = this.#editor.call('paint');
+        this.#wantsPaint = this.#editor.call('paint', this.#unsettled <= 0 && !this.isBusy);
     }
 
     #frame() {
@@ -188,7 +189,7 @@ export class Frames extends EventTarget {
         }
         this.#isScheduled = false;
         if (--this.#unsettled > 0 || this.#flags & IS_ACTIVE || (this.#wantsPaint && !isLost)) {
-            this.#schedule();
+            this.schedule();
         }
     }
 

@@ -39,6 +39,7 @@ async function openWorld(editor, { frames, keeper, remote }) {
         return frames.whenFree();
     };
     const kept = await keeper.load(readAddress(editor));
+    frames.start();
     const isWhole = kept?.path.endsWith('.tar');
     if (!isWhole) {
         await (query.get('world') ? run('open', remote.mount(query.get('world'))) : run('generate'));
@@ -79,13 +80,12 @@ async function start(context) {
     followMouse(canvas, frames);
     followKeys(canvas, frames, (text) => editor.call('set_clipboard', text));
     followTouches(canvas, frames, (x, y) => editor.call('covers', x, y));
-    frames.start();
     await openWorld(editor, { frames, keeper, remote });
     globalThis.loam = {
         threads: editor.threads,
         widgets: () => frames.widgets,
         view: () => JSON.parse(editor.callForText('get_view')),
-        heightAt: (x, z) => (frames.wake(), editor.call('height_at', x, z)),
+        heightAt: (x, z) => (frames.schedule(), editor.call('height_at', x, z)),
         isSettled: () => frames.isSettled && keeper.isSettled && remote.isSettled,
     };
 }

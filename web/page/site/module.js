@@ -25,6 +25,13 @@ function loadScript(name) {
     });
 }
 
+// The page's thread does wait for the others, briefly, when it shares work with them.
+function printErr(words) {
+    if (!words.startsWith('Blocking on the main thread')) {
+        console.error(words);
+    }
+}
+
 /**
  * @param {object} host What imports.js calls.
  * @returns The file system, the GL layer, the number of threads, and `call`, which reaches page.h's `page_NAME`.
@@ -35,7 +42,7 @@ export async function loadModule(host) {
     const workers = 2 * (threads - 1) + 2;
     const [module, font] = await Promise.all([
         loadScript(threads > 1 ? 'editor-threads.js' : 'editor.js').then(() =>
-            globalThis.loadEditor({ host, workers }),
+            globalThis.loadEditor({ host, workers, printErr }),
         ),
         fetchBytes('font.ttf'),
     ]);

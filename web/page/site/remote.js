@@ -98,7 +98,7 @@ export class Remote {
         }
         this.#unanswered--;
         this.#editor.call('count_arrival');
-        this.#frames.wake();
+        this.#frames.schedule();
     }
 
     #hold(path, bytes) {

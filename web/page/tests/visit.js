@@ -14,11 +14,20 @@ export function loam(...words) {
     return execFileSync(`${BUILD}loam`, words, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
 }
 
+/** The command line's heights at a list of [x, z], as the floats that they are at samples. */
+export function queryHeights(world, places) {
+    const text = execFileSync(`${BUILD}loam`, ['query', world, 'height'], {
+        input: places.join('\n'),
+        encoding: 'utf8',
+    });
+    return text.trim().split('\n').map(Math.fround);
+}
+
 export class Visit {
     static async begin(browser, device) {
         const visit = new Visit();
         visit.page = await browser.newPage(device);
-        visit.page.setDefaultTimeout(120_000);
+        visit.page.setDefaultTimeout(Number(process.env.PT ?? 120_000));
         visit.errors = watchErrors(visit.page);
         // Chromium only warns of a GL call that it refuses.
         visit.page.on('console', (said) => /INVALID_/.test(said.text()) && visit.errors.push(said.text()));
