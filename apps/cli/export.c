@@ -24,6 +24,10 @@ static void print_engine_settings(const loam_export_report *report)
 static void print_report(const char *path, const loam_export_report *report)
 {
     cli_clear_progress();
+    if (report->instances > 0) {
+        printf("%s: %llu instances\n", path, (unsigned long long)report->instances);
+        return;
+    }
     printf("%s: %d x %d samples, %.9g x %.9g m apart", path, report->samples.x, report->samples.z, report->cell.x,
            report->cell.z);
     if (report->files > 1) {
@@ -46,12 +50,13 @@ int command_export(int count, char **words)
         .operands = {"WORLD", "FILE"},
         .summary = "Writes a terrain in the form that FILE's extension names, and prints what to type into other "
                    "engines. .png, .r16 and .raw hold 16-bit fractions of a range. .r32, .exr and .tif hold world y as "
-                   "floats, with NaN at holes. Rows run along +z. .glb and .obj are meshes in world coordinates, and "
+                   "floats, with NaN at holes. Rows run along +z. .glb and .obj are meshes in world coordinates, .csv "
+                   "lists the trees and rocks, and "
                    ".json is a terrain document.",
         .examples = {"loam export island.loam island.png", "loam export island.loam bay.r32 --rect -200,-100,0,100",
                      "loam export island.loam tiles/island.r16 --tile 513 --range 0,256",
                      "loam export island.loam normals.png --map normal",
-                     "loam export island.loam island.glb --max-error 0.25"},
+                     "loam export island.loam island.glb --max-error 0.25", "loam export island.loam trees.csv"},
         .groups = {{"File", loam_export_fields(), &desc}},
     };
     const cli_arguments arguments = cli_parse(&command, count, words);

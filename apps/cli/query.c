@@ -98,13 +98,6 @@ static loam_status answer_layer(const query *asked, const double *numbers, int c
     return layers.status;
 }
 
-static double sea_depth(const query *asked, loam_ground ground)
-{
-    loam_properties properties = loam_properties_defaults();
-    loam_terrain_get_properties(asked->world, ground.terrain, &properties, NULL);
-    return properties.water.sea == LOAM_SEA_NONE ? 0 : properties.look.sea_level - ground.point.y;
-}
-
 static loam_status answer_water(const query *asked, const double *numbers, int count)
 {
     (void)count;
@@ -114,7 +107,7 @@ static loam_status answer_water(const query *asked, const double *numbers, int c
     }
     const double depth = loam_water_depth_at(asked->world, ground.terrain, ground.point.x, ground.point.z);
     if (!isnan(depth)) {
-        puts(cli_number(fmax(depth, sea_depth(asked, ground))).text);
+        puts(cli_number(depth).text);
     }
     return isnan(depth) ? LOAM_FAILED : LOAM_EXACT;
 }

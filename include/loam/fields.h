@@ -45,8 +45,9 @@ typedef struct loam_field {
     double min, max;   ///< The range of each number, ends included.
     double initial[4]; ///< The default. Texts start empty.
     loam_field_role role;
-    bool optional;    ///< NaN is allowed, and stands for "choose for me". It is null in JSON and "auto" in text.
-    const char *unit; ///< Such as "m" or "degrees", or NULL.
+    bool optional;     ///< NaN is allowed, and stands for "choose for me". It is null in JSON and "auto" in text.
+    bool for_programs; ///< It goes with a program's own functions, so flags and forms leave it out.
+    const char *unit;  ///< Such as "m" or "degrees", or NULL.
     const char *help;
     const char *const *choices; ///< Closed by NULL.
     const loam_fields *members;

@@ -117,7 +117,7 @@ typedef struct loam_export_desc {
     /// For LOAM_MAP_LAYERS: up to four names, such as "rock,snow". By default the file has the first four built-in
     /// layers, and a second, with "_2" after its name, has the next four.
     char layers[128];
-    loam_palette palette; ///< Of a colour map, or a .glb's texture. The default is the ground layers.
+    loam_palette palette; ///< Of a colour map, or a mesh's texture. The default is the ground layers.
     /// Of a colour .png, or that texture. 0, the default: a pixel a sample, and for a texture at most 2048.
     loam_extent resolution;
 } loam_export_desc;
@@ -141,10 +141,11 @@ typedef struct loam_export_report {
     double range[2];    ///< The metres that 0 and full scale stand for: 0 and 1 in a file of metres.
     double full_scale;  ///< 65535, or 1 for floats. 0 where the file is no heightmap.
     uint64_t triangles; ///< Of a mesh.
+    uint64_t instances; ///< Of scatter.
 } loam_export_report;
 
-/// Writes the form that the path's extension names: .png, .raw, .r16, .r32, .exr, .tif, .glb, .obj or .json. A file
-/// appears whole or not at all. `desc` and `report` may be NULL.
+/// Writes the form that the path's extension names: .png, .raw, .r16, .r32, .exr, .tif, .glb, .obj, .json, or .csv for
+/// the scatter. A file appears whole or not at all. `desc` and `report` may be NULL.
 LOAM_API bool loam_export(const loam_world *world, loam_terrain terrain, const char *path, const loam_export_desc *desc,
                           loam_export_report *report, loam_error *error);
 

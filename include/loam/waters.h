@@ -1,13 +1,13 @@
 // Rivers and lakes, in world coordinates. All calls are safe from any thread.
 //
 // Water is a level at each sample, and its depth is that level less the ground: digging deepens it, raising dries it,
-// and neither reroutes it. The sea is no part of it.
+// and neither reroutes it. The sea is a property: `look.sea_level`, and `water.sea`.
 #ifndef LOAM_WATERS_H
 #define LOAM_WATERS_H
 
 #include "base.h"
 
-/// Metres of river or lake over the ground at (x, z), or 0. NaN where there is no ground or it cannot be read.
+/// Metres of river, lake or sea over the ground at (x, z), or 0. NaN where there is no ground or it cannot be read.
 /// Takes LOAM_WHOLE_WORLD too.
 LOAM_API double loam_water_depth_at(const loam_world *world, loam_terrain terrain, double x, double z);
 

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -307,4 +308,25 @@ bool lm_scratch_read(intptr_t file, uint64_t offset, void *bytes, size_t size, l
 void lm_scratch_close(intptr_t file)
 {
     close((int)file);
+}
+
+void *lm_file_map(const char *path, size_t size)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return NULL;
+    }
+    void *mapped = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    return mapped == MAP_FAILED ? NULL : mapped;
+}
+
+void lm_file_unmap(void *mapped, size_t size)
+{
+    munmap(mapped, size);
+}
+
+void lm_file_map_forget(void *mapped, size_t size)
+{
+    madvise(mapped, size, MADV_DONTNEED);
 }

@@ -45,3 +45,10 @@ bool lm_scratch_open(intptr_t *file, loam_error *error);
 bool lm_scratch_write(intptr_t file, uint64_t offset, const void *bytes, size_t size, loam_error *error);
 bool lm_scratch_read(intptr_t file, uint64_t offset, void *bytes, size_t size, loam_error *error);
 void lm_scratch_close(intptr_t file);
+
+/// A file's first `size` bytes in memory that is read on demand, or NULL where that cannot be had.
+void *lm_file_map(const char *path, size_t size);
+void lm_file_unmap(void *mapped, size_t size);
+
+/// Gives back the memory of what has been read so far. It can still be read.
+void lm_file_map_forget(void *mapped, size_t size);

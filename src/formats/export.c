@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/fields.h"
-#include "base/maths.h"
+#include "base/rect.h"
 
 #define UNSET .optional = true, .initial = {NAN, NAN, NAN, NAN}
 
@@ -39,9 +39,9 @@ const loam_fields *loam_export_fields(void)
         {TEXT_FIELD(loam_export_desc, layers),
          .help = "Up to four layers for the channels of a layers map, such as rock,snow"},
         {CHOICE_FIELD(loam_export_desc, palette, palettes), .initial = {LOAM_PALETTE_LAYERS},
-         .help = "Bands by height, or the ground layers, for a colour map or a .glb"},
+         .help = "Bands by height, or the ground layers, for a colour map or a mesh"},
         {INT_FIELD(loam_export_desc, resolution, 0, 1 << 16),
-         .help = "Pixels of a colour .png or a .glb's texture; by default about one a sample"},
+         .help = "Pixels of a colour .png or a mesh's texture; by default about one a sample"},
     };
     static const loam_fields table = FIELD_TABLE(loam_export_desc, fields);
     return &table;
@@ -143,7 +143,7 @@ static bool write_image(export_job *job, image_form form, loam_error *error)
     }
     if (desc->map != LOAM_MAP_COLOUR || form.write != lm_png_write || desc->tile != 0 || desc->flip) {
         return FAIL(error, LOAM_ERROR_ARGUMENT,
-                    "--resolution is for a .glb, or a .png of --map colour with no --tile or --flip");
+                    "--resolution is for a mesh, or a .png of --map colour with no --tile or --flip");
     }
     return lm_export_texture(job, error);
 }
@@ -166,6 +166,22 @@ static bool write_mesh(export_job *job, mesh_writer *write, loam_error *error)
         job->desc.eye = loam_to_world(&job->info.transform, desc->eye);
     }
     return check_no_image(desc, error) && lm_export_mesh(job, write, error);
+}
+
+// The rectangle itself, and not the samples in it.
+static loam_rect scatter_area(const export_job *job)
+{
+    const loam_terrain_info *info = &job->info;
+    const loam_rect given = job->desc.rect,
+                    whole = {info->corner, {info->corner.x + info->size.x, info->corner.z + info->size.z}};
+    if (isnan(given.min.x)) {
+        return whole;
+    }
+    const loam_vec3 shift = job->desc.local ? (loam_vec3){0} : info->transform.position;
+    const loam_rect area =
+        rect_joined(rect_joined(EMPTY_RECT, (loam_vec2){given.min.x - shift.x, given.min.z - shift.z}),
+                    (loam_vec2){given.max.x - shift.x, given.max.z - shift.z});
+    return info->domain == LOAM_DOMAIN_BOUNDED ? rect_overlap(area, whole) : area;
 }
 
 static bool write_form(export_job *job, loam_error *error)
@@ -195,10 +211,14 @@ static bool write_form(export_job *job, loam_error *error)
     if (lm_is_word(extension, ".json")) {
         return check_no_image(&job->desc, error) && check_no_mesh(&job->desc, error) && lm_export_document(job, error);
     }
-    return FAIL(
-        error, LOAM_ERROR_ARGUMENT,
-        "the extension of %s names no form that Loam writes: .png, .raw, .r16, .r32, .exr, .tif, .glb, .obj or .json",
-        job->path);
+    if (lm_is_word(extension, ".csv")) {
+        return check_no_image(&job->desc, error) && check_no_mesh(&job->desc, error) &&
+               lm_export_scatter(job, scatter_area(job), error);
+    }
+    return FAIL(error, LOAM_ERROR_ARGUMENT,
+                "the extension of %s names no form that Loam writes: .png, .raw, .r16, .r32, .exr, .tif, .glb, .obj, "
+                ".csv or .json",
+                job->path);
 }
 
 bool loam_export(const loam_world *world, loam_terrain terrain, const char *path, const loam_export_desc *desc,

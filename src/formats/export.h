@@ -37,6 +37,8 @@ bool lm_colour_texture_write(const export_job *job, file_sink *sink, loam_error 
 
 bool lm_export_document(export_job *job, loam_error *error);
 
+bool lm_export_scatter(export_job *job, loam_rect area, loam_error *error);
+
 /// The local rectangle from a window's first sample to its last.
 loam_rect lm_window_rect(const loam_terrain_info *info, loam_window window);
 

@@ -168,6 +168,26 @@ bool lm_mesh_pieces(mesh_file *file, loam_error *error)
                      FAIL(error, LOAM_ERROR_ARGUMENT, "there is no ground there to make a mesh of, only holes"));
 }
 
+// The mesh takes its name last, so that it never lacks its material.
+static bool write_files(mesh_file *file, mesh_writer *write, loam_error *error)
+{
+    export_job *job = file->job;
+    file_sink sink;
+    bool done = lm_sink_open(&sink, job->path, error) && write(file, &sink, error) &&
+                lm_progress(&job->host->progress, "exporting", 1, error) && lm_sink_finish(&sink, error);
+    for (side_file *side = file->sides; side < file->sides + SIDE_FILES; side++) {
+        done = done && (!side->path[0] || lm_sink_finish(&side->sink, error));
+    }
+    for (side_file *side = file->sides; side < file->sides + SIDE_FILES; side++) {
+        done = done && (!side->path[0] || lm_sink_publish(&side->sink, error));
+        job->report.files += side->path[0] != 0;
+        lm_sink_discard(&side->sink);
+    }
+    done = done && lm_sink_publish(&sink, error);
+    lm_sink_discard(&sink);
+    return done;
+}
+
 bool lm_export_mesh(export_job *job, mesh_writer *write, loam_error *error)
 {
     const loam_terrain_info *info = &job->info;
@@ -185,10 +205,5 @@ bool lm_export_mesh(export_job *job, mesh_writer *write, loam_error *error)
     const loam_vec3 in_world = loam_to_world(&info->transform, middle);
     file.origin = vec3_length(middle) > NEAR_ORIGIN ? middle : (loam_vec3){0, 0, 0};
     file.offset = vec3_length(in_world) > NEAR_ORIGIN ? in_world : (loam_vec3){0, 0, 0};
-    file_sink sink;
-    const bool done = lm_sink_open(&sink, job->path, error) && write(&file, &sink, error) &&
-                      lm_progress(&job->host->progress, "exporting", 1, error) && lm_sink_finish(&sink, error) &&
-                      lm_sink_publish(&sink, error);
-    lm_sink_discard(&sink);
-    return done;
+    return write_files(&file, write, error);
 }

@@ -11,3 +11,9 @@ bool lm_import_accept(const loam_world *world, file_input input, const loam_impo
 
 /// The JSON terrain document.
 loam_terrain lm_document_read(loam_world *world, file_input input, const loam_import_desc *desc, loam_error *error);
+
+/// The rows to change at a time in a terrain of that width: whole chunks, and some tens of megabytes.
+static inline int32_t band_rows(int32_t width)
+{
+    return LOAM_CHUNK_CELLS * (width > 32768 ? 1 : 4);
+}

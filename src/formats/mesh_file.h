@@ -8,11 +8,23 @@
 /// Takes a piece in world axes, with positions measured from the file's `offset`. It has at least one triangle.
 typedef bool piece_taker(void *context, const loam_mesh *piece, loam_error *error);
 
+enum {
+    SIDE_FILES = 2,
+    SIDE_PATH_SIZE = PATH_SIZE + 16
+};
+
+/// A file that a writer has opened beside the mesh's, to be published with it.
+typedef struct side_file {
+    char path[SIDE_PATH_SIZE];
+    file_sink sink;
+} side_file;
+
 typedef struct mesh_file {
     export_job *job;
     loam_vec3 offset; ///< Zero, unless the land is so far out that floats would be coarse.
     loam_vec3 origin; ///< That point in terrain space.
     loam_rect uv_rect;
+    side_file sides[SIDE_FILES];
     piece_taker *take;
     void *context;
 } mesh_file;

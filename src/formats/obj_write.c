@@ -1,7 +1,8 @@
-// Wavefront OBJ: one object, with a group for each piece.
+// Wavefront OBJ: one object, with a group for each piece. Its material and its texture are files beside it.
 #include "formats/mesh_file.h"
 
 #include "base/maths.h"
+#include "base/text.h"
 
 enum {
     LONGEST_LINE = 256
@@ -101,12 +102,40 @@ static bool take_piece(void *context, const loam_mesh *piece, loam_error *error)
     return going;
 }
 
+// Many readers take a space for the end of a name.
+static void name_beside(const char *path, const char *ending, char beside[SIDE_PATH_SIZE])
+{
+    snprintf(beside, SIDE_PATH_SIZE, "%.*s%s", (int)(lm_extension(path) - path), path, ending);
+    for (char *space = strchr(beside + (lm_file_name(path) - path), ' '); space; space = strchr(space, ' ')) {
+        *space = '_';
+    }
+}
+
+static bool write_material(mesh_file *file, loam_error *error)
+{
+    export_job *job = file->job;
+    side_file *material = &file->sides[0], *texture = &file->sides[1];
+    name_beside(job->path, ".mtl", material->path);
+    name_beside(job->path, "_colour.png", texture->path);
+    char text[SIDE_PATH_SIZE + LONGEST_LINE];
+    const int length =
+        snprintf(text, sizeof text, "newmtl ground\nKd 1 1 1\nKs 0 0 0\nillum 1\nPr %s\nmap_Kd %s\n",
+                 lm_format_number(loam_palette_preset(job->desc.palette).roughness).text, lm_file_name(texture->path));
+    return lm_sink_open(&material->sink, material->path, error) &&
+           lm_sink_append(&material->sink, text, (size_t)length, error) &&
+           lm_sink_open(&texture->sink, texture->path, error) && lm_colour_texture_write(job, &texture->sink, error);
+}
+
 bool lm_obj_write(mesh_file *file, file_sink *sink, loam_error *error)
 {
+    if (!write_material(file, error)) {
+        return false;
+    }
     const char *name = file->job->properties.name;
-    char header[LONGEST_LINE];
+    char header[SIDE_PATH_SIZE + LONGEST_LINE];
     const int length =
-        snprintf(header, sizeof header, "# Made by Loam. Metres, y up.\no %s\n", name[0] ? name : "terrain");
+        snprintf(header, sizeof header, "# Made by Loam. Metres, y up.\nmtllib %s\no %s\nusemtl ground\n",
+                 lm_file_name(file->sides[0].path), name[0] ? name : "terrain");
     obj_writer writer = {file, sink, 0, 0};
     file->take = take_piece;
     file->context = &writer;

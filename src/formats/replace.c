@@ -8,20 +8,36 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
-static bool merge_rows(heightmap *map, double lift, float *heights, loam_error *error)
+typedef struct replacement {
+    const loam_world *world;
+    loam_terrain terrain;
+    heightmap *map;
+    double lift;
+    int32_t next_row;
+    float *row, *band;
+} replacement;
+
+static bool merge_band(void *context, loam_window *window, const void **samples, loam_error *error)
 {
-    const loam_extent samples = map->grid.facts.samples;
-    float *row = heights + (size_t)samples.x * (size_t)samples.z;
-    for (int32_t z = 0; z < samples.z; z++, heights += samples.x) {
-        if (!lm_heightmap_row(map, z, row, error) ||
-            (z % LOAM_CHUNK_CELLS == 0 &&
-             !lm_progress(&map->host->progress, "reading", (double)z / samples.z, error))) {
+    replacement *work = context;
+    const loam_extent size = work->map->grid.facts.samples;
+    if (work->next_row == size.z) {
+        return true;
+    }
+    *window = (loam_window){0, work->next_row, size.x, MIN(band_rows(size.x), size.z - work->next_row)};
+    *samples = work->band;
+    if (!lm_progress(&work->map->host->progress, "reading", (double)work->next_row / size.z, error) ||
+        !loam_read_heights(work->world, work->terrain, *window, work->band, error)) {
+        return false;
+    }
+    for (float *heights = work->band; work->next_row < window->z + window->depth; heights += size.x) {
+        if (!lm_heightmap_row(work->map, work->next_row++, work->row, error)) {
             return false;
         }
-        for (int32_t x = 0; x < samples.x; x++) {
+        for (int32_t x = 0; x < size.x; x++) {
             // A height that an export would give stands for the one that is there, whatever rounding has done to it.
-            const bool unchanged = isnan(row[x]) || row[x] == (float)(heights[x] + lift);
-            heights[x] = unchanged ? heights[x] : (float)(row[x] - lift);
+            const bool unchanged = isnan(work->row[x]) || work->row[x] == (float)(heights[x] + work->lift);
+            heights[x] = unchanged ? heights[x] : (float)(work->row[x] - work->lift);
         }
     }
     return true;
@@ -42,13 +58,12 @@ static bool replace_heights(loam_world *world, loam_terrain terrain, heightmap *
     if (!local && info.transform.y_axis.y != 1) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the terrain is tilted, so give its heights with --local");
     }
-    const loam_window all = {0, 0, samples.x, samples.z};
-    float *heights =
-        lm_allocate(&map->host->allocator, (size_t)samples.z + 1, (size_t)samples.x * sizeof(float), error);
-    const bool done = heights && loam_read_heights(world, terrain, all, heights, error) &&
-                      merge_rows(map, local ? 0 : info.transform.position.y, heights, error) &&
-                      loam_write_heights(world, terrain, all, heights, error);
-    lm_release(&map->host->allocator, heights);
+    replacement work = {world, terrain, map, .lift = local ? 0 : info.transform.position.y};
+    work.row =
+        lm_allocate(&map->host->allocator, (size_t)band_rows(samples.x) + 1, (size_t)samples.x * sizeof(float), error);
+    work.band = work.row ? work.row + samples.x : NULL;
+    const bool done = work.row && loam_write_bands(world, terrain, LOAM_CHANNEL_HEIGHT, merge_band, &work, error);
+    lm_release(&map->host->allocator, work.row);
     return done;
 }
 

@@ -14,7 +14,11 @@ typedef struct splat {
     layer_list named;
     double *rows[2]; ///< The last two that were read: the even one and the odd one.
     int32_t rows_read;
+    const loam_world *world;
+    loam_terrain terrain;
     loam_terrain_info info;
+    loam_layer_mix *band;
+    int32_t rows_painted;
 } splat;
 
 // Where a sample lies among the pixels. A map of the terrain's own size has a pixel on each sample; any other is
@@ -43,7 +47,9 @@ static double weight_at(const splat *map, double x, double z, int32_t channel)
 static loam_layer_mix repaint(loam_layer_mix old, const layer_list *named, const double *wanted)
 {
     double weights[LOAM_MAX_LAYERS] = {0};
+    uint32_t present = 0;
     for (int32_t i = 0; i < COUNT_OF(old.ids); i++) {
+        present |= 1u << old.ids[i];
         weights[old.ids[i]] += old.weights[i];
     }
     double kept = old.weights[0] + old.weights[1] + old.weights[2] + old.weights[3];
@@ -52,6 +58,7 @@ static loam_layer_mix repaint(loam_layer_mix old, const layer_list *named, const
         if (named->layers[i] != LOAM_LAYER_NONE) {
             kept -= weights[named->layers[i]];
             added += wanted[i];
+            present |= 1u << named->layers[i];
         }
     }
     for (int32_t i = 0; kept > 0 && kept + added > 255 && i < LOAM_MAX_LAYERS; i++) {
@@ -67,7 +74,8 @@ static loam_layer_mix repaint(loam_layer_mix old, const layer_list *named, const
     double sum = 0;
     for (int32_t place = 0; place < COUNT_OF(mix.ids); place++) {
         uint8_t heaviest = 0;
-        for (uint8_t id = 1; id < LOAM_MAX_LAYERS; id++) {
+        for (uint32_t left = present; left; left &= left - 1) {
+            const uint8_t id = (uint8_t)__builtin_ctz(left);
             heaviest = weights[id] > weights[heaviest] ? id : heaviest;
         }
         mix.ids[place] = heaviest;
@@ -88,17 +96,29 @@ static bool read_up_to(splat *map, int32_t last, loam_error *error)
     return true;
 }
 
-static bool paint_rows(splat *map, loam_layer_mix *paint, loam_error *error)
+static bool paint_band(void *context, loam_window *window, const void **paint, loam_error *error)
 {
+    splat *map = context;
     const loam_extent samples = map->info.samples;
     const loam_extent pixels = map->grid.facts.samples;
-    for (int32_t z = 0; z < samples.z; z++) {
-        const double row = pixel_of(map, z, samples.z, pixels.z);
+    const int32_t first = map->rows_painted, depth = MIN(band_rows(samples.x), samples.z - first);
+    if (depth == 0) {
+        return read_up_to(map, pixels.z - 1, error);
+    }
+    const bool flip = map->grid.request.desc.flip;
+    *window = (loam_window){0, flip ? samples.z - first - depth : first, samples.x, depth};
+    *paint = map->band;
+    map->rows_painted += depth;
+    if (!lm_progress(&loam_world_get_desc(map->world)->progress, "reading", (double)first / samples.z, error) ||
+        !loam_read_samples(map->world, map->terrain, LOAM_CHANNEL_PAINT, 0, *window, map->band, error)) {
+        return false;
+    }
+    for (int32_t z = 0; z < depth; z++) {
+        const double row = pixel_of(map, first + z, samples.z, pixels.z);
         if (!read_up_to(map, (int32_t)ceil(row), error)) {
             return false;
         }
-        loam_layer_mix *mixes =
-            paint + (size_t)(map->grid.request.desc.flip ? samples.z - 1 - z : z) * (size_t)samples.x;
+        loam_layer_mix *mixes = map->band + (size_t)(flip ? depth - 1 - z : z) * (size_t)samples.x;
         for (int32_t x = 0; x < samples.x; x++) {
             double wanted[COUNT_OF(map->named.layers)] = {0};
             for (int32_t channel = 0; channel < map->named.count; channel++) {
@@ -107,7 +127,7 @@ static bool paint_rows(splat *map, loam_layer_mix *paint, loam_error *error)
             mixes[x] = repaint(mixes[x], &map->named, wanted);
         }
     }
-    return read_up_to(map, pixels.z - 1, error);
+    return true;
 }
 
 static bool lay_paint(loam_world *world, loam_terrain terrain, splat *map, const char *path, loam_error *error)
@@ -118,16 +138,15 @@ static bool lay_paint(loam_world *world, loam_terrain terrain, splat *map, const
                     path, facts->full_scale == 0 ? 0 : facts->channels);
     }
     const loam_allocator *allocator = map->grid.request.allocator;
-    const loam_window all = {0, 0, map->info.samples.x, map->info.samples.z};
-    loam_layer_mix *paint = lm_allocate(allocator, (size_t)all.width, (size_t)all.depth * sizeof *paint, error);
+    const int32_t width = map->info.samples.x;
+    map->band = lm_allocate(allocator, (size_t)width, (size_t)band_rows(width) * sizeof *map->band, error);
     map->rows[0] = lm_raster_allocate_row(&map->grid, error);
     map->rows[1] = lm_raster_allocate_row(&map->grid, error);
-    const bool done = paint && map->rows[0] && map->rows[1] &&
-                      loam_read_samples(world, terrain, LOAM_CHANNEL_PAINT, 0, all, paint, error) &&
-                      paint_rows(map, paint, error) && loam_write_paint(world, terrain, all, paint, error);
+    const bool done = map->band && map->rows[0] && map->rows[1] &&
+                      loam_write_bands(world, terrain, LOAM_CHANNEL_PAINT, paint_band, map, error);
     lm_release(allocator, map->rows[0]);
     lm_release(allocator, map->rows[1]);
-    lm_release(allocator, paint);
+    lm_release(allocator, map->band);
     return done;
 }
 
@@ -136,7 +155,7 @@ bool loam_import_paint(loam_world *world, loam_terrain terrain, const char *path
 {
     const file_input input = {.name = path};
     raster_request request;
-    splat map = {.info = loam_terrain_info_defaults()};
+    splat map = {.world = world, .terrain = terrain, .info = loam_terrain_info_defaults()};
     if (!lm_import_accept(world, input, desc, &request.desc, error) ||
         !lm_layer_list_parse(layers ? layers : "", &map.named, error) ||
         !loam_terrain_get_info(world, terrain, &map.info, error)) {

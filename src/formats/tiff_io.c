@@ -1,6 +1,7 @@
 #include "formats/tiff_io.h"
 
 #include "base/error.h"
+#include "base/system.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -77,6 +78,28 @@ static int close_nothing(thandle_t handle)
     return 0;
 }
 
+static int map_source(thandle_t handle, void **bytes, toff_t *size)
+{
+    tiff_session *session = handle;
+    const byte_source *source = session->source;
+    if (source && !source->in_memory && source->size <= SIZE_MAX) {
+        session->mapped = lm_file_map(source->name, (size_t)source->size);
+    }
+    *bytes = source && source->in_memory ? (void *)source->window : session->mapped;
+    *size = source ? source->size : 0;
+    return *bytes != NULL;
+}
+
+static void unmap_source(thandle_t handle, void *bytes, toff_t size)
+{
+    (void)bytes;
+    tiff_session *session = handle;
+    if (session->mapped) {
+        lm_file_unmap(session->mapped, (size_t)size);
+        session->mapped = NULL;
+    }
+}
+
 bool lm_tiff_start(tiff_session *session, const char *mode, loam_error *error)
 {
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
@@ -86,8 +109,8 @@ bool lm_tiff_start(tiff_session *session, const char *mode, loam_error *error)
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, LARGEST_ALLOCATION);
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, session);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, session);
-    session->tiff = TIFFClientOpenExt("", mode, session, read_bytes, write_bytes, seek, close_nothing, measure, NULL,
-                                      NULL, options);
+    session->tiff = TIFFClientOpenExt("", mode, session, read_bytes, write_bytes, seek, close_nothing, measure,
+                                      map_source, unmap_source, options);
     TIFFOpenOptionsFree(options);
     return lm_tiff_check(session, session->tiff != NULL, error);
 }

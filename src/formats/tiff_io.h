@@ -11,6 +11,7 @@ typedef struct tiff_session {
     byte_source *source; ///< One of these two is set.
     file_sink *sink;
     uint64_t offset;
+    void *mapped;       ///< The source's file, where the mode has let libtiff ask for that.
     loam_error failure; ///< The first thing that went wrong, even where libtiff carried on.
 } tiff_session;
 

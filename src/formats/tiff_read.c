@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/system.h"
 
 #define LARGEST_TILE 0x1p28
 /// Larger strips are read a line at a time.
@@ -56,6 +57,9 @@ static bool read_block(raster *grid, int32_t index, int32_t row, loam_error *err
     bool whole = false;
     if (reader->by_lines) {
         whole = TIFFReadScanline(tiff, reader->block, (uint32_t)row, plane) > 0;
+        if (reader->session.mapped && row % 256 == 0) {
+            lm_file_map_forget(reader->session.mapped, (size_t)grid->source.size);
+        }
     } else {
         whole =
             (tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, stored, reader->block, room) >= (tmsize_t)needed;
@@ -260,6 +264,14 @@ static void judge_meaning(raster_facts *facts, sample_type type)
     }
 }
 
+// libtiff takes a whole strip into memory even to read it by lines, unless the file is mapped.
+static bool reopen_mapped(tiff_session *session, loam_error *error)
+{
+    lm_tiff_stop(session);
+    session->offset = 0;
+    return lm_tiff_start(session, "rMD", error) && find_full_image(session, error);
+}
+
 bool lm_tiff_open(raster *grid, loam_error *error)
 {
     tiff_reader *reader = grid->reader = lm_allocate_zeroed(grid->request.allocator, 1, sizeof *reader, error);
@@ -280,5 +292,5 @@ bool lm_tiff_open(raster *grid, loam_error *error)
         return false;
     }
     judge_meaning(&grid->facts, reader->type);
-    return allocate_blocks(grid, error);
+    return (!reader->by_lines || reopen_mapped(&reader->session, error)) && allocate_blocks(grid, error);
 }

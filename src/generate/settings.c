@@ -49,8 +49,9 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(DESC, arena_radius, 1, 1e5), .initial = {40}, .unit = "m",
      .help = "Of an arena's level ground; at most a sixth of the spacing"},
     {NUMBER_FIELD(DESC, spawn, -1e10, 1e10), .unit = "m", .help = "Where there is always an arena, if there are any"},
-    {BOOL_FIELD(DESC, function_in_metres), .help = "A program's own shape gives metres, not 0 to 1"},
-    {NUMBER_FIELD(DESC, limits, -LOAM_MAX_HEIGHT, LOAM_MAX_HEIGHT), AUTOMATIC, .unit = "m",
+    {BOOL_FIELD(DESC, function_in_metres), .for_programs = true,
+     .help = "A program's own shape gives metres, not 0 to 1"},
+    {NUMBER_FIELD(DESC, limits, -LOAM_MAX_HEIGHT, LOAM_MAX_HEIGHT), AUTOMATIC, .for_programs = true, .unit = "m",
      .help = "The least and greatest heights that a program's own functions may give on endless land"},
 };
 static const loam_fields table = FIELD_TABLE(DESC, fields);

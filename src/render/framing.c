@@ -4,15 +4,64 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/maths.h"
-#include "render/scene.h"
+#include "render/renderer.h"
 
 #define SURVEY_PITCH 42.0
 #define UNBOUNDED_CELLS 1024.0
 
 typedef struct subject {
+    const loam_world *world;
     loam_box box;
     bool unbounded, has_sea;
+    loam_vec3 *points; ///< That must be in the picture.
+    size_t count, capacity;
 } subject;
+
+static bool add_point(subject *shown, loam_vec3 point, loam_error *error)
+{
+    if (!RESERVE(&loam_world_get_desc(shown->world)->allocator, shown->points, shown->capacity, shown->count + 1,
+                 error)) {
+        return false;
+    }
+    shown->points[shown->count++] = point;
+    return true;
+}
+
+// The coarsest level is one chunk. What is under the sea may be left out, and the rest gets a sample's margin.
+static bool add_dry_ground(subject *shown, loam_terrain terrain, const loam_terrain_info *info, double sea_level,
+                           loam_error *error)
+{
+    const level_axis across = axis_of(info, info->samples.x, info->levels - 1),
+                     down = axis_of(info, info->samples.z, info->levels - 1);
+    float heights[LOAM_TILE_TEXELS];
+    bool done = loam_read_samples(shown->world, terrain, LOAM_CHANNEL_HEIGHT, across.level,
+                                  (loam_window){0, 0, LOAM_TILE_SIDE, LOAM_TILE_SIDE}, heights, error);
+    for (int32_t i = 0; done && i < LOAM_TILE_TEXELS; i++) {
+        const bool is_dry = info->transform.position.y + heights[i] > sea_level;
+        for (int32_t corner = 0; done && is_dry && corner < 4; corner++) {
+            const int64_t x = axis_position(across, i % LOAM_TILE_SIDE + (corner & 1 ? 1 : -1));
+            const int64_t z = axis_position(down, i / LOAM_TILE_SIDE + (corner & 2 ? 1 : -1));
+            const loam_vec3 local = {info->corner.x + (double)x * info->cell.x, heights[i],
+                                     info->corner.z + (double)z * info->cell.z};
+            done = add_point(shown, loam_to_world(&info->transform, local), error);
+        }
+    }
+    return done;
+}
+
+// Ground is seldom highest at its edge, so the upper corners are drawn in.
+static bool add_corners(subject *shown, loam_box box, loam_error *error)
+{
+    const loam_vec3 half = vec3_scale(vec3_subtract(box.max, box.min), 0.5), middle = vec3_add(box.min, half);
+    bool done = true;
+    for (int index = 0; done && index < 8; index++) {
+        const double inset = index & 4 ? 0.8 : 1;
+        const loam_vec3 corner = {(index & 1 ? half.x : -half.x) * inset, index & 4 ? half.y : -half.y,
+                                  (index & 2 ? half.z : -half.z) * inset};
+        done = add_point(shown, vec3_add(middle, corner), error);
+    }
+    return done;
+}
 
 static bool include_terrain(subject *shown, const loam_world *world, loam_terrain terrain, loam_error *error)
 {
@@ -22,7 +71,8 @@ static bool include_terrain(subject *shown, const loam_world *world, loam_terrai
         !loam_terrain_get_properties(world, terrain, &properties, error)) {
         return false;
     }
-    shown->has_sea |= lm_sea_of(&info, &properties) == LOAM_SEA_HORIZON;
+    const bool has_sea = lm_sea_of(&info, &properties) == LOAM_SEA_HORIZON;
+    shown->has_sea |= has_sea;
     loam_box box = info.bounds;
     if (info.domain == LOAM_DOMAIN_ENDLESS) {
         const loam_vec3 half = {UNBOUNDED_CELLS * info.cell.x, 0, UNBOUNDED_CELLS * info.cell.z};
@@ -34,6 +84,10 @@ static bool include_terrain(subject *shown, const loam_world *world, loam_terrai
         shown->box.min = (loam_vec3){MIN(old.min.x, box.min.x), MIN(old.min.y, box.min.y), MIN(old.min.z, box.min.z)};
         shown->box.max = (loam_vec3){MAX(old.max.x, box.max.x), MAX(old.max.y, box.max.y), MAX(old.max.z, box.max.z)};
         shown->unbounded |= info.domain != LOAM_DOMAIN_BOUNDED;
+        const size_t before = shown->count;
+        const bool is_island = has_sea && info.kind == LOAM_KIND_HEIGHTFIELD && info.domain == LOAM_DOMAIN_BOUNDED;
+        return (!is_island || add_dry_ground(shown, terrain, &info, properties.look.sea_level, error)) &&
+               (shown->count > before || add_corners(shown, box, error));
     }
     return true;
 }
@@ -54,34 +108,56 @@ static bool include_world(subject *shown, const loam_world *world, loam_error *e
     return done;
 }
 
-// A corner of the box, along the camera's axes. Ground is seldom highest at its edge, so the upper ones are drawn in.
-static loam_vec3 corner_in_view(loam_vec3 half, camera_axes axes, int index)
+typedef struct span {
+    double least, most;
+} span;
+
+// Where along one of its axes an eye at the middle would see every point. It is inside out until the eye backs off,
+// which widens it by `spread` each way for each metre.
+static span eye_span(const subject *shown, loam_vec3 middle, loam_vec3 axis, loam_vec3 forward, double spread)
 {
-    const double inset = index & 4 ? 0.8 : 1;
-    const loam_vec3 corner = {(index & 1 ? half.x : -half.x) * inset, index & 4 ? half.y : -half.y,
-                              (index & 2 ? half.z : -half.z) * inset};
-    return (loam_vec3){vec3_dot(corner, axes.right), vec3_dot(corner, axes.up), vec3_dot(corner, axes.forward)};
+    span bounds = {-INFINITY, INFINITY};
+    for (const loam_vec3 *point = shown->points; point < shown->points + shown->count; point++) {
+        const loam_vec3 offset = vec3_subtract(*point, middle);
+        bounds.least = MAX(bounds.least, vec3_dot(offset, axis) - spread * vec3_dot(offset, forward));
+        bounds.most = MIN(bounds.most, vec3_dot(offset, axis) + spread * vec3_dot(offset, forward));
+    }
+    return bounds;
 }
 
-// In turn, backs off until every corner is in view, and slides until the margins above and below are equal.
-static loam_vec3 tightest_eye(loam_vec3 half, camera_axes axes, double spread, double aspect)
+static loam_vec3 tightest_eye(const subject *shown, loam_vec3 middle, camera_axes axes, double spread, double aspect)
 {
-    double back = 0, rise = 0;
-    for (int round = 0; round < 12; round++) {
-        double top = -INFINITY, bottom = INFINITY;
-        back = 0;
-        for (int i = 0; i < 8; i++) {
-            const loam_vec3 corner = corner_in_view(half, axes, i);
-            back = MAX(back, MAX(fabs(corner.x) / aspect, fabs(corner.y - rise)) / spread - corner.z);
-        }
-        for (int i = 0; i < 8; i++) {
-            const loam_vec3 corner = corner_in_view(half, axes, i);
-            top = MAX(top, (corner.y - rise) / (corner.z + back));
-            bottom = MIN(bottom, (corner.y - rise) / (corner.z + back));
-        }
-        rise += 0.2 * back * (top + bottom);
+    const span across = eye_span(shown, middle, axes.right, axes.forward, spread * aspect);
+    const span upward = eye_span(shown, middle, axes.up, axes.forward, spread);
+    const double back = MAX((across.least - across.most) / aspect, upward.least - upward.most) / (2 * spread);
+    return vec3_subtract(vec3_add(vec3_scale(axes.right, (across.least + across.most) / 2),
+                                  vec3_scale(axes.up, (upward.least + upward.most) / 2)),
+                         vec3_scale(axes.forward, back));
+}
+
+static bool frame(loam_camera *camera, subject *shown, loam_terrain terrain, double aspect, loam_error *error)
+{
+    loam_camera full;
+    if (!lm_camera_accept(camera, &full, error) ||
+        !(terrain.id == LOAM_WHOLE_WORLD.id ? include_world(shown, shown->world, error)
+                                            : include_terrain(shown, shown->world, terrain, error))) {
+        return false;
     }
-    return vec3_subtract(vec3_scale(axes.up, rise), vec3_scale(axes.forward, back));
+    if (shown->count == 0) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the world has no visible ground to look at");
+    }
+    const loam_vec3 half = vec3_scale(vec3_subtract(shown->box.max, shown->box.min), 0.5),
+                    middle = vec3_add(shown->box.min, half);
+    // Where something reaches the horizon, that is in the picture.
+    const double pitch = shown->unbounded || shown->has_sea ? 0.37 * full.field_of_view : SURVEY_PITCH;
+    full.up = (loam_vec3){0, 1, 0};
+    const camera_axes axes = lm_axes_towards((loam_vec3){0, -lm_sin_degrees(pitch), -lm_cos_degrees(pitch)}, full.up);
+    const double spread = (shown->has_sea ? 0.9 : 0.96) * lm_camera_spread(&full);
+    const loam_vec3 offset = shown->unbounded ? (loam_vec3){0, half.y + 0.25 * half.z, half.z}
+                                              : tightest_eye(shown, middle, axes, spread, aspect);
+    full.eye = vec3_add(middle, offset);
+    full.look = vec3_add(full.eye, vec3_scale(axes.forward, MAX(vec3_length(offset), 1)));
+    return lm_options_return(&full, sizeof full, camera, "loam_camera_defaults", error);
 }
 
 bool loam_camera_frame(loam_camera *camera, const loam_world *world, loam_terrain terrain, double aspect,
@@ -90,26 +166,8 @@ bool loam_camera_frame(loam_camera *camera, const loam_world *world, loam_terrai
     if (!camera || !world || !(aspect > 0) || !isfinite(aspect)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "framing needs a camera, a world, and an aspect above 0");
     }
-    loam_camera full;
-    subject shown = {.box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}};
-    if (!lm_camera_accept(camera, &full, error) ||
-        !(terrain.id == LOAM_WHOLE_WORLD.id ? include_world(&shown, world, error)
-                                            : include_terrain(&shown, world, terrain, error))) {
-        return false;
-    }
-    if (!(shown.box.min.x <= shown.box.max.x)) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "the world has no visible ground to look at");
-    }
-    const loam_vec3 half = vec3_scale(vec3_subtract(shown.box.max, shown.box.min), 0.5);
-    // Where something reaches the horizon, that is in the picture. An island's corners are under the sea.
-    const double pitch = shown.unbounded || shown.has_sea ? 0.37 * full.field_of_view : SURVEY_PITCH;
-    const loam_vec3 kept = shown.has_sea ? (loam_vec3){0.61 * half.x, half.y, 0.61 * half.z} : half;
-    full.up = (loam_vec3){0, 1, 0};
-    const camera_axes axes = lm_axes_towards((loam_vec3){0, -lm_sin_degrees(pitch), -lm_cos_degrees(pitch)}, full.up);
-    const double spread = 0.96 * lm_camera_spread(&full);
-    const loam_vec3 offset =
-        shown.unbounded ? (loam_vec3){0, half.y + 0.25 * half.z, half.z} : tightest_eye(kept, axes, spread, aspect);
-    full.eye = vec3_add(vec3_add(shown.box.min, half), offset);
-    full.look = vec3_add(full.eye, vec3_scale(axes.forward, vec3_length(offset)));
-    return lm_options_return(&full, sizeof full, camera, "loam_camera_defaults", error);
+    subject shown = {world, {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}, .points = NULL};
+    const bool done = frame(camera, &shown, terrain, aspect, error);
+    lm_release(&loam_world_get_desc(world)->allocator, shown.points);
+    return done;
 }

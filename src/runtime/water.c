@@ -1,4 +1,4 @@
-// The depth of rivers and lakes.
+// The depth of rivers, lakes and the sea.
 #include <loam/waters.h>
 
 #include "runtime/ground.h"
@@ -19,6 +19,14 @@ static double depth_in_cell(const cell_place *place)
     return total > 0 ? fmax(0, sum / total - height_in_cell(cell_heights(place), place->u, place->v)) : 0;
 }
 
+static double depth_of_sea(const found_ground *found)
+{
+    const loam_properties *properties = &found->placed->properties;
+    const bool has_sea =
+        properties->water.sea != LOAM_SEA_NONE && (properties->water.sea != LOAM_SEA_AUTO || !found->placed->is_tilted);
+    return has_sea ? properties->look.sea_level - found->height : 0;
+}
+
 double loam_water_depth_at(const loam_world *world, loam_terrain handle, double x, double z)
 {
     asking ask;
@@ -27,7 +35,7 @@ double loam_water_depth_at(const loam_world *world, loam_terrain handle, double 
     }
     found_ground found;
     const loam_status status = lm_find_ground(&ask, (loam_vec2){x, z}, false, &found);
-    const double depth = has_ground(status) ? depth_in_cell(&found.place) : NAN;
+    const double depth = has_ground(status) ? fmax(depth_in_cell(&found.place), depth_of_sea(&found)) : NAN;
     asking_end(&ask);
     return depth;
 }

@@ -1,10 +1,7 @@
 #include "base/error.h"
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "terrain/layer_mix.h"
 #include "terrain/samples.h"
-
-#include <inttypes.h>
 
 enum {
     /// Fewer chunks than this are edited sooner than other threads would wake.
@@ -182,94 +179,4 @@ bool lm_samples_edit(draft *edit, terrain *land, loam_window window, const edit_
     }
     lm_release(&host->allocator, work.results);
     return done;
-}
-
-typedef struct height_source {
-    loam_window window;
-    const float *heights;
-} height_source;
-
-static bool copy_heights(const void *context, const edit_tile *tile, loam_error *error)
-{
-    (void)error;
-    const height_source *source = context;
-    for (int32_t z = 0; z < tile->window.depth; z++) {
-        const int64_t first =
-            (tile->window.z + z - source->window.z) * source->window.width + tile->window.x - source->window.x;
-        memcpy(tile->ground->heights + tile->first + z * CHUNK_SIDE, source->heights + first,
-               (size_t)tile->window.width * sizeof(float));
-    }
-    return true;
-}
-
-static bool check_inside(const grid *shape, loam_window window, loam_error *error)
-{
-    const loam_extent samples = grid_samples(shape);
-    const bool is_small = window.width <= samples.x && window.depth <= samples.z;
-    const bool is_within =
-        window.x >= 0 && window.z >= 0 && window.x + window.width <= samples.x && window.z + window.depth <= samples.z;
-    return shape->domain == LOAM_DOMAIN_ENDLESS || (shape->domain == LOAM_DOMAIN_TORUS ? is_small : is_within) ||
-           FAIL(error, LOAM_ERROR_ARGUMENT,
-                "a window of %d x %d at (%" PRId64 ", %" PRId64 ") does not fit the terrain's %d x %d samples",
-                window.width, window.depth, window.x, window.z, samples.x, samples.z);
-}
-
-static bool write_window(loam_world *world, loam_terrain handle, loam_window window, edit_recipe recipe,
-                         loam_error *error)
-{
-    draft edit;
-
-    if (!lm_window_check(window, 0, error) || !lm_draft_begin(&edit, world, error)) {
-        return false;
-    }
-    terrain *land = lm_world_find(world, handle, error);
-
-    const bool ready =
-        land && check_inside(&land->grid, window, error) && lm_samples_edit(&edit, land, window, &recipe, error);
-    return lm_draft_end(&edit, ready, error);
-}
-
-bool loam_write_heights(loam_world *world, loam_terrain handle, loam_window window, const float *heights,
-                        loam_error *error)
-{
-    const height_source source = {window, heights};
-    return heights
-               ? write_window(world, handle, window, (edit_recipe){.kernel = copy_heights, .context = &source}, error)
-               : FAIL(error, LOAM_ERROR_ARGUMENT, "the heights are NULL");
-}
-
-typedef struct paint_source {
-    loam_window window;
-    const loam_layer_mix *mixes;
-} paint_source;
-
-static bool copy_paint(const void *context, const edit_tile *tile, loam_error *error)
-{
-    const paint_source *source = context;
-    loam_layer_mix *plane = tile->ground->planes[LOAM_CHANNEL_PAINT];
-    for (int32_t z = 0; z < tile->window.depth; z++) {
-        const loam_layer_mix *mix = source->mixes + (tile->window.z + z - source->window.z) * source->window.width +
-                                    tile->window.x - source->window.x;
-        for (int32_t x = 0; x < tile->window.width; x++, mix++) {
-            if (mix_total(*mix) > 255 || (mix->ids[0] | mix->ids[1] | mix->ids[2] | mix->ids[3]) >= LOAM_MAX_LAYERS) {
-                return FAIL(error, LOAM_ERROR_ARGUMENT,
-                            "paint needs layers below %d, and weights that add up to at most 255", LOAM_MAX_LAYERS);
-            }
-            layer_shares shares = {0};
-            for (int32_t i = 0; i < COUNT_OF(mix->ids); i++) {
-                add_share(&shares, mix->ids[i], mix->weights[i]);
-            }
-            plane[tile->first + z * CHUNK_SIDE + x] = lm_mix_of(&shares, mix_total(*mix));
-        }
-    }
-    return true;
-}
-
-bool loam_write_paint(loam_world *world, loam_terrain handle, loam_window window, const loam_layer_mix *paint,
-                      loam_error *error)
-{
-    const paint_source source = {window, paint};
-    const edit_recipe recipe = {.kernel = copy_paint, .context = &source, .channels = 1u << LOAM_CHANNEL_PAINT};
-    return paint ? write_window(world, handle, window, recipe, error)
-                 : FAIL(error, LOAM_ERROR_ARGUMENT, "the paint is NULL");
 }

@@ -166,12 +166,74 @@ TEST(a_viewer_s_mesh_is_exact_nearby_coarse_afar_and_closed)
     close_test_world(land);
 }
 
+TEST(an_obj_names_a_material_beside_it_whose_texture_is_the_colour_map)
+{
+    test_world *land = make_hills((loam_extent){40, 30}, (loam_vec2){2, 3});
+    assert_int_equal(export_file(land, "my hills.obj", "{\"resolution\": [64, 64]}").files, 3);
+    export_file(land, "map.png", "{\"map\": \"colour\", \"resolution\": [64, 64]}");
+    const blob mesh = read_file(scratch_path("my hills.obj").text),
+               material = read_file(scratch_path("my_hills.mtl").text);
+    const blob texture = read_file(scratch_path("my_hills_colour.png").text),
+               map = read_file(scratch_path("map.png").text);
+    require(strstr((char *)mesh.bytes, "\nmtllib my_hills.mtl\n") && strstr((char *)mesh.bytes, "\nusemtl ground\n"));
+    require(strstr((char *)material.bytes, "newmtl ground\n") &&
+            strstr((char *)material.bytes, "\nmap_Kd my_hills_colour.png\n"));
+    require(texture.size == map.size && memcmp(texture.bytes, map.bytes, map.size) == 0);
+    free(mesh.bytes);
+    free(material.bytes);
+    free(texture.bytes);
+    free(map.bytes);
+    close_test_world(land);
+}
+
+TEST(a_csv_has_each_instance_once_with_a_quaternion_that_stands_it_up)
+{
+    test_world *land = make_hills((loam_extent){60, 50}, (loam_vec2){6, 6});
+    loam_properties properties = loam_properties_defaults();
+    properties.position = (loam_vec3){1000, 5, 0};
+    properties.scatter.mode = LOAM_SCATTER_ON;
+    for (loam_scatter_rule *rule = properties.scatter.rules; rule < properties.scatter.rules + 4; rule++) {
+        rule->layer = LOAM_FOOTING_ANYWHERE;
+        rule->steepest = 90;
+    }
+    require(loam_terrain_set_properties(land->world, land->terrain, &properties, NULL));
+    const loam_export_report report = export_file(land, "trees.csv", "{\"rect\": [900, -100, 1300, 101]}");
+    int64_t count = 0;
+    for (int32_t rule = 0; rule < LOAM_SCATTER_RULES; rule++) {
+        count +=
+            loam_scatter_list(land->world, land->terrain, rule, (loam_rect){{-100, -100}, {300, 101}}, NULL, 0, NULL);
+    }
+    require(count > 200 && report.instances == (uint64_t)count);
+    const blob file = read_file(scratch_path("trees.csv").text);
+    for (char *cursor = strchr((char *)file.bytes, '\n'); cursor[1]; count--) {
+        loam_instance found;
+        require(loam_scatter_find(land->world, land->terrain, strtoull(cursor + 1, &cursor, 16), &found, NULL));
+        cursor = strchr(strchr(cursor + 1, ',') + 1, ',');
+        double numbers[8];
+        for (int i = 0; i < 8; i++) {
+            numbers[i] = strtod(cursor + 1, &cursor);
+        }
+        const double x = numbers[3], y = numbers[4], z = numbers[5], w = numbers[6];
+        const loam_vec3 up = {2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)};
+        assert_near(vec3_length(vec3_subtract((loam_vec3){numbers[0], numbers[1], numbers[2]}, found.position)), 0,
+                    2e-6);
+        assert_near(vec3_length(vec3_subtract(up, found.up)), 0, 1e-5);
+        assert_near(up.y == 1 ? 2 * w * y : 0, up.y == 1 ? sin(found.turn * PI / 180) : 0, 1e-5);
+        assert_near(numbers[7], found.scale, 1e-6);
+    }
+    assert_int_equal(count, 0);
+    free(file.bytes);
+    close_test_world(land);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_checkerboard_with_a_hole_is_the_surface_of_queries_wherever_it_lies),
         cmocka_unit_test(a_simplified_file_covers_the_land_within_the_error),
         cmocka_unit_test(a_viewer_s_mesh_is_exact_nearby_coarse_afar_and_closed),
+        cmocka_unit_test(an_obj_names_a_material_beside_it_whose_texture_is_the_colour_map),
+        cmocka_unit_test(a_csv_has_each_instance_once_with_a_quaternion_that_stands_it_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,12 +108,41 @@ TEST(new_heights_keep_paint_holes_regions_and_place)
     close_test_world(land);
 }
 
+TEST(a_tall_terrain_takes_flipped_heights_and_paint_in_bands_each_as_one_step)
+{
+    const loam_extent tall = {5, 600};
+    test_world *land = make_hills(tall, (loam_vec2){1, 1});
+    const uint64_t before = land->info.hash;
+    static uint8_t pixels[600][5][3];
+    static float heights[600][5];
+    for (int i = 0; i < 600 * 5; i++) {
+        pixels[i / 5][i % 5][0] = (uint8_t)(1 + i / 5 % 251);
+        heights[i / 5][i % 5] = (float)i;
+    }
+    const loam_import_desc flipped = import_settings("{\"flip\": true, \"samples\": [5, 600]}");
+    const test_path splat = make_rgb_png("tall.png", tall, pixels[0][0]),
+                    raw = write_file("tall.r32", heights, sizeof heights);
+    assert_done(loam_import_paint(land->world, land->terrain, splat.text, "mud", &flipped, &land->error) &&
+                    loam_import_heights(land->world, land->terrain, raw.text, &flipped, &land->error),
+                &land->error);
+    adopt(land, land->terrain);
+    for (int32_t z = 0; z < tall.z; z++) {
+        assert_int_equal(paint_at(land, 3, z).weights[0], pixels[599 - z][3][0]);
+        assert_near(height_of(land, 3, z), heights[599 - z][3], 0);
+    }
+    require(loam_undo(land->world, NULL) && loam_undo(land->world, NULL));
+    adopt(land, land->terrain);
+    assert_int_equal(land->info.hash, before);
+    close_test_world(land);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_splat_map_of_any_size_is_stretched_over_the_terrain),
         cmocka_unit_test(layer_maps_paint_another_terrain_with_the_same_layers),
         cmocka_unit_test(new_heights_keep_paint_holes_regions_and_place),
+        cmocka_unit_test(a_tall_terrain_takes_flipped_heights_and_paint_in_bands_each_as_one_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -172,6 +172,10 @@ TEST(digging_deepens_water_and_raising_dries_it)
     assert_near(loam_water_depth_at(land.world, LOAM_WHOLE_WORLD, point.x, point.z), 5, 0.1);
     require(loam_write_heights(land.world, land.terrain, cell, (float[]){high, high, high, high}, NULL));
     assert_true(loam_water_depth_at(land.world, land.terrain, point.x, point.z) == 0);
+    loam_properties flooded = loam_properties_defaults();
+    flooded.look.sea_level = high + 3;
+    require(loam_terrain_set_properties(land.world, land.terrain, &flooded, NULL));
+    assert_near(loam_water_depth_at(land.world, land.terrain, point.x, point.z), 3, 1e-3);
     assert_true(isnan(loam_water_depth_at(land.world, land.terrain, 5000, 0)));
     loam_waters_free(waters);
     free_land(&land);

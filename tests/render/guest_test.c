@@ -299,6 +299,36 @@ TEST(a_frame_that_runs_out_of_memory_says_so_and_the_next_is_whole)
     close_studio(set);
 }
 
+static double coast(void *context, double x, double z)
+{
+    (void)context;
+    return 0.1 * (x + 100) + 20 * sin(z / 40);
+}
+
+TEST(a_framed_camera_has_all_dry_ground_in_a_picture_of_any_shape_and_fills_it)
+{
+    studio *set = open_studio((studio_options){0});
+    const loam_terrain land = add_ground(set, (loam_extent){601, 401}, (loam_vec2){1, 1}, coast);
+    for (int shape = 0; shape < 4; shape++) {
+        const double aspect = 0.5 + 0.5 * shape;
+        float matrix[16];
+        require(loam_camera_frame(&set->camera, set->world, land, aspect, NULL));
+        require(loam_camera_matrix(&set->camera, aspect, matrix, NULL));
+        double farthest = 0;
+        for (int i = 0; i < 61 * 41; i++) {
+            const int row = i / 61;
+            const loam_vec3 point = loam_drop(set->world, land, i % 61 * 10 - 300, row * 10 - 200, 0);
+            const loam_vec3 at = vec3_subtract(point, set->camera.eye);
+            for (int axis = 0; axis < 2 && point.y > 0; axis++) {
+                const double clip = matrix[axis] * at.x + matrix[4 + axis] * at.y + matrix[8 + axis] * at.z;
+                farthest = fmax(farthest, fabs(clip / (matrix[3] * at.x + matrix[7] * at.y + matrix[11] * at.z)));
+            }
+        }
+        assert_near(farthest, 0.88, 0.1);
+    }
+    close_studio(set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +341,7 @@ int main(void)
         cmocka_unit_test(depth_alone_is_drawn_from_the_hosts_matrix),
         cmocka_unit_test(bad_cameras_frames_and_drivers_are_refused_by_name),
         cmocka_unit_test(a_frame_that_runs_out_of_memory_says_so_and_the_next_is_whole),
+        cmocka_unit_test(a_framed_camera_has_all_dry_ground_in_a_picture_of_any_shape_and_fills_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

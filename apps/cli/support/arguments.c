@@ -62,7 +62,7 @@ static void visit_under(const char *parent, const loam_fields *table, cli_field_
         snprintf(key, sizeof key, "%.63s%s%.63s", parent, parent[0] ? "." : "", field->name);
         if (field->type == LOAM_FIELD_STRUCT) {
             visit_under(key, field->members, visit, context);
-        } else {
+        } else if (!field->for_programs) {
             visit(context, key, field);
         }
     }

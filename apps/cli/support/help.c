@@ -25,8 +25,8 @@ static const char *numbers_placeholder(const loam_field *field)
         int32_t count;
         const char *placeholder;
     } known[] = {
-        {"range", 2, "MIN,MAX"}, {"limits", 2, "MIN,MAX"}, {"size", 2, "M|WxD"},       {"cell", 2, "M|X,Z"},
-        {"samples", 2, "WxD"},   {"resolution", 2, "WxH"}, {"rect", 4, "X0,Z0,X1,Z1"}, {"tint", 3, "R,G,B"},
+        {"range", 2, "MIN,MAX"},  {"size", 2, "M|WxD"},       {"cell", 2, "M|X,Z"}, {"samples", 2, "WxD"},
+        {"resolution", 2, "WxH"}, {"rect", 4, "X0,Z0,X1,Z1"}, {"tint", 3, "R,G,B"},
     };
     for (int32_t i = 0; i < CLI_COUNT(known); i++) {
         if (field->count == known[i].count && strcmp(field->name, known[i].name) == 0) {

@@ -9,7 +9,7 @@ static void shade(const loam_world *world, loam_terrain land, loam_vec2 place, u
 {
     static const double shallows[] = {86, 160, 176}, deeps[] = {24, 66, 104};
     const loam_ground ground = loam_ground_at(world, land, place.x, place.z);
-    const double depth = fmax(-ground.point.y, loam_water_depth_at(world, land, place.x, place.z));
+    const double depth = loam_water_depth_at(world, land, place.x, place.z);
     const double light = 0.45 + 0.85 * fmax(0, dot(ground.normal, (loam_vec3){-0.55, 0.63, -0.55}));
     for (int32_t i = 0; i < 3; i++) {
         const double water = shallows[i] + (deeps[i] - shallows[i]) * clamp(depth / 15, 0, 1);

@@ -152,7 +152,7 @@ void form_view_rest(form *sheet, const char *prefix, const char *const *others)
     const loam_fields *table = prefix[0] ? loam_fields_find(sheet->table, prefix)->members : sheet->table;
     for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
         const line key = line_of("%s%s%s", prefix, prefix[0] ? "." : "", field->name);
-        if (is_listed(key.text, others)) {
+        if (field->for_programs || is_listed(key.text, others)) {
             continue;
         }
         if (field->type != LOAM_FIELD_STRUCT) {

@@ -146,9 +146,7 @@ static void show_preview(screen *view)
 
 static void show_generator(screen *view)
 {
-    // The first two are for programs that bring their own functions, and are never shown.
-    static const char *const keys[] = {"function_in_metres", "limits", "seed",    "shape", "size", "height",
-                                       "roughness",          "ridges", "erosion", NULL};
+    static const char *const keys[] = {"seed", "shape", "size", "height", "roughness", "ridges", "erosion", NULL};
     editor *ed = view->ed;
     const line problem = line_of("%s", creation_problem(ed) ? creation_problem(ed) : "");
     begin_page(ed, "Generate a terrain");
@@ -162,7 +160,7 @@ static void show_generator(screen *view)
     if (ui_button("Another seed", UI_PLAIN, -1, true)) {
         form_print(&ed->generator, "seed", "%u", ((const loam_generate_desc *)ed->generator.values)->seed + 1);
     }
-    form_view_keys(&ed->generator, keys + 2);
+    form_view_keys(&ed->generator, keys);
     if (ui_section("More")) {
         form_view_rest(&ed->generator, "", keys);
     }
@@ -197,7 +195,7 @@ static void show_exporter(const screen *view)
     begin_page(ed, "Export");
     begin_fields("export", problem.text);
     ui_paragraph(UI_QUIET, line_of("The file's ending picks its form: .png, %s.r16 or .r32 for a map, .glb or .obj "
-                                   "for a mesh, .json for a terrain document.",
+                                   "for a mesh, .csv for the trees, .json for a terrain document.",
                                    view->is_in_browser ? "" : ".exr, .tif, ")
                                .text);
     form_view_rest(&ed->exporter, "", NULL);
