@@ -193,8 +193,11 @@ static int apply_and_save(application *job, loam_world *world)
             loam_world_save(world, path, &error)) {
             cli_clear_progress();
             const int32_t edits = loam_batch_get_reach(batch).edits;
-            printf("%s: %d edit%s changed %llu samples in %llu chunks\n", path, edits, edits == 1 ? "" : "s",
-                   (unsigned long long)result.samples, (unsigned long long)result.chunks);
+            printf("%s: %d edit%s changed ", path, edits, edits == 1 ? "" : "s");
+            if (result.samples > 0 || result.chunks == 0) {
+                printf("%llu samples in ", (unsigned long long)result.samples);
+            }
+            printf("%llu chunk%s\n", (unsigned long long)result.chunks, result.chunks == 1 ? "" : "s");
         } else {
             status = cli_fail(&error);
         }

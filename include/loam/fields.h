@@ -27,12 +27,13 @@ typedef struct loam_floats {
     int32_t count;
 } loam_floats;
 
-/// What a number stands for, where that differs between the world's frame and a terrain's.
+/// What a number stands for, where that differs between the world's frame and a terrain's; or a text.
 typedef enum loam_field_role {
     LOAM_ROLE_NONE,
     LOAM_ROLE_HEIGHT,
     LOAM_ROLE_PLACE,   ///< x and z
     LOAM_ROLE_HEADING, ///< Degrees about y.
+    LOAM_ROLE_ASSET,   ///< It may be a file to take into the world. See assets.h.
 } loam_field_role;
 
 typedef struct loam_fields loam_fields;

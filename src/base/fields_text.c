@@ -38,6 +38,10 @@ static bool set_numbers(const loam_field *field, void *place, const char *text, 
     const char *cursor = text;
     for (int32_t count = 1; count <= COUNT_OF(numbers) && parse_item(field, &cursor, &numbers[count - 1]); count++) {
         if (*cursor == '\0') {
+            // One "auto" stands for all.
+            for (const bool is_lone = count == 1 && isnan(numbers[0]); is_lone && count < field->count; count++) {
+                numbers[count] = NAN;
+            }
             return lm_field_set_numbers(field, place, numbers, count, error);
         }
         if (!strchr(",xX", *cursor++)) {

@@ -45,14 +45,19 @@ static int32_t usual_side(int32_t samples)
     return side;
 }
 
-bool lm_colour_texture_write(const export_job *job, file_sink *sink, loam_error *error)
+static loam_extent texture_size(const export_job *job)
 {
     const loam_extent given = job->desc.resolution;
+    return (loam_extent){given.x ? given.x : usual_side(job->window.width),
+                         given.z ? given.z : usual_side(job->window.depth)};
+}
+
+bool lm_colour_texture_write(const export_job *job, file_sink *sink, loam_error *error)
+{
     texture baked = {job, loam_colormap_defaults(), NULL};
     baked.desc.palette = job->desc.palette;
     baked.desc.rect = lm_window_rect(&job->info, job->window);
-    baked.desc.resolution = (loam_extent){given.x ? given.x : usual_side(job->window.width),
-                                          given.z ? given.z : usual_side(job->window.depth)};
+    baked.desc.resolution = texture_size(job);
     baked.band = lm_allocate(&job->host->allocator, (size_t)baked.desc.resolution.x, 4 * BAND_ROWS, error);
     const image picture = {.allocator = &job->host->allocator,
                            .size = baked.desc.resolution,
@@ -67,6 +72,10 @@ bool lm_colour_texture_write(const export_job *job, file_sink *sink, loam_error 
 
 bool lm_export_texture(export_job *job, loam_error *error)
 {
+    const loam_rect rect = lm_window_rect(&job->info, job->window);
+    job->report.samples = texture_size(job);
+    job->report.cell = (loam_vec2){(rect.max.x - rect.min.x) / job->report.samples.x,
+                                   (rect.max.z - rect.min.z) / job->report.samples.z};
     file_sink sink;
     const bool done = lm_sink_open(&sink, job->path, error) && lm_colour_texture_write(job, &sink, error) &&
                       lm_sink_finish(&sink, error) && lm_sink_publish(&sink, error);

@@ -125,14 +125,30 @@ static span eye_span(const subject *shown, loam_vec3 middle, loam_vec3 axis, loa
     return bounds;
 }
 
+// Slides the eye until there is as much room above as below.
+static loam_vec3 with_even_margins(const subject *shown, loam_vec3 middle, camera_axes axes, loam_vec3 eye, double back)
+{
+    for (int round = 0; round < 12; round++) {
+        span seen = {INFINITY, -INFINITY};
+        for (const loam_vec3 *point = shown->points; point < shown->points + shown->count; point++) {
+            const loam_vec3 offset = vec3_subtract(vec3_subtract(*point, middle), eye);
+            const double height = vec3_dot(offset, axes.up) / MAX(vec3_dot(offset, axes.forward), 1e-9);
+            seen = (span){MIN(seen.least, height), MAX(seen.most, height)};
+        }
+        eye = vec3_add(eye, vec3_scale(axes.up, 0.2 * back * (seen.least + seen.most)));
+    }
+    return eye;
+}
+
 static loam_vec3 tightest_eye(const subject *shown, loam_vec3 middle, camera_axes axes, double spread, double aspect)
 {
     const span across = eye_span(shown, middle, axes.right, axes.forward, spread * aspect);
     const span upward = eye_span(shown, middle, axes.up, axes.forward, spread);
     const double back = MAX((across.least - across.most) / aspect, upward.least - upward.most) / (2 * spread);
-    return vec3_subtract(vec3_add(vec3_scale(axes.right, (across.least + across.most) / 2),
-                                  vec3_scale(axes.up, (upward.least + upward.most) / 2)),
-                         vec3_scale(axes.forward, back));
+    const loam_vec3 eye = vec3_subtract(vec3_add(vec3_scale(axes.right, (across.least + across.most) / 2),
+                                                 vec3_scale(axes.up, (upward.least + upward.most) / 2)),
+                                        vec3_scale(axes.forward, back));
+    return with_even_margins(shown, middle, axes, eye, back);
 }
 
 static bool frame(loam_camera *camera, subject *shown, loam_terrain terrain, double aspect, loam_error *error)

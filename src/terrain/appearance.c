@@ -58,8 +58,10 @@ const loam_fields lm_water_table = FIELD_TABLE(loam_water, water_fields);
 #define CHOSEN .optional = true, .initial = {NAN}
 
 static const loam_field material_fields[] = {
-    {TEXT_FIELD(loam_material, texture), .help = "A PNG or JPEG that tiles, in place of the built-in texture"},
-    {TEXT_FIELD(loam_material, normal_map), .help = "Its normal map, green up; without one it is worked out"},
+    {TEXT_FIELD(loam_material, texture), .role = LOAM_ROLE_ASSET,
+     .help = "A PNG or JPEG that tiles, in place of the built-in texture"},
+    {TEXT_FIELD(loam_material, normal_map), .role = LOAM_ROLE_ASSET,
+     .help = "Its normal map, green up; without one it is worked out"},
     {NUMBER_FIELD(loam_material, repeat, 0.05, 1000), CHOSEN, .unit = "m", .help = "Length of one repeat"},
     {NUMBER_FIELD(loam_material, roughness, 0.1, 1), CHOSEN, .help = "From glossy to matt"},
     {NUMBER_FIELD(loam_material, tint, 0, 8), .initial = {1, 1, 1}, .help = "Multiplies red, green and blue"},
@@ -92,7 +94,7 @@ static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "r
 #define RULE_TABLE(table, how_many, apart, share, patch, smallest, largest, slope, top, footing, lean, depth, reach,   \
                    girth, stature, which)                                                                              \
     static const loam_field table##_fields[] = {                                                                       \
-        {TEXT_FIELD(loam_scatter_rule, model),                                                                         \
+        {TEXT_FIELD(loam_scatter_rule, model), .role = LOAM_ROLE_ASSET,                                                \
          .help = "conifer, broadleaf, bush, rock, a .glb file or a program's own; empty for the usual"},               \
         {NUMBER_FIELD(loam_scatter_rule, density, 0, 400), .initial = {how_many}, .unit = "per 100 m2",                \
          .help = "Within its patches; 0 for none"},                                                                    \

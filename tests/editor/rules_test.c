@@ -41,6 +41,23 @@ TEST(properties_can_be_applied_only_with_a_valid_change)
     editor_destroy(ed);
 }
 
+TEST(a_chosen_texture_is_taken_into_the_world_and_applied_like_any_property)
+{
+    editor *ed = desk_open(NULL);
+    editor_show(ed, PAGE_PROPERTIES);
+    const test_path path = scratch_path("cliff.png");
+    require(loam_system_files().write(NULL, path.text, "\x89PNG....", 8, NULL));
+    ed->properties.browsed = form_find(&ed->properties, "materials.rock.texture");
+    editor_ask(ed, QUESTION_ASSET);
+    editor_answer_path(ed, path.text);
+    properties_apply(ed);
+    editor_wait(ed);
+    loam_properties properties = loam_properties_defaults();
+    require(loam_terrain_get_properties(ed->world, ed->selected, &properties, NULL));
+    assert_int_equal(loam_asset_read(ed->world, properties.materials[LOAM_LAYER_ROCK].texture, NULL, 0, NULL), 8);
+    editor_destroy(ed);
+}
+
 TEST(resizing_and_removing_are_undone_like_any_edit)
 {
     editor *ed = desk_open(NULL);
@@ -199,6 +216,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_terrain_is_labelled_by_its_name_or_as_terrain),
         cmocka_unit_test(properties_can_be_applied_only_with_a_valid_change),
+        cmocka_unit_test(a_chosen_texture_is_taken_into_the_world_and_applied_like_any_property),
         cmocka_unit_test(resizing_and_removing_are_undone_like_any_edit),
         cmocka_unit_test(a_tool_can_be_applied_whenever_its_form_is_valid),
         cmocka_unit_test(a_drag_on_a_moved_and_tilted_terrain_is_one_step_where_the_pointer_went),

@@ -50,7 +50,8 @@ typedef enum question {
     QUESTION_SAVE_AS,
     QUESTION_IMPORT,
     QUESTION_EXPORT,
-    QUESTION_STAMP
+    QUESTION_STAMP,
+    QUESTION_ASSET
 } question;
 
 typedef enum answer {
@@ -321,6 +322,9 @@ const char *properties_problem(const editor *ed);
 bool properties_can_apply(const editor *ed);
 void properties_apply(editor *ed);
 
+/// Takes a file into the world, and types its name into the field that is being browsed.
+void properties_take_file(editor *ed, const char *path);
+
 // workbench.c
 
 const loam_fields *target_fields(void);
@@ -346,6 +350,9 @@ void bench_apply(editor *ed);
 void bench_load_stamp(editor *ed);
 void bench_scale_radius(editor *ed, double notches);
 void bench_scale_strength(editor *ed, double notches);
+
+/// The open tool's setting that stands for its strength, or NULL.
+const char *bench_strength_key(const workbench *bench);
 
 // pointer.c
 

@@ -219,6 +219,8 @@ void editor_answer_path(editor *ed, const char *path)
         editor_leave(ed, DEPARTURE_OPEN, path);
     } else if (asked == QUESTION_IMPORT) {
         ed->import_path = ed->task_path;
+    } else if (asked == QUESTION_ASSET) {
+        properties_take_file(ed, path);
     } else if (asked == QUESTION_STAMP) {
         bench_load_stamp(ed);
     } else if (asked == QUESTION_SAVE_AS || asked == QUESTION_EXPORT) {

@@ -61,7 +61,7 @@ static void write_entry(const form *sheet, form_entry *entry)
 {
     char plain[FORM_TEXT_SIZE];
     loam_fields_get(sheet->table, sheet->values, entry->key, plain, sizeof plain);
-    const char *from = strcmp(plain, "auto,auto") == 0 && entry->field->optional ? "auto" : plain;
+    const char *from = entry->field->optional && strspn(plain, "auto,") == strlen(plain) ? "auto" : plain;
     char *to = entry->text;
     while (*from && to < entry->text + FORM_TEXT_SIZE - 2) {
         if ((*to++ = *from++) == ',' && entry->field->type != LOAM_FIELD_TEXT) {

@@ -24,7 +24,9 @@ typedef struct form {
     void *loaded;
     form_entry *entries; ///< Every field but structs and lists, in the table's order.
     int32_t count;
-    uint32_t edits; ///< Rises with each.
+    const form_entry *browsed; ///< The last whose button for a file was pressed.
+    bool wants_file;           ///< That has just happened.
+    uint32_t edits;            ///< Rises with each.
 } form;
 
 /// Starts from a copy of `values`. False when memory runs out.

@@ -114,8 +114,8 @@ static void begin_stroke(editor *ed)
     }
     const loam_edit edit = bench_edit(ed);
     const loam_vec2 cell = editor_selected_info(ed).cell;
-    // A stamp or a region is placed, where other tools are smeared.
-    const bool is_placed = bench_list(bench, LOAM_FIELD_FLOATS) || bench->tool->targets == 1u << LOAM_TARGET_BRUSH;
+    // A stamp, a region or a felling is placed, where other tools are smeared.
+    const bool is_placed = bench_list(bench, LOAM_FIELD_FLOATS) || !(bench->tool->targets >> LOAM_TARGET_RECT & 1);
     if (is_placed || edit.target.radius > LARGEST_DRAGGED_RADIUS * fmin(cell.x, cell.z)) {
         bench_apply(ed);
         return;

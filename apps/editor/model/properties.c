@@ -1,6 +1,7 @@
 // The selected terrain's properties, and a heightfield's grid, as two forms with one Apply.
 #include "editor.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const loam_field fields[] = {
@@ -98,4 +99,20 @@ void properties_apply(editor *ed)
     if (properties_can_apply(ed) && editor_take_turn(ed)) {
         editor_start(ed, &applying);
     }
+}
+
+void properties_take_file(editor *ed, const char *path)
+{
+    const loam_file_hooks files = loam_system_files();
+    loam_error error = {LOAM_ERROR_MEMORY, "out of memory"};
+    uint64_t size = 0;
+    char name[LOAM_ASSET_NAME_SIZE];
+    void *bytes = files.measure(NULL, path, &size, &error) && size < INT32_MAX ? malloc((size_t)size + 1) : NULL;
+    if (bytes && files.read(NULL, path, 0, bytes, (size_t)size, &error) &&
+        loam_asset_add(ed->world, path, bytes, (size_t)size, name, &error)) {
+        form_type(&ed->properties, ed->properties.browsed->key, name);
+    } else {
+        editor_say(ed, LOAM_LOG_ERROR, error.message);
+    }
+    free(bytes);
 }

@@ -98,14 +98,21 @@ void viewer_frame(viewer *view, const loam_world *world, loam_terrain terrain)
 
 static bool is_dry_footing(const loam_world *world, const loam_ground *ground)
 {
-    loam_properties properties = loam_properties_defaults();
-    if (ground->slope > 0.1 || !loam_terrain_get_properties(world, ground->terrain, &properties, NULL)) {
-        return false;
-    }
     const loam_footprint clearing = {{ground->point.x, ground->point.z}, {CLEARING, CLEARING}, 0};
-    const bool is_above_sea = ground->point.y >= properties.look.sea_level || properties.water.sea == LOAM_SEA_NONE;
-    return is_above_sea && loam_water_depth_at(world, ground->terrain, ground->point.x, ground->point.z) == 0 &&
+    return ground->slope <= 0.1 && loam_water_depth_at(world, ground->terrain, ground->point.x, ground->point.z) == 0 &&
            !(loam_foundation_at(world, ground->terrain, clearing).relief > CLEARING / 3);
+}
+
+// The first two rules are the trees. Where a world that never waits lacks their ground, the place will do.
+static bool is_among_trees(const loam_world *world, const loam_ground *ground)
+{
+    loam_terrain_info info = loam_terrain_info_defaults();
+    loam_terrain_get_info(world, ground->terrain, &info, NULL);
+    const loam_vec3 at = loam_to_local(&info.transform, ground->point);
+    const loam_rect around = {{at.x - CLEARING, at.z - CLEARING}, {at.x + CLEARING, at.z + CLEARING}};
+    return (loam_stream_may_wait(world) || loam_scatter_is_ready(world, ground->terrain, around)) &&
+           (loam_scatter_list(world, ground->terrain, 0, around, NULL, 0, NULL) > 0 ||
+            loam_scatter_list(world, ground->terrain, 1, around, NULL, 0, NULL) > 0);
 }
 
 // Searches a widening spiral. Where nothing will do it settles for the highest ground, as the likeliest to be dry.
@@ -115,7 +122,8 @@ static bool find_landing(const loam_world *world, loam_vec3 near, double reach, 
     for (int32_t i = 0; i < LANDING_TRIES; i++) {
         const loam_vec3 place = moved(near, direction_of(137.508 * i, 0), reach * pow((double)i / LANDING_TRIES, 2));
         const loam_ground ground = loam_ground_at(world, LOAM_WHOLE_WORLD, place.x, place.z);
-        if (is_ground(ground.status) && is_dry_footing(world, &ground)) {
+        if (is_ground(ground.status) && is_dry_footing(world, &ground) &&
+            (i > LANDING_TRIES / 2 || !is_among_trees(world, &ground))) {
             *landing = ground.point;
             return true;
         }

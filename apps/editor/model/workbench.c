@@ -71,7 +71,7 @@ void bench_open(editor *ed, const loam_tool *tool)
         bench->tool = tool;
         bench->settings = settings;
         bench->shape =
-            tool->targets >> bench->shape & 1 ? bench->shape : (loam_target_shape)__builtin_ctz(tool->targets);
+            tool->targets >> bench->shape & 1 ? bench->shape : (loam_target_shape)(31 - __builtin_clz(tool->targets));
         ed->search[0] = '\0';
     }
 }
@@ -263,10 +263,21 @@ void bench_scale_radius(editor *ed, double notches)
     scale_field(ed, &ed->bench.target, "radius", notches);
 }
 
-void bench_scale_strength(editor *ed, double notches)
+const char *bench_strength_key(const workbench *bench)
 {
     static const char *const keys[] = {"strength", "amount", "amplitude", "scale"};
-    for (int32_t i = 0; i < COUNT_OF(keys) && ed->bench.settings; i++) {
-        scale_field(ed, ed->bench.settings, keys[i], notches);
+    for (int32_t i = 0; i < COUNT_OF(keys) && bench->settings; i++) {
+        if (form_find(bench->settings, keys[i])) {
+            return keys[i];
+        }
+    }
+    return NULL;
+}
+
+void bench_scale_strength(editor *ed, double notches)
+{
+    const char *key = bench_strength_key(&ed->bench);
+    if (key) {
+        scale_field(ed, ed->bench.settings, key, notches);
     }
 }

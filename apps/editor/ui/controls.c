@@ -187,11 +187,12 @@ static const hint *tool_hints(const editor *ed)
         {"Click", "add a point"}, {"Drag", "move it"}, {"Del", "remove it"}, {"Enter", "apply"}, {NULL, NULL}};
     static const hint brush[] = {
         {"Drag", "apply"}, {"[ ]", "size"}, {"- =", "strength"}, {"Esc", "cancel"}, {NULL, NULL}};
+    static const hint plain_brush[] = {{"Drag", "apply"}, {"[ ]", "size"}, {"Esc", "cancel"}, {NULL, NULL}};
     static const hint rectangle[] = {{"Drag", "mark a rectangle"}, {"Enter", "apply"}, {NULL, NULL}};
     if (bench_list(&ed->bench, LOAM_FIELD_POINTS)) {
         return points;
     }
-    return ed->bench.shape == LOAM_TARGET_BRUSH ? brush : rectangle;
+    return ed->bench.shape != LOAM_TARGET_BRUSH ? rectangle : bench_strength_key(&ed->bench) ? brush : plain_brush;
 }
 
 // Shows as many as fit.

@@ -160,11 +160,9 @@ static void choose_file(screen *view, const char *title, const char *action)
 
 void dialogs_show(screen *view)
 {
-    static const char *const choosers[][2] = {{"Open a world", "Open"},
-                                              {"Save the world as", "Save"},
-                                              {"Choose a heightmap", "Choose"},
-                                              {"Export to", "Export"},
-                                              {"Choose a heightmap", "Choose"}};
+    static const char *const choosers[][2] = {
+        {"Open a world", "Open"}, {"Save the world as", "Save"},    {"Choose a heightmap", "Choose"},
+        {"Export to", "Export"},  {"Choose a heightmap", "Choose"}, {"Choose a texture or a model", "Choose"}};
     const editor *ed = view->ed;
     const question asked = ed->question;
     if (view->is_in_browser ? asked == QUESTION_EXPORT : asked >= QUESTION_OPEN) {

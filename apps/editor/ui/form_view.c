@@ -97,6 +97,13 @@ static bool show_widget(form *sheet, form_entry *entry)
         }
         return is_changed;
     }
+    if (entry->field->role == LOAM_ROLE_ASSET) {
+        if (ui_button(line_of("File…%s file", id.text).text, UI_PLAIN, 54, true)) {
+            sheet->browsed = entry;
+            sheet->wants_file = true;
+        }
+        ui_beside(0);
+    }
     const bool is_moved = (is_colour(entry->field) ? show_swatch : show_slider)(sheet, entry, id.text);
     line typed = line_of("%s", entry->text);
     if (ui_input_text(id.text, "", typed.text, FORM_TEXT_SIZE, entry->problem.code != LOAM_OK) == UI_TYPED) {

@@ -132,6 +132,10 @@ static void show_properties(editor *ed)
     if (end_fields(kept.text, "Apply", properties_can_apply(ed))) {
         properties_apply(ed);
     }
+    if (sheet->wants_file) {
+        sheet->wants_file = false;
+        editor_ask(ed, QUESTION_ASSET);
+    }
 }
 
 static void show_preview(screen *view)
