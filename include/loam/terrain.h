@@ -90,10 +90,10 @@ typedef struct loam_terrain_info {
     loam_vec2 cell;      ///< Metres between samples.
     loam_vec2 size;      ///< Metres from the first sample to the last, or round a torus. Zero on endless land.
     loam_vec2 corner;    ///< Local x and z of sample (0, 0).
-    loam_vec3 origin;    ///< That corner, at local height 0, in the world.
+    loam_vec3 origin;    ///< That corner, at local height `corner_y`, in the world.
     loam_transform transform;
     double low, high;    ///< The range of local heights, holes aside. On endless land, limits that are never passed.
-    loam_box bounds;     ///< In the world; one period of a torus. Infinite in x and z on endless land.
+    loam_box bounds;     ///< In the world; one period of a torus. Infinite each way that the terrain is endless.
     uint64_t holes;      ///< Hole samples.
     uint64_t hash;       ///< Of the ground in all channels, and of nothing else.
     uint64_t revision;   ///< The world's revision when its ground or properties last changed.

@@ -5,12 +5,14 @@
 
 #include "store/folder.h"
 
+#include <math.h>
+
 enum {
     REGION_SHIFT = 3,
     REGION_SIDE = 1 << REGION_SHIFT,
     REGION_CHUNKS = REGION_SIDE * REGION_SIDE,
     /// No kind of chunk packs to more.
-    LARGEST_PACKED_CHUNK = 160 << 10
+    LARGEST_PACKED_CHUNK = 512 << 10
 };
 
 /// low > high where there is no ground.
@@ -69,6 +71,14 @@ static const height_range NO_RANGE = {3.0e38f, -3.0e38f};
 static inline height_range join_ranges(height_range a, height_range b)
 {
     return (height_range){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
+/// The least range of floats that holds both numbers.
+static inline height_range range_holding(double low, double high)
+{
+    const height_range near = {(float)low, (float)high};
+    return (height_range){near.low > low ? nextafterf(near.low, -INFINITY) : near.low,
+                          near.high < high ? nextafterf(near.high, INFINITY) : near.high};
 }
 
 /// A chunk's share of its terrain's hash. Shares are summed, so that an edit changes the hash without a walk.

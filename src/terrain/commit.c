@@ -1,6 +1,6 @@
 // Committing a draft: first all that can fail, then a swap of pointers that cannot.
 #include "base/memory.h"
-#include "terrain/draft.h"
+#include "terrain/caves.h"
 
 #include <stdlib.h>
 
@@ -104,9 +104,29 @@ static void apply_terrain(terrain_change *changes, uint64_t revision)
     land->references += (changes->presence == PRESENCE_ADDED) - (changes->presence == PRESENCE_REMOVED);
 }
 
+// After the world's list has changed.
+static void note_arrivals(const draft *edit, uint64_t revision)
+{
+    for (const terrain_change *change = edit->changes; change; change = change->next) {
+        terrain *land = change->land;
+        terrain *parent = land->parent_id ? lm_world_find(edit->world, (loam_terrain){land->parent_id}, NULL) : NULL;
+        if (change->presence == PRESENCE_ADDED) {
+            land->arrival_revision = revision;
+        }
+        if (parent && change->presence == PRESENCE_ADDED) {
+            parent->caves_id = land->id;
+        } else if (parent && change->presence == PRESENCE_REMOVED && parent->caves_id == land->id) {
+            parent->caves_id = 0;
+        }
+    }
+}
+
 bool lm_draft_commit(draft *edit, loam_error *error)
 {
     loam_world *world = edit->world;
+    if (!lm_caves_follow(edit, error)) {
+        return false;
+    }
     for (terrain_change *change = edit->changes; change; change = change->next) {
         if (!prepare_terrain(edit, change, error)) {
             return false;
@@ -124,7 +144,9 @@ bool lm_draft_commit(draft *edit, loam_error *error)
     if (list) {
         terrain_list *former = atomic_exchange(&world->terrains, list);
         lm_retire_block(world, &former->retiree);
+        note_arrivals(edit, revision);
     }
+    world->next_id += edit->new_ids;
     // Last, so that whoever sees this revision also sees all that it stands for.
     world->revision = revision;
 

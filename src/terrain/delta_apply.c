@@ -38,7 +38,7 @@ static bool take_chunk(draft *edit, terrain *land, byte_reader *bytes, loam_erro
     memcpy(&head, bytes->next, sizeof head);
     bytes->next += sizeof head;
     const loam_chunk_key key = {head.x, head.y, head.z, 0};
-    if (head.size > (size_t)(bytes->end - bytes->next) || !lm_grid_has_chunk(&land->grid, key) ||
+    if (head.size > (size_t)(bytes->end - bytes->next) || !terrain_has_chunk(land, key) ||
         (head.size == 0 && !land->fill)) {
         return damaged(error, "a chunk does not fit the terrain");
     }

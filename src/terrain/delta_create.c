@@ -114,7 +114,7 @@ static bool list_chunks(composing *work, const terrain *land, loam_error *error)
 
 static bool append_chunk(composing *work, const terrain *land, loam_chunk_key key, loam_error *error)
 {
-    uint8_t *start = room_for(work, sizeof(delta_chunk) + LARGEST_PACKED_CHUNK, error);
+    uint8_t *start = room_for(work, sizeof(delta_chunk) + land->kind->largest_packed, error);
     if (!start) {
         return false;
     }

@@ -5,9 +5,8 @@
 #include "base/json.h"
 #include "store/manifest.h"
 #include "terrain/assets.h"
-#include "terrain/generated.h"
 
-static const terrain_kind *const kinds[] = {&lm_heightfield_kind};
+static const terrain_kind *const kinds[] = {&lm_heightfield_kind, &lm_voxel_kind};
 
 cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *error)
 {
@@ -17,10 +16,9 @@ cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *err
         lm_json_add(terrains, NULL, entry) && lm_json_add(entry, "id", lm_json_number(land->id)) &&
         lm_json_add(entry, "kind", cJSON_CreateString(land->kind->name)) &&
         lm_json_add(entry, "first_hash", lm_hash_to_json(land->first_hash)) &&
-        lm_json_add(entry, "grid", lm_fields_to_object(&lm_grid_fields, &land->grid)) &&
+        lm_json_add(entry, "grid", lm_fields_to_object(land->kind->grid_fields, &land->grid)) &&
         lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
-        (!land->generated || lm_json_add(entry, "generator", lm_generated_to_json(land))) &&
-        lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes)) &&
+        land->kind->save_origin(land, entry) && lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes)) &&
         lm_json_add(entry, "index", cJSON_CreateArray());
     if (!done) {
         lm_error_set(error, LOAM_ERROR_MEMORY, "out of memory while describing a terrain");
@@ -59,17 +57,19 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, cons
         return NULL;
     }
     const terrain_kind *kind = kind_named(cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "kind")), error);
+    if (!kind) {
+        return NULL;
+    }
     grid shape;
-    lm_fields_reset(&lm_grid_fields, &shape);
+    lm_fields_reset(kind->grid_fields, &shape);
     loam_properties properties = loam_properties_defaults();
-    if (!kind || !read_member(entry, "grid", &lm_grid_fields, &shape, error) ||
+    if (!read_member(entry, "grid", kind->grid_fields, &shape, error) ||
         !read_member(entry, "properties", loam_properties_fields(), &properties, error) ||
         !lm_assets_refuse_paths(&properties, error)) {
         return NULL;
     }
     terrain *land = lm_terrain_create(world, kind, &shape, &properties, error);
-    const cJSON *generator = cJSON_GetObjectItemCaseSensitive(entry, "generator");
-    biome_list *biomes = land && (!generator || lm_generated_restore(land, generator, opening, error))
+    biome_list *biomes = land && kind->restore_origin(land, entry, opening, error)
                              ? lm_biomes_from_json(land, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)
                              : NULL;
     if (!biomes) {

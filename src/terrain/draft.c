@@ -81,6 +81,18 @@ page *lm_draft_page(reader *scope, const draft *edit, const terrain *land, loam_
     return found ? found : lm_terrain_page(scope, land, key, error);
 }
 
+bool lm_list_drafted(const terrain *land, const draft *edit, key_list *keys, loam_error *error)
+{
+    const terrain_change *changes = lm_draft_find(edit, land);
+    const chunk_change *change = NULL;
+    FOR_EACH_IN_MAP (change, changes ? changes->chunks : NULL) {
+        if (!lm_key_list_add(keys, change->key, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Only the writer replaces a level 0 page that a slot holds, so that one cannot be released before it is retained.
 static bool retain_current(const draft *edit, terrain *land, loam_chunk_key key, page **current, loam_error *error)
 {

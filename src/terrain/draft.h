@@ -1,6 +1,7 @@
 // A draft gathers changes to a world out of sight of readers, and commits all of them or none.
 #pragma once
 
+#include "terrain/key_list.h"
 #include "terrain/terrain.h"
 
 typedef struct chunk_change {
@@ -29,6 +30,7 @@ struct draft {
     loam_world *world;
     terrain_change *changes;
     uint64_t stroke;
+    uint32_t new_ids; ///< Taken from the world's next_id by the commit.
     /// It is no undo step, and reads nothing that it replaces. Its pages may be NULL, for the fill.
     bool is_blind;
 };
@@ -47,6 +49,9 @@ terrain_change *lm_draft_find(const draft *edit, const terrain *land);
 
 /// The page of a chunk as the draft would leave it. `edit` may be NULL. Safe from many threads while none changes it.
 page *lm_draft_page(reader *scope, const draft *edit, const terrain *land, loam_chunk_key key, loam_error *error);
+
+/// Adds the keys of a terrain's chunks in the draft, which may be NULL.
+bool lm_list_drafted(const terrain *land, const draft *edit, key_list *keys, loam_error *error);
 
 /// Gives a level 0 chunk a new page, to which the draft takes its own reference.
 bool lm_draft_put(draft *edit, terrain *land, loam_chunk_key key, page *after, loam_error *error);

@@ -72,6 +72,11 @@ static loam_box world_bounds(const loam_terrain_info *info)
         local.min.x = local.min.z = -INFINITY;
         local.max.x = local.max.z = INFINITY;
     }
+    if (info->cell_y > 0) {
+        const bool is_endless = info->domain == LOAM_DOMAIN_ENDLESS;
+        local.min.y = is_endless ? -INFINITY : info->corner_y;
+        local.max.y = is_endless ? INFINITY : info->corner_y + info->size_y;
+    }
     const loam_transform *t = &info->transform;
     loam_box box;
     project(local, t->position.x, (loam_vec3){t->x_axis.x, t->y_axis.x, t->z_axis.x}, &box.min.x, &box.max.x);
@@ -83,11 +88,18 @@ static loam_box world_bounds(const loam_terrain_info *info)
 static loam_terrain_info describe(const terrain *land)
 {
     const grid *shape = &land->grid;
+    const voxel_lattice *lattice = &shape->lattice;
     const placement *placed = land->placement;
     loam_terrain_info info = {.kind = land->kind->id,
                               .domain = shape->domain,
                               .levels = land->levels,
-                              .chunk_cells = CHUNK_CELLS,
+                              .chunk_cells = lattice->chunk_cells ? lattice->chunk_cells : CHUNK_CELLS,
+                              .samples_y = lattice->cells[1] + (lattice->cells[1] > 0),
+                              .cell_y = lattice->cell[1],
+                              .size_y = lattice->cells[1] * lattice->cell[1],
+                              .corner_y = lattice->corner[1],
+                              .caves = {land->caves_id},
+                              .parent = {land->parent_id},
                               .samples = grid_samples(shape),
                               .cell = shape->cell,
                               .size = {shape->cells.x * shape->cell.x, shape->cells.z * shape->cell.z},
@@ -100,7 +112,7 @@ static loam_terrain_info describe(const terrain *land)
         info.low = range.low;
         info.high = range.high;
     }
-    info.origin = loam_to_world(&info.transform, (loam_vec3){shape->corner.x, 0, shape->corner.z});
+    info.origin = loam_to_world(&info.transform, (loam_vec3){shape->corner.x, info.corner_y, shape->corner.z});
     info.bounds = world_bounds(&info);
     lm_mutex_lock(&land->world->pager.mutex);
     info.holes = land->holes;
@@ -156,7 +168,7 @@ static bool describe_chunk(reader *scope, const terrain *land, loam_chunk_key ke
         return false;
     }
     // A region that is not open has not been edited, and lies within the terrain's range.
-    if (scope->world->streamer.never_waits && !open_slots_of(land, key) && lm_grid_has_chunk(&land->grid, key)) {
+    if (scope->world->streamer.never_waits && !open_slots_of(land, key) && terrain_has_chunk(land, key)) {
         const height_range whole = unpack_range(land->range);
         *info = (loam_chunk_info){.low = whole.low, .high = whole.high};
         return true;

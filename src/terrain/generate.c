@@ -124,7 +124,8 @@ terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, l
         !lm_generator_grid(&desc, &world->desc.log, &wanted, error) || !choose_properties(&desc, &properties, error)) {
         return NULL;
     }
-    const grid shape = {wanted.domain, wanted.cells, {wanted.cell, wanted.cell}, wanted.corner};
+    const grid shape = {
+        .domain = wanted.domain, .cells = wanted.cells, .cell = {wanted.cell, wanted.cell}, .corner = wanted.corner};
     terrain *land = lm_terrain_create(world, &lm_heightfield_kind, &shape, &properties, error);
     if (land && remember(land, &desc, error) && start_generator(land, error)) {
         return land;
@@ -171,8 +172,9 @@ uint64_t lm_generated_recipe(const generated *made)
     return has_own_functions(made) ? 0 : lm_fields_hash(loam_generate_fields(), &made->desc);
 }
 
-void lm_generated_destroy(generated *made)
+void lm_generated_free(terrain *land)
 {
+    generated *made = land->generated;
     if (made) {
         lm_generator_destroy(made->maker);
         lm_water_plan_free(made->allocator, &made->waters);
@@ -180,7 +182,7 @@ void lm_generated_destroy(generated *made)
     }
 }
 
-cJSON *lm_generated_to_json(const terrain *land)
+static cJSON *to_json(const terrain *land)
 {
     const generated *made = land->generated;
     const bool is_on_demand = land->fill && land->grid.domain != LOAM_DOMAIN_ENDLESS;
@@ -195,6 +197,11 @@ cJSON *lm_generated_to_json(const terrain *land)
         return NULL;
     }
     return saved;
+}
+
+bool lm_generated_save(const terrain *land, cJSON *entry)
+{
+    return !land->generated || lm_json_add(entry, "generator", to_json(land));
 }
 
 static bool read_settings(const cJSON *saved, loam_generate_desc *desc, loam_error *error)
@@ -235,8 +242,12 @@ static bool supply(const loam_world_desc *opening, bool is_after, loam_function 
                                  is_after ? "after" : "height", wanted->name);
 }
 
-bool lm_generated_restore(terrain *land, const cJSON *saved, const loam_world_desc *opening, loam_error *error)
+bool lm_generated_restore(terrain *land, const cJSON *entry, const loam_world_desc *opening, loam_error *error)
 {
+    const cJSON *saved = cJSON_GetObjectItemCaseSensitive(entry, "generator");
+    if (!saved) {
+        return true;
+    }
     loam_generate_desc desc = loam_generate_defaults();
     if (!read_settings(saved, &desc, error) || !remember(land, &desc, error)) {
         return false;

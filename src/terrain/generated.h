@@ -3,14 +3,13 @@
 
 #include "terrain/terrain.h"
 
-/// Accepts NULL.
-void lm_generated_destroy(generated *made);
+void lm_generated_free(terrain *land);
 
 /// A hash of the settings, or 0 where the caller's functions had a part too.
 uint64_t lm_generated_recipe(const generated *made);
 
-/// The "generator" member of a saved terrain, or NULL when memory runs out.
-cJSON *lm_generated_to_json(const terrain *land);
+/// Adds the member "generator" to the entry of a terrain that was generated.
+bool lm_generated_save(const terrain *land, cJSON *entry);
 
 /// Gives a terrain that is being opened its generator, and endless land its fill. `opening` has the host's functions.
-bool lm_generated_restore(terrain *land, const cJSON *saved, const loam_world_desc *opening, loam_error *error);
+bool lm_generated_restore(terrain *land, const cJSON *entry, const loam_world_desc *opening, loam_error *error);

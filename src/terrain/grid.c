@@ -16,7 +16,7 @@ static const loam_field fields[] = {
 
 const loam_fields lm_grid_fields = FIELD_TABLE(grid, fields);
 
-bool lm_grid_check(const grid *shape, loam_error *error)
+static bool check_grid(const grid *shape, loam_error *error)
 {
     if (!loam_fields_check(&lm_grid_fields, shape, error)) {
         return false;
@@ -38,8 +38,11 @@ bool lm_grid_check(const grid *shape, loam_error *error)
     return true;
 }
 
-int32_t lm_grid_levels(const grid *shape)
+int32_t lm_grid_accept(grid *shape, loam_error *error)
 {
+    if (!check_grid(shape, error)) {
+        return 0;
+    }
     if (shape->domain == LOAM_DOMAIN_ENDLESS) {
         return ENDLESS_LEVELS;
     }

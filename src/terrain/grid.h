@@ -4,6 +4,7 @@
 #include <loam/terrain.h>
 
 #include "base/maths.h"
+#include "generate/density.h"
 
 enum {
     CHUNK_SHIFT = 6,
@@ -25,13 +26,15 @@ typedef struct grid {
     loam_extent cells; ///< Zero on endless land.
     loam_vec2 cell;
     loam_vec2 corner;
+    voxel_lattice lattice; ///< For voxels, whose other members are its x and z. Zero for a heightfield.
 } grid;
+
+// The rest, up to the keys, is for heightfields.
 
 extern const loam_fields lm_grid_fields;
 
-bool lm_grid_check(const grid *shape, loam_error *error);
-
-int32_t lm_grid_levels(const grid *shape);
+/// As terrain_kind.accept_grid.
+int32_t lm_grid_accept(grid *shape, loam_error *error);
 
 /// The index of a level's last sample, along an axis of `cells` cells.
 static inline int64_t last_sample(int32_t cells, int32_t level)

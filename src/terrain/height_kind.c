@@ -1,6 +1,7 @@
 // The heightfield's table of operations.
 #include "base/error.h"
 #include "base/memory.h"
+#include "terrain/generated.h"
 #include "terrain/stumps.h"
 
 /// In a packed chunk's mask of channels.
@@ -171,9 +172,17 @@ static chunk *merge(chunk_site site, const chunk *current, const chunk *from, co
 const terrain_kind lm_heightfield_kind = {
     .id = LOAM_KIND_HEIGHTFIELD,
     .name = "heightfield",
+    .noun = "heightfield",
     .child_count = 4,
+    .largest_packed = 160 << 10,
+    .grid_fields = &lm_grid_fields,
+    .accept_grid = lm_grid_accept,
+    .has_chunk = lm_grid_has_chunk,
     .pack = pack,
     .unpack = unpack,
     .coarsen = coarsen,
     .merge = merge,
+    .save_origin = lm_generated_save,
+    .restore_origin = lm_generated_restore,
+    .free_origin = lm_generated_free,
 };

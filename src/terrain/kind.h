@@ -6,6 +6,10 @@
 #include "store/region_file.h"
 #include "terrain/grid.h"
 
+#include <loam/world.h>
+
+typedef struct terrain terrain;
+
 /// The start of every kind's chunk, which is one allocation. It never changes once it is sealed.
 typedef struct chunk {
     retiree retiree;
@@ -30,15 +34,24 @@ enum {
 /// Functions that return a chunk return it sealed, or NULL.
 typedef struct terrain_kind {
     loam_kind id;
-    const char *name;
+    const char *name, *noun; ///< In world.json, and in a sentence.
     int32_t child_count;
-    /// Writes at most LARGEST_PACKED_CHUNK bytes.
+    size_t largest_packed;
+    const loam_fields *grid_fields; ///< The members of a grid that are saved.
+    /// Checks those, and sets the others. Returns the number of levels, or 0.
+    int32_t (*accept_grid)(grid *shape, loam_error *error);
+    bool (*has_chunk)(const grid *shape, loam_chunk_key key);
+    /// Writes at most `largest_packed` bytes.
     bool (*pack)(const chunk *source, byte_writer *writer, loam_error *error);
     chunk *(*unpack)(chunk_site site, byte_reader *reader, loam_error *error);
     /// `base`, which may be NULL, with every second sample of each child that is not NULL.
     chunk *(*coarsen)(chunk_site site, const chunk *base, const chunk *const *children, loam_error *error);
     /// `current`, with the samples of `to` wherever `from` and `to` differ.
     chunk *(*merge)(chunk_site site, const chunk *current, const chunk *from, const chunk *to, loam_error *error);
+    /// A terrain's origin is what it was made from, and its fill if it has one. It is saved in members of `entry`.
+    bool (*save_origin)(const terrain *land, cJSON *entry);
+    bool (*restore_origin)(terrain *land, const cJSON *entry, const loam_world_desc *opening, loam_error *error);
+    void (*free_origin)(terrain *land);
 } terrain_kind;
 
-extern const terrain_kind lm_heightfield_kind;
+extern const terrain_kind lm_heightfield_kind, lm_voxel_kind;

@@ -41,7 +41,7 @@ static bool find_written_children(reader *scope, const terrain *land, loam_chunk
         }
         // Without a fill, a child that the index lacks must fail when it is read, and not leave its quarter unset.
         const bool counts =
-            land->fill ? slots && has_slot(slots->written, slot_of(child)) : lm_grid_has_chunk(&land->grid, child);
+            land->fill ? slots && has_slot(slots->written, slot_of(child)) : terrain_has_chunk(land, child);
         *written |= (uint32_t)counts << i;
     }
     return true;

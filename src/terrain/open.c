@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "store/index_file.h"
 #include "store/manifest.h"
+#include "terrain/caves.h"
 #include "terrain/description.h"
 #include "terrain/look.h"
 
@@ -55,6 +56,9 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
         list->items[list->count++] = land;
         if (land->id <= last_id) {
             return FAIL(error, LOAM_ERROR_ARGUMENT, "the terrains' ids must rise");
+        }
+        if (land->parent_id && !lm_caves_join(land, error)) {
+            return false;
         }
         last_id = land->id;
         lm_shared_folder_assign(world, &land->folder, world->folder);

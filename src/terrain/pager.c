@@ -207,7 +207,7 @@ const chunk *lm_page_load(reader *scope, const terrain *land, loam_chunk_key key
         chunk *made = land->fill->make(land->fill, terrain_site(land, key), error);
         return made ? install(scope, wanted, made) : NULL;
     }
-    uint8_t *bytes = lm_allocate(&world->desc.allocator, LARGEST_PACKED_CHUNK, 1, error);
+    uint8_t *bytes = lm_allocate(&world->desc.allocator, land->kind->largest_packed, 1, error);
     const chunk *result = NULL;
     byte_writer writer = {bytes};
     // A page found to have no file was loaded and detached just now. It is resident, or on its way to the scratch file.
@@ -267,7 +267,7 @@ static void evict(loam_world *world, page *victim)
 static bool write_to_scratch(loam_world *world, const page *victim, const chunk *decoded, page_address *address,
                              loam_error *error)
 {
-    uint8_t *bytes = lm_allocate(&world->desc.allocator, LARGEST_PACKED_CHUNK, 1, error);
+    uint8_t *bytes = lm_allocate(&world->desc.allocator, victim->kind->largest_packed, 1, error);
     byte_writer writer = {bytes};
     bool done = bytes && victim->kind->pack(decoded, &writer, error);
     if (done) {

@@ -7,7 +7,6 @@
 #include "store/scratch.h"
 #include "terrain/kind.h"
 
-typedef struct terrain terrain;
 typedef struct reader reader;
 
 typedef enum page_home {
@@ -77,7 +76,7 @@ bool lm_page_detach(reader *scope, const terrain *land, loam_chunk_key key, page
 /// Reads or makes an evicted page's chunk.
 const chunk *lm_page_load(reader *scope, const terrain *land, loam_chunk_key key, page *wanted, loam_error *error);
 
-/// Writes the page's packed bytes, at most LARGEST_PACKED_CHUNK, without decoding them where it need not.
+/// Writes the page's packed bytes, at most its kind's largest_packed, without decoding them where it need not.
 bool lm_page_pack(reader *scope, const terrain *land, loam_chunk_key key, page *wanted, byte_writer *writer,
                   loam_error *error);
 

@@ -121,6 +121,10 @@ typedef struct alteration {
 static bool alter(draft *edit, terrain *land, alteration how, loam_error *error)
 {
     loam_properties properties = *lm_draft_properties(edit, land);
+    if (land->parent_id && (how.all || how.key || how.position)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT,
+                    "caves take their properties from their heightfield; set those of terrain %u", land->parent_id);
+    }
     if (how.all) {
         // A program that was built with a shorter struct leaves the newer properties as they are.
         loam_properties checked;

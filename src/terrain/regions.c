@@ -52,7 +52,7 @@ static bool is_plausible(const terrain *land, const region_record *record)
                      key.z < reach && record->present != 0 && !key_map_find(land->regions, key) &&
                      record->range.low >= NO_RANGE.high && record->range.high <= NO_RANGE.low;
     for (int32_t slot = 0; plausible && slot < REGION_CHUNKS; slot++) {
-        plausible = !has_slot(record->present, slot) || lm_grid_has_chunk(&land->grid, key_in_region(key, slot));
+        plausible = !has_slot(record->present, slot) || terrain_has_chunk(land, key_in_region(key, slot));
     }
     return plausible;
 }
@@ -91,6 +91,11 @@ static bool read_slots(const terrain *land, const folder *place, const region_re
             continue;
         }
         const region_entry *entry = &header.entries[slot];
+        if (entry->size > land->kind->largest_packed) {
+            lm_error_set(error, LOAM_ERROR_DAMAGED, "a chunk is too large");
+            lm_region_blame(record->key, error);
+            return false;
+        }
         const page_address address = {HOME_FOLDER, entry->size, header.offsets[slot], entry->checksum, record->name};
         slots->ranges[slot] = pack_range(entry->range);
         slots->pages[slot] = lm_page_create_stored(land->world, land->kind, entry, address, error);
@@ -200,13 +205,20 @@ height_range lm_slot_range(const terrain *land, const region_slots *slots, loam_
     if (slots && has_slot(slots->written, slot_of(key))) {
         return unpack_range(slots->ranges[slot_of(key)]);
     }
-    return land->fill && lm_grid_has_chunk(&land->grid, key) ? land->fill->range : NO_RANGE;
+    const fill *unwritten = land->fill;
+    if (!unwritten || !terrain_has_chunk(land, key)) {
+        return NO_RANGE;
+    }
+    return unwritten->range_of ? unwritten->range_of(unwritten, key) : unwritten->range;
 }
 
 bool lm_slot_prepare(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error)
 {
     for (; key.level < land->levels; key = parent_key(key)) {
-        if (!lm_slots_open(scope, land, key, error)) {
+        // A region is one chunk high, so half of a chunk's siblings may lie in another.
+        region_slots *others = NULL;
+        if (!lm_slots_open(scope, land, key, error) ||
+            !lm_slots_find(scope, land, (loam_chunk_key){key.x, key.y ^ 1, key.z, key.level}, &others, error)) {
             return false;
         }
     }

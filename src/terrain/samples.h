@@ -14,7 +14,7 @@ bool lm_samples_read(const terrain *land, const draft *edit, loam_channel channe
 /// Whether lm_samples_read would find all it needs in memory. What is missing is asked for.
 bool lm_samples_are_ready(const terrain *land, int32_t level, loam_window window);
 
-/// A byte for each sample: 1 where it is a hole, or lies off bounded land.
+/// A byte for each sample: 1 where a hole is cut, or it lies off bounded land. The ground goes on across a mouth.
 bool lm_samples_missing(const terrain *land, const draft *edit, int32_t level, loam_window window, uint8_t *missing,
                         loam_error *error);
 

@@ -71,6 +71,9 @@ static void copy_block(const height_chunk *ground, loam_channel channel, run acr
 bool lm_samples_read(const terrain *land, const draft *edit, loam_channel channel, int32_t level, loam_window window,
                      void *samples, loam_error *error)
 {
+    if (!lm_terrain_is(land, &lm_heightfield_kind, error)) {
+        return false;
+    }
     const size_t item = lm_channels[channel].item_size;
     const size_t pitch = (size_t)window.width * item;
     for (int32_t z = 0; z < window.depth;) {
@@ -116,7 +119,8 @@ bool lm_samples_are_ready(const terrain *land, int32_t level, loam_window window
 bool loam_window_is_ready(const loam_world *world, loam_terrain handle, int32_t level, loam_window window)
 {
     terrain *land = lm_terrain_acquire(world, handle, NULL);
-    const bool ready = land && lm_terrain_has_level(land, level, NULL) && lm_window_check(window, level, NULL) &&
+    const bool ready = land && lm_terrain_is(land, &lm_heightfield_kind, NULL) &&
+                       lm_terrain_has_level(land, level, NULL) && lm_window_check(window, level, NULL) &&
                        lm_samples_are_ready(land, level, window);
     lm_terrain_release(land);
     return ready;
@@ -173,6 +177,9 @@ bool lm_samples_missing(const terrain *land, const draft *edit, int32_t level, l
 {
     if (!lm_samples_read(land, edit, LOAM_CHANNEL_HOLE, level, window, missing, error)) {
         return false;
+    }
+    for (size_t i = 0; i < (size_t)window.width * (size_t)window.depth; i++) {
+        missing[i] &= LOAM_HOLE_CUT;
     }
     if (land->grid.domain == LOAM_DOMAIN_BOUNDED) {
         const int64_t end_z = last_sample(land->grid.cells.z, level) + 1 - window.z;

@@ -18,7 +18,7 @@ static void destroy_terrain(retiree *self, void *context)
     lm_regions_destroy(land);
     biome_list *biomes = land->biomes;
     lm_biomes_assign(world, &biomes, NULL);
-    lm_generated_destroy(land->generated);
+    land->kind->free_origin(land);
     lm_shared_folder_assign(world, &land->folder, NULL);
     lm_release(&world->desc.allocator, land->placement);
     lm_release(&world->desc.allocator, land);
@@ -27,7 +27,9 @@ static void destroy_terrain(retiree *self, void *context)
 terrain *lm_terrain_create(loam_world *world, const terrain_kind *kind, const grid *shape,
                            const loam_properties *properties, loam_error *error)
 {
-    if (!lm_world_given(world, error) || !lm_grid_check(shape, error)) {
+    grid accepted = *shape;
+    const int32_t levels = lm_world_given(world, error) ? kind->accept_grid(&accepted, error) : 0;
+    if (levels == 0) {
         return NULL;
     }
     placement *placed = lm_placement_create(&world->desc.allocator, properties, error);
@@ -40,8 +42,8 @@ terrain *lm_terrain_create(loam_world *world, const terrain_kind *kind, const gr
     }
     *land = (terrain){.retiree.destroy = destroy_terrain,
                       .range = pack_range(NO_RANGE),
-                      .levels = lm_grid_levels(shape),
-                      .grid = *shape,
+                      .levels = levels,
+                      .grid = accepted,
                       .kind = kind,
                       .world = world,
                       .references = 1};
@@ -86,6 +88,12 @@ terrain *lm_terrain_acquire(const loam_world *world, loam_terrain handle, loam_e
             return land;
         }
     }
+}
+
+bool lm_terrain_is(const terrain *land, const terrain_kind *kind, loam_error *error)
+{
+    return land->kind == kind || FAIL(error, LOAM_ERROR_ARGUMENT, "this needs a %s, and terrain %u is a %s", kind->noun,
+                                      land->id, land->kind->noun);
 }
 
 bool lm_terrain_has_level(const terrain *land, int32_t level, loam_error *error)
@@ -190,5 +198,5 @@ void lm_terrain_set_base(terrain *land)
 {
     const uint64_t ground = lm_terrain_hash(land);
     const uint64_t recipe = land->generated && ground == land->first_hash ? lm_generated_recipe(land->generated) : 0;
-    land->base_hash = hash_mix(lm_fields_hash(&lm_grid_fields, &land->grid), recipe ? recipe : ground);
+    land->base_hash = hash_mix(lm_fields_hash(land->kind->grid_fields, &land->grid), recipe ? recipe : ground);
 }

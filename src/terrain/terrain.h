@@ -32,6 +32,8 @@ static inline loam_vec3 direction_to_local(const loam_transform *transform, loam
 typedef struct fill {
     /// A sealed chunk of any level, the same each time.
     chunk *(*make)(struct fill *self, chunk_site site, loam_error *error);
+    /// Limits for one chunk, where they can be closer than `range`. May be NULL. It takes no lock.
+    height_range (*range_of)(const struct fill *self, loam_chunk_key key);
     height_range range; ///< Never passed.
     uint64_t hash;
 } fill;
@@ -47,6 +49,8 @@ struct terrain {
     _Atomic uint64_t range; ///< Packed by pack_range.
     _Atomic uint64_t revision;
     uint32_t id;
+    uint32_t parent_id;        ///< For caves, their heightfield's. Otherwise 0.
+    _Atomic uint32_t caves_id; ///< The reverse.
     int32_t levels;
     grid grid;
     const terrain_kind *kind;
@@ -56,9 +60,10 @@ struct terrain {
     uint64_t first_hash;           ///< Its hash when it was made.
     uint64_t base_hash;            ///< What deltas know it by.
     uint64_t description_revision; ///< When its properties or biome regions last changed. For the writer.
+    uint64_t arrival_revision;     ///< When it last joined its world. Likewise.
 
     generated *generated; ///< How it was generated, or NULL.
-    fill *fill;           ///< Owned by `generated`. NULL where every chunk is written.
+    fill *fill;           ///< Part of its origin. NULL where every chunk is written.
 
     // Guarded by the pager's mutex.
     shared_folder *folder;
@@ -78,6 +83,8 @@ const terrain *lm_reader_begin_on(reader *scope, const loam_world *world, loam_t
 /// A reference to a terrain, for work that outlasts a reader. It stays whole even if it is freed meanwhile.
 terrain *lm_terrain_acquire(const loam_world *world, loam_terrain handle, loam_error *error);
 
+/// These fail, and say why, where they are false.
+bool lm_terrain_is(const terrain *land, const terrain_kind *kind, loam_error *error);
 bool lm_terrain_has_level(const terrain *land, int32_t level, loam_error *error);
 
 loam_transform lm_terrain_transform(const terrain *land);
@@ -113,6 +120,11 @@ page *lm_terrain_page(reader *scope, const terrain *land, loam_chunk_key key, lo
 static inline const folder *terrain_folder(const terrain *land)
 {
     return land->folder ? &land->folder->folder : NULL;
+}
+
+static inline bool terrain_has_chunk(const terrain *land, loam_chunk_key key)
+{
+    return land->kind->has_chunk(&land->grid, key);
 }
 
 static inline chunk_site terrain_site(const terrain *land, loam_chunk_key key)

@@ -1,0 +1,136 @@
+// The life of a heightfield's caves.
+#include "terrain/caves.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <stdio.h>
+
+enum {
+    /// With fewer, a hole at the nearest sample would not open all the voxels round a place.
+    LEAST_DIVISION = 2,
+    MOST_DIVISION = 256
+};
+
+terrain *lm_caves_of(const draft *edit, const terrain *land)
+{
+    for (const terrain_change *change = edit ? edit->changes : NULL; change; change = change->next) {
+        if (change->land->parent_id == land->id && change->presence == PRESENCE_ADDED) {
+            return change->land;
+        }
+    }
+    const uint32_t id = land->caves_id;
+    terrain *caves = id ? lm_world_find(land->world, (loam_terrain){id}, NULL) : NULL;
+    const terrain_change *change = caves ? lm_draft_find(edit, caves) : NULL;
+    return change && change->presence == PRESENCE_REMOVED ? NULL : caves;
+}
+
+static voxel_lattice divided(const grid *shape, double division)
+{
+    const double x = shape->cell.x / division, z = shape->cell.z / division;
+    return (voxel_lattice){
+        .chunk_cells = CAVE_CHUNK_CELLS, .cell = {x, MIN(x, z), z}, .corner = {shape->corner.x, 0, shape->corner.z}};
+}
+
+voxel_lattice lm_cave_lattice(const grid *shape, double cell)
+{
+    const double division = ceil(MAX(shape->cell.x, shape->cell.z) / cell - 1e-6);
+    return divided(shape, CLAMP(division, LEAST_DIVISION, MOST_DIVISION));
+}
+
+static bool check_fit(const terrain *parent, const voxel_lattice *lattice, loam_error *error)
+{
+    if (!parent || parent->kind != &lm_heightfield_kind || parent->grid.domain == LOAM_DOMAIN_TORUS) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "caves need a bounded or endless heightfield; a torus can have none");
+    }
+    const double division = floor(parent->grid.cell.x / lattice->cell[0] + 0.5);
+    const voxel_lattice expected = divided(&parent->grid, CLAMP(division, LEAST_DIVISION, MOST_DIVISION));
+    bool fits = lattice->chunk_cells == expected.chunk_cells;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        fits = fits && lattice->cells[axis] == 0 && lattice->cell[axis] == expected.cell[axis] &&
+               lattice->corner[axis] == expected.corner[axis];
+    }
+    return fits || FAIL(error, LOAM_ERROR_ARGUMENT, "the lattice of some caves does not fit their heightfield");
+}
+
+// Caves are in no group, since they go where their heightfield does.
+static loam_properties inherited(const draft *edit, const terrain *parent)
+{
+    const loam_properties *given = lm_draft_properties(edit, parent);
+    loam_properties properties = *given;
+    memset(properties.name, 0, sizeof properties.name);
+    memset(properties.group, 0, sizeof properties.group);
+    const bool has_room = given->name[0] && strlen(given->name) + sizeof " caves" <= sizeof properties.name;
+    snprintf(properties.name, sizeof properties.name, "%.57s%scaves", has_room ? given->name : "", has_room ? " " : "");
+    return properties;
+}
+
+terrain *lm_caves_add(draft *edit, terrain *parent, const voxel_lattice *lattice, loam_error *error)
+{
+    loam_world *world = edit->world;
+    const loam_properties properties = inherited(edit, parent);
+    terrain *caves = check_fit(parent, lattice, error)
+                         ? lm_terrain_create(world, &lm_voxel_kind, &(grid){.lattice = *lattice}, &properties, error)
+                         : NULL;
+    if (!caves) {
+        return NULL;
+    }
+    caves->id = world->next_id + edit->new_ids;
+    caves->parent_id = parent->id;
+    const bool done = lm_volume_attach(caves, NULL, error) && lm_draft_set_presence(edit, caves, true, error);
+    if (done) {
+        edit->new_ids++;
+        caves->first_hash = lm_terrain_hash(caves);
+        lm_terrain_set_base(caves);
+    }
+    lm_terrain_release(caves);
+    return done ? caves : NULL;
+}
+
+bool lm_caves_join(terrain *caves, loam_error *error)
+{
+    terrain *parent = lm_world_find(caves->world, (loam_terrain){caves->parent_id}, NULL);
+    if (!check_fit(parent, &caves->grid.lattice, error) ||
+        (parent->caves_id && !FAIL(error, LOAM_ERROR_ARGUMENT, "a heightfield has two terrains of caves"))) {
+        return false;
+    }
+    parent->caves_id = caves->id;
+    return true;
+}
+
+static bool follow(draft *edit, terrain *parent, loam_error *error)
+{
+    const terrain_change *change = lm_draft_find(edit, parent);
+    terrain *caves = lm_caves_of(edit, parent);
+    if (change && change->presence == PRESENCE_REMOVED) {
+        return !caves || lm_draft_set_presence(edit, caves, false, error);
+    }
+    if (!caves) {
+        terrain *former = lm_world_find(edit->world, (loam_terrain){parent->caves_id}, NULL);
+        return !former || edit->is_blind || lm_caves_mend(edit, parent, former, true, error);
+    }
+    const loam_properties properties = inherited(edit, parent);
+    // A delta brings its own mouths and roofs.
+    return lm_draft_set_properties(edit, caves, &properties, error) &&
+           (edit->is_blind || lm_caves_mend(edit, parent, caves, false, error));
+}
+
+bool lm_caves_follow(draft *edit, loam_error *error)
+{
+    // What this adds to the draft goes to the front, and so is not visited.
+    const terrain_change *first = edit->changes;
+    for (const terrain_change *change = first; change; change = change->next) {
+        terrain *land = change->land;
+        terrain *parent = land->parent_id ? lm_world_find(edit->world, (loam_terrain){land->parent_id}, NULL) : land;
+        const terrain_change *parent_change = first;
+        while (parent_change && parent_change->land != parent) {
+            parent_change = parent_change->next;
+        }
+        const bool is_first_visit = land == parent || !parent_change;
+        if (parent && is_first_visit && (parent->caves_id || lm_caves_of(edit, parent)) &&
+            !follow(edit, parent, error)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,154 @@
+// Changing boxes of voxels in a draft.
+#include "base/error.h"
+#include "base/jobs.h"
+#include "base/memory.h"
+#include "terrain/volume.h"
+
+enum {
+    /// Fewer chunks than this are edited sooner than other threads would wake.
+    CHUNKS_WORTH_SHARING = 64,
+    CHUNKS_PER_REPORT = 2048
+};
+
+/// Voxels under the surface beyond which the rock of caves counts as never dug.
+#define DUG_DEPTH 2.5
+
+sample_box lm_editable_samples(const voxel_lattice *lattice, loam_box bounds)
+{
+    const double ends[3][2] = {
+        {bounds.min.x, bounds.max.x}, {bounds.min.y, bounds.max.y}, {bounds.min.z, bounds.max.z}};
+    sample_box box = {0};
+    for (int32_t axis = 0; axis < 3; axis++) {
+        const int32_t cells = lattice->cells[axis];
+        const double reach = (double)VOXEL_REACH / 2;
+        const double low =
+            ceil(MAX((ends[axis][0] - lattice->corner[axis]) / lattice->cell[axis], cells ? 1 : -reach) - 1e-6);
+        const double high =
+            floor(MIN((ends[axis][1] - lattice->corner[axis]) / lattice->cell[axis], cells ? cells - 1 : reach) + 1e-6);
+        if (!(low <= high)) {
+            return (sample_box){0};
+        }
+        box.first[axis] = (int64_t)low;
+        box.count[axis] = (int32_t)MIN(high - low + 1, (double)INT32_MAX);
+    }
+    return box;
+}
+
+typedef struct edit_work {
+    const draft *edit;
+    const terrain *land;
+    const sample_box *box;
+    uint32_t extras;
+    voxel_kernel *kernel;
+    const void *context;
+    int32_t first_chunk[3], chunk_count[3];
+    int64_t first;  ///< Of the chunks in hand.
+    page **results; ///< Theirs, and NULL where a chunk stays as it is.
+} edit_work;
+
+static loam_chunk_key key_at(const edit_work *work, int64_t index)
+{
+    const int32_t *first = work->first_chunk, *count = work->chunk_count;
+    return (loam_chunk_key){first[0] + (int32_t)(index % count[0]), first[1] + (int32_t)(index / count[0] / count[2]),
+                            first[2] + (int32_t)(index / count[0] % count[2]), 0};
+}
+
+static voxel_chunk *copy_chunk(const edit_work *work, chunk_site site, uint64_t *hash, loam_error *error)
+{
+    reader scope = reader_begin(work->land->world);
+    page *held = lm_draft_page(&scope, work->edit, work->land, site.key, error);
+    const chunk *source = held ? page_chunk(&scope, work->land, site.key, held, error) : NULL;
+    *hash = source ? source->hash : 0;
+    voxel_chunk *copy = source ? lm_voxel_chunk_create(site, as_voxels(source), work->extras, error) : NULL;
+    reader_end(&scope);
+    return copy;
+}
+
+static voxel_tile tile_of(const edit_work *work, loam_chunk_key key, voxel_chunk *rock)
+{
+    const sample_box own = chunk_box(&work->land->grid.lattice, key, 0);
+    voxel_tile tile = {.rock = rock};
+    int32_t offset[3];
+    for (int32_t axis = 0; axis < 3; axis++) {
+        const int64_t first = MAX(own.first[axis], work->box->first[axis]);
+        const int64_t end = MIN(own.first[axis] + own.count[axis], work->box->first[axis] + work->box->count[axis]);
+        tile.box.first[axis] = first;
+        tile.box.count[axis] = (int32_t)(end - first);
+        offset[axis] = (int32_t)(first - own.first[axis]);
+    }
+    tile.first = voxel_index(rock->side, offset[0], offset[1], offset[2]);
+    return tile;
+}
+
+// So that caves which are built shut take no space again.
+static void forget_deep_rock(const voxel_lattice *lattice, voxel_chunk *rock)
+{
+    const float deepest = (float)(-DUG_DEPTH * MAX(lattice->cell[0], lattice->cell[2]));
+    for (int32_t i = 0; i < rock->side * rock->side * rock->side; i++) {
+        rock->densities[i] = rock->densities[i] < deepest ? UNDUG : rock->densities[i];
+    }
+}
+
+static bool edit_chunk(void *job, int32_t index, loam_error *error)
+{
+    const edit_work *work = job;
+    const terrain *land = work->land;
+    const chunk_site site = terrain_site(land, key_at(work, work->first + index));
+    uint64_t former_hash = 0;
+    voxel_chunk *rock = copy_chunk(work, site, &former_hash, error);
+    if (!rock) {
+        return false;
+    }
+    const voxel_tile tile = tile_of(work, site.key, rock);
+    if (!work->kernel(work->context, &tile, error)) {
+        lm_release(site.allocator, rock);
+        return false;
+    }
+    if (land->parent_id) {
+        forget_deep_rock(&land->grid.lattice, rock);
+    }
+    chunk *sealed = lm_voxel_chunk_seal(site, rock, error);
+    if (sealed && sealed->hash == former_hash) {
+        lm_release(site.allocator, sealed);
+        return true;
+    }
+    work->results[work->first + index] = lm_page_create(land->world, land->kind, sealed, false, error);
+    if (land->world->pager.resident_bytes > land->world->desc.memory_budget) {
+        lm_world_tidy(land->world);
+    }
+    return work->results[work->first + index] != NULL;
+}
+
+bool lm_voxels_edit(draft *edit, terrain *land, const sample_box *box, uint32_t extras, voxel_kernel *kernel,
+                    const void *context, loam_error *error)
+{
+    const loam_world_desc *host = &edit->world->desc;
+    const int32_t shift = __builtin_ctz((uint32_t)land->grid.lattice.chunk_cells);
+    edit_work work = {.edit = edit, .land = land, .box = box, .extras = extras, .kernel = kernel, .context = context};
+    int64_t count = box->count[0] > 0;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        // A chunk's first sample is also the last of the one before it.
+        work.first_chunk[axis] = (int32_t)((box->first[axis] - 1) >> shift);
+        work.chunk_count[axis] =
+            (int32_t)((box->first[axis] + box->count[axis] - 1) >> shift) - work.first_chunk[axis] + 1;
+        count *= work.chunk_count[axis];
+    }
+    work.results = lm_allocate_zeroed(&host->allocator, (size_t)count, sizeof(page *), error);
+    if (!work.results) {
+        return false;
+    }
+    const loam_job_hooks jobs = count < CHUNKS_WORTH_SHARING ? (loam_job_hooks){0} : host->jobs;
+    bool done = true;
+    for (; done && work.first < count; work.first += CHUNKS_PER_REPORT) {
+        const int32_t batch = (int32_t)MIN(CHUNKS_PER_REPORT, count - work.first);
+        done = lm_parallel_for(&jobs, batch, edit_chunk, &work, error) &&
+               (count <= CHUNKS_PER_REPORT ||
+                lm_progress(&host->progress, "editing", (double)(work.first + batch) / (double)count, error));
+    }
+    for (int64_t i = 0; i < count; i++) {
+        done = done && (!work.results[i] || lm_draft_put(edit, land, key_at(&work, i), work.results[i], error));
+        lm_page_release(edit->world, work.results[i]);
+    }
+    lm_release(&host->allocator, work.results);
+    return done;
+}
