@@ -57,7 +57,7 @@ typedef struct loam_voxel_stream loam_voxel_stream;
 
 typedef struct loam_voxel_stream_desc {
     uint32_t struct_size;
-    /// Metres out to which each level is used. NaN, the default, is 48 voxels for level 0, and then twice the last.
+    /// Metres out to which each level is used. NaN, the default, is 64 voxels for level 0, and then twice the last.
     /// Where need be they are raised, so that neighbouring chunks differ by one level at most. Caves have level 0 only.
     double distances[LOAM_VOXEL_LEVELS];
     double load_radius;   ///< Metres within which chunks are meshed. The default is 1000.

@@ -26,6 +26,12 @@ static inline int64_t wrap_index(int64_t value, int64_t period)
     return rest < 0 ? rest + period : rest;
 }
 
+/// The quotient that goes with it.
+static inline int64_t floor_divide(int64_t value, int64_t divisor)
+{
+    return (value - wrap_index(value, divisor)) / divisor;
+}
+
 static inline uint32_t float_bits(float value)
 {
     uint32_t bits;

@@ -11,11 +11,6 @@ enum {
     LARGEST_BASIN = 1000 ///< Other land is one basin, so beyond this many cells a side they grow wider.
 };
 
-static int64_t floor_divide(int64_t value, int64_t divisor)
-{
-    return (value - wrap_index(value, divisor)) / divisor;
-}
-
 static lattice_axis axis_of(loam_domain domain, double size, double spacing, int32_t level)
 {
     const int64_t split = (int64_t)1 << level;

@@ -16,9 +16,16 @@ typedef struct asking {
     terrain *const *terrains;
     int32_t count;
     bool is_whole_world;
-    terrain *single;
+    terrain *family[2]; ///< One terrain, and its caves if it has any.
     loam_error error;
 } asking;
+
+/// For work that goes by the public facts of a terrain.
+static inline bool info_is_heightfield(const loam_terrain_info *info, loam_error *error)
+{
+    return info->kind == LOAM_KIND_HEIGHTFIELD ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "this needs a heightfield, and not a voxel terrain");
+}
 
 static inline bool has_ground(loam_status status)
 {
@@ -47,14 +54,18 @@ static inline bool asking_begin(asking *ask, const loam_world *world, loam_terra
         ask->count = list->count;
         return true;
     }
-    ask->single = lm_world_find(world, handle, &ask->error);
-    ask->terrains = &ask->single;
-    ask->count = 1;
-    if (!ask->single) {
+    terrain *land = lm_world_find(world, handle, &ask->error);
+    if (!land) {
         asking_failed(ask);
         reader_end(&ask->scope);
+        return false;
     }
-    return ask->single != NULL;
+    const uint32_t caves_id = land->caves_id;
+    ask->family[0] = land;
+    ask->family[1] = caves_id ? lm_world_find(world, (loam_terrain){caves_id}, NULL) : NULL;
+    ask->terrains = ask->family;
+    ask->count = ask->family[1] ? 2 : 1;
+    return true;
 }
 
 static inline void asking_end(const asking *ask)

@@ -1,9 +1,9 @@
-// Sweeping a capsule over a heightfield, by conservative advancement against each triangle near its way.
+// Sweeping a capsule over the ground, by conservative advancement against each triangle near its way.
 #include <loam/motion.h>
 
 #include "base/nearest.h"
 #include "runtime/asking.h"
-#include "runtime/surface.h"
+#include "runtime/voxel_surface.h"
 
 /// Metres of gap that count as touching.
 #define TOUCH 1e-7
@@ -42,8 +42,9 @@ static loam_segment axis_at(const sweeping *work, double fraction)
 
 // The gap between convex shapes is a convex function of time. Following its tangent to zero therefore never passes the
 // contact, and once the gap stops closing there is none.
-static void meet_triangle(sweeping *work, const loam_vec3 corners[3])
+static void meet_triangle(void *context, const loam_vec3 corners[3])
 {
+    sweeping *work = context;
     double fraction = 0;
     for (int32_t i = 0; i < MOST_ADVANCES && fraction <= work->first.fraction; i++) {
         const nearest_pair pair = lm_nearest_to_triangle(axis_at(work, fraction), corners);
@@ -150,6 +151,17 @@ static bool meet_leg_as_it_is(sweeping *work, loam_box reach)
     return true;
 }
 
+// Voxels have no coarser answer to give, so what is not in memory is passed over.
+static bool meet_voxels(sweeping *work, loam_box reach)
+{
+    asking *ask = work->ask;
+    if (lm_visit_voxel_triangles(&ask->scope, work->land, reach, meet_triangle, work, &ask->error)) {
+        return true;
+    }
+    *work->is_coarse = true;
+    return ask->scope.never_waits && ask->error.code == LOAM_ERROR_PENDING;
+}
+
 static bool sweep_terrain(asking *ask, const terrain *land, loam_capsule capsule, loam_vec3 motion, loam_contact *first,
                           bool *is_coarse)
 {
@@ -164,15 +176,20 @@ static bool sweep_terrain(asking *ask, const terrain *land, loam_capsule capsule
                      .first = {.status = LOAM_NO_GROUND, .fraction = first->fraction, .depth = first->depth}};
     const loam_vec2 cell = land->grid.cell;
     const loam_box size = reach_of_leg(&work, 0, 0);
-    const double across = fmax((size.max.x - size.min.x) / cell.x, (size.max.z - size.min.z) / cell.z);
-    const double along = fmax(fabs(work.motion.x) / cell.x, fabs(work.motion.z) / cell.z);
+    const bool is_voxel = land->kind == &lm_voxel_kind;
+    const double layer = is_voxel ? land->grid.lattice.cell[1] : INFINITY;
+    const loam_vec3 span = vec3_subtract(size.max, size.min);
+    const double across = fmax(fmax(span.x / cell.x, span.z / cell.z), span.y / layer);
+    const double along =
+        fmax(fmax(fabs(work.motion.x) / cell.x, fabs(work.motion.z) / cell.z), fabs(work.motion.y) / layer);
     if (across > WIDEST_SHAPE || along > LOAM_RAY_REACH) {
         return FAIL(&ask->error, LOAM_ERROR_ARGUMENT, "a swept shape may be %d cells across and move %d cells at most",
                     WIDEST_SHAPE, LOAM_RAY_REACH);
     }
     const int32_t legs = 1 + (int32_t)(along / fmax(CELLS_IN_A_LEG, across));
     for (int32_t i = 0; i < legs && (double)i / legs <= work.first.fraction; i++) {
-        if (!meet_leg_as_it_is(&work, reach_of_leg(&work, (double)i / legs, (i + 1.0) / legs))) {
+        if (!(is_voxel ? meet_voxels : meet_leg_as_it_is)(&work,
+                                                          reach_of_leg(&work, (double)i / legs, (i + 1.0) / legs))) {
             return false;
         }
     }

@@ -1,19 +1,20 @@
 // Heights, normals and slopes in world space.
 #include "runtime/ground.h"
 
-#include "runtime/ray_walk.h"
+#include "runtime/voxel_surface.h"
 
 static loam_status find_on_terrain(asking *ask, loam_vec2 point, bool clamp, found_ground *found)
 {
     const placement *placed = found->placed;
     const double level = placed->transform.position.y;
     local_ray ray = ray_to_local(placed, (loam_vec3){point.x, level, point.z}, (loam_vec3){0, -1, 0});
-    if (placed->is_tilted) {
+    if (placed->is_tilted || found->land->kind != &lm_heightfield_kind) {
         ray.near = -INFINITY;
         ray.far = INFINITY;
         local_hit hit = {0};
-        const loam_status status = lm_walk_ray(&ask->scope, found->land, &ray, &hit, &ask->error);
+        const loam_status status = cast_on_terrain(&ask->scope, found->land, &ray, &hit, &ask->error);
         found->place = hit.place;
+        found->local = vec3_add(ray.origin, vec3_scale(ray.direction, hit.distance));
         found->height = level - hit.distance;
         // The error then says that the ground is pending.
         return status == LOAM_COARSE_MISS ? LOAM_FAILED : status;
@@ -61,6 +62,19 @@ static loam_ground describe(const terrain *land, const placement *placed, loam_v
     return (loam_ground){LOAM_EXACT, {land->id}, point, normal, 1 - normal.y};
 }
 
+static loam_status smooth_normal(asking *ask, const found_ground *found, loam_vec3 *normal)
+{
+    if (found->place.ground) {
+        return lm_surface_normal(&ask->scope, found->land, &found->place, normal, &ask->error);
+    }
+    voxel_vertex vertex;
+    if (!lm_dress_point(found->land, found->local, false, &vertex, &ask->error)) {
+        return LOAM_FAILED;
+    }
+    *normal = vec3_normalise((loam_vec3){vertex.normal[0], vertex.normal[1], vertex.normal[2]});
+    return LOAM_EXACT;
+}
+
 static loam_ground ground_at(asking *ask, loam_vec2 point, bool clamp)
 {
     found_ground found;
@@ -69,7 +83,7 @@ static loam_ground ground_at(asking *ask, loam_vec2 point, bool clamp)
         return no_ground(status);
     }
     loam_vec3 normal;
-    const loam_status normal_status = lm_surface_normal(&ask->scope, found.land, &found.place, &normal, &ask->error);
+    const loam_status normal_status = smooth_normal(ask, &found, &normal);
     if (normal_status == LOAM_FAILED) {
         return no_ground(asking_failed(ask));
     }
@@ -180,7 +194,7 @@ void loam_heights_at(const loam_world *world, loam_terrain handle, const loam_ve
         asking ask;
         const bool can_ask = asking_begin(&ask, world, handle);
         const placement *placed = can_ask && !ask.is_whole_world ? ask.terrains[0]->placement : NULL;
-        if (placed && !placed->is_turned) {
+        if (placed && !placed->is_turned && ask.terrains[0]->kind == &lm_heightfield_kind) {
             heights_on_plain_terrain(&ask, placed, points + first, end - first, heights + first);
         } else {
             for (size_t i = first; i < end; i++) {

@@ -7,8 +7,9 @@
 typedef struct found_ground {
     const terrain *land;
     const placement *placed;
-    cell_place place;
-    double height; ///< In the world.
+    cell_place place; ///< On a heightfield. On voxels it has no ground,
+    loam_vec3 local;  ///< and this is the point.
+    double height;    ///< In the world.
 } found_ground;
 
 /// The highest ground among the terrains asked. `clamp` applies to a single terrain. A failure is logged.

@@ -1,12 +1,14 @@
 // The rules that say what ground is made of. They run here alone: shaders only blend the result.
 #pragma once
 
-#include "base/simd.h"
+#include "generate/noise.h"
+#include "terrain/kind.h"
 #include "terrain/layer_mix.h"
 
 enum {
     /// Windows are worked through in blocks that fit on the stack.
     LAYER_BLOCK = 24,
+    LAYER_POINTS = 64,
     BLOCK_ROOM = LAYER_BLOCK * LAYER_BLOCK + MOST_LANES,
     RIMMED_ROOM = (LAYER_BLOCK + 2) * (LAYER_BLOCK + 2) + MOST_LANES
 };
@@ -26,3 +28,20 @@ typedef struct layer_block {
 
 /// Writes rows that are `pitch` mixes apart.
 DECLARE_KERNEL(void, lm_apply_layer_rules, (const layer_block *block, loam_layer_mix *mixes, size_t pitch));
+
+/// What the rules need of points that lie on no grid, on dry ground. Those beyond the count are zero.
+typedef struct layer_points {
+    int32_t count;
+    float heights[LAYER_POINTS]; ///< In the world.
+    float slopes[LAYER_POINTS];
+    float broad[LAYER_POINTS], fine[LAYER_POINTS];
+} layer_points;
+
+DECLARE_KERNEL(void, lm_apply_rules_to_points,
+               (const loam_look *look, const layer_points *points, loam_layer_mix *mixes));
+
+/// The noises for patches, over the indices of a terrain's samples.
+void lm_patch_noises(const grid *shape, noise_field *broad, noise_field *fine);
+
+/// As loam_read_layers, for a checked window.
+bool lm_layers_read(const terrain *land, int32_t level, loam_window window, loam_layer_mix *mixes, loam_error *error);

@@ -116,6 +116,13 @@ enum {
 static const uint8_t order[RULED_LAYERS] = {LOAM_LAYER_SNOW, LOAM_LAYER_ROCK,      LOAM_LAYER_SAND,
                                             LOAM_LAYER_DIRT, LOAM_LAYER_DRY_GRASS, LOAM_LAYER_GRASS};
 
+VECTOR_FUNCTION void find_cover(const loam_look *look, const ground_facts *ground, floats cover[RULED_LAYERS])
+{
+    const floats all[RULED_LAYERS] = {snow(look, ground),      rock(ground), sand(look, ground), dirt(look, ground),
+                                      dry_grass(look, ground), floats_all(1)};
+    memcpy(cover, all, sizeof all);
+}
+
 static loam_layer_mix mix_with_paint(const floats cover[RULED_LAYERS], int32_t lane, loam_layer_mix paint)
 {
     layer_shares shares = {0};
@@ -177,9 +184,8 @@ void KERNEL(lm_apply_layer_rules)(const layer_block *block, loam_layer_mix *mixe
     for (int32_t z = 0; z < block->depth; z++, mixes += pitch) {
         for (int32_t x = 0; x < block->width; x += LANES) {
             const ground_facts ground = facts_at(block, x, z);
-            const floats cover[RULED_LAYERS] = {snow(look, &ground),      rock(&ground),
-                                                sand(look, &ground),      dirt(look, &ground),
-                                                dry_grass(look, &ground), floats_all(1)};
+            floats cover[RULED_LAYERS];
+            find_cover(look, &ground, cover);
             const packed_mixes bare = mix_bare(cover);
             const loam_layer_mix *paint = block->paint + z * block->width + x;
             for (int32_t lane = 0; lane < MIN(LANES, block->width - x); lane++) {
@@ -189,6 +195,23 @@ void KERNEL(lm_apply_layer_rules)(const layer_block *block, loam_layer_mix *mixe
                     mixes[x + lane] = mix_with_paint(cover, lane, paint[lane]);
                 }
             }
+        }
+    }
+}
+
+void KERNEL(lm_apply_rules_to_points)(const loam_look *look, const layer_points *points, loam_layer_mix *mixes)
+{
+    for (int32_t i = 0; i < points->count; i += LANES) {
+        const ground_facts ground = {.height = floats_load(points->heights + i),
+                                     .steepness = floats_load(points->slopes + i) / (float)look->rock_slope,
+                                     .fresh_water = floats_all(LOAM_DRY),
+                                     .broad = floats_load(points->broad + i),
+                                     .fine = floats_load(points->fine + i)};
+        floats cover[RULED_LAYERS];
+        find_cover(look, &ground, cover);
+        const packed_mixes bare = mix_bare(cover);
+        for (int32_t lane = 0; lane < MIN(LANES, points->count - i); lane++) {
+            memcpy(&mixes[i + lane], (const uint32_t[]){bare.ids[lane], bare.weights[lane]}, sizeof *mixes);
         }
     }
 }

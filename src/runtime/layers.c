@@ -3,6 +3,7 @@
 #include "generate/noise.h"
 #include "runtime/ground.h"
 #include "runtime/layer_rules.h"
+#include "runtime/voxel_block.h"
 #include "terrain/samples.h"
 
 /// Metres across the patches.
@@ -10,7 +11,7 @@
 #define FINE_PATCH 23.0
 
 // The noise runs over sample indices, which are exact, so a sample gets the same value in every window.
-static noise_field patch_noise(const grid *shape, double metres)
+static void prepare_patches(const grid *shape, double metres, noise_field *field)
 {
     // On a survey with large cells the patches grow too, or they would be speckle.
     loam_noise_desc noise = {.seed = (uint32_t)metres,
@@ -21,9 +22,13 @@ static noise_field patch_noise(const grid *shape, double metres)
     if (shape->domain == LOAM_DOMAIN_TORUS) {
         noise.period = (loam_vec2){shape->cells.x, shape->cells.z};
     }
-    noise_field field;
-    lm_noise_prepare(&noise, &field);
-    return field;
+    lm_noise_prepare(&noise, field);
+}
+
+void lm_patch_noises(const grid *shape, noise_field *broad, noise_field *fine)
+{
+    prepare_patches(shape, BROAD_PATCH, broad);
+    prepare_patches(shape, FINE_PATCH, fine);
 }
 
 typedef struct layer_source {
@@ -67,11 +72,12 @@ static bool read_block(const layer_source *source, loam_window inner, layer_bloc
     return true;
 }
 
-static bool read_layers(const terrain *land, int32_t level, loam_window window, loam_layer_mix *mixes,
-                        loam_error *error)
+bool lm_layers_read(const terrain *land, int32_t level, loam_window window, loam_layer_mix *mixes, loam_error *error)
 {
-    const layer_source source = {land, level, patch_noise(&land->grid, BROAD_PATCH),
-                                 patch_noise(&land->grid, FINE_PATCH)};
+    layer_source source;
+    source.land = land;
+    source.level = level;
+    lm_patch_noises(&land->grid, &source.broad, &source.fine);
     const double stride = (double)((int64_t)1 << level);
     layer_block block;
     block.per_cell_x = (float)(1 / (land->grid.cell.x * stride));
@@ -102,23 +108,45 @@ bool loam_read_layers(const loam_world *world, loam_terrain handle, int32_t leve
     }
     terrain *land = lm_terrain_acquire(world, handle, error);
     const bool done = land && lm_terrain_has_level(land, level, error) && lm_window_check(window, level, error) &&
-                      read_layers(land, level, window, mixes, error);
+                      lm_layers_read(land, level, window, mixes, error);
     lm_terrain_release(land);
     return done;
 }
 
-static void blend_corners(const loam_layer_mix *corners, const cell_place *place, loam_layers *layers)
+static void add_mix(loam_layer_mix mix, double share, loam_layers *layers)
 {
-    for (int32_t corner = 0; corner < 4; corner++) {
-        const double share = (corner & 1 ? place->u : 1 - place->u) * (corner & 2 ? place->v : 1 - place->v);
-        for (int32_t i = 0; i < 4; i++) {
-            layers->weights[corners[corner].ids[i]] += (float)(share * corners[corner].weights[i] / 255);
-        }
+    for (int32_t i = 0; i < 4; i++) {
+        layers->weights[mix.ids[i]] += (float)(share * mix.weights[i] / 255);
     }
-    layers->dominant = LOAM_LAYER_GRASS;
-    for (int32_t layer = 1; layer < LOAM_MAX_LAYERS; layer++) {
-        layers->dominant = layers->weights[layer] > layers->weights[layers->dominant] ? layer : layers->dominant;
+}
+
+static bool blend_corners(asking *ask, const found_ground *found, loam_layers *layers)
+{
+    // The rules need the samples around the cell too.
+    cell_place place = found->place;
+    while (ask->scope.never_waits && place.level + 1 < found->land->levels &&
+           !lm_samples_are_ready(found->land, place.level, (loam_window){place.x - 1, place.z - 1, 4, 4})) {
+        place = lm_place_above(found->land, place);
+        layers->status = LOAM_COARSE;
     }
+    loam_layer_mix corners[4] = {0};
+    if (!lm_layers_read(found->land, place.level, (loam_window){place.x, place.z, 2, 2}, corners, &ask->error)) {
+        return false;
+    }
+    for (int32_t i = 0; i < 4; i++) {
+        add_mix(corners[i], (i & 1 ? place.u : 1 - place.u) * (i & 2 ? place.v : 1 - place.v), layers);
+    }
+    return true;
+}
+
+static bool dress_voxels(asking *ask, const found_ground *found, loam_layers *layers)
+{
+    voxel_vertex vertex;
+    if (!lm_dress_point(found->land, found->local, true, &vertex, &ask->error)) {
+        return false;
+    }
+    add_mix(vertex.layers, 1, layers);
+    return true;
 }
 
 loam_layers loam_layers_at(const loam_world *world, loam_terrain handle, double x, double z)
@@ -130,20 +158,12 @@ loam_layers loam_layers_at(const loam_world *world, loam_terrain handle, double 
     }
     found_ground found;
     layers.status = lm_find_ground(&ask, (loam_vec2){x, z}, false, &found);
-    if (has_ground(layers.status)) {
-        // The rules need the samples around the cell too.
-        cell_place place = found.place;
-        while (ask.scope.never_waits && place.level + 1 < found.land->levels &&
-               !lm_samples_are_ready(found.land, place.level, (loam_window){place.x - 1, place.z - 1, 4, 4})) {
-            place = lm_place_above(found.land, place);
-            layers.status = LOAM_COARSE;
-        }
-        loam_layer_mix corners[4] = {0};
-        if (read_layers(found.land, place.level, (loam_window){place.x, place.z, 2, 2}, corners, &ask.error)) {
-            blend_corners(corners, &place, &layers);
-        } else {
-            layers.status = asking_failed(&ask);
-        }
+    if (has_ground(layers.status) && !(found.place.ground ? blend_corners : dress_voxels)(&ask, &found, &layers)) {
+        layers.status = asking_failed(&ask);
+    }
+    for (int32_t layer = 0; has_ground(layers.status) && layer < LOAM_MAX_LAYERS; layer++) {
+        layers.dominant =
+            layer == 0 || layers.weights[layer] > layers.weights[layers.dominant] ? layer : layers.dominant;
     }
     asking_end(&ask);
     return layers;

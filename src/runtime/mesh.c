@@ -6,12 +6,8 @@
 #include "base/fields.h"
 #include "runtime/asking.h"
 #include "runtime/mesh_work.h"
+#include "runtime/owned_mesh.h"
 #include "runtime/surface.h"
-
-typedef struct owned_mesh {
-    loam_mesh mesh;
-    loam_allocator allocator;
-} owned_mesh;
 
 static const loam_field fields[] = {
     {INT_FIELD(loam_mesh_desc, stride, 1, 1 << 30), .initial = {1}},
@@ -61,6 +57,9 @@ static bool settle_desc(mesh_work *work, loam_error *error)
 {
     const loam_terrain_info *info = &work->info;
     loam_mesh_desc *desc = &work->desc;
+    if (!info_is_heightfield(info, error)) {
+        return false;
+    }
     const int32_t seam = info->domain == LOAM_DOMAIN_TORUS;
     const loam_window whole = {0, 0, info->samples.x + seam, info->samples.z + seam};
     desc->window = desc->window.width == 0 ? whole : desc->window;

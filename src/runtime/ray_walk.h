@@ -1,4 +1,4 @@
-// A ray against one heightfield, in terrain-local space.
+// A ray against one terrain, in terrain-local space.
 #pragma once
 
 #include "runtime/surface.h"
@@ -11,10 +11,25 @@ typedef struct local_ray {
 
 typedef struct local_hit {
     double distance;
-    cell_place place;
+    cell_place place; ///< On a heightfield.
+    loam_vec3 normal; ///< On voxels.
 } local_hit;
 
+/// For a heightfield, and for voxels.
 loam_status lm_walk_ray(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit, loam_error *error);
+loam_status lm_walk_voxels(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit, loam_error *error);
+
+static inline loam_status cast_on_terrain(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit,
+                                          loam_error *error)
+{
+    return (land->kind == &lm_voxel_kind ? lm_walk_voxels : lm_walk_ray)(scope, land, ray, hit, error);
+}
+
+/// The unit normal of the triangle that was hit.
+static inline loam_vec3 hit_normal(const terrain *land, const local_hit *hit)
+{
+    return hit->place.ground ? face_normal(&land->grid, &hit->place) : hit->normal;
+}
 
 static inline local_ray ray_to_local(const placement *placed, loam_vec3 origin, loam_vec3 direction)
 {

@@ -38,14 +38,14 @@ static loam_hit cast(asking *ask, loam_ray ray)
         local_ray local = ray_to_local(placed, ray.origin, direction);
         local.far = has_ground(nearest.status) ? nearest.distance : ray.max_distance;
         local_hit hit;
-        const loam_status status = lm_walk_ray(&ask->scope, land, &local, &hit, &ask->error);
+        const loam_status status = cast_on_terrain(&ask->scope, land, &local, &hit, &ask->error);
         if (status == LOAM_FAILED) {
             return no_hit(asking_failed(ask));
         }
         // Coarse ground that was missed might have been hit at full detail.
         is_in_doubt = is_in_doubt || status == LOAM_COARSE_MISS;
         if (has_ground(status) && !(hit.distance >= nearest.distance)) {
-            const loam_vec3 normal = face_normal(&land->grid, &hit.place);
+            const loam_vec3 normal = hit_normal(land, &hit);
             nearest = (loam_hit){.status = status,
                                  .terrain = {land->id},
                                  .distance = hit.distance,
@@ -96,7 +96,7 @@ static loam_status look_along(asking *ask, loam_segment line)
         local.near = SIGHT_MARGIN;
         local.far = length - SIGHT_MARGIN;
         local_hit hit;
-        const loam_status status = lm_walk_ray(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
+        const loam_status status = cast_on_terrain(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
         if (has_ground(status) || status == LOAM_FAILED) {
             return status == LOAM_FAILED ? asking_failed(ask) : status;
         }

@@ -6,7 +6,7 @@
 // Dry corners have no level to lend, so the wet ones share the cell.
 static double depth_in_cell(const cell_place *place)
 {
-    const float *levels = place->ground->planes[LOAM_CHANNEL_WATER];
+    const float *levels = place->ground ? place->ground->planes[LOAM_CHANNEL_WATER] : NULL;
     double sum = 0, total = 0;
     for (int32_t corner = 0; levels && corner < 4; corner++) {
         const float level = levels[index_in_chunk(place->x, place->z) + corner / 2 * CHUNK_SIDE + corner % 2];

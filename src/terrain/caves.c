@@ -2,7 +2,6 @@
 #include "terrain/caves.h"
 
 #include "base/error.h"
-#include "base/text.h"
 
 #include <stdio.h>
 
@@ -115,12 +114,27 @@ static bool follow(draft *edit, terrain *parent, loam_error *error)
            (edit->is_blind || lm_caves_mend(edit, parent, caves, false, error));
 }
 
+// Undo can bring caves back after unrecorded changes have freed their heightfield, or given it others.
+static bool check_arrival(const draft *edit, const terrain *caves, loam_error *error)
+{
+    const terrain *parent = lm_world_find(edit->world, (loam_terrain){caves->parent_id}, NULL);
+    bool has_place = parent && !parent->caves_id;
+    for (const terrain_change *change = edit->changes; change; change = change->next) {
+        has_place = has_place || (change->presence == PRESENCE_ADDED && change->land->id == caves->parent_id) ||
+                    (change->presence == PRESENCE_REMOVED && change->land->parent_id == caves->parent_id);
+    }
+    return has_place || FAIL(error, LOAM_ERROR_TERRAIN, "the heightfield of these caves is gone, or has others now");
+}
+
 bool lm_caves_follow(draft *edit, loam_error *error)
 {
     // What this adds to the draft goes to the front, and so is not visited.
     const terrain_change *first = edit->changes;
     for (const terrain_change *change = first; change; change = change->next) {
         terrain *land = change->land;
+        if (land->parent_id && change->presence == PRESENCE_ADDED && !check_arrival(edit, land, error)) {
+            return false;
+        }
         terrain *parent = land->parent_id ? lm_world_find(edit->world, (loam_terrain){land->parent_id}, NULL) : land;
         const terrain_change *parent_change = first;
         while (parent_change && parent_change->land != parent) {

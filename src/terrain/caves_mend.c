@@ -1,5 +1,6 @@
 // Keeping caves joined to their heightfield: mouths wherever digging comes near the ground, and roofs over the chunks.
 #include "base/error.h"
+#include "base/memory.h"
 #include "terrain/caves.h"
 #include "terrain/samples.h"
 
@@ -23,11 +24,6 @@ typedef struct mending {
     key_list columns; ///< Of the caves' chunks, whose roofs may have changed. Their y is 0.
     key_list tiles;
 } mending;
-
-static int64_t floor_divide(int64_t value, int64_t divisor)
-{
-    return (value - wrap_index(value, divisor)) / divisor;
-}
 
 // The heightfield's sample that is nearest to one of the caves', along x or z.
 static int64_t nearest_sample(const mending *work, int64_t index)

@@ -1,7 +1,6 @@
 // A draft gathers changes to a world out of sight of readers, and commits all of them or none.
 #pragma once
 
-#include "terrain/key_list.h"
 #include "terrain/terrain.h"
 
 typedef struct chunk_change {

@@ -89,7 +89,8 @@ bool loam_terrain_extremes(const loam_world *world, loam_terrain handle, loam_ve
                            loam_error *error)
 {
     terrain *land = lm_terrain_acquire(world, handle, error);
-    const bool done = land && find_extreme(land, -1, lowest, error) && find_extreme(land, 1, highest, error);
+    const bool done = land && lm_terrain_is(land, &lm_heightfield_kind, error) &&
+                      find_extreme(land, -1, lowest, error) && find_extreme(land, 1, highest, error);
     lm_terrain_release(land);
     return done;
 }

@@ -198,6 +198,43 @@ bool loam_chunk_get_info(const loam_world *world, loam_terrain handle, loam_chun
     return done;
 }
 
+typedef bool change_visitor(void *context, loam_chunk_key key);
+
+static bool visit_changed(const terrain *land, uint64_t since, change_visitor *visit, void *context)
+{
+    bool done = true;
+    const region *area = NULL;
+    lm_mutex_lock(&land->world->pager.mutex);
+    FOR_EACH_IN_MAP (area, land->regions) {
+        for (int32_t slot = 0; done && area->key.level == 0 && area->revision > since && slot < REGION_CHUNKS; slot++) {
+            done = area->slots->revisions[slot] <= since || visit(context, key_in_region(area->key, slot));
+        }
+    }
+    lm_mutex_unlock(&land->world->pager.mutex);
+    return done;
+}
+
+static bool add_to_list(void *context, loam_chunk_key key)
+{
+    return lm_key_list_add(context, key, NULL);
+}
+
+bool lm_list_changed(const terrain *land, uint64_t since, key_list *keys, loam_error *error)
+{
+    return visit_changed(land, since, add_to_list, keys) ||
+           FAIL(error, LOAM_ERROR_MEMORY, "out of memory while listing the chunks that changed");
+}
+
+static bool add_to_buffer(void *context, loam_chunk_key key)
+{
+    key_list *buffer = context;
+    if (buffer->count < buffer->capacity) {
+        buffer->keys[buffer->count] = key;
+    }
+    buffer->count++;
+    return true;
+}
+
 int64_t loam_changed_chunks(const loam_world *world, loam_terrain handle, uint64_t since, loam_chunk_key *keys,
                             int64_t capacity, loam_error *error)
 {
@@ -206,17 +243,8 @@ int64_t loam_changed_chunks(const loam_world *world, loam_terrain handle, uint64
     if (!land) {
         return -1;
     }
-    int64_t count = 0;
-    const region *area = NULL;
-    lm_mutex_lock(&scope.world->pager.mutex);
-    FOR_EACH_IN_MAP (area, land->regions) {
-        for (int32_t slot = 0; area->key.level == 0 && area->revision > since && slot < REGION_CHUNKS; slot++) {
-            if (area->slots->revisions[slot] > since && count++ < capacity) {
-                keys[count - 1] = key_in_region(area->key, slot);
-            }
-        }
-    }
-    lm_mutex_unlock(&scope.world->pager.mutex);
+    key_list buffer = {.keys = keys, .capacity = (size_t)MAX(capacity, 0)};
+    visit_changed(land, since, add_to_buffer, &buffer);
     reader_end(&scope);
-    return count;
+    return (int64_t)buffer.count;
 }

@@ -59,11 +59,16 @@ static inline const height_chunk *as_heights(const chunk *base)
     return (const height_chunk *)base;
 }
 
-/// Whether the cell whose first sample has this index touches a hole.
-static inline bool cell_is_hole(const height_chunk *ground, int32_t index)
+/// The hole flags of all four corners of the cell whose first sample has this index.
+static inline uint8_t cell_holes(const height_chunk *ground, int32_t index)
 {
     const uint8_t *holes = ground->planes[LOAM_CHANNEL_HOLE];
-    return holes && (holes[index] | holes[index + 1] | holes[index + CHUNK_SIDE] | holes[index + CHUNK_SIDE + 1]);
+    return holes ? holes[index] | holes[index + 1] | holes[index + CHUNK_SIDE] | holes[index + CHUNK_SIDE + 1] : 0;
+}
+
+static inline bool cell_is_hole(const height_chunk *ground, int32_t index)
+{
+    return cell_holes(ground, index) != 0;
 }
 
 uint32_t lm_height_chunk_channels(const height_chunk *ground);

@@ -65,6 +65,13 @@ static chunk *copy_chunk(fill *self, chunk_site site, loam_error *error)
 static terrain *make_successor(const draft *edit, const terrain *land, loam_extent samples, loam_vec2 cell,
                                const loam_properties *properties, loam_error *error)
 {
+    if (!lm_terrain_is(land, &lm_heightfield_kind, error)) {
+        return NULL;
+    }
+    if (land->caves_id) {
+        lm_error_set(error, LOAM_ERROR_ARGUMENT, "a heightfield with caves cannot be resized; free its caves first");
+        return NULL;
+    }
     grid shape = land->grid;
     const loam_extent former = grid_samples(&shape);
     if (shape.domain == LOAM_DOMAIN_BOUNDED) {

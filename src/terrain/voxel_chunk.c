@@ -62,12 +62,12 @@ enum {
 
 static uint32_t survey(const float *values, int32_t count)
 {
-    int32_t solid = 0, sound = 0;
+    int32_t rocky = 0, sound = 0;
     for (int32_t i = 0; i < count; i++) {
-        solid += values[i] < 0;
+        rocky += values[i] < 0;
         sound += fabsf(values[i]) <= 1e37f;
     }
-    return (solid > 0 ? HAS_ROCK : 0u) | (solid < count ? HAS_AIR : 0u) | (sound < count ? HAS_NO_NUMBER : 0u);
+    return (rocky > 0 ? HAS_ROCK : 0u) | (rocky < count ? HAS_AIR : 0u) | (sound < count ? HAS_NO_NUMBER : 0u);
 }
 
 static uint32_t survey_layer(chunk_site site, const voxel_chunk *rock, int32_t y)

@@ -71,10 +71,10 @@ static bool pack(const chunk *source, byte_writer *writer, loam_error *error)
     return !rock->roof || lm_pack_items(rock->roof->columns, sizeof rock->roof->columns, 1, writer, error);
 }
 
-static chunk *unpack(chunk_site site, byte_reader *reader, loam_error *error)
+static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
 {
     const uint32_t known = WITH_PAINT | (site.grid->lattice.chunk_cells == CAVE_CHUNK_CELLS ? WITH_ROOF : 0);
-    const uint32_t extras = reader->next < reader->end ? *reader->next++ : UINT32_MAX;
+    const uint32_t extras = bytes->next < bytes->end ? *bytes->next++ : UINT32_MAX;
     if (extras & ~known) {
         lm_error_set(error, LOAM_ERROR_DAMAGED, "a chunk has channels that this Loam does not know");
         return NULL;
@@ -84,12 +84,12 @@ static chunk *unpack(chunk_site site, byte_reader *reader, loam_error *error)
     for (int32_t y = 0; done && y < rock->side; y++) {
         const int32_t plan = rock->side * rock->side;
         done =
-            BEST_KERNEL(lm_unpack_floats)(reader, rock->side, rock->densities + y * plan, error) &&
-            (!rock->paint || lm_unpack_items(reader, (size_t)plan, sizeof *rock->paint, rock->paint + y * plan, error));
+            BEST_KERNEL(lm_unpack_floats)(bytes, rock->side, rock->densities + y * plan, error) &&
+            (!rock->paint || lm_unpack_items(bytes, (size_t)plan, sizeof *rock->paint, rock->paint + y * plan, error));
     }
     if (done && rock->roof) {
-        done = BEST_KERNEL(lm_unpack_floats)(reader, CAVE_APRON_SIDE, rock->roof->heights, error) &&
-               lm_unpack_items(reader, sizeof rock->roof->columns, 1, rock->roof->columns, error);
+        done = BEST_KERNEL(lm_unpack_floats)(bytes, CAVE_APRON_SIDE, rock->roof->heights, error) &&
+               lm_unpack_items(bytes, sizeof rock->roof->columns, 1, rock->roof->columns, error);
     }
     if (!done) {
         lm_release(site.allocator, rock);

@@ -1,0 +1,164 @@
+#include "runtime/piece_set.h"
+
+#include "base/memory.h"
+
+static void release_piece(const loam_allocator *allocator, piece *shared)
+{
+    if (--shared->references == 0) {
+        loam_mesh_destroy(shared->meshed.mesh);
+        lm_release(allocator, shared);
+    }
+}
+
+void lm_set_free(const loam_allocator *allocator, piece_set *set)
+{
+    piece *next = NULL;
+    FOR_EACH_IN_MAP (next, set->pieces) {
+        release_piece(allocator, next);
+    }
+    lm_release(allocator, set->pieces);
+    lm_release(allocator, set->eyes);
+    *set = (piece_set){0};
+}
+
+// A reference to the piece of `shown` where that serves, and otherwise to a new one.
+static piece *piece_for(const loam_allocator *allocator, const piece_set *shown, loam_chunk_key key, uint32_t finer,
+                        loam_error *error)
+{
+    piece *found = key_map_find(shown->pieces, key);
+    if (!found || found->is_stale || found->finer != finer) {
+        found = lm_allocate(allocator, 1, sizeof *found, error);
+        if (!found) {
+            return NULL;
+        }
+        *found = (piece){.key = key, .finer = finer};
+    }
+    found->references++;
+    return found;
+}
+
+static bool begin_set(const loam_allocator *allocator, const loam_vec3 *eyes, size_t eye_count, size_t pieces,
+                      piece_set *set, loam_error *error)
+{
+    set->eyes = lm_allocate(allocator, eye_count, sizeof *eyes, error);
+    set->pieces = set->eyes ? lm_key_map_create(allocator, pieces, error) : NULL;
+    set->eye_count = eye_count;
+    if (set->pieces && eye_count > 0) {
+        memcpy(set->eyes, eyes, eye_count * sizeof *eyes);
+    }
+    return set->pieces != NULL;
+}
+
+typedef struct planning {
+    const loam_allocator *allocator;
+    const voxel_detail *detail;
+    const piece_set *shown;
+    piece_set *set;
+} planning;
+
+static bool add_leaf(void *context, loam_chunk_key key, uint32_t finer, double distance, loam_error *error)
+{
+    const planning *work = context;
+    if (distance > work->detail->load_radius && !key_map_find(work->shown->pieces, key)) {
+        return true;
+    }
+    key_map *roomy = lm_key_map_with_room(work->allocator, work->set->pieces, 1, error);
+    if (roomy && roomy != work->set->pieces) {
+        lm_release(work->allocator, work->set->pieces);
+        work->set->pieces = roomy;
+    }
+    piece *leaf = roomy ? piece_for(work->allocator, work->shown, key, finer, error) : NULL;
+    if (leaf) {
+        lm_key_map_add(roomy, leaf);
+    }
+    return leaf != NULL;
+}
+
+bool lm_set_plan(const loam_allocator *allocator, const voxel_detail *detail, const piece_set *shown, piece_set *set,
+                 loam_error *error)
+{
+    planning work = {allocator, detail, shown, set};
+    set->finest = detail->finest;
+    const bool done =
+        begin_set(allocator, detail->eyes, detail->eye_count, shown->pieces ? shown->pieces->count : 0, set, error) &&
+        lm_visit_leaves(detail, allocator, add_leaf, &work, error);
+    if (!done) {
+        lm_set_free(allocator, set);
+    }
+    return done;
+}
+
+bool lm_set_copy(const loam_allocator *allocator, const piece_set *from, piece_set *set, loam_error *error)
+{
+    set->finest = from->finest;
+    if (!begin_set(allocator, from->eyes, from->eye_count, from->pieces->count, set, error)) {
+        lm_set_free(allocator, set);
+        return false;
+    }
+    piece *next = NULL;
+    FOR_EACH_IN_MAP (next, from->pieces) {
+        next->references++;
+        lm_key_map_add(set->pieces, next);
+    }
+    return true;
+}
+
+bool lm_set_refresh(const loam_allocator *allocator, const piece_set *shown, piece_set *set, loam_error *error)
+{
+    piece *old = NULL;
+    for (size_t place = 0; (old = key_map_next(set->pieces, &place));) {
+        if (!old->is_stale) {
+            continue;
+        }
+        piece *fresh = piece_for(allocator, shown, old->key, old->finer, error);
+        if (!fresh) {
+            return false;
+        }
+        set->pieces->places[place - 1] = fresh;
+        set->next = MIN(set->next, place - 1);
+        release_piece(allocator, old);
+    }
+    return true;
+}
+
+// A neighbour's change reaches only the normals, and only through the samples next to the face between them.
+static bool is_reached(const terrain *land, const piece *built, int32_t face)
+{
+    uint64_t hash = 0;
+    return built->meshed.mesh &&
+           (built->finer || land->parent_id || !lm_read_rim(land, built->key, face, &hash, NULL) ||
+            hash != built->meshed.rims[face]);
+}
+
+static bool note_change(const terrain *land, const piece_set *set, loam_chunk_key key, bool at_neighbours)
+{
+    bool any = false;
+    for (int32_t face = 0; face < (at_neighbours ? CHUNK_FACES : 1); face++) {
+        const int32_t step = !at_neighbours ? 0 : face % 2 ? -1 : 1;
+        const loam_chunk_key beside = {key.x + step * (face / 2 == 0), key.y + step * (face / 2 == 1),
+                                       key.z + step * (face / 2 == 2), key.level};
+        piece *found = key_map_find(set->pieces, beside);
+        if (found && found->is_built && !found->is_stale && (!at_neighbours || is_reached(land, found, face))) {
+            found->is_stale = any = true;
+        }
+    }
+    return any;
+}
+
+bool lm_sets_note_changes(const terrain *land, piece_set *sets, int32_t count, key_list *changed)
+{
+    bool any = false;
+    for (int32_t level = 0; level < land->levels; level++) {
+        lm_key_list_sort(changed);
+        // The chunks themselves go first, which spares reading their rims.
+        for (int32_t pass = 0; pass < 2 * count; pass++) {
+            for (size_t i = 0; i < changed->count; i++) {
+                any = note_change(land, &sets[pass % count], changed->keys[i], pass >= count) || any;
+            }
+        }
+        for (size_t i = 0; i < changed->count; i++) {
+            changed->keys[i] = parent_key(changed->keys[i]);
+        }
+    }
+    return any;
+}

@@ -1,0 +1,35 @@
+// The full-detail triangles of voxel terrain, cell by cell, for queries. All is terrain-local.
+#pragma once
+
+#include "runtime/ray_walk.h"
+#include "runtime/voxel_block.h"
+
+typedef struct cell_triangles {
+    int32_t count;
+    float densities[8];      ///< Of the corners, numbered as in lm_cube_cases.
+    loam_vec3 corners[5][3]; ///< In cells, from the cell's first sample.
+} cell_triangles;
+
+/// The very triangles that the chunk's mesh has there. `cell` counts from the chunk's first.
+void lm_cell_triangles(const voxel_lattice *lattice, loam_chunk_key key, const voxel_chunk *rock, const int32_t cell[3],
+                       cell_triangles *found);
+
+/// The distance along a ray to a triangle, from either side; or NaN. Its edges belong to it.
+double lm_ray_to_triangle(loam_vec3 origin, loam_vec3 direction, const loam_vec3 corners[3]);
+
+typedef void triangle_visitor(void *context, const loam_vec3 corners[3]);
+
+/// Visits the triangles of every cell that a box touches.
+bool lm_visit_voxel_triangles(reader *scope, const terrain *land, loam_box box, triangle_visitor *visit, void *context,
+                              loam_error *error);
+
+/// A chunk for a query, and the range of its surface. The chunk is NULL where there is none, or it is not wanted.
+typedef struct probed_chunk {
+    height_range range;
+    const voxel_chunk *rock;
+} probed_chunk;
+
+/// Loads a level 0 chunk whose surface may reach into the heights `within`. A reader that never waits still makes
+/// fill, which is quick, but fails with LOAM_ERROR_PENDING for what would be read from a file.
+bool lm_probe_chunk(reader *scope, const terrain *land, loam_chunk_key key, height_range within, probed_chunk *found,
+                    loam_error *error);
