@@ -18,17 +18,20 @@ typedef enum loam_target_shape {
 /// Where a tool acts, in terrain-local metres.
 typedef struct loam_target {
     loam_target_shape shape;
-    loam_rect rect;   ///< The effect is full everywhere inside.
-    loam_vec3 centre; ///< Of a brush. On a heightfield its y plays no part.
-    double radius;    ///< Nothing changes beyond it.
+    loam_rect rect;     ///< The effect is full everywhere inside.
+    double bottom, top; ///< Make a rectangle a box, for voxels and `excavate`. They may be infinite.
+    loam_vec3 centre;   ///< Of a brush. Its y matters where those two do, and NaN then stands for the ground's.
+    double radius;      ///< Nothing changes beyond it.
     /// Metres over which the effect fades: outside a rectangle, and inside a brush's rim.
-    /// NaN stands for none on a rectangle, and for the whole radius of a brush.
+    /// NaN stands for none on a rectangle, and for the whole radius of a brush but that of dig, build and excavate.
     double feather;
 } loam_target;
 
 LOAM_API loam_target loam_whole(void);
 LOAM_API loam_target loam_rectangle(double min_x, double min_z, double max_x, double max_z);
 LOAM_API loam_target loam_brush(double x, double z, double radius);
+LOAM_API loam_target loam_ball(loam_vec3 centre, double radius);
+LOAM_API loam_target loam_cuboid(loam_vec3 min, loam_vec3 max);
 
 /// A brush round a world point, such as that of a ray's hit. On a freed terrain it gives one that every tool refuses.
 LOAM_API loam_target loam_brush_at(const loam_world *world, loam_terrain terrain, loam_vec3 point, double radius);
@@ -128,7 +131,7 @@ typedef struct loam_sample_change {
 typedef struct loam_batch_result {
     uint64_t chunks;
     uint64_t samples; ///< Those that changed in any channel.
-    uint64_t changes; ///< One for each channel of each of those.
+    uint64_t changes; ///< One for each channel of each of those, on heightfields. Voxels are not listed.
 } loam_batch_result;
 
 /// Counts what the last loam_batch_apply changed, and writes up to `capacity` of the changes, chunk by chunk.

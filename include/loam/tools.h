@@ -189,6 +189,31 @@ typedef struct loam_biome_tool {
 } loam_biome_tool;
 LOAM_TOOL(biome)
 
+typedef enum loam_brush_shape {
+    LOAM_BRUSH_SPHERE,
+    LOAM_BRUSH_CUBE, ///< Its side is twice the brush's radius.
+} loam_brush_shape;
+
+/// On voxels. By default they take away or add exactly the target's shape.
+typedef struct loam_dig_tool {
+    uint32_t struct_size;
+    loam_brush_shape shape;
+    double strength;
+    double falloff; ///< The share of the shape, from its rim in, over which the strength fades.
+} loam_dig_tool, loam_build_tool;
+LOAM_TOOL(dig)
+LOAM_TOOL(build)
+
+/// Digs into a heightfield, which gains caves: see voxel.h. The tools for voxels work on those too.
+typedef struct loam_excavate_tool {
+    uint32_t struct_size;
+    loam_brush_shape shape;
+    double strength, falloff;
+    bool fill;   ///< Puts back the rock that was dug.
+    double cell; ///< For the first cave: the largest voxel, in metres. A voxel is also at most half a cell.
+} loam_excavate_tool;
+LOAM_TOOL(excavate)
+
 #undef LOAM_TOOL
 
 #endif

@@ -101,6 +101,15 @@ typedef struct camera_axes {
 /// Where `up` lies along `forward`, north takes its place.
 camera_axes lm_axes_towards(loam_vec3 forward, loam_vec3 up);
 
+/// The square of the distance from a point to a box, which is 0 inside.
+static inline double square_to_box(loam_vec3 point, loam_box box)
+{
+    const loam_vec3 gap = {point.x - CLAMP(point.x, box.min.x, box.max.x),
+                           point.y - CLAMP(point.y, box.min.y, box.max.y),
+                           point.z - CLAMP(point.z, box.min.z, box.max.z)};
+    return vec3_dot(gap, gap);
+}
+
 /// Exact at multiples of 90 degrees.
 double lm_sin_degrees(double degrees);
 double lm_cos_degrees(double degrees);

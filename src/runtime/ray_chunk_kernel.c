@@ -63,7 +63,7 @@ static bool hits_cell(ray_path *path, cell_place place, local_hit *hit)
     const double share = from->clearance == 0 ? 0 : from->clearance / (from->clearance - from[1].clearance);
     place.u = from->u + (from[1].u - from->u) * share;
     place.v = from->v + (from[1].v - from->v) * share;
-    *hit = (local_hit){from->t + (from[1].t - from->t) * share, place};
+    *hit = (local_hit){.distance = from->t + (from[1].t - from->t) * share, .place = place};
     return true;
 }
 

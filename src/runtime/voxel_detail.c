@@ -29,10 +29,7 @@ static double square_to_chunk(const voxel_detail *detail, loam_chunk_key key)
     const loam_box box = chunk_bounds(&detail->land->grid.lattice, key);
     double least = INFINITY;
     for (const loam_vec3 *eye = detail->eyes; eye < detail->eyes + detail->eye_count; eye++) {
-        const loam_vec3 gap = {eye->x - CLAMP(eye->x, box.min.x, box.max.x),
-                               eye->y - CLAMP(eye->y, box.min.y, box.max.y),
-                               eye->z - CLAMP(eye->z, box.min.z, box.max.z)};
-        least = MIN(least, vec3_dot(gap, gap));
+        least = fmin(least, square_to_box(*eye, box));
     }
     return least;
 }

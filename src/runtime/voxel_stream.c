@@ -371,7 +371,9 @@ static bool take_eyes(loam_voxel_stream *stream, const loam_vec3 *eyes, int32_t 
 static bool update(loam_voxel_stream *stream, const loam_vec3 *eyes, int32_t count, allowance left, loam_error *error)
 {
     terrain *present = lm_terrain_acquire(stream->land->world, (loam_terrain){stream->land->id}, error);
-    bool done = present && take_eyes(stream, eyes, count, error);
+    bool done = present &&
+                (present == stream->land || FAIL(error, LOAM_ERROR_TERRAIN, "a delta has replaced these caves")) &&
+                take_eyes(stream, eyes, count, error);
     lm_terrain_release(present);
     for (bool goes_on = done; goes_on;) {
         done = advance(stream, &left, &goes_on, error);

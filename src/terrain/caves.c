@@ -64,7 +64,7 @@ static loam_properties inherited(const draft *edit, const terrain *parent)
     return properties;
 }
 
-terrain *lm_caves_add(draft *edit, terrain *parent, const voxel_lattice *lattice, loam_error *error)
+terrain *lm_caves_add(draft *edit, terrain *parent, const voxel_lattice *lattice, uint32_t id, loam_error *error)
 {
     loam_world *world = edit->world;
     const loam_properties properties = inherited(edit, parent);
@@ -74,11 +74,11 @@ terrain *lm_caves_add(draft *edit, terrain *parent, const voxel_lattice *lattice
     if (!caves) {
         return NULL;
     }
-    caves->id = world->next_id + edit->new_ids;
+    caves->id = id ? id : MAX(world->next_id, edit->next_id);
     caves->parent_id = parent->id;
     const bool done = lm_volume_attach(caves, NULL, error) && lm_draft_set_presence(edit, caves, true, error);
     if (done) {
-        edit->new_ids++;
+        edit->next_id = MAX(edit->next_id, caves->id + 1);
         caves->first_hash = lm_terrain_hash(caves);
         lm_terrain_set_base(caves);
     }

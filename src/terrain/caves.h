@@ -18,8 +18,8 @@ static inline int32_t cave_division(const terrain *parent, const terrain *caves)
     return (int32_t)(parent->grid.cell.x / caves->grid.cell.x + 0.5);
 }
 
-/// Adds empty caves to a heightfield that has none. The draft holds them.
-terrain *lm_caves_add(draft *edit, terrain *parent, const voxel_lattice *lattice, loam_error *error);
+/// Adds empty caves to a heightfield that has none. The draft holds them. With an `id` of 0 they get the next.
+terrain *lm_caves_add(draft *edit, terrain *parent, const voxel_lattice *lattice, uint32_t id, loam_error *error);
 
 /// Checks that caves which have just been read fit their heightfield, and makes them known to it.
 bool lm_caves_join(terrain *caves, loam_error *error);

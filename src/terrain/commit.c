@@ -146,7 +146,7 @@ bool lm_draft_commit(draft *edit, loam_error *error)
         lm_retire_block(world, &former->retiree);
         note_arrivals(edit, revision);
     }
-    world->next_id += edit->new_ids;
+    world->next_id = MAX(world->next_id, edit->next_id);
     // Last, so that whoever sees this revision also sees all that it stands for.
     world->revision = revision;
 

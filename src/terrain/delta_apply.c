@@ -6,8 +6,8 @@
 #include "base/json.h"
 #include "store/manifest.h"
 #include "terrain/assets.h"
+#include "terrain/caves.h"
 #include "terrain/delta_format.h"
-#include "terrain/draft.h"
 #include "terrain/look.h"
 
 static bool damaged(loam_error *error, const char *cause)
@@ -123,28 +123,80 @@ static bool take_terrain(draft *edit, terrain *land, const cJSON *entry, byte_re
     return done;
 }
 
+static cJSON *take_entry(byte_reader *bytes, loam_error *error)
+{
+    const char *text = (const char *)bytes->next;
+    const uint8_t *end = memchr(bytes->next, 0, (size_t)(bytes->end - bytes->next));
+    if (!end) {
+        damaged(error, "a terrain's description has no end");
+        return NULL;
+    }
+    bytes->next = end + 1;
+    return lm_json_parse(text, LOAM_ERROR_DAMAGED, error);
+}
+
+static bool is_free_id(const draft *edit, const terrain *parent, double id)
+{
+    bool is_free = id > parent->id && id < INT32_MAX - 1 && id == floor(id) &&
+                   !lm_world_find(edit->world, (loam_terrain){(uint32_t)id}, NULL);
+    for (const terrain_change *change = edit->changes; is_free && change; change = change->next) {
+        is_free = change->land->id != id;
+    }
+    return is_free;
+}
+
+// Caves come and go with deltas, and keep the sender's id, by which edits name them. `entry` is NULL for none.
+static bool take_caves(draft *edit, terrain *parent, const cJSON *entry, byte_reader *bytes, loam_error *error)
+{
+    const double id = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(entry, "id"));
+    terrain *caves = lm_caves_of(edit, parent);
+    if (caves && caves->id != id && !lm_draft_set_presence(edit, caves, false, error)) {
+        return false;
+    }
+    if (entry && (!caves || caves->id != id)) {
+        grid shape = {0};
+        if (!is_free_id(edit, parent, id)) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "the delta was made from another world: its caves are terrain %g",
+                        id);
+        }
+        caves = lm_fields_from_object(lm_voxel_kind.grid_fields, &shape,
+                                      cJSON_GetObjectItemCaseSensitive(entry, "grid"), error)
+                    ? lm_caves_add(edit, parent, &shape.lattice, (uint32_t)id, error)
+                    : NULL;
+    }
+    return !entry || (caves && take_terrain(edit, caves, entry, bytes, error));
+}
+
+static bool take_family(draft *edit, terrain *land, byte_reader *bytes, loam_error *error)
+{
+    cJSON *entry = take_entry(bytes, error);
+    const bool has_caves = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(entry, "has_caves"));
+    bool done = entry && take_terrain(edit, land, entry, bytes, error);
+    cJSON_Delete(entry);
+    entry = done && has_caves ? take_entry(bytes, error) : NULL;
+    done = done && (entry || !has_caves) && take_caves(edit, land, entry, bytes, error);
+    cJSON_Delete(entry);
+    return done;
+}
+
 static bool take_terrains(draft *edit, byte_reader bytes, loam_error *error)
 {
     const terrain_list *list = edit->world->terrains;
-    int32_t index = 0;
-    for (; bytes.next < bytes.end; index++) {
-        const char *text = (const char *)bytes.next;
-        const uint8_t *end = memchr(bytes.next, 0, (size_t)(bytes.end - bytes.next));
-        if (!end) {
-            return damaged(error, "a terrain's description has no end");
-        }
-        bytes.next = end + 1;
-        cJSON *entry = lm_json_parse(text, LOAM_ERROR_DAMAGED, error);
-        const bool done =
-            entry && take_terrain(edit, index < list->count ? list->items[index] : NULL, entry, &bytes, error);
-        cJSON_Delete(entry);
-        if (!done) {
+    int32_t ours = 0, theirs = 0;
+    for (int32_t i = 0; i < list->count; i++) {
+        const bool is_in_delta = !list->items[i]->parent_id && bytes.next < bytes.end;
+        ours += !list->items[i]->parent_id;
+        theirs += is_in_delta;
+        if (is_in_delta && !take_family(edit, list->items[i], &bytes, error)) {
             return false;
         }
     }
-    return index == list->count ||
+    if (bytes.next < bytes.end) {
+        return take_family(edit, NULL, &bytes, error);
+    }
+    return theirs == ours ||
            FAIL(error, LOAM_ERROR_ARGUMENT,
-                "the delta was made from another world: it has %d terrains, and this one %d", index, list->count);
+                "the delta was made from another world: it has %d terrains, and this one %d", theirs, ours);
 }
 
 bool loam_delta_apply(loam_world *world, const void *bytes, size_t size, loam_error *error)

@@ -6,10 +6,8 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "store/manifest.h"
+#include "terrain/caves.h"
 #include "terrain/delta_format.h"
-#include "terrain/terrain.h"
-
-#include <stdlib.h>
 
 static const loam_fields no_fields = {.struct_size = sizeof(loam_delta_desc)};
 
@@ -23,8 +21,7 @@ typedef struct composing {
     loam_delta_desc desc;
     uint8_t *bytes;
     size_t size, capacity;
-    loam_chunk_key *keys; ///< Of the terrain in hand.
-    size_t key_count, key_capacity;
+    key_list changed; ///< Of the terrain in hand.
     uint64_t chunks;
 } composing;
 
@@ -63,7 +60,7 @@ static loam_rect local_area(const terrain *land, loam_rect area)
 static bool reaches(const grid *shape, loam_chunk_key key, loam_rect area)
 {
     const double wraps = shape->domain == LOAM_DOMAIN_TORUS;
-    const loam_vec2 side = {CHUNK_CELLS * shape->cell.x, CHUNK_CELLS * shape->cell.z};
+    const loam_vec2 side = {chunk_cells_of(shape) * shape->cell.x, chunk_cells_of(shape) * shape->cell.z};
     const loam_vec2 start = {shape->corner.x + key.x * side.x, shape->corner.z + key.z * side.z};
     return spans_meet(wraps * shape->cells.x * shape->cell.x, start.x, start.x + side.x, area.min.x, area.max.x) &&
            spans_meet(wraps * shape->cells.z * shape->cell.z, start.z, start.z + side.z, area.min.z, area.max.z);
@@ -72,44 +69,30 @@ static bool reaches(const grid *shape, loam_chunk_key key, loam_rect area)
 // A chunk that is back as the base has it, as after an undo, is left out, unless the receiver may have seen it changed.
 static bool has_changed(const region_slots *slots, int32_t slot, uint64_t since)
 {
-    return slots->revisions[slot] > since &&
-           (since > 0 || written_hash(slots->pages[slot]) != slots->base_hashes[slot]);
-}
-
-static int compare_keys(const void *first, const void *second)
-{
-    return memcmp(first, second, sizeof(loam_chunk_key));
+    return since > 0 || written_hash(slots->pages[slot]) != slots->base_hashes[slot];
 }
 
 static bool list_chunks(composing *work, const terrain *land, loam_error *error)
 {
     const loam_rect area = work->desc.area ? local_area(land, *work->desc.area) : (loam_rect){0};
-    bool done = true;
-    work->key_count = 0;
-    const region *next = NULL;
-    lm_mutex_lock(&work->world->pager.mutex);
-    FOR_EACH_IN_MAP (next, land->regions) {
-        for (int32_t slot = 0;
-             done && next->key.level == 0 && next->revision > work->desc.since && slot < REGION_CHUNKS; slot++) {
-            const loam_chunk_key key = key_in_region(next->key, slot);
-            if (!has_changed(next->slots, slot, work->desc.since) ||
-                (work->desc.area && !reaches(&land->grid, key, area))) {
-                continue;
-            }
-            loam_chunk_key *keys = lm_reserve(&work->world->desc.allocator, work->keys, &work->key_capacity,
-                                              work->key_count + 1, sizeof *keys, error);
-            done = keys != NULL;
-            if (done) {
-                work->keys = keys;
-                keys[work->key_count++] = key;
-            }
-        }
+    // The receiver has none of the caves that have come since.
+    const uint64_t since = land->parent_id && land->arrival_revision > work->desc.since ? 0 : work->desc.since;
+    key_list *list = &work->changed;
+    list->count = 0;
+    if (!lm_list_changed(land, since, list, error)) {
+        return false;
     }
-    lm_mutex_unlock(&work->world->pager.mutex);
-    if (work->key_count > 0) {
-        qsort(work->keys, work->key_count, sizeof *work->keys, compare_keys);
+    const reader scope = reader_begin(work->world);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const loam_chunk_key key = list->keys[kept] = list->keys[i];
+        kept += has_changed(open_slots_of(land, key), slot_of(key), since) &&
+                (!work->desc.area || reaches(&land->grid, key, area));
     }
-    return done;
+    reader_end(&scope);
+    list->count = kept;
+    lm_key_list_sort(list);
+    return true;
 }
 
 static bool append_chunk(composing *work, const terrain *land, loam_chunk_key key, loam_error *error)
@@ -137,9 +120,12 @@ static char *describe(const composing *work, const terrain *land)
     cJSON *entry = cJSON_CreateObject();
     bool done = lm_json_add(entry, "id", lm_json_number(land->id)) &&
                 lm_json_add(entry, "base", lm_hash_to_json(land->base_hash)) &&
-                lm_json_add(entry, "chunks", lm_json_number((double)work->key_count)) &&
+                lm_json_add(entry, "chunks", lm_json_number((double)work->changed.count)) &&
                 (work->desc.area || lm_json_add(entry, "changes", lm_hash_to_json(land->change_hash)));
-    if (done && (work->desc.since == 0 || land->description_revision > work->desc.since)) {
+    done = done && (!land->caves_id || lm_json_add(entry, "has_caves", cJSON_CreateTrue()));
+    if (land->parent_id) {
+        done = done && lm_json_add(entry, "grid", lm_fields_to_object(land->kind->grid_fields, &land->grid));
+    } else if (done && (work->desc.since == 0 || land->description_revision > work->desc.since)) {
         done = lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
                lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes));
     }
@@ -157,8 +143,8 @@ static bool append_terrain(composing *work, const terrain *land, loam_error *err
     bool done = text ? append(work, text, strlen(text) + 1, error)
                      : FAIL(error, LOAM_ERROR_MEMORY, "out of memory while describing a terrain");
     cJSON_free(text);
-    for (size_t i = 0; done && i < work->key_count; i++) {
-        done = append_chunk(work, land, work->keys[i], error);
+    for (size_t i = 0; done && i < work->changed.count; i++) {
+        done = append_chunk(work, land, work->changed.keys[i], error);
     }
     return done;
 }
@@ -176,18 +162,21 @@ loam_delta loam_delta_create(loam_world *world, const loam_delta_desc *desc, loa
         !check_area(work.desc.area, error) || !lm_world_begin_writing(world, error)) {
         return (loam_delta){0};
     }
+    work.changed.allocator = &world->desc.allocator;
     const terrain_list *list = world->terrains;
     const uint64_t revision = world->revision;
     bool done =
         (work.desc.since <= revision || FAIL(error, LOAM_ERROR_ARGUMENT, "since is later than the world's revision")) &&
         append(&work, DELTA_MARK, DELTA_MARK_SIZE, error);
     for (int32_t i = 0; done && i < list->count; i++) {
-        done = append_terrain(&work, list->items[i], error);
+        const terrain *land = list->items[i];
+        done = land->parent_id || (append_terrain(&work, land, error) &&
+                                   (!land->caves_id || append_terrain(&work, lm_caves_of(NULL, land), error)));
     }
     lm_world_end_writing(world);
     const uint64_t checksum = done ? lm_hash(work.bytes, work.size, 0) : 0;
     done = done && append(&work, &checksum, sizeof checksum, error);
-    lm_release(&world->desc.allocator, work.keys);
+    lm_key_list_free(&work.changed);
     if (!done) {
         lm_release(&world->desc.allocator, work.bytes);
         return (loam_delta){0};

@@ -1,4 +1,5 @@
 // A delta is the mark, then for each terrain a JSON object closed by a zero and that terrain's chunks, then a checksum.
+// Caves follow their heightfield, whose object says "has_caves".
 #pragma once
 
 #include <stdint.h>

@@ -29,7 +29,7 @@ struct draft {
     loam_world *world;
     terrain_change *changes;
     uint64_t stroke;
-    uint32_t new_ids; ///< Taken from the world's next_id by the commit.
+    uint32_t next_id; ///< The least that the world's is after the commit.
     /// It is no undo step, and reads nothing that it replaces. Its pages may be NULL, for the fill.
     bool is_blind;
 };

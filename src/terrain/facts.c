@@ -93,7 +93,7 @@ static loam_terrain_info describe(const terrain *land)
     loam_terrain_info info = {.kind = land->kind->id,
                               .domain = shape->domain,
                               .levels = land->levels,
-                              .chunk_cells = lattice->chunk_cells ? lattice->chunk_cells : CHUNK_CELLS,
+                              .chunk_cells = chunk_cells_of(shape),
                               .samples_y = lattice->cells[1] + (lattice->cells[1] > 0),
                               .cell_y = lattice->cell[1],
                               .size_y = lattice->cells[1] * lattice->cell[1],

@@ -29,6 +29,11 @@ typedef struct grid {
     voxel_lattice lattice; ///< For voxels, whose other members are its x and z. Zero for a heightfield.
 } grid;
 
+static inline int32_t chunk_cells_of(const grid *shape)
+{
+    return shape->lattice.chunk_cells ? shape->lattice.chunk_cells : CHUNK_CELLS;
+}
+
 // The rest, up to the keys, is for heightfields.
 
 extern const loam_fields lm_grid_fields;

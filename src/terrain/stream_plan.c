@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "terrain/height_chunk.h"
-#include "terrain/terrain.h"
+#include "terrain/volume.h"
 
 #include <stdlib.h>
 
@@ -101,6 +101,25 @@ static bool add_terrain(const planning *work, const terrain *land, const loam_st
     return done;
 }
 
+// The fill of voxels is quick to make, so only the edits near each viewer are loaded ahead.
+static bool add_voxels(const planning *work, const terrain *land, const loam_stream_viewer *viewers, size_t count,
+                       loam_error *error)
+{
+    const placement *placed = land->placement;
+    key_list written = {.allocator = &work->world->desc.allocator};
+    bool done = lm_list_written(land, NULL, &written, error);
+    for (const loam_stream_viewer *viewer = viewers; viewer < viewers + count; viewer++) {
+        const loam_vec3 local = loam_to_local(&placed->transform, viewer->position);
+        for (size_t i = 0; done && i < written.count; i++) {
+            const loam_box box = chunk_bounds(&land->grid.lattice, written.keys[i]);
+            const double gap = sqrt(square_to_box(local, box));
+            done = gap > viewer->radius || add(work, land, written.keys[i], gap / (box.max.x - box.min.x), error);
+        }
+    }
+    lm_key_list_free(&written);
+    return done;
+}
+
 static int compare_urgency(const void *first, const void *second)
 {
     const float a = ((const wanted_chunk *)first)->urgency;
@@ -168,7 +187,8 @@ bool lm_stream_plan(loam_world *world, const loam_stream_viewer *viewers, size_t
     const terrain_list *list = world->terrains;
     bool done = true;
     for (int32_t i = 0; done && i < list->count; i++) {
-        done = add_terrain(&work, list->items[i], viewers, count, error);
+        done = (list->items[i]->kind == &lm_voxel_kind ? add_voxels : add_terrain)(&work, list->items[i], viewers,
+                                                                                   count, error);
     }
     if (done && plan->count > 0) {
         sort_plan(plan);

@@ -1,5 +1,6 @@
 #include "tools/batch.h"
 
+#include "terrain/caves.h"
 #include "tools/target.h"
 
 #include <inttypes.h>
@@ -111,6 +112,8 @@ bool loam_batch_apply(loam_batch *batch, loam_error *error)
             lm_error_prefix(error, "edit %zu", i + 1);
         }
     }
+    // The commit would see to this, but its result is to count among the batch's changes.
+    ready = ready && lm_caves_follow(&edit, error);
     draft copy = {.world = batch->world};
     const bool done = lm_draft_end(&edit, ready && copy_chunk_changes(&edit, &copy, error), error);
     lm_changes_release(batch->world, done ? batch->applied : copy.changes);

@@ -10,7 +10,7 @@ static const cJSON *member_of(const cJSON *object, const char *key)
 }
 
 // The members that every edit may have. Any other is one of its tool's parameters.
-static const char *const common_keys[] = {"tool", "terrain", "local", "rect", "brush", "feather", NULL};
+static const char *const common_keys[] = {"tool", "terrain", "local", "rect", "box", "brush", "feather", NULL};
 
 static bool is_common(const char *key)
 {
@@ -21,12 +21,12 @@ static bool is_common(const char *key)
     return *common != NULL;
 }
 
-// Returns how many numbers the array has, or 0 where it has more than four or anything else.
+// Returns how many numbers the array has, or 0 where it has more than six or anything else.
 static int32_t read_numbers(const cJSON *array, double *numbers)
 {
     int32_t count = 0;
     for (const cJSON *item = cJSON_IsArray(array) ? array->child : NULL; item; item = item->next) {
-        if (count == 4 || !cJSON_IsNumber(item)) {
+        if (count == 6 || !cJSON_IsNumber(item)) {
             return 0;
         }
         numbers[count++] = item->valuedouble;
@@ -36,31 +36,45 @@ static int32_t read_numbers(const cJSON *array, double *numbers)
 
 static bool read_target(const cJSON *object, loam_target *target, loam_error *error)
 {
-    const cJSON *rect = member_of(object, "rect");
-    const cJSON *brush = member_of(object, "brush");
+    const cJSON *rect = member_of(object, "rect"), *box = member_of(object, "box"), *brush = member_of(object, "brush");
     const cJSON *feather = member_of(object, "feather");
-    double numbers[4] = {0};
-    const int32_t count = read_numbers(rect ? rect : brush, numbers);
-    if (rect && brush) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "give a rect or a brush, not both");
+    double n[6] = {0};
+    const int32_t count = read_numbers(rect ? rect : box ? box : brush, n);
+    if (!!rect + !!box + !!brush > 1) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "give a rect or a brush, not both; a box stands in place of either");
     }
     if (rect && count != 4) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "rect must be the four numbers [x0, z0, x1, z1]");
     }
-    if (brush && count < 3) {
+    if (box && count != 6) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "box must be the six numbers [x0, y0, z0, x1, y1, z1]");
+    }
+    if (brush && count != 3 && count != 4) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "brush must be the numbers [x, z, radius] or [x, y, z, radius]");
     }
-    if (feather && !(cJSON_IsNumber(feather) && (rect || brush))) {
+    if (feather && !(cJSON_IsNumber(feather) && count > 0)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "feather must be a number, and goes with a rect or a brush");
     }
     if (rect) {
-        *target = loam_rectangle(numbers[0], numbers[1], numbers[2], numbers[3]);
+        *target = loam_rectangle(n[0], n[1], n[2], n[3]);
+    } else if (box) {
+        *target = loam_cuboid((loam_vec3){n[0], n[1], n[2]}, (loam_vec3){n[3], n[4], n[5]});
     } else if (brush) {
-        *target = loam_brush(numbers[0], numbers[count - 2], numbers[count - 1]);
-        target->centre.y = count == 4 ? numbers[1] : NAN;
+        *target = loam_ball((loam_vec3){n[0], count == 4 ? n[1] : NAN, n[count - 2]}, n[count - 1]);
     }
     target->feather = feather ? feather->valuedouble : NAN;
     return true;
+}
+
+// A heightfield's caves do not count.
+static bool find_only_terrain(const loam_world *world, loam_terrain *handle)
+{
+    const reader scope = reader_begin(world);
+    const terrain_list *list = world->terrains;
+    const bool is_alone = list->count == 1 || (list->count == 2 && list->items[1]->parent_id);
+    handle->id = is_alone ? list->items[0]->id : 0;
+    reader_end(&scope);
+    return is_alone;
 }
 
 static bool read_terrain(const loam_world *world, const cJSON *given, loam_terrain *handle, loam_error *error)
@@ -75,7 +89,7 @@ static bool read_terrain(const loam_world *world, const cJSON *given, loam_terra
         handle->id = is_id ? (uint32_t)id : 0;
         return is_id || FAIL(error, LOAM_ERROR_ARGUMENT, "terrain must be a name or an id");
     }
-    return handle->id != 0 || loam_world_terrains(world, handle, 1) == 1 ||
+    return handle->id != 0 || find_only_terrain(world, handle) ||
            FAIL(error, LOAM_ERROR_ARGUMENT, "the world does not have just one terrain; say which with \"terrain\"");
 }
 
@@ -141,12 +155,17 @@ static bool write_target(cJSON *object, const loam_target *target)
     if (target->shape == LOAM_TARGET_WHOLE) {
         return true;
     }
+    // A number that is not finite is left out, so a box with no top or bottom is a rect.
     const bool is_rect = target->shape == LOAM_TARGET_RECT;
-    const double corners[] = {target->rect.min.x, target->rect.min.z, target->rect.max.x, target->rect.max.z};
-    const double brush[] = {target->centre.x, target->centre.y, target->centre.z, target->radius};
+    const bool is_box = is_rect && (isfinite(target->bottom) || isfinite(target->top));
+    const double bottom = is_box ? MAX(target->bottom, -FARTHEST_PLACE) : NAN,
+                 top = is_box ? MIN(target->top, FARTHEST_PLACE) : NAN;
+    const double corners[] = {target->rect.min.x, bottom, target->rect.min.z,
+                              target->rect.max.x, top,    target->rect.max.z};
+    const double brush[] = {target->centre.x, target->centre.y, target->centre.z, target->radius, NAN, NAN};
     cJSON *array = cJSON_CreateArray();
-    bool done = lm_json_add(object, is_rect ? "rect" : "brush", array);
-    for (int32_t i = 0; done && i < 4; i++) {
+    bool done = lm_json_add(object, is_box ? "box" : is_rect ? "rect" : "brush", array);
+    for (int32_t i = 0; done && i < 6; i++) {
         const double number = is_rect ? corners[i] : brush[i];
         done = !isfinite(number) || lm_json_add(array, NULL, lm_json_number(number));
     }

@@ -1,4 +1,5 @@
 // What a batch changed, found by comparing its chunks before and after.
+#include "terrain/voxel_chunk.h"
 #include "tools/batch.h"
 
 typedef struct listing {
@@ -61,7 +62,10 @@ static bool list_terrain(const terrain_change *changes, listing *list, loam_erro
         reader scope = reader_begin(land->world);
         const chunk *before = page_chunk(&scope, land, change->key, change->before, error);
         const chunk *after = before ? page_chunk(&scope, land, change->key, change->after, error) : NULL;
-        if (after) {
+        if (after && land->kind == &lm_voxel_kind) {
+            list->result.chunks += before->hash != after->hash;
+            list->result.samples += lm_voxel_differences(as_voxels(before), as_voxels(after));
+        } else if (after) {
             list_chunk(land, change->key, before, after, list);
         }
         reader_end(&scope);

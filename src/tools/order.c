@@ -45,7 +45,8 @@ static bool check_fit(const order *task, const terrain *land, loam_error *error)
     static const char *const shapes[] = {"the whole terrain", "a rectangle", "a brush"};
     const loam_tool *about = &task->tool->about;
     if (!(about->kinds >> land->kind->id & 1)) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "it does not work on a %s", land->kind->name);
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "it does not work on a %s%s", land->kind->noun,
+                    about->kinds == VOXELS ? "; excavate digs caves in one" : "");
     }
     return (about->targets >> task->target.shape & 1) ||
            FAIL(error, LOAM_ERROR_ARGUMENT, "it needs %s as its target, not %s", shapes[__builtin_ctz(about->targets)],
@@ -108,14 +109,31 @@ static bool measure(order *task, const terrain *land, loam_error *error)
     return true;
 }
 
+// A heightfield and its caves take each other's tools.
+static terrain *acquire_for_tool(loam_world *world, order *task, loam_error *error)
+{
+    terrain *land = lm_terrain_acquire(world, task->terrain, error);
+    const uint32_t other = !land ? 0 : land->parent_id ? land->parent_id : land->caves_id;
+    if (other == 0 || task->tool->about.kinds >> land->kind->id & 1) {
+        return land;
+    }
+    lm_terrain_release(land);
+    task->terrain.id = other;
+    return lm_terrain_acquire(world, task->terrain, error);
+}
+
 bool lm_order_finish(loam_world *world, order *task, bool in_world, loam_error *error)
 {
     const tool *used = task->tool;
-    terrain *land = lm_terrain_acquire(world, task->terrain, error);
-    const bool done = land && lm_target_accept(&task->target, error) && check_fit(task, land, error) &&
-                      (!in_world || lm_order_to_local(land, task, error)) &&
-                      loam_fields_check(used->about.fields, task->desc, error) &&
-                      (!used->check || used->check(task->desc, error)) && measure(task, land, error);
+    terrain *land = acquire_for_tool(world, task, error);
+    task->is_in_volume = land && (land->kind == &lm_voxel_kind || used->lattice_of);
+    task->target.feather = used->is_crisp && isnan(task->target.feather) ? 0 : task->target.feather;
+    const bool done =
+        land && lm_target_accept(&task->target, error) && check_fit(task, land, error) &&
+        (!in_world || lm_order_to_local(land, task, error)) &&
+        loam_fields_check(used->about.fields, task->desc, error) && (!used->check || used->check(task->desc, error)) &&
+        (task->is_in_volume ? lm_order_find_height(task, land, error) && lm_order_measure_volume(task, land, error)
+                            : measure(task, land, error));
     lm_terrain_release(land);
     return done;
 }
@@ -170,7 +188,9 @@ bool lm_order_settle(draft *edit, order *task, loam_error *error)
     bool done = land != NULL;
     for (const loam_field *field = table->fields; done && field < table->fields + table->count; field++) {
         double *height = field->role == LOAM_ROLE_HEIGHT ? (double *)(task->desc + field->offset) : NULL;
-        if (height && isnan(*height)) {
+        if (height && isnan(*height) && task->is_in_volume) {
+            *height = lm_order_middle_height(task);
+        } else if (height && isnan(*height)) {
             done =
                 lm_draft_height(edit, land, rect_centre(lm_target_bounds(&task->target, &land->grid)), height, error);
         }
@@ -187,7 +207,8 @@ bool lm_order_run(draft *edit, const order *task, loam_error *error)
     }
     const tool_call call = {edit, land, task->target, settled.desc,
                             lm_window_of(&land->grid, reach_of(task, &land->grid))};
-    if (call.window.width == 0 || call.window.depth == 0 || task->tool->run(&call, error)) {
+    const bool misses = !task->is_in_volume && (call.window.width == 0 || call.window.depth == 0);
+    if (misses || (land->kind == &lm_voxel_kind ? task->tool->run_on_voxels : task->tool->run)(&call, error)) {
         return true;
     }
     lm_error_prefix(error, "%s", task->tool->about.name);

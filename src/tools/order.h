@@ -10,8 +10,9 @@ typedef struct order {
     loam_terrain terrain;
     loam_target target;
     _Alignas(double) char desc[LARGEST_TOOL_DESC];
-    uint64_t samples; ///< The most that it may touch.
-    loam_rect bounds; ///< Of those, in the world.
+    bool is_in_volume; ///< Its target's heights count.
+    uint64_t samples;  ///< The most that it may touch.
+    loam_rect bounds;  ///< Of those, in the world.
 } order;
 
 /// A tool's defaults on the whole terrain.
@@ -42,3 +43,14 @@ bool lm_centre_to_local(const terrain *land, loam_vec3 *centre, loam_error *erro
 
 /// Turns a world target, and the places and heights among the parameters, into local ones.
 bool lm_order_to_local(const terrain *land, order *task, loam_error *error);
+
+// For orders in a volume:
+
+/// Puts a local brush whose y is NaN on the ground.
+bool lm_order_find_height(order *task, const terrain *land, loam_error *error);
+
+/// Sets `samples` and `bounds`.
+bool lm_order_measure_volume(order *task, const terrain *land, loam_error *error);
+
+/// The height of the target's centre, or 0 where it has none.
+double lm_order_middle_height(const order *task);

@@ -86,6 +86,8 @@ bool lm_order_to_local(const terrain *land, order *task, loam_error *error)
         }
         target->rect =
             (loam_rect){place_to_local(&placed, target->rect.min), place_to_local(&placed, target->rect.max)};
+        target->bottom -= placed.transform.position.y;
+        target->top -= placed.transform.position.y;
     } else if (target->shape == LOAM_TARGET_BRUSH && !lm_centre_to_local(land, &target->centre, error)) {
         return false;
     }

@@ -1,9 +1,10 @@
 #include "tools/tool.h"
 
 static const tool *const tools[] = {
-    &lm_flat_tool,    &lm_noise_tool, &lm_landform_tool, &lm_raise_tool, &lm_lower_tool,  &lm_smooth_tool,
-    &lm_flatten_tool, &lm_erode_tool, &lm_stamp_tool,    &lm_road_tool,  &lm_valley_tool, &lm_paint_tool,
-    &lm_unpaint_tool, &lm_hole_tool,  &lm_water_tool,    &lm_clear_tool, &lm_fell_tool,   &lm_biome_tool,
+    &lm_flat_tool,    &lm_noise_tool, &lm_landform_tool, &lm_raise_tool,   &lm_lower_tool,  &lm_smooth_tool,
+    &lm_flatten_tool, &lm_erode_tool, &lm_stamp_tool,    &lm_road_tool,    &lm_valley_tool, &lm_excavate_tool,
+    &lm_dig_tool,     &lm_build_tool, &lm_paint_tool,    &lm_unpaint_tool, &lm_hole_tool,   &lm_water_tool,
+    &lm_clear_tool,   &lm_fell_tool,  &lm_biome_tool,
 };
 
 enum {

@@ -1,4 +1,4 @@
-#include "tools/sweep.h"
+#include "tools/voxel_sweep.h"
 
 enum {
     LONGEST_REACH = 8,
@@ -69,4 +69,6 @@ static bool run(const tool_call *call, loam_error *error)
     return lm_samples_edit(call->edit, call->land, call->window, &recipe, error);
 }
 
-const tool lm_smooth_tool = {{"smooth", "Even out bumps and steps", HEIGHTFIELDS, ANY_TARGET, &table}, .run = run};
+const tool lm_smooth_tool = {{"smooth", "Even out bumps and steps", HEIGHTFIELDS | VOXELS, ANY_TARGET, &table},
+                             .run = run,
+                             .run_on_voxels = lm_smooth_voxels};

@@ -54,7 +54,7 @@ loam_stroke *loam_stroke_begin(loam_world *world, const loam_edit *given, double
 static bool drag(draft *edit, const loam_stroke *stroke, loam_vec3 end, double *since_dab, loam_error *error)
 {
     const loam_vec3 start = stroke->task.target.centre;
-    const loam_vec3 way = {end.x - start.x, 0, end.z - start.z};
+    const loam_vec3 way = {end.x - start.x, stroke->task.is_in_volume ? end.y - start.y : 0, end.z - start.z};
     const double length = vec3_length(way);
     if (!(length / stroke->spacing <= MOST_DABS_IN_A_MOVE)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "a stroke's point is NaN, or is more than %d dabs away",

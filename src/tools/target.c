@@ -16,12 +16,29 @@ loam_target loam_whole(void)
 
 loam_target loam_rectangle(double min_x, double min_z, double max_x, double max_z)
 {
-    return (loam_target){.shape = LOAM_TARGET_RECT, .rect = {{min_x, min_z}, {max_x, max_z}}, .feather = NAN};
+    return (loam_target){.shape = LOAM_TARGET_RECT,
+                         .rect = {{min_x, min_z}, {max_x, max_z}},
+                         .bottom = -INFINITY,
+                         .top = INFINITY,
+                         .feather = NAN};
+}
+
+loam_target loam_cuboid(loam_vec3 min, loam_vec3 max)
+{
+    loam_target box = loam_rectangle(min.x, min.z, max.x, max.z);
+    box.bottom = min.y;
+    box.top = max.y;
+    return box;
+}
+
+loam_target loam_ball(loam_vec3 centre, double radius)
+{
+    return (loam_target){.shape = LOAM_TARGET_BRUSH, .centre = centre, .radius = radius, .feather = NAN};
 }
 
 loam_target loam_brush(double x, double z, double radius)
 {
-    return (loam_target){.shape = LOAM_TARGET_BRUSH, .centre = {x, 0, z}, .radius = radius, .feather = NAN};
+    return loam_ball((loam_vec3){x, NAN, z}, radius);
 }
 
 loam_target loam_brush_at(const loam_world *world, loam_terrain handle, loam_vec3 point, double radius)
@@ -44,6 +61,7 @@ static bool is_place(loam_vec2 point)
 bool lm_target_accept(loam_target *target, loam_error *error)
 {
     const loam_rect rect = target->rect;
+    const double bottom = target->bottom;
     if (target->feather < 0 || target->feather > FARTHEST_PLACE) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the feather must be from 0 to 1e12 m");
     }
@@ -54,7 +72,9 @@ bool lm_target_accept(loam_target *target, loam_error *error)
     case LOAM_TARGET_RECT:
         target->rect = rect_joined(rect_joined(EMPTY_RECT, rect.min), rect.max);
         target->feather = isnan(target->feather) ? 0 : target->feather;
-        return (is_place(rect.min) && is_place(rect.max)) ||
+        target->bottom = MIN(bottom, target->top);
+        target->top = MAX(bottom, target->top);
+        return (is_place(rect.min) && is_place(rect.max) && !isnan(bottom) && !isnan(target->top)) ||
                FAIL(error, LOAM_ERROR_ARGUMENT, "a rect's corners must be within 1e12 m of the origin, and not NaN");
     case LOAM_TARGET_BRUSH:
         target->feather = isnan(target->feather) ? target->radius : MIN(target->feather, target->radius);

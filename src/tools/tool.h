@@ -12,7 +12,7 @@ typedef struct tool_call {
     terrain *land;
     loam_target target; ///< Checked, with its feather settled.
     const void *desc;   ///< Checked. No height in it is left open.
-    loam_window window; ///< The samples that may change. Never empty.
+    loam_window window; ///< The samples that may change. Never empty, but in a volume, where it is not used.
 } tool_call;
 
 typedef struct tool {
@@ -23,11 +23,17 @@ typedef struct tool {
     loam_rect (*footprint)(const void *desc, loam_rect target_bounds);
     /// Square metres that it works through, where that can be far more than it touches. May be NULL.
     double (*effort)(const void *desc, double cell);
+    bool is_crisp; ///< A brush has no feather unless it is given one.
+    /// For a heightfield's tool that acts in a volume: the lattice that it works on. May be NULL.
+    voxel_lattice (*lattice_of)(const terrain *land, const void *desc);
+    /// One for each of its kinds.
     bool (*run)(const tool_call *call, loam_error *error);
+    bool (*run_on_voxels)(const tool_call *call, loam_error *error);
 } tool;
 
 enum {
     HEIGHTFIELDS = 1 << LOAM_KIND_HEIGHTFIELD,
+    VOXELS = 1 << LOAM_KIND_VOXEL,
     ANY_TARGET = 1 << LOAM_TARGET_WHOLE | 1 << LOAM_TARGET_RECT | 1 << LOAM_TARGET_BRUSH,
     /// Bytes in the largest tool's struct.
     LARGEST_TOOL_DESC = 192
@@ -42,6 +48,7 @@ const tool *lm_tool_find(const char *name, loam_error *error);
 
 extern const char *const lm_blend_names[];
 
-extern const tool lm_biome_tool, lm_clear_tool, lm_erode_tool, lm_fell_tool, lm_flat_tool, lm_flatten_tool,
-    lm_hole_tool, lm_landform_tool, lm_lower_tool, lm_noise_tool, lm_paint_tool, lm_raise_tool, lm_road_tool,
-    lm_smooth_tool, lm_stamp_tool, lm_unpaint_tool, lm_valley_tool, lm_water_tool;
+extern const tool lm_biome_tool, lm_build_tool, lm_clear_tool, lm_dig_tool, lm_erode_tool, lm_excavate_tool,
+    lm_fell_tool, lm_flat_tool, lm_flatten_tool, lm_hole_tool, lm_landform_tool, lm_lower_tool, lm_noise_tool,
+    lm_paint_tool, lm_raise_tool, lm_road_tool, lm_smooth_tool, lm_stamp_tool, lm_unpaint_tool, lm_valley_tool,
+    lm_water_tool;

@@ -1,0 +1,63 @@
+// What is particular to orders that act in a volume.
+#include "tools/order.h"
+#include "tools/voxel_sweep.h"
+
+/// Samples in one edit of voxels.
+#define MOST_VOXELS_EDITED 2147483648.0
+
+bool lm_order_find_height(order *task, const terrain *land, loam_error *error)
+{
+    loam_vec3 *centre = &task->target.centre;
+    if (task->target.shape == LOAM_TARGET_BRUSH && isnan(centre->y)) {
+        const loam_transform transform = lm_terrain_transform(land);
+        const loam_vec3 above = loam_to_world(&transform, (loam_vec3){centre->x, 0, centre->z});
+        const loam_terrain asked = {land->parent_id ? land->parent_id : land->id};
+        centre->y = transform.y_axis.y == 1 ? loam_height_at(land->world, asked, above.x, above.z) - above.y : NAN;
+    }
+    return task->target.shape != LOAM_TARGET_BRUSH || fabs(centre->y) <= FARTHEST_PLACE ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "there is no ground to put the brush on; give its x, y, z and radius");
+}
+
+// Caves reach as far as their heightfield does.
+static bool misses_heightfield(const terrain *land, loam_box box)
+{
+    const loam_target whole = loam_whole();
+    const loam_rect part = rect_overlap(lm_target_bounds(&whole, &land->grid),
+                                        (loam_rect){{box.min.x, box.min.z}, {box.max.x, box.max.z}});
+    return land->kind == &lm_heightfield_kind && land->grid.domain == LOAM_DOMAIN_BOUNDED &&
+           (part.min.x > part.max.x || part.min.z > part.max.z);
+}
+
+bool lm_order_measure_volume(order *task, const terrain *land, loam_error *error)
+{
+    const voxel_lattice lattice =
+        task->tool->lattice_of ? task->tool->lattice_of(land, task->desc) : land->grid.lattice;
+    const loam_box own = lm_target_box(&task->target, 0);
+    if (lattice.cells[0] == 0 && !isfinite(own.max.y - own.min.y)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "there is no top or bottom to work between; give a box or a brush");
+    }
+    const sample_box box = lm_editable_samples(&lattice, lm_target_box(&task->target, band_of(&lattice)));
+    const double samples = (double)box.count[0] * box.count[1] * box.count[2];
+    if (samples > MOST_VOXELS_EDITED) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the target is too large for one edit");
+    }
+    task->samples =
+        lm_editable_samples(&lattice, own).count[0] == 0 || misses_heightfield(land, own) ? 0 : (uint64_t)samples;
+    const loam_transform transform = lm_terrain_transform(land);
+    const loam_box local = box_bounds(&lattice, &box);
+    task->bounds = EMPTY_RECT;
+    for (int32_t i = 0; i < 8; i++) {
+        const loam_vec3 point =
+            loam_to_world(&transform, (loam_vec3){i & 1 ? local.max.x : local.min.x, i & 2 ? local.max.y : local.min.y,
+                                                  i & 4 ? local.max.z : local.min.z});
+        task->bounds = rect_joined(task->bounds, (loam_vec2){point.x, point.z});
+    }
+    return true;
+}
+
+double lm_order_middle_height(const order *task)
+{
+    const loam_box box = lm_target_box(&task->target, 0);
+    const double middle = task->target.shape == LOAM_TARGET_BRUSH ? task->target.centre.y : (box.min.y + box.max.y) / 2;
+    return isfinite(middle) ? middle : 0;
+}
