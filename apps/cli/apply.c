@@ -9,6 +9,7 @@
 
 typedef struct target_flags {
     loam_rect rect;
+    loam_box box;
     char brush[256];
     double feather;
     bool local;
@@ -21,6 +22,7 @@ typedef struct stamp_flags {
 
 static const loam_field target_fields[] = {
     {CLI_NUMBER(target_flags, rect, -1e12, 1e12), CLI_UNSET, .unit = "m", .help = "Full effect everywhere inside"},
+    {CLI_NUMBER(target_flags, box, -1e12, 1e12), CLI_UNSET, .unit = "m", .help = "Likewise, for voxels and excavate"},
     {CLI_TEXT(target_flags, brush), .help = "Full effect at the centre, and none beyond the radius"},
     {CLI_NUMBER(target_flags, feather, 0, 1e9), CLI_UNSET, .unit = "m",
      .help = "How far the effect fades: outside a rectangle, by default not at all, or inside a brush's rim"},
@@ -83,8 +85,8 @@ static bool parse_brush(const char *text, loam_target *target)
         const loam_field field = {
             .name = "brush", .type = LOAM_FIELD_NUMBER, .count = count, .min = -1e12, .max = 1e12};
         if (loam_fields_set(&(loam_fields){&field, 1, sizeof numbers}, numbers, "brush", text, NULL)) {
-            *target = loam_brush(numbers[0], numbers[count - 2], numbers[count - 1]);
-            target->centre.y = count == 4 ? numbers[1] : (double)NAN;
+            *target = loam_ball((loam_vec3){numbers[0], count == 4 ? numbers[1] : (double)NAN, numbers[count - 2]},
+                                numbers[count - 1]);
             return true;
         }
     }
@@ -94,7 +96,8 @@ static bool parse_brush(const char *text, loam_target *target)
 static int choose_target(application *job)
 {
     const target_flags *flags = &job->flags;
-    const bool rect = cli_given(&job->arguments, "rect");
+    const bool box = cli_given(&job->arguments, "box");
+    const bool rect = box || cli_given(&job->arguments, "rect");
     const bool brush = cli_given(&job->arguments, "brush");
     if (cli_given(&job->arguments, "script") == (job->tool != NULL)) {
         return cli_wrong_usage("apply needs either a TOOL, which 'loam tools' lists, or --script");
@@ -102,14 +105,16 @@ static int choose_target(application *job)
     if (!job->tool && (rect || brush)) {
         return cli_wrong_usage("a script's edits each have their own rect or brush");
     }
-    if (rect && brush) {
-        return cli_wrong_usage("give --rect or --brush, not both");
+    if ((rect && brush) || (box && cli_given(&job->arguments, "rect"))) {
+        return cli_wrong_usage("give --rect or --brush, not both; --box stands in place of either");
     }
     if (!rect && !brush && !isnan(flags->feather)) {
         return cli_wrong_usage("--feather goes with --rect or --brush");
     }
     const loam_rect area = flags->rect;
-    job->target = rect ? loam_rectangle(area.min.x, area.min.z, area.max.x, area.max.z) : loam_whole();
+    job->target = box    ? loam_cuboid(flags->box.min, flags->box.max)
+                  : rect ? loam_rectangle(area.min.x, area.min.z, area.max.x, area.max.z)
+                         : loam_whole();
     if (brush && !parse_brush(flags->brush, &job->target)) {
         return cli_wrong_usage("--brush must be the numbers X,Z,RADIUS or X,Y,Z,RADIUS, not '%s'", flags->brush);
     }
@@ -218,6 +223,7 @@ int command_apply(int count, char **words)
         .examples = {"loam apply island.loam raise --brush 0,0,30 --amount 12",
                      "loam apply island.loam flatten --rect -20,-20,20,20 --feather 15 --height 40",
                      "loam apply island.loam road --points '-100,0 0,40 100,0' --width 8",
+                     "loam apply island.loam excavate --brush 40,62,-15,5",
                      "loam apply island.loam --script edits.json"},
         .groups = {{"Target", &target_table, &job.flags}},
     };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const kind_names[] = {"heightfield"};
+const char *const kind_names[] = {"heightfield", "voxel", NULL};
 static const char *const domain_names[] = {"bounded", "torus", "endless"};
 
 typedef struct description {
@@ -27,6 +27,30 @@ static description describe(const loam_world *world, loam_terrain terrain)
     return facts;
 }
 
+/// A count or a length along x and z, and for voxels along y between them.
+typedef struct axes {
+    double numbers[3];
+    int count;
+} axes;
+
+static axes axes_of(const loam_terrain_info *info, double x, double y, double z)
+{
+    return info->kind == LOAM_KIND_VOXEL ? (axes){{x, y, z}, 3} : (axes){{x, z}, 2};
+}
+
+static cli_text times(axes along)
+{
+    cli_text product;
+    const double *numbers = along.numbers;
+    const int length = snprintf(product.text, sizeof product.text, "%.9g x %.9g", numbers[0], numbers[1]);
+    if (along.count == 3) {
+        snprintf(product.text + length, sizeof product.text - (size_t)length, " x %.9g", numbers[2]);
+    }
+    return product;
+}
+
+#define AXES(info, member) axes_of(info, (info)->member.x, (info)->member##_y, (info)->member.z)
+
 void print_summary(const loam_world *world, loam_terrain terrain, const char *path)
 {
     const description facts = describe(world, terrain);
@@ -36,8 +60,8 @@ void print_summary(const loam_world *world, loam_terrain terrain, const char *pa
     if (facts.endless) {
         printf("endless samples, %.9g m apart\n", info->cell.x);
     } else {
-        printf("%d x %d samples over %.9g x %.9g m, with heights from %.6g to %.6g m\n", info->samples.x,
-               info->samples.z, info->size.x, info->size.z, info->bounds.min.y, info->bounds.max.y);
+        printf("%s samples over %s m, with heights from %.6g to %.6g m\n", times(AXES(info, samples)).text,
+               times(AXES(info, size)).text, info->bounds.min.y, info->bounds.max.y);
     }
 }
 
@@ -95,16 +119,20 @@ void print_terrain(const loam_world *world, loam_terrain terrain)
     const description facts = describe(world, terrain);
     const loam_terrain_info *info = &facts.info;
     printf("%s: %s %s, id %u\n", facts.properties.name, domain_names[info->domain], kind_names[info->kind], terrain.id);
-    printf("  cell     %.9g x %.9g m\n", info->cell.x, info->cell.z);
+    printf("  cell     %s m\n", times(AXES(info, cell)).text);
     if (!facts.endless) {
         const loam_box *box = &info->bounds;
-        printf("  samples  %d x %d\n", info->samples.x, info->samples.z);
-        printf("  size     %.9g x %.9g m\n", info->size.x, info->size.z);
+        printf("  samples  %s\n", times(AXES(info, samples)).text);
+        printf("  size     %s m\n", times(AXES(info, size)).text);
         printf("  bounds   x %.9g to %.9g, y %.7g to %.7g, z %.9g to %.9g\n", box->min.x, box->max.x, box->min.y,
                box->max.y, box->min.z, box->max.z);
     }
     printf("  holes    %llu\n", (unsigned long long)info->holes);
     printf("  hash     %016llx\n", (unsigned long long)info->hash);
+    if (info->parent.id) {
+        printf("  the caves of terrain %u, whose properties it has\n", info->parent.id);
+        return;
+    }
     print_regions(world, terrain, false);
     const double *step = facts.properties.georeference.column_step;
     printf("  properties\n");
@@ -126,6 +154,11 @@ static void print_numbers(const char *key, const double *numbers, int count)
     printf("]");
 }
 
+static void print_axes(const char *key, axes along)
+{
+    print_numbers(key, along.numbers, along.count);
+}
+
 static void print_point(const char *key, loam_vec3 point)
 {
     print_numbers(key, (const double[]){point.x, point.y, point.z}, 3);
@@ -137,14 +170,20 @@ void print_terrain_json(const loam_world *world, loam_terrain terrain)
     const loam_terrain_info *info = &facts.info;
     printf("  {\"id\": %u, \"kind\": \"%s\", \"domain\": \"%s\", ", terrain.id, kind_names[info->kind],
            domain_names[info->domain]);
-    print_numbers("cell", (const double[]){info->cell.x, info->cell.z}, 2);
+    print_axes("cell", AXES(info, cell));
+    printf(", \"chunk_cells\": %d", info->chunk_cells);
+    if (info->parent.id || info->caves.id) {
+        printf(", \"%s\": %u", info->parent.id ? "parent" : "caves", info->parent.id + info->caves.id);
+    }
     printf(", ");
     print_point("origin", info->origin);
     if (facts.endless) {
         printf(",\n   \"samples\": null, \"size\": null, \"bounds\": null");
     } else {
-        printf(",\n   \"samples\": [%d, %d], ", info->samples.x, info->samples.z);
-        print_numbers("size", (const double[]){info->size.x, info->size.z}, 2);
+        printf(",\n   ");
+        print_axes("samples", AXES(info, samples));
+        printf(", ");
+        print_axes("size", AXES(info, size));
         printf(", \"bounds\": {");
         print_point("min", info->bounds.min);
         printf(", ");

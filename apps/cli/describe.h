@@ -3,6 +3,9 @@
 
 #include "support/cli.h"
 
+/// By loam_kind, and closed by NULL.
+extern const char *const kind_names[];
+
 /// One line about a terrain that has just been saved in `path`.
 void print_summary(const loam_world *world, loam_terrain terrain, const char *path);
 

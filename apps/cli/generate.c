@@ -2,24 +2,44 @@
 
 #include "commands.h"
 #include "describe.h"
+#include "text_file.h"
 
-typedef struct kind_flags {
-    loam_kind kind;
-} kind_flags;
+#include <stdlib.h>
+#include <string.h>
 
-static loam_terrain make_terrain(loam_world *world, const void *desc, loam_error *error)
+static loam_terrain make_terrain(loam_world *world, const void *recipe, loam_error *error)
 {
-    return loam_generate(world, desc, error);
+    const generation *job = recipe;
+    return job->kind == LOAM_KIND_VOXEL ? loam_voxel_create(world, &job->voxels, error)
+                                        : loam_generate(world, &job->desc, error);
+}
+
+// The kind decides which flags there are, so it must be found before they are parsed.
+static bool asks_for_voxels(int count, char **words)
+{
+    bool asks = false;
+    for (int i = 0; i < count; i++) {
+        if (strncmp(words[i], "--kind=", strlen("--kind=")) == 0) {
+            asks = strcmp(words[i], "--kind=voxel") == 0;
+        } else if (strcmp(words[i], "--kind") == 0 && i + 1 < count) {
+            asks = strcmp(words[i + 1], "voxel") == 0;
+        }
+    }
+    return asks;
 }
 
 void parse_generation(int count, char **words, generation *job)
 {
-    static const char *const kinds[] = {"heightfield", NULL};
-    static const loam_field kind_fields[] = {{CLI_CHOICE(kind_flags, kind, kinds), .help = "The kind of terrain"}};
-    static const loam_fields kind_table = CLI_TABLE(kind_flags, kind_fields);
-    kind_flags kind = {LOAM_KIND_HEIGHTFIELD};
-    job->desc = loam_generate_defaults();
-    job->terrain = (new_terrain){.make = make_terrain, .recipe = &job->desc};
+    static const loam_field own_fields[] = {
+        {CLI_CHOICE(generation, kind, kind_names),
+         .help = "The kind of terrain; --kind voxel --help shows that kind's flags"},
+        {CLI_TEXT(generation, density), .help = "A JSON description of the solid, in place of --shape"},
+    };
+    const bool is_voxel = asks_for_voxels(count, words);
+    static loam_fields own_table = CLI_TABLE(generation, own_fields);
+    own_table.count = 1 + is_voxel;
+    *job = (generation){.desc = loam_generate_defaults(), .voxels = loam_voxel_defaults()};
+    job->terrain = (new_terrain){.make = make_terrain, .recipe = job};
     const cli_command command = {
         .name = "generate",
         .operands = {"WORLD"},
@@ -27,15 +47,17 @@ void parse_generation(int count, char **words, generation *job)
                    "every machine. After an interruption, the same command carries on where it was.",
         .examples = {"loam generate island.loam --seed 7", "loam generate range.loam --size 4096x2048 --height 900",
                      "loam generate planet.loam --endless",
-                     "loam generate island.loam --add --name islet --size 256 --position 1500,0,0"},
-        .groups = {{"Land", loam_generate_fields(), &job->desc},
-                   {NULL, &kind_table, &kind},
+                     "loam generate island.loam --add --name islet --size 256 --position 1500,0,0",
+                     "loam generate warren.loam --kind voxel --shape caves --size 512x128x512"},
+        .groups = {is_voxel ? (cli_group){"Volume", loam_voxel_fields(), &job->voxels}
+                            : (cli_group){"Land", loam_generate_fields(), &job->desc},
+                   {NULL, &own_table, job},
                    new_terrain_world_flags(&job->terrain),
                    new_terrain_property_flags(&job->terrain)},
     };
     job->arguments = cli_parse(&command, count, words);
     job->terrain.path = job->arguments.operands[0];
-    job->desc.properties = &job->terrain.properties;
+    job->desc.properties = job->voxels.properties = &job->terrain.properties;
 }
 
 static int describe_world(const generation *job)
@@ -68,8 +90,15 @@ int command_generate(int count, char **words)
 {
     generation job;
     parse_generation(count, words, &job);
-    if (job.terrain.flags.add) {
-        return save_new_terrain(&job.arguments, &job.terrain);
+    if (job.density[0] && cli_given(&job.arguments, "shape")) {
+        return cli_wrong_usage("give --shape or --density, not both");
+    }
+    if (job.terrain.flags.add || job.kind == LOAM_KIND_VOXEL) {
+        char *json = job.density[0] ? read_text_file(job.density) : NULL;
+        job.voxels.density_json = json;
+        const int status = json || !job.density[0] ? save_new_terrain(&job.arguments, &job.terrain) : CLI_FAILURE;
+        free(json);
+        return status;
     }
     cli_cancel_on_interrupt();
     return generate_folder(&job, NULL);

@@ -6,7 +6,10 @@
 /// It points into itself, and so must stay where it is.
 typedef struct generation {
     cli_arguments arguments;
+    loam_kind kind;
     loam_generate_desc desc;
+    loam_voxel_desc voxels;
+    char density[CLI_PATH_SIZE];
     new_terrain terrain;
 } generation;
 

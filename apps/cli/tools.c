@@ -1,5 +1,6 @@
 // The registry of tools as text, JSON or Markdown.
 #include "commands.h"
+#include "describe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,6 @@ typedef struct tools_flags {
 } tools_flags;
 
 static const char *const target_names[] = {"whole", "rect", "brush", NULL};
-static const char *const kind_names[] = {"heightfield", NULL};
 
 static void print_json_text(const char *text)
 {

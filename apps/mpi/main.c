@@ -25,6 +25,9 @@ int main(int count, char **words)
     if (job.terrain.flags.add) {
         return cli_wrong_usage("a team makes a new world; add to one with 'loam generate --add'");
     }
+    if (job.kind == LOAM_KIND_VOXEL) {
+        return cli_wrong_usage("voxel terrain is made on demand, so there is nothing to share; use 'loam generate'");
+    }
     int threading = 0;
     loam_team team = {.agree = agree};
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);

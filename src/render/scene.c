@@ -57,7 +57,8 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
         !loam_terrain_get_properties(shown->world, handle, &land->properties, error)) {
         return false;
     }
-    if (land->properties.display.hidden || !(land->properties.display.mask & shown->frame.mask)) {
+    if (land->info.kind != LOAM_KIND_HEIGHTFIELD || land->properties.display.hidden ||
+        !(land->properties.display.mask & shown->frame.mask)) {
         return true;
     }
     if (!loam_viewer_at(shown->world, handle, shown->camera.eye, &land->viewer, error)) {

@@ -20,13 +20,6 @@ typedef struct asking {
     loam_error error;
 } asking;
 
-/// For work that goes by the public facts of a terrain.
-static inline bool info_is_heightfield(const loam_terrain_info *info, loam_error *error)
-{
-    return info->kind == LOAM_KIND_HEIGHTFIELD ||
-           FAIL(error, LOAM_ERROR_ARGUMENT, "this needs a heightfield, and not a voxel terrain");
-}
-
 static inline bool has_ground(loam_status status)
 {
     return status == LOAM_EXACT || status == LOAM_COARSE;

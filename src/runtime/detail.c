@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/fields.h"
+#include "base/kinds.h"
 #include "base/maths.h"
 
 enum {
@@ -300,7 +301,8 @@ static bool check_viewer(const selection *select, const loam_viewer *viewer)
 static bool begin_selection(selection *select)
 {
     select->info = loam_terrain_info_defaults();
-    if (!loam_terrain_get_info(select->world, select->terrain, &select->info, select->error)) {
+    if (!loam_terrain_get_info(select->world, select->terrain, &select->info, select->error) ||
+        !info_is_heightfield(&select->info, select->error)) {
         return false;
     }
     const loam_vec2 cell = select->info.cell;

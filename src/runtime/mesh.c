@@ -4,6 +4,7 @@
 #include <loam/world.h>
 
 #include "base/fields.h"
+#include "base/kinds.h"
 #include "runtime/asking.h"
 #include "runtime/mesh_work.h"
 #include "runtime/owned_mesh.h"

@@ -223,7 +223,8 @@ static bool open_lattice(lattice *places, loam_error *error)
     places->least_upness = lm_cos_degrees(places->rule.steepest);
     places->sea_level = properties.look.sea_level;
     places->has_sea = properties.water.sea != LOAM_SEA_NONE;
-    places->is_on = places->rule.density > 0 && places->rule.cover > 0 && properties.scatter.mode != LOAM_SCATTER_OFF &&
+    places->is_on = places->info.kind == LOAM_KIND_HEIGHTFIELD && places->rule.density > 0 && places->rule.cover > 0 &&
+                    properties.scatter.mode != LOAM_SCATTER_OFF &&
                     (properties.scatter.mode == LOAM_SCATTER_ON ||
                      loam_terrain_get_generator(places->world, places->terrain, &generator, NULL));
     const double pitch = MAX(10 / sqrt(MAX(places->rule.density, 1e-12)), places->rule.spacing);

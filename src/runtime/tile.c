@@ -5,6 +5,7 @@
 #include <loam/world.h>
 
 #include "base/error.h"
+#include "base/kinds.h"
 #include "base/level_axis.h"
 #include "base/memory.h"
 #include "base/window.h"
@@ -215,7 +216,7 @@ bool loam_tile_update(const loam_world *world, loam_terrain terrain, loam_chunk_
                       loam_tile *tile, loam_error *error)
 {
     loam_terrain_info info = loam_terrain_info_defaults();
-    if (!loam_terrain_get_info(world, terrain, &info, error)) {
+    if (!loam_terrain_get_info(world, terrain, &info, error) || !info_is_heightfield(&info, error)) {
         return false;
     }
     if (!tile || !part || part->x < 0 || part->z < 0 || part->width < 0 || part->depth < 0 ||

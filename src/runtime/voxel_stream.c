@@ -20,7 +20,8 @@ enum {
 enum {
     MOST_WORKERS = 16,
     PIECES_IN_A_ROUND = 512,
-    MOST_EYES = 4096
+    MOST_EYES = 4096,
+    LEAST_SPARE_BYTES = 2 << 20
 };
 
 struct loam_voxel_stream {
@@ -379,7 +380,7 @@ static bool update(loam_voxel_stream *stream, const loam_vec3 *eyes, int32_t cou
         done = advance(stream, &left, &goes_on, error);
         goes_on = goes_on && done && left.builds > 0;
     }
-    lm_pool_trim(&stream->memory, stream->memory.used_bytes / 2);
+    lm_pool_trim(&stream->memory, MAX(stream->memory.used_bytes / 4, LEAST_SPARE_BYTES));
     return done;
 }
 

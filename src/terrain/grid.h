@@ -4,7 +4,7 @@
 #include <loam/terrain.h>
 
 #include "base/maths.h"
-#include "generate/density.h"
+#include "generate/voxel_lattice.h"
 
 enum {
     CHUNK_SHIFT = 6,

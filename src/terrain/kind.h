@@ -6,6 +6,7 @@
 #include "store/region_file.h"
 #include "terrain/grid.h"
 
+#include <cJSON.h>
 #include <loam/world.h>
 
 typedef struct terrain terrain;

@@ -3,6 +3,7 @@
 
 #include <loam/voxel.h>
 
+#include "generate/density.h"
 #include "terrain/draft.h"
 #include "terrain/voxel_chunk.h"
 

@@ -35,8 +35,9 @@ static void shape_row(const void *context, const voxel_row *row)
     for (int32_t i = 0; i < row->count; i++) {
         const float density = work->sign * row->densities[i], inside = -row->distances[i];
         const float weight = work->strength * (work->fade > 0 ? ease(inside / work->fade) : 1);
-        // However deep the rock, light dabs get through it in about 1 / strength of them.
-        if (density < work->band && inside > MAX(density, -work->band * 1.01f) && weight > LEAST_WEIGHT) {
+        // Air that is well clear of the surface stays as it is, so a dab in the sky changes nothing.
+        if (density < 1.5f * work->band && inside > MAX(density, -1.01f * work->band) && weight > LEAST_WEIGHT) {
+            // However deep the rock, light dabs get through it in about 1 / strength of them.
             row->densities[i] = work->sign * move_towards(MAX(density, -work->depth), inside, weight);
         }
     }

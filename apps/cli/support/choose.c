@@ -81,6 +81,15 @@ int cli_choose_terrain(const cli_arguments *arguments, const loam_world *world, 
     int32_t count = 0;
     loam_terrain *terrains = cli_list_terrains(world, &count);
     label *labels = cli_allocate((size_t)count, sizeof *labels);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        // A heightfield's caves are chosen only by name.
+        loam_terrain_info info = loam_terrain_info_defaults();
+        loam_terrain_get_info(world, terrains[i], &info, NULL);
+        terrains[kept] = terrains[i];
+        kept += !info.parent.id || arguments->common.terrain[0];
+    }
+    count = kept;
     for (int32_t i = 0; i < count; i++) {
         loam_properties properties = loam_properties_defaults();
         loam_terrain_get_properties(world, terrains[i], &properties, NULL);
