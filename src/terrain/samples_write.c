@@ -95,7 +95,10 @@ bool loam_write_bands(loam_world *world, loam_terrain handle, loam_channel chann
         return false;
     }
     terrain *land = lm_world_find(world, handle, error);
-    return lm_draft_end(&edit, land && write_bands(&edit, land, channel, next, context, error), error);
+    return lm_draft_end(&edit,
+                        land && lm_terrain_is(land, &lm_heightfield_kind, error) &&
+                            write_bands(&edit, land, channel, next, context, error),
+                        error);
 }
 
 static bool give_once(void *context, loam_window *window, const void **samples, loam_error *error)
