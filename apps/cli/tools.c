@@ -120,7 +120,9 @@ static void print_parameter_row(void *context, const char *key, const loam_field
 static void print_tool_markdown(tool_listing *listing)
 {
     const loam_tool *tool = listing->tool;
-    printf("### %s\n\n%s. Targets: ", tool->name, tool->help);
+    printf("### %s\n\n%s. Kinds: ", tool->name, tool->help);
+    print_names(kind_names, tool->kinds, "");
+    printf(". Targets: ");
     print_names(target_names, tool->targets, "");
     printf(".\n\n| Parameter | Values | Default | Meaning |\n|---|---|---|---|\n");
     cli_visit_fields(tool->fields, print_parameter_row, listing);
