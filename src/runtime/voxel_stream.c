@@ -252,7 +252,8 @@ static bool build(loam_voxel_stream *stream, piece_set *set, allowance *left, lo
     while (set->next <= set->pieces->mask && left->builds > 0) {
         build_round work;
         work.stream = stream;
-        work.count = work.next = 0;
+        work.count = 0;
+        work.next = 0;
         size_t place = set->next;
         for (piece *next;
              work.count < (left->is_unlimited ? PIECES_IN_A_ROUND : 1) && (next = key_map_next(set->pieces, &place));) {
