@@ -29,6 +29,9 @@ void bench_add(bench_report *report, bench_row row);
 /// Ends the run where an answer is wrong or a call has failed: a figure for wrong work is worth nothing.
 void bench_require(bool condition, const char *complaint);
 
+/// Runs a peer that is a program of its own, and reads the two numbers that it prints.
+void bench_ask(const char *command, double numbers[2]);
+
 /// Memory, or the end of the run.
 void *bench_allocate(size_t count, size_t item_size);
 
@@ -53,4 +56,5 @@ void bench_heights(bench_report *report);
 void bench_physics(bench_report *report);
 void bench_edits(bench_report *report);
 void bench_editor(bench_report *report);
+void bench_voxels(bench_report *report);
 void bench_simplify(bench_report *report);

@@ -14,7 +14,7 @@ static const struct {
     {"noise", bench_noise},     {"generate", bench_generate},   {"rays", bench_rays},
     {"heights", bench_heights}, {"physics", bench_physics},     {"edits", bench_edits},
     {"storage", bench_storage}, {"streaming", bench_streaming}, {"simplify", bench_simplify},
-    {"editor", bench_editor},
+    {"editor", bench_editor},   {"voxels", bench_voxels},
 };
 
 struct bench_report {
@@ -70,6 +70,17 @@ void bench_require(bool condition, const char *complaint)
         fprintf(stderr, "loam-bench: %s\n", complaint);
         exit(1);
     }
+}
+
+void bench_ask(const char *command, double numbers[2])
+{
+    FILE *peer = popen(command, "r");
+    char line[100] = "";
+    bench_require(peer && fgets(line, sizeof line, peer) && pclose(peer) == 0,
+                  "a peer failed; ./run bench installs them");
+    char *rest = NULL;
+    numbers[0] = strtod(line, &rest);
+    numbers[1] = strtod(rest, NULL);
 }
 
 void *bench_allocate(size_t count, size_t item_size)

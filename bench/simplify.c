@@ -18,13 +18,9 @@ typedef struct result {
 
 static result run_delatin(void)
 {
-    FILE *node = popen("node '" SOURCE_FOLDER "/bench/delatin.mjs' '" BUILD_FOLDER "/npm' '" HEIGHTS_FILE "' 0.5", "r");
-    char line[100];
-    bench_require(node && fgets(line, sizeof line, node) && pclose(node) == 0,
-                  "delatin failed; ./run bench installs it");
-    char *rest = NULL;
-    const double seconds = strtod(line, &rest);
-    return (result){seconds, strtod(rest, NULL)};
+    double numbers[2];
+    bench_ask("node '" SOURCE_FOLDER "/bench/delatin.mjs' '" BUILD_FOLDER "/npm' '" HEIGHTS_FILE "' 0.5", numbers);
+    return (result){numbers[0], numbers[1]};
 }
 
 // Returns the number of triangles.

@@ -11,8 +11,9 @@ PLATFORM_PACKAGES=(clang emscripten nodejs dpkg-dev gcc-aarch64-linux-gnu libc6-
 WEB_PACKAGES=(cmake ninja-build emscripten nodejs dpkg-dev fonts-roboto-unhinted)
 BROWSER_PACKAGES=(chromium)
 MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
-LINT_PACKAGES=(git clang-format clang-tidy shellcheck)
+LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy)
 BENCH_PACKAGES=(libembree-dev)
+PEER_PACKAGES=(python3-vtk9)
 
 # need PACKAGE...
 need() {

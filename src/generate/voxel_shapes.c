@@ -47,7 +47,8 @@ static const loam_density *sketch_caves(sketch *plan, double unit)
     loam_density *hills = keep(plan, loam_density_ground(next_seed(plan), 150 * unit, 12 * unit, 48 * unit));
     hills->octaves = 5;
     const loam_density *tunnels = keep(plan, loam_density_caves(next_seed(plan), 72 * unit, 4.5 * unit));
-    const loam_density *walls = roughened(plan, tunnels, 9 * unit, 1.6 * unit);
+    loam_density *walls = roughened(plan, tunnels, 12 * unit, 2 * unit);
+    walls->octaves = 2;
     return keep(plan, loam_density_subtract(hills, walls, 2 * unit));
 }
 

@@ -37,16 +37,20 @@ static piece *piece_for(const loam_allocator *allocator, const piece_set *shown,
     return found;
 }
 
-static bool begin_set(const loam_allocator *allocator, const loam_vec3 *eyes, size_t eye_count, size_t pieces,
+static bool add_piece(const loam_allocator *allocator, const piece_set *shown, loam_chunk_key key, uint32_t finer,
                       piece_set *set, loam_error *error)
 {
-    set->eyes = lm_allocate(allocator, eye_count, sizeof *eyes, error);
-    set->pieces = set->eyes ? lm_key_map_create(allocator, pieces, error) : NULL;
-    set->eye_count = eye_count;
-    if (set->pieces && eye_count > 0) {
-        memcpy(set->eyes, eyes, eye_count * sizeof *eyes);
+    key_map *roomy = lm_key_map_with_room(allocator, set->pieces, 1, error);
+    if (roomy && roomy != set->pieces) {
+        lm_release(allocator, set->pieces);
+        set->pieces = roomy;
     }
-    return set->pieces != NULL;
+    piece *added = roomy ? piece_for(allocator, shown, key, finer, error) : NULL;
+    if (added) {
+        lm_key_map_add(roomy, added);
+        set->next = 0;
+    }
+    return added != NULL;
 }
 
 typedef struct planning {
@@ -59,48 +63,49 @@ typedef struct planning {
 static bool add_leaf(void *context, loam_chunk_key key, uint32_t finer, double distance, loam_error *error)
 {
     const planning *work = context;
-    if (distance > work->detail->load_radius && !key_map_find(work->shown->pieces, key)) {
-        return true;
-    }
-    key_map *roomy = lm_key_map_with_room(work->allocator, work->set->pieces, 1, error);
-    if (roomy && roomy != work->set->pieces) {
-        lm_release(work->allocator, work->set->pieces);
-        work->set->pieces = roomy;
-    }
-    piece *leaf = roomy ? piece_for(work->allocator, work->shown, key, finer, error) : NULL;
-    if (leaf) {
-        lm_key_map_add(roomy, leaf);
-    }
-    return leaf != NULL;
+    return (distance > work->detail->load_radius && !key_map_find(work->shown->pieces, key)) ||
+           add_piece(work->allocator, work->shown, key, finer, work->set, error);
 }
 
 bool lm_set_plan(const loam_allocator *allocator, const voxel_detail *detail, const piece_set *shown, piece_set *set,
                  loam_error *error)
 {
     planning work = {allocator, detail, shown, set};
-    set->finest = detail->finest;
-    const bool done =
-        begin_set(allocator, detail->eyes, detail->eye_count, shown->pieces ? shown->pieces->count : 0, set, error) &&
-        lm_visit_leaves(detail, allocator, add_leaf, &work, error);
-    if (!done) {
-        lm_set_free(allocator, set);
-    }
-    return done;
-}
-
-bool lm_set_copy(const loam_allocator *allocator, const piece_set *from, piece_set *set, loam_error *error)
-{
-    set->finest = from->finest;
-    if (!begin_set(allocator, from->eyes, from->eye_count, from->pieces->count, set, error)) {
+    *set = (piece_set){.pieces = lm_key_map_create(allocator, shown->pieces ? shown->pieces->count : 0, error),
+                       .eyes = lm_allocate(allocator, detail->eye_count, sizeof(loam_vec3), error),
+                       .eye_count = detail->eye_count,
+                       .finest = detail->finest};
+    if (!set->pieces || !set->eyes || !lm_visit_leaves(detail, allocator, add_leaf, &work, error)) {
         lm_set_free(allocator, set);
         return false;
     }
-    piece *next = NULL;
-    FOR_EACH_IN_MAP (next, from->pieces) {
-        next->references++;
-        lm_key_map_add(set->pieces, next);
+    memcpy(set->eyes, detail->eyes, detail->eye_count * sizeof(loam_vec3));
+    return true;
+}
+
+bool lm_set_plan_patch(const loam_allocator *allocator, const piece_set *shown, piece_set *patch, loam_error *error)
+{
+    const piece *next = NULL;
+    FOR_EACH_IN_MAP (next, shown->pieces) {
+        if (next->is_stale && !key_map_find(patch->pieces, next->key)) {
+            patch->is_patch = true;
+            if (!add_piece(allocator, shown, next->key, next->finer, patch, error)) {
+                return false;
+            }
+        }
     }
     return true;
+}
+
+void lm_set_apply_patch(const loam_allocator *allocator, piece_set *patch, piece_set *shown)
+{
+    piece *next = NULL;
+    FOR_EACH_IN_MAP (next, patch->pieces) {
+        _Atomic(void *) *place = key_map_place(shown->pieces, next->key);
+        next->references++;
+        release_piece(allocator, atomic_exchange(place, next));
+    }
+    lm_set_free(allocator, patch);
 }
 
 bool lm_set_refresh(const loam_allocator *allocator, const piece_set *shown, piece_set *set, loam_error *error)

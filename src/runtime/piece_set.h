@@ -20,6 +20,7 @@ typedef struct piece_set {
     loam_vec3 *eyes; ///< What it was planned for.
     size_t eye_count;
     int32_t finest;
+    bool is_patch; ///< It has only what replaces some pieces of another, and no eyes.
 } piece_set;
 
 void lm_set_free(const loam_allocator *allocator, piece_set *set);
@@ -28,7 +29,11 @@ void lm_set_free(const loam_allocator *allocator, piece_set *set);
 bool lm_set_plan(const loam_allocator *allocator, const voxel_detail *detail, const piece_set *shown, piece_set *set,
                  loam_error *error);
 
-bool lm_set_copy(const loam_allocator *allocator, const piece_set *from, piece_set *set, loam_error *error);
+/// Gives `patch` a piece that is yet to be built for each stale one of `shown` that it lacks.
+bool lm_set_plan_patch(const loam_allocator *allocator, const piece_set *shown, piece_set *patch, loam_error *error);
+
+/// Puts the pieces of a patch in the places of those with their keys, and frees it.
+void lm_set_apply_patch(const loam_allocator *allocator, piece_set *patch, piece_set *shown);
 
 /// Replaces each stale piece, by that of `shown` if it serves, and otherwise by one that is yet to be built.
 bool lm_set_refresh(const loam_allocator *allocator, const piece_set *shown, piece_set *set, loam_error *error);

@@ -12,7 +12,7 @@
 
 enum {
     SHOWN,
-    MENDED, ///< The shown set, with the ground as it now is. It goes first.
+    MENDED, ///< What brings that up to date with the ground. It goes first.
     MOVED,  ///< The set for where the viewers have gone.
     SETS
 };
@@ -177,9 +177,8 @@ static bool plan_mending(loam_voxel_stream *stream, loam_error *error)
         detail.eyes = stream->eyes;
         detail.eye_count = stream->eye_count;
         done = lm_set_plan(allocator, &detail, shown, mended, error);
-    } else if (shown->pieces) {
-        done = (mended->pieces || lm_set_copy(allocator, shown, mended, error)) &&
-               lm_set_refresh(allocator, shown, mended, error);
+    } else {
+        done = lm_set_plan_patch(allocator, shown, mended, error);
     }
     stream->needs_mending = !done;
     return done;
@@ -292,15 +291,15 @@ static bool show(loam_voxel_stream *stream, piece_set *set, loam_error *error)
     const loam_allocator *allocator = &stream->memory.allocator;
     piece_set *shown = &stream->sets[SHOWN];
     loam_voxel_piece *view = lm_reserve(allocator, stream->view, &stream->view_capacity,
-                                        MAX(set->pieces->count, stream->view_count) + 1, sizeof *view, error);
+                                        set->pieces->count + stream->view_count + 1, sizeof *view, error);
     if (!view) {
         return false;
     }
     size_t count = 0;
     for (size_t i = 0; i < stream->view_count; i++) {
-        const piece *stays = key_map_find(set->pieces, view[i].key);
+        const piece *found = key_map_find(set->pieces, view[i].key);
         view[count] = view[i];
-        count += stays && stays->id == view[i].id;
+        count += found ? found->id == view[i].id : set->is_patch;
     }
     piece *next = NULL;
     FOR_EACH_IN_MAP (next, set->pieces) {
@@ -311,6 +310,10 @@ static bool show(loam_voxel_stream *stream, piece_set *set, loam_error *error)
     }
     stream->view = view;
     stream->view_count = count;
+    if (set->is_patch) {
+        lm_set_apply_patch(allocator, set, shown);
+        return true;
+    }
     lm_set_free(allocator, shown);
     *shown = *set;
     *set = (piece_set){0};

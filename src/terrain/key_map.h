@@ -32,6 +32,16 @@ static inline void *key_map_find(const key_map *map, loam_chunk_key key)
     }
 }
 
+/// Where an item that the map has is held, so that another with its key can be put there.
+static inline _Atomic(void *) *key_map_place(key_map *map, loam_chunk_key key)
+{
+    size_t place = key_map_start(map, key);
+    while (!same_key(*(const loam_chunk_key *)map->places[place], key)) {
+        place = (place + 1) & map->mask;
+    }
+    return &map->places[place];
+}
+
 /// The next item at or after *place, or NULL.
 static inline void *key_map_next(const key_map *map, size_t *place)
 {

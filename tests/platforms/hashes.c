@@ -137,6 +137,59 @@ static void print_edits(loam_world *world, loam_terrain land)
            hash_bytes(0, layers, sizeof layers));
 }
 
+static const char digs[] =
+    "[{\"tool\": \"dig\", \"brush\": [1.1, 2.2, 6]}, {\"tool\": \"build\", \"brush\": [7, 3, 4], \"shape\": \"cube\", "
+    "\"falloff\": 0.5},"
+    " {\"tool\": \"smooth\", \"brush\": [4, 3, 7]}, {\"tool\": \"flatten\", \"brush\": [-6, 0, 5], \"strength\": 0.6},"
+    " {\"tool\": \"paint\", \"brush\": [0, 5, 6]}]";
+
+// Its hash, and that of its meshes round a place on the ground.
+static void print_voxels(loam_world *world, loam_terrain land, const char *script, const char *name)
+{
+    loam_error error;
+    loam_terrain_info info = loam_terrain_info_defaults();
+    loam_batch *batch = loam_batch_create(world, &error);
+    require(batch && loam_batch_add_json(batch, land, false, script, &error) && loam_batch_apply(batch, &error) &&
+                loam_terrain_get_info(world, land, &info, &error),
+            &error);
+    loam_batch_destroy(batch);
+    const loam_vec3 eye = loam_drop(world, land, 0, 0, 1);
+    land = info.caves.id ? info.caves : land;
+    loam_voxel_mesh_desc dressed = loam_voxel_mesh_defaults();
+    dressed.layers = true;
+    loam_voxel_stream_desc desc = loam_voxel_stream_defaults();
+    desc.distances[0] = 8;
+    desc.load_radius = 50;
+    desc.mesh = &dressed;
+    loam_voxel_stream *stream = loam_voxel_stream_create(world, land, &desc, &error);
+    require(stream && loam_voxel_stream_finish(stream, &eye, 1, &error) &&
+                loam_terrain_get_info(world, land, &info, &error),
+            &error);
+    const loam_voxel_view view = loam_voxel_stream_view(stream);
+    uint64_t sum = 0;
+    for (const loam_voxel_piece *piece = view.pieces; piece < view.pieces + view.count; piece++) {
+        const size_t count = piece->mesh->vertex_count;
+        sum +=
+            hash_bytes(hash_bytes(hash_bytes(0, piece->mesh->positions, 12 * count), piece->mesh->normals, 12 * count),
+                       piece->mesh->layers, 8 * count);
+    }
+    loam_voxel_stream_destroy(stream);
+    printf("%-14s terrain %016" PRIx64 " meshes %016" PRIx64 "\n", name, info.hash, sum);
+}
+
+static void print_volumes(loam_world *world, loam_terrain heights)
+{
+    print_voxels(world, heights, "[{\"tool\": \"excavate\", \"brush\": [12, -7, 5]}]", "excavated");
+    for (loam_voxel_shape shape = LOAM_VOXEL_CAVES; shape <= LOAM_VOXEL_ARCHES; shape++) {
+        loam_voxel_desc desc = loam_voxel_defaults();
+        desc.shape = shape;
+        desc.endless = shape == LOAM_VOXEL_CAVES;
+        desc.cell = 0.9;
+        print_voxels(world, loam_voxel_create(world, &desc, NULL), digs,
+                     shape == LOAM_VOXEL_CAVES ? "caves" : "arches");
+    }
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3) {
@@ -165,6 +218,7 @@ int main(int argc, char **argv)
         print_terrain(world, lands[i], recipes[i].name);
     }
     print_edits(world, lands[0]);
+    print_volumes(world, lands[0]);
     print_noise();
     loam_world_destroy(world);
     return 0;
