@@ -28,13 +28,14 @@ static void print_report(const char *path, const loam_export_report *report)
         printf("%s: %llu instances\n", path, (unsigned long long)report->instances);
         return;
     }
-    printf("%s: %d x %d samples, %.9g x %.9g m apart", path, report->samples.x, report->samples.z, report->cell.x,
-           report->cell.z);
+    if (report->triangles > 0) {
+        printf("%s: %llu triangles", path, (unsigned long long)report->triangles);
+    } else {
+        printf("%s: %d x %d samples, %.9g x %.9g m apart", path, report->samples.x, report->samples.z, report->cell.x,
+               report->cell.z);
+    }
     if (report->files > 1) {
         printf(", in %d files", report->files);
-    }
-    if (report->triangles > 0) {
-        printf(", as %llu triangles", (unsigned long long)report->triangles);
     }
     printf("\n");
     if (report->full_scale > 0) {

@@ -102,6 +102,14 @@ static bool choose_window(export_job *job, loam_error *error)
     const loam_terrain_info *info = &job->info;
     const loam_rect rect = job->desc.rect;
     loam_window *window = &job->window;
+    if (isnan(rect.min.x) && info->domain == LOAM_DOMAIN_ENDLESS && info->kind == LOAM_KIND_VOXEL &&
+        !isnan(job->desc.eye.x)) {
+        // The viewer's range bounds the mesh. The window only says where its offset is.
+        const loam_vec3 eye = job->desc.local ? job->desc.eye : loam_to_local(&info->transform, job->desc.eye);
+        *window = (loam_window){floor_to_int((eye.x - info->corner.x) / info->cell.x),
+                                floor_to_int((eye.z - info->corner.z) / info->cell.z), 2, 2};
+        return true;
+    }
     if (isnan(rect.min.x)) {
         *window = (loam_window){0, 0, info->samples.x, info->samples.z};
         return info->domain != LOAM_DOMAIN_ENDLESS ||
@@ -162,6 +170,11 @@ static bool write_mesh(export_job *job, mesh_writer *write, loam_error *error)
     if (!isnan(desc->max_error) && !isnan(desc->eye.x)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "--max-error and --eye each choose a mesh's detail; give one of them");
     }
+    if (job->info.kind == LOAM_KIND_VOXEL &&
+        (!isnan(desc->max_error) || desc->palette != LOAM_PALETTE_LAYERS || desc->resolution.x != 0)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT,
+                    "--max-error, --palette and --resolution are for heightfields; --eye gives voxels fewer triangles");
+    }
     if (desc->local) {
         job->desc.eye = loam_to_world(&job->info.transform, desc->eye);
     }
@@ -200,13 +213,16 @@ static bool write_form(export_job *job, loam_error *error)
         {".tiff", {lm_tiff_write, native_float, false}},
     };
     const char *extension = lm_extension(job->path);
+    if (lm_is_word(extension, ".glb") || lm_is_word(extension, ".obj")) {
+        return write_mesh(job, lm_is_word(extension, ".glb") ? lm_glb_write : lm_obj_write, error);
+    }
+    if (job->info.kind == LOAM_KIND_VOXEL) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "voxel terrain is exported as a mesh: .glb or .obj");
+    }
     for (int32_t i = 0; i < COUNT_OF(images); i++) {
         if (lm_is_word(extension, images[i].extension)) {
             return check_no_mesh(&job->desc, error) && write_image(job, images[i].form, error);
         }
-    }
-    if (lm_is_word(extension, ".glb") || lm_is_word(extension, ".obj")) {
-        return write_mesh(job, lm_is_word(extension, ".glb") ? lm_glb_write : lm_obj_write, error);
     }
     if (lm_is_word(extension, ".json")) {
         return check_no_image(&job->desc, error) && check_no_mesh(&job->desc, error) && lm_export_document(job, error);

@@ -1,9 +1,12 @@
 // Cutting a terrain's mesh into pieces that engines can cull.
 #include "formats/mesh_file.h"
 
+#include <loam/art.h>
+
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/srgb.h"
 
 /// Beyond this many metres, floats are more than a millimetre apart.
 #define NEAR_ORIGIN 8192.0
@@ -13,26 +16,57 @@ enum {
     SIMPLE_PIECE_CELLS = 512
 };
 
-static void turn_vector(const loam_transform *turn, float *vector)
+static loam_vec3 load_vector(const float *from)
 {
-    const loam_vec3 turned = loam_to_world(turn, (loam_vec3){vector[0], vector[1], vector[2]});
-    vector[0] = (float)turned.x;
-    vector[1] = (float)turned.y;
-    vector[2] = (float)turned.z;
+    return (loam_vec3){from[0], from[1], from[2]};
 }
 
-bool lm_mesh_give(const mesh_file *file, loam_mesh *piece, loam_error *error)
+static void store_vector(float *to, loam_vec3 vector)
 {
-    loam_transform place = file->job->info.transform;
-    loam_transform turn = place;
-    place.position = vec3_subtract(loam_to_world(&place, file->origin), file->offset);
-    turn.position = (loam_vec3){0, 0, 0};
-    for (size_t i = 0; i < piece->vertex_count; i++) {
-        turn_vector(&place, &piece->positions[3 * i]);
-        turn_vector(&turn, &piece->normals[3 * i]);
+    memcpy(to, (float[]){(float)vector.x, (float)vector.y, (float)vector.z}, 3 * sizeof *to);
+}
+
+// Mixed as a colormap of the layers is, so that a cave's mouth matches the ground round it.
+static loam_vec3 colour_of(loam_layer_mix mix, const double tint[3])
+{
+    loam_colour sum = {0, 0, 0};
+    for (int32_t i = 0; i < COUNT_OF(mix.ids) && mix.weights[i] > 0; i++) {
+        const loam_colour own = loam_layer_texturing(mix.ids[i]).colour;
+        const double share = mix.weights[i] / 255.0;
+        sum = (loam_colour){sum.red + share * own.red, sum.green + share * own.green, sum.blue + share * own.blue};
     }
-    file->job->report.triangles += piece->triangle_count;
-    return piece->triangle_count == 0 || file->take(file->context, piece, error);
+    const loam_vec3 linear = lm_linear_colour(sum);
+    return (loam_vec3){MIN(linear.x * tint[0], 1), MIN(linear.y * tint[1], 1), MIN(linear.z * tint[2], 1)};
+}
+
+// Each position is rounded once, from its place on the terrain, so pieces that share it get the same bits.
+bool lm_mesh_give(const mesh_file *file, const loam_mesh *mesh, loam_error *error)
+{
+    export_job *job = file->job;
+    const size_t count = 3 * (size_t)mesh->vertex_count;
+    float *positions =
+        mesh->triangle_count > 0 ? lm_allocate(&job->host->allocator, 3 * count, sizeof(float), error) : NULL;
+    if (!positions) {
+        return mesh->triangle_count == 0;
+    }
+    float *normals = positions + count, *colours = mesh->layers ? normals + count : NULL;
+    loam_transform place = job->info.transform, turn = place;
+    place.position = vec3_subtract(place.position, file->offset);
+    turn.position = (loam_vec3){0, 0, 0};
+    for (size_t i = 0; i < count; i += 3) {
+        store_vector(positions + i, loam_to_world(&place, vec3_add(mesh->origin, load_vector(mesh->positions + i))));
+        store_vector(normals + i, loam_to_world(&turn, load_vector(mesh->normals + i)));
+        if (colours) {
+            store_vector(colours + i, colour_of(mesh->layers[i / 3], job->properties.look.tint));
+        }
+    }
+    job->report.triangles += mesh->triangle_count;
+    const file_piece piece = {
+        mesh->vertex_count, mesh->triangle_count, positions, normals, colours ? NULL : mesh->uvs, colours,
+        mesh->indices};
+    const bool taken = file->take(file->context, &piece, error);
+    lm_release(&job->host->allocator, positions);
+    return taken;
 }
 
 static loam_mesh *make_mesh(const mesh_file *file, loam_window window, loam_error *error)
@@ -101,7 +135,7 @@ static void add_corner(const sorted_mesh *sorted, size_t vertex, loam_mesh *piec
 static bool give_square(const mesh_file *file, const sorted_mesh *sorted, uint32_t first, loam_error *error)
 {
     const loam_allocator *allocator = &file->job->host->allocator;
-    loam_mesh piece = {0};
+    loam_mesh piece = {.origin = file->origin};
     for (uint32_t number = first; number != 0; number = sorted->next[number - 1]) {
         piece.triangle_count++;
         for (size_t i = 0; i < 3; i++) {
@@ -161,11 +195,14 @@ static bool give_simplified(const mesh_file *file, loam_error *error)
 bool lm_mesh_pieces(mesh_file *file, loam_error *error)
 {
     const export_job *job = file->job;
-    const bool given = !isnan(job->desc.eye.x)      ? lm_mesh_patches(file, error)
+    const bool given = !file->has_texture           ? lm_mesh_voxels(file, error)
+                       : !isnan(job->desc.eye.x)    ? lm_mesh_patches(file, error)
                        : isnan(job->desc.max_error) ? give_full_detail(file, error)
                                                     : give_simplified(file, error);
-    return given && (job->report.triangles > 0 ||
-                     FAIL(error, LOAM_ERROR_ARGUMENT, "there is no ground there to make a mesh of, only holes"));
+    return given && (job->info.caves.id == 0 || lm_mesh_caves(file, job->info.caves, error)) &&
+           (job->report.triangles > 0 ||
+            FAIL(error, LOAM_ERROR_ARGUMENT, "there is no ground there to make a mesh of, only %s",
+                 file->has_texture ? "holes" : "air or solid rock"));
 }
 
 // The mesh takes its name last, so that it never lacks its material.
@@ -199,7 +236,11 @@ bool lm_export_mesh(export_job *job, mesh_writer *write, loam_error *error)
     if (window->width < 2 || window->depth < 2) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the rectangle holds no whole cell to make a mesh of");
     }
-    mesh_file file = {.job = job, .uv_rect = lm_window_rect(info, *window)};
+    const bool is_heightfield = info->kind == LOAM_KIND_HEIGHTFIELD;
+    mesh_file file = {.job = job,
+                      .uv_rect = lm_window_rect(info, *window),
+                      .has_texture = is_heightfield,
+                      .has_colours = !is_heightfield || info->caves.id != 0};
     const loam_rect rect = file.uv_rect;
     const loam_vec3 middle = {(rect.min.x + rect.max.x) / 2, 0, (rect.min.z + rect.max.z) / 2};
     const loam_vec3 in_world = loam_to_world(&info->transform, middle);

@@ -129,8 +129,10 @@ static bool overlaps_export(const patch_work *work, loam_extent from, loam_exten
 
 static void add_cell(patch_work *work, int32_t x, int32_t z)
 {
+    // The mouth of a cave fits full detail only, and closes beyond it.
+    const uint32_t open = work->patch.level == 0 ? LOAM_HOLE_CUT | LOAM_HOLE_MOUTH : LOAM_HOLE_CUT;
     if (overlaps_export(work, offset_of(work, x, z), offset_of(work, x + 1, z + 1)) &&
-        !(work->holes[z][x] | work->holes[z][x + 1] | work->holes[z + 1][x] | work->holes[z + 1][x + 1])) {
+        !(open & (work->holes[z][x] | work->holes[z][x + 1] | work->holes[z + 1][x] | work->holes[z + 1][x + 1]))) {
         const uint32_t first = vertex_at(work, x, z);
         const uint32_t across = vertex_at(work, x + 1, z);
         const uint32_t along = vertex_at(work, x, z + 1);
@@ -174,8 +176,11 @@ static bool give_patch(patch_work *work, loam_error *error)
         return false;
     }
     memset(work->numbers, 0, sizeof work->numbers);
-    work->piece = (loam_mesh){
-        .positions = work->positions[0], .normals = work->normals[0], .uvs = work->uvs[0], .indices = work->indices[0]};
+    work->piece = (loam_mesh){.positions = work->positions[0],
+                              .normals = work->normals[0],
+                              .uvs = work->uvs[0],
+                              .indices = work->indices[0],
+                              .origin = work->file->origin};
     for (int32_t i = 0; i < LOAM_PATCH_CELLS * LOAM_PATCH_CELLS; i++) {
         add_cell(work, i % LOAM_PATCH_CELLS, i / LOAM_PATCH_CELLS);
     }

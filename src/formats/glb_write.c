@@ -1,4 +1,5 @@
-// Binary glTF 2.0: a node with a child for each piece, and one material.
+// Binary glTF 2.0: a node with a child for each piece, a textured material for a heightfield, and one of vertex
+// colours for voxels.
 //
 // The JSON must come first in the file, but is only known last, so the pieces wait in a spool. The texture is written
 // after them, into the file itself, and the JSON has blanks for the two lengths that depend on it.
@@ -28,7 +29,7 @@ enum {
 };
 
 enum {
-    VIEWS_A_PIECE = 4, ///< Positions, normals, UVs and indices. Each has one accessor, of the same number.
+    VIEWS_A_PIECE = 4, ///< Positions, normals, UVs or colours, and indices. Each has one accessor, of the same number.
     BLANK_SIZE = 10,
     COPY_SIZE = 1 << 20
 };
@@ -37,6 +38,7 @@ typedef struct piece_record {
     uint64_t offset;
     uint32_t vertices, corners;
     float low[3], high[3];
+    bool has_colours;
 } piece_record;
 
 typedef struct glb_writer {
@@ -73,7 +75,7 @@ static size_t index_size(uint32_t vertices)
     return vertices < UINT16_MAX ? sizeof(uint16_t) : sizeof(uint32_t);
 }
 
-static bool add_indices(glb_writer *writer, const loam_mesh *piece, loam_error *error)
+static bool add_indices(glb_writer *writer, const file_piece *piece, loam_error *error)
 {
     const size_t count = 3 * (size_t)piece->triangle_count;
     if (index_size(piece->vertex_count) == sizeof(uint32_t)) {
@@ -88,7 +90,7 @@ static bool add_indices(glb_writer *writer, const loam_mesh *piece, loam_error *
     return added;
 }
 
-static bool take_piece(void *context, const loam_mesh *piece, loam_error *error)
+static bool take_piece(void *context, const file_piece *piece, loam_error *error)
 {
     glb_writer *writer = context;
     piece_record *pieces =
@@ -102,7 +104,8 @@ static bool take_piece(void *context, const loam_mesh *piece, loam_error *error)
                              piece->vertex_count,
                              3 * piece->triangle_count,
                              {INFINITY, INFINITY, INFINITY},
-                             {-INFINITY, -INFINITY, -INFINITY}};
+                             {-INFINITY, -INFINITY, -INFINITY},
+                             piece->colours != NULL};
     const size_t vertices = piece->vertex_count;
     for (size_t i = 0; i < 3 * vertices; i++) {
         record->low[i % 3] = MIN(record->low[i % 3], piece->positions[i]);
@@ -110,7 +113,9 @@ static bool take_piece(void *context, const loam_mesh *piece, loam_error *error)
     }
     return add_data(writer, piece->positions, 3 * vertices * sizeof(float), error) &&
            add_data(writer, piece->normals, 3 * vertices * sizeof(float), error) &&
-           add_data(writer, piece->uvs, 2 * vertices * sizeof(float), error) && add_indices(writer, piece, error);
+           add_data(writer, piece->colours ? piece->colours : piece->uvs,
+                    (piece->colours ? 3 : 2) * vertices * sizeof(float), error) &&
+           add_indices(writer, piece, error);
 }
 
 // Adds some JSON, written with ' for ". After a failure it does nothing.
@@ -168,21 +173,23 @@ static void put_nodes(glb_writer *writer)
     }
     put(writer, "],'meshes':[");
     for (size_t i = 0; i < writer->count; i++) {
+        const bool has_colours = writer->pieces[i].has_colours;
         const size_t first = VIEWS_A_PIECE * i;
         put(writer,
-            "%s{'primitives':[{'attributes':{'POSITION':%zu,'NORMAL':%zu,'TEXCOORD_0':%zu},'indices':%zu,"
-            "'material':0}]}",
-            i ? "," : "", first, first + 1, first + 2, first + 3);
+            "%s{'primitives':[{'attributes':{'POSITION':%zu,'NORMAL':%zu,'%s':%zu},'indices':%zu,"
+            "'material':%d}]}",
+            i ? "," : "", first, first + 1, has_colours ? "COLOR_0" : "TEXCOORD_0", first + 2, first + 3,
+            has_colours && writer->file->has_texture);
     }
     put(writer, "]");
 }
 
 static void put_accessors(glb_writer *writer)
 {
-    static const char *const types[VIEWS_A_PIECE] = {"VEC3", "VEC3", "VEC2", "SCALAR"};
     put(writer, ",'accessors':[");
     for (size_t i = 0; i < VIEWS_A_PIECE * writer->count; i++) {
         const piece_record *piece = &writer->pieces[i / VIEWS_A_PIECE];
+        const char *const types[VIEWS_A_PIECE] = {"VEC3", "VEC3", piece->has_colours ? "VEC3" : "VEC2", "SCALAR"};
         const bool indices = i % VIEWS_A_PIECE == VIEWS_A_PIECE - 1;
         const int index_type = index_size(piece->vertices) == sizeof(uint16_t) ? UNSIGNED_SHORT : UNSIGNED_INT;
         put(writer, "%s{'bufferView':%zu,'type':'%s','componentType':%d,'count':%u", i ? "," : "", i,
@@ -202,26 +209,46 @@ static void put_views(glb_writer *writer)
     for (size_t i = 0; i < writer->count; i++) {
         const piece_record *piece = &writer->pieces[i];
         const size_t floats = piece->vertices * sizeof(float);
-        const size_t sizes[] = {3 * floats, 3 * floats, 2 * floats, piece->corners * index_size(piece->vertices)};
+        const size_t sizes[] = {3 * floats, 3 * floats, (piece->has_colours ? 3 : 2) * floats,
+                                piece->corners * index_size(piece->vertices)};
         unsigned long long offset = piece->offset;
         for (size_t view = 0; view < VIEWS_A_PIECE; offset += sizes[view++]) {
             put(writer, "%s{'buffer':0,'byteOffset':%llu,'byteLength':%zu,'target':%d}", i + view ? "," : "", offset,
                 sizes[view], view == VIEWS_A_PIECE - 1 ? INDEX_BUFFER : VERTEX_BUFFER);
         }
     }
-    put(writer, ",{'buffer':0,'byteOffset':%llu,'byteLength':", (unsigned long long)writer->size);
-    writer->texture_blank = put_blank(writer);
-    put(writer, "}]");
+    if (writer->file->has_texture) {
+        put(writer, ",{'buffer':0,'byteOffset':%llu,'byteLength':", (unsigned long long)writer->size);
+        writer->texture_blank = put_blank(writer);
+        put(writer, "}");
+    }
+    put(writer, "]");
 }
 
-static void put_material(glb_writer *writer)
+static void put_material(glb_writer *writer, const char *name, const char *colour)
 {
-    put(writer, ",'images':[{'mimeType':'image/png','bufferView':%zu}]", VIEWS_A_PIECE * writer->count);
-    put(writer, ",'samplers':[{'magFilter':%d,'minFilter':%d,'wrapS':%d,'wrapT':%d}]", LINEAR, LINEAR_MIPMAP_LINEAR,
-        CLAMP_TO_EDGE, CLAMP_TO_EDGE);
-    put(writer, ",'textures':[{'source':0,'sampler':0}],'materials':[{'name':'ground','pbrMetallicRoughness':{");
-    put(writer, "'baseColorTexture':{'index':0},'metallicFactor':0,'roughnessFactor':%s}}]",
+    put(writer, "{'name':'%s','pbrMetallicRoughness':{%s'metallicFactor':0,'roughnessFactor':%s}}", name, colour,
         lm_format_number(loam_palette_preset(writer->file->job->desc.palette).roughness).text);
+}
+
+static void put_materials(glb_writer *writer)
+{
+    const mesh_file *file = writer->file;
+    if (file->has_texture) {
+        put(writer, ",'images':[{'mimeType':'image/png','bufferView':%zu}]", VIEWS_A_PIECE * writer->count);
+        put(writer, ",'samplers':[{'magFilter':%d,'minFilter':%d,'wrapS':%d,'wrapT':%d}]", LINEAR, LINEAR_MIPMAP_LINEAR,
+            CLAMP_TO_EDGE, CLAMP_TO_EDGE);
+        put(writer, ",'textures':[{'source':0,'sampler':0}]");
+    }
+    put(writer, ",'materials':[");
+    if (file->has_texture) {
+        put_material(writer, "ground", "'baseColorTexture':{'index':0},");
+    }
+    if (file->has_colours) {
+        put(writer, "%s", file->has_texture ? "," : "");
+        put_material(writer, "voxels", "");
+    }
+    put(writer, "]");
 }
 
 static bool write_json(glb_writer *writer, loam_error *error)
@@ -230,7 +257,7 @@ static bool write_json(glb_writer *writer, loam_error *error)
     put_nodes(writer);
     put_accessors(writer);
     put_views(writer);
-    put_material(writer);
+    put_materials(writer);
     put(writer, ",'buffers':[{'byteLength':");
     writer->buffer_blank = put_blank(writer);
     put(writer, "}]}");
@@ -272,14 +299,15 @@ static bool write_file(glb_writer *writer, loam_error *error)
     header.json_size = (uint32_t)(sink->size - sizeof header);
     const uint64_t data_start = sink->size + sizeof data_header;
     if (!lm_sink_append(sink, &data_header, sizeof data_header, error) || !copy_data(writer, error) ||
-        !lm_colour_texture_write(writer->file->job, sink, error)) {
+        (writer->file->has_texture && !lm_colour_texture_write(writer->file->job, sink, error))) {
         return false;
     }
     const uint32_t used = (uint32_t)(sink->size - data_start);
     data_header.size = (used + 3) / 4 * 4;
     header.file_size = (uint32_t)data_start + data_header.size;
     return check_size(sink->size, error) && lm_sink_append(sink, "\0\0\0", data_header.size - used, error) &&
-           fill_blank(writer, writer->texture_blank, used - (uint32_t)writer->size, error) &&
+           (!writer->file->has_texture ||
+            fill_blank(writer, writer->texture_blank, used - (uint32_t)writer->size, error)) &&
            fill_blank(writer, writer->buffer_blank, used, error) &&
            lm_sink_write_at(sink, data_start - sizeof data_header, &data_header, sizeof data_header, error) &&
            lm_sink_write_at(sink, 0, &header, sizeof header, error);

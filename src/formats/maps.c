@@ -64,7 +64,7 @@ static bool read_bytes(const export_job *job, loam_channel channel, loam_window 
     uint8_t *bytes = lm_allocate(&job->host->allocator, count, 1, error);
     const bool done = bytes && loam_read_samples(job->world, job->terrain, channel, 0, window, bytes, error);
     for (size_t i = 0; done && i < count; i++) {
-        values[i] = channel == LOAM_CHANNEL_HOLE ? bytes[i] : bytes[i] / 255.0;
+        values[i] = channel == LOAM_CHANNEL_HOLE ? bytes[i] != 0 : bytes[i] / 255.0;
     }
     lm_release(&job->host->allocator, bytes);
     return done;

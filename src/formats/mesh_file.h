@@ -5,8 +5,16 @@
 
 #include "formats/export.h"
 
-/// Takes a piece in world axes, with positions measured from the file's `offset`. It has at least one triangle.
-typedef bool piece_taker(void *context, const loam_mesh *piece, loam_error *error);
+/// In world axes, with positions measured from the file's `offset`. It has at least one triangle.
+typedef struct file_piece {
+    uint32_t vertex_count, triangle_count;
+    const float *positions, *normals;
+    const float *uvs;     ///< Into the colormap. Voxels have none,
+    const float *colours; ///< but linear red, green and blue in their place.
+    const uint32_t *indices;
+} file_piece;
+
+typedef bool piece_taker(void *context, const file_piece *piece, loam_error *error);
 
 enum {
     SIDE_FILES = 2,
@@ -24,6 +32,7 @@ typedef struct mesh_file {
     loam_vec3 offset; ///< Zero, unless the land is so far out that floats would be coarse.
     loam_vec3 origin; ///< That point in terrain space.
     loam_rect uv_rect;
+    bool has_texture, has_colours; ///< Whether there may be pieces of each sort.
     side_file sides[SIDE_FILES];
     piece_taker *take;
     void *context;
@@ -35,8 +44,11 @@ bool lm_mesh_pieces(mesh_file *file, loam_error *error);
 /// The same for an export with an eye.
 bool lm_mesh_patches(const mesh_file *file, loam_error *error);
 
+bool lm_mesh_voxels(const mesh_file *file, loam_error *error);
+bool lm_mesh_caves(const mesh_file *file, loam_terrain caves, loam_error *error);
+
 /// Moves a mesh from terrain space into the file's and hands it on, where it has any triangles.
-bool lm_mesh_give(const mesh_file *file, loam_mesh *piece, loam_error *error);
+bool lm_mesh_give(const mesh_file *file, const loam_mesh *mesh, loam_error *error);
 
 typedef bool mesh_writer(mesh_file *file, file_sink *sink, loam_error *error);
 

@@ -1,7 +1,9 @@
 // Wavefront OBJ: one object, with a group for each piece. Its material and its texture are files beside it.
+// Voxels have a colour after each position, as Blender and MeshLab read it.
 #include "formats/mesh_file.h"
 
 #include "base/maths.h"
+#include "base/srgb.h"
 #include "base/text.h"
 
 enum {
@@ -13,6 +15,7 @@ typedef struct obj_writer {
     file_sink *sink;
     uint64_t vertices;
     uint64_t pieces;
+    bool is_coloured; ///< Such pieces come after all that have UVs.
 } obj_writer;
 
 static char *put_digits(char *text, uint64_t value, int least)
@@ -61,15 +64,22 @@ static char *put_line(char *text, const char *word, const double *numbers, int c
     return text;
 }
 
-static bool write_vertex(const obj_writer *writer, const loam_mesh *piece, size_t index, loam_error *error)
+static bool write_vertex(const obj_writer *writer, const file_piece *piece, size_t index, loam_error *error)
 {
     const loam_vec3 offset = writer->file->offset;
     const float *at = &piece->positions[3 * index];
     const float *normal = &piece->normals[3 * index];
     char lines[LONGEST_LINE];
-    char *end = put_line(lines, "v", (double[]){at[0] + offset.x, at[1] + offset.y, at[2] + offset.z}, 3);
-    // OBJ counts v up from an image's bottom row.
-    end = put_line(end, "vt", (double[]){piece->uvs[2 * index], 1 - piece->uvs[2 * index + 1]}, 2);
+    const float *linear = piece->colours ? &piece->colours[3 * index] : (const float[3]){0};
+    const loam_colour colour = lm_srgb_colour((loam_vec3){linear[0], linear[1], linear[2]});
+    char *end = put_line(
+        lines, "v",
+        (double[]){at[0] + offset.x, at[1] + offset.y, at[2] + offset.z, colour.red, colour.green, colour.blue},
+        piece->colours ? 6 : 3);
+    if (piece->uvs) {
+        // OBJ counts v up from an image's bottom row.
+        end = put_line(end, "vt", (double[]){piece->uvs[2 * index], 1 - piece->uvs[2 * index + 1]}, 2);
+    }
     end = put_line(end, "vn", (double[]){normal[0], normal[1], normal[2]}, 3);
     return lm_sink_append(writer->sink, lines, (size_t)(end - lines), error);
 }
@@ -80,17 +90,19 @@ static bool write_face(const obj_writer *writer, const uint32_t *corners, loam_e
     char *end = line + 1;
     for (int i = 0; i < 9; i++) {
         *end++ = i % 3 == 0 ? ' ' : '/';
-        end = put_digits(end, writer->vertices + corners[i / 3] + 1, 1);
+        end = writer->is_coloured && i % 3 == 1 ? end : put_digits(end, writer->vertices + corners[i / 3] + 1, 1);
     }
     *end++ = '\n';
     return lm_sink_append(writer->sink, line, (size_t)(end - line), error);
 }
 
-static bool take_piece(void *context, const loam_mesh *piece, loam_error *error)
+static bool take_piece(void *context, const file_piece *piece, loam_error *error)
 {
     obj_writer *writer = context;
     char line[LONGEST_LINE];
-    const int length = snprintf(line, sizeof line, "g chunk_%llu\n", (unsigned long long)writer->pieces++);
+    const int length = snprintf(line, sizeof line, "g chunk_%llu\nusemtl %s\n", (unsigned long long)writer->pieces++,
+                                piece->colours ? "voxels" : "ground");
+    writer->is_coloured = piece->colours != NULL;
     bool going = lm_sink_append(writer->sink, line, (size_t)length, error);
     for (size_t i = 0; going && i < piece->vertex_count; i++) {
         going = write_vertex(writer, piece, i, error);
@@ -116,13 +128,20 @@ static bool write_material(mesh_file *file, loam_error *error)
     export_job *job = file->job;
     side_file *material = &file->sides[0], *texture = &file->sides[1];
     name_beside(job->path, ".mtl", material->path);
+    static const char plain[] = "newmtl voxels\nKd 1 1 1\nKs 0 0 0\nillum 1\n";
+    if (!lm_sink_open(&material->sink, material->path, error) ||
+        (file->has_colours && !lm_sink_append(&material->sink, plain, sizeof plain - 1, error))) {
+        return false;
+    }
+    if (!file->has_texture) {
+        return true;
+    }
     name_beside(job->path, "_colour.png", texture->path);
     char text[SIDE_PATH_SIZE + LONGEST_LINE];
     const int length =
         snprintf(text, sizeof text, "newmtl ground\nKd 1 1 1\nKs 0 0 0\nillum 1\nPr %s\nmap_Kd %s\n",
                  lm_format_number(loam_palette_preset(job->desc.palette).roughness).text, lm_file_name(texture->path));
-    return lm_sink_open(&material->sink, material->path, error) &&
-           lm_sink_append(&material->sink, text, (size_t)length, error) &&
+    return lm_sink_append(&material->sink, text, (size_t)length, error) &&
            lm_sink_open(&texture->sink, texture->path, error) && lm_colour_texture_write(job, &texture->sink, error);
 }
 
@@ -133,10 +152,9 @@ bool lm_obj_write(mesh_file *file, file_sink *sink, loam_error *error)
     }
     const char *name = file->job->properties.name;
     char header[SIDE_PATH_SIZE + LONGEST_LINE];
-    const int length =
-        snprintf(header, sizeof header, "# Made by Loam. Metres, y up.\nmtllib %s\no %s\nusemtl ground\n",
-                 lm_file_name(file->sides[0].path), name[0] ? name : "terrain");
-    obj_writer writer = {file, sink, 0, 0};
+    const int length = snprintf(header, sizeof header, "# Made by Loam. Metres, y up.\nmtllib %s\no %s\n",
+                                lm_file_name(file->sides[0].path), name[0] ? name : "terrain");
+    obj_writer writer = {.file = file, .sink = sink};
     file->take = take_piece;
     file->context = &writer;
     return lm_sink_append(sink, header, (size_t)length, error) && lm_mesh_pieces(file, error);

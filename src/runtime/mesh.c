@@ -9,6 +9,7 @@
 #include "runtime/mesh_work.h"
 #include "runtime/owned_mesh.h"
 #include "runtime/surface.h"
+#include "terrain/samples.h"
 
 static const loam_field fields[] = {
     {INT_FIELD(loam_mesh_desc, stride, 1, 1 << 30), .initial = {1}},
@@ -98,7 +99,13 @@ static bool sample_points(mesh_work *work, size_t first, size_t end, loam_error 
         loam_vec3 normal = {0, 1, 0};
         status = lm_surface_sample(land, work->desc.window.x + point.x, work->desc.window.z + point.z, &height, &normal,
                                    error);
-        work->vertices[i] = (mesh_vertex){.height = status == LOAM_EXACT ? (float)height : NAN,
+        // The mouth of a cave has a height and a normal, but its ground is the caves'.
+        uint8_t hole = 0;
+        const loam_window sample = {work->desc.window.x + point.x, work->desc.window.z + point.z, 1, 1};
+        if (work->info.caves.id != 0 && !lm_samples_read(land, NULL, LOAM_CHANNEL_HOLE, 0, sample, &hole, error)) {
+            status = LOAM_FAILED;
+        }
+        work->vertices[i] = (mesh_vertex){.height = status == LOAM_EXACT && !hole ? (float)height : NAN,
                                           .normal = {(float)normal.x, (float)normal.y, (float)normal.z}};
     }
     reader_end(&scope);

@@ -3,8 +3,10 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "support/volumes.h"
 
 #include <cJSON.h>
+#include <stdio.h>
 
 enum {
     MOST_CORNERS = 1 << 20
@@ -226,6 +228,64 @@ TEST(a_csv_has_each_instance_once_with_a_quaternion_that_stands_it_up)
     close_test_world(land);
 }
 
+static soup soup_of_corners(size_t count)
+{
+    return (soup){(loam_vec3(*)[3])corners, count / 3, count / 3};
+}
+
+TEST(a_dug_sphere_is_closed_and_faces_outward_from_any_eye)
+{
+    test_world *land = open_test_world(NULL);
+    land->terrain = noisy_ball(land->world, 80, 16);
+    loam_target hollow = loam_brush(24, 3, 11);
+    hollow.centre.y = 9;
+    use_tool(land->world, land->terrain, "dig", hollow, NULL);
+    soup whole = soup_round(land->world, land->terrain, (loam_vec3){0, 0, 0}, 1000);
+    const double volume = soup_volume(&whole);
+    uint64_t seed = 9;
+    size_t fewest = whole.count;
+    for (int i = 0; i < 10; i++) {
+        const loam_vec3 eye = vec3_scale(random_direction(&seed), 12.0 * i);
+        char settings[128] = "{}";
+        if (i >= 2) {
+            snprintf(settings, sizeof settings, "{\"eye\": [%.0f, %.0f, %.0f]}", eye.x, eye.y, eye.z);
+        }
+        const soup read = soup_of_corners(export_mesh(land, names[i % 2], settings));
+        assert_int_equal(soup_flaws(&read), 0);
+        assert_near(soup_volume(&read), volume, (i < 2 ? 1e-6 : 0.02) * volume);
+        fewest = MIN(fewest, read.count);
+        loam_properties properties = loam_properties_defaults();
+        properties.rotation = (loam_vec3){10.0 * i, 25.0 * i, 0};
+        require(loam_terrain_set_properties(land->world, land->terrain, &properties, NULL));
+    }
+    require(fewest < whole.count / 2);
+    require(!loam_export(land->world, land->terrain, scratch_path("ball.png").text, NULL, NULL, &land->error));
+    assert_error(&land->error, LOAM_ERROR_ARGUMENT, ".glb or .obj");
+    soup_free(&whole);
+    close_test_world(land);
+}
+
+TEST(a_heightfield_s_mesh_has_its_caves_where_rays_find_them)
+{
+    test_world *land = make_hills((loam_extent){70, 60}, (loam_vec2){2, 2});
+    const loam_vec3 mouth = loam_drop(land->world, land->terrain, 6, -4, -3);
+    use_tool(land->world, land->terrain, "excavate", loam_brush_at(land->world, land->terrain, mouth, 7), NULL);
+    uint64_t seed = 3;
+    for (int i = 0; i < 3; i++) {
+        const soup read = soup_of_corners(export_mesh(land, names[i % 2], i < 2 ? "{}" : "{\"max_error\": 0}"));
+        for (int round = 0; round < 150; round++) {
+            // From within the cave, and down onto its rim.
+            const loam_vec3 above = vec3_add(vec3_add(mouth, random_point(&seed, 14)), (loam_vec3){0, 300, 0});
+            const loam_ray ray =
+                round % 2 ? (loam_ray){mouth, random_direction(&seed), 30} : (loam_ray){above, {0, -1, 0}, 1e3};
+            const loam_hit hit = loam_cast_ray(land->world, land->terrain, ray);
+            const double distance = fmin(soup_cast(&read, ray.origin, ray.direction), ray.max_distance);
+            assert_near(distance, hit.status == LOAM_EXACT ? hit.distance : ray.max_distance, 0.002);
+        }
+    }
+    close_test_world(land);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -234,6 +294,8 @@ int main(void)
         cmocka_unit_test(a_viewer_s_mesh_is_exact_nearby_coarse_afar_and_closed),
         cmocka_unit_test(an_obj_names_a_material_beside_it_whose_texture_is_the_colour_map),
         cmocka_unit_test(a_csv_has_each_instance_once_with_a_quaternion_that_stands_it_up),
+        cmocka_unit_test(a_dug_sphere_is_closed_and_faces_outward_from_any_eye),
+        cmocka_unit_test(a_heightfield_s_mesh_has_its_caves_where_rays_find_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

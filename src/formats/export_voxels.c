@@ -1,0 +1,106 @@
+// The meshes of voxel terrain, and of a heightfield's caves: a piece for each chunk.
+#include "formats/mesh_file.h"
+
+#include <loam/voxel_mesh.h>
+
+#include "base/error.h"
+#include "base/rect.h"
+
+#define MOST_CHUNKS 1e8
+
+static loam_voxel_mesh_desc layered(void)
+{
+    loam_voxel_mesh_desc desc = loam_voxel_mesh_defaults();
+    desc.layers = true;
+    return desc;
+}
+
+static bool lies_in_area(const mesh_file *file, const loam_terrain_info *info, loam_chunk_key key)
+{
+    const loam_vec2 side = {ldexp(info->chunk_cells * info->cell.x, key.level),
+                            ldexp(info->chunk_cells * info->cell.z, key.level)};
+    const loam_vec2 first = {info->corner.x + key.x * side.x, info->corner.z + key.z * side.z};
+    const loam_rect shared = rect_overlap(file->uv_rect, (loam_rect){first, {first.x + side.x, first.z + side.z}});
+    return isnan(file->job->desc.rect.min.x) || (shared.min.x < shared.max.x && shared.min.z < shared.max.z);
+}
+
+static bool give_view(const mesh_file *file, loam_terrain terrain, loam_vec3 eye, loam_error *error)
+{
+    const export_job *job = file->job;
+    loam_terrain_info info = loam_terrain_info_defaults();
+    if (!loam_terrain_get_info(job->world, terrain, &info, error)) {
+        return false;
+    }
+    const loam_voxel_mesh_desc mesh = layered();
+    loam_voxel_stream_desc desc = loam_voxel_stream_defaults();
+    desc.mesh = &mesh;
+    desc.load_radius = info.domain == LOAM_DOMAIN_ENDLESS && info.parent.id == 0 ? desc.load_radius : INFINITY;
+    desc.unload_radius = desc.load_radius;
+    loam_voxel_stream *stream = loam_voxel_stream_create(job->world, terrain, &desc, error);
+    bool going = stream && loam_voxel_stream_finish(stream, &eye, 1, error);
+    const loam_voxel_view view = going ? loam_voxel_stream_view(stream) : (loam_voxel_view){0};
+    for (int32_t i = 0; going && i < view.count; i++) {
+        going = (!lies_in_area(file, &info, view.pieces[i].key) || lm_mesh_give(file, view.pieces[i].mesh, error)) &&
+                lm_progress(&job->host->progress, "exporting", (double)i / view.count, error);
+    }
+    loam_voxel_stream_destroy(stream);
+    return going;
+}
+
+typedef struct chunk_span {
+    double first, count;
+} chunk_span;
+
+static chunk_span span_of(double from, double to, double side)
+{
+    const double first = floor(from / side + 1e-9);
+    return (chunk_span){first, fmax(ceil(to / side - 1e-9) - first, 1)};
+}
+
+// Endless voxels have no top or bottom. They are taken as far each way from 0 as half the rectangle's longer side.
+static bool give_chunks(const mesh_file *file, loam_error *error)
+{
+    const export_job *job = file->job;
+    const loam_terrain_info *info = &job->info;
+    const loam_rect area = file->uv_rect;
+    const double half = fmax(area.max.x - area.min.x, area.max.z - area.min.z) / 2, cells = info->chunk_cells;
+    const chunk_span across = span_of(area.min.x - info->corner.x, area.max.x - info->corner.x, cells * info->cell.x);
+    const chunk_span along = span_of(area.min.z - info->corner.z, area.max.z - info->corner.z, cells * info->cell.z);
+    const chunk_span up = info->domain == LOAM_DOMAIN_ENDLESS
+                              ? span_of(-half - info->corner_y, half - info->corner_y, cells * info->cell_y)
+                              : span_of(0, info->size_y, cells * info->cell_y);
+    const double count = across.count * along.count * up.count;
+    if (count > MOST_CHUNKS || fmax(fabs(across.first), fabs(along.first)) > 1e9) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT,
+                    "that is too much or too far out to mesh at full detail; give --eye, or another --rect");
+    }
+    const loam_voxel_mesh_desc desc = layered();
+    bool going = true;
+    for (int64_t i = 0; going && i < (int64_t)count; i++) {
+        const int64_t column = i / (int64_t)up.count, row = column / (int64_t)across.count;
+        const loam_chunk_key key = {(int32_t)((int64_t)across.first + column % (int64_t)across.count),
+                                    (int32_t)((int64_t)up.first + i % (int64_t)up.count),
+                                    (int32_t)((int64_t)along.first + row), 0};
+        loam_mesh *piece = loam_voxel_mesh_create(job->world, job->terrain, key, &desc, error);
+        going = piece && lm_mesh_give(file, piece, error) &&
+                lm_progress(&job->host->progress, "exporting", (double)i / count, error);
+        loam_mesh_destroy(piece);
+    }
+    return going;
+}
+
+bool lm_mesh_voxels(const mesh_file *file, loam_error *error)
+{
+    const export_job *job = file->job;
+    if (!isnan(job->desc.eye.x)) {
+        return give_view(file, job->terrain, job->desc.eye, error);
+    }
+    return job->info.parent.id != 0 ? lm_mesh_caves(file, job->terrain, error) : give_chunks(file, error);
+}
+
+// Caves have one level, so any viewer among them is given all that were dug.
+bool lm_mesh_caves(const mesh_file *file, loam_terrain caves, loam_error *error)
+{
+    const loam_vec2 middle = rect_centre(file->uv_rect);
+    return give_view(file, caves, loam_to_world(&file->job->info.transform, (loam_vec3){middle.x, 0, middle.z}), error);
+}
