@@ -40,14 +40,14 @@ draw() {
 
 enter_valley() {
     generate valley --shape mountains --size 4096 --height 520 --seed 2
-    adjust light.sun_azimuth=215 light.sun_height=39
+    adjust light.sun_azimuth=235 light.sun_height=31
     eye=$(above 20 930 1.7)
     look=130,120,0
 }
 
 valley() {
     enter_valley
-    draw valley --eye "$eye" --look "$look"
+    draw valley --eye "$eye" --look "$look" --time 300
 }
 
 bench() {
@@ -59,8 +59,8 @@ bench() {
 
 range() {
     generate range --shape mountains --endless --cell 4 --height 1500 --feature-size 4500 --seed 4
-    adjust look.snow_height=620 light.sun_azimuth=100 light.sun_height=19 light.haze=0.7 display.detail=overview
-    draw range --eye 300,1900,900 --look 1300,900,-4000
+    adjust look.snow_height=660 light.sun_azimuth=158 light.sun_height=18 display.detail=overview
+    draw range --eye 3200,900,-1500 --look -300,720,-900 --fov 42
 }
 
 island() {
@@ -70,24 +70,27 @@ island() {
 }
 
 dunes() {
-    generate dunes --shape dunes --endless --height 110
-    adjust look.sand_height=1000 water.sea=none look.rock_slope=1 materials.sand.tint=1.25,0.98,0.72 \
-        light.sun_azimuth=60 light.sun_height=11 light.haze=0.6 light.clouds=0.15 display.detail=overview
-    draw dunes --eye "$(above 0 0 120)" --look -250,20,-900
+    generate dunes --shape dunes --endless --height 150
+    adjust light.sun_azimuth=70 light.sun_height=7 display.detail=overview
+    draw dunes --eye "$(above -378 272 3)" --look -460,60,-200
 }
 
+# A cart track: gravel on a bed of dirt, with grass down its middle.
 road() {
-    generate road --shape hills --seed 3
-    loam apply "$world" road --width 6 --banks 10 --layer gravel \
-        --points '-330,560 -400,470 -380,370 -470,280 -500,170 -600,90 -640,-40 -760,-120' >/dev/null
-    adjust light.sun_azimuth=80 light.sun_height=24 display.detail=overview
-    draw road --eye "$(above -320 570 48)" --look "$(above -520 180 20)"
+    generate road --shape hills --seed 3 --size 3072 --cell 0.75 --height 150
+    local width banks layer
+    while read -r width banks layer; do
+        loam apply "$world" road --width "$width" --banks "$banks" --layer "$layer" \
+            --points '1300,180 1224,184 1150,140 1064,124 944,164 824,64 744,-56 644,4 544,-56 480,-150' >/dev/null
+    done <<<$'5 9 dirt\n3.8 0.5 gravel\n0.5 0.4 dry-grass'
+    adjust light.sun_azimuth=200 light.sun_height=31 display.detail=overview scatter.conifers.cover=0.08
+    draw road --eye "$(above 644 4 4)" --look 900,15,-130
 }
 
 lake() {
     generate lake --shape mountains --size 4096 --height 520 --seed 2
-    adjust light.sun_azimuth=215 light.sun_height=34 display.detail=overview
-    draw lake --eye "$(above -425 -585 38)" --look -850,20,-900
+    adjust light.sun_azimuth=208 light.sun_height=30 display.detail=overview
+    draw lake --eye "$(above -452 -608 19)" --look -850,10,-940 --time 400
 }
 
 survey() {
@@ -98,8 +101,8 @@ survey() {
     fi
     world=$folder/survey.loam
     loam import "$file" "$world" --force >/dev/null
-    adjust light.sun_height=22 look.dry_grass=0.45 look.snow_height=2050
-    draw survey
+    adjust light.sun_azimuth=200 light.sun_height=20 look.dry_grass=0.6 scatter.mode=on display.detail=overview
+    draw survey --eye "$(above -5000 3000 480)" --look 5000,500,-3000
 }
 
 for view in "${views[@]}"; do

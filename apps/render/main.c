@@ -155,9 +155,9 @@ static void print_point(const char *name, loam_vec3 point)
 static void print_figures(const job *work)
 {
     const loam_render_stats stats = loam_renderer_get_stats(work->renderer);
-    printf("{\"patches\": %llu, \"triangles\": %llu, \"instances\": %llu, \"gpu_bytes\": %llu, \"shadow_bytes\": %llu",
+    printf("{\"patches\": %llu, \"triangles\": %llu, \"instances\": %llu, \"gpu_bytes\": %llu, \"target_bytes\": %llu",
            (unsigned long long)stats.patches, (unsigned long long)stats.triangles, (unsigned long long)stats.instances,
-           (unsigned long long)stats.gpu_bytes, (unsigned long long)stats.shadow_bytes);
+           (unsigned long long)stats.gpu_bytes, (unsigned long long)stats.target_bytes);
     print_point("eye", work->camera.eye);
     print_point("look", work->camera.look);
     printf("}\n");

@@ -73,10 +73,12 @@ static void time_passes(const rig *set)
     static const struct {
         const char *name;
         uint32_t passes;
-    } steps[] = {
-        {"ground", LOAM_PASS_GROUND},   {"sky, fog and relief", LOAM_PASS_SKY | LOAM_PASS_FOG | LOAM_PASS_RELIEF},
-        {"water", LOAM_PASS_WATER},     {"grass", LOAM_PASS_GRASS},
-        {"scatter", LOAM_PASS_SCATTER}, {"shadow cascades", LOAM_PASS_SHADOWS}};
+    } steps[] = {{"ground", LOAM_PASS_GROUND},
+                 {"sky, fog and relief", LOAM_PASS_SKY | LOAM_PASS_FOG | LOAM_PASS_RELIEF},
+                 {"water", LOAM_PASS_WATER | LOAM_PASS_REFLECTIONS},
+                 {"grass", LOAM_PASS_GRASS},
+                 {"scatter", LOAM_PASS_SCATTER},
+                 {"shadow cascades", LOAM_PASS_SHADOWS}};
     timing before = {0, 0};
     uint32_t passes = 0;
     for (size_t i = 0; i < sizeof steps / sizeof steps[0]; i++) {
@@ -90,10 +92,10 @@ static void time_passes(const rig *set)
     const loam_render_stats stats = loam_renderer_get_stats(set->renderer);
     printf("  %-22s %6.2f ms, with %.2f ms of CPU\n", "whole frame", before.frame, before.cpu);
     printf(
-        "  %llu patches, %llu triangles, %llu instances, %llu blades; %.1f MB (%.1f of tiles), and %.1f of shadows\n",
+        "  %llu patches, %llu triangles, %llu instances, %llu blades; %.1f MB (%.1f of tiles), and %.1f of targets\n",
         (unsigned long long)stats.patches, (unsigned long long)stats.triangles, (unsigned long long)stats.instances,
         (unsigned long long)stats.blades, (double)stats.gpu_bytes / 1e6, (double)stats.tile_bytes / 1e6,
-        (double)stats.shadow_bytes / 1e6);
+        (double)stats.target_bytes / 1e6);
 }
 
 static void time_tier(const loam_world *world, loam_camera camera, loam_tier tier, int32_t samples)
@@ -103,6 +105,7 @@ static void time_tier(const loam_world *world, loam_camera camera, loam_tier tie
     canvas.width = 1920;
     canvas.height = 1080;
     canvas.samples = samples;
+    canvas.opaque = true;
     rig set = {.canvas = loam_canvas_create(&canvas, &error), .camera = camera};
     require(set.canvas, &error);
     loam_renderer_desc desc = loam_renderer_defaults();

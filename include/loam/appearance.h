@@ -65,8 +65,8 @@ typedef struct loam_banding {
 /// Bytes in the name of an image or a model, with its closing zero.
 #define LOAM_ASSET_NAME_SIZE 128
 
-/// Layers beyond these look like dirt of another hue.
-#define LOAM_MATERIALS 12
+/// One for each layer. Those after the built-in eight start as dirt of another hue.
+#define LOAM_MATERIALS 32
 
 /// What a ground layer looks like. Its images are assets: see assets.h.
 typedef struct loam_material {
@@ -85,6 +85,7 @@ typedef struct loam_grass {
     double wind;   ///< It moves trees too.
     /// On the built-in grass layer. Elsewhere they shift as the ground's colour does.
     loam_colour root_colour, tip_colour;
+    double flowers; ///< From 0, none, to 1, a meadow full of them.
 } loam_grass;
 
 typedef enum loam_footing {
@@ -93,25 +94,26 @@ typedef enum loam_footing {
     LOAM_FOOTING_LAYER,    ///< Add a built-in layer to this.
 } loam_footing;
 
-/// Where one model stands. Rules place alike whatever their `model`, `radius`, `card_distance`, `collider` and
+/// Where one model stands. Rules place alike whatever their `model`, `tint`, `radius`, `card_distance`, `collider` and
 /// `shadows`.
 typedef struct loam_scatter_rule {
-    /// "conifer", "broadleaf", "bush", "rock", a .glb or .gltf asset, or one that the renderer was given. Empty is the
-    /// first of those for the first rule, and so on; and "rock" after that.
+    /// "conifer", "broadleaf", "bush", "rock", a species of art.h, a .glb or .gltf asset, or one that the renderer was
+    /// given. Empty is the first of those for the first rule, and so on; and "rock" after that.
     char model[LOAM_ASSET_NAME_SIZE];
+    double tint[3]; ///< Multiplies the model's red, green and blue.
     double density; ///< In 100 square metres, within its patches. 0 turns the rule off.
     double spacing; ///< The least, in metres. It caps the density.
     double cover;   ///< About the share of the land that its patches take. 1 is everywhere.
     double patch_size;
     double scale[2];
     double steepest;   ///< Degrees.
-    double heights[2]; ///< Above sea level.
+    double heights[2]; ///< Above sea level. In the top quarter of that, instances grow fewer and smaller.
     loam_footing layer;
     char biome[32]; ///< Thins it by that biome's weight. Empty for anywhere.
     double align;   ///< From 0, upright, to 1, square to the slope.
     double sink;    ///< Metres, at scale 1.
     double radius;  ///< Metres out to which it is drawn.
-    /// Metres beyond which a picture stands in for the mesh; 0 for never. NaN, the default, is 30% of a radius from
+    /// Metres beyond which a picture stands in for the mesh; 0 for never. NaN is 30% of a radius from
     /// 120 m, kept within 50 to 120 m. Rules aligned 0.3 or more keep their meshes.
     double card_distance;
     /// The radius of an upright capsule that bodies collide with, and the height of its top over the model's foot, in

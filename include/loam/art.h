@@ -46,6 +46,11 @@ LOAM_API bool loam_swatch_from_image(const loam_allocator *allocator, const uint
 /// row and down a column. 128 is zero, and the whole range is seven standard deviations.
 LOAM_API bool loam_noise_texture(const loam_allocator *allocator, uint8_t *texels, loam_error *error);
 
+#define LOAM_BILLOW_TEXTURE_SIDE 64
+
+/// Writes a byte for each texel of a cube that tiles, for clouds: 255 at the heart of a lump, and 0 between lumps.
+LOAM_API bool loam_billow_texture(const loam_allocator *allocator, uint8_t *texels, loam_error *error);
+
 typedef struct loam_model_vertex {
     float position[3]; ///< Metres from the model's foot, with y up.
     float normal[3];
@@ -71,7 +76,15 @@ typedef struct loam_model {
     int32_t vertex_count, index_count, image_count;
 } loam_model;
 
-/// Grows "conifer", "broadleaf", "bush" or "rock", or returns NULL. Free it with loam_model_destroy.
+#define LOAM_MOST_SPECIES 3
+
+/// The species that a model's name stands for, in turn, and then NULL. Any name but those of these mixes is itself.
+///
+///     conifer: spruce, fir, pine        bush: shrub, juniper
+///     broadleaf: oak, beech, birch      rock: boulder, slab, stones
+LOAM_API const char *loam_model_species(const char *name, int32_t index);
+
+/// Grows one of those species, the first of a mix, or "scrub"; or returns NULL. Free it with loam_model_destroy.
 LOAM_API loam_model *loam_model_grow(const loam_allocator *allocator, const char *name, loam_error *error);
 
 /// Only for what loam_model_grow made. Accepts NULL.

@@ -16,7 +16,7 @@ typedef enum loam_shape {
     LOAM_SHAPE_ISLAND, ///< Ranges and plains whose edges sink under the sea. On endless land, an archipelago.
     LOAM_SHAPE_HILLS,
     LOAM_SHAPE_MOUNTAINS,
-    LOAM_SHAPE_DUNES, ///< Dry, and sand all over unless the properties set `sand_height` or `rock_slope`.
+    LOAM_SHAPE_DUNES, ///< Dry, and sand all over.
     LOAM_SHAPE_PLATEAU,
     LOAM_SHAPE_FLAT, ///< Level at `base`, whatever the controls say.
 } loam_shape;
@@ -65,7 +65,8 @@ typedef struct loam_generate_desc {
     /// default: `height` below `base`, and twice `height` above it. Both also need a name there.
     double limits[2];
 
-    const loam_properties *properties; ///< NULL for the defaults.
+    /// May be NULL. Those that are at their defaults take what suits the shape: its ground cover, woods and water.
+    const loam_properties *properties;
 } loam_generate_desc;
 
 LOAM_API void loam_generate_desc_init(loam_generate_desc *desc, size_t size);

@@ -81,9 +81,10 @@ typedef enum loam_pass {
     LOAM_PASS_FOG = 1 << 2, ///< Haze too.
     LOAM_PASS_WATER = 1 << 3,
     LOAM_PASS_SHADOWS = 1 << 4, ///< The cascades.
-    LOAM_PASS_RELIEF = 1 << 5,  ///< Hills' shadows at any distance, their reflections, and occlusion in valleys.
+    LOAM_PASS_RELIEF = 1 << 5,  ///< The shadows of hills and clouds at any distance, and occlusion in valleys.
     LOAM_PASS_GRASS = 1 << 6,
     LOAM_PASS_SCATTER = 1 << 7,
+    LOAM_PASS_REFLECTIONS = 1 << 8, ///< Of the land and its trees in still water, which draws them a second time.
     LOAM_PASS_ALL = 0x7fffffff,
 } loam_pass;
 
@@ -126,6 +127,17 @@ typedef struct loam_decal {
     const char *image; ///< The path or asset name of a picture that multiplies colour and opacity, or NULL.
 } loam_decal;
 
+/// The picture that stands in for a distant model, for a host that draws the model itself when it is near.
+typedef struct loam_card {
+    const char *model;  ///< As a scatter rule would name it. Cards of one model draw faster side by side in a list.
+    loam_vec3 position; ///< Of its foot.
+    double turn;        ///< Degrees about y.
+    double scale;
+    /// The share of its pixels that are drawn, from 0 to 1. The host's mesh leaves out just those with
+    /// loam_is_cards_pixel. From a half on, the card casts the shadow.
+    double fade;
+} loam_card;
+
 typedef struct loam_frame {
     uint32_t struct_size;
     uint32_t passes; ///< Bits of loam_pass. The default is all.
@@ -138,6 +150,8 @@ typedef struct loam_frame {
     void *context;
     const loam_decal *decals; ///< Later ones cover earlier ones.
     int32_t decal_count;
+    int32_t card_count;
+    const loam_card *cards; ///< Drawn with the scatter.
 } loam_frame;
 
 LOAM_API void loam_frame_init(loam_frame *frame, size_t size);
@@ -166,6 +180,7 @@ LOAM_API bool loam_render_depth(loam_renderer *renderer, const loam_frame *frame
 ///     float loam_sunlight(vec3 position, vec3 normal);             // 0 in shadow, 1 in the sun
 ///     vec3 loam_shade(vec3 albedo, vec3 position, vec3 normal);    // linear radiance
 ///     vec4 loam_finish(vec3 radiance, vec3 position);              // fog, then the frame's output
+///     bool loam_is_cards_pixel(vec2 pixel, float fade);            // for gl_FragCoord.xy; see loam_card
 LOAM_API const char *loam_light_shader(void);
 
 /// Connects the program in use, which holds that GLSL, to the last frame's light. It takes four texture units from
@@ -183,9 +198,9 @@ typedef struct loam_render_stats {
     uint64_t patches, triangles, instances;
     uint64_t blades; ///< Of grass, with those that the GPU then drops. Instances are scatter alone.
     uint64_t tiles_uploaded;
-    uint64_t gpu_bytes;    ///< All that the renderer holds, but for `shadow_bytes`.
+    uint64_t gpu_bytes;    ///< All that the renderer holds, but for `target_bytes`.
     uint64_t tile_bytes;   ///< The part of that in terrain tiles.
-    uint64_t shadow_bytes; ///< Cascades and relief maps.
+    uint64_t target_bytes; ///< Shadow maps of every kind, and the pictures of clouds and reflections.
     /// In a world that never waits: above 0 while later frames will show more of the same view, as its ground comes.
     uint64_t pending;
 } loam_render_stats;
@@ -200,6 +215,7 @@ typedef struct loam_canvas_desc {
     int32_t width, height;
     int32_t samples; ///< For anti-aliasing. The default is 4, or as many as the driver has.
     bool desktop;    ///< OpenGL 3.3 core in place of OpenGL ES 3.0.
+    bool opaque;     ///< It has no alpha, and leaves it to the sky to cover the last picture, which is faster.
 } loam_canvas_desc;
 
 LOAM_API void loam_canvas_desc_init(loam_canvas_desc *desc, size_t size);

@@ -15,6 +15,8 @@ typedef struct loam_tile_facts {
     bool has_holes, has_water;
     bool has_turf; ///< Grass or dry grass, whose weights always have the places of their own numbers.
     uint8_t palette[LOAM_TILE_LAYERS]; ///< The layer that each weight stands for. Any further ones count as the second.
+    /// The local level of most of its still water, and about the share of it that this covers.
+    float still_level, still_share;
 } loam_tile_facts;
 
 /// A texel for each sample of a chunk, with rows along +z. All but the heights may be filtered.

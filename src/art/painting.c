@@ -65,24 +65,25 @@ void lm_paint_noise(float *values, int32_t side, octaves sum)
     }
 }
 
-facet lm_facet_at(float x, float z, loam_extent lattice, uint32_t seed)
+facet lm_facet_at(facets *lattice, float x, float z)
 {
-    x = (x + 1) * (float)lattice.x;
-    z = (z + 1) * (float)lattice.z;
-    facet nearest = {0};
-    float first = 9, second = 9;
-    for (int i = 0; i < 9; i++) {
+    x = (x + 1) * (float)lattice->size.x;
+    z = (z + 1) * (float)lattice->size.z;
+    const bool has_moved = lattice->cell.x != (int32_t)x || lattice->cell.z != (int32_t)z;
+    lattice->cell = (loam_extent){(int32_t)x, (int32_t)z};
+    for (int i = 0; has_moved && i < 9; i++) {
         const int32_t column = (int32_t)x + i % 3 - 1, row = (int32_t)z + i / 3 - 1;
-        const uint64_t hash = lattice_hash(column % lattice.x, row % lattice.z, seed);
-        const float across = x - (float)column - 0.5f - 0.5f * signed_byte(hash, 0);
-        const float down = z - (float)row - 0.5f - 0.5f * signed_byte(hash, 1);
-        const float squared = across * across + down * down;
-        second = MIN(second, MAX(squared, first));
-        if (squared < first) {
-            first = squared;
-            nearest = (facet){across, down, 0, hash};
-        }
+        const uint64_t hash = lattice_hash(column % lattice->size.x, row % lattice->size.z, lattice->seed);
+        lattice->around[i] = (facet){(float)column + 0.5f + 0.5f * signed_byte(hash, 0),
+                                     (float)row + 0.5f + 0.5f * signed_byte(hash, 1), 0, hash};
     }
-    nearest.border = sqrtf(second) - sqrtf(first);
-    return nearest;
+    const facet *nearest = lattice->around;
+    float first = 9, second = 9;
+    for (const facet *point = lattice->around; point < lattice->around + 9; point++) {
+        const float squared = (x - point->x) * (x - point->x) + (z - point->z) * (z - point->z);
+        second = MIN(second, MAX(squared, first));
+        nearest = squared < first ? point : nearest;
+        first = MIN(first, squared);
+    }
+    return (facet){x - nearest->x, z - nearest->z, sqrtf(second) - sqrtf(first), nearest->seed};
 }

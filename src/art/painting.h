@@ -48,4 +48,12 @@ typedef struct facet {
     uint64_t seed;
 } facet;
 
-facet lm_facet_at(float x, float z, loam_extent lattice, uint32_t seed);
+/// A lattice, and its points round the cell that was last asked about. Set `size` and `seed`, and leave the rest zero.
+typedef struct facets {
+    loam_extent size;
+    uint32_t seed;
+    loam_extent cell;
+    facet around[9];
+} facets;
+
+facet lm_facet_at(facets *lattice, float x, float z);

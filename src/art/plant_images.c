@@ -49,16 +49,20 @@ static void stroke(plant_image *image, pen from, float length, float width, pain
     }
 }
 
-void lm_paint_bark(plant_image *image, swatch *scratch, paint colour)
+void lm_paint_bark(plant_image *image, swatch *scratch, paint colour, float papery)
 {
     lm_paint_noise(scratch->broad, SWATCH_SIDE, (octaves){8, 5, 0.6f, 50});
+    facets plates = {.size = {22, 5}, .seed = 7};
     for (int i = 0; i < SWATCH_TEXELS; i++) {
         const int row = i / SWATCH_SIDE;
         const float noise = scratch->broad[i];
-        const facet plate = lm_facet_at(((float)(i % SWATCH_SIDE) + 4 * noise) / SWATCH_SIDE, (float)row / SWATCH_SIDE,
-                                        (loam_extent){22, 5}, 7);
-        set_texel(image, i, paint_scale(colour, 0.6f + 0.45f * smooth_step(0, 0.3f, plate.border) + 0.08f * noise),
-                  255);
+        const facet plate =
+            lm_facet_at(&plates, ((float)(i % SWATCH_SIDE) + 4 * noise) / SWATCH_SIDE, (float)row / SWATCH_SIDE);
+        const float furrows = 0.6f + 0.45f * smooth_step(0, 0.3f, plate.border);
+        const float scars =
+            0.3f +
+            0.7f * smooth_step(1.1f, 0.7f, scratch->broad[(4 * row * SWATCH_SIDE + i % SWATCH_SIDE) % SWATCH_TEXELS]);
+        set_texel(image, i, paint_scale(colour, furrows + papery * (scars - furrows) + 0.08f * noise), 255);
     }
 }
 
@@ -66,8 +70,8 @@ void lm_paint_stone(plant_image *image, swatch *scratch)
 {
     lm_swatch_paint(scratch, LOAM_LAYER_ROCK);
     for (int i = 0; i < SWATCH_TEXELS; i++) {
-        const float lichen = smooth_step(0.6f, 1.4f, scratch->broad[i] + 0.4f * scratch->fine[i]);
-        const paint colour = paint_mix((paint){0.39f, 0.39f, 0.375f}, (paint){0.33f, 0.355f, 0.26f}, lichen);
+        const float lichen = smooth_step(0.2f, 1.1f, scratch->broad[i] + 0.4f * scratch->fine[i]);
+        const paint colour = paint_mix((paint){0.34f, 0.335f, 0.32f}, (paint){0.265f, 0.285f, 0.2f}, lichen);
         // Models have no bump map, so the relief is lit from one side here.
         const float relief = scratch->heights[i] - scratch->heights[(i + 2 * SWATCH_SIDE + 1) % SWATCH_TEXELS];
         set_texel(image, i, paint_scale(colour, sqrtf(scratch->colours[i].green) + 0.09f * CLAMP(relief, -3.0f, 3.0f)),
@@ -76,36 +80,53 @@ void lm_paint_stone(plant_image *image, swatch *scratch)
 }
 
 // New growth at the tip is lighter.
-static void paint_shoot(plant_image *image, uint64_t *seed, pen from, float length, float shade)
+static void paint_shoot(plant_image *image, uint64_t *seed, pen from, float length, paint colour)
 {
-    const paint old = {0.18f, 0.26f, 0.15f}, young = {0.32f, 0.395f, 0.19f};
+    const paint old = paint_scale(colour, 0.85f),
+                young = {1.3f * colour.red, 1.25f * colour.green, 1.15f * colour.blue};
     stroke(image, from, length, 1.5f, (paint){0.25f, 0.21f, 0.14f}, false);
     for (int needle = 0; needle < (int)length; needle++) {
         const float along = (float)needle / length;
         const pen root = advanced(from, (float)needle, (needle & 1 ? 1.0f : -1.0f) * chance(seed, 15, 60));
         stroke(image, root, chance(seed, 6, 11), 0.95f,
-               paint_scale(paint_mix(old, young, along * along), shade * chance(seed, 0.85f, 1.15f)), false);
+               paint_scale(paint_mix(old, young, along * along), chance(seed, 0.85f, 1.15f)), false);
     }
 }
 
-void lm_paint_bough(plant_image *image)
+void lm_paint_bough(plant_image *image, paint colour)
 {
     uint64_t seed = 11;
-    clear_to(image, (paint){0.2f, 0.3f, 0.16f});
+    clear_to(image, colour);
     const pen stem = {SWATCH_SIDE / 2.0f, SWATCH_SIDE - 4, 0};
     stroke(image, stem, 440, 4, (paint){0.27f, 0.21f, 0.15f}, false);
-    for (int twig = 0; twig < 26; twig++) {
-        const float along = (float)twig / 26, side = twig & 1 ? 1 : -1;
-        const float length = 330 * sqrtf(along + 0.08f) * (1.04f - along) * 1.55f * chance(&seed, 0.75f, 1.1f);
-        const pen root = advanced(stem, 40 + 410 * along, side * chance(&seed, 42, 60));
-        for (int shoot = 1; (float)shoot * 15 < length - 20; shoot++) {
-            const pen fork = advanced(root, (float)shoot * 15, (shoot & 1 ? 1.0f : -1.0f) * chance(&seed, 30, 50));
-            paint_shoot(image, &seed, fork, MIN(chance(&seed, 25, 55), length - (float)shoot * 15),
-                        chance(&seed, 0.8f, 1.05f));
+    for (int twig = 0; twig < 16; twig++) {
+        const float along = (float)twig / 16, side = twig & 1 ? 1 : -1;
+        const float length = (345 - 335 * along) * chance(&seed, 0.82f, 1);
+        const pen root = advanced(stem, 40 + 410 * along, side * chance(&seed, 38, 46));
+        const paint own = paint_scale(colour, chance(&seed, 0.8f, 1.15f));
+        for (int shoot = 1; (float)shoot * 11 < length - 12; shoot++) {
+            const float out = (float)shoot * 11 / length;
+            const pen fork = advanced(root, out * length, (shoot & 1 ? 1.0f : -1.0f) * chance(&seed, 25, 48));
+            paint_shoot(image, &seed, fork, chance(&seed, 18, 42) * (1.15f - 0.75f * out),
+                        paint_scale(own, 0.55f + 0.4f * out + chance(&seed, 0, 0.4f)));
         }
-        paint_shoot(image, &seed, root, length, 1.05f);
+        paint_shoot(image, &seed, root, length, own);
     }
-    paint_shoot(image, &seed, advanced(stem, 420, 0), 70, 1.1f);
+    paint_shoot(image, &seed, advanced(stem, 420, 0), 70, colour);
+}
+
+void lm_paint_tufts(plant_image *image, paint colour)
+{
+    uint64_t seed = 13;
+    clear_to(image, colour);
+    for (int tuft = 0; tuft < 52; tuft++) {
+        const pen middle = {SWATCH_SIDE / 2.0f, SWATCH_SIDE / 2.0f, chance(&seed, 0, 360)};
+        const pen root = advanced(middle, 185 * sqrtf(chance(&seed, 0, 1)), 0);
+        const paint own = paint_scale(colour, 0.8f + 0.004f * (float)tuft);
+        for (int shoot = 0; shoot < 5; shoot++) {
+            paint_shoot(image, &seed, advanced(root, 0, chance(&seed, -75, 75)), chance(&seed, 28, 58), own);
+        }
+    }
 }
 
 void lm_paint_leaves(plant_image *image, paint colour, float leaf_length, int twigs)

@@ -86,39 +86,60 @@ static void add_limb(plant *grown, limb wood)
     join_grid(grown, wood.sides + 1, wood.rings);
 }
 
-// A bough sags and lifts again at its tip, and its sides hang down from its spine.
-static void add_bough(plant *grown, loam_vec3 root, double bearing, double length, double share)
+/// What sets one conifer apart from another. Lengths are in metres.
+typedef struct conifer {
+    double height, bare; ///< Of the whole, and of the trunk under the boughs.
+    double reach, taper; ///< The longest bough, and the power by which they shorten upwards.
+    double droop, raggedness;
+    int boughs, tiers;
+    paint needles;
+} conifer;
+
+// A bough is a kite that sags, and whose sides hang down from its spine.
+static void add_bough(plant *grown, loam_vec3 root, double bearing, double length, double rise, double share)
 {
-    const loam_vec3 out = heading(bearing, 0), aside = heading(bearing + 90, chance(&grown->seed, -18, 18));
-    const double rise = -0.5 + 0.95 * share * share + chance(&grown->seed, -0.12f, 0.12f),
-                 shade = chance(&grown->seed, 0.8f, 1.2f);
-    for (int row = 0; row < 2; row++) {
-        const loam_vec3 spine = moved(moved(root, out, length * row), upward, length * rise * row);
-        for (int column = -1; column <= 1; column++) {
-            const loam_vec3 at =
-                moved(moved(spine, aside, 0.42 * length * column), upward, -0.3 * length * abs(column));
-            const loam_vec3 normal = moved(moved(out, upward, 0.75 - 0.25 * abs(column)), aside, 0.35 * column);
-            const double openness = (row ? 0.72 + 0.28 * share : 0.1 + 0.45 * share) * (column ? 0.8 : 1.1);
-            add_vertex(grown, (sprout){at, normal, 0.5 + 0.5 * column, 1 - row, openness, shade}, FOLIAGE);
-        }
+    static const double corners[4][2] = {{-1, BOUGH_SHOULDER}, {0, 0}, {0, 1}, {1, BOUGH_SHOULDER}};
+    const loam_vec3 out = heading(bearing, 0), aside = heading(bearing + 90, chance(&grown->seed, -22, 22));
+    const double shade = chance(&grown->seed, 0.75f, 1.2f), width = MIN(0.55 * length, 0.55 + 0.27 * length);
+    for (int i = 0; i < 4; i++) {
+        const double side = corners[i][0], along = corners[i][1];
+        const loam_vec3 spine = moved(moved(root, out, length * along), upward, length * rise * along);
+        const loam_vec3 at = moved(moved(spine, aside, width * side), upward, -0.85 * width * fabs(side));
+        const loam_vec3 normal = moved(moved(out, upward, 0.85 - 0.45 * fabs(side)), aside, 0.45 * side);
+        const double openness = 0.1 + 0.35 * share + 0.8 * along;
+        add_vertex(grown, (sprout){at, normal, 0.5 + 0.5 * side, 1 - along, openness, shade}, FOLIAGE);
     }
-    join_grid(grown, 3, 2);
+    join_grid(grown, 2, 2);
 }
 
-static void grow_conifer(plant *grown)
+// Boughs grow in tiers, and some sides of some tiers have lost theirs.
+static void grow_conifer(plant *grown, conifer tree)
 {
-    const double height = 17;
-    const int boughs = 100;
-    lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.37f, 0.325f, 0.28f});
-    lm_paint_bough(&grown->pixels[FOLIAGE]);
-    add_limb(grown, (limb){{0, -0.6, 0}, {0.1, 8, 0}, {0, height, 0}, 0.24, 0.02, 7, 6});
-    for (int i = boughs - 1; i >= 0; i--) {
-        const double share = pow((double)i / boughs, 0.88);
-        const double length =
-            (0.35 + 3.7 * pow(1 - share, 0.95)) * MIN(0.7 + 3 * share, 1) * chance(&grown->seed, 0.55f, 1.2f);
-        add_bough(grown, (loam_vec3){0, 3.1 + (height - 3) * share, 0}, 137.5 * i + chance(&grown->seed, -25, 25),
-                  length, share);
+    uint64_t *seed = &grown->seed;
+    lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.36f, 0.32f, 0.28f}, 0);
+    lm_paint_bough(&grown->pixels[FOLIAGE], tree.needles);
+    add_limb(grown, (limb){{0, -0.6, 0}, {0.15, 8, 0}, {0, tree.height, 0}, 0.015 * tree.height, 0.02, 6, 5});
+    for (int i = tree.boughs - 1; i >= 0; i--) {
+        const double even = (double)i / tree.boughs, tiered = floor(even * tree.tiers + 0.5) / tree.tiers;
+        const double share = pow(0.55 * even + 0.45 * tiered, 0.8), bearing = 137.5 * i + chance(seed, -25, 25);
+        const double lopsided =
+            1 + tree.raggedness * lm_sin_degrees(bearing + 1100 * share) * lm_cos_degrees(500 * share);
+        const double length = (0.4 + tree.reach * pow(1 - share, tree.taper)) * MIN(0.6 + 3 * share, 1) * lopsided *
+                              chance(seed, 0.65f, 1.15f);
+        const double rise = -tree.droop + (0.55 + tree.droop) * share * share + chance(seed, -0.12f, 0.12f);
+        add_bough(grown, (loam_vec3){0, tree.bare + (tree.height - tree.bare - 0.3) * share, 0}, bearing, length, rise,
+                  share);
     }
+}
+
+static void grow_spruce(plant *grown)
+{
+    grow_conifer(grown, (conifer){20, 3.2, 3.5, 0.85, 0.62, 0.35, 124, 21, {0.235f, 0.295f, 0.16f}});
+}
+
+static void grow_fir(plant *grown)
+{
+    grow_conifer(grown, (conifer){15, 1.7, 4.1, 1, 0.25, 0.3, 114, 14, {0.255f, 0.32f, 0.16f}});
 }
 
 /// One rounded mass of a crown.
@@ -128,114 +149,211 @@ typedef struct lobe {
     int cards;
 } lobe;
 
-static void add_lobe(plant *grown, lobe mass, lobe crown)
+static void add_lobe(plant *grown, lobe mass, lobe crown, double flatness)
 {
     const double shade = chance(&grown->seed, 0.82f, 1.15f);
     for (int card = 0; card < mass.cards; card++) {
         const double rise = asin(1 - 1.6 * (card + 0.5) / mass.cards) * 180 / PI;
         const loam_vec3 out = heading(137.5 * card + chance(&grown->seed, 0, 50), rise);
-        const loam_vec3 centre = moved(mass.centre, out, mass.radius * chance(&grown->seed, 0.55f, 0.95f));
+        const loam_vec3 centre = moved(mass.centre, out, mass.radius * chance(&grown->seed, 0.5f, 1.05f));
         const double tilt = chance(&grown->seed, 0, 360), spin = chance(&grown->seed, 0, 360);
         const camera_axes axes = lm_axes_towards(moved(out, heading(tilt, spin), 0.85), heading(spin, tilt));
         for (int corner = 0; corner < 4; corner++) {
             const int u = corner & 1, v = corner / 2;
-            const loam_vec3 at =
-                moved(moved(centre, axes.right, (u - 0.5) * mass.card), axes.up, (v - 0.5) * mass.card);
-            const loam_vec3 in_crown = vec3_scale(vec3_subtract(at, crown.centre), 1 / crown.radius);
+            loam_vec3 at = moved(moved(centre, axes.right, (u - 0.5) * mass.card), axes.up, (v - 0.5) * mass.card);
             const loam_vec3 in_lobe = vec3_scale(vec3_subtract(at, mass.centre), 1 / mass.radius);
-            const double openness = 0.6 * vec3_length(in_crown) + 0.2 * in_crown.y + 0.3 * in_lobe.y;
-            add_vertex(grown, (sprout){at, moved(moved(in_crown, in_lobe, 0.8), upward, 0.35), u, v, openness, shade},
+            at.y -= flatness * (at.y - mass.centre.y);
+            const loam_vec3 in_crown = vec3_scale(vec3_subtract(at, crown.centre), 1 / crown.radius);
+            const double openness = 0.62 * vec3_length(in_crown) + 0.2 * in_crown.y + 0.3 * in_lobe.y;
+            add_vertex(grown, (sprout){at, moved(moved(in_crown, in_lobe, 0.9), upward, 0.3), u, v, openness, shade},
                        FOLIAGE);
         }
         join_grid(grown, 2, 2);
     }
 }
 
-static void grow_broadleaf(plant *grown)
+/// A tree whose limbs each end in a lobe. Lengths are in metres.
+typedef struct crowned {
+    double middle, width, rise; ///< The crown's centre, and how far lobes lie from it, across and up.
+    double trunk, lean;
+    double lobe, flatness;
+    int lobes, cards;
+} crowned;
+
+static void grow_crown(plant *grown, crowned tree)
 {
-    const lobe crown = {.centre = {0, 7.6, 0}, .radius = 5.6};
-    const int lobes = 17;
-    lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.4f, 0.36f, 0.3f});
-    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.265f, 0.365f, 0.155f}, 25, 70);
-    add_limb(grown, (limb){{0, -0.6, 0}, {0.35, 4, 0.2}, {-0.1, 10, 0}, 0.34, 0.06, 8, 6});
-    for (int i = 0; i < lobes; i++) {
-        const loam_vec3 out =
-            heading(137.5 * i + chance(&grown->seed, 0, 40), asin(1 - 1.6 * (i + 0.3) / lobes) * 180 / PI);
-        const loam_vec3 centre = moved(moved(crown.centre, out, chance(&grown->seed, 2.3f, 4.6f)), upward, 0.8 * out.y);
-        const loam_vec3 fork = {0.13, 2.2 + 0.4 * (centre.y - 4), 0.08};
-        add_lobe(grown, (lobe){centre, chance(&grown->seed, 1.1f, 1.8f), 2.3, 12}, crown);
-        add_limb(
-            grown,
-            (limb){fork, {0.6 * centre.x, 0.6 * fork.y + 0.4 * centre.y, 0.6 * centre.z}, centre, 0.11, 0.03, 3, 3});
+    uint64_t *seed = &grown->seed;
+    const lobe crown = {.centre = {tree.lean, tree.middle, 0}, .radius = (tree.width + tree.rise) / 2 + tree.lobe};
+    const loam_vec3 top = {tree.lean, tree.middle + 0.8 * tree.rise, 0};
+    add_limb(grown, (limb){{0, -0.6, 0}, {0, 0.5 * top.y, 0.4}, top, tree.trunk, 0.04, 7, 6});
+    for (int i = 0; i < tree.lobes; i++) {
+        const double up = 1 - 1.85 * (i + 0.3) / tree.lobes;
+        const loam_vec3 out = heading(137.5 * i + chance(seed, 0, 40), 0);
+        const double reach = tree.width * sqrt(1 - up * up) * chance(seed, 0.5f, 1.15f);
+        const loam_vec3 centre = moved(moved(crown.centre, out, reach), upward, up * tree.rise);
+        const double fork = MAX(centre.y - (0.9 - tree.flatness) * reach - 0.5, 1.8);
+        const double radius = tree.lobe * chance(seed, 0.65f, 1.2f);
+        add_lobe(grown, (lobe){centre, radius, 0.7 * (radius + tree.lobe), tree.cards}, crown, tree.flatness);
+        const loam_vec3 foot = {tree.lean * pow(fork / top.y, 2), fork, 0.15};
+        const loam_vec3 bend = {0.65 * centre.x, 0.65 * fork + 0.35 * centre.y, 0.65 * centre.z};
+        add_limb(grown, (limb){foot, bend, centre, 0.3 * tree.trunk, 0.025, 3, 3});
     }
 }
 
-static void grow_bush(plant *grown)
+static void grow_pine(plant *grown)
 {
-    const lobe crown = {.centre = {0, 0.3, 0}, .radius = 1.15};
-    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.26f, 0.345f, 0.17f}, 27, 70);
-    for (int i = 0; i < 4; i++) {
-        const loam_vec3 centre = moved((loam_vec3){0, i == 0 ? 0.8 : 0.4, 0}, heading(125 * i, 0), i == 0 ? 0.1 : 0.55);
-        add_lobe(grown, (lobe){centre, 0.45, 1.05, 8}, crown);
-    }
+    lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.42f, 0.35f, 0.29f}, 0);
+    lm_paint_tufts(&grown->pixels[FOLIAGE], (paint){0.25f, 0.305f, 0.165f});
+    grow_crown(grown, (crowned){12.5, 2.9, 5, 0.27, 0.7, 1.35, 0.45, 21, 9});
 }
 
-// A ball with slices taken off it.
-static loam_vec3 rock_surface(loam_vec3 direction)
+static void grow_oak(plant *grown)
 {
-    uint64_t seed = 21;
+    lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.36f, 0.32f, 0.28f}, 0);
+    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.275f, 0.345f, 0.145f}, 23, 66);
+    grow_crown(grown, (crowned){6.8, 5.2, 3.9, 0.5, 0.3, 1.65, 0.2, 24, 10});
+}
+
+static void grow_beech(plant *grown)
+{
+    lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.36f, 0.32f, 0.28f}, 0);
+    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.285f, 0.36f, 0.15f}, 22, 66);
+    grow_crown(grown, (crowned){8.4, 3.9, 5.8, 0.36, -0.4, 1.55, 0.25, 25, 9});
+}
+
+static void grow_birch(plant *grown)
+{
+    lm_paint_bark(&grown->pixels[WOOD], &grown->scratch, (paint){0.72f, 0.71f, 0.66f}, 1);
+    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.335f, 0.4f, 0.17f}, 18, 60);
+    grow_crown(grown, (crowned){8.8, 2.3, 4.8, 0.17, 0.9, 1.15, -0.3, 22, 8});
+}
+
+static void grow_thicket(plant *grown, double height, double spread, double flatness)
+{
+    const lobe crown = {.centre = {0, 0.1, 0}, .radius = 1.25};
+    for (int i = 0; i < 6; i++) {
+        const double out = spread * sqrt(i / 5.0), size = chance(&grown->seed, 0.7f, 1.1f) - 0.04 * i;
+        const loam_vec3 centre = moved((loam_vec3){0, height * (1 - 0.13 * i), 0}, heading(137.5 * i, 0), out);
+        add_lobe(grown, (lobe){centre, 0.45 * size, size, 6}, crown, flatness);
+    }
+    grown->pixels[WOOD] = grown->pixels[FOLIAGE];
+}
+
+static void grow_shrub(plant *grown)
+{
+    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.275f, 0.335f, 0.16f}, 25, 52);
+    grow_thicket(grown, 1, 0.85, -0.1);
+}
+
+static void grow_juniper(plant *grown)
+{
+    lm_paint_tufts(&grown->pixels[FOLIAGE], (paint){0.27f, 0.33f, 0.19f});
+    grow_thicket(grown, 0.55, 1.1, 0.25);
+}
+
+static void grow_scrub(plant *grown)
+{
+    lm_paint_leaves(&grown->pixels[FOLIAGE], (paint){0.43f, 0.43f, 0.3f}, 15, 80);
+    grow_thicket(grown, 0.55, 0.6, 0);
+}
+
+/// A ball with slices taken off it.
+typedef struct stone {
+    loam_vec3 centre, size;
+    uint64_t seed;
+    int columns, rows;
+} stone;
+
+static loam_vec3 stone_surface(stone rock, loam_vec3 direction)
+{
     double radius = 1;
-    for (int cut = 0; cut < 15; cut++) {
-        const loam_vec3 normal = heading(137.5 * cut, chance(&seed, -50, 85));
-        const double distance = chance(&seed, 0.5f, 0.85f);
+    for (int cut = 0; cut < 11; cut++) {
+        const loam_vec3 normal = heading(137.5 * cut, chance(&rock.seed, -15, 80));
+        const double distance = chance(&rock.seed, 0.38f, 0.8f);
         radius = MIN(radius, distance / MAX(vec3_dot(direction, normal), 1e-3));
     }
-    return (loam_vec3){1.15 * radius * direction.x, 0.25 + 0.7 * radius * direction.y, 0.85 * radius * direction.z};
+    return moved(rock.centre,
+                 (loam_vec3){rock.size.x * direction.x, rock.size.y * direction.y, rock.size.z * direction.z}, radius);
 }
 
-static void grow_rock(plant *grown)
+static void add_stone(plant *grown, stone rock)
 {
-    const int columns = 21, rows = 12;
-    lm_paint_stone(&grown->pixels[WOOD], &grown->scratch);
-    for (int i = 0; i < columns * rows; i++) {
-        const int row = i / columns;
-        const double bearing = 360.0 * (i % columns) / (columns - 1), rise = 89.9 - 170.0 * row / (rows - 1);
-        const loam_vec3 at = rock_surface(heading(bearing, rise));
-        const loam_vec3 normal = vec3_cross(vec3_subtract(rock_surface(heading(bearing, rise - 2)), at),
-                                            vec3_subtract(at, rock_surface(heading(bearing + 2, rise))));
-        const double out = (90 - rise) / 130;
-        add_vertex(
-            grown,
-            (sprout){at, normal, out * lm_cos_degrees(bearing), out * lm_sin_degrees(bearing), 0.5 + 0.8 * at.y, 1},
-            WOOD);
+    for (int i = 0; i < rock.columns * rock.rows; i++) {
+        const int row = i / rock.columns;
+        const double bearing = 360.0 * (i % rock.columns) / (rock.columns - 1);
+        const double rise = 89.9 - 135.0 * row / (rock.rows - 1), out = (90 - rise) / 150 * rock.size.x;
+        const loam_vec3 at = stone_surface(rock, heading(bearing, rise));
+        const loam_vec3 normal = vec3_cross(vec3_subtract(stone_surface(rock, heading(bearing, rise - 2)), at),
+                                            vec3_subtract(at, stone_surface(rock, heading(bearing + 2, rise))));
+        const double u = out * lm_cos_degrees(bearing), v = out * lm_sin_degrees(bearing);
+        add_vertex(grown, (sprout){at, normal, u, v, 0.3 + 1.1 * at.y, 1}, WOOD);
     }
-    join_grid(grown, columns, rows);
+    join_grid(grown, rock.columns, rock.rows);
+}
+
+static void grow_boulder(plant *grown)
+{
+    lm_paint_stone(&grown->pixels[WOOD], &grown->scratch);
+    add_stone(grown, (stone){{0, 0.2, 0}, {1.2, 1.15, 0.95}, 21, 15, 8});
+}
+
+static void grow_slab(plant *grown)
+{
+    lm_paint_stone(&grown->pixels[WOOD], &grown->scratch);
+    add_stone(grown, (stone){{0, 0.1, 0}, {1.6, 0.6, 1}, 5, 13, 7});
+    add_stone(grown, (stone){{0.5, 0.15, 0.8}, {0.6, 0.5, 0.5}, 8, 8, 5});
+}
+
+static void grow_stones(plant *grown)
+{
+    lm_paint_stone(&grown->pixels[WOOD], &grown->scratch);
+    for (int i = 0; i < 5; i++) {
+        const double size = 0.7 - 0.1 * i;
+        const loam_vec3 centre = moved((loam_vec3){0, 0.15, 0}, heading(137.5 * i, 0), 0.65 * sqrt(i));
+        add_stone(grown, (stone){centre, {size, 0.8 * size, 0.8 * size}, 30 + (uint64_t)i, 7, 5});
+    }
 }
 
 static const struct {
-    const char *name;
+    const char *name, *mix;
     void (*grow)(plant *grown);
     int32_t images;
 } species[] = {
-    {"conifer", grow_conifer, 2}, {"broadleaf", grow_broadleaf, 2}, {"bush", grow_bush, 2}, {"rock", grow_rock, 1}};
+    {"spruce", "conifer", grow_spruce, 2}, {"fir", "conifer", grow_fir, 2},       {"pine", "conifer", grow_pine, 2},
+    {"oak", "broadleaf", grow_oak, 2},     {"beech", "broadleaf", grow_beech, 2}, {"birch", "broadleaf", grow_birch, 2},
+    {"shrub", "bush", grow_shrub, 2},      {"juniper", "bush", grow_juniper, 2},  {"scrub", "scrub", grow_scrub, 2},
+    {"boulder", "rock", grow_boulder, 1},  {"slab", "rock", grow_slab, 1},        {"stones", "rock", grow_stones, 1},
+};
+
+const char *loam_model_species(const char *name, int32_t index)
+{
+    int32_t found = 0;
+    for (int32_t kind = 0; name && kind < COUNT_OF(species); kind++) {
+        if (strcmp(name, species[kind].mix) == 0 && found++ == index) {
+            return species[kind].name;
+        }
+    }
+    return index == 0 ? name : NULL;
+}
 
 const char *loam_scatter_model(const loam_scatter *scatter, int32_t rule)
 {
+    static const char *const usual[] = {"conifer", "broadleaf", "bush", "rock"};
     if (!scatter || rule < 0 || rule >= LOAM_SCATTER_RULES) {
         return "";
     }
-    return scatter->rules[rule].model[0] ? scatter->rules[rule].model : species[MIN(rule, 3)].name;
+    return scatter->rules[rule].model[0] ? scatter->rules[rule].model : usual[MIN(rule, 3)];
 }
 
 loam_model *loam_model_grow(const loam_allocator *given, const char *name, loam_error *error)
 {
     int32_t kind = 0;
-    while (kind < COUNT_OF(species) && !(name && strcmp(name, species[kind].name) == 0)) {
+    while (kind < COUNT_OF(species) && !(name && strcmp(loam_model_species(name, 0), species[kind].name) == 0)) {
         kind++;
     }
     if (kind == COUNT_OF(species)) {
-        lm_error_set(error, LOAM_ERROR_ARGUMENT, "the model '%s' is not conifer, broadleaf, bush or rock",
-                     name ? name : "");
+        lm_error_set(error, LOAM_ERROR_ARGUMENT,
+                     "the model '%s' is not conifer, broadleaf, bush, rock or a species of those", name ? name : "");
         return NULL;
     }
     const loam_allocator allocator = allocator_or_default(given);

@@ -1,4 +1,4 @@
-// The built-in models: a conifer, a broadleaf tree, a bush and a rock, grown from seeded numbers.
+// The built-in models: trees, bushes and rocks, grown from seeded numbers.
 #pragma once
 
 #include <loam/art.h>
@@ -29,11 +29,18 @@ typedef struct plant {
 
 // plant_images.c
 
-void lm_paint_bark(plant_image *image, swatch *scratch, paint colour);
+/// `papery` is from 0, furrowed, to 1, as on a birch.
+void lm_paint_bark(plant_image *image, swatch *scratch, paint colour, float papery);
 void lm_paint_stone(plant_image *image, swatch *scratch);
 
-/// A conifer's bough, from the bottom of the image to the top.
-void lm_paint_bough(plant_image *image);
+/// The share of a bough's length at which it is widest.
+#define BOUGH_SHOULDER 0.5
+
+/// A conifer's bough, within a kite from the bottom of the image to the top.
+void lm_paint_bough(plant_image *image, paint colour);
+
+/// A round spray of needles.
+void lm_paint_tufts(plant_image *image, paint colour);
 
 /// A round spray of leaves.
 void lm_paint_leaves(plant_image *image, paint colour, float leaf_length, int twigs);

@@ -1,16 +1,17 @@
 #include "art/swatches.h"
 
 #include "base/maths.h"
+#include "base/memory.h"
 #include "base/srgb.h"
 
 static const loam_texturing built_in[LOAM_BUILT_IN_LAYERS] = {
-    [LOAM_LAYER_GRASS] = {{0.305, 0.36, 0.175}, 2.5, 0.9, 0.92, 1},
-    [LOAM_LAYER_DIRT] = {{0.355, 0.32, 0.24}, 3, 0.95, 0.8, 0.4},
-    [LOAM_LAYER_ROCK] = {{0.39, 0.395, 0.385}, 5, 0.8, 1, 0.4},
-    [LOAM_LAYER_SAND] = {{0.62, 0.56, 0.44}, 3, 0.85, 0.5, 0.4},
-    [LOAM_LAYER_SNOW] = {{0.89, 0.91, 0.94}, 5, 0.55, 0.9, 0},
-    [LOAM_LAYER_DRY_GRASS] = {{0.425, 0.41, 0.255}, 2.5, 0.9, 0.9, 0.7},
-    [LOAM_LAYER_GRAVEL] = {{0.44, 0.425, 0.375}, 2.5, 0.85, 0.45, 0.6},
+    [LOAM_LAYER_GRASS] = {{0.285, 0.33, 0.165}, 2.5, 0.9, 0.84, 1},
+    [LOAM_LAYER_DIRT] = {{0.335, 0.305, 0.23}, 3, 0.95, 0.8, 0.3},
+    [LOAM_LAYER_ROCK] = {{0.355, 0.353, 0.335}, 5, 0.85, 1, 0.25},
+    [LOAM_LAYER_SAND] = {{0.6, 0.55, 0.45}, 3, 0.85, 0.32, 0.12},
+    [LOAM_LAYER_SNOW] = {{0.8, 0.825, 0.86}, 5, 0.55, 0.9, 0},
+    [LOAM_LAYER_DRY_GRASS] = {{0.375, 0.365, 0.225}, 2.5, 0.9, 0.82, 0.6},
+    [LOAM_LAYER_GRAVEL] = {{0.43, 0.41, 0.355}, 1.6, 0.85, 0.35, 0.7},
     [LOAM_LAYER_MUD] = {{0.28, 0.235, 0.18}, 3, 0.45, 0.8, 0.4},
 };
 
@@ -120,27 +121,30 @@ static void grow_blades(swatch *painted, uint64_t seed, int count, paint green, 
     }
 }
 
-// Three sizes of broken block, each face tilted its own way, lying in beds.
+// Each of four sizes of block is a slanting face, which stands proud of its neighbours or sinks behind them.
 static void break_rock(swatch *painted)
 {
-    static const loam_extent lattices[] = {{3, 5}, {8, 15}, {25, 36}};
-    static const float heights[] = {30, 12, 3.2f};
+    facets lattices[] = {
+        {.size = {4, 3}}, {.size = {9, 8}, .seed = 1}, {.size = {17, 25}, .seed = 2}, {.size = {47, 53}, .seed = 3}};
+    static const float heights[] = {44, 21, 8, 2.6f};
     for (int i = 0; i < SWATCH_TEXELS; i++) {
-        const int row = i / SWATCH_SIDE;
+        const int row = i / SWATCH_SIDE, column = i % SWATCH_SIDE;
         const float broad = painted->broad[i], other = painted->broad[elsewhere(i)];
-        const float x = ((float)(i % SWATCH_SIDE) + 7 * broad) / SWATCH_SIDE,
-                    z = ((float)row + 5 * other) / SWATCH_SIDE;
-        float height = 2.5f * broad + 0.45f * painted->fine[i], brightness = 0.09f * other + 0.08f * painted->fine[i];
-        float warmth = 0.04f * broad;
-        for (int size = 0; size < 3; size++) {
-            facet block = lm_facet_at(x, z, lattices[size], (uint32_t)size);
-            const float tilt = chance(&block.seed, -0.7f, 0.7f) * block.x + chance(&block.seed, -0.5f, 0.5f) * block.z;
-            const float bevel = smooth_step(0, 0.22f, block.border);
-            const float crack = smooth_step(0.03f * (float)(size + 1), 0, block.border) *
-                                smooth_step(-0.3f, 1, size == 1 ? other : broad);
+        const float x = ((float)column + 4 * broad) / SWATCH_SIDE, z = ((float)row + 4 * other) / SWATCH_SIDE;
+        // Water stains it downwards, and its beds differ across.
+        const float stain = painted->broad[wrapped(4 * column, row)];
+        const float bed = painted->broad[wrapped(column, 4 * row + (int)(14 * broad))];
+        float height = 2 * broad + 1.1f * bed + 0.3f * painted->fine[i], warmth = 0.025f * other + 0.02f * bed;
+        float brightness = 0.06f * (other + painted->fine[i] + stain + bed);
+        for (int size = 0; size < COUNT_OF(heights); size++) {
+            facet block = lm_facet_at(&lattices[size], x, z);
+            const float tilt = chance(&block.seed, -0.8f, 0.8f) * block.x + chance(&block.seed, -0.4f, 0.6f) * block.z;
+            const float bevel = smooth_step(0, 0.1f + 0.08f * (float)size, block.border);
+            const float crack = smooth_step(0.035f * (float)(size + 1), 0, block.border) *
+                                smooth_step(-0.6f, 1, size & 1 ? other : broad);
             height += heights[size] * (bevel * (tilt + chance(&block.seed, -0.05f, 0.15f)) - 0.06f * crack);
-            brightness += chance(&block.seed, -0.13f, 0.13f) - 0.35f * crack;
-            warmth += chance(&block.seed, -0.03f, 0.03f);
+            brightness += chance(&block.seed, -0.1f, 0.1f) + 0.22f * bevel * tilt - 0.42f * crack;
+            warmth += chance(&block.seed, -0.015f, 0.015f);
         }
         painted->heights[i] = height;
         painted->colours[i] = shade_by((paint){1, 1, 1}, brightness, warmth);
@@ -150,15 +154,36 @@ static void break_rock(swatch *painted)
 // Ripples climb gently and fall steeply.
 static void blow_ripples(swatch *painted)
 {
-    lm_paint_noise(painted->broad, SWATCH_SIDE, (octaves){4, 3, 0.45f, 40});
+    lm_paint_noise(painted->broad, SWATCH_SIDE, (octaves){4, 3, 0.35f, 40});
     for (int i = 0; i < SWATCH_TEXELS; i++) {
         const int row = i / SWATCH_SIDE;
-        const float phase = (float)(19 * (i % SWATCH_SIDE) + 6 * row) / SWATCH_SIDE + 0.6f * painted->broad[i] + 16;
+        const float phase = (float)(19 * (i % SWATCH_SIDE) + 6 * row) / SWATCH_SIDE + 0.4f * painted->broad[i] + 16;
         const float along = phase - (float)(int)phase;
         const float crest = along < 0.68f ? smooth_step(0, 0.68f, along) : smooth_step(1, 0.68f, along);
         const float strength = smooth_step(-2.2f, 1, painted->broad[elsewhere(i)]);
-        painted->heights[i] += 2.2f * (crest - 0.5f) * strength;
+        painted->heights[i] += 1.7f * (crest - 0.5f) * strength;
         painted->colours[i] = paint_scale(painted->colours[i], 1 + 0.05f * (crest - 0.5f) * strength);
+    }
+}
+
+// Turf is lumpy with tussocks, and with darker patches of other plants.
+static void raise_tussocks(swatch *painted, uint64_t seed)
+{
+    for (int tussock = 0; tussock < 1100; tussock++) {
+        const int centre_x = (int)chance(&seed, 0, SWATCH_SIDE), centre_z = (int)chance(&seed, 0, SWATCH_SIDE);
+        const float luck = chance(&seed, 0, 1), radius = 2.5f + 6 * luck * luck * luck,
+                    hue = chance(&seed, -0.2f, 0.1f);
+        const int reach =
+            painted->broad[wrapped(centre_x, centre_z)] > chance(&seed, -0.7f, 1.2f) ? (int)radius + 2 : -1;
+        for (int z = -reach; z <= reach; z++) {
+            for (int x = -reach; x <= reach; x++) {
+                const int at = wrapped(centre_x + x, centre_z + z);
+                const float share =
+                    smooth_step(1.2f, 0, (float)(x * x + z * z) / (radius * radius) + 0.3f * painted->fine[at]);
+                painted->heights[at] += 0.45f * radius * share;
+                painted->colours[at] = shade_by(painted->colours[at], share * (hue - 0.17f), 0.6f * share * hue);
+            }
+        }
     }
 }
 
@@ -171,6 +196,7 @@ void lm_swatch_paint(swatch *painted, int32_t layer)
     case 0:
         lay_soil(painted, (paint){0.6f, 0.5f, 0.5f}, (soil){0.15f, 0.15f, 0.05f, 1.5f, 0.2f});
         grow_blades(painted, 1, 42000, white, (paint){1.8f, 1.3f, 1.7f});
+        raise_tussocks(painted, 6);
         break;
     case 1:
         lay_soil(painted, white, (soil){0.11f, 0.09f, 0.035f, 2.2f, 0.35f});
@@ -189,6 +215,7 @@ void lm_swatch_paint(swatch *painted, int32_t layer)
     case 5:
         lay_soil(painted, (paint){0.6f, 0.52f, 0.55f}, (soil){0.15f, 0.15f, 0.05f, 1.5f, 0.2f});
         grow_blades(painted, 3, 36000, (paint){0.85f, 0.95f, 0.8f}, (paint){1.4f, 1.25f, 1.5f});
+        raise_tussocks(painted, 7);
         break;
     case 6:
         lay_soil(painted, (paint){0.75f, 0.68f, 0.6f}, (soil){0.08f, 0.15f, 0.03f, 0.8f, 0.3f});

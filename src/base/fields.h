@@ -35,8 +35,8 @@
 // clang-format on
 
 enum {
-    MOST_FIELD_NUMBERS = 6,     ///< In one field.
-    LARGEST_FIELD_STRUCT = 8192 ///< Bytes in a struct that a table describes.
+    MOST_FIELD_NUMBERS = 6,      ///< In one field.
+    LARGEST_FIELD_STRUCT = 16384 ///< Bytes in a struct that a table describes.
 };
 
 /// Zeroes a struct, and gives each field its default.

@@ -18,10 +18,10 @@ enum {
 // Molecules and dust each thin out with height. Coefficients are per metre at sea level, for red, green and blue.
 #define MOLECULE_HEIGHT 8000.0
 #define DUST_HEIGHT 1200.0
-#define DUST_SCATTERING 1.9e-5
 #define DUST_FORWARDNESS 0.72
 static const double molecule_scattering[3] = {5.8e-6, 13.5e-6, 33.1e-6};
-static const double ozone_absorption[3] = {3.2e-6, 2.4e-6, 0.15e-6};
+static const double dust_scattering[3] = {1.75e-5, 2.05e-5, 2.5e-5};
+static const double ozone_absorption[3] = {3.3e-6, 2.6e-6, 0.15e-6};
 
 /// Metres of sea-level air along a path.
 typedef struct air_mass {
@@ -46,7 +46,7 @@ static air_mass mass_to_sun(double altitude, double cosine)
 static double transmittance(air_mass mass, int channel)
 {
     return exp(-(molecule_scattering[channel] + ozone_absorption[channel]) * mass.molecules -
-               1.1 * DUST_SCATTERING * mass.dust);
+               1.15 * dust_scattering[channel] * mass.dust);
 }
 
 static void scatter(loam_vec3 direction, loam_vec3 sun, double radiance[3])
@@ -58,10 +58,10 @@ static void scatter(loam_vec3 direction, loam_vec3 sun, double radiance[3])
     const double dust_phase = (1 - g * g) / (4 * PI * pow(1 + g * g - 2 * g * cosine, 1.5));
     // Light that has bounced before comes mostly from the sky overhead, so it is blue, and outlasts the sunset.
     const air_mass overhead = mass_to_sun(12000, sun.y + 0.04);
-    const double glow_share = 0.022 + 0.05 * MAX(sun.y, 0);
-    const double glow[3] = {0.8 * glow_share * transmittance(overhead, 0),
+    const double glow_share = 0.01 + 0.062 * sqrt(MAX(sun.y, 0));
+    const double glow[3] = {0.72 * glow_share * transmittance(overhead, 0),
                             1.08 * glow_share * transmittance(overhead, 1),
-                            1.55 * glow_share * transmittance(overhead, 2)};
+                            1.65 * glow_share * transmittance(overhead, 2)};
     air_mass passed = {0, 0};
     for (int step = 0; step < STEPS; step++) {
         const double near = pow((double)step / STEPS, 3) * length, far = pow((step + 1.0) / STEPS, 3) * length;
@@ -72,7 +72,8 @@ static void scatter(loam_vec3 direction, loam_vec3 sun, double radiance[3])
         const air_mass to_sun = mass_to_sun(altitude, vec3_dot(vec3_normalise(point), sun));
         const air_mass to_eye = {passed.molecules + 0.5 * here.molecules, passed.dust + 0.5 * here.dust};
         for (int channel = 0; channel < 3; channel++) {
-            const double molecules = molecule_scattering[channel] * here.molecules, dust = DUST_SCATTERING * here.dust;
+            const double molecules = molecule_scattering[channel] * here.molecules,
+                         dust = 0.75 * dust_scattering[1] * here.dust;
             const double direct = transmittance(to_sun, channel) * (molecules * molecule_phase + dust * dust_phase);
             radiance[channel] +=
                 PI * SUN_RADIANCE * transmittance(to_eye, channel) * (direct + glow[channel] * (molecules + dust));

@@ -45,7 +45,8 @@ typedef struct pass_view {
     matrix4 matrix;
     loam_plane planes[6]; ///< In the world.
     int32_t plane_count;
-    bool is_coarse; ///< A wide shadow map, for which cards will do.
+    bool is_coarse; ///< A wide shadow map or a reflection, for which cards will do.
+    double drop;    ///< Metres under the eye from which a reflection is seen.
 } pass_view;
 
 /// Culls by the four sides alone, since what the near and far planes are depends on the host's depth state.

@@ -34,6 +34,7 @@ static const loam_field canvas_fields[] = {
     {INT_FIELD(loam_canvas_desc, height, 1, 16384), .initial = {720}, .unit = "pixels", .help = "Of the picture"},
     {INT_FIELD(loam_canvas_desc, samples, 1, 16), .initial = {4}, .help = "For each pixel"},
     {BOOL_FIELD(loam_canvas_desc, desktop), .help = "OpenGL 3.3 core"},
+    {BOOL_FIELD(loam_canvas_desc, opaque), .help = "No alpha, and colours are not cleared"},
 };
 static const loam_fields canvas_table = FIELD_TABLE(loam_canvas_desc, canvas_fields);
 
@@ -72,8 +73,9 @@ static bool make_framebuffers(loam_canvas *canvas, loam_error *error)
         return FAIL(error, LOAM_ERROR_GRAPHICS, "%s draws at most %d pixels a side", canvas->device, largest);
     }
     samples = MIN(samples, canvas->desc.samples);
-    canvas->resolved = make_framebuffer(canvas, GL_RGBA8, 1);
-    canvas->drawn = make_framebuffer(canvas, GL_RGBA8, samples);
+    const GLenum format = canvas->desc.opaque ? GL_RGB8 : GL_RGBA8;
+    canvas->resolved = make_framebuffer(canvas, format, 1);
+    canvas->drawn = make_framebuffer(canvas, format, samples);
     attach_storage(canvas, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, samples);
     return lm_gl_check(gl, "making the canvas", error) &&
            (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
@@ -159,7 +161,9 @@ bool loam_canvas_begin(loam_canvas *canvas, const loam_camera *camera, loam_erro
     gl->Disable(GL_SCISSOR_TEST);
     gl->DepthMask(GL_TRUE);
     gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    gl->ClearBufferfv(GL_COLOR, 0, black);
+    if (!canvas->desc.opaque) {
+        gl->ClearBufferfv(GL_COLOR, 0, black);
+    }
     gl->ClearBufferfv(GL_DEPTH, 0, &far_depth);
     return true;
 }

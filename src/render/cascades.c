@@ -48,7 +48,8 @@ static bool place_cascade(const loam_renderer *renderer, double start, cascade *
     const double depth = MIN(0.5 * (start + placed->end) * (1 + spread * spread), placed->end);
     const double radius = hypot(placed->end - depth, placed->end * spread);
     const loam_vec3 centre = vec3_add(eye, vec3_scale(lm_camera_axes(&shown->camera).forward, depth));
-    const uint64_t hash = start == 0 || shown->frame.draw_casters ? 0 : hash_casters(renderer, radius);
+    const bool has_casters = shown->frame.draw_casters || shown->frame.card_count > 0;
+    const uint64_t hash = start == 0 || has_casters ? 0 : hash_casters(renderer, radius);
     placed->texel = 2 * radius * (start == 0 ? 1.01 : CASCADE_SLACK) / renderer->cascades.texture.width;
     // The ground's detail follows the eye, and must stay near to what was drawn.
     if (hash != 0 && hash == placed->hash && vec3_length(vec3_subtract(eye, placed->eye)) < 0.03 * placed->end &&
@@ -84,7 +85,7 @@ static pass_view aim_cascade(const loam_renderer *renderer, cascade *fitted)
     fitted->to_texture = lm_matrix_from_rows(unit);
     const matrix4 matrix = lm_matrix_from_rows(clip);
     pass_view view = lm_view_from_matrix(&matrix, shown->camera.eye);
-    view.is_coarse = fitted->end > COARSE_CASCADE;
+    view.is_coarse = fitted->end > COARSE_CASCADE || renderer->desc.tier == LOAM_TIER_PHONE;
     lm_view_limit(&view, shown->camera.eye, sun.forward, near + length);
     lm_view_limit(&view, shown->camera.eye, shown->sun, -near);
     return view;

@@ -6,12 +6,6 @@
 
 #include <stdlib.h>
 
-// From EXT_texture_filter_anisotropic.
-enum {
-    TEXTURE_ANISOTROPY = 0x84FE,
-    MAX_TEXTURE_ANISOTROPY = 0x84FF
-};
-
 static const struct {
     const char *name;
     size_t offset;
@@ -48,12 +42,6 @@ bool lm_gl_load(gl_api *gl, loam_gl_loader *load, loam_error *error)
     if (!check_version(gl, error)) {
         return false;
     }
-    gl->anisotropy = 1;
-    // Mesa's software driver visits every texel under a pixel for this, which can take minutes a frame.
-    const bool is_software = strstr((const char *)gl->GetString(GL_RENDERER), "llvmpipe") != NULL;
-    if (!is_software && lm_gl_has_extension(gl, "GL_EXT_texture_filter_anisotropic")) {
-        gl->GetFloatv(MAX_TEXTURE_ANISOTROPY, &gl->anisotropy);
-    }
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->largest_texture);
     return true;
 }
@@ -71,6 +59,24 @@ bool lm_gl_has_extension(const gl_api *gl, const char *name)
     return false;
 }
 
+bool lm_gl_has_alpha(const gl_api *gl)
+{
+    const GLint back_left = 0x0402;
+    GLint buffer = GL_NONE, kind = GL_NONE, bits = 0;
+    gl->GetIntegerv(GL_DRAW_BUFFER0, &buffer);
+    buffer = gl->desktop && buffer == GL_BACK ? back_left : buffer;
+    if (buffer != GL_BACK && buffer != back_left && buffer < GL_COLOR_ATTACHMENT0) {
+        return true;
+    }
+    gl->GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, (GLenum)buffer, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE,
+                                            &kind);
+    if (kind != GL_NONE) {
+        gl->GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, (GLenum)buffer,
+                                                GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE, &bits);
+    }
+    return bits > 0;
+}
+
 bool lm_gl_check(const gl_api *gl, const char *doing, loam_error *error)
 {
     const GLenum code = gl->GetError();
@@ -83,6 +89,9 @@ bool lm_gl_check(const gl_api *gl, const char *doing, loam_error *error)
 
 static GLenum target_of(const texture *described)
 {
+    if (described->filter == FILTER_VOLUME) {
+        return GL_TEXTURE_3D;
+    }
     return described->layers > 0 ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
 }
 
@@ -106,16 +115,13 @@ void lm_texture_allocate(const gl_api *gl, texture *made)
                        NULL);
     }
     const GLint filter = made->filter == FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
-    const GLint wrap = made->filter == FILTER_REPEATING ? GL_REPEAT : GL_CLAMP_TO_EDGE;
+    const GLint wrap = made->filter == FILTER_REPEATING || made->filter == FILTER_VOLUME ? GL_REPEAT : GL_CLAMP_TO_EDGE;
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, has_mipmaps(made) ? GL_LINEAR_MIPMAP_LINEAR : filter);
     gl->TexParameteri(target, GL_TEXTURE_WRAP_S, wrap);
     gl->TexParameteri(target, GL_TEXTURE_WRAP_T, wrap);
     if (made->filter == FILTER_COMPARE) {
         gl->TexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    }
-    if (made->filter == FILTER_REPEATING && gl->anisotropy > 1) {
-        gl->TexParameterf(target, TEXTURE_ANISOTROPY, MIN(gl->anisotropy, 4.0f));
     }
 }
 
@@ -165,6 +171,22 @@ uint64_t lm_texture_bytes(const texture *measured)
     const int64_t bytes =
         (int64_t)measured->width * measured->height * MAX(measured->layers, 1) * measured->format.bytes;
     return measured->name ? (uint64_t)(has_mipmaps(measured) ? bytes * 4 / 3 : bytes) : 0;
+}
+
+void lm_texture_draw_into(const gl_api *gl, GLuint *framebuffer, const texture *target, int32_t layer)
+{
+    if (!*framebuffer) {
+        gl->GenFramebuffers(1, framebuffer);
+    }
+    gl->BindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
+    if (target->layers > 0) {
+        gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target->name, 0, layer);
+    } else {
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->name, 0);
+    }
+    gl->Viewport(0, 0, target->width, target->height);
+    gl->Disable(GL_SCISSOR_TEST);
+    gl->Disable(GL_STENCIL_TEST);
 }
 
 void lm_gl_attribute(const gl_api *gl, GLuint index, GLenum type, size_t stride, size_t offset, GLuint divisor)

@@ -8,16 +8,18 @@
 // clang-format off
 #define GL_FUNCTIONS(F)                                                                                                \
     F(ActiveTexture) F(AttachShader) F(BindBuffer) F(BindBufferBase) F(BindFramebuffer) F(BindRenderbuffer)            \
-    F(BindSampler) F(BindTexture) F(BindVertexArray) F(BlitFramebuffer) F(BufferData) F(CheckFramebufferStatus)        \
+    F(BindSampler) F(BindTexture) F(BindVertexArray) F(BlendEquationSeparate) F(BlendFuncSeparate) \
+    F(BlitFramebuffer) F(BufferData) F(CheckFramebufferStatus)        \
     F(ClearBufferfv) F(ColorMask) F(CompileShader) F(CreateProgram) F(CreateShader) F(CullFace) F(DeleteBuffers)       \
     F(DeleteFramebuffers) F(DeleteProgram) F(DeleteRenderbuffers) F(DeleteShader) F(DeleteTextures)                    \
     F(DeleteVertexArrays) F(DepthFunc) F(DepthMask) F(Disable) F(DrawArrays) F(DrawArraysInstanced) F(DrawBuffers)     \
     F(DrawElementsInstanced) F(Enable) F(EnableVertexAttribArray) F(FramebufferRenderbuffer) F(FramebufferTexture2D)   \
     F(FramebufferTextureLayer) F(FrontFace) F(GenBuffers) F(GenFramebuffers) F(GenRenderbuffers) F(GenTextures)        \
-    F(GenVertexArrays) F(GenerateMipmap) F(GetBooleanv) F(GetError) F(GetFloatv) F(GetIntegerv) F(GetProgramInfoLog)   \
+    F(GenVertexArrays) F(GenerateMipmap) F(GetBooleanv) F(GetError) F(GetFloatv) \
+    F(GetFramebufferAttachmentParameteriv) F(GetIntegerv) F(GetProgramInfoLog)   \
     F(GetProgramiv) F(GetShaderInfoLog) F(GetShaderiv) F(GetString) F(GetStringi) F(GetUniformBlockIndex)              \
     F(GetUniformLocation) F(IsEnabled) F(LinkProgram) F(PixelStorei) F(PolygonOffset) F(ReadBuffer) F(ReadPixels)      \
-    F(RenderbufferStorageMultisample) F(ShaderSource) F(TexImage2D) F(TexImage3D) F(TexParameterf) F(TexParameteri)    \
+    F(RenderbufferStorageMultisample) F(ShaderSource) F(TexImage2D) F(TexImage3D) F(TexParameteri)    \
     F(TexSubImage2D) F(TexSubImage3D) F(Uniform1i) F(Uniform4fv) F(UniformBlockBinding) F(UniformMatrix4fv)            \
     F(UseProgram) F(VertexAttribDivisor) F(VertexAttribIPointer) F(VertexAttribPointer) F(Viewport)
 // clang-format on
@@ -27,7 +29,6 @@ typedef struct gl_api {
     GL_FUNCTIONS(DECLARE)
 #undef DECLARE
     bool desktop;
-    float anisotropy; ///< The most that the driver allows; 1 without the extension.
     int32_t largest_texture;
 } gl_api;
 
@@ -35,10 +36,13 @@ typedef struct gl_api {
 bool lm_gl_load(gl_api *gl, loam_gl_loader *load, loam_error *error);
 bool lm_gl_has_extension(const gl_api *gl, const char *name);
 
+/// Whether the framebuffer that is drawn to keeps alpha.
+bool lm_gl_has_alpha(const gl_api *gl);
+
 /// Fails where GL has recorded an error. `doing` finishes the sentence "the graphics driver failed while ...".
 bool lm_gl_check(const gl_api *gl, const char *doing, loam_error *error);
 
-/// Each texture has a unit of its own. The first four are those of light.glsl.
+/// The first four are those of light.glsl. Water and sky, which come last, take over the units of scatter.
 typedef enum texture_unit {
     UNIT_SKY,
     UNIT_NOISE,
@@ -55,7 +59,11 @@ typedef enum texture_unit {
     UNIT_MODEL,
     UNIT_CARD_COLOURS,
     UNIT_CARD_NORMALS,
+    UNIT_CANOPY,
     UNIT_COUNT,
+    UNIT_BILLOWS = UNIT_MODEL,
+    UNIT_CLOUDS = UNIT_CARD_COLOURS,
+    UNIT_MIRROR = UNIT_CARD_NORMALS,
     LIGHT_UNITS = UNIT_HEIGHTS
 } texture_unit;
 
@@ -70,6 +78,7 @@ typedef enum texture_filter {
     FILTER_MIPMAPS,
     FILTER_REPEATING, ///< With mipmaps.
     FILTER_COMPARE,
+    FILTER_VOLUME, ///< It repeats, and is filtered between its layers too.
 } texture_filter;
 
 typedef struct texture {
@@ -95,6 +104,9 @@ void lm_texture_write_part(const gl_api *gl, const texture *written, int32_t lay
 void lm_texture_make_mipmaps(const gl_api *gl, const texture *filtered);
 uint64_t lm_texture_bytes(const texture *measured);
 
+/// Makes all of a texture, or of one layer, the place that is drawn to. `framebuffer` is made where it is 0.
+void lm_texture_draw_into(const gl_api *gl, GLuint *framebuffer, const texture *target, int32_t layer);
+
 /// GL takes an offset into a buffer as a pointer.
 static inline const void *buffer_offset(size_t offset)
 {
@@ -108,7 +120,7 @@ void lm_gl_attribute(const gl_api *gl, GLuint index, GLenum type, size_t stride,
 typedef struct gl_state {
     GLint draw_framebuffer, read_framebuffer, viewport[4];
     GLint program, vertex_array, array_buffer, uniform_buffer, unpack_buffer, active_texture;
-    GLint depth_function, culled_face, front_face, unpacking[6];
+    GLint depth_function, culled_face, front_face, unpacking[6], blending[6];
     GLboolean depth_mask, colour_mask[4], switches[8];
     GLfloat offset_factor, offset_units;
 } gl_state;

@@ -14,6 +14,9 @@ enum {
 static const GLenum unpacking[] = {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,  GL_UNPACK_IMAGE_HEIGHT,
                                    GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_IMAGES};
 
+static const GLenum blending[] = {GL_BLEND_SRC_RGB,   GL_BLEND_DST_RGB,      GL_BLEND_SRC_ALPHA,
+                                  GL_BLEND_DST_ALPHA, GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
+
 static void set_switch(const gl_api *gl, GLenum name, bool on)
 {
     (on ? gl->Enable : gl->Disable)(name);
@@ -59,6 +62,9 @@ gl_state lm_gl_enter(const gl_api *gl)
     for (int32_t i = 0; i < COUNT_OF(unpacking); i++) {
         gl->GetIntegerv(unpacking[i], &host.unpacking[i]);
     }
+    for (int32_t i = 0; i < COUNT_OF(blending); i++) {
+        gl->GetIntegerv(blending[i], &host.blending[i]);
+    }
     for (int32_t i = 0; i < COUNT_OF(switches); i++) {
         host.switches[i] = gl->IsEnabled(switches[i]);
     }
@@ -91,6 +97,9 @@ void lm_gl_leave(const gl_api *gl, const gl_state *host)
     gl->DepthMask(host->depth_mask);
     gl->ColorMask(host->colour_mask[0], host->colour_mask[1], host->colour_mask[2], host->colour_mask[3]);
     gl->PolygonOffset(host->offset_factor, host->offset_units);
+    const GLint *blend = host->blending;
+    gl->BlendFuncSeparate((GLenum)blend[0], (GLenum)blend[1], (GLenum)blend[2], (GLenum)blend[3]);
+    gl->BlendEquationSeparate((GLenum)blend[4], (GLenum)blend[5]);
     for (int32_t i = 0; i < COUNT_OF(unpacking); i++) {
         gl->PixelStorei(unpacking[i], host->unpacking[i]);
     }

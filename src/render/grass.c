@@ -140,7 +140,8 @@ static bool draw_bunches(const meadow *field, loam_error *error)
     const loam_grass *look = &field->land->properties.grass;
     const float4 settings[] = {{(float)field->side.x, (float)field->side.z, (float)field->blades, (float)field->radius},
                                colour_over_turf(look->root_colour, look->height),
-                               colour_over_turf(look->tip_colour, look->wind)};
+                               colour_over_turf(look->tip_colour, look->wind),
+                               {(float)look->flowers, 0, 0, 0}};
     for (int kind = 0; kind < 2; kind++) {
         const size_t count = grass->counts[kind];
         const program *used = count > 0 ? lm_program_use(gl, &renderer->programs, PROGRAM_GRASS, 0, error) : NULL;
@@ -211,7 +212,7 @@ bool lm_grass_draw(loam_renderer *renderer, const scene_terrain *land, const pas
 {
     const loam_grass *look = &land->properties.grass;
     const loam_vec2 cell = land->info.cell;
-    meadow field = {.renderer = renderer, .land = land, .view = view, .height = 2.5 * look->height};
+    meadow field = {.renderer = renderer, .land = land, .view = view, .height = 5.5 * look->height};
     field.radius = radius_of(&renderer->scene, land);
     if (field.radius <= land->viewer.clearance) {
         return true;

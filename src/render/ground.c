@@ -28,7 +28,8 @@ struct patch_instance {
     int32_t tile_x, tile_z, parent_x, parent_z;
     float morph_start, morph_rate, shares_palette, level;
     uint8_t palette[LOAM_TILE_LAYERS];
-    uint32_t decals, unused;
+    uint32_t decals;
+    int32_t tile_level;
 };
 
 struct claimed_patch {
@@ -203,9 +204,13 @@ static loam_chunk_key chunk_under(const loam_patch *patch, int32_t level)
     return (loam_chunk_key){(int32_t)(patch->x >> (6 + level)), 0, (int32_t)(patch->z >> (6 + level)), level};
 }
 
-static int32_t tile_level(const loam_patch *patch)
+// A wide shadow map takes in much ground that is out of view, and needs only its vertices. On endless land those
+// differ a little from level to level.
+static int32_t tile_level(const ground_draw *draw, const loam_patch *patch)
 {
-    return MAX(patch->level - 1, 0);
+    const bool needs_no_more =
+        draw->pass == GROUND_DEPTH && draw->view->is_coarse && draw->land->info.domain != LOAM_DOMAIN_ENDLESS;
+    return needs_no_more ? patch->level : MAX(patch->level - 1, 0);
 }
 
 static loam_extent first_texel(const tile_cache *cache, int32_t slot, const loam_patch *patch, int32_t level)
@@ -237,7 +242,7 @@ static patch_instance make_instance(const ground_draw *draw, const loam_patch *p
     const tile_cache *cache = &draw->renderer->tiles;
     const loam_window anchor = lm_ground_anchor(draw->land);
     const loam_extent end = lm_cells_to_end(info, patch->x, patch->z);
-    const loam_extent own = first_texel(cache, claimed.tile, patch, tile_level(patch));
+    const loam_extent own = first_texel(cache, claimed.tile, patch, tile_level(draw, patch));
     const loam_extent parent = first_texel(cache, claimed.parent, patch, patch->level);
     const uint8_t *palette = cache->tiles[claimed.tile].facts.palette;
     const bool morphs = isfinite(patch->morph_start);
@@ -254,6 +259,7 @@ static patch_instance make_instance(const ground_draw *draw, const loam_patch *p
         .morph_rate = morphs ? 1 / (patch->morph_end - patch->morph_start) : 0,
         .shares_palette = memcmp(palette, cache->tiles[claimed.parent].facts.palette, LOAM_TILE_LAYERS) == 0,
         .level = (float)patch->level,
+        .tile_level = tile_level(draw, patch),
         .decals = lm_decals_in_box(&draw->renderer->scene, &info->transform, lm_patch_box(info, patch))};
     memcpy(instance.palette, palette, LOAM_TILE_LAYERS);
     return instance;
@@ -300,9 +306,9 @@ static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *er
         renderer->stats.patches += (uint64_t)count;
         renderer->stats.triangles += (uint64_t)count * PATCH_INDICES / 3;
     } else {
-        options |= OPTION_DEPTH_ONLY;
+        options |= draw->pass == GROUND_MIRRORED ? OPTION_CHEAP : OPTION_DEPTH_ONLY;
     }
-    const program_kind kind = draw->pass == GROUND_COLOUR ? PROGRAM_GROUND : PROGRAM_GROUND_DEPTH;
+    const program_kind kind = options & OPTION_DEPTH_ONLY ? PROGRAM_GROUND_DEPTH : PROGRAM_GROUND;
     const program *used = lm_program_use(gl, &renderer->programs, kind, options, error);
     if (!used) {
         return false;
@@ -315,6 +321,30 @@ static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *er
     return true;
 }
 
+static void find_water(const ground_draw *draw)
+{
+    loam_renderer *renderer = draw->renderer;
+    const scene_terrain *land = draw->land;
+    const loam_vec3 eye = renderer->scene.camera.eye;
+    for (int32_t i = 0; land->info.transform.y_axis.y >= 1 && i < draw->count; i++) {
+        const loam_tile_facts facts = renderer->tiles.tiles[renderer->ground.claimed[i].tile].facts;
+        const loam_box box = lm_patch_box(&land->info, &draw->patches[i]);
+        const double area = (box.max.x - box.min.x) * (box.max.z - box.min.z);
+        const double floor_y = land->info.transform.position.y;
+        loam_vec3 middle =
+            vec3_subtract(loam_to_world(&land->info.transform, vec3_scale(vec3_add(box.min, box.max), 0.5)), eye);
+        const double flooded = (land->sea_level - floor_y - box.min.y) / MAX(box.max.y - box.min.y, 1e-3);
+        if (land->sea != LOAM_SEA_NONE && flooded > 0) {
+            middle.y = land->sea_level - eye.y;
+            lm_mirror_note_water(&renderer->mirror, middle, area * MIN(flooded, 1));
+        }
+        if (facts.still_share > 0 && shows_lakes(&renderer->scene, land)) {
+            middle.y = floor_y + facts.still_level - eye.y;
+            lm_mirror_note_water(&renderer->mirror, middle, area * facts.still_share);
+        }
+    }
+}
+
 // Returns how many of the patches the cache has room for.
 static int32_t claim_tiles(const ground_draw *draw, int64_t available)
 {
@@ -325,7 +355,7 @@ static int32_t claim_tiles(const ground_draw *draw, int64_t available)
         const loam_patch *patch = &draw->patches[count];
         claimed_patch *claimed = &renderer->ground.claimed[count];
         claimed->tile =
-            lm_tiles_claim(&renderer->tiles, &renderer->scene, draw->land, chunk_under(patch, tile_level(patch)));
+            lm_tiles_claim(&renderer->tiles, &renderer->scene, draw->land, chunk_under(patch, tile_level(draw, patch)));
         claimed->parent =
             lm_tiles_claim(&renderer->tiles, &renderer->scene, draw->land, chunk_under(patch, patch->level));
         if (claimed->tile < 0 || claimed->parent < 0) {
@@ -357,6 +387,10 @@ bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pa
             // The coarsest ground has nothing to stand in for it while it is downloaded.
             renderer->scene.pending++;
             return failure.code == LOAM_ERROR_PENDING || pass_error(error, &failure);
+        }
+        if (pass == GROUND_FIND_WATER) {
+            find_water(&draw);
+            continue;
         }
         bool done = true;
         for (uint32_t options = 0; done && options <= (OPTION_HOLES | OPTION_WATER); options++) {

@@ -20,6 +20,8 @@ typedef struct ground_state {
 
 typedef enum ground_pass {
     GROUND_COLOUR,
+    GROUND_MIRRORED,
+    GROUND_FIND_WATER, ///< Draws nothing, but tells the mirror what is in view.
     GROUND_DEPTH,
     GROUND_WATER_DEPTH, ///< The surfaces of lakes and rivers, which the colour pass has shaded.
 } ground_pass;

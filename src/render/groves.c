@@ -211,6 +211,7 @@ static bool list_stand(void *context, int32_t index, loam_error *error)
     part->is_listed = count >= 0 && replace_instances(job, part, listed, MIN(count, trees->most_in_stand), error);
     part->stale = (loam_window){0};
     part->is_uploaded = false;
+    memset(part->stamped, 0, sizeof part->stamped);
     part->biome_hash = hash_biomes(trees, part, &job->land->info);
     lm_release(job->shown->allocator, listed);
     return part->is_listed;

@@ -22,6 +22,7 @@ typedef struct stand {
     double distance; ///< From the eye, when it was last found.
     GLuint buffer;   ///< The same instances for drawing cards, from `sorted_from` and nearest to it first.
     loam_vec3 sorted_from;
+    uint32_t stamped[2]; ///< The editions of the canopy maps that it is in.
 } stand;
 
 /// Stands wrap round the array, so one that falls out of range makes room for one that comes into it.

@@ -11,7 +11,8 @@ enum {
     MOST_IMAGES = 16,
     MOST_IMAGE_SIDE = 8192,
     CARD_FRAMES = 25, ///< In five rows, as card_frames.glsl lays them out.
-    CARD_ATLAS_SIDE = 5 * 160
+    LARGE_CARD = 144, ///< Texels along a square frame's side, for what is taller than a bush.
+    SMALL_CARD = 88
 };
 
 #define LARGEST_MODEL 1e5f
@@ -70,14 +71,15 @@ void lm_point_at_instances(const gl_api *gl)
     lm_gl_attribute(gl, 1, GL_FLOAT, sizeof(gpu_instance), offsetof(gpu_instance, up_x), 1);
 }
 
-static float4 shape_of(const loam_model *model)
+static float4 shape_of(const loam_model *model, int32_t first_index, int32_t count)
 {
     float radius = 1e-3f, low = INFINITY, high = -INFINITY, leafiness = 0;
-    for (const loam_model_vertex *vertex = model->vertices; vertex < model->vertices + model->vertex_count; vertex++) {
+    for (int32_t i = first_index; i < first_index + count; i++) {
+        const loam_model_vertex *vertex = &model->vertices[model->indices[i]];
         radius = MAX(radius, hypotf(vertex->position[0], vertex->position[2]));
         low = MIN(low, vertex->position[1]);
         high = MAX(high, vertex->position[1]);
-        leafiness += vertex->leafiness / (float)model->vertex_count;
+        leafiness += vertex->leafiness / (float)count;
     }
     return (float4){radius, (low + high) / 2, MAX((high - low) / 2, 1e-3f), leafiness};
 }
@@ -126,7 +128,6 @@ static void upload_mesh(gpu_model *made, const gl_api *gl, GLuint instance_buffe
     lm_gl_attribute(gl, 5, GL_FLOAT, stride, offsetof(loam_model_vertex, openness), 0);
     gl->BindBuffer(GL_ARRAY_BUFFER, instance_buffer);
     lm_point_at_instances(gl);
-    made->index_count = model->index_count;
     made->buffer_bytes = vertex_bytes + index_bytes;
 }
 
@@ -150,9 +151,14 @@ static size_t index_of(const model_library *library, const char *name)
 }
 
 bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocator *allocator, const char *name,
-                   const loam_model *model, loam_error *error)
+                   const mixed_model *mixed, loam_error *error)
 {
-    gpu_model made = {.shape = shape_of(model)};
+    const loam_model *model = &mixed->model;
+    gpu_model made = {.shape = shape_of(model, 0, model->index_count), .species_count = mixed->count};
+    for (int32_t i = 0, first = 0; i < mixed->count; first = mixed->index_ends[i++]) {
+        const int32_t count = mixed->index_ends[i] - first;
+        made.species[i] = (gpu_species){first, count, shape_of(model, first, count)};
+    }
     snprintf(made.name, sizeof made.name, "%s", name);
     if (!RESERVE(allocator, library->models, library->capacity, library->count + 1, error) ||
         !upload_images(&made, gl, allocator, model, error)) {
@@ -160,10 +166,7 @@ bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocato
         return false;
     }
     if (!library->instance_buffer) {
-        // Photographing reads no instance, but a driver may check that there are enough.
         gl->GenBuffers(1, &library->instance_buffer);
-        gl->BindBuffer(GL_ARRAY_BUFFER, library->instance_buffer);
-        gl->BufferData(GL_ARRAY_BUFFER, CARD_FRAMES * sizeof(gpu_instance), NULL, GL_STREAM_DRAW);
     }
     upload_mesh(&made, gl, library->instance_buffer, model);
     const size_t index = index_of(library, name);
@@ -186,8 +189,8 @@ static bool take_model(void *context, const loam_model *model, loam_error *error
     const model_request *request = context;
     loam_renderer *renderer = request->renderer;
     return lm_model_check(request->name, model, error) &&
-           lm_models_add(&renderer->scatter.models, &renderer->gl, renderer->scene.allocator, request->name, model,
-                         error);
+           lm_models_add(&renderer->scatter.models, &renderer->gl, renderer->scene.allocator, request->name,
+                         &(mixed_model){.model = *model, .count = 1, .index_ends = {model->index_count}}, error);
 }
 
 static bool read_model(model_request *request, loam_error *error)
@@ -205,11 +208,15 @@ static bool read_model(model_request *request, loam_error *error)
 
 static bool grow_model(model_request *request, loam_error *error)
 {
-    loam_model *grown = loam_model_grow(request->renderer->scene.allocator, request->name, error);
-    const bool done = grown && take_model(request, grown, error);
-    loam_model_destroy(grown);
+    loam_renderer *renderer = request->renderer;
+    const loam_allocator *allocator = renderer->scene.allocator;
+    mixed_model mixed = {0};
+    const bool done = lm_mix_grow(&mixed, request->name, allocator, renderer->scene.jobs, error) &&
+                      lm_models_add(&renderer->scatter.models, &renderer->gl, allocator, request->name, &mixed, error);
+    lm_mix_free(&mixed, allocator);
     if (!done) {
-        lm_error_prefix(error, "a scatter rule names neither a glTF file nor a model that the renderer was given");
+        lm_error_prefix(error,
+                        "a scatter rule or a card names neither a glTF file nor a model that the renderer was given");
     }
     return done;
 }
@@ -223,47 +230,55 @@ int32_t lm_models_find(loam_renderer *renderer, const char *name, loam_error *er
     return found ? (int32_t)index : -1;
 }
 
-static void draw_frames(const gpu_model *model, const gl_api *gl, const program *used)
+static void draw_frames(const gpu_model *model, int32_t layer, const gl_api *gl, const program *used)
 {
     const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
     const GLfloat nothing[4] = {0}, far_depth = 1;
-    gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[0], GL_TEXTURE_2D, model->card_colours.name, 0);
-    gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[1], GL_TEXTURE_2D, model->card_normals.name, 0);
+    const gpu_species *species = &model->species[layer];
+    gl->FramebufferTextureLayer(GL_FRAMEBUFFER, attachments[1], model->card_normals.name, 0, layer);
     gl->DrawBuffers(2, attachments);
-    gl->Viewport(0, 0, CARD_ATLAS_SIDE, CARD_ATLAS_SIDE);
-    gl->Disable(GL_SCISSOR_TEST);
     gl->DepthFunc(GL_LESS);
     gl->ClearBufferfv(GL_COLOR, 0, nothing);
     gl->ClearBufferfv(GL_COLOR, 1, nothing);
     gl->ClearBufferfv(GL_DEPTH, 0, &far_depth);
-    gl->Uniform4fv(used->settings, 1, &model->shape.x);
+    gl->Uniform4fv(used->settings, 1, &species->shape.x);
     lm_texture_bind(gl, &model->images, UNIT_MODEL);
     gl->BindVertexArray(model->vertex_array);
-    gl->DrawElementsInstanced(GL_TRIANGLES, model->index_count, GL_UNSIGNED_INT, NULL, CARD_FRAMES);
+    gl->DrawElementsInstanced(GL_TRIANGLES, species->index_count, GL_UNSIGNED_INT,
+                              buffer_offset((size_t)species->first_index * sizeof(uint32_t)), CARD_FRAMES);
 }
 
-bool lm_model_photograph(gpu_model *model, const gl_api *gl, program_set *programs, loam_error *error)
+bool lm_model_photograph(loam_renderer *renderer, int32_t index, loam_error *error)
 {
+    const gl_api *gl = &renderer->gl;
+    gpu_model *model = &renderer->scatter.models.models[index];
     if (model->card_colours.name) {
         return true;
     }
-    const program *used = lm_program_use(gl, programs, PROGRAM_PORTRAIT, 0, error);
+    const program *used = lm_program_use(gl, &renderer->programs, PROGRAM_PORTRAIT, 0, error);
     if (!used) {
         return false;
     }
+    const double side = 5 * (model->shape.z > 2 && renderer->desc.tier == LOAM_TIER_FULL ? LARGE_CARD : SMALL_CARD);
+    const double stretch = CLAMP(sqrt(model->shape.z / model->shape.x), 1, 1.5);
+    const int32_t width = 40 * (int32_t)round(side / stretch / 40), height = 40 * (int32_t)round(side * stretch / 40);
     const texture_format bytes = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
     const texture_format depths = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, 2};
-    texture depth = {0, UNIT_CARD_COLOURS, depths, FILTER_NEAREST, CARD_ATLAS_SIDE, CARD_ATLAS_SIDE, 0};
-    model->card_colours = (texture){0, UNIT_CARD_COLOURS, bytes, FILTER_MIPMAPS, CARD_ATLAS_SIDE, CARD_ATLAS_SIDE, 0};
-    model->card_normals = (texture){0, UNIT_CARD_NORMALS, bytes, FILTER_MIPMAPS, CARD_ATLAS_SIDE, CARD_ATLAS_SIDE, 0};
+    texture depth = {0, UNIT_CARD_COLOURS, depths, FILTER_NEAREST, width, height, 0};
+    model->card_colours = (texture){0, UNIT_CARD_COLOURS, bytes, FILTER_MIPMAPS, width, height, model->species_count};
+    model->card_normals = (texture){0, UNIT_CARD_NORMALS, bytes, FILTER_MIPMAPS, width, height, model->species_count};
     lm_texture_allocate(gl, &depth);
     lm_texture_allocate(gl, &model->card_colours);
     lm_texture_allocate(gl, &model->card_normals);
+    // The last frame may have left fewer instances here than there are frames, which WebGL refuses.
+    gl->BindBuffer(GL_ARRAY_BUFFER, renderer->scatter.models.instance_buffer);
+    gl->BufferData(GL_ARRAY_BUFFER, CARD_FRAMES * sizeof(gpu_instance), NULL, GL_STREAM_DRAW);
     GLuint framebuffer = 0;
-    gl->GenFramebuffers(1, &framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth.name, 0);
-    draw_frames(model, gl, used);
+    for (int32_t layer = 0; layer < model->species_count; layer++) {
+        lm_texture_draw_into(gl, &framebuffer, &model->card_colours, layer);
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth.name, 0);
+        draw_frames(model, layer, gl, used);
+    }
     gl->DeleteFramebuffers(1, &framebuffer);
     lm_texture_free(gl, &depth);
     lm_texture_make_mipmaps(gl, &model->card_colours);

@@ -5,15 +5,22 @@
 
 #include "render/camera.h"
 #include "render/programs.h"
+#include "render/species.h"
+
+typedef struct gpu_species {
+    int32_t first_index, index_count;
+    float4 shape; ///< Its radius about y, the middle of its height, half its height, and its mean leafiness.
+} gpu_species;
 
 typedef struct gpu_model {
     char name[LOAM_ASSET_NAME_SIZE];
     GLuint vertex_array, vertices, indices;
-    int32_t index_count;
+    gpu_species species[LOAM_MOST_SPECIES];
+    int32_t species_count;
     uint64_t buffer_bytes;
-    texture images, card_colours, card_normals;
-    /// Its radius about y, the middle of its height, half its height, and its mean leafiness.
-    float4 shape;
+    texture images;
+    texture card_colours, card_normals; ///< With a layer for each species.
+    float4 shape;                       ///< Round them all.
 } gpu_model;
 
 typedef struct model_library {
@@ -29,18 +36,24 @@ typedef struct gpu_instance {
     float up_x, up_z, turn, luck;
 } gpu_instance;
 
+/// As in scatter.glsl.
+static inline int32_t species_of(const gpu_model *model, const gpu_instance *instance)
+{
+    return (int32_t)(instance->luck * 65536) % 5 % model->species_count;
+}
+
 /// Points those attributes at the bound array buffer.
 void lm_point_at_instances(const gl_api *gl);
 
 bool lm_model_check(const char *name, const loam_model *model, loam_error *error);
 bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocator *allocator, const char *name,
-                   const loam_model *model, loam_error *error);
+                   const mixed_model *mixed, loam_error *error);
 
 /// The index of a model, or -1. A built-in one is made, and a file is read, when it is first asked for.
 int32_t lm_models_find(loam_renderer *renderer, const char *name, loam_error *error);
 
 /// Takes the model's pictures, unless it has them. It changes the framebuffer, the viewport and the depth function.
-bool lm_model_photograph(gpu_model *model, const gl_api *gl, program_set *programs, loam_error *error);
+bool lm_model_photograph(loam_renderer *renderer, int32_t index, loam_error *error);
 
 void lm_models_free(model_library *library, const gl_api *gl, const loam_allocator *allocator);
 uint64_t lm_models_bytes(const model_library *library);

@@ -1,4 +1,4 @@
-// The order of a frame: shadows, the ground's depth, grass, scatter, ground, water, sky. The ground's
+// The order of a frame: shadows, clouds, reflections, grass, scatter, ground, water, sky. The ground's
 // shader is the dearest, so all that may hide it comes before.
 //
 // Water has no pass for its colour. Ground that lies under water shades the surface above itself, which gives exact
@@ -27,6 +27,9 @@ void lm_bind_resources(const loam_renderer *renderer)
     lm_bind_light(renderer, 0, FRAME_BINDING);
     lm_materials_bind(&renderer->materials, &renderer->gl);
     lm_tiles_bind(&renderer->tiles, &renderer->gl);
+    if (renderer->canopy.texture.name) {
+        lm_texture_bind(&renderer->gl, &renderer->canopy.texture, UNIT_CANOPY);
+    }
     renderer->gl.BindBufferBase(GL_UNIFORM_BUFFER, TERRAIN_BINDING, renderer->terrain_block);
 }
 
@@ -39,7 +42,7 @@ bool lm_draw_casters(loam_renderer *renderer, const pass_view *view, loam_error 
             return false;
         }
     }
-    return lm_scatter_draw(renderer, view, true, error);
+    return lm_scatter_draw(renderer, view, SCATTER_DEPTH, error);
 }
 
 static void set_depth_test(const loam_renderer *renderer, bool or_equal)
@@ -76,24 +79,25 @@ static bool draw_screen(loam_renderer *renderer, program_kind kind, uint32_t opt
     return true;
 }
 
-// Phones' GPUs skip hidden pixels by themselves, and pay dearly for vertices.
-static bool has_depth_pass(const loam_renderer *renderer)
+// Where terrains lie in one plane, rounding would choose between them anew in each frame. So those of a higher rank
+// are pushed back a little.
+static bool draw_ground(loam_renderer *renderer, const pass_view *view, loam_error *error)
 {
-    return renderer->desc.tier == LOAM_TIER_FULL && renderer->scene.frame.view == LOAM_VIEW_LIT;
-}
-
-static bool draw_ground(loam_renderer *renderer, const pass_view *view, ground_pass pass, loam_error *error)
-{
+    const gl_api *gl = &renderer->gl;
     const scene *shown = &renderer->scene;
     bool done = true;
-    renderer->gl.Enable(GL_CULL_FACE);
-    set_writes(&renderer->gl, pass == GROUND_COLOUR, true);
-    set_depth_test(renderer, pass == GROUND_COLOUR && has_depth_pass(renderer));
+    gl->Enable(GL_CULL_FACE);
+    gl->Enable(GL_POLYGON_OFFSET_FILL);
+    set_writes(gl, true, true);
+    set_depth_test(renderer, false);
     for (int32_t i = 0; done && scene_has(shown, LOAM_PASS_GROUND) && i < shown->count; i++) {
-        lm_write_terrain_block(renderer, &shown->terrains[i], pass == GROUND_COLOUR);
-        done = lm_ground_draw(renderer, &shown->terrains[i], view, pass, error);
+        const float back = (float)(shown->camera.reversed_depth ? -1 : 1) * (float)shown->terrains[i].rank;
+        gl->PolygonOffset(0.03f * back, 6 * back);
+        lm_write_terrain_block(renderer, &shown->terrains[i], true);
+        done = lm_ground_draw(renderer, &shown->terrains[i], view, GROUND_COLOUR, error);
     }
-    renderer->gl.Disable(GL_CULL_FACE);
+    gl->Disable(GL_POLYGON_OFFSET_FILL);
+    gl->Disable(GL_CULL_FACE);
     return done;
 }
 
@@ -161,7 +165,7 @@ static bool draw_scatter(loam_renderer *renderer, const pass_view *view, loam_er
     if (!scene_has(&renderer->scene, LOAM_PASS_SCATTER)) {
         return true;
     }
-    if (renderer->is_multisampled && scene_has(&renderer->scene, LOAM_PASS_SKY)) {
+    if (renderer->is_multisampled && scene_has(&renderer->scene, LOAM_PASS_SKY) && renderer->has_alpha) {
         gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
         gl->Disable(GL_DEPTH_TEST);
         if (!draw_screen(renderer, PROGRAM_OPAQUE, 0, error)) {
@@ -171,7 +175,7 @@ static bool draw_scatter(loam_renderer *renderer, const pass_view *view, loam_er
         gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
     }
     (renderer->is_multisampled ? gl->Enable : gl->Disable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
-    const bool done = lm_scatter_draw(renderer, view, false, error);
+    const bool done = lm_scatter_draw(renderer, view, SCATTER_COLOUR, error);
     gl->Disable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     return done;
 }
@@ -196,6 +200,19 @@ static pass_view camera_view(const loam_renderer *renderer)
     return view;
 }
 
+// All that is drawn into textures of our own.
+static bool draw_targets(loam_renderer *renderer, const pass_view *view, loam_extent picture, loam_error *error)
+{
+    lm_canopy_begin(renderer);
+    if (!lm_mirror_plan(renderer, view, error) || !lm_scatter_draw(renderer, view, SCATTER_CANOPY, error) ||
+        !lm_cascades_draw(renderer, error)) {
+        return false;
+    }
+    lm_write_frame_block(renderer, false);
+    renderer->has_light = true;
+    return lm_clouds_update(renderer, view, error) && lm_mirror_draw(renderer, picture, error);
+}
+
 bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *error)
 {
     const scene *shown = &renderer->scene;
@@ -205,6 +222,7 @@ bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *er
     GLint samples = 0;
     renderer->gl.GetIntegerv(GL_SAMPLES, &samples);
     renderer->is_multisampled = samples > 1;
+    renderer->has_alpha = lm_gl_has_alpha(&renderer->gl);
     const pass_view view = camera_view(renderer);
     if (!lm_ground_begin_frame(renderer, &view, error) || !prepare_light(renderer, error) ||
         !lm_materials_update(&renderer->materials, &renderer->gl, shown, error) ||
@@ -212,14 +230,15 @@ bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *er
         return false;
     }
     lm_bind_resources(renderer);
-    if (!lm_cascades_draw(renderer, error)) {
+    if (!draw_targets(renderer, &view, (loam_extent){host->viewport[2], host->viewport[3]}, error)) {
         return false;
     }
     lm_gl_resume_target(&renderer->gl, host);
-    lm_write_frame_block(renderer);
-    renderer->has_light = true;
-    return (!has_depth_pass(renderer) || draw_ground(renderer, &view, GROUND_DEPTH, error)) &&
-           draw_grass(renderer, &view, error) && draw_scatter(renderer, &view, error) &&
-           draw_ground(renderer, &view, GROUND_COLOUR, error) && draw_open_seas(renderer, error) &&
+    if (!draw_grass(renderer, &view, error) || !draw_scatter(renderer, &view, error)) {
+        return false;
+    }
+    lm_texture_bind(&renderer->gl, &renderer->clouds.panorama, UNIT_CLOUDS);
+    lm_texture_bind(&renderer->gl, &renderer->mirror.colours, UNIT_MIRROR);
+    return draw_ground(renderer, &view, error) && draw_open_seas(renderer, error) &&
            draw_water_depth(renderer, &view, error) && draw_sky(renderer, error);
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    MOST_PARTS = 8
+    MOST_PARTS = 12
 };
 
 /// Each stage is its files end to end, closed by NULL.
@@ -16,22 +16,26 @@ static const struct {
     const char *vertex[MOST_PARTS], *fragment[MOST_PARTS];
 } recipes[PROGRAM_KINDS] = {
     [PROGRAM_GROUND] = {"ground",
-                        {lm_terrain_glsl, lm_ground_vert},
-                        {lm_light_glsl, lm_clouds_glsl, lm_terrain_glsl, lm_water_glsl, lm_marks_glsl, lm_layers_glsl,
-                         lm_ground_frag}},
+                        {lm_light_glsl, lm_terrain_glsl, lm_ground_vert},
+                        {lm_light_glsl, lm_canopy_glsl, lm_clouds_glsl, lm_terrain_glsl, lm_water_glsl, lm_marks_glsl,
+                         lm_layers_glsl, lm_ground_frag}},
     [PROGRAM_GROUND_DEPTH] = {"ground depth",
                               {lm_terrain_glsl, lm_ground_vert},
                               {lm_terrain_glsl, lm_ground_depth_frag}},
-    [PROGRAM_GRASS] = {"grass", {lm_light_glsl, lm_terrain_glsl, lm_marks_glsl, lm_grass_vert}, {lm_grass_frag}},
+    [PROGRAM_GRASS] = {"grass",
+                       {lm_light_glsl, lm_canopy_glsl, lm_terrain_glsl, lm_marks_glsl, lm_grass_vert},
+                       {lm_grass_frag}},
     [PROGRAM_MODEL] = {"model",
-                       {lm_light_glsl, lm_scatter_glsl, lm_model_vertex_glsl, lm_model_vert},
+                       {lm_light_glsl, lm_canopy_glsl, lm_scatter_glsl, lm_model_vertex_glsl, lm_model_vert},
                        {lm_light_glsl, lm_foliage_glsl, lm_model_frag}},
     [PROGRAM_CARD] = {"card",
-                      {lm_light_glsl, lm_scatter_glsl, lm_card_frames_glsl, lm_card_vert},
+                      {lm_light_glsl, lm_canopy_glsl, lm_scatter_glsl, lm_card_frames_glsl, lm_card_vert},
                       {lm_light_glsl, lm_foliage_glsl, lm_card_frag}},
     [PROGRAM_PORTRAIT] = {"portrait",
                           {lm_model_vertex_glsl, lm_card_frames_glsl, lm_portrait_vert},
                           {lm_portrait_frag}},
+    [PROGRAM_CANOPY] = {"canopy", {lm_canopy_vert}, {lm_canopy_frag}},
+    [PROGRAM_CLOUDS] = {"clouds", {lm_screen_vert}, {lm_light_glsl, lm_clouds_frag}},
     [PROGRAM_SKY] = {"sky", {lm_screen_vert}, {lm_light_glsl, lm_clouds_glsl, lm_sky_frag}},
     [PROGRAM_SEA] = {"sea",
                      {lm_screen_vert},
@@ -40,22 +44,29 @@ static const struct {
     [PROGRAM_COPY_DEPTH] = {"depth copying", {lm_screen_vert}, {lm_copy_depth_frag}},
 };
 
-static const char *const samplers[UNIT_COUNT] = {
-    [UNIT_SKY] = "loam_sky_table",
-    [UNIT_NOISE] = "loam_noise",
-    [UNIT_RELIEF] = "loam_relief_maps",
-    [UNIT_CASCADES] = "loam_cascades",
-    [UNIT_HEIGHTS] = "tile_heights",
-    [UNIT_SURFACE] = "tile_surface",
-    [UNIT_FIRST_WEIGHTS] = "tile_first_weights",
-    [UNIT_SECOND_WEIGHTS] = "tile_second_weights",
-    [UNIT_DEPTHS] = "tile_depths",
-    [UNIT_CURRENTS] = "tile_currents",
-    [UNIT_ALBEDOS] = "layer_albedos",
-    [UNIT_BUMPS] = "layer_bumps",
-    [UNIT_MODEL] = "model_images",
-    [UNIT_CARD_COLOURS] = "card_colours",
-    [UNIT_CARD_NORMALS] = "card_normals",
+static const struct {
+    texture_unit unit;
+    const char *name;
+} samplers[] = {
+    {UNIT_SKY, "loam_sky_table"},
+    {UNIT_NOISE, "loam_noise"},
+    {UNIT_RELIEF, "loam_relief_maps"},
+    {UNIT_CASCADES, "loam_cascades"},
+    {UNIT_HEIGHTS, "tile_heights"},
+    {UNIT_SURFACE, "tile_surface"},
+    {UNIT_FIRST_WEIGHTS, "tile_first_weights"},
+    {UNIT_SECOND_WEIGHTS, "tile_second_weights"},
+    {UNIT_DEPTHS, "tile_depths"},
+    {UNIT_CURRENTS, "tile_currents"},
+    {UNIT_ALBEDOS, "layer_albedos"},
+    {UNIT_BUMPS, "layer_bumps"},
+    {UNIT_MODEL, "model_images"},
+    {UNIT_CARD_COLOURS, "card_colours"},
+    {UNIT_CARD_NORMALS, "card_normals"},
+    {UNIT_CANOPY, "canopy_maps"},
+    {UNIT_BILLOWS, "billows"},
+    {UNIT_CLOUDS, "cloud_panorama"},
+    {UNIT_MIRROR, "mirror_picture"},
 };
 
 static void write_preamble(const gl_api *gl, const program_set *set, uint32_t options, char *text, size_t capacity)
@@ -63,9 +74,9 @@ static void write_preamble(const gl_api *gl, const program_set *set, uint32_t op
     snprintf(text, capacity,
              "#version %s\nprecision highp float;\nprecision highp int;\n#define PHONE %d\n"
              "#define HOLES %d\n#define WATER %d\n#define CHECKING %d\n#define DEPTH_ONLY %d\n#define PHOTOGRAPHS %d\n",
-             gl->desktop ? "330 core" : "300 es", set->tier == LOAM_TIER_PHONE, (options & OPTION_HOLES) != 0,
-             (options & OPTION_WATER) != 0, (options & OPTION_CHECKING) != 0, (options & OPTION_DEPTH_ONLY) != 0,
-             (options & OPTION_PHOTOGRAPHS) != 0);
+             gl->desktop ? "330 core" : "300 es", set->tier == LOAM_TIER_PHONE || (options & OPTION_CHEAP),
+             (options & OPTION_HOLES) != 0, (options & OPTION_WATER) != 0, (options & OPTION_CHECKING) != 0,
+             (options & OPTION_DEPTH_ONLY) != 0, (options & OPTION_PHOTOGRAPHS) != 0);
 }
 
 static bool attach_stage(const gl_api *gl, GLuint name, GLenum stage, const char *preamble, const char *const *parts,
@@ -117,7 +128,7 @@ void lm_program_connect_light(const gl_api *gl, GLuint name, uint32_t first_unit
 {
     connect_block(gl, name, "loam_frame_block", binding);
     for (uint32_t unit = 0; unit < LIGHT_UNITS; unit++) {
-        gl->Uniform1i(gl->GetUniformLocation(name, samplers[unit]), (GLint)(first_unit + unit));
+        gl->Uniform1i(gl->GetUniformLocation(name, samplers[unit].name), (GLint)(first_unit + unit));
     }
 }
 
@@ -142,8 +153,8 @@ const program *lm_program_use(const gl_api *gl, program_set *set, program_kind k
     gl->UseProgram(name);
     lm_program_connect_light(gl, name, 0, FRAME_BINDING);
     connect_block(gl, name, "terrain_block", TERRAIN_BINDING);
-    for (GLint unit = LIGHT_UNITS; unit < UNIT_COUNT; unit++) {
-        gl->Uniform1i(gl->GetUniformLocation(name, samplers[unit]), unit);
+    for (int32_t i = LIGHT_UNITS; i < COUNT_OF(samplers); i++) {
+        gl->Uniform1i(gl->GetUniformLocation(name, samplers[i].name), (GLint)samplers[i].unit);
     }
     *used = (program){name, gl->GetUniformLocation(name, "clip_from_eye"), gl->GetUniformLocation(name, "settings")};
     return used;

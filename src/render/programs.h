@@ -10,6 +10,8 @@ typedef enum program_kind {
     PROGRAM_MODEL,
     PROGRAM_CARD,
     PROGRAM_PORTRAIT,
+    PROGRAM_CANOPY,
+    PROGRAM_CLOUDS,
     PROGRAM_SKY,
     PROGRAM_SEA,
     PROGRAM_OPAQUE,
@@ -24,7 +26,8 @@ typedef enum program_option {
     OPTION_CHECKING = 1 << 2,
     OPTION_DEPTH_ONLY = 1 << 3,
     OPTION_PHOTOGRAPHS = 1 << 4, ///< Some layer has a texture of the user's.
-    OPTION_SETS = 1 << 5
+    OPTION_CHEAP = 1 << 5,       ///< As on the phone tier.
+    OPTION_SETS = 1 << 6
 } program_option;
 
 enum {

@@ -92,6 +92,9 @@ void loam_renderer_destroy(loam_renderer *renderer)
     lm_programs_free(gl, &renderer->programs);
     lm_relief_free(&renderer->relief, gl, allocator);
     lm_cascades_free(&renderer->cascades, gl);
+    lm_canopy_free(&renderer->canopy, gl);
+    lm_clouds_free(&renderer->clouds, gl);
+    lm_mirror_free(&renderer->mirror, gl);
     lm_tiles_free(&renderer->tiles, gl, allocator);
     lm_ground_free(&renderer->ground, gl, allocator);
     lm_materials_free(&renderer->materials, gl);
@@ -173,8 +176,9 @@ bool loam_renderer_set_model(loam_renderer *renderer, const char *name, const lo
         return false;
     }
     const gl_state host = enter(&renderer->gl);
+    const mixed_model mixed = {.model = *model, .count = 1, .index_ends = {model->index_count}};
     const bool done =
-        lm_models_add(&renderer->scatter.models, &renderer->gl, renderer->scene.allocator, name, model, error);
+        lm_models_add(&renderer->scatter.models, &renderer->gl, renderer->scene.allocator, name, &mixed, error);
     lm_gl_leave(&renderer->gl, &host);
     return done && lm_gl_check(&renderer->gl, "taking a model", error);
 }
@@ -211,7 +215,9 @@ loam_render_stats loam_renderer_get_stats(const loam_renderer *renderer)
     stats.tile_bytes = lm_tiles_bytes(&renderer->tiles);
     stats.gpu_bytes = stats.tile_bytes + lm_scatter_bytes(&renderer->scatter) +
                       lm_materials_bytes(&renderer->materials) + lm_texture_bytes(&renderer->noise) +
-                      lm_texture_bytes(&renderer->air.table);
-    stats.shadow_bytes = lm_texture_bytes(&renderer->cascades.texture) + lm_texture_bytes(&renderer->relief.texture);
+                      lm_texture_bytes(&renderer->air.table) + lm_texture_bytes(&renderer->clouds.billows);
+    stats.target_bytes = lm_texture_bytes(&renderer->cascades.texture) + lm_texture_bytes(&renderer->relief.texture) +
+                         lm_texture_bytes(&renderer->canopy.texture) + lm_texture_bytes(&renderer->clouds.panorama) +
+                         lm_texture_bytes(&renderer->mirror.colours) + lm_texture_bytes(&renderer->mirror.depths);
     return stats;
 }

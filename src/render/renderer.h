@@ -3,11 +3,14 @@
 
 #include "base/memory.h"
 #include "render/atmosphere.h"
+#include "render/canopy.h"
 #include "render/cascades.h"
+#include "render/clouds.h"
 #include "render/decals.h"
 #include "render/grass.h"
 #include "render/ground.h"
 #include "render/materials.h"
+#include "render/mirror.h"
 #include "render/programs.h"
 #include "render/relief.h"
 #include "render/scatter.h"
@@ -24,12 +27,15 @@ struct loam_renderer {
     atmosphere air;
     relief relief;
     cascade_set cascades;
+    canopy canopy;
+    cloudscape clouds;
+    mirror mirror;
     tile_cache tiles;
     ground_state ground;
     material_set materials;
     grass_state grass;
     scatter_state scatter;
-    bool has_drawn_lakes, has_light, is_multisampled;
+    bool has_drawn_lakes, has_light, is_multisampled, has_alpha;
     loam_render_stats stats;
 };
 
@@ -63,7 +69,7 @@ void lm_bind_light(const loam_renderer *renderer, uint32_t first_unit, uint32_t 
 
 /// Depth passes read nothing of it, but GL wants it to have its size.
 void lm_clear_frame_block(const loam_renderer *renderer);
-void lm_write_frame_block(const loam_renderer *renderer);
+void lm_write_frame_block(const loam_renderer *renderer, bool for_mirror);
 
 /// Layers and decals are left out unless `is_coloured`.
 void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *land, bool is_coloured);

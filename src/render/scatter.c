@@ -10,13 +10,9 @@
 #define PHONE_CARD_DISTANCE 0.4
 
 typedef struct grove_draw {
-    loam_renderer *renderer;
+    model_draw common;
     const scene_terrain *land;
-    const pass_view *view;
     const loam_scatter_rule *rule;
-    const gpu_model *model;
-    bool as_casters;
-    double radius, card_distance;
     stand *stands[GROVE_STANDS];
     int32_t stand_count;
 } grove_draw;
@@ -43,8 +39,7 @@ static grove *find_grove(const scatter_state *scatter, loam_terrain terrain, int
 
 static bool is_in_range(const scene_terrain *land, const loam_scatter_rule *rule)
 {
-    return rule->density > 0 && land->properties.scatter.mode != LOAM_SCATTER_OFF &&
-           land->viewer.clearance < rule->radius;
+    return rule->density > 0 && land->has_scatter && land->viewer.clearance < rule->radius;
 }
 
 static bool prepare_grove(loam_renderer *renderer, const scene_terrain *land, int32_t index, loam_error *error)
@@ -70,9 +65,7 @@ static bool prepare_grove(loam_renderer *renderer, const scene_terrain *land, in
         return true;
     }
     trees->model = lm_models_find(renderer, loam_scatter_model(&land->properties.scatter, index), error);
-    return trees->model >= 0 &&
-           (isinf(card_distance_of(rule)) ||
-            lm_model_photograph(&scatter->models.models[trees->model], &renderer->gl, &renderer->programs, error));
+    return trees->model >= 0 && (isinf(card_distance_of(rule)) || lm_model_photograph(renderer, trees->model, error));
 }
 
 bool lm_scatter_prepare(loam_renderer *renderer, loam_error *error)
@@ -94,7 +87,7 @@ bool lm_scatter_prepare(loam_renderer *renderer, loam_error *error)
             return false;
         }
     }
-    return true;
+    return !scene_has(shown, LOAM_PASS_SCATTER) || lm_cards_prepare(renderer, error);
 }
 
 // Cards face the viewer of a depth pass, who looks along the matrix's w or, without perspective, its z.
@@ -106,25 +99,55 @@ static loam_vec3 towards_viewer(const matrix4 *matrix)
     return vec3_scale(along, (along.y > 0 ? 1 : -1) / MAX(vec3_length(along), 1e-30));
 }
 
+static void bind_card_array(loam_renderer *renderer)
+{
+    if (!renderer->scatter.card_array) {
+        renderer->gl.GenVertexArrays(1, &renderer->scatter.card_array);
+    }
+    renderer->gl.BindVertexArray(renderer->scatter.card_array);
+}
+
 // `settings` is as scatter.glsl has it.
-static const program *use_program(const grove_draw *draw, program_kind kind, loam_error *error)
+const program *lm_model_begin(const model_draw *draw, program_kind kind, loam_error *error)
 {
     loam_renderer *renderer = draw->renderer;
+    const gl_api *gl = &renderer->gl;
+    const gpu_model *model = draw->model;
     const program *used =
-        lm_program_use(&renderer->gl, &renderer->programs, kind, draw->as_casters ? OPTION_DEPTH_ONLY : 0, error);
-    if (used) {
-        const double card_distance = MIN(draw->card_distance, 1e9);
-        const float4 settings[] = {
-            {0},
-            draw->model->shape,
-            {(float)(DISSOLVE_START * card_distance), (float)card_distance, (float)draw->radius,
-             (float)draw->land->properties.grass.wind},
-            to_float4(towards_viewer(&draw->view->matrix), fmod(renderer->scene.frame.time, TIME_PERIOD)),
-            {renderer->is_multisampled, 0, 0, 0}};
-        renderer->gl.UniformMatrix4fv(used->matrix, 1, GL_FALSE, draw->view->matrix.at);
-        renderer->gl.Uniform4fv(used->settings, COUNT_OF(settings), &settings[0].x);
+        lm_program_use(gl, &renderer->programs, kind, draw->pass == SCATTER_DEPTH ? OPTION_DEPTH_ONLY : 0, error);
+    if (!used) {
+        return NULL;
+    }
+    const double card_distance = MIN(draw->card_distance, 1e9);
+    const float4 settings[] = {
+        {0},
+        to_float4(draw->tint, model->species_count),
+        {(float)(DISSOLVE_START * card_distance), (float)card_distance, (float)MIN(draw->radius, 1e12),
+         (float)draw->wind},
+        to_float4(towards_viewer(&draw->view->matrix), fmod(renderer->scene.frame.time, TIME_PERIOD)),
+        {renderer->is_multisampled && draw->pass == SCATTER_COLOUR, (float)draw->view->drop, draw->is_hosts, 0},
+        model->species[0].shape,
+        model->species[1].shape,
+        model->species[2].shape};
+    gl->UniformMatrix4fv(used->matrix, 1, GL_FALSE, draw->view->matrix.at);
+    gl->Uniform4fv(used->settings, COUNT_OF(settings), &settings[0].x);
+    if (kind == PROGRAM_CARD) {
+        bind_card_array(renderer);
+        lm_texture_bind(gl, &model->card_colours, UNIT_CARD_COLOURS);
+        lm_texture_bind(gl, &model->card_normals, UNIT_CARD_NORMALS);
+    } else {
+        gl->BindVertexArray(model->vertex_array);
+        lm_texture_bind(gl, &model->images, UNIT_MODEL);
     }
     return used;
+}
+
+void lm_count_instances(const model_draw *draw, uint64_t count, uint64_t triangles_in_each)
+{
+    if (draw->pass == SCATTER_COLOUR) {
+        draw->renderer->stats.instances += count;
+        draw->renderer->stats.triangles += count * triangles_in_each;
+    }
 }
 
 static int by_range(const void *first, const void *second)
@@ -145,15 +168,16 @@ static gpu_instance moved_instance(gpu_instance instance, float4 offset)
 // Copies out those of a stand that get meshes, relative to the eye.
 static size_t pick_near(const grove_draw *draw, const stand *part, gpu_instance *picked)
 {
-    const loam_vec3 eye = draw->renderer->scene.camera.eye;
-    const float4 origin = to_float4(vec3_subtract(part->origin, eye), MIN(draw->radius, draw->card_distance));
-    const float4 shape = draw->model->shape;
+    const model_draw *common = &draw->common;
+    const loam_vec3 eye = common->renderer->scene.camera.eye;
+    const float4 origin = to_float4(vec3_subtract(part->origin, eye), MIN(common->radius, common->card_distance));
+    const float4 shape = common->model->shape;
     const double reach = hypotf(shape.x, shape.z) + fabsf(shape.y) * draw->rule->align + 1;
     size_t count = 0;
     for (const gpu_instance *instance = part->instances; instance < part->instances + part->count; instance++) {
         const float x = instance->x + origin.x, y = instance->y + origin.y, z = instance->z + origin.z;
         if (x * x + y * y + z * z < origin.w * origin.w &&
-            lm_view_sees(draw->view, vec3_add(eye, (loam_vec3){x, y + shape.y * instance->scale, z}),
+            lm_view_sees(common->view, vec3_add(eye, (loam_vec3){x, y + shape.y * instance->scale, z}),
                          reach * instance->scale)) {
             picked[count++] = moved_instance(*instance, origin);
         }
@@ -161,41 +185,55 @@ static size_t pick_near(const grove_draw *draw, const stand *part, gpu_instance 
     return count;
 }
 
+// The room after the `count` instances takes those of one species at a time.
+static void draw_species(const model_draw *draw, gpu_instance *near, size_t count)
+{
+    const gl_api *gl = &draw->renderer->gl;
+    gl->BindBuffer(GL_ARRAY_BUFFER, draw->renderer->scatter.models.instance_buffer);
+    for (int32_t index = 0; index < draw->model->species_count; index++) {
+        const gpu_species *species = &draw->model->species[index];
+        size_t chosen = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (species_of(draw->model, &near[i]) == index) {
+                near[count + chosen++] = near[i];
+            }
+        }
+        if (chosen > 0) {
+            gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(chosen * sizeof *near), near + count, GL_STREAM_DRAW);
+            gl->DrawElementsInstanced(GL_TRIANGLES, species->index_count, GL_UNSIGNED_INT,
+                                      buffer_offset((size_t)species->first_index * sizeof(uint32_t)), (GLsizei)chosen);
+            lm_count_instances(draw, chosen, (uint64_t)species->index_count / 3);
+        }
+    }
+}
+
 static bool draw_meshes(const grove_draw *draw, loam_error *error)
 {
-    loam_renderer *renderer = draw->renderer;
-    scatter_state *scatter = &renderer->scatter;
-    const gl_api *gl = &renderer->gl;
+    scatter_state *scatter = &draw->common.renderer->scatter;
+    const loam_allocator *allocator = draw->common.renderer->scene.allocator;
     size_t count = 0;
     for (int32_t i = 0; i < draw->stand_count; i++) {
         const stand *part = draw->stands[i];
-        if (part->distance < draw->card_distance) {
-            if (!RESERVE(renderer->scene.allocator, scatter->near, scatter->near_capacity, count + (size_t)part->count,
-                         error)) {
+        if (part->distance < draw->common.card_distance) {
+            if (!RESERVE(allocator, scatter->near, scatter->near_capacity, 2 * (count + (size_t)part->count), error)) {
                 return false;
             }
             count += pick_near(draw, part, scatter->near + count);
         }
     }
-    if (count == 0 || !use_program(draw, PROGRAM_MODEL, error)) {
+    if (count == 0 || !lm_model_begin(&draw->common, PROGRAM_MODEL, error)) {
         return count == 0;
     }
-    if (!draw->as_casters) {
+    if (draw->common.pass != SCATTER_DEPTH) {
         qsort(scatter->near, count, sizeof *scatter->near, by_range);
-        renderer->stats.instances += count;
-        renderer->stats.triangles += count * (size_t)draw->model->index_count / 3;
     }
-    lm_texture_bind(gl, &draw->model->images, UNIT_MODEL);
-    gl->BindVertexArray(draw->model->vertex_array);
-    gl->BindBuffer(GL_ARRAY_BUFFER, scatter->models.instance_buffer);
-    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *scatter->near), scatter->near, GL_STREAM_DRAW);
-    gl->DrawElementsInstanced(GL_TRIANGLES, draw->model->index_count, GL_UNSIGNED_INT, NULL, (GLsizei)count);
+    draw_species(&draw->common, scatter->near, count);
     return true;
 }
 
 // Cards that come nearest first hide most of the rest. They are sorted again once the eye has moved far, for the
 // stand's distance.
-static bool bind_stand(loam_renderer *renderer, stand *part, loam_error *error)
+bool lm_scatter_bind_stand(loam_renderer *renderer, stand *part, loam_error *error)
 {
     const gl_api *gl = &renderer->gl;
     const loam_vec3 eye = renderer->scene.camera.eye;
@@ -218,6 +256,7 @@ static bool bind_stand(loam_renderer *renderer, stand *part, loam_error *error)
         part->sorted_from = eye;
         part->is_uploaded = true;
     }
+    bind_card_array(renderer);
     lm_point_at_instances(gl);
     return true;
 }
@@ -225,67 +264,89 @@ static bool bind_stand(loam_renderer *renderer, stand *part, loam_error *error)
 // Whole stands are drawn, and the vertex shader drops the cards that are too near or too far.
 static bool draw_cards(const grove_draw *draw, loam_error *error)
 {
-    loam_renderer *renderer = draw->renderer;
+    loam_renderer *renderer = draw->common.renderer;
     const gl_api *gl = &renderer->gl;
-    const program *used = use_program(draw, PROGRAM_CARD, error);
-    if (!used) {
-        return false;
-    }
-    if (!renderer->scatter.card_array) {
-        gl->GenVertexArrays(1, &renderer->scatter.card_array);
-    }
-    gl->BindVertexArray(renderer->scatter.card_array);
-    lm_texture_bind(gl, &draw->model->card_colours, UNIT_CARD_COLOURS);
-    lm_texture_bind(gl, &draw->model->card_normals, UNIT_CARD_NORMALS);
-    for (int32_t i = 0; i < draw->stand_count; i++) {
+    const program *used = lm_model_begin(&draw->common, PROGRAM_CARD, error);
+    for (int32_t i = 0; used && i < draw->stand_count; i++) {
         stand *part = draw->stands[i];
-        if (!bind_stand(renderer, part, error)) {
+        if (!lm_scatter_bind_stand(renderer, part, error)) {
             return false;
         }
         const float4 origin = to_float4(vec3_subtract(part->sorted_from, renderer->scene.camera.eye), 0);
         gl->Uniform4fv(used->settings, 1, &origin.x);
         gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, part->count);
-        renderer->stats.instances += draw->as_casters ? 0 : (uint64_t)part->count;
-        renderer->stats.triangles += draw->as_casters ? 0 : 2 * (uint64_t)part->count;
+        lm_count_instances(&draw->common, (uint64_t)part->count, 2);
     }
-    return true;
+    return used != NULL;
 }
 
 static bool draw_grove(grove_draw *draw, grove *trees, loam_error *error)
 {
-    loam_renderer *renderer = draw->renderer;
-    const bool is_phone = renderer->desc.tier == LOAM_TIER_PHONE;
-    draw->model = &renderer->scatter.models.models[trees->model];
-    draw->radius = draw->rule->radius * (is_phone ? PHONE_RADIUS : 1);
-    draw->card_distance = card_distance_of(draw->rule) * (is_phone ? PHONE_CARD_DISTANCE : 1);
-    if (draw->view->is_coarse && isfinite(draw->card_distance)) {
-        draw->card_distance = 1e-3;
+    model_draw *common = &draw->common;
+    loam_renderer *renderer = common->renderer;
+    const loam_scatter_rule *rule = draw->rule;
+    common->model = &renderer->scatter.models.models[trees->model];
+    common->tint = (loam_vec3){rule->tint[0], rule->tint[1], rule->tint[2]};
+    common->wind = draw->land->properties.grass.wind;
+    common->card_distance = card_distance_of(rule) * (renderer->desc.tier == LOAM_TIER_PHONE ? PHONE_CARD_DISTANCE : 1);
+    if (common->view->is_coarse && isfinite(common->card_distance)) {
+        common->card_distance = 1e-3;
     }
-    const float4 shape = draw->model->shape;
-    const double margin =
-        (MAX(shape.x, fabsf(shape.y) + shape.z) + 1) * MAX(draw->rule->scale[0], draw->rule->scale[1]);
+    const float4 shape = common->model->shape;
+    const double margin = (MAX(shape.x, fabsf(shape.y) + shape.z) + 1) * MAX(rule->scale[0], rule->scale[1]);
     draw->stand_count =
-        lm_grove_stands(trees, &renderer->scene, draw->land, draw->view, margin, draw->radius, draw->stands, error);
-    return draw->stand_count == 0 || (draw->stand_count > 0 && draw_meshes(draw, error) &&
-                                      (isinf(draw->card_distance) || draw_cards(draw, error)));
+        lm_grove_stands(trees, &renderer->scene, draw->land, common->view, margin, common->radius, draw->stands, error);
+    if (draw->stand_count <= 0) {
+        return draw->stand_count == 0;
+    }
+    if (common->pass == SCATTER_CANOPY) {
+        return lm_canopy_stamp(renderer, common->model, draw->stands, draw->stand_count, error);
+    }
+    return draw_meshes(draw, error) && (isinf(common->card_distance) || draw_cards(draw, error));
 }
 
-bool lm_scatter_draw(loam_renderer *renderer, const pass_view *view, bool as_casters, loam_error *error)
+double lm_scatter_radius(const loam_renderer *renderer, const scene_terrain *land, int32_t rule)
+{
+    const loam_scatter_rule *placing = &land->properties.scatter.rules[rule];
+    const grove *trees = find_grove(&renderer->scatter, land->handle, rule);
+    const bool is_drawn = scene_has(&renderer->scene, LOAM_PASS_SCATTER) && is_in_range(land, placing) && trees &&
+                          trees->most_in_stand > 0;
+    return is_drawn ? placing->radius * (renderer->desc.tier == LOAM_TIER_PHONE ? PHONE_RADIUS : 1) : 0;
+}
+
+// The first rule's woods, where it plants a forest. They have its patches' size and cover, but not their places.
+float4 lm_scatter_far_woods(const loam_renderer *renderer, const scene_terrain *land)
+{
+    const loam_scatter_rule *rule = &land->properties.scatter.rules[0];
+    if (!scene_has(&renderer->scene, LOAM_PASS_SCATTER) || !land->has_scatter || rule->density < 0.5 ||
+        rule->cover <= 0 || rule->layer != LOAM_FOOTING_TURF || rule->biome[0]) {
+        return (float4){0};
+    }
+    const double radius = rule->radius * (renderer->desc.tier == LOAM_TIER_PHONE ? PHONE_RADIUS : 1);
+    const double period = MIN(exp2(round(log2(16 * rule->patch_size))), PATTERN_PERIOD);
+    return (float4){(float)(1 / MAX(radius, 1000)), (float)(1 / period), (float)(3.2 * (rule->cover - 0.4)),
+                    (float)(1 / MAX(rule->heights[1], 1))};
+}
+
+bool lm_scatter_draw(loam_renderer *renderer, const pass_view *view, scatter_pass pass, loam_error *error)
 {
     const scene *shown = &renderer->scene;
-    grove_draw draw = {.renderer = renderer, .view = view, .as_casters = as_casters};
-    for (int32_t i = 0; scene_has(shown, LOAM_PASS_SCATTER) && i < shown->count * LOAM_SCATTER_RULES; i++) {
+    if (!scene_has(shown, LOAM_PASS_SCATTER)) {
+        return true;
+    }
+    grove_draw draw = {.common = {.renderer = renderer, .view = view, .pass = pass}};
+    for (int32_t i = 0; i < shown->count * LOAM_SCATTER_RULES; i++) {
+        const int32_t rule = i % LOAM_SCATTER_RULES;
         draw.land = &shown->terrains[i / LOAM_SCATTER_RULES];
-        draw.rule = &draw.land->properties.scatter.rules[i % LOAM_SCATTER_RULES];
-        if (!is_in_range(draw.land, draw.rule) || (as_casters && !draw.rule->shadows)) {
-            continue;
-        }
-        grove *trees = find_grove(&renderer->scatter, draw.land->handle, i % LOAM_SCATTER_RULES);
-        if (trees->most_in_stand > 0 && !draw_grove(&draw, trees, error)) {
+        draw.rule = &draw.land->properties.scatter.rules[rule];
+        draw.common.radius = lm_scatter_radius(renderer, draw.land, rule);
+        const bool is_wanted = draw.rule->shadows || pass == SCATTER_COLOUR || pass == SCATTER_MIRRORED;
+        if (draw.common.radius > 0 && is_wanted &&
+            !draw_grove(&draw, find_grove(&renderer->scatter, draw.land->handle, rule), error)) {
             return false;
         }
     }
-    return true;
+    return lm_cards_draw(renderer, view, pass, error);
 }
 
 void lm_scatter_free(scatter_state *scatter, const gl_api *gl, const loam_allocator *allocator)

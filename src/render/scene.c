@@ -18,6 +18,7 @@ static const loam_field frame_fields[] = {
     {CHOICE_FIELD(loam_frame, output, outputs), .help = "What the colours mean"},
     {NUMBER_FIELD(loam_frame, time, -1e15, 1e15), .unit = "s", .help = "Moves water, clouds and grass"},
     {INT_FIELD(loam_frame, decal_count, 0, INT32_MAX), .help = "Marks on the ground"},
+    {INT_FIELD(loam_frame, card_count, 0, INT32_MAX), .help = "Pictures of models"},
 };
 static const loam_fields frame_table = FIELD_TABLE(loam_frame, frame_fields);
 
@@ -47,6 +48,25 @@ static double reach_of(const scene *shown, const scene_terrain *land)
     return MIN(reach, ldexp(FIXED_REACH_CELLS * MAX(land->info.cell.x, land->info.cell.z), display->level));
 }
 
+static bool overlap(loam_box one, loam_box other)
+{
+    return one.min.x < other.max.x && other.min.x < one.max.x && one.min.z < other.max.z && other.min.z < one.max.z &&
+           one.min.y <= other.max.y && other.min.y <= one.max.y;
+}
+
+static int32_t rank_of(const scene *shown, const scene_terrain *land)
+{
+    uint32_t taken = 0;
+    for (const scene_terrain *older = shown->terrains; older < land; older++) {
+        taken |= overlap(older->info.bounds, land->info.bounds) ? 1u << older->rank : 0;
+    }
+    int32_t rank = 0;
+    while (rank < 31 && (taken >> rank & 1)) {
+        rank++;
+    }
+    return rank;
+}
+
 static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
 {
     scene_terrain *land = &shown->terrains[shown->count];
@@ -64,6 +84,11 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
     if (!loam_viewer_at(shown->world, handle, shown->camera.eye, &land->viewer, error)) {
         return false;
     }
+    loam_generate_desc generator = loam_generate_defaults();
+    land->has_scatter = land->properties.scatter.mode == LOAM_SCATTER_ON ||
+                        (land->properties.scatter.mode == LOAM_SCATTER_AUTO &&
+                         loam_terrain_get_generator(shown->world, handle, &generator, NULL));
+    land->rank = rank_of(shown, land);
     land->sea_level = land->properties.look.sea_level;
     land->sea = scene_has(shown, LOAM_PASS_WATER) ? lm_sea_of(&land->info, &land->properties) : LOAM_SEA_NONE;
     land->draws_sea = land->sea != LOAM_SEA_NONE;

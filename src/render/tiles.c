@@ -104,7 +104,11 @@ bool lm_tiles_begin_frame(tile_cache *cache, const gl_api *gl, const scene *show
         const int64_t grown =
             MAX((int64_t)expected * 6 / 5, cache->overflowed ? cache->capacity * 4 / 3 : 0) + GROWTH_STEP;
         // The spare row is what atlas_shape may round away.
-        wanted = MAX(wanted, MIN(grown, all + (int64_t)sqrt((double)all) + 1));
+        const int64_t whole = all + (int64_t)sqrt((double)all) + 1;
+        // Few views need most of a scene's tiles, so room to spare stops short of that.
+        const int64_t most = all * 3 / 4 + 1;
+        const bool needs_more = expected > most || (cache->overflowed && cache->capacity + whole - all > most);
+        wanted = MAX(wanted, MIN(grown, needs_more || all < 4 * GROWTH_STEP ? whole : most));
     }
     const loam_extent shape = atlas_shape((int32_t)MIN(wanted, cache->limit));
     cache->frame_batch = ++cache->batch;

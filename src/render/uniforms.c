@@ -2,8 +2,11 @@
 #include "render/renderer.h"
 
 // Haze of strength 1 takes this share of green light in each metre at sea level.
-#define HAZE_DENSITY 8e-5
+#define HAZE_DENSITY 6.5e-5
 #define HAZE_HEIGHT 1100.0
+
+// After the values of loam_output.
+#define OUTPUT_MIRROR 3
 
 typedef struct frame_block {
     float4 sun, sunlight, skylight, sky_tint;
@@ -13,11 +16,14 @@ typedef struct frame_block {
     float cascade_ends[4], cascade_texels[4];
     float4 relief_frames[RELIEF_MAPS];
     float4 relief;
+    float4 canopy_frames[CANOPY_MAPS];
+    matrix4 mirror_matrix;
+    float4 mirror;
 } frame_block;
 
 typedef struct terrain_block {
     float4 x_axis, y_axis, z_axis, anchor, pattern;
-    float4 sea, edges, absorption, deep, sward;
+    float4 sea, edges, absorption, deep, sward, woods;
     layer_uniforms layers[LOAM_MAX_LAYERS];
     decal_uniforms decals[LOAM_MAX_DECALS];
 } terrain_block;
@@ -42,10 +48,12 @@ static void describe_air(const loam_renderer *renderer, frame_block *block)
     const loam_vec3 sunlight = product(renderer->air.sunlight, tint);
     // Clouds hide some of the blue, and give back white. A closed deck dims the sun.
     const loam_vec3 cloudlight = vec3_scale(sunlight, 0.3 * light->clouds * MAX(shown->sun.y, 0.25));
-    const loam_vec3 skylight = vec3_add(product(renderer->air.skylight, tint), cloudlight);
+    // The eye sees shade as less green than it is.
+    const loam_vec3 skylight =
+        vec3_add(product(product(renderer->air.skylight, tint), (loam_vec3){1.07, 0.98, 1}), cloudlight);
     // As an eye would, exposure opens up by some of what a low sun loses.
     const double daylight = renderer->air.sunlight.y * MAX(shown->sun.y, 0) + renderer->air.skylight.y;
-    const double exposure = light->exposure * pow(1.8 / MAX(daylight, 0.05), 0.5);
+    const double exposure = light->exposure * pow(1.8 / MAX(daylight, 0.05), 0.4);
 
     block->sun = to_float4(shown->sun, fmod(shown->frame.time, TIME_PERIOD));
     block->sunlight = to_float4(vec3_scale(sunlight, 1 - 0.85 * pow(light->clouds, 5)), exposure);
@@ -78,6 +86,13 @@ static void describe_shadows(const loam_renderer *renderer, frame_block *block)
         block->relief = (float4){(float)(i + 1), (float)(grid.corner.y - eye.y), 0, 0};
     }
     block->relief.z = 1.0f / (float)renderer->cascades.texture.width;
+    block->relief.w = has_relief && renderer->scene.frame.view == LOAM_VIEW_LIT && renderer->scene.light.clouds > 0;
+    for (int32_t i = 0; i < CANOPY_MAPS; i++) {
+        block->canopy_frames[i] = lm_canopy_frame(renderer, i);
+    }
+    const bool has_shadows = scene_has(&renderer->scene, LOAM_PASS_SHADOWS);
+    block->canopy_frames[0].w = renderer->cascades.count > 0 ? 1 / block->cascade_ends[MOST_CASCADES - 1] : 0;
+    block->canopy_frames[1].w = has_shadows && renderer->cascades.count == 0;
 }
 
 void lm_clear_frame_block(const loam_renderer *renderer)
@@ -85,15 +100,18 @@ void lm_clear_frame_block(const loam_renderer *renderer)
     write_block(&renderer->gl, renderer->frame_block, &(frame_block){0}, sizeof(frame_block));
 }
 
-void lm_write_frame_block(const loam_renderer *renderer)
+void lm_write_frame_block(const loam_renderer *renderer, bool for_mirror)
 {
     const scene *shown = &renderer->scene;
     frame_block block = {0};
     describe_air(renderer, &block);
     describe_shadows(renderer, &block);
     block.forward = to_float4(lm_camera_axes(&shown->camera).forward, 1 / renderer->pixels_per_radian);
-    block.choices =
-        (float4){(float)shown->frame.output, (float)shown->frame.view, renderer->desc.tier == LOAM_TIER_PHONE, 0};
+    block.choices = (float4){for_mirror ? OUTPUT_MIRROR : (float)shown->frame.output, (float)shown->frame.view,
+                             for_mirror || renderer->desc.tier == LOAM_TIER_PHONE,
+                             scene_has(shown, LOAM_PASS_SKY) && shown->light.clouds > 0};
+    block.mirror_matrix = renderer->mirror.matrix;
+    block.mirror = (float4){(float)renderer->mirror.height, (float)renderer->mirror.strength, 0, 0};
     write_block(&renderer->gl, renderer->frame_block, &block, sizeof block);
 }
 
@@ -132,6 +150,7 @@ void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *
     describe_water(&renderer->scene, land, &block);
     if (is_coloured) {
         block.sward = lm_grass_shade(&renderer->scene, land);
+        block.woods = lm_scatter_far_woods(renderer, land);
         lm_materials_describe(&renderer->materials, land, block.layers);
     }
     for (int32_t i = 0; is_coloured && i < renderer->scene.decal_count; i++) {

@@ -6,6 +6,7 @@
 typedef struct ground_facts {
     floats height;         ///< In the world.
     floats steepness;      ///< 1 - normal.y, over that at which rock starts.
+    floats sunniness;      ///< The normal's z, which is towards the south.
     floats hollow;         ///< How far the ground lies under its neighbours, in cells. Negative on a crest.
     floats fresh_water;    ///< The world level of a river or lake here or beside here, or LOAM_DRY.
     floats flow, sediment; ///< From 0 to 1.
@@ -20,55 +21,62 @@ VECTOR_FUNCTION floats ramp(floats value, float middle, float spread)
 }
 
 // Patches that cover about `amount` of the ground where `favour` is noise: none at 0, and all at 1.
-VECTOR_FUNCTION floats patches(floats favour, float amount)
+VECTOR_FUNCTION floats patches(floats favour, float amount, float softness)
 {
     const float centred = 2 * amount - 1;
-    return amount <= 0 ? floats_all(0) : ramp(favour, -centred * (0.4f + 0.8f * centred * centred), 0.14f);
+    return amount <= 0 ? floats_all(0) : ramp(favour, -centred * (0.4f + 0.8f * centred * centred), softness);
 }
 
-// Thin soil dries first: on crests, and away from where water gathers.
+// Thin soil dries first: on crests, on sunny slopes, and away from where water gathers.
 VECTOR_FUNCTION floats dry_grass(const loam_look *look, const ground_facts *ground)
 {
-    const floats favour =
-        ground->broad + 0.35f * ground->fine - 0.45f * ground->flow * ground->flow - 0.6f * ground->hollow;
-    return patches(favour, (float)look->dry_grass);
+    const floats favour = 0.8f * ground->broad + 0.3f * ground->fine + 0.45f * ground->sunniness -
+                          0.45f * ground->flow * ground->flow - 1.5f * ground->hollow;
+    return patches(favour, (float)look->dry_grass, 0.4f);
 }
 
 // Dirt shows in patches, where slopes grow too steep for turf, and in gullies that run with water.
 VECTOR_FUNCTION floats dirt(const loam_look *look, const ground_facts *ground)
 {
     const float amount = (float)look->dirt;
-    const floats on_slopes = ramp(ground->steepness + 0.35f * ground->fine, 0.95f - 0.6f * amount, 0.2f);
+    const floats on_slopes = ramp(ground->steepness + 0.35f * ground->fine, 1.0f - 0.6f * amount, 0.3f);
     const floats in_gullies =
         ramp(ground->flow + 0.2f * ground->fine, 0.6f, 0.2f) * ramp(ground->steepness, 0.25f, 0.15f);
-    const floats in_patches = patches(0.9f * ground->fine - 0.5f * ground->broad - 0.05f, amount);
-    return floats_max(in_patches, floats_max(on_slopes, in_gullies) * MIN(4 * amount, 1.0f) * 0.85f);
+    const floats in_patches = patches(0.9f * ground->fine - 0.5f * ground->broad - 0.1f, amount, 0.3f);
+    return floats_max(in_patches, floats_max(on_slopes, in_gullies) * MIN(4 * amount, 1.0f) * 0.7f);
 }
 
-// The sea lays a beach. Rivers and lakes lay a narrower one.
+// The sea lays a beach. Rivers and lakes lay a narrower one, and in places none.
 VECTOR_FUNCTION floats sand(const loam_look *look, const ground_facts *ground)
 {
-    const floats reach = (float)look->sand_height * (1.0f + 0.5f * ground->fine);
+    const floats reach = (float)look->sand_height * (1.0f + 0.5f * ground->fine + 0.6f * ground->broad);
     const floats by_sea = (ground->height - (float)look->sea_level) / reach;
-    const floats by_fresh = 4.0f * (ground->height - floats_max(ground->fresh_water, floats_all(-1e9f))) / reach;
+    const floats narrowing = 4.0f + 60.0f * ramp(ground->fine + 0.5f * ground->broad, 0.1f, 0.2f);
+    const floats by_fresh = narrowing * (ground->height - floats_max(ground->fresh_water, floats_all(-1e9f))) / reach;
     return floats_select(reach > 0, 1.0f - ramp(floats_min(by_sea, by_fresh), 1, 0.35f), floats_all(0));
 }
 
-// Rock breaks through on crests, and sediment buries it.
-VECTOR_FUNCTION floats rock(const ground_facts *ground)
-{
-    const floats exposure = 1.0f + 0.3f * ground->fine - 1.2f * ground->hollow - 0.25f * ground->sediment;
-    return ramp(ground->steepness * floats_max(exposure, floats_all(0.6f)), 1, 0.18f);
-}
-
-// Snow reaches lower down gullies, and slides off cliffs.
-VECTOR_FUNCTION floats snow(const loam_look *look, const ground_facts *ground)
+// How far ground lies above the snow line, in bands. The line is lower down gullies and on shady slopes.
+VECTOR_FUNCTION floats coldness(const loam_look *look, const ground_facts *ground)
 {
     const float line = (float)look->snow_height;
-    const float band = CLAMP(0.06f * (line - (float)look->sea_level), 4.0f, 140.0f);
-    const floats drift = 1.2f * ground->broad + 0.7f * ground->fine + 0.8f * ground->flow + 7.0f * ground->hollow;
-    const floats lying = ramp((ground->height - line) / band + drift, 0, 0.5f);
-    return lying * (1.0f - ramp(ground->steepness + 0.3f * ground->fine, 1.35f, 0.25f));
+    const float band = CLAMP(0.11f * (line - (float)look->sea_level), 4.0f, 200.0f);
+    return (ground->height - line) / band + 0.9f * ground->broad + 0.3f * ground->fine + 1.1f * ground->flow +
+           4.0f * ground->hollow - 1.5f * ground->sunniness;
+}
+
+// Rock breaks through on crests and where it is too cold for turf, and sediment buries it.
+VECTOR_FUNCTION floats rock(const ground_facts *ground, floats cold)
+{
+    const floats exposure = 1.0f + 0.35f * ground->fine - 1.6f * ground->hollow - 0.25f * ground->sediment;
+    return ramp(ground->steepness * floats_max(exposure, floats_all(0.6f)) + 0.8f * ramp(cold, -1.1f, 1.5f), 1, 0.4f);
+}
+
+// Snow slides off cliffs.
+VECTOR_FUNCTION floats snow(const ground_facts *ground, floats cold)
+{
+    const floats sheerness = ground->steepness + 0.5f * ground->broad - 0.6f * ground->hollow - 0.5f * ground->flow;
+    return ramp(cold, 0, 1.1f) * (1.0f - ramp(sheerness, 1.1f, 0.6f));
 }
 
 typedef struct bend {
@@ -96,10 +104,10 @@ VECTOR_FUNCTION ground_facts facts_at(const layer_block *block, int32_t x, int32
     const float *water = block->water + middle;
     const floats near_water = floats_max(floats_max(floats_load(water - 1), floats_load(water + 1)),
                                          floats_max(floats_load(water - across), floats_load(water + across)));
-    const floats slope =
-        1.0f - 1.0f / floats_sqrt(1.0f + along_x.slope * along_x.slope + along_z.slope * along_z.slope);
+    const floats up = 1.0f / floats_sqrt(1.0f + along_x.slope * along_x.slope + along_z.slope * along_z.slope);
     return (ground_facts){.height = floats_load(block->heights + middle) + block->elevation,
-                          .steepness = slope / (float)block->look.rock_slope,
+                          .steepness = (1.0f - up) / (float)block->look.rock_slope,
+                          .sunniness = -along_z.slope * up,
                           .hollow = floats_clamp(along_x.hollow + along_z.hollow, -0.15f, 0.15f),
                           .fresh_water = floats_max(floats_load(water), near_water) + block->elevation,
                           .flow = floats_from_ints(ints_from_bytes(block->flow + i)) / 255.0f,
@@ -118,8 +126,9 @@ static const uint8_t order[RULED_LAYERS] = {LOAM_LAYER_SNOW, LOAM_LAYER_ROCK,   
 
 VECTOR_FUNCTION void find_cover(const loam_look *look, const ground_facts *ground, floats cover[RULED_LAYERS])
 {
-    const floats all[RULED_LAYERS] = {snow(look, ground),      rock(ground), sand(look, ground), dirt(look, ground),
-                                      dry_grass(look, ground), floats_all(1)};
+    const floats cold = coldness(look, ground);
+    const floats all[RULED_LAYERS] = {snow(ground, cold), rock(ground, cold),      sand(look, ground),
+                                      dirt(look, ground), dry_grass(look, ground), floats_all(1)};
     memcpy(cover, all, sizeof all);
 }
 

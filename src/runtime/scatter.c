@@ -111,7 +111,7 @@ static double patch_noise(const lattice *places, int64_t x, int64_t z)
 static double patch_weight(const lattice *places, int64_t x, int64_t z)
 {
     const double cover = places->rule.cover;
-    return cover >= 1 ? 1 : CLAMP((cover - patch_noise(places, x, z)) * 7 + 0.5, 0.03 * cover, 1);
+    return cover >= 1 ? 1 : CLAMP((cover - patch_noise(places, x, z)) * 7 + 0.5, 0.03 * cover * cover, 1);
 }
 
 static double footing_weight(loam_footing footing, const loam_layers *layers)
@@ -122,13 +122,21 @@ static double footing_weight(loam_footing footing, const loam_layers *layers)
     return layers->weights[footing - LOAM_FOOTING_LAYER];
 }
 
+// From 1 down to 0 through the top quarter of a rule's heights, as at a tree line.
+static double vigour_at(const lattice *places, double y)
+{
+    const double top = places->rule.heights[1], band = (top - MAX(places->rule.heights[0], 0)) / 4;
+    return band > 0 ? CLAMP((top - (y - places->sea_level)) / band, 0, 1) : 1;
+}
+
 // The cheapest questions come first.
 static loam_status suitability(const lattice *places, const loam_ground *ground, double luck)
 {
     const loam_scatter_rule *rule = &places->rule;
     const double x = ground->point.x, z = ground->point.z, height = ground->point.y - places->sea_level;
     if (ground->normal.y < places->least_upness || height < rule->heights[0] || height > rule->heights[1] ||
-        (places->has_sea && height <= 0) || loam_water_depth_at(places->world, places->terrain, x, z) > 0 ||
+        vigour_at(places, ground->point.y) <= luck || (places->has_sea && height <= 0) ||
+        loam_water_depth_at(places->world, places->terrain, x, z) > 0 ||
         (rule->biome[0] && loam_biome_weight(places->world, places->terrain, rule->biome, x, z) <= luck)) {
         return LOAM_NO_GROUND;
     }
@@ -193,7 +201,8 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
                                    ? suitability(places, &ground, unit_of(hash, 3))
                                    : ground.status;
     // Those at the edge of a patch are smaller.
-    const double scale = rule->scale[0] + (rule->scale[1] - rule->scale[0]) * unit_of(traits, 0) * (0.6 + 0.4 * weight);
+    const double growth = unit_of(traits, 0) * (0.5 + 0.5 * weight) * vigour_at(places, ground.point.y);
+    const double scale = rule->scale[0] + (rule->scale[1] - rule->scale[0]) * growth;
     const uint64_t mask = ((uint64_t)1 << INDEX_BITS) - 1;
     *instance = (loam_instance){
         .id = (uint64_t)places->index << 2 * INDEX_BITS |

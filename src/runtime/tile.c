@@ -115,6 +115,14 @@ static void make_surface(const tile_work *work, int32_t level)
     }
 }
 
+// Boyer and Moore's majority vote.
+static void vote_for_level(loam_tile_facts *facts, float level)
+{
+    const float vote = 1.0f / LOAM_TILE_TEXELS;
+    facts->still_level = facts->still_share < vote / 2 ? level : facts->still_level;
+    facts->still_share = MIN(facts->still_share + (level == facts->still_level ? vote : -vote), 1);
+}
+
 static void make_water(const tile_work *work)
 {
     const loam_window part = work->part;
@@ -132,6 +140,9 @@ static void make_water(const tile_work *work)
             work->tile->currents[texel][0] = (int8_t)(127 * current.x);
             work->tile->currents[texel][1] = (int8_t)(127 * current.z);
             work->tile->facts.has_water |= depth > 0;
+            if (depth > 0 && current.x == 0 && current.z == 0) {
+                vote_for_level(&work->tile->facts, *water.level);
+            }
         }
     }
 }

@@ -70,9 +70,14 @@ static const loam_fields material_table = FIELD_TABLE(loam_material, material_fi
 
 #define MATERIAL(key, layer) ITEM_FIELD(key, (layer) * sizeof(loam_material), material_table), .help = "A layer's look"
 static const loam_field materials_fields[LOAM_MATERIALS] = {
-    {MATERIAL("grass", 0)},  {MATERIAL("dirt", 1)},      {MATERIAL("rock", 2)},     {MATERIAL("sand", 3)},
-    {MATERIAL("snow", 4)},   {MATERIAL("dry_grass", 5)}, {MATERIAL("gravel", 6)},   {MATERIAL("mud", 7)},
-    {MATERIAL("layer8", 8)}, {MATERIAL("layer9", 9)},    {MATERIAL("layer10", 10)}, {MATERIAL("layer11", 11)},
+    {MATERIAL("grass", 0)},    {MATERIAL("dirt", 1)},      {MATERIAL("rock", 2)},     {MATERIAL("sand", 3)},
+    {MATERIAL("snow", 4)},     {MATERIAL("dry_grass", 5)}, {MATERIAL("gravel", 6)},   {MATERIAL("mud", 7)},
+    {MATERIAL("layer8", 8)},   {MATERIAL("layer9", 9)},    {MATERIAL("layer10", 10)}, {MATERIAL("layer11", 11)},
+    {MATERIAL("layer12", 12)}, {MATERIAL("layer13", 13)},  {MATERIAL("layer14", 14)}, {MATERIAL("layer15", 15)},
+    {MATERIAL("layer16", 16)}, {MATERIAL("layer17", 17)},  {MATERIAL("layer18", 18)}, {MATERIAL("layer19", 19)},
+    {MATERIAL("layer20", 20)}, {MATERIAL("layer21", 21)},  {MATERIAL("layer22", 22)}, {MATERIAL("layer23", 23)},
+    {MATERIAL("layer24", 24)}, {MATERIAL("layer25", 25)},  {MATERIAL("layer26", 26)}, {MATERIAL("layer27", 27)},
+    {MATERIAL("layer28", 28)}, {MATERIAL("layer29", 29)},  {MATERIAL("layer30", 30)}, {MATERIAL("layer31", 31)},
 };
 const loam_fields lm_materials_table = FIELD_TABLE(loam_material[LOAM_MATERIALS], materials_fields);
 
@@ -83,6 +88,7 @@ static const loam_field grass_fields[] = {
     {NUMBER_FIELD(loam_grass, wind, 0, 1), .initial = {0.4}, .help = "How much grass and trees move"},
     {COLOUR_FIELD(loam_grass, root_colour), .initial = {0.19, 0.24, 0.1}, .help = "At the foot of a blade"},
     {COLOUR_FIELD(loam_grass, tip_colour), .initial = {0.38, 0.44, 0.21}, .help = "At the top of a blade"},
+    {NUMBER_FIELD(loam_grass, flowers, 0, 1), .initial = {0.4}, .help = "How many flowers grow among the blades"},
 };
 const loam_fields lm_grass_table = FIELD_TABLE(loam_grass, grass_fields);
 
@@ -92,10 +98,11 @@ static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "r
 // The rules share their fields, and differ in their defaults.
 // clang-format off
 #define RULE_TABLE(table, how_many, apart, share, patch, smallest, largest, slope, top, footing, lean, depth, reach,   \
-                   girth, stature, which)                                                                              \
+                   cards, girth, stature, which)                                                                       \
     static const loam_field table##_fields[] = {                                                                       \
         {TEXT_FIELD(loam_scatter_rule, model), .role = LOAM_ROLE_ASSET,                                                \
          .help = "conifer, broadleaf, bush, rock, a .glb file or a program's own; empty for the usual"},               \
+        {NUMBER_FIELD(loam_scatter_rule, tint, 0, 8), .initial = {1, 1, 1}, .help = "Multiplies red, green and blue"}, \
         {NUMBER_FIELD(loam_scatter_rule, density, 0, 400), .initial = {how_many}, .unit = "per 100 m2",                \
          .help = "Within its patches; 0 for none"},                                                                    \
         {NUMBER_FIELD(loam_scatter_rule, spacing, 0, 1000), .initial = {apart}, .unit = "m",                           \
@@ -116,7 +123,7 @@ static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "r
          .help = "Into the ground, at scale 1"},                                                                       \
         {NUMBER_FIELD(loam_scatter_rule, radius, 1, 10000), .initial = {reach}, .unit = "m",                           \
          .help = "Out to which it is drawn"},                                                                          \
-        {NUMBER_FIELD(loam_scatter_rule, card_distance, 0, 10000), CHOSEN, .unit = "m",                                \
+        {NUMBER_FIELD(loam_scatter_rule, card_distance, 0, 10000), .optional = true, .initial = {cards}, .unit = "m",  \
          .help = "Beyond which a picture stands in for the mesh; 0 for never"},                                        \
         {NUMBER_FIELD(loam_scatter_rule, collider, 0, 1000), .initial = {girth, stature}, .unit = "m",                 \
          .help = "Radius and height of its solid capsule, at scale 1; 0 for none"},                                    \
@@ -125,11 +132,11 @@ static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "r
     };                                                                                                                 \
     static const loam_fields table = FIELD_TABLE(loam_scatter_rule, table##_fields)
 
-RULE_TABLE(conifers,    2.6, 2.8, 0.42, 330, 0.45, 1.2 , 40, 1e7, LOAM_FOOTING_TURF,     0,   0.3,  2400, 0.25, 12,  1);
-RULE_TABLE(broadleaves, 1.1, 5,   0.3,  210, 0.6,  1.25, 28, 420, LOAM_FOOTING_TURF,     0,   0.3,  2400, 0.35, 8,   2);
-RULE_TABLE(bushes,      2.4, 1.5, 0.3,  45,  0.5,  1.5,  42, 1e7, LOAM_FOOTING_TURF,     0.2, 0.15, 450,  0,    0,   3);
-RULE_TABLE(rocks,       1.2, 1.2, 0.25, 35,  0.2,  1.5,  45, 1e7, LOAM_FOOTING_TURF,     0.8, 0.15, 170,  0.6,  0.7, 4);
-RULE_TABLE(extras,      0,   1,   1,    100, 0.8,  1.2,  35, 1e7, LOAM_FOOTING_ANYWHERE, 0,   0,    300,  0,    0,   5);
+RULE_TABLE(conifers,    2.8, 2.8, 0.46, 330, 0.4,  1.25, 46, 1e7, LOAM_FOOTING_TURF,     0,   0.3,  2400, 85,  0.25, 12,  1);
+RULE_TABLE(broadleaves, 1.1, 5,   0.3,  210, 0.55, 1.3,  32, 420, LOAM_FOOTING_TURF,     0,   0.3,  2400, 85,  0.35, 8,   2);
+RULE_TABLE(bushes,      7,   1,   0.13, 30,  0.45, 2.1,  42, 1e7, LOAM_FOOTING_TURF,     0.2, 0.2,  450,  40,  0,    0,   3);
+RULE_TABLE(rocks,       4,   1,   0.1,  22,  0.2,  1.7,  45, 1e7, LOAM_FOOTING_TURF,     0.8, 0.2,  180,  NAN, 0.6,  0.7, 4);
+RULE_TABLE(extras,      0,   1,   1,    100, 0.8,  1.2,  35, 1e7, LOAM_FOOTING_ANYWHERE, 0,   0,    300,  NAN, 0,    0,   5);
 // clang-format on
 
 static const char *const scatter_modes[] = {"auto", "on", "off", NULL};

@@ -8,6 +8,7 @@
 #include "store/manifest.h"
 #include "terrain/caves.h"
 #include "terrain/delta_format.h"
+#include "terrain/description.h"
 
 static const loam_fields no_fields = {.struct_size = sizeof(loam_delta_desc)};
 
@@ -126,7 +127,7 @@ static char *describe(const composing *work, const terrain *land)
     if (land->parent_id) {
         done = done && lm_json_add(entry, "grid", lm_fields_to_object(land->kind->grid_fields, &land->grid));
     } else if (done && (work->desc.since == 0 || land->description_revision > work->desc.since)) {
-        done = lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
+        done = lm_json_add(entry, "properties", lm_properties_to_json(&placed->properties)) &&
                lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes));
     }
     char *text = done ? cJSON_PrintUnformatted(entry) : NULL;

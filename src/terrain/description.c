@@ -1,5 +1,7 @@
 #include "terrain/description.h"
 
+#include <loam/layers.h>
+
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/json.h"
@@ -8,18 +10,32 @@
 
 static const terrain_kind *const kinds[] = {&lm_heightfield_kind, &lm_voxel_kind};
 
+cJSON *lm_properties_to_json(const loam_properties *properties)
+{
+    const loam_properties usual = loam_properties_defaults();
+    const loam_field *layers = loam_fields_find(loam_properties_fields(), "materials")->members->fields;
+    cJSON *saved = lm_fields_to_object(loam_properties_fields(), properties);
+    for (int32_t layer = LOAM_LAYER_MUD + 1; saved && layer < LOAM_MATERIALS; layer++) {
+        if (lm_fields_equal(layers[layer].members, &properties->materials[layer], &usual.materials[layer])) {
+            cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetObjectItemCaseSensitive(saved, "materials"),
+                                                    layers[layer].name);
+        }
+    }
+    return saved;
+}
+
 cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *error)
 {
     const placement *placed = land->placement;
     cJSON *entry = cJSON_CreateObject();
-    const bool done =
-        lm_json_add(terrains, NULL, entry) && lm_json_add(entry, "id", lm_json_number(land->id)) &&
-        lm_json_add(entry, "kind", cJSON_CreateString(land->kind->name)) &&
-        lm_json_add(entry, "first_hash", lm_hash_to_json(land->first_hash)) &&
-        lm_json_add(entry, "grid", lm_fields_to_object(land->kind->grid_fields, &land->grid)) &&
-        lm_json_add(entry, "properties", lm_fields_to_object(loam_properties_fields(), &placed->properties)) &&
-        land->kind->save_origin(land, entry) && lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes)) &&
-        lm_json_add(entry, "index", cJSON_CreateArray());
+    const bool done = lm_json_add(terrains, NULL, entry) && lm_json_add(entry, "id", lm_json_number(land->id)) &&
+                      lm_json_add(entry, "kind", cJSON_CreateString(land->kind->name)) &&
+                      lm_json_add(entry, "first_hash", lm_hash_to_json(land->first_hash)) &&
+                      lm_json_add(entry, "grid", lm_fields_to_object(land->kind->grid_fields, &land->grid)) &&
+                      lm_json_add(entry, "properties", lm_properties_to_json(&placed->properties)) &&
+                      land->kind->save_origin(land, entry) &&
+                      lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes)) &&
+                      lm_json_add(entry, "index", cJSON_CreateArray());
     if (!done) {
         lm_error_set(error, LOAM_ERROR_MEMORY, "out of memory while describing a terrain");
         return NULL;

@@ -3,6 +3,9 @@
 
 #include "terrain/terrain.h"
 
+/// Leaves out the user's layers that are unused. NULL when memory runs out.
+cJSON *lm_properties_to_json(const loam_properties *properties);
+
 /// Appends an entry to the array `terrains`, and returns its "index" array to be filled, or NULL.
 cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *error);
 

@@ -4,6 +4,7 @@
 #include "base/fields.h"
 #include "base/hash.h"
 #include "base/json.h"
+#include "terrain/climate.h"
 #include "terrain/height_chunk.h"
 
 #include <stdio.h>
@@ -98,22 +99,6 @@ bool lm_generate_end(terrain *land, loam_error *error)
     return done;
 }
 
-// Dunes are sand all over, unless the caller has a look of their own.
-static bool choose_properties(const loam_generate_desc *desc, loam_properties *properties, loam_error *error)
-{
-    if (!lm_options_accept(loam_properties_fields(), desc->properties, properties, "loam_properties_defaults", error)) {
-        return false;
-    }
-    const loam_look usual = loam_properties_defaults().look;
-    loam_look *look = &properties->look;
-    if (desc->shape == LOAM_SHAPE_DUNES && !desc->function.height && look->sand_height == usual.sand_height &&
-        look->rock_slope == usual.rock_slope) {
-        look->sand_height = LOAM_MAX_HEIGHT;
-        look->rock_slope = 1;
-    }
-    return true;
-}
-
 terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, loam_error *error)
 {
     loam_generate_desc desc;
@@ -121,9 +106,11 @@ terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, l
     generator_grid wanted;
     if (!lm_world_given(world, error) ||
         !lm_options_accept(loam_generate_fields(), given, &desc, "loam_generate_defaults", error) ||
-        !lm_generator_grid(&desc, &world->desc.log, &wanted, error) || !choose_properties(&desc, &properties, error)) {
+        !lm_generator_grid(&desc, &world->desc.log, &wanted, error) ||
+        !lm_options_accept(loam_properties_fields(), desc.properties, &properties, "loam_properties_defaults", error)) {
         return NULL;
     }
+    lm_suit_shape(&desc, &properties);
     const grid shape = {
         .domain = wanted.domain, .cells = wanted.cells, .cell = {wanted.cell, wanted.cell}, .corner = wanted.corner};
     terrain *land = lm_terrain_create(world, &lm_heightfield_kind, &shape, &properties, error);

@@ -9,6 +9,9 @@
 /// Metres of peak, and of relief under it, below which there is no snow by default.
 #define LEAST_SNOWY_RELIEF 350
 
+/// Surveyed heights are true ones, and few places on Earth keep snow lower than this.
+#define LEAST_SURVEYED_SNOW 2600
+
 static const loam_field fields[] = {
     {NUMBER_FIELD(loam_look, sea_level, -LOAM_MAX_HEIGHT, LOAM_MAX_HEIGHT), .unit = "m",
      .help = "World height of the sea"},
@@ -33,5 +36,6 @@ void lm_look_settle(loam_properties *properties, height_range range)
     const double peak = properties->position.y + range.high;
     const double foot = fmax(properties->position.y + range.low, properties->look.sea_level);
     const double line = peak - foot < LEAST_SNOWY_RELIEF ? LOAM_MAX_HEIGHT : floor(foot + 0.7 * (peak - foot));
-    properties->look.snow_height = fmin(line, LOAM_MAX_HEIGHT);
+    const double lowest = properties->georeference.keys[0] ? properties->position.y + LEAST_SURVEYED_SNOW : line;
+    properties->look.snow_height = fmin(fmax(line, lowest), LOAM_MAX_HEIGHT);
 }

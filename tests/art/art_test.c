@@ -51,12 +51,13 @@ TEST(a_plain_picture_gives_its_colour_and_a_flat_swatch)
     assert_near(swatch.slopes[777][1], 127.5, 0.6);
 }
 
-TEST(each_usual_model_is_a_sound_mesh_that_stands_on_its_foot)
+TEST(each_species_of_the_usual_models_is_a_sound_mesh_that_stands_on_its_foot)
 {
     static const loam_scatter scatter;
     loam_error error;
-    for (int32_t rule = 0; rule < 4; rule++) {
-        loam_model *model = loam_model_grow(NULL, loam_scatter_model(&scatter, rule), &error);
+    for (int32_t kind = 0; kind < 4 * LOAM_MOST_SPECIES; kind++) {
+        const char *name = loam_model_species(loam_scatter_model(&scatter, kind % 4), kind / 4);
+        loam_model *model = loam_model_grow(NULL, name ? name : "scrub", &error);
         assert_done(model, &error);
         require(model->index_count > 0 && model->index_count % 3 == 0);
         double lowest = INFINITY;
@@ -79,7 +80,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(swatches_average_to_their_colour_and_tile),
         cmocka_unit_test(a_plain_picture_gives_its_colour_and_a_flat_swatch),
-        cmocka_unit_test(each_usual_model_is_a_sound_mesh_that_stands_on_its_foot),
+        cmocka_unit_test(each_species_of_the_usual_models_is_a_sound_mesh_that_stands_on_its_foot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

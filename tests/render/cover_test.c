@@ -98,6 +98,11 @@ TEST(a_layer_takes_the_users_texture_repeat_and_tint_and_a_bad_image_is_named)
     set_property(set, land, "materials.grass.tint", "0,1,1");
     assert_int_equal(count_stripes(take(set)), 0);
 
+    edit(set, land, "[{\"tool\": \"paint\", \"layer\": \"layer31\"}]");
+    assert_int_equal(count_stripes(take(set)), 0);
+    set_property(set, land, "materials.layer31.texture", write_flag().text);
+    assert_true(count_stripes(take(set)) > long_stripes);
+
     FILE *file = fopen(scratch_path("cut.png").text, "wb");
     require(file && fputs("\x89PNG\r\n\x1a\n", file) >= 0 && fclose(file) == 0);
     set_property(set, land, "materials.grass.normal_map", scratch_path("cut.png").text);
@@ -299,6 +304,57 @@ TEST(a_card_has_about_the_outline_and_the_light_of_its_tree)
     close_studio(set);
 }
 
+TEST(the_hosts_card_looks_like_a_scattered_one_and_takes_its_fades_share_of_pixels)
+{
+    loam_error error;
+    studio *set = open_studio((studio_options){0});
+    const loam_terrain land = add_lawn(set);
+    const loam_instance tree = plant_sparsely(set, land);
+    const loam_vec3 crown = vec3_add(tree.position, (loam_vec3){0, 8, 0});
+    set_property(set, land, "scatter.conifers.model", "oak");
+    set_property(set, land, "scatter.conifers.card_distance", "20");
+    set->frame.passes = LOAM_PASS_SCATTER;
+    set->camera.field_of_view = 20;
+    set->camera.far_plane = 75;
+    aim(set, vec3_add(crown, (loam_vec3){-42, 0, 42}), crown);
+    const outline scattered = outline_of(set);
+
+    set_property(set, land, "scatter.mode", "off");
+    loam_card card = {.model = "oak", .position = tree.position, .turn = tree.turn, .scale = 1, .fade = 1};
+    set->frame.cards = &card;
+    set->frame.card_count = 1;
+    assert_near(outline_of(set).pixels, scattered.pixels, 2);
+    card.fade = 0.3;
+    assert_near(outline_of(set).pixels / scattered.pixels, 0.3, 0.03);
+    card.fade = 0;
+    assert_near(outline_of(set).pixels, 0, 0);
+    card.fade = NAN;
+    assert_false(loam_render(set->renderer, &set->frame, &error));
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "card 0");
+    card = (loam_card){.model = "statue", .scale = 1};
+    assert_false(loam_render(set->renderer, &set->frame, &error));
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "'statue'");
+    close_studio(set);
+}
+
+TEST(a_tree_shades_the_ground_beyond_the_cascades_until_it_is_felled)
+{
+    studio *set = open_studio((studio_options){0});
+    const loam_terrain land = add_lawn(set);
+    const loam_instance tree = plant_sparsely(set, land);
+    set_property(set, land, "scatter.conifers.model", "oak");
+    set_property(set, land, "light.shadow_distance", "0");
+    set_property(set, land, "light.sun_azimuth", "270");
+    aim(set, vec3_add(tree.position, (loam_vec3){0, 60, 20}), tree.position);
+    const int shade = pixel_of(set, vec3_add(tree.position, (loam_vec3){13, 0, 0}));
+    const int open = pixel_of(set, vec3_add(tree.position, (loam_vec3){-15, 0, 0}));
+    const double shaded = brightness(take(set), shade), sunny = brightness(&set->taken, open);
+    require(loam_scatter_fell(set->world, land, tree.id, NULL));
+    assert_true(brightness(take(set), shade) > 1.3 * shaded);
+    assert_near(brightness(&set->taken, open), sunny, 1);
+    close_studio(set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -309,6 +365,8 @@ int main(void)
         cmocka_unit_test(blades_stand_on_dry_turf_only_and_move_in_the_wind),
         cmocka_unit_test(the_hosts_model_stands_where_the_core_says_and_follows_edits_and_felling),
         cmocka_unit_test(a_card_has_about_the_outline_and_the_light_of_its_tree),
+        cmocka_unit_test(the_hosts_card_looks_like_a_scattered_one_and_takes_its_fades_share_of_pixels),
+        cmocka_unit_test(a_tree_shades_the_ground_beyond_the_cascades_until_it_is_felled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

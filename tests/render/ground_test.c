@@ -295,6 +295,21 @@ TEST(the_policies_give_the_detail_that_they_name)
     close_studio(set);
 }
 
+TEST(a_walk_round_a_map_of_one_kilometre_holds_at_most_35_megabytes)
+{
+    studio *set = open_studio((studio_options){0});
+    add_ground(set, (loam_extent){1025, 1025}, (loam_vec2){1, 1}, rough_ground);
+    set->camera.field_of_view = 60;
+    set->frame.passes = LOAM_PASS_GROUND | LOAM_PASS_SHADOWS;
+    for (int step = 0; step < 8; step++) {
+        const double x = 60 * step * cos(step), z = 60 * step * sin(step);
+        const double y = rough_ground(NULL, x, z) + 2;
+        aim(set, (loam_vec3){x, y, z}, (loam_vec3){cos(2.4 * step), y, sin(2.4 * step)});
+        assert_in_range(take(set)->stats.gpu_bytes, 1, 35000000);
+    }
+    close_studio(set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -312,6 +327,7 @@ int main(void)
         cmocka_unit_test(a_cache_too_small_for_the_view_keeps_its_limit_and_gives_the_same_picture),
         cmocka_unit_test(the_default_camera_holds_all_the_ground_with_north_away_and_east_to_the_right),
         cmocka_unit_test(terrains_are_hidden_singly_by_group_and_by_mask),
+        cmocka_unit_test(a_walk_round_a_map_of_one_kilometre_holds_at_most_35_megabytes),
         cmocka_unit_test(the_policies_give_the_detail_that_they_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -131,10 +131,12 @@ TEST(linear_output_is_in_proportion_to_the_light)
 {
     studio *set = open_scene((studio_options){0});
     loam_light light = loam_properties_defaults().light;
+    light.clouds = 0;
+    light.sun_strength = 0.8;
     set->frame.light = &light;
     set->frame.output = LOAM_OUTPUT_LINEAR;
     const double full = brightness(take(set), 0);
-    light.sun_strength = 0.5;
+    light.sun_strength = 0.4;
     light.exposure = 9;
     assert_true(full > 40 && set->taken.pixels[0][2] < 255);
     assert_near(brightness(take(set), 0), full / 2, 1);

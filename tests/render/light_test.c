@@ -145,6 +145,119 @@ TEST(the_seas_of_overlapping_terrains_are_one_surface)
     close_studio(set);
 }
 
+// A shore at z = 0, and behind it a pillar 30 m high from x = 5 to 25.
+static double pillar(void *context, double x, double z)
+{
+    (void)context;
+    return z > 0 ? -20 : x >= 5 && x <= 25 && z > -20 ? 30 : 0.5;
+}
+
+TEST(still_water_shows_the_land_where_a_mirror_would)
+{
+    studio *set = open_studio((studio_options){0});
+    const loam_terrain land = add_ground(set, (loam_extent){301, 301}, (loam_vec2){1, 1}, pillar);
+    set_property(set, land, "water.waves", "0");
+    set_property(set, land, "light.clouds", "0");
+    set_property(set, land, "light.sun_azimuth", "180");
+    set_property(set, land, "materials.rock.tint", "6,0,0");
+    aim(set, (loam_vec3){0, 4, 120}, (loam_vec3){0, 0, 0});
+    for (int depth = 0; depth < 2; depth++) {
+        const picture *taken = take(set);
+        for (int i = 0; i < 4; i++) {
+            const loam_vec3 images[] = {{15, -15, 0}, {15, -36, 0}, {0, -15, 0}, {30, -15, 0}};
+            const uint8_t *pixel = taken->pixels[pixel_of(set, images[i])];
+            assert_int_equal(pixel[0] > pixel[2] + 30, i == 0);
+        }
+        set->camera.reversed_depth = set->camera.zero_to_one_depth = false;
+    }
+    close_studio(set);
+}
+
+TEST(clouds_and_their_shadows_grow_with_the_cover_and_drift)
+{
+    static picture clear, still;
+    studio *set = open_studio((studio_options){0});
+    const loam_terrain land = add_ground(set, (loam_extent){101, 101}, (loam_vec2){200, 200}, level_ground);
+    for (int downward = 0; downward < 2; downward++) {
+        aim(set, (loam_vec3){0, 7000, 0}, (loam_vec3){0, downward ? 0 : 7500, -1000});
+        set->frame.time = 0;
+        set_property(set, land, "light.clouds", "0");
+        clear = *take(set);
+        double last = 0;
+        for (int i = 0; i < 2; i++) {
+            set_property(set, land, "light.clouds", i ? "0.55" : "0.3");
+            still = *take(set);
+            double share = 0;
+            for (int pixel = 0; pixel < PIXELS; pixel++) {
+                const int gain = still.pixels[pixel][0] - clear.pixels[pixel][0];
+                share += (downward ? gain < -8 : gain > 30) / (double)PIXELS;
+            }
+            assert_true(share > last + 0.05 && share < 0.99);
+            last = share;
+        }
+        set->frame.time = 100;
+        assert_true(difference(&still, take(set)) > 1);
+    }
+    close_studio(set);
+}
+
+static double slanted(void *context, double x, double z)
+{
+    (void)context;
+    return 20 + 0.125 * x + 0.25 * z;
+}
+
+// One is red and the other green, so a flicker is green where they overlap.
+TEST(the_older_of_two_terrains_in_one_plane_shows_all_over_their_overlap)
+{
+    studio *set = open_studio((studio_options){0});
+    const loam_terrain older = add_ground(set, (loam_extent){101, 101}, (loam_vec2){1, 1}, slanted);
+    const loam_terrain newer = add_ground(set, (loam_extent){81, 81}, (loam_vec2){1.25, 1.25}, slanted);
+    set_property(set, newer, "position", "80.5,10.0625,0");
+    set_property(set, older, "look.tint", "4,0,0");
+    set_property(set, newer, "look.tint", "0,4,0");
+    set->frame.passes = LOAM_PASS_GROUND;
+    int seen = 0;
+    for (int step = 0; step < 12; step++) {
+        set->camera.reversed_depth = step & 1;
+        set->camera.zero_to_one_depth &= step < 6;
+        aim(set, (loam_vec3){40 + 30 * sin(step), 45 + 9 * step, 60 * cos(step)}, (loam_vec3){40, 25, 0});
+        const picture *taken = take(set);
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            const loam_hit hit = loam_cast_ray(set->world, older, ray_through(set, pixel));
+            if (hit.status == LOAM_EXACT && hit.point.x > 31 && hit.point.x < 49 && fabs(hit.point.z) < 49) {
+                assert_true(taken->pixels[pixel][0] > taken->pixels[pixel][1]);
+                seen++;
+            }
+        }
+    }
+    assert_true(seen > 10000);
+    close_studio(set);
+}
+
+TEST(overlapping_seas_that_end_at_their_edges_stay_still_as_the_eye_moves)
+{
+    studio *set = open_studio((studio_options){0});
+    for (int i = 0; i < 2; i++) {
+        const loam_terrain land = add_ground(set, (loam_extent){101, 101}, (loam_vec2){1, 1}, beach);
+        set_property(set, land, "position", i ? "0,0,80.3" : "0,0,0");
+        set_property(set, land, "water.sea", "edge");
+        set_property(set, land, "water.clarity", "1");
+        set_property(set, land, "water.waves", "0");
+        set_property(set, land, "water.deep_colour", i ? "0,1,0" : "1,0,0");
+    }
+    for (int step = 0; step < 6; step++) {
+        aim(set, (loam_vec3){-30 + 3 * sin(step), 9 + 0.37 * step, 40 + 2 * cos(step)}, (loam_vec3){-30, 0, 40});
+        const picture *taken = take(set);
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            const loam_vec3 point = point_at(set, pixel);
+            assert_near(point.y, 0, 0.01);
+            assert_true(fabs(point.z - 40) > 3 || taken->pixels[pixel][0] > taken->pixels[pixel][1]);
+        }
+    }
+    close_studio(set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +268,10 @@ int main(void)
         cmocka_unit_test(the_sea_lies_at_its_level_darkens_with_depth_and_ends_where_it_is_told),
         cmocka_unit_test(a_far_shore_looks_the_same_with_the_least_precise_depth),
         cmocka_unit_test(the_seas_of_overlapping_terrains_are_one_surface),
+        cmocka_unit_test(still_water_shows_the_land_where_a_mirror_would),
+        cmocka_unit_test(clouds_and_their_shadows_grow_with_the_cover_and_drift),
+        cmocka_unit_test(the_older_of_two_terrains_in_one_plane_shows_all_over_their_overlap),
+        cmocka_unit_test(overlapping_seas_that_end_at_their_edges_stay_still_as_the_eye_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

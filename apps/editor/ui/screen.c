@@ -116,7 +116,7 @@ static void show_figures(const screen *view)
     show_figure("Patches", line_of("%llu", (unsigned long long)drawn.patches));
     show_figure("Triangles", line_of("%llu", (unsigned long long)drawn.triangles));
     show_figure("Instances", line_of("%llu", (unsigned long long)drawn.instances));
-    show_figure("GPU", line_of("%.0f MiB", (double)(drawn.gpu_bytes + drawn.shadow_bytes) / (1 << 20)));
+    show_figure("GPU", line_of("%.0f MiB", (double)(drawn.gpu_bytes + drawn.target_bytes) / (1 << 20)));
     show_figure("Chunks", line_of("%llu, in %.0f MiB", (unsigned long long)held.resident_chunks,
                                   (double)held.resident_bytes / (1 << 20)));
     show_figure("Eye", line_of("%.0f, %.0f, %.0f", ed->viewer.eye.x, ed->viewer.eye.y, ed->viewer.eye.z));

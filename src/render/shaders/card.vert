@@ -1,20 +1,20 @@
 #if !DEPTH_ONLY
-flat out vec3 facing; // The sine and cosine of its turn; leafiness
-out vec2 light;       // Openness; sunlight
+flat out vec4 sunward; // In the model's space; leafiness
 #endif
 
 void main()
 {
     vec3 base = settings[0].xyz + foot.xyz;
-    vec4 shape = settings[1];
+    vec4 shape = settings[5 + own_species()];
     float range = length(base), scale = shown_scale(range);
     dissolving = vec2(card_share(range), settings[4].x);
     if (dissolving.x <= 0.0 || scale <= 0.0) {
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
         return;
     }
-    vec3 centre = base + vec3(stance.x, 1.0, stance.y) * shape.y * scale;
-    vec3 towards = DEPTH_ONLY == 1 ? settings[3].xyz : -normalize(centre);
+    vec2 lean = stance.xy * (1.0 - settings[4].z);
+    vec3 centre = base + vec3(lean.x, 1.0, lean.y) * shape.y * scale;
+    vec3 towards = DEPTH_ONLY == 1 ? settings[3].xyz : -normalize(centre + vec3(0.0, settings[4].y, 0.0));
     int number = nearest_frame(towards * turning(), stance.w);
     card_frame frame = frame_numbered(number, shape);
 
@@ -23,15 +23,16 @@ void main()
     right = normalize(right - towards * dot(right, towards));
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1), reach = (2.0 * corner - 1.0) * frame.reach * scale;
     vec3 point = centre + right * reach.x + cross(towards, right) * reach.y;
-    place_vertex(point);
-    place = vec3((frame.corner + corner) / 5.0, 0.0);
+    gl_Position = clip_from_eye * vec4(point, 1.0);
+    place = vec3((frame.corner + corner) / 5.0, float(own_species()));
 #if !DEPTH_ONLY
     vec4 relief = loam_relief_at(centre);
-    tint = own_tint(shape.w);
-    facing = vec3(sin(stance.z), cos(stance.z), shape.w);
+    sunward = vec4(loam_sun.xyz * turning(), shape.w);
     // Shade is looked for on the sunny side of the crown, clear of the card that stands for this tree there.
     vec3 outside = vec3(centre.x, mix(centre.y, point.y, 0.7), centre.z) + loam_sun.xyz * 1.5 * shape.x * scale;
-    light =
-        vec2(relief.z, loam_hill_light(relief, max(point.y - base.y, 0.0)) * loam_cascade_light(outside, loam_sun.xyz));
+    vec2 light = vec2(relief.z, loam_hill_light(relief, max(point.y - base.y, 0.0)) *
+                                    loam_cascade_light(outside, loam_sun.xyz, true));
+    light *= light_among_others(base, shape.x * scale, number == 24 ? 0.6 : corner.y);
+    light_vertex(point, vec3(1.0), shape.w, light);
 #endif
 }

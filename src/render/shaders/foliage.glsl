@@ -3,33 +3,38 @@
 in vec3 place;
 flat in vec2 dissolving;
 
-// A card takes just the pixels that its mesh gives up.
 bool is_cards_pixel()
 {
-    return fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) < dissolving.x;
+    return loam_is_cards_pixel(gl_FragCoord.xy, dissolving.x);
+}
+
+// Foliage bears being read sharper than is usual, and looks flat otherwise.
+float level_in(vec2 size)
+{
+    vec2 across = dFdx(place.xy) * size, down = dFdy(place.xy) * size;
+    return 0.5 * log2(max(dot(across, across), dot(down, down))) - (PHONE == 1 ? 0.3 : 0.8);
 }
 
 // Mipmaps average alpha down, which would strip distant trees bare.
-float coverage(float alpha, float texels)
+float coverage(float alpha, float level, float thinness)
 {
-    vec2 across = dFdx(place.xy) * texels, down = dFdy(place.xy) * texels;
-    alpha *= 1.0 + 0.035 * clamp(log2(max(dot(across, across), dot(down, down))) - 2.0, 0.0, 9.0);
+    level = clamp(level, 0.0, 5.0);
+    alpha *= 1.0 + thinness * level * level;
     return DEPTH_ONLY == 0 && dissolving.y > 0.0 ? clamp(2.2 * alpha - 0.65, 0.0, 1.0) : step(0.5, alpha);
 }
 
 #if !DEPTH_ONLY
-in vec3 position, glow, clearness;
-in vec3 tint;
+in vec3 glow, skylit;
+in vec4 sunlit;
 
 out vec4 colour;
 
-vec3 shade_foliage(vec3 albedo, vec3 normal, float openness, float leafiness, float sunlight)
+// `facing` and `upness` are the normal's parts towards the sun and up.
+vec3 shade_foliage(vec3 albedo, float facing, float upness, float openness, float leafiness, float sunlight)
 {
-    float facing = dot(normal, loam_sun.xyz);
-    float diffuse = max(mix(facing, 0.62 * facing + 0.38, leafiness), 0.0);
-    float through = leafiness * pow(max(dot(normalize(position), loam_sun.xyz), 0.0), 4.0) * openness;
-    vec3 sun = loam_sun_colour.rgb * sunlight * (diffuse + through * vec3(0.7, 0.75, 0.2));
-    vec3 ambient = loam_ambient(normal, 0.15 + 0.85 * openness) * (1.0 + 0.35 * leafiness);
-    return loam_develop(albedo * (sun + ambient) * clearness + glow).rgb;
+    float diffuse = max(facing + 0.3 * leafiness * (1.0 - facing), 0.0);
+    vec3 sun = sunlit.rgb * sunlight * (diffuse + sunlit.w * openness * vec3(0.7, 0.75, 0.2));
+    vec3 ambient = skylit * (0.22 + 0.78 * openness) * (vec3(0.82, 0.76, 0.62) + upness * vec3(0.18, 0.24, 0.38));
+    return loam_develop(albedo * (sun + ambient) + glow).rgb;
 }
 #endif

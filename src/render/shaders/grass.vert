@@ -5,8 +5,9 @@ layout(location = 1) in vec4 plot;   // Its corner, in the tile's cells and as a
 layout(location = 2) in ivec4 limit; // Cells in the tile; decals
 
 uniform mat4 clip_from_eye;
-// A plot's sides, its blades and the radius; the root's colour over the ground's, and height; the tip's, and wind
-uniform vec4 settings[3];
+// A plot's sides, its blades and the radius; the root's colour over the ground's, and height; the tip's, and wind;
+// how many flowers
+uniform vec4 settings[4];
 
 // A blade is thinner than a pixel, whose centre may be far off it.
 centroid out vec4 blade_colour;
@@ -18,6 +19,11 @@ vec4 chances(uint seed)
     seed = (seed ^ seed >> 16) * 0x7a3d9c4bu;
     seed = (seed ^ seed >> 15) * 0x94d1b3e7u;
     return vec4((uvec4(seed ^ seed >> 16) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
+}
+
+vec3 petals(float kind)
+{
+    return kind < -0.5 ? vec3(0.22, 0.13, 0.42) : kind < 0.7 ? vec3(0.66, 0.48, 0.03) : vec3(0.62, 0.62, 0.54);
 }
 
 void main()
@@ -38,51 +44,65 @@ void main()
     float kept = pow(1.0 + range * range / 49.0, -0.85);
     float growth =
         smoothstep(1.0, 0.7, float(number) / (settings[0].z * kept)) * smoothstep(1.0, 0.65, range / settings[0].w);
-    growth *= smoothstep(0.0, 0.25, green + dry - 0.4 - 0.4 * luck.z);
-    bool is_wet = to_world(root).y < sea.x || textureLod(tile_depths, place, 0.0).r > 0.0;
+    growth *= smoothstep(0.0, 0.35, green + dry - 0.1 - 0.6 * luck.z);
+    float depth = textureLod(tile_depths, place, 0.0).r;
+    bool is_wet = to_world(root).y < sea.x || depth > 0.0;
     if (growth <= 0.0 || is_wet || is_hole(texel) || any(greaterThan(cell, vec2(limit.xy)))) {
         blade_colour = vec4(0.0);
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
         return;
     }
 
-    // Tufts are taller and darker, and their blades lean together. A few stalks stand over the rest.
-    vec2 ground = root.xz + pattern.xz;
+    // Tufts are taller and darker, and their blades lean together. Stalks and flowers stand over the rest in drifts.
+    vec2 ground = root.xz + pattern.xz, canopy = canopy_at(to_world(root));
     vec4 tuft = loam_deviation(textureLod(loam_noise, ground / 16.0, 0.0));
+    vec2 drift = loam_deviation(textureLod(loam_noise, ground.yx / 64.0, 0.0)).xy;
     float gust = loam_deviation(textureLod(loam_noise, ground / 128.0 - vec2(fract(loam_sun.w / 32.0), 0.0), 1.0)).x;
-    float is_stalk = step(0.975, luck.w), dryness = dry / (green + dry);
-    float height = settings[1].w * clamp(0.9 + 0.2 * tuft.x + 0.2 * tuft.y, 0.3, 1.4) *
-                   (0.45 + 0.7 * traits.x + 0.6 * is_stalk) * growth;
+    float dryness = dry / (green + dry), rarity = luck.w + traits.x / 255.0;
+    float is_stalk = step(0.985 - 0.09 * smoothstep(0.0, 1.5, drift.x + dryness), rarity);
+    bool is_flower = rarity < 0.16 * settings[3].x * smoothstep(-0.3, 1.5, drift.y) * canopy.x * (1.0 - dryness);
+    float height = settings[1].w * clamp(0.85 + 0.24 * tuft.x + 0.14 * tuft.y + 0.2 * drift.x, 0.25, 1.4) *
+                   (is_flower ? 1.0 + 0.4 * traits.z : 0.4 + 0.7 * traits.x + 0.65 * is_stalk) * growth *
+                   min(0.55 + 0.45 * canopy.x + 0.2 * drift.y, 1.0);
+    height *= 1.0 + 1.1 * smoothstep(-3.8, -1.5, depth); // Reeds
     vec2 heading = vec2(cos(6.283 * traits.y), sin(6.283 * traits.y));
-    vec2 lean = heading * (0.15 + 0.65 * traits.z) * (1.0 - 0.7 * is_stalk) + 0.12 * tuft.zw;
+    vec2 lean = heading * (0.2 + 0.8 * traits.z) * (is_flower ? 0.2 : 1.0 - 0.7 * is_stalk) + 0.16 * tuft.zw;
     lean.x += settings[2].w * (0.45 + 0.3 * gust + 0.12 * sin(loam_sun.w * 6.283 + 6.283 * traits.w));
     lean /= max(length(lean), 1.0);
 
-    float along = corner == 4 ? 1.0 : corner >= 2 ? 0.55 : 0.0;
+    float along = is_flower || corner == 4 ? 1.0 : corner >= 2 ? 0.6 + 0.22 * is_stalk : 0.0;
     vec2 square = normalize(vec2(root.z, -root.x) + 1e-5), turned = vec2(heading.y, -heading.x);
     vec2 across = normalize(square + 0.9 * turned * sign(dot(square, turned)) * kept);
-    float width = 0.006 * pow(kept, -0.56) * (0.7 + 0.6 * luck.y) * (1.0 - 0.4 * is_stalk) * (PHONE == 1 ? 1.7 : 1.0) *
-                  sqrt(growth);
-    vec2 aside = across * width * (corner == 4 ? 0.0 : float(corner & 1) * 2.0 - 1.0) * (1.0 - 0.3 * along);
-    vec2 bend = lean * along * along * height;
-    vec3 position = to_world(
-        root + vec3(bend.x + aside.x, along * height * (1.0 - 0.4 * along * dot(lean, lean)), bend.y + aside.y));
+    float width = 0.0052 * pow(kept, -0.58) * (0.6 + 0.8 * luck.y) * (PHONE == 1 ? 1.7 : 1.0) * sqrt(growth);
+    // A stalk is widest at its ear, and a flower is a head alone.
+    vec2 outline = vec2(corner == 4 ? 0.0 : float(corner & 1) * 2.0 - 1.0, 0.0);
+    if (is_flower) {
+        width = 0.012 * pow(kept, -0.27) * (0.7 + 0.6 * luck.y) * growth;
+        outline = corner < 2 ? outline * 0.8 - vec2(0.0, 0.6) : outline * 1.1 + vec2(0.0, corner == 4 ? 0.8 : 0.3);
+    } else {
+        outline.x *= corner < 2 ? 1.0 - 0.7 * is_stalk * kept : 0.8 - 0.2 * is_stalk;
+    }
+    vec2 aside = lean * along * along * height + across * width * outline.x;
+    float rise = along * height * (1.0 - 0.45 * along * dot(lean, lean)) + width * outline.y;
+    vec3 position = to_world(root + vec3(aside.x, rise, aside.y));
 
     // Towards the radius a blade takes on the colour and the light of the ground that it stands on.
-    float own = smoothstep(0.9, 0.1, range / settings[0].w);
-    vec3 mottling = mottle(root.xz, 0.0);
+    float own = smoothstep(1.0, 0.15, range / settings[0].w);
     vec3 albedo = mix(layers[GRASS].colour.rgb, layers[DRY_GRASS].colour.rgb, dryness) *
-                  max(1.0 + mottling * (1.0 - 0.3 * dryness), 0.3);
-    vec3 straw = mix(vec3(1.0), vec3(1.9, 1.35, 1.7), max(is_stalk * along, smoothstep(0.85, 1.0, traits.w)));
-    albedo *= mix(vec3(1.0),
-                  mix(settings[1].rgb, settings[2].rgb, along) * straw * (0.8 + 0.4 * luck.x - 0.05 * tuft.x), own);
+                  max(1.0 + mottle(root.xz, 0.0) * (1.0 - 0.3 * dryness), 0.3);
+    float withered = max(is_stalk * along, smoothstep(0.86 - 0.08 * drift.x, 1.0, traits.w));
+    vec3 hue = mix(vec3(1.0) + tuft.x * vec3(-0.13, -0.07, -0.03), vec3(1.85, 1.3, 1.9), withered);
+    albedo *= mix(vec3(1.0), mix(settings[1].rgb, settings[2].rgb, along) * hue * (0.75 + 0.5 * luck.x), own);
+    albedo = is_flower ? petals(drift.x + 0.8 * tuft.y + luck.x)
+                       : under_trees(albedo, canopy.x + 0.3 + 0.15 * drift.y, 1.0, 0.0);
     albedo = apply_decals(albedo, to_world(root), limit.z, 0.05);
 
     vec4 surface = decode_surface(textureLod(tile_surface, place, 0.0)), relief = loam_relief_at(position);
-    vec3 up = to_world(surface.xyz), normal = normalize(up + to_world(vec3(heading.x, 0.0, heading.y)) * 0.55 * own);
-    float through = 0.35 * own * along * pow(max(dot(normalize(position), loam_sun.xyz), 0.0), 3.0);
-    float sun = (max(dot(normal, loam_sun.xyz), 0.0) + through + 0.1 * own * along) * loam_hill_light(relief, 0.0) *
-                loam_cascade_light(position, up);
-    blade_colour = loam_finish(albedo * (loam_sun_colour.rgb * sun + loam_ambient(up, relief.z)), position);
+    vec3 up = to_world(surface.xyz), normal = normalize(up + to_world(vec3(heading.x, 0.0, heading.y)) * 0.75 * own);
+    float through = 0.45 * own * along * pow(max(dot(normalize(position), loam_sun.xyz), 0.0), 3.0);
+    float sun = (max(dot(normal, loam_sun.xyz), 0.0) + through + 0.12 * own * along) * loam_hill_light(relief, 0.0) *
+                loam_cloud_light(position) * loam_cascade_light(position, up, false);
+    vec3 ambient = loam_ambient(up, relief.z) * mix(vec3(0.7, 0.8, 0.5), vec3(1.0), canopy.x);
+    blade_colour = loam_finish(albedo * (loam_sun_colour.rgb * sun + ambient), position);
     gl_Position = clip_from_eye * vec4(position, 1.0);
 }

@@ -4,6 +4,8 @@ flat in float level;
 in vec3 local;
 in float morph;
 flat in ivec4 patch_looks; // The palette; decals; whether the coarser tile has that palette too
+in vec3 glow;
+in vec4 clearness;
 
 out vec4 colour;
 
@@ -14,34 +16,33 @@ vec4 read_tile(mediump sampler2D atlas, vec4 places, float blend)
     return blend > 0.0 ? mix(own, textureLod(atlas, places.zw, 0.0), blend) : own;
 }
 
-vec3 shade_ground(material ground, vec3 position, vec4 surface)
+// Beyond the trees, their woods are painted on the turf. They gather in hollows and on shady slopes.
+void paint_woods(inout material ground, float share, vec4 surface, float blur)
 {
-    vec3 smooth_normal = to_world(surface.xyz);
-    vec3 bump = ground.slope - surface.xyz * dot(ground.slope, surface.xyz);
-    vec3 normal = to_world(normalize(surface.xyz - bump));
-    vec4 relief = loam_relief_at(position);
-    float sun = max(dot(normal, loam_sun.xyz), 0.0) * smoothstep(-0.08, 0.1, dot(smooth_normal, loam_sun.xyz));
-    sun *= loam_hill_light(relief, 0.0);
-    if (sun > 0.0) {
-        sun *= loam_cascade_light(position, smooth_normal);
-    }
-    float openness = relief.z * clamp(1.0 - 1.2 * surface.w, 0.4, 1.1) * (1.0 + 0.35 * min(ground.height, 0.3));
-
-    vec3 view = normalize(position), halfway = normalize(loam_sun.xyz - view);
-    float width = pow(ground.roughness, 4.0), cosine = max(dot(normal, halfway), 0.0);
-    float spread = cosine * cosine * (width - 1.0) + 1.0;
-    float gloss =
-        (1.0 - ground.roughness) * 0.04 * width / (4.0 * spread * spread * max(pow(dot(halfway, view), 2.0), 0.1));
-    return ground.albedo * loam_ambient_among(0.05 + 0.6 * ground.albedo, normal, openness) +
-           (ground.albedo + (PHONE == 1 ? 0.0 : 2.0 * gloss)) * loam_sun_colour.rgb * sun;
+    vec2 place = local.xz + pattern.xz;
+    float patches = 0.7 * loam_deviation(textureLod(loam_noise, place * woods.y, blur + log2(256.0 * woods.y))).x +
+                    0.6 * loam_deviation(textureLod(loam_noise, place.yx / 32768.0, blur - 7.0)).x;
+    vec4 crowns = loam_deviation(textureLod(loam_noise, place / 1024.0, blur - 2.5));
+    float height = (to_world(local).y + loam_pattern.y) * woods.w;
+    float favour = patches + woods.z + 0.4 * crowns.y + 3.0 * surface.w - 1.2 * surface.z;
+    share *= smoothstep(-0.5, 0.4, favour - 10.0 * max(height - 0.7, 0.0));
+    ground.albedo = mix(ground.albedo, WOODS * (1.15 + 0.2 * crowns.y), share);
+    ground.slope += vec3(crowns.z, 0.0, crowns.w) * 0.3 * share;
 }
 
-material ground_material(vec4 first, vec4 second, footprint at, vec3 normal)
+// `openness` is the canopy's.
+material ground_material(vec4 first, vec4 second, footprint at, vec4 surface, float openness)
 {
-    float blur = exp2(at.blur);
-    material ground = blend_layers(first, second, patch_looks.xy, at, normal, mottle(local.xz, blur));
-    float in_grass = smoothstep(0.4, 0.9, first.x + second.y) * smoothstep(0.55, 0.05, exp2(at.range) * sward.w);
+    float blur = exp2(at.blur), range = exp2(at.range), turf = first.x + second.y;
+    vec3 mottling = mottle(local.xz, blur);
+    material ground = blend_layers(first, second, patch_looks.xy, at, surface.xyz, mottling);
+    float in_grass = smoothstep(0.4, 0.9, turf) * smoothstep(0.6, 0.05, range * sward.w) * openness;
     ground.albedo *= mix(vec3(1.0), sward.rgb, in_grass);
+    ground.albedo = under_trees(ground.albedo, openness + 0.25 * ground.height + 1.6 * abs(mottling.g), turf,
+                                min(range / 700.0, 1.0));
+    if (range * woods.x > 0.7) {
+        paint_woods(ground, smoothstep(0.7, 0.95, range * woods.x) * smoothstep(0.35, 0.6, turf), surface, at.blur);
+    }
     ground.albedo = apply_decals(ground.albedo, to_world(local), patch_looks.z, blur);
     return ground;
 }
@@ -67,7 +68,7 @@ vec4 checking_colour(vec3 position, vec4 surface, vec4 first, vec4 second)
     int view = int(loam_choices.y), slot = greatest_weights(first, second).x & 7;
     float lines = grid_lines(), shade = 0.65 + 0.35 * dot(to_world(surface.xyz), loam_sun.xyz);
     if (view == GREY) {
-        return loam_develop(shade_ground(material(vec3(0.3), vec3(0.0), 1.0, 0.0), position, surface));
+        return loam_develop(shade_ground(material(vec3(0.3), vec3(0.0), 1.0, 0.0), position, surface, vec2(1.0)));
     }
     if (view == NORMALS) {
         return vec4(0.5 + 0.5 * to_world(surface.xyz), 1.0);
@@ -115,27 +116,32 @@ void main()
 #else
     footprint at = footprint_of(local);
     vec3 radiance = vec3(0.0);
+    vec2 canopy = canopy_at(position), exposure = canopy * vec2(1.0, clearness.w);
+    loam_air air = loam_air(glow, clearness.rgb);
 #if WATER
     water over = water_over(position, places, blend);
     if (over.depth * murkiness(over) < 2.5 || is_under_sea()) {
-        material ground = ground_material(first, second, at, surface.xyz);
+        material ground = ground_material(first, second, at, surface, canopy.x);
         float wetness = smoothstep(-0.45, -0.08, over.depth + 0.1 * ground.height);
-        ground.albedo *= 1.0 - 0.35 * wetness;
+        ground.albedo *= 1.0 - 0.45 * wetness;
         ground.roughness = mix(ground.roughness, 0.45, over.depth < 0.0 ? wetness : 0.0);
-        radiance = shade_ground(ground, position, surface);
+        radiance = shade_ground(ground, position, surface, exposure);
     }
     if (is_under_sea()) {
         radiance = through_sea(radiance * exp(-0.5 * absorption.rgb * max(over.depth, 0.0)),
                                length(position) + 1e3 * step(over.depth, 0.0));
         position = normalize(position);
+        air = loam_air(vec3(0.0), vec3(1.0));
     } else if (over.depth > 0.0) {
         radiance = shade_water(over, radiance);
         position = over.position;
+        air = loam_haze_to(position);
     }
 #else
-    radiance = shade_ground(ground_material(first, second, at, surface.xyz), position, surface);
+    radiance = shade_ground(ground_material(first, second, at, surface, canopy.x), position, surface, exposure);
 #endif
-    colour = loam_finish(radiance, position);
+    air = loam_fog_over(air, position);
+    colour = loam_develop(radiance * air.clearness + air.glow);
 #endif
 
 #if HOLES

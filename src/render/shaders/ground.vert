@@ -3,7 +3,7 @@
 layout(location = 0) in ivec4 extent;  // The first sample, from the anchor; samples from there to the terrain's end
 layout(location = 1) in ivec4 corners; // The first texel, in the patch's own tile and in the next coarser
 layout(location = 2) in vec4 morphing; // Where it starts; its rate; whether both tiles have one palette; the level
-layout(location = 3) in ivec4 looks;   // The palette's eight bytes; decals
+layout(location = 3) in ivec4 looks;   // The palette's eight bytes; decals; its own tile's level
 
 uniform mat4 clip_from_eye;
 
@@ -17,6 +17,8 @@ flat out float level;
 out vec3 local;
 out float morph;
 flat out ivec4 patch_looks;
+out vec3 glow;
+out vec4 clearness; // And the sunlight past the clouds
 #endif
 
 vec2 place_of(ivec2 samples)
@@ -45,7 +47,7 @@ float coarse_height(ivec2 samples, int shift)
 
 void main()
 {
-    int shift = int(morphing.w), texel_shift = max(shift - 1, 0);
+    int shift = int(morphing.w), texel_shift = looks.w;
     ivec2 vertex = ivec2(gl_VertexID % 33, gl_VertexID / 33);
     ivec2 samples = min(vertex << shift, extent.zw);
     float share = clamp((max(length(place_of(samples)), y_axis.w) - morphing.x) * morphing.y, 0.0, 1.0);
@@ -74,6 +76,9 @@ void main()
     local = position;
     morph = share;
     patch_looks = ivec4(looks.xyz, int(morphing.z));
+    loam_air air = loam_haze_to(to_world(position));
+    glow = air.glow;
+    clearness = vec4(air.clearness, loam_cloud_light(to_world(position)));
 #endif
     gl_Position = clip_from_eye * vec4(to_world(position), 1.0);
 }

@@ -81,7 +81,7 @@ mat3x2 plane_across(vec3 axis)
 
 facing facing_of(vec3 normal)
 {
-    vec3 shares = normal * normal * vec3(1.0, 1.3, 1.0);
+    vec3 shares = normal * normal * vec3(1.0, 0.8, 1.0);
     float most = max(shares.x, max(shares.y, shares.z)), least = min(shares.x, min(shares.y, shares.z));
     vec3 first = most == shares.y ? vec3(0, 1, 0) : most == shares.x ? vec3(1, 0, 0) : vec3(0, 0, 1);
     vec3 last = least == shares.z && first.z == 0.0 ? vec3(0, 0, 1) : least == shares.x ? vec3(1, 0, 0) : vec3(0, 1, 0);
@@ -139,7 +139,7 @@ material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3
     const int BLENDED = PHONE == 1 ? 2 : 3;
     ivec4 slots = greatest_weights(first, second);
     vec4 weights = vec4(slots >> 3) / 8192.0;
-    weights = weights - max(weights[BLENDED], (PHONE == 1 ? 0.4 : 0.15) * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
+    weights = weights - max(weights[BLENDED], (PHONE == 1 ? 0.4 : 0.1) * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
 
     facing sides = facing_of(normal);
     material sum = material(vec3(0.0), vec3(0.0), 0.0, 0.0);
@@ -147,7 +147,9 @@ material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3
     for (int i = 0; i < BLENDED && weights.x > 0.0; i++) {
         layer source = layers[layer_in(palette, slots.x & 7)];
         material one = read_layer(source, at, sides);
-        float weight = weights.x * sqrt(weights.x) * exp2(6.0 * one.height);
+        // A layer holds its own where its bumps are steep, and others settle on its ledges.
+        float steepening = one.slope.y - normal.y * dot(one.slope, normal);
+        float weight = weights.x * weights.x * exp2(6.0 * one.height + 7.0 * clamp(steepening, -1.0, 1.0));
         sum.albedo += one.albedo * max(1.0 + mottling * source.grain.y, 0.3) * weight;
         sum.slope += one.slope * weight;
         sum.roughness += one.roughness * weight;
@@ -157,4 +159,31 @@ material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3
         slots = slots.yzww;
     }
     return material(sum.albedo / total, sum.slope / total, sum.roughness / total, sum.height / total);
+}
+
+// `surface` is the local normal, and how hollow the ground is. `exposure` is the share of the sky and of the sun that
+// whatever is not ground leaves.
+vec3 shade_ground(material ground, vec3 position, vec4 surface, vec2 exposure)
+{
+    vec3 smooth_normal = to_world(surface.xyz);
+    vec3 bump = ground.slope - surface.xyz * dot(ground.slope, surface.xyz);
+    vec3 normal = to_world(normalize(surface.xyz - bump));
+    vec4 relief = loam_relief_at(position);
+    float sun = max(dot(normal, loam_sun.xyz), 0.0) * smoothstep(-0.08, 0.1, dot(smooth_normal, loam_sun.xyz));
+    sun *= loam_hill_light(relief, 0.0) * exposure.y;
+    if (sun > 0.0) {
+        sun *= loam_cascade_light(position, smooth_normal, true);
+    }
+    float openness = relief.z * clamp(1.0 - 1.2 * surface.w, 0.4, 1.1);
+    vec3 ambient =
+        loam_ambient_among(0.02 + ground.albedo, normal, openness) * mix(vec3(0.62, 0.68, 0.45), vec3(1.0), exposure.x);
+
+    float gloss = 0.0;
+    if (PHONE == 0 && ground.roughness < 0.84) {
+        vec3 view = normalize(position), halfway = normalize(loam_sun.xyz - view);
+        float width = pow(ground.roughness, 4.0), cosine = max(dot(normal, halfway), 0.0);
+        float spread = cosine * cosine * (width - 1.0) + 1.0, glancing = dot(halfway, view);
+        gloss = (0.84 - ground.roughness) * 0.025 * width / (spread * spread * max(glancing * glancing, 0.1));
+    }
+    return ground.albedo * ambient + (ground.albedo + gloss) * loam_sun_colour.rgb * sun;
 }

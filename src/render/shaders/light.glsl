@@ -13,16 +13,21 @@ layout(std140) uniform loam_frame_block
     vec4 loam_fog_colour; // Albedo; 1 / the distance at which all has faded
     vec4 loam_forward;    // The camera's axis; radians in a pixel
     vec4 loam_pattern;    // The eye within the period of clouds and waves, and above the sea
-    vec4 loam_choices;    // loam_output; loam_view; loam_tier
+    vec4 loam_choices;    // loam_output, or 3 for a reflection; loam_view; loam_tier; whether clouds are drawn
     mat4 loam_cascade_matrices[3];
     vec4 loam_cascade_ends;
     vec4 loam_cascade_texels;   // In metres
     vec4 loam_relief_frames[4]; // The eye's texture coordinates; their change in a metre; metres between texels
-    vec4 loam_relief;           // How many maps there are; where their heights start; 1 / texels in a cascade's side
+    // How many maps there are; where their heights start; 1 / texels in a cascade's side; whether clouds cast shadows
+    vec4 loam_relief;
+    // The eye's texture coordinates, and their change in a metre. In w: 1 / the cascades' reach; whether there are none
+    vec4 loam_canopy_frames[2];
+    mat4 loam_mirror_matrix;
+    vec4 loam_mirror; // Its level over the eye; its strength
 };
 
 uniform mediump sampler2D loam_sky_table;
-uniform mediump sampler2D loam_noise;
+uniform highp sampler2D loam_noise;
 uniform highp sampler2DArray loam_relief_maps;
 uniform highp sampler2DArrayShadow loam_cascades;
 
@@ -66,7 +71,22 @@ float loam_hill_light(vec4 relief, float lift)
     return smoothstep(1.6, -0.6, (relief.x - lift) / relief.y);
 }
 
-float loam_cascade_light(vec3 position, vec3 normal)
+// What the cover adds to the noise that clouds are cut from.
+float loam_cloud_bias()
+{
+    return 4.4 * loam_sky_tint.w - 2.15 - 0.1 / (loam_sky_tint.w + 0.01);
+}
+
+// Sunlight past the clouds. The pattern starts with a clearing over the origin.
+float loam_cloud_light(vec3 position)
+{
+    vec3 place = position + loam_pattern.xyz;
+    place.xz -= loam_sun.xz * place.y / max(loam_sun.y, 0.3) - vec2(4.0 * loam_sun.w, 0.0);
+    float plan = loam_deviation(textureLod(loam_noise, place.xz / 16384.0 + vec2(0.176, 0.395), 0.0)).x;
+    return 1.0 - 0.68 * loam_relief.w * smoothstep(-0.1, 0.35, plan + loam_cloud_bias());
+}
+
+float loam_cascade_light(vec3 position, vec3 normal, bool is_soft)
 {
     float depth = dot(position, loam_forward.xyz);
     if (depth >= loam_cascade_ends.z) {
@@ -80,7 +100,7 @@ float loam_cascade_light(vec3 position, vec3 normal)
     vec3 place = (loam_cascade_matrices[index] * vec4(moved, 1.0)).xyz;
     vec4 centre = vec4(place.xy, float(index), place.z);
     float light;
-    if (loam_choices.z > 0.0) {
+    if (!is_soft || loam_choices.z > 0.0) {
         light = texture(loam_cascades, centre);
     } else {
         vec3 apart = vec3(0.9, 0.35, 0.0) * loam_relief.z;
@@ -95,7 +115,7 @@ float loam_cascade_light(vec3 position, vec3 normal)
 vec3 loam_ambient_among(vec3 surroundings, vec3 normal, float openness)
 {
     vec3 ground = surroundings * (loam_sun_colour.rgb * (0.1 + max(loam_sun.y, 0.0)) + loam_skylight.rgb);
-    float sunward = 1.25 + 0.3 * dot(normal.xz, loam_sun.xz);
+    float sunward = 1.42 + 0.3 * dot(normal.xz, loam_sun.xz);
     float open = mix(1.0, openness, loam_skylight.w);
     return mix(ground * (0.4 + 0.6 * open), loam_skylight.rgb * sunward, (0.53 + 0.43 * normal.y) * open);
 }
@@ -108,7 +128,8 @@ vec3 loam_ambient(vec3 normal, float openness)
 float loam_sunlight(vec3 position, vec3 normal)
 {
     vec4 relief = loam_relief_at(position);
-    return loam_hill_light(relief, max(position.y - relief.w, 0.0)) * loam_cascade_light(position, normal);
+    return loam_hill_light(relief, max(position.y - relief.w, 0.0)) * loam_cloud_light(position) *
+           loam_cascade_light(position, normal, true);
 }
 
 vec3 loam_shade(vec3 albedo, vec3 position, vec3 normal)
@@ -129,9 +150,11 @@ struct loam_air {
     vec3 glow, clearness;
 };
 
-loam_air loam_fog_over(loam_air air, vec3 direction, float range)
+loam_air loam_fog_over(loam_air air, vec3 position)
 {
     if (loam_fog.x > 0.0) {
+        float range = max(length(position), 1e-6);
+        vec3 direction = position / range;
         float density = loam_mean_density(loam_fog.y, loam_fog.y + direction.y * range * loam_fog.z);
         float clearness = exp(-loam_fog.x * range * density);
         float sunward = pow(max(dot(direction, loam_sun.xyz), 0.0), 6.0);
@@ -141,36 +164,44 @@ loam_air loam_fog_over(loam_air air, vec3 direction, float range)
     return air;
 }
 
-loam_air loam_air_to(vec3 position)
+loam_air loam_haze_to(vec3 position)
 {
     float range = max(length(position), 1e-6);
-    vec3 direction = position / range;
     float density = loam_mean_density(loam_pattern.y * loam_fog.w, (loam_pattern.y + position.y) * loam_fog.w);
     vec3 clearness = exp(-loam_haze.w * range * density * vec3(0.66, 1.0, 1.6));
     clearness *= smoothstep(1.0, 0.6, length(position.xz) * loam_fog_colour.w);
-    return loam_fog_over(loam_air(loam_sky(direction) * loam_haze.rgb * (1.0 - clearness), clearness), direction,
-                         range);
+    return loam_air(loam_sky(position / range) * loam_haze.rgb * (1.0 - clearness), clearness);
+}
+
+loam_air loam_air_to(vec3 position)
+{
+    return loam_fog_over(loam_haze_to(position), position);
 }
 
 // From radiance to what the frame's output asks for.
 vec4 loam_develop(vec3 radiance)
 {
     if (loam_choices.x > 1.5) {
-        return vec4(radiance, 1.0);
+        return vec4(loam_choices.x > 2.5 ? sqrt(0.25 * max(radiance, 0.0)) : radiance, 1.0);
     }
-    // A film-like curve: a toe for contrast, and a shoulder along which bright colours run to white.
-    vec3 light = max(radiance * loam_sun_colour.w, 0.0);
-    light = mix(light, vec3(dot(light, vec3(0.3, 0.55, 0.15))), 0.08);
-    light *= (light + 0.05) / (light + 0.095);
-    vec3 colour = 1.0 - exp(-1.2 * light);
+    // A film-like curve, with sRGB encoding built in: a toe for contrast, and a shoulder that runs to white.
+    vec3 light = mix(radiance, vec3(dot(radiance, vec3(0.3, 0.55, 0.15))), 0.08) * loam_sun_colour.w;
+    light = clamp(light * (1.15 + 2.5 * light) - 0.002, 1e-8, 1e8);
+    vec3 colour = light * inversesqrt(light * light + light);
     if (loam_choices.x > 0.5) {
-        return vec4(colour, 1.0);
+        colour = mix(colour / 12.92, pow((colour + 0.055) / 1.055, vec3(2.4)), step(0.04045, colour));
     }
-    return vec4(mix(12.92 * colour, 1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, colour)), 1.0);
+    return vec4(colour, 1.0);
 }
 
 vec4 loam_finish(vec3 radiance, vec3 position)
 {
     loam_air air = loam_air_to(position);
     return loam_develop(radiance * air.clearness + air.glow);
+}
+
+// A card takes just the pixels that its mesh gives up.
+bool loam_is_cards_pixel(vec2 pixel, float fade)
+{
+    return fract(dot(pixel, vec2(0.7548777, 0.5698403))) < fade;
 }

@@ -12,6 +12,16 @@ vec3 mottle(vec2 place, float blur)
     return (0.7 * broad.x + 0.5 * fine.x) * vec3(0.15, 0.075, 0.06) + (broad.y + 0.6 * fine.y) * vec3(0.06, 0.07, 0.07);
 }
 
+const vec3 WOODS = vec3(0.021, 0.034, 0.015);
+
+// Turf gives way to fallen needles and leaves where little of the sky is left. From afar that is all one with the
+// trees.
+vec3 under_trees(vec3 albedo, float openness, float turf, float farness)
+{
+    return mix(albedo, mix(albedo.g * vec3(1.3, 1.0, 0.42), WOODS, farness),
+               smoothstep(0.55, 0.05, openness) * 0.85 * turf);
+}
+
 // `chosen` has a bit for each decal that may reach here.
 vec3 apply_decals(vec3 albedo, vec3 position, int chosen, float blur)
 {

@@ -1,6 +1,6 @@
 #if !DEPTH_ONLY
-out vec3 normal;
-out vec3 nature; // Openness; leafiness; sunlight past the hills
+out vec3 position, normal;
+out vec2 nature; // Openness; leafiness
 #endif
 
 void main()
@@ -14,14 +14,18 @@ void main()
     float phase = settings[3].w * 1.5708 + stance.w * 60.0;
     vec3 wind = vec3(0.5 + 0.5 * sin(phase), 0.0, 0.25 * sin(phase * 0.75));
     wind += 0.35 * vertex_nature.z * sin(settings[3].w * 3.1416 + vertex_position.yzx * 1.7 + stance.w * 90.0);
-    place_vertex(foot.xyz + offset + wind * vertex_nature.y * settings[2].w * scale);
+    vec3 point = foot.xyz + offset + wind * vertex_nature.y * settings[2].w * scale;
+    gl_Position = clip_from_eye * vec4(point, 1.0);
 
     place = vertex_place();
     dissolving = vec2(card_share(range), settings[4].x);
 #if !DEPTH_ONLY
-    vec4 relief = loam_relief_at(position);
+    vec4 relief = loam_relief_at(point), shape = settings[5 + own_species()];
+    vec2 light = light_among_others(foot.xyz, shape.x * scale, vertex_position.y / (shape.y + shape.z));
+    light *= vec2(relief.z, loam_hill_light(relief, max(offset.y, 0.0)));
+    light_vertex(point, vertex_colour.yzw, vertex_nature.z, light);
+    position = point;
     normal = pose * vertex_normal.xyz;
-    tint = vertex_colour.yzw * own_tint(vertex_nature.z);
-    nature = vec3(vertex_nature.x * relief.z, vertex_nature.z, loam_hill_light(relief, max(offset.y, 0.0)));
+    nature = vertex_nature.xz;
 #endif
 }

@@ -27,6 +27,7 @@ layout(std140) uniform terrain_block
     vec4 absorption; // By water, in each metre of depth; waves
     vec4 deep;       // Albedo of deep water; foam
     vec4 sward;      // What the ground between blades is multiplied by; 1 / their radius
+    vec4 woods; // 1 / the trees' radius; 1 / the period of their patches; their cover's bias; 1 / their greatest height
     layer layers[32];
     decal decals[32];
 };

@@ -1,5 +1,7 @@
 // The surface of water, over a bed that has been shaded already.
 
+uniform mediump sampler2D mirror_picture; // The square root of a quarter of the radiance, and how much is covered
+
 struct water {
     vec3 position; // On the surface
     float depth;   // Of the bed that is seen through it
@@ -41,30 +43,47 @@ vec3 ripples(water surface, vec2 place, float span)
     return sum;
 }
 
-// Hills in the water: a few long steps over the relief maps.
+// Hills in water that the mirror is not for: a few long steps over the relief maps. In w, how much they cover.
+vec4 traced_hills(vec3 position, vec3 direction, float blur)
+{
+    float cover = 0.0, range = 12.0, hit_range = 0.0;
+    for (int i = 0; i < 8 && cover < 1.0 && direction.y < 0.6 && loam_relief.x > 0.0; i++, range *= 2.0) {
+        vec3 point = position + direction * range;
+        float height = loam_relief_at(point).w;
+        float covered = smoothstep(-0.012 - 2.5 * blur, 0.012 + 2.5 * blur, (height - point.y) / range);
+        covered *= smoothstep(0.5, 2.0, height - position.y);
+        hit_range = covered > cover ? range : hit_range;
+        cover = max(cover, covered);
+    }
+    vec3 light = 0.55 * loam_sun_colour.rgb * max(loam_sun.y, 0.0) + loam_skylight.rgb;
+    vec3 haze = loam_sky(vec3(direction.x, 0.0, direction.z));
+    return vec4(mix(haze, vec3(0.06, 0.08, 0.04) * light, exp(-loam_haze.w * hit_range)), 1.0) * cover;
+}
+
+// What is reflected is taken to stand as far again as the water lies, which is exact where that is flat. Waves too
+// small to see draw it out downwards.
+vec4 mirrored_land(vec3 position, vec3 direction, float blur)
+{
+    vec4 clip = loam_mirror_matrix * vec4(position + direction * (0.6 * length(position) + 8.0), 1.0);
+    vec2 place = 0.5 + 0.5 * clip.xy / clip.w;
+    float texels = 0.3 * blur / loam_forward.w, level = log2(max(0.4 * texels, 1.0));
+    vec2 apart = vec2(0.0, texels / float(textureSize(mirror_picture, 0).y));
+    vec4 land = textureLod(mirror_picture, place - apart, level) + textureLod(mirror_picture, place, level) +
+                textureLod(mirror_picture, place + apart, level);
+    return vec4(4.0 * land.rgb * land.rgb / max(land.a, 0.01), land.a) / 3.0;
+}
+
+// Clouds are only made near the bearings in view, and steep reflections may leave those.
 vec3 reflection(vec3 position, vec3 direction, float blur)
 {
-    vec3 sky =
-        mix(loam_sky(direction), cloudy_sky(direction, 0.004 + 0.1 * blur, false), 0.12 + 0.6 * exp(-60.0 * blur));
+    float sharpness = (0.1 + 0.9 * exp(-45.0 * blur)) * smoothstep(0.75, 0.55, direction.y);
+    vec3 sky = mix(loam_sky(direction), cloudy_sky(direction).rgb, sharpness);
 #if !PHONE
-    float cover = 0.0, range = 12.0, hit_range = 0.0;
-    vec4 hit = vec4(0.0, 1.0, 1.0, 0.0);
-    for (int i = 0; i < 10 && cover < 1.0 && direction.y < 0.6 && loam_relief.x > 0.0; i++, range *= 1.75) {
-        vec3 point = position + direction * range;
-        vec4 relief = loam_relief_at(point);
-        float covered = smoothstep(-0.012 - 2.5 * blur, 0.012 + 2.5 * blur, (relief.w - point.y) / range);
-        covered *= smoothstep(0.5, 2.0, relief.w - position.y);
-        if (covered > cover) {
-            cover = covered;
-            hit = relief;
-            hit_range = range;
-        }
-    }
-    vec3 light =
-        loam_sun_colour.rgb * max(loam_sun.y, 0.0) * (0.4 + 0.25 * loam_hill_light(hit, 0.0)) + loam_skylight.rgb;
-    vec3 hill = mix(loam_sky(vec3(direction.x, 0.0, direction.z)), vec3(0.06, 0.085, 0.045) * light,
-                    exp(-loam_haze.w * hit_range));
-    sky = mix(sky, hill, cover);
+    float mirrored =
+        loam_mirror.y * smoothstep(1.0, 0.3, abs(position.y - loam_mirror.x) / (1.0 + 0.004 * length(position)));
+    vec4 land = mirrored > 0.0 ? mirrored_land(position, direction, blur) * mirrored : vec4(0.0);
+    land += mirrored < 1.0 ? traced_hills(position, direction, blur) * (1.0 - mirrored) : vec4(0.0);
+    sky = sky * (1.0 - land.a) + land.rgb;
 #endif
     return sky;
 }
@@ -93,8 +112,11 @@ vec3 shade_water(water surface, vec3 bed)
     vec2 place = surface.position.xz + loam_pattern.xz;
 
     // Gusts roughen the water in broad patches. Waves too small to see still blur what it reflects.
-    float gusts = clamp(1.0 + 0.22 * water_noise(place, span, 4096.0, RIGHTWARD, 0.0).x, 0.3, 1.6);
-    float steepness = 0.16 * absorption.w * gusts * (0.06 + 0.94 * surface.swell);
+    float gusts = water_noise(place, span, 4096.0, RIGHTWARD, 0.0).x;
+    float steepness = 0.16 * absorption.w *
+                      mix(0.05 + 0.3 * smoothstep(0.4, 1.6, gusts), clamp(1.0 + 0.25 * gusts, 0.3, 1.6),
+                          smoothstep(0.15, 1.0, surface.swell));
+    steepness = max(steepness, 0.03 * smoothstep(0.02, 0.15, length(surface.current)));
     vec3 ripple = ripples(surface, place, span);
     float blur = steepness * (0.15 + 1.1 * stretched / (stretched + 1.5));
     // At a low angle, the faces of waves that lean towards the eye hide those that lean away.
@@ -106,14 +128,15 @@ vec3 shade_water(water surface, vec3 bed)
     mirrored.y = abs(mirrored.y);
 
     vec4 relief = loam_relief_at(surface.position);
-    float sun = loam_hill_light(relief, 0.0) * loam_cascade_light(surface.position, vec3(0.0, 1.0, 0.0));
+    float sun = loam_hill_light(relief, 0.0) * loam_cloud_light(surface.position) *
+                loam_cascade_light(surface.position, vec3(0.0, 1.0, 0.0), false);
     vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * sun + loam_skylight.rgb;
     float path = surface.depth * (0.5 + 0.5 / max(-view.y, 0.3));
     float murk = 1.0 - exp(-2.2 * path * murkiness(surface));
     vec3 filtered = exp(-absorption.rgb * path);
     vec3 body = mix(bed * filtered,
-                    (deep.rgb * mix(vec3(2.5, 1.0, 0.4), vec3(1.0), surface.swell) +
-                     0.03 * filtered * vec3(0.5, 1.0, surface.swell)) *
+                    (deep.rgb * mix(vec3(2.0, 0.6, 0.15), vec3(1.0), surface.swell) +
+                     filtered * mix(vec3(0.012, 0.012, 0.0), vec3(0.01, 0.04, 0.035), surface.swell)) *
                         light,
                     murk);
 
