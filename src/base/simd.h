@@ -299,6 +299,31 @@ VECTOR_FUNCTION quad quad_load(const float *from)
     return values;
 }
 
+/// LANES / 4 rows of four floats, which lie `pitch` apart.
+VECTOR_FUNCTION floats floats_load_rows(const float *from, int32_t pitch)
+{
+#if LANES == 8
+    return _mm256_set_m128(quad_load(from + pitch), quad_load(from));
+#else
+    return (void)pitch, quad_load(from);
+#endif
+}
+
+/// The floats in the low and in the high halves of LANES words.
+VECTOR_FUNCTION void floats_from_words(const uint64_t *w, floats *low, floats *high)
+{
+    typedef uint64_t words __attribute__((vector_size(4 * LANES)));
+#if LANES == 8
+    const floats first = (floats)(words){w[0], w[1], w[4], w[5]}, second = (floats)(words){w[2], w[3], w[6], w[7]};
+    *low = _mm256_shuffle_ps(first, second, 0x88);
+    *high = _mm256_shuffle_ps(first, second, 0xdd);
+#else
+    const floats first = (floats)(words){w[0], w[1]}, second = (floats)(words){w[2], w[3]};
+    *low = (floats){first[0], first[2], second[0], second[2]};
+    *high = (floats){first[1], first[3], second[1], second[3]};
+#endif
+}
+
 VECTOR_FUNCTION quad quad_min(quad a, quad b)
 {
 #ifdef INTEL

@@ -1,6 +1,7 @@
 // Heights, normals and slopes in world space.
 #include "runtime/ground.h"
 
+#include "runtime/cell_batch.h"
 #include "runtime/voxel_surface.h"
 
 static loam_status find_on_terrain(asking *ask, loam_vec2 point, bool clamp, found_ground *found)
@@ -160,28 +161,12 @@ static void heights_on_plain_terrain(asking *ask, const placement *placed, const
 {
     const terrain *land = ask->terrains[0];
     const loam_vec3 position = placed->transform.position;
-    struct {
-        const float *cell;
-        double u, v;
-    } found[QUESTIONS_PER_READER];
+    _Static_assert(QUESTIONS_PER_READER <= (int)MOST_CELLS, "a reader's points are found together");
+    cell_place places[MOST_CELLS];
+    lm_find_cells(land, position, points, count, places);
     for (size_t i = 0; i < count; i++) {
-        cell_place place;
-        const double x = points[i].x - position.x;
-        const double z = points[i].z - position.z;
-        page *held = isfinite(x + z) && locate_cell(&land->grid, x, z, true, &place)
-                         ? ready_page(land, chunk_of_cell(&place))
-                         : NULL;
-        place.ground = held ? as_heights(page_resident(held)) : NULL;
-        found[i].cell = place.ground && !held->has_gaps ? cell_heights(&place) : NULL;
-        if (found[i].cell) {
-            found[i].u = place.u;
-            found[i].v = place.v;
-            __builtin_prefetch(found[i].cell);
-            __builtin_prefetch(found[i].cell + CHUNK_SIDE + 1);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        heights[i] = found[i].cell ? position.y + height_in_cell(found[i].cell, found[i].u, found[i].v)
+        const cell_place *place = &places[i];
+        heights[i] = place->ground ? position.y + height_in_cell(cell_heights(place), place->u, place->v)
                                    : height_at(ask, points[i]);
     }
 }

@@ -1,5 +1,6 @@
-// A ray from chunk to chunk: a walk down a min/max tree with no stack, after Tevs, Ihrke and Seidel, "Maximum Mipmaps"
+// A ray from tile to tile: a walk down a min/max tree with no stack, after Tevs, Ihrke and Seidel, "Maximum Mipmaps"
 // (2008), using every second level.
+#include "runtime/cell_batch.h"
 #include "runtime/ray_path.h"
 
 enum {
@@ -12,17 +13,14 @@ enum {
 /// Less of a direction than this moves a ray by nothing that a double could show.
 #define NEGLIGIBLE 1e-18
 
-static ray_axis make_axis(const grid *shape, int32_t level, int32_t cells, double origin, double direction, double cell)
+static inline void set_axis(ray_axis *along, double origin, double direction, double cell)
 {
     const bool moves = fabs(direction) >= NEGLIGIBLE;
-    const bool endless = shape->domain == LOAM_DOMAIN_ENDLESS;
-    return (ray_axis){.origin = origin / cell,
-                      .step = moves ? direction / cell : 0,
-                      .inverse = moves ? cell / direction : 0,
-                      .standstill = moves ? 0 : INFINITY,
-                      .first = endless ? -(ENDLESS_REACH >> level) : 0,
-                      .end = endless ? ENDLESS_REACH >> level : cells,
-                      .forward = direction > 0};
+    along->origin = origin / cell;
+    along->step = moves ? direction / cell : 0;
+    along->inverse = moves ? cell / direction : 0;
+    along->standstill = moves ? 0 : INFINITY;
+    along->forward = direction > 0;
 }
 
 // Narrows [near, far] to where origin + t / inverse lies from low to high. An inverse of 0 stands still.
@@ -50,15 +48,15 @@ static void start_axis(ray_axis *along, double t, bool wraps)
 }
 
 // Clips the ray to the terrain's box and moves its origin there, so that a distant start costs no precision later.
-static bool start_walk(const terrain *land, ray_path *path, const local_ray *ray, double *start)
+static bool start_walk(const terrain *land, const grid *shape, ray_path *path, const local_ray *ray, double *start)
 {
-    const grid cells = level_grid(&land->grid, path->level);
-    const grid *shape = &cells;
     const height_range range = unpack_range(land->range);
-    path->x =
-        make_axis(shape, path->level, shape->cells.x, ray->origin.x - shape->corner.x, ray->direction.x, shape->cell.x);
-    path->z =
-        make_axis(shape, path->level, shape->cells.z, ray->origin.z - shape->corner.z, ray->direction.z, shape->cell.z);
+    const int64_t reach = shape->domain == LOAM_DOMAIN_ENDLESS ? ENDLESS_REACH >> path->level : 0;
+    set_axis(&path->x, ray->origin.x - shape->corner.x, ray->direction.x, shape->cell.x);
+    set_axis(&path->z, ray->origin.z - shape->corner.z, ray->direction.z, shape->cell.z);
+    path->x.first = path->z.first = -reach;
+    path->x.end = shape->cells.x + reach;
+    path->z.end = shape->cells.z + reach;
     const bool climbs = fabs(ray->direction.y) >= NEGLIGIBLE;
     path->climb = climbs ? ray->direction.y : 0;
     path->inverse_climb = climbs ? 1 / ray->direction.y : 1e200;
@@ -121,31 +119,13 @@ static inline bool cross(ray_axis *along, int64_t boundary, bool wraps)
     return wraps;
 }
 
-typedef struct tree_reader {
-    reader *scope;
-    const terrain *land;
-    loam_chunk_key region; ///< The last one used, and its slots.
-    region_slots *slots;
-    bool is_unknown;
-} tree_reader;
-
-static inline bool node_range(tree_reader *tree, loam_chunk_key key, height_range *range, loam_error *error)
+static bool node_range(const tree_reader *tree, loam_chunk_key key, height_range *range)
 {
-    if (!same_key(region_key_of(key), tree->region)) {
-        tree->region = region_key_of(key);
-        tree->slots = open_slots_of(tree->land, key);
-        // Opening a region means reading it. Without its ranges, that of the whole terrain will do.
-        tree->is_unknown = !tree->slots && tree->scope->never_waits;
-        if (!tree->slots && !tree->is_unknown && !lm_slots_find(tree->scope, tree->land, key, &tree->slots, error)) {
-            return false;
-        }
+    region_slots *slots = open_slots_of(tree->land, key);
+    if (!slots && !tree->is_hasty && !lm_slots_find(tree->scope, tree->land, key, &slots, tree->error)) {
+        return false;
     }
-    if (tree->is_unknown) {
-        *range = unpack_range(tree->land->range);
-        return true;
-    }
-    const bool is_written = tree->slots && has_slot(tree->slots->written, slot_of(key));
-    *range = is_written ? unpack_range(tree->slots->ranges[slot_of(key)]) : lm_slot_range(tree->land, NULL, key);
+    *range = !slots && tree->is_hasty ? unpack_range(tree->land->range) : lm_slot_range(tree->land, slots, key);
     return true;
 }
 
@@ -153,21 +133,20 @@ static inline bool node_range(tree_reader *tree, loam_chunk_key key, height_rang
 static int32_t top_shift(const ray_path *path, int32_t levels)
 {
     const double cells = MAX(fabs(path->x.step), fabs(path->z.step)) * path->end;
-    int32_t shift = CHUNK_SHIFT;
+    int32_t shift = TILE_SHIFT;
     while (shift + LEVEL_STEP < CHUNK_SHIFT + levels && cells > (double)((int64_t)2 << (shift + LEVEL_STEP))) {
         shift += LEVEL_STEP;
     }
     return shift;
 }
 
-// Whether the ray comes within a node's heights before `exit`. If so it is moved there, and `leave` is when it is out.
-static inline bool meets_node(ray_path *path, height_range range, double exit, double *leave)
+// Whether the ray comes within a node's heights before `exit`. If so it is moved there.
+static inline bool meets_node(ray_path *path, height_range range, double exit)
 {
     const double at_top = (range.high + NODE_PADDING - path->y) * path->inverse_climb;
     const double at_bottom = (range.low - NODE_PADDING - path->y) * path->inverse_climb;
     const double enter = MAX(path->t, MIN(at_top, at_bottom));
-    *leave = MIN(exit, MAX(at_top, at_bottom));
-    if (enter > *leave || range.low > range.high) {
+    if (enter > MIN(exit, MAX(at_top, at_bottom)) || range.low > range.high) {
         return false;
     }
     path->t = enter;
@@ -185,44 +164,102 @@ static inline int32_t leave_node(ray_axis *across, int64_t boundary, ray_axis *o
     return boundary == across->end ? top : __builtin_ctzll((uint64_t)boundary | (uint64_t)1 << top) & -LEVEL_STEP;
 }
 
-static loam_status run_walk(tree_reader *tree, ray_path *path, local_hit *hit, loam_error *error)
+static inline double exit_time(const ray_axis *along, int32_t shift)
 {
-    const bool wraps = tree->land->grid.domain == LOAM_DOMAIN_TORUS;
-    const int32_t top = top_shift(path, tree->land->levels - path->level);
-    for (int32_t shift = top; shift > 0;) {
-        const int64_t bound_x = exit_boundary(&path->x, shift);
-        const int64_t bound_z = exit_boundary(&path->z, shift);
-        const double exit_x = time_at(&path->x, bound_x) + path->x.standstill;
-        const double exit_z = time_at(&path->z, bound_z) + path->z.standstill;
-        const double exit = CLAMP(MIN(exit_x, exit_z), path->t, path->end);
+    return time_at(along, exit_boundary(along, shift)) + along->standstill;
+}
+
+static void leave(const terrain *land, ray_walk *walk)
+{
+    ray_path *path = &walk->path;
+    if (walk->exit >= path->end) {
+        walk->shift = 0;
+        return;
+    }
+    const bool wraps = land->grid.domain == LOAM_DOMAIN_TORUS;
+    const int64_t bound_x = exit_boundary(&path->x, walk->shift), bound_z = exit_boundary(&path->z, walk->shift);
+    path->t = walk->exit;
+    walk->shift = exit_time(&path->x, walk->shift) <= exit_time(&path->z, walk->shift)
+                      ? leave_node(&path->x, bound_x, &path->z, bound_z, path->t, wraps, walk->top)
+                      : leave_node(&path->z, bound_z, &path->x, bound_x, path->t, wraps, walk->top);
+}
+
+// Goes on to the next tile that the ray may touch. False at the end, or where the walk has failed.
+static inline bool find_tile(const tree_reader *tree, ray_walk *walk)
+{
+    ray_path *path = &walk->path;
+    while (walk->shift > 0) {
+        const int32_t shift = walk->shift;
+        const double exit_x = exit_time(&path->x, shift), exit_z = exit_time(&path->z, shift);
+        walk->exit = CLAMP(MIN(exit_x, exit_z), path->t, path->end);
+        if (shift == TILE_SHIFT) {
+            return true;
+        }
         const loam_chunk_key key = {(int32_t)(path->x.cell >> shift), 0, (int32_t)(path->z.cell >> shift),
                                     shift - CHUNK_SHIFT + path->level};
         height_range range;
-        double leave = 0;
-        if (!node_range(tree, key, &range, error)) {
-            return LOAM_FAILED;
+        if (!node_range(tree, key, &range)) {
+            walk->status = LOAM_FAILED;
+            return false;
         }
-        const bool meets = meets_node(path, range, exit, &leave);
-        if (meets && shift > CHUNK_SHIFT) {
-            advance(&path->x, path->t, bound_x);
-            advance(&path->z, path->t, bound_z);
-            shift -= LEVEL_STEP;
-            continue;
+        if (meets_node(path, range, walk->exit)) {
+            advance(&path->x, path->t, exit_boundary(&path->x, shift));
+            advance(&path->z, path->t, exit_boundary(&path->z, shift));
+            walk->shift -= LEVEL_STEP;
+        } else {
+            leave(tree->land, walk);
         }
-        if (meets) {
-            const height_chunk *ground = as_heights(asked_chunk(tree->scope, tree->land, key, error));
-            if (!ground || BEST_KERNEL(lm_ray_hits_chunk)(path, ground, leave, hit)) {
-                return ground ? LOAM_EXACT : LOAM_FAILED;
-            }
-        }
-        if (exit >= path->end) {
-            break;
-        }
-        path->t = exit;
-        shift = exit_x <= exit_z ? leave_node(&path->x, bound_x, &path->z, bound_z, exit, wraps, top)
-                                 : leave_node(&path->z, bound_z, &path->x, bound_x, exit, wraps, top);
     }
-    return LOAM_NO_GROUND;
+    return false;
+}
+
+// Finds a walk's first tile, if it has one. `shape` is the level's.
+static inline bool begin_walk(const tree_reader *tree, const local_ray *ray, const grid *shape, int32_t level,
+                              ray_walk *walk)
+{
+    ray_path *path = &walk->path;
+    path->t = path->known_clearance = walk->start = 0;
+    path->known_t = -1;
+    path->level = level;
+    walk->status = LOAM_NO_GROUND;
+    if (!start_walk(tree->land, shape, path, ray, &walk->start)) {
+        return false;
+    }
+    walk->shift = walk->top = top_shift(path, tree->land->levels - level);
+    return find_tile(tree, walk);
+}
+
+// After a search: whether the walk goes on, in another tile.
+static inline bool walk_on(const tree_reader *tree, ray_walk *walk)
+{
+    if (walk->status != LOAM_NO_GROUND) {
+        return false;
+    }
+    leave(tree->land, walk);
+    return find_tile(tree, walk);
+}
+
+// Where it has failed, the hit's distance is how far the ray got.
+static inline loam_status end_walk(const ray_walk *walk, local_hit *hit)
+{
+    if (walk->status == LOAM_EXACT) {
+        hit->place = walk->hit.place;
+    }
+    hit->distance = walk->start + (walk->status == LOAM_EXACT ? walk->hit.distance : walk->path.t);
+    return walk->status;
+}
+
+static inline bool is_vertical(const local_ray *ray)
+{
+    return fabs(ray->direction.x) < NEGLIGIBLE && fabs(ray->direction.z) < NEGLIGIBLE;
+}
+
+// For a vertical ray whose place has been found.
+static inline bool drops_within_range(const local_ray *ray, local_hit *hit)
+{
+    const double height = height_in_cell(cell_heights(&hit->place), hit->place.u, hit->place.v);
+    hit->distance = (height - ray->origin.y) / ray->direction.y + 0.0;
+    return hit->distance >= ray->near && hit->distance <= ray->far;
 }
 
 // Straight up or down there is one place to look, and it is found exactly as a height query finds it.
@@ -236,30 +273,19 @@ static loam_status drop_vertically(reader *scope, const terrain *land, const loc
     if (status == LOAM_NO_GROUND || status == LOAM_FAILED) {
         return status;
     }
-    const double height = height_in_cell(cell_heights(&hit->place), hit->place.u, hit->place.v);
-    hit->distance = (height - ray->origin.y) / ray->direction.y + 0.0;
-    return hit->distance >= ray->near && hit->distance <= ray->far ? status
-           : status == LOAM_COARSE                                 ? LOAM_COARSE_MISS
-                                                                   : LOAM_NO_GROUND;
+    return drops_within_range(ray, hit) ? status : status == LOAM_COARSE ? LOAM_COARSE_MISS : LOAM_NO_GROUND;
 }
 
-// Where it fails, the hit's distance is how far the ray got.
 static loam_status walk_level(reader *scope, const terrain *land, const local_ray *ray, int32_t level, local_hit *hit,
                               loam_error *error)
 {
-    ray_path path;
-    path.t = 0;
-    path.known_t = -1;
-    path.known_clearance = 0;
-    path.level = level;
-    double start = 0;
-    if (!start_walk(land, &path, ray, &start)) {
-        return LOAM_NO_GROUND;
+    const tree_reader tree = {land, scope, scope->never_waits, error};
+    const grid shape = level_grid(&land->grid, level);
+    ray_walk walk;
+    for (bool more = begin_walk(&tree, ray, &shape, level, &walk); more; more = walk_on(&tree, &walk)) {
+        BEST_KERNEL(lm_search_tile)(&tree, &walk);
     }
-    tree_reader tree = {.scope = scope, .land = land, .region.level = -1};
-    const loam_status status = run_walk(&tree, &path, hit, error);
-    hit->distance = start + (status == LOAM_EXACT ? hit->distance : path.t);
-    return status;
+    return end_walk(&walk, hit);
 }
 
 // Where one level ends, the next may stand higher, and the ray would pass under it through the gap. This looks at the
@@ -299,9 +325,67 @@ static loam_status walk_coarsely(reader *scope, const terrain *land, const local
 
 loam_status lm_walk_ray(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit, loam_error *error)
 {
-    if (fabs(ray->direction.x) < NEGLIGIBLE && fabs(ray->direction.z) < NEGLIGIBLE) {
+    if (is_vertical(ray)) {
         return drop_vertically(scope, land, ray, hit, error);
     }
     const loam_status status = walk_level(scope, land, ray, 0, hit, error);
     return status == LOAM_FAILED && scope->never_waits ? walk_coarsely(scope, land, ray, hit, error) : status;
+}
+
+// These two are for the rays with the given indices.
+static void drop_together(const terrain *land, const local_ray *rays, const int32_t *indices, int32_t count,
+                          local_hit *hits, loam_status *statuses)
+{
+    loam_vec2 points[MOST_WALKS];
+    cell_place places[MOST_WALKS];
+    for (int32_t i = 0; i < count; i++) {
+        points[i] = (loam_vec2){rays[indices[i]].origin.x, rays[indices[i]].origin.z};
+    }
+    lm_find_cells(land, (loam_vec3){0}, points, (size_t)count, places);
+    for (int32_t i = 0; i < count; i++) {
+        local_hit *hit = &hits[indices[i]];
+        hit->place = places[i];
+        statuses[indices[i]] = !places[i].ground                            ? LOAM_FAILED
+                               : drops_within_range(&rays[indices[i]], hit) ? LOAM_EXACT
+                                                                            : LOAM_NO_GROUND;
+    }
+}
+
+static void walk_together(const terrain *land, const local_ray *rays, const int32_t *indices, int32_t count,
+                          local_hit *hits, loam_status *statuses)
+{
+    const tree_reader tree = {.land = land, .is_hasty = true};
+    ray_walk walks[MOST_WALKS], *going[MOST_WALKS];
+    int32_t going_count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        going[going_count] = &walks[i];
+        going_count += begin_walk(&tree, &rays[indices[i]], &land->grid, 0, &walks[i]);
+    }
+    while (going_count > 0) {
+        BEST_KERNEL(lm_search_tiles)(&tree, going, going_count);
+        const int32_t searched = going_count;
+        going_count = 0;
+        for (int32_t i = 0; i < searched; i++) {
+            going[going_count] = going[i];
+            going_count += walk_on(&tree, going[i]);
+        }
+    }
+    for (int32_t i = 0; i < count; i++) {
+        statuses[indices[i]] = end_walk(&walks[i], &hits[indices[i]]);
+    }
+}
+
+void lm_walk_rays(const terrain *land, const local_ray *rays, int32_t count, local_hit *hits, loam_status *statuses)
+{
+    int32_t indices[2][MOST_WALKS], counts[2] = {0, 0};
+    for (int32_t i = 0; i < count; i++) {
+        const bool drops = is_vertical(&rays[i]);
+        indices[drops][counts[drops]++] = i;
+    }
+    if (counts[0] > 0) {
+        walk_together(land, rays, indices[0], counts[0], hits, statuses);
+    }
+    if (counts[1] > 0) {
+        drop_together(land, rays, indices[1], counts[1], hits, statuses);
+    }
 }

@@ -31,13 +31,24 @@ static inline loam_vec3 hit_normal(const terrain *land, const local_hit *hit)
     return hit->place.ground ? face_normal(&land->grid, &hit->place) : hit->normal;
 }
 
+enum {
+    MOST_WALKS = 64
+};
+
+/// As lm_walk_ray for up to MOST_WALKS together, with the same bits, within a reader. It loads nothing: a ray that
+/// needs more than is at hand has LOAM_FAILED, and is for lm_walk_ray to answer.
+void lm_walk_rays(const terrain *land, const local_ray *rays, int32_t count, local_hit *hits, loam_status *statuses);
+
+/// Looks at a few points of up to MOST_WALKS rays of finite length. Their statuses come as LOAM_NO_GROUND, and become
+/// LOAM_EXACT where that shows that they meet the ground. A ray of no length is left alone.
+void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, loam_status *statuses);
+
 static inline local_ray ray_to_local(const placement *placed, loam_vec3 origin, loam_vec3 direction)
 {
     const loam_transform *transform = &placed->transform;
-    local_ray ray = {.origin = vec3_subtract(origin, transform->position), .direction = direction};
+    const loam_vec3 offset = vec3_subtract(origin, transform->position);
     if (placed->is_turned) {
-        ray.origin = direction_to_local(transform, ray.origin);
-        ray.direction = direction_to_local(transform, direction);
+        return (local_ray){direction_to_local(transform, offset), direction_to_local(transform, direction), 0, 0};
     }
-    return ray;
+    return (local_ray){offset, direction, 0, 0};
 }

@@ -5,9 +5,16 @@
 /// Metres at each end of a sight line that are not tested.
 #define SIGHT_MARGIN 1e-3
 
+/// Fewer rays than this are faster one by one.
+#define FEWEST_IN_VOLLEY 4
+
+static const loam_hit MISS = {LOAM_NO_GROUND, {0}, NAN, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
+
 static loam_hit no_hit(loam_status status)
 {
-    return (loam_hit){.status = status, .distance = NAN, .point = {NAN, NAN, NAN}, .normal = {NAN, NAN, NAN}};
+    loam_hit hit = MISS;
+    hit.status = status;
+    return hit;
 }
 
 static bool unit_direction(loam_vec3 direction, loam_vec3 *unit)
@@ -22,10 +29,27 @@ static bool unit_direction(loam_vec3 direction, loam_vec3 *unit)
     return !isnan(square);
 }
 
+static inline bool accept_ray(const loam_ray *ray, loam_vec3 *direction)
+{
+    return unit_direction(ray->direction, direction) && vec3_is_finite(ray->origin) && ray->max_distance >= 0;
+}
+
+// Member by member, since the copy of a struct that has just been filled stalls the processor.
+static inline void set_hit(loam_hit *hit, const terrain *land, const placement *placed, const local_hit *found,
+                           loam_vec3 origin, loam_vec3 direction)
+{
+    const loam_vec3 normal = hit_normal(land, found);
+    const double distance = found->distance;
+    hit->terrain.id = land->id;
+    hit->distance = distance;
+    hit->point = vec3_add(origin, vec3_scale(direction, distance));
+    hit->normal = placed->is_turned ? direction_to_world(&placed->transform, normal) : normal;
+}
+
 static loam_hit cast(asking *ask, loam_ray ray)
 {
     loam_vec3 direction;
-    if (!unit_direction(ray.direction, &direction) || !vec3_is_finite(ray.origin) || !(ray.max_distance >= 0)) {
+    if (!accept_ray(&ray, &direction)) {
         lm_error_set(&ask->error, LOAM_ERROR_ARGUMENT,
                      "a ray needs a finite origin, a finite direction that is not zero, and a range of 0 or more");
         return no_hit(asking_failed(ask));
@@ -45,12 +69,8 @@ static loam_hit cast(asking *ask, loam_ray ray)
         // Coarse ground that was missed might have been hit at full detail.
         is_in_doubt = is_in_doubt || status == LOAM_COARSE_MISS;
         if (has_ground(status) && !(hit.distance >= nearest.distance)) {
-            const loam_vec3 normal = hit_normal(land, &hit);
-            nearest = (loam_hit){.status = status,
-                                 .terrain = {land->id},
-                                 .distance = hit.distance,
-                                 .point = vec3_add(ray.origin, vec3_scale(direction, hit.distance)),
-                                 .normal = placed->is_turned ? direction_to_world(&placed->transform, normal) : normal};
+            nearest.status = status;
+            set_hit(&nearest, land, placed, &hit, ray.origin, direction);
         }
     }
     if (is_in_doubt) {
@@ -59,44 +79,113 @@ static loam_hit cast(asking *ask, loam_ray ray)
     return nearest;
 }
 
-// One ray can load a thousand chunks, so a reader ends after any that has loaded some.
-void loam_cast_rays(const loam_world *world, loam_terrain handle, const loam_ray *rays, size_t count, loam_hit *hits)
+loam_hit loam_cast_ray(const loam_world *world, loam_terrain handle, loam_ray ray)
 {
-    for (size_t i = 0; i < count;) {
-        asking ask;
-        const bool can_ask = asking_begin(&ask, world, handle);
-        for (const size_t end = MIN(count, i + QUESTIONS_PER_READER); i < end && !(can_ask && ask.scope.has_loaded);
-             i++) {
-            hits[i] = can_ask ? cast(&ask, rays[i]) : no_hit(LOAM_FAILED);
+    asking ask;
+    if (!asking_begin(&ask, world, handle)) {
+        return no_hit(LOAM_FAILED);
+    }
+    const loam_hit hit = cast(&ask, ray);
+    asking_end(&ask);
+    return hit;
+}
+
+/// Rays that go through the terrains together.
+typedef struct volley {
+    local_ray rays[MOST_WALKS];
+    local_hit hits[MOST_WALKS];
+    loam_status statuses[MOST_WALKS];
+} volley;
+
+/// Stands in a volley for a ray that needs no more work.
+static const local_ray SPENT_RAY = {.direction.x = 1, .far = -1};
+
+// On success there is a reader to end.
+static bool begin_volley(asking *ask, const loam_world *world, loam_terrain handle, int32_t count)
+{
+    if (count < FEWEST_IN_VOLLEY || !asking_begin(ask, world, handle)) {
+        return false;
+    }
+    for (int32_t i = 0; i < ask->count; i++) {
+        if (ask->terrains[i]->kind != &lm_heightfield_kind) {
+            asking_end(ask);
+            return false;
         }
-        if (can_ask) {
-            asking_end(&ask);
+    }
+    return true;
+}
+
+// Whatever is out of the ordinary is left as LOAM_FAILED.
+static void cast_volley(const asking *ask, const loam_ray *rays, int32_t count, loam_hit *hits)
+{
+    loam_vec3 directions[MOST_WALKS];
+    for (int32_t i = 0; i < count; i++) {
+        hits[i] = MISS;
+hits[i].status = accept_ray(&rays[i], &directions[i]) ? LOAM_NO_GROUND : LOAM_FAILED;
+    }
+    for (terrain *const *land = ask->terrains; land < ask->terrains + ask->count; land++) {
+        const placement *placed = (*land)->placement;
+        volley all;
+        for (int32_t i = 0; i < count; i++) {
+            all.rays[i] = ray_to_local(placed, rays[i].origin, directions[i]);
+            all.rays[i].far = hits[i].status == LOAM_EXACT ? hits[i].distance : rays[i].max_distance;
+            if (hits[i].status == LOAM_FAILED) {
+                all.rays[i] = SPENT_RAY;
+            }
+        }
+        lm_walk_rays(*land, all.rays, count, all.hits, all.statuses);
+        for (int32_t i = 0; i < count; i++) {
+            if (all.statuses[i] == LOAM_FAILED) {
+                hits[i].status = LOAM_FAILED;
+            } else if (all.statuses[i] == LOAM_EXACT && !(all.hits[i].distance >= hits[i].distance)) {
+                hits[i].status = LOAM_EXACT;
+                set_hit(&hits[i], *land, placed, &all.hits[i], rays[i].origin, directions[i]);
+            }
         }
     }
 }
 
-loam_hit loam_cast_ray(const loam_world *world, loam_terrain handle, loam_ray ray)
+// One ray can load a thousand chunks, so each that needs any is cast again with a reader of its own.
+void loam_cast_rays(const loam_world *world, loam_terrain handle, const loam_ray *rays, size_t count, loam_hit *hits)
 {
-    loam_hit hit;
-    loam_cast_rays(world, handle, &ray, 1, &hit);
-    return hit;
+    for (size_t first = 0; first < count; first += MOST_WALKS) {
+        const int32_t some = (int32_t)MIN(count - first, MOST_WALKS);
+        asking ask;
+        const bool is_volley = begin_volley(&ask, world, handle, some);
+        if (is_volley) {
+            cast_volley(&ask, rays + first, some, hits + first);
+            asking_end(&ask);
+        }
+        for (size_t i = first; i < first + (size_t)some; i++) {
+            if (!is_volley || hits[i].status == LOAM_FAILED) {
+                hits[i] = loam_cast_ray(world, handle, rays[i]);
+            }
+        }
+    }
+}
+
+static inline local_ray line_to_local(const placement *placed, const loam_segment *line, double length)
+{
+    local_ray local = ray_to_local(placed, line->from, vec3_scale(vec3_subtract(line->to, line->from), 1 / length));
+    local.near = SIGHT_MARGIN;
+    local.far = length - SIGHT_MARGIN;
+    return local;
 }
 
 static loam_status look_along(asking *ask, loam_segment line)
 {
-    const loam_vec3 span = vec3_subtract(line.to, line.from);
-    const double length = vec3_length(span);
+    const double length = vec3_length(vec3_subtract(line.to, line.from));
     if (!isfinite(length)) {
         lm_error_set(&ask->error, LOAM_ERROR_ARGUMENT, "a sight line needs two finite ends");
         return asking_failed(ask);
     }
     loam_status clear = LOAM_NO_GROUND;
     for (int32_t i = 0; i < ask->count && length > 2 * SIGHT_MARGIN; i++) {
-        local_ray local = ray_to_local(ask->terrains[i]->placement, line.from, vec3_scale(span, 1 / length));
-        local.near = SIGHT_MARGIN;
-        local.far = length - SIGHT_MARGIN;
+        const local_ray local = line_to_local(ask->terrains[i]->placement, &line, length);
+        loam_status status = LOAM_NO_GROUND;
+        lm_probe_lines(ask->terrains[i], &local, 1, &status);
         local_hit hit;
-        const loam_status status = cast_on_terrain(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
+        status = has_ground(status) ? status : cast_on_terrain(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
         if (has_ground(status) || status == LOAM_FAILED) {
             return status == LOAM_FAILED ? asking_failed(ask) : status;
         }
@@ -105,25 +194,65 @@ static loam_status look_along(asking *ask, loam_segment line)
     return clear;
 }
 
+static loam_status look_alone(const loam_world *world, loam_terrain handle, loam_segment line)
+{
+    asking ask;
+    if (!asking_begin(&ask, world, handle)) {
+        return LOAM_FAILED;
+    }
+    const loam_status status = look_along(&ask, line);
+    asking_end(&ask);
+    return status;
+}
+
+static void look_in_volley(const asking *ask, const loam_segment *lines, int32_t count, loam_status *statuses)
+{
+    double lengths[MOST_WALKS];
+    for (int32_t i = 0; i < count; i++) {
+        lengths[i] = vec3_length(vec3_subtract(lines[i].to, lines[i].from));
+        statuses[i] = isfinite(lengths[i]) && lengths[i] > 2 * SIGHT_MARGIN ? LOAM_NO_GROUND : LOAM_FAILED;
+    }
+    for (terrain *const *land = ask->terrains; land < ask->terrains + ask->count; land++) {
+        const placement *placed = (*land)->placement;
+        volley all;
+        for (int32_t i = 0; i < count; i++) {
+            all.rays[i] = statuses[i] == LOAM_NO_GROUND ? line_to_local(placed, &lines[i], lengths[i]) : SPENT_RAY;
+        }
+        lm_probe_lines(*land, all.rays, count, statuses);
+        int32_t places[MOST_WALKS], open = 0;
+        for (int32_t i = 0; i < count; i++) {
+            all.rays[open] = all.rays[i];
+            places[open] = i;
+            open += statuses[i] == LOAM_NO_GROUND;
+        }
+        lm_walk_rays(*land, all.rays, open, all.hits, all.statuses);
+        for (int32_t i = 0; i < open; i++) {
+            statuses[places[i]] = all.statuses[i];
+        }
+    }
+}
+
 void loam_sight_lines(const loam_world *world, loam_terrain handle, const loam_segment *lines, size_t count,
                       loam_status *statuses)
 {
-    for (size_t i = 0; i < count;) {
+    for (size_t first = 0; first < count; first += MOST_WALKS) {
+        const int32_t some = (int32_t)MIN(count - first, MOST_WALKS);
         asking ask;
-        const bool can_ask = asking_begin(&ask, world, handle);
-        for (const size_t end = MIN(count, i + QUESTIONS_PER_READER); i < end && !(can_ask && ask.scope.has_loaded);
-             i++) {
-            statuses[i] = can_ask ? look_along(&ask, lines[i]) : LOAM_FAILED;
-        }
-        if (can_ask) {
+        const bool is_volley = begin_volley(&ask, world, handle, some);
+        if (is_volley) {
+            look_in_volley(&ask, lines + first, some, statuses + first);
             asking_end(&ask);
+        }
+        for (size_t i = first; i < first + (size_t)some; i++) {
+            if (!is_volley || statuses[i] == LOAM_FAILED) {
+                statuses[i] = look_alone(world, handle, lines[i]);
+            }
         }
     }
 }
 
 bool loam_can_see(const loam_world *world, loam_terrain handle, loam_vec3 from, loam_vec3 to)
 {
-    loam_status status = LOAM_FAILED;
-    loam_sight_lines(world, handle, &(loam_segment){from, to}, 1, &status);
+    const loam_status status = look_alone(world, handle, (loam_segment){from, to});
     return status == LOAM_NO_GROUND || status == LOAM_COARSE_MISS;
 }

@@ -77,7 +77,7 @@ static inline loam_vec3 normal_of_slopes(double along_x, double along_z)
 static inline loam_vec3 face_normal(const grid *shape, const cell_place *place)
 {
     const triangle face = triangle_at(cell_heights(place), place->u, place->v);
-    const loam_vec2 cell = level_grid(shape, place->level).cell;
+    const loam_vec2 cell = place->level > 0 ? level_grid(shape, place->level).cell : shape->cell;
     return vec3_normalise((loam_vec3){0.0 - face.rise_x * cell.z, cell.x * cell.z, 0.0 - face.rise_z * cell.x});
 }
 

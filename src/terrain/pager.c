@@ -31,13 +31,13 @@ static void destroy_page(retiree *self, void *context)
         lm_scratch_forget(&world->pager.scratch, dead->address.offset, dead->address.size);
     }
     lm_release(&world->desc.allocator, dead->chunk);
-    lm_release(&world->desc.allocator, dead);
+    lm_slabs_give_back(&world->pager.pages, dead);
 }
 
 page *lm_page_create_stored(loam_world *world, const terrain_kind *kind, const region_entry *entry,
                             page_address address, loam_error *error)
 {
-    page *made = lm_allocate(&world->desc.allocator, 1, sizeof *made, error);
+    page *made = lm_slabs_take(&world->pager.pages, error);
     if (made) {
         *made = (page){.retiree.destroy = destroy_page,
                        .is_fill = address.home == HOME_FILL,

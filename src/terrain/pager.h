@@ -4,6 +4,7 @@
 // evicted: what is saved is read again, what is fill is made again, and the rest goes to a scratch file first.
 #pragma once
 
+#include "base/slabs.h"
 #include "store/scratch.h"
 #include "terrain/kind.h"
 
@@ -53,6 +54,7 @@ typedef struct pager {
     _Atomic uint32_t plans, oldest_plan;
     _Atomic bool has_warned_of_budget;
     scratch scratch;
+    slab_list pages;
 } pager;
 
 /// A page with one reference, which owns `decoded` even on failure. NULL for `decoded` passes a failure on.

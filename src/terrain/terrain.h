@@ -68,7 +68,8 @@ struct terrain {
 
     // Guarded by the pager's mutex.
     shared_folder *folder;
-    uint64_t hash, holes, written_chunks;
+    _Atomic uint64_t holes; ///< Queries read it without.
+    uint64_t hash, written_chunks;
     uint64_t change_hash; ///< The sum of share_of_change over its chunks.
     change_log recent;
 };

@@ -76,6 +76,7 @@ loam_world *loam_world_create(const loam_world_desc *desc, loam_error *error)
     world->pager.plans = world->pager.oldest_plan = 1;
     lm_mutex_init(&world->writer);
     lm_mutex_init(&world->pager.mutex);
+    lm_slabs_init(&world->pager.pages, &world->desc.allocator, sizeof(page));
     lm_scratch_init(&world->pager.scratch, &world->desc.allocator);
     lm_streamer_init(&world->streamer);
     lm_epoch_init(&world->epoch, world);
@@ -109,6 +110,7 @@ void loam_world_destroy(loam_world *world)
     lm_assets_destroy(world);
     lm_epoch_destroy(&world->epoch);
     lm_job_pool_destroy(world->pool);
+    lm_slabs_destroy(&world->pager.pages);
     lm_scratch_destroy(&world->pager.scratch);
     lm_mutex_destroy(&world->pager.mutex);
     lm_mutex_destroy(&world->writer);
