@@ -9,7 +9,7 @@
 
 typedef enum loam_collider_shape {
     LOAM_COLLIDER_GRID,      ///< The ground of a heightfield.
-    LOAM_COLLIDER_TRIANGLES, ///< The ground of a voxel terrain.
+    LOAM_COLLIDER_TRIANGLES, ///< The ground of a voxel terrain, or of a heightfield's caves.
     LOAM_COLLIDER_CAPSULES,  ///< The trunks and rocks that stand on one chunk.
 } loam_collider_shape;
 
@@ -41,6 +41,7 @@ typedef struct loam_collider_capsules {
 typedef struct loam_collider {
     loam_collider_shape shape; ///< Which of the last three members is filled. The others are zero.
     loam_terrain terrain;
+    loam_terrain parent; ///< Where that is a heightfield's caves, the heightfield. Otherwise its id is 0.
     loam_chunk_key key;
     loam_extent copy;         ///< Whole periods by which this copy of a torus is moved.
     loam_transform transform; ///< From the shape's own frame, which starts at the chunk's first sample, to the world.

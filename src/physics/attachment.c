@@ -258,6 +258,9 @@ bool loam_bullet_update(loam_bullet *physics, const loam_interest *viewers, int3
     const bool was_edited = revision != physics->world_revision;
     done = replace_pieces(physics, was_edited, error) && done;
     if (was_edited && lm_backdrops_refresh(physics, error)) {
+        for (size_t i = 0; i < physics->mover_count; i++) {
+            lm_lift_from_volumes(physics, &physics->movers[i], physics->world_revision);
+        }
         physics->world_revision = revision;
     }
     hold_movers(physics);

@@ -58,6 +58,9 @@ void lm_backdrops_clear(loam_bullet *physics);
 /// Lifts the movers that were above `old`, which has just been changed or dropped, and that its terrain now buries.
 void lm_lift_movers(loam_bullet *physics, const loam_collider *old);
 
+/// Lifts a mover out of the rock of the volumes that have changed after a revision; with 0, of all.
+void lm_lift_from_volumes(loam_bullet *physics, mover *body, uint64_t since);
+
 /// Puts a mover that has been held on top of the ground that has now come, if it would otherwise fall for ever.
 void lm_unearth_mover(loam_bullet *physics, mover *body);
 

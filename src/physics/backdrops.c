@@ -32,8 +32,10 @@ bool lm_backdrop_cast(const loam_bullet *physics, loam_terrain terrain, loam_seg
     if (!(length > 0 && isfinite(length)) || !loam_terrain_exists(physics->world, terrain)) {
         return false;
     }
+    // A heightfield answers for its caves too, but they have a backdrop of their own.
     *hit = loam_cast_ray(physics->world, terrain, (loam_ray){line.from, span, length});
-    return (hit->status == LOAM_EXACT || hit->status == LOAM_COARSE) && !is_on_a_piece(physics, terrain, hit->point);
+    return (hit->status == LOAM_EXACT || hit->status == LOAM_COARSE) && hit->terrain.id == terrain.id &&
+           !is_on_a_piece(physics, terrain, hit->point);
 }
 
 void lm_backdrops_clear(loam_bullet *physics)
@@ -54,14 +56,15 @@ static void place_backdrop(loam_bullet *physics, size_t index, backdrop wanted)
     if (held->terrain.id != wanted.terrain.id || held->physics.collision_group != wanted.physics.collision_group ||
         held->physics.collision_mask != wanted.physics.collision_mask) {
         lm_engine_remove(physics->engine, held->object);
-        *held = wanted;
-        held->object = lm_engine_add_backdrop(physics->engine, held);
+        held->object = physics->desc.far_rays ? lm_engine_add_backdrop(physics->engine, &wanted) : NULL;
     }
+    wanted.object = held->object;
+    *held = wanted;
 }
 
 bool lm_backdrops_refresh(loam_bullet *physics, loam_error *error)
 {
-    const int32_t room = physics->desc.far_rays ? loam_world_terrains(physics->world, NULL, 0) : 0;
+    const int32_t room = loam_world_terrains(physics->world, NULL, 0);
     backdrop *all = lm_reserve(physics->allocator, physics->backdrops, &physics->backdrop_capacity, (size_t)room,
                                sizeof *all, error);
     physics->backdrops = all ? all : physics->backdrops;
@@ -72,9 +75,13 @@ bool lm_backdrops_refresh(loam_bullet *physics, loam_error *error)
     const int32_t count = loam_world_terrains(physics->world, terrains, room);
     size_t kept = 0;
     loam_properties properties = loam_properties_defaults();
+    loam_terrain_info info = loam_terrain_info_defaults();
     for (int32_t i = 0; i < MIN(count, room); i++) {
-        if (loam_terrain_get_properties(physics->world, terrains[i], &properties, NULL) && properties.physics.enabled) {
-            place_backdrop(physics, kept++, (backdrop){terrains[i], properties.physics, NULL});
+        if (loam_terrain_get_properties(physics->world, terrains[i], &properties, NULL) && properties.physics.enabled &&
+            loam_terrain_get_info(physics->world, terrains[i], &info, NULL)) {
+            const bool is_volume = info.kind == LOAM_KIND_VOXEL && !info.parent.id;
+            place_backdrop(physics, kept++,
+                           (backdrop){terrains[i], properties.physics, is_volume, info.revision, NULL});
         }
     }
     while (physics->backdrop_count > kept) {

@@ -16,10 +16,12 @@ typedef struct mover {
     loam_vec3 lifted; ///< By this much from `centre`, in this update.
 } mover;
 
-/// Stands for all of a terrain's ground that has no piece, in the eyes of rays.
+/// A terrain that has physics. Its object, if it has one, stands in the eyes of rays for all ground that has no piece.
 typedef struct backdrop {
     loam_terrain terrain;
     loam_physics physics;
+    bool is_volume; ///< Voxels, but not a heightfield's caves.
+    uint64_t revision;
     btCollisionObject *object;
 } backdrop;
 

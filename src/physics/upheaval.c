@@ -5,15 +5,19 @@
 /// Metres from a collider within which a body may be resting on it.
 #define RESTING 0.1
 
-/// Metres down to which a floor is looked for.
-#define DEEPEST_FLOOR 10000.0
+/// Metres within which a floor or a roof is looked for.
+#define DEEPEST 10000.0
+
+static bool is_at(const loam_collider *collider, const mover *body)
+{
+    return boxes_touch(box_around(loam_to_local(&collider->transform, body->centre), body->radius + RESTING),
+                       collider->box);
+}
 
 void lm_wake_movers(loam_bullet *physics, const loam_collider *collider)
 {
     for (mover *body = physics->movers; body < physics->movers + physics->mover_count; body++) {
-        if (body->is_dynamic &&
-            boxes_touch(box_around(loam_to_local(&collider->transform, body->centre), body->radius + RESTING),
-                        collider->box)) {
+        if (body->is_dynamic && is_at(collider, body)) {
             lm_engine_wake(physics->engine, body->object);
         }
     }
@@ -53,7 +57,26 @@ static void lift_over_grid(loam_bullet *physics, loam_terrain terrain, mover *bo
     }
 }
 
-// Only the old grid tells a body that has been buried from one that is in a cave, or has fallen through a hole.
+// A point is in rock where the first surface over it faces upwards.
+static void lift_out_of_rock(loam_bullet *physics, loam_terrain terrain, mover *body)
+{
+    const loam_hit roof = loam_cast_ray(physics->world, terrain, (loam_ray){centre_now(body), {0, 1, 0}, DEEPEST});
+    if (roof.status == LOAM_EXACT && roof.normal.y > 0) {
+        lift(physics, body, (loam_vec3){0, roof.distance + body->radius, 0});
+    }
+}
+
+void lm_lift_from_volumes(loam_bullet *physics, mover *body, uint64_t since)
+{
+    for (const backdrop *each = physics->backdrops; each < physics->backdrops + physics->backdrop_count; each++) {
+        if (each->is_volume && (since == 0 || each->revision > since) && body->is_dynamic &&
+            can_collide(body, &each->physics)) {
+            lift_out_of_rock(physics, each->terrain, body);
+        }
+    }
+}
+
+// Under a heightfield, only the old collider tells a body that has been buried from one that has gone through a hole.
 void lm_lift_movers(loam_bullet *physics, const loam_collider *old)
 {
     for (mover *body = physics->movers; body < physics->movers + physics->mover_count; body++) {
@@ -62,6 +85,9 @@ void lm_lift_movers(loam_bullet *physics, const loam_collider *old)
         const double clearance = can_lift ? clearance_over(old, body->centre, &is_over_hole) : NAN;
         if (clearance > 0) {
             lift_over_grid(physics, old->terrain, body, clearance);
+        } else if (old->parent.id && loam_terrain_exists(physics->world, old->parent) && body->is_dynamic &&
+                   is_at(old, body) && can_collide(body, &old->physics)) {
+            lift_out_of_rock(physics, old->parent, body);
         }
     }
 }
@@ -74,7 +100,7 @@ void lm_unearth_mover(loam_bullet *physics, mover *body)
     for (int32_t i = 0; i < count; i++) {
         const loam_collider *ground = pieces[i]->collider;
         const loam_vec3 up = ground->transform.y_axis;
-        const loam_segment fall = {centre_now(body), vec3_add(centre_now(body), vec3_scale(up, -DEEPEST_FLOOR))};
+        const loam_segment fall = {centre_now(body), vec3_add(centre_now(body), vec3_scale(up, -DEEPEST))};
         bool is_over_hole = false;
         loam_hit floor;
         const double clearance =
@@ -84,4 +110,5 @@ void lm_unearth_mover(loam_bullet *physics, mover *body)
             lift(physics, body, vec3_scale(up, body->radius - clearance));
         }
     }
+    lm_lift_from_volumes(physics, body, 0);
 }

@@ -22,15 +22,16 @@ static owned_collider *create(const collider_source *source, const chunk_place *
     if (made) {
         *made = (owned_collider){.collider = {.shape = shape,
                                               .terrain = source->terrain,
+                                              .parent = source->info.parent,
                                               .key = place->key,
                                               .copy = place->copy,
                                               .transform = source->info.transform,
                                               .box = EMPTY_BOX,
                                               .physics = source->physics},
                                  .allocator = *allocator};
-        const loam_vec3 corner = place->box.min;
-        made->collider.transform.position =
-            loam_to_world(&source->info.transform, (loam_vec3){corner.x, isfinite(corner.y) ? corner.y : 0, corner.z});
+        loam_vec3 corner = place->box.min;
+        corner.y = source->info.kind == LOAM_KIND_VOXEL ? corner.y : 0;
+        made->collider.transform.position = loam_to_world(&source->info.transform, corner);
     }
     return made;
 }
@@ -59,10 +60,9 @@ bool lm_colliders_equal(const owned_collider *first, const owned_collider *secon
            lm_fields_equal(&lm_physics_fields, &first->collider.physics, &second->collider.physics);
 }
 
-// The heaviest layer over a cell's four corners. The lowest id wins a tie, as in loam_layer_at.
-static uint8_t middle_layer(const loam_layer_mix *first, int32_t pitch)
+// The heaviest layer over the corners of a cell or a triangle. The lowest id wins a tie, as in loam_layer_at.
+static uint8_t middle_layer(const loam_layer_mix corners[4])
 {
-    const loam_layer_mix corners[4] = {first[0], first[1], first[pitch], first[pitch + 1]};
     const uint8_t usual = corners[0].ids[0];
     if (corners[1].ids[0] == usual && corners[2].ids[0] == usual && corners[3].ids[0] == usual) {
         return usual;
@@ -100,11 +100,13 @@ static bool describe_cells(const collider_source *source, loam_window block, siz
         const uint8_t *above = holes + z * width, *below = above + width;
         uint8_t *row = cells->holes + first;
         for (int32_t x = 0; x < width - 1; x++) {
-            row[x] = above[x] | above[x + 1] | below[x] | below[x + 1];
+            row[x] = (above[x] | above[x + 1] | below[x] | below[x + 1]) != 0;
             hole_count += row[x];
         }
         for (int32_t x = 0; cells->layers && x < width - 1; x++) {
-            cells->layers[first + (size_t)x] = middle_layer(mixes + z * width + x, width);
+            const loam_layer_mix *mix = mixes + z * width + x;
+            cells->layers[first + (size_t)x] =
+                middle_layer((loam_layer_mix[]){mix[0], mix[1], mix[width], mix[width + 1]});
         }
     }
     cells->hole_count += hole_count;
@@ -121,8 +123,7 @@ static loam_box box_of_grid(const loam_collider_grid *grid)
     return (loam_box){{0, low, 0}, {(grid->samples.x - 1) * grid->cell.x, high, (grid->samples.z - 1) * grid->cell.z}};
 }
 
-bool lm_collider_of_ground(const collider_source *source, const chunk_place *place, owned_collider **made,
-                           loam_error *error)
+static bool make_grid(const collider_source *source, const chunk_place *place, owned_collider **made, loam_error *error)
 {
     const loam_window window = place->window;
     const size_t sample_count = (size_t)window.width * (size_t)window.depth;
@@ -155,6 +156,53 @@ bool lm_collider_of_ground(const collider_source *source, const chunk_place *pla
     return true;
 }
 
+static void fill_triangles(const loam_mesh *mesh, size_t size, owned_collider *made)
+{
+    float *positions = (float *)(made + 1);
+    uint32_t *indices = (uint32_t *)(positions + 3 * (size_t)mesh->vertex_count);
+    uint8_t *layers = mesh->layers ? (uint8_t *)(indices + 3 * (size_t)mesh->triangle_count) : NULL;
+    memcpy(positions, mesh->positions, 3 * sizeof(float) * mesh->vertex_count);
+    memcpy(indices, mesh->indices, 3 * sizeof(uint32_t) * mesh->triangle_count);
+    for (const float *at = positions; at < (float *)indices; at += 3) {
+        made->collider.box = box_joined(made->collider.box, (loam_vec3){at[0], at[1], at[2]});
+    }
+    for (size_t i = 0; layers && i < mesh->triangle_count; i++) {
+        const uint32_t *corners = indices + 3 * i;
+        layers[i] = middle_layer(
+            (loam_layer_mix[4]){mesh->layers[corners[0]], mesh->layers[corners[1]], mesh->layers[corners[2]]});
+    }
+    made->collider.triangles =
+        (loam_collider_triangles){mesh->vertex_count, mesh->triangle_count, positions, indices, layers};
+    made->hash = lm_hash(positions, size, 0);
+}
+
+static bool make_triangles(const collider_source *source, const chunk_place *place, owned_collider **made,
+                           loam_error *error)
+{
+    loam_voxel_mesh_desc desc = loam_voxel_mesh_defaults();
+    desc.layers = source->has_layers;
+    loam_mesh *mesh = loam_voxel_mesh_create(source->world, source->terrain, place->key, &desc, error);
+    *made = NULL;
+    bool done = mesh != NULL;
+    if (mesh && mesh->triangle_count > 0) {
+        const size_t size =
+            3 * sizeof(float) * mesh->vertex_count + (3 * sizeof(uint32_t) + desc.layers) * mesh->triangle_count;
+        *made = create(source, place, LOAM_COLLIDER_TRIANGLES, size, error);
+        done = *made != NULL;
+        if (done) {
+            fill_triangles(mesh, size, *made);
+        }
+    }
+    loam_mesh_destroy(mesh);
+    return done;
+}
+
+bool lm_collider_of_ground(const collider_source *source, const chunk_place *place, owned_collider **made,
+                           loam_error *error)
+{
+    return (source->info.kind == LOAM_KIND_VOXEL ? make_triangles : make_grid)(source, place, made, error);
+}
+
 loam_collider *loam_collider_create_whole(const loam_world *world, loam_terrain terrain, loam_error *error)
 {
     collider_source source = {.world = world, .terrain = terrain, .has_layers = true};
@@ -168,9 +216,10 @@ loam_collider *loam_collider_create_whole(const loam_world *world, loam_terrain 
     const chunk_place place = {.window = {0, 0, info->samples.x + seam, info->samples.z + seam},
                                .box.min = {info->corner.x, 0, info->corner.z}};
     owned_collider *made = NULL;
-    if (info->domain == LOAM_DOMAIN_ENDLESS || (int64_t)place.window.width * place.window.depth > LARGEST_GRID) {
+    if (info->kind != LOAM_KIND_HEIGHTFIELD || info->domain == LOAM_DOMAIN_ENDLESS ||
+        (int64_t)place.window.width * place.window.depth > LARGEST_GRID) {
         lm_error_set(error, LOAM_ERROR_ARGUMENT,
-                     "the terrain is endless, or has more samples than 16385 x 16385; use loam_colliders_create");
+                     "one grid needs a heightfield of at most 16385 x 16385 samples; use loam_colliders_create");
     } else if (lm_collider_of_ground(&source, &place, &made, error) && !made) {
         lm_error_set(error, LOAM_ERROR_ARGUMENT, "the terrain is all holes");
     }

@@ -31,6 +31,9 @@ static inline bool source_needs_rim(const collider_source *source)
     return source->has_layers || source->has_capsules;
 }
 
+/// Whether a voxel chunk above level 0 is sure to have no surface. It may fail with LOAM_ERROR_PENDING.
+bool lm_collider_source_is_blank(const collider_source *source, loam_chunk_key key, bool *is_blank, loam_error *error);
+
 /// Whether the calls below would not wait. If they would, the ground is asked for.
 bool lm_collider_source_is_ready(const collider_source *source, const chunk_place *place);
 

@@ -5,9 +5,11 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "runtime/collider_shapes.h"
+#include "runtime/voxel_surface.h"
 #include "terrain/appearance.h"
 #include "terrain/look.h"
 #include "terrain/physics.h"
+#include "terrain/terrain.h"
 
 void lm_collider_source_free(collider_source *source)
 {
@@ -18,10 +20,10 @@ void lm_collider_source_free(collider_source *source)
     source->biome_count = 0;
 }
 
-static uint64_t with_region(uint64_t hash, const loam_biome_region *region)
+static uint64_t with_region(uint64_t hash, const loam_biome_region *disc)
 {
-    const double numbers[] = {region->centre.x, region->centre.z, region->radius, region->feather, region->density};
-    return lm_hash(numbers, sizeof numbers, lm_hash(region->biome, strlen(region->biome), hash));
+    const double numbers[] = {disc->centre.x, disc->centre.z, disc->radius, disc->feather, disc->density};
+    return lm_hash(numbers, sizeof numbers, lm_hash(disc->biome, strlen(disc->biome), hash));
 }
 
 static bool read_biomes(collider_source *source, loam_error *error)
@@ -43,7 +45,8 @@ static void read_capsules(collider_source *source, const loam_properties *proper
     source->has_capsules = false;
     for (int32_t i = 0; i < LOAM_SCATTER_RULES; i++) {
         const double *size = properties->scatter.rules[i].collider;
-        const bool is_solid = properties->physics.scatter && size[0] > 0 &&
+        const bool is_solid = properties->physics.scatter && source->info.kind == LOAM_KIND_HEIGHTFIELD &&
+                              size[0] > 0 &&
                               loam_scatter_bound(source->world, source->terrain, i, (loam_vec2){1, 1}) > 0;
         source->capsules[i][0] = is_solid ? size[0] : 0;
         source->capsules[i][1] = is_solid ? size[1] : 0;
@@ -88,11 +91,59 @@ static loam_window with_rim(loam_window window)
     return (loam_window){window.x - 1, window.z - 1, window.width + 2, window.depth + 2};
 }
 
+// The slots of a chunk's region, or NULL where it has none. False where they are yet to be read, and are asked for.
+static bool peek_slots(const terrain *land, loam_chunk_key key, const region_slots **slots)
+{
+    *slots = open_slots_of(land, key);
+    if (!*slots && key_map_find(land->regions, region_key_of(key))) {
+        lm_stream_request(land->world, land->id, key);
+        return false;
+    }
+    return true;
+}
+
+bool lm_collider_source_is_blank(const collider_source *source, loam_chunk_key key, bool *is_blank, loam_error *error)
+{
+    reader scope;
+    const terrain *land = lm_reader_begin_on(&scope, source->world, source->terrain, error);
+    if (!land) {
+        return false;
+    }
+    probed_chunk found;
+    scope.never_waits = !loam_stream_may_wait(source->world);
+    const bool done = lm_probe_chunk(&scope, land, key, (height_range){-INFINITY, INFINITY}, &found, error);
+    *is_blank = done && found.range.low > found.range.high;
+    reader_end(&scope);
+    return done;
+}
+
+// A mesh reads the chunks round its own too. Only what is written has to be waited for.
+static bool voxels_are_ready(const collider_source *source, loam_chunk_key middle)
+{
+    reader scope;
+    const terrain *land = lm_reader_begin_on(&scope, source->world, source->terrain, NULL);
+    bool ready = land != NULL;
+    for (int32_t i = 0; land && i < 27; i++) {
+        const loam_chunk_key key = {middle.x + i % 3 - 1, middle.y + i / 9 - 1, middle.z + i / 3 % 3 - 1, 0};
+        const region_slots *slots = NULL;
+        ready = peek_slots(land, key, &slots) &&
+                (!slots || !has_slot(slots->written, slot_of(key)) || lm_resident_chunk(land, key, NULL)) && ready;
+    }
+    if (land) {
+        reader_end(&scope);
+    }
+    return ready;
+}
+
 bool lm_collider_source_is_ready(const collider_source *source, const chunk_place *place)
 {
-    return loam_stream_may_wait(source->world) ||
-           loam_window_is_ready(source->world, source->terrain, 0,
-                                source_needs_rim(source) ? with_rim(place->window) : place->window);
+    if (loam_stream_may_wait(source->world)) {
+        return true;
+    }
+    return source->info.kind == LOAM_KIND_VOXEL
+               ? voxels_are_ready(source, place->key)
+               : loam_window_is_ready(source->world, source->terrain, 0,
+                                      source_needs_rim(source) ? with_rim(place->window) : place->window);
 }
 
 static bool hash_rim(const collider_source *source, loam_window inner, uint64_t *hash, loam_error *error)
@@ -114,13 +165,13 @@ static bool hash_rim(const collider_source *source, loam_window inner, uint64_t 
     return true;
 }
 
-static bool region_reaches(const loam_terrain_info *info, const loam_biome_region *region, loam_box box)
+static bool region_reaches(const loam_terrain_info *info, const loam_biome_region *disc, loam_box box)
 {
-    loam_vec2 offset = {region->centre.x - (box.min.x + box.max.x) / 2, region->centre.z - (box.min.z + box.max.z) / 2};
+    loam_vec2 offset = {disc->centre.x - (box.min.x + box.max.x) / 2, disc->centre.z - (box.min.z + box.max.z) / 2};
     if (info->domain == LOAM_DOMAIN_TORUS) {
         offset = (loam_vec2){remainder(offset.x, info->size.x), remainder(offset.z, info->size.z)};
     }
-    const double reach = region->radius + fmax(region->feather, region->radius);
+    const double reach = disc->radius + fmax(disc->feather, disc->radius);
     return fabs(offset.x) <= reach + (box.max.x - box.min.x) / 2 &&
            fabs(offset.z) <= reach + (box.max.z - box.min.z) / 2;
 }
@@ -134,5 +185,12 @@ bool lm_collider_surroundings(const collider_source *source, const chunk_place *
             *hash = with_region(*hash, &source->biomes[i]);
         }
     }
-    return !source_needs_rim(source) || hash_rim(source, place->window, hash, error);
+    if (source->info.kind == LOAM_KIND_HEIGHTFIELD) {
+        return !source_needs_rim(source) || hash_rim(source, place->window, hash, error);
+    }
+    uint64_t newest = 0;
+    const bool done = lm_place_revision(source->world, source->terrain, &source->info, place->key,
+                                        source_needs_rim(source), &newest, error);
+    *hash = hash_mix(*hash, newest);
+    return done;
 }

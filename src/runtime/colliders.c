@@ -1,38 +1,10 @@
-// A set of colliders follows each terrain, and keeps a site for every chunk that an interest is near.
+// Bringing a set of colliders up to date.
 #include <loam/loam.h>
 
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/hash.h"
-#include "runtime/collider_ledger.h"
-#include "terrain/key_map.h"
-
-typedef struct site {
-    loam_chunk_key place;
-    int32_t ground, scatter; ///< Ids.
-    uint64_t last_wanted;    ///< The number of an update.
-    bool is_current;
-    // What it was last compared with: the terrain's revision and settings, and its chunk and surroundings.
-    uint64_t revision, settings, stamp;
-} site;
-
-typedef struct follower {
-    collider_source source;
-    key_map *sites;
-} follower;
-
-struct loam_colliders {
-    const loam_world *world;
-    const loam_allocator *allocator;
-    loam_colliders_desc desc;
-    collider_ledger ledger;
-    follower *followers;
-    size_t follower_count, follower_capacity;
-    bool is_following; ///< They are those of `world_revision`.
-    uint64_t world_revision;
-    uint64_t updates;
-    int32_t wanted_count; ///< In this update.
-};
+#include "runtime/collider_set.h"
 
 static const loam_field fields[] = {
     {INT_FIELD(loam_colliders_desc, most_chunks, 1, 1 << 24), .initial = {16384}, .help = "The most to keep at once"},
@@ -167,34 +139,60 @@ static site *add_site(loam_colliders *set, follower *land, loam_chunk_key place,
     return made;
 }
 
-// A walk's box has up to twice the places of its ball, and this allows for its slack too.
-static bool is_too_wide(const loam_colliders *set, const place_walk *walk)
+static bool refuse_so_many(const loam_colliders *set, loam_error *error)
 {
-    return walk->most > 4.0 * set->desc.most_chunks + 64;
+    return FAIL(error, LOAM_ERROR_ARGUMENT,
+                "collision is wanted in more than %d chunks; use a smaller radius, or raise most_chunks",
+                set->desc.most_chunks);
+}
+
+// Ground that is pending will come, and a terrain that another thread has just freed is dropped by the next update.
+static bool will_pass(const loam_error *failure)
+{
+    return failure->code == LOAM_ERROR_PENDING || failure->code == LOAM_ERROR_TERRAIN;
+}
+
+// `walk` has the interest's ball with its slack, within which sites stay, and `radius` is the ball's own.
+static bool want_site(loam_colliders *set, follower *land, const place_walk *walk, double radius, loam_chunk_key place,
+                      loam_error *error)
+{
+    site *found = key_map_find(land->sites, place);
+    if (!(lm_place_gap(walk, place) <= (found ? walk->radius : radius))) {
+        return true;
+    }
+    if ((!found || found->last_wanted != set->updates) && set->wanted_count++ >= set->desc.most_chunks) {
+        return refuse_so_many(set, error);
+    }
+    found = found ? found : add_site(set, land, place, error);
+    if (!found) {
+        return false;
+    }
+    found->last_wanted = set->updates;
+    if (place.level > 0 && !site_is_current(land, found)) {
+        loam_error failure;
+        found->is_current = lm_collider_source_is_blank(&land->source, place, &found->is_blank, &failure);
+        found->revision = land->source.info.revision;
+        if (!found->is_current && !will_pass(&failure)) {
+            return pass_error(error, &failure);
+        }
+    }
+    bool done = true;
+    for (int32_t i = 0; done && place.level > 0 && found->is_current && !found->is_blank && i < 8; i++) {
+        done = want_site(set, land, walk, radius, child_key(place, i), error);
+    }
+    return done;
 }
 
 static bool want_sites(loam_colliders *set, follower *land, loam_interest ball, loam_error *error)
 {
     const loam_terrain_info *info = &land->source.info;
-    const double slack = LOAM_CHUNK_CELLS / 4.0 * MIN(info->cell.x, info->cell.z);
-    place_walk walk = lm_place_walk(info, (loam_interest){ball.position, ball.radius + slack});
-    bool fits = !is_too_wide(set, &walk);
-    loam_chunk_key place;
-    for (double gap; fits && lm_place_next(&walk, &place, &gap);) {
-        site *found = key_map_find(land->sites, place);
-        if (found ? found->last_wanted == set->updates : gap > ball.radius) {
-            continue;
-        }
-        fits = set->wanted_count++ < set->desc.most_chunks;
-        found = found ? found : add_site(set, land, place, error);
-        if (!found) {
-            return false;
-        }
-        found->last_wanted = set->updates;
+    const loam_interest slack = {ball.position, ball.radius + chunk_metres(info) / 4};
+    place_walk walk = lm_place_walk(info, slack, lm_level_for_ball(info, ball.radius));
+    bool done = !is_too_wide(set, &walk) || refuse_so_many(set, error);
+    for (loam_chunk_key place; done && lm_place_next(&walk, &place);) {
+        done = want_site(set, land, &walk, ball.radius, place, error);
     }
-    return fits || FAIL(error, LOAM_ERROR_ARGUMENT,
-                        "collision is wanted in more than %d chunks; use a smaller radius, or raise most_chunks",
-                        set->desc.most_chunks);
+    return done;
 }
 
 static bool drop_unwanted(loam_colliders *set, follower *land, loam_error *error)
@@ -277,18 +275,11 @@ static bool refresh_sites(loam_colliders *set, const follower *land, loam_error 
     site *each = NULL;
     FOR_EACH_IN_MAP (each, land->sites) {
         loam_error failure;
-        // A terrain that another thread has just freed is dropped by the next update.
-        if (!refresh_site(set, &land->source, each, &failure) && failure.code != LOAM_ERROR_PENDING &&
-            failure.code != LOAM_ERROR_TERRAIN) {
+        if (each->place.level == 0 && !refresh_site(set, &land->source, each, &failure) && !will_pass(&failure)) {
             done = pass_error(error, &failure);
         }
     }
     return done;
-}
-
-static bool is_ball(loam_interest ball)
-{
-    return vec3_is_finite(ball.position) && ball.radius >= 0;
 }
 
 static bool check_interests(const loam_interest *interests, int32_t count, loam_error *error)
@@ -344,63 +335,4 @@ const loam_collider *loam_colliders_get(const loam_colliders *colliders, int32_t
     const bool is_known = colliders && id >= 0 && (size_t)id < colliders->ledger.count;
     const owned_collider *held = is_known ? colliders->ledger.entries[id].held : NULL;
     return held ? &held->collider : NULL;
-}
-
-/// What a ball touches.
-typedef struct survey {
-    int32_t *ids;
-    int32_t count, capacity;
-    bool is_ready;
-} survey;
-
-static void survey_site(const follower *land, const site *found, survey *seen)
-{
-    seen->is_ready = seen->is_ready && found && found->is_current && found->revision == land->source.info.revision;
-    const int32_t ids[] = {found ? found->ground : NO_COLLIDER, found ? found->scatter : NO_COLLIDER};
-    for (int32_t i = 0; i < COUNT_OF(ids); i++) {
-        if (ids[i] != NO_COLLIDER && seen->count++ < seen->capacity) {
-            seen->ids[seen->count - 1] = ids[i];
-        }
-    }
-}
-
-static void survey_terrain(const loam_colliders *set, const follower *land, loam_interest ball, survey *seen)
-{
-    place_walk walk = lm_place_walk(&land->source.info, ball);
-    if (is_too_wide(set, &walk)) {
-        seen->is_ready = false;
-        const site *each = NULL;
-        FOR_EACH_IN_MAP (each, land->sites) {
-            if (lm_place_gap(&walk, each->place) <= ball.radius) {
-                survey_site(land, each, seen);
-            }
-        }
-        return;
-    }
-    loam_chunk_key place;
-    for (double gap; lm_place_next(&walk, &place, &gap);) {
-        survey_site(land, key_map_find(land->sites, place), seen);
-    }
-}
-
-static survey survey_ball(const loam_colliders *set, loam_interest ball, int32_t *ids, int32_t capacity)
-{
-    const bool can_ask = set && is_ball(ball);
-    survey seen = {.ids = ids, .capacity = ids ? capacity : 0, .is_ready = can_ask && set->is_following};
-    for (size_t i = 0; can_ask && i < set->follower_count; i++) {
-        if (set->followers[i].source.physics.enabled) {
-            survey_terrain(set, &set->followers[i], ball, &seen);
-        }
-    }
-    return seen;
-}
-
-int32_t loam_colliders_near(const loam_colliders *colliders, loam_interest ball, int32_t *ids, int32_t capacity)
-{
-    return survey_ball(colliders, ball, ids, capacity).count;
-}
-
-bool loam_colliders_are_ready(const loam_colliders *colliders, loam_interest ball)
-{
-    return survey_ball(colliders, ball, NULL, 0).is_ready;
 }

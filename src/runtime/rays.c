@@ -121,7 +121,7 @@ static void cast_volley(const asking *ask, const loam_ray *rays, int32_t count, 
     loam_vec3 directions[MOST_WALKS];
     for (int32_t i = 0; i < count; i++) {
         hits[i] = MISS;
-hits[i].status = accept_ray(&rays[i], &directions[i]) ? LOAM_NO_GROUND : LOAM_FAILED;
+        hits[i].status = accept_ray(&rays[i], &directions[i]) ? LOAM_NO_GROUND : LOAM_FAILED;
     }
     for (terrain *const *land = ask->terrains; land < ask->terrains + ask->count; land++) {
         const placement *placed = (*land)->placement;
@@ -185,7 +185,8 @@ static loam_status look_along(asking *ask, loam_segment line)
         loam_status status = LOAM_NO_GROUND;
         lm_probe_lines(ask->terrains[i], &local, 1, &status);
         local_hit hit;
-        status = has_ground(status) ? status : cast_on_terrain(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
+        status =
+            has_ground(status) ? status : cast_on_terrain(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
         if (has_ground(status) || status == LOAM_FAILED) {
             return status == LOAM_FAILED ? asking_failed(ask) : status;
         }

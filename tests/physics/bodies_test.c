@@ -216,7 +216,7 @@ TEST(a_trunk_stops_a_ball_until_it_is_felled)
     const loam_body ball = yard_drop(&at, LOAM_BODY_BALL, start, push);
     yard_run(&at, 60);
     assert_true(yard_position(&at, ball).x < tree.position.x - 0.5);
-    require(loam_scatter_fell(at.world, at.land, &tree, NULL) &&
+    require(loam_scatter_fell(at.world, at.land, tree.id, NULL) &&
             loam_bullet_place_body(at.physics, ball, start, push, NULL));
     yard_run(&at, 60);
     assert_true(yard_position(&at, ball).x > tree.position.x + 1);

@@ -359,6 +359,43 @@ TEST(a_world_that_never_waits_gets_its_colliders_as_the_ground_streams_in)
     detach(&at);
 }
 
+TEST(voxel_triangles_face_the_air_lie_on_the_surface_and_have_its_layers)
+{
+    loam_world *world = world_with_budget(0);
+    loam_voxel_desc desc = loam_voxel_defaults();
+    desc.size = (loam_vec3){40, 40, 40};
+    desc.cell = 1;
+    desc.chunk_cells = 16;
+    desc.shape = LOAM_VOXEL_SPHERE;
+    engine at = attach(world, loam_voxel_create(world, &desc, NULL));
+    update(&at, everything);
+    const loam_paint_tool mud = {sizeof mud, LOAM_LAYER_MUD, 1};
+    require(loam_apply_paint(world, at.land, loam_whole(), &mud, NULL));
+    const int count = at.events[LOAM_COLLIDER_ADDED];
+    update(&at, everything);
+    assert_events(&at, 0, count, 0);
+    assert_in_range(count, 8, 27);
+    for (int id = 0; id < count; id++) {
+        const loam_collider_triangles *mesh = &at.held[id]->triangles;
+        for (size_t i = 0; i < mesh->triangle_count; i += 7) {
+            loam_vec3 corners[3];
+            for (size_t corner = 0; corner < 3; corner++) {
+                const float *own = mesh->positions + 3 * (size_t)mesh->indices[3 * i + corner];
+                corners[corner] = loam_to_world(&at.held[id]->transform, (loam_vec3){own[0], own[1], own[2]});
+            }
+            const loam_vec3 middle = vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), corners[2]), 1 / 3.0);
+            const loam_vec3 out =
+                vec3_normalise(vec3_cross(vec3_subtract(corners[1], middle), vec3_subtract(corners[2], middle)));
+            assert_true(loam_density_at(world, at.land, vec3_add(middle, vec3_scale(out, 0.001))) > 0);
+            assert_true(loam_density_at(world, at.land, vec3_add(middle, vec3_scale(out, -0.001))) < 0);
+            assert_int_equal(mesh->layers[i], LOAM_LAYER_MUD);
+        }
+    }
+    assert_true(loam_colliders_are_ready(at.set, everything));
+    assert_null(loam_collider_create_whole(world, at.land, NULL));
+    detach(&at);
+}
+
 TEST(a_whole_terrain_comes_as_one_grid)
 {
     uint64_t seed = 4;
@@ -452,6 +489,7 @@ int main(void)
         cmocka_unit_test(a_cell_has_the_layer_at_its_middle_also_after_an_edit_next_door),
         cmocka_unit_test(each_tree_has_one_capsule_until_it_is_felled),
         cmocka_unit_test(a_world_that_never_waits_gets_its_colliders_as_the_ground_streams_in),
+        cmocka_unit_test(voxel_triangles_face_the_air_lie_on_the_surface_and_have_its_layers),
         cmocka_unit_test(a_whole_terrain_comes_as_one_grid),
         cmocka_unit_test(bad_interests_are_refused_and_the_colliders_stay),
         cmocka_unit_test(an_update_that_runs_out_of_memory_is_made_good_by_the_next),
