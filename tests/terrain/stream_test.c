@@ -102,7 +102,7 @@ TEST(two_distant_viewers_each_get_full_detail_and_the_rest_is_coarse)
     const loam_ground far = loam_ground_at(world, LOAM_WHOLE_WORLD, 1500, 300);
     assert_int_equal(far.status, LOAM_COARSE);
     assert_near(far.point.y, swell(NULL, 1500, 300), 2.5);
-    const loam_ray skimming = {{800, 40.9, 100}, {0, 0, 1}, 100};
+    const loam_ray skimming = {{800, 19, 100}, {0, 0, 1}, 100};
     assert_int_equal(loam_cast_ray(world, first, skimming).status, LOAM_COARSE_MISS);
     assert_int_equal(loam_layers_at(world, first, 300, 1500).status, LOAM_COARSE);
     loam_stream_finish(world);
