@@ -348,8 +348,7 @@ VECTOR_FUNCTION void open_all(const tree_reader *tree, wave *all, stage node)
 void KERNEL(lm_search_tiles)(const tree_reader *tree, ray_walk *const *walks, int32_t count)
 {
     search states[MOST_WALKS];
-    wave all;
-    memset(all.counts, 0, sizeof all.counts);
+    wave all = {0};
     for (int32_t i = 0; i < count; i++) {
         begin_search(&states[i], walks[i]);
         all.queues[STAGE_TILE][all.counts[STAGE_TILE]++] = &states[i];
