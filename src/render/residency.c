@@ -1,5 +1,8 @@
 #include "render/residency.h"
 
+#include <loam/art.h>
+#include <loam/assets.h>
+
 #include "base/maths.h"
 
 enum {
@@ -11,6 +14,30 @@ enum {
     COARSEST_HELD_BACK = 6,
     FINEST_FOR_FAR_PASSES = 3
 };
+
+static bool is_coming(const scene *shown, const char *name)
+{
+    loam_error error;
+    return loam_is_asset_name(name) && loam_asset_read(shown->world, name, NULL, 0, &error) < 0 &&
+           error.code == LOAM_ERROR_PENDING;
+}
+
+void lm_wait_for_assets(scene *shown, scene_terrain *land)
+{
+    loam_material *materials = land->properties.materials;
+    int32_t images = 0, models = 0;
+    for (int32_t i = 0; i < LOAM_MATERIALS; i++) {
+        images += is_coming(shown, materials[i].texture) + is_coming(shown, materials[i].normal_map);
+    }
+    for (int32_t i = 0; images > 0 && i < LOAM_MATERIALS; i++) {
+        materials[i].texture[0] = materials[i].normal_map[0] = '\0';
+    }
+    for (int32_t i = 0; i < LOAM_SCATTER_RULES; i++) {
+        models += is_coming(shown, loam_scatter_model(&land->properties.scatter, i));
+    }
+    shown->frame.passes &= models > 0 ? ~(uint32_t)LOAM_PASS_SCATTER : ~0u;
+    shown->pending += images + models;
+}
 
 // All round and not just in view, or turning the camera would coarsen everything.
 static bool disc_is_ready(const scene *shown, const scene_terrain *land, int32_t level, double radius)

@@ -4,6 +4,7 @@
 #include "base/fields.h"
 #include "base/hash.h"
 #include "render/decals.h"
+#include "render/residency.h"
 
 // One level of detail cannot reach the horizon of land without an edge. It ends after this many of its cells.
 #define FIXED_REACH_CELLS 1024
@@ -89,6 +90,9 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
                         (land->properties.scatter.mode == LOAM_SCATTER_AUTO &&
                          loam_terrain_get_generator(shown->world, handle, &generator, NULL));
     land->rank = rank_of(shown, land);
+    if (!loam_stream_may_wait(shown->world)) {
+        lm_wait_for_assets(shown, land);
+    }
     land->sea_level = land->properties.look.sea_level;
     land->sea = scene_has(shown, LOAM_PASS_WATER) ? lm_sea_of(&land->info, &land->properties) : LOAM_SEA_NONE;
     land->draws_sea = land->sea != LOAM_SEA_NONE;
