@@ -265,7 +265,8 @@ bool editor_stream(editor *ed, double seconds)
 bool editor_update(editor *ed, steering keys, double seconds)
 {
     ed->clock += seconds;
-    age_messages(ed, seconds);
+    // Nobody reads during a frame that stalls.
+    age_messages(ed, fmin(seconds, 0.5));
     if (editor_is_busy(ed)) {
         job_linger(&ed->job);
     }

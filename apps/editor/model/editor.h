@@ -89,6 +89,7 @@ typedef struct grid_values {
 
 typedef enum drag_kind {
     DRAG_NONE,
+    DRAG_AWAITED, ///< A brush on ground that is still being fetched.
     DRAG_BRUSH,
     DRAG_RECT,
     DRAG_POINT

@@ -40,6 +40,8 @@ static void drag_brush(editor *ed)
     }
 }
 
+static void begin_stroke(editor *ed);
+
 void pointer_move(editor *ed, spot place)
 {
     workbench *bench = &ed->bench;
@@ -56,7 +58,10 @@ void pointer_move(editor *ed, spot place)
     const loam_terrain_info info = editor_selected_info(ed);
     bench->is_aimed = true;
     bench->aim = loam_to_local(&info.transform, hit.point);
-    if (bench->drag.kind == DRAG_BRUSH) {
+    if (bench->drag.kind == DRAG_AWAITED) {
+        bench->drag.kind = DRAG_NONE;
+        begin_stroke(ed);
+    } else if (bench->drag.kind == DRAG_BRUSH) {
         drag_brush(ed);
     } else if (bench->drag.kind == DRAG_RECT) {
         type_place(ed, "from", bench->drag.anchor);
@@ -125,6 +130,9 @@ static void begin_stroke(editor *ed)
     loam_stroke *stroke = loam_stroke_begin(ed->world, &edit, DAB_SPACING, &error);
     if (stroke) {
         bench->drag = (drag){DRAG_BRUSH, .stroke = stroke, .start = start, .anchor = bench->aim};
+    } else if (error.code == LOAM_ERROR_PENDING) {
+        bench->drag.kind = DRAG_AWAITED;
+        editor_say(ed, LOAM_LOG_NOTE, "The ground there is still on its way.");
     } else {
         editor_say(ed, LOAM_LOG_ERROR, error.message);
     }

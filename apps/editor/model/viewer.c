@@ -38,10 +38,10 @@ static loam_vec3 upwards(const viewer *view)
     return direction_of(view->heading, view->pitch + 90);
 }
 
-// The picture's height, one metre from the eye.
-static double picture_height(void)
+// The picture's height, one metre from the eye. An upright picture takes in more, or it would be a slit.
+static double picture_height(const viewer *view)
 {
-    return 2 * tan(FIELD_OF_VIEW / 2 * DEGREE);
+    return 2 * tan(FIELD_OF_VIEW / 2 * DEGREE) / sqrt(clamp(view->aspect, 0.4, 1));
 }
 
 viewer viewer_make(void)
@@ -59,22 +59,23 @@ loam_camera viewer_camera(const viewer *view)
     loam_camera camera = loam_camera_defaults();
     camera.eye = view->eye;
     camera.look = moved(view->eye, ahead(view), 100);
-    camera.field_of_view = FIELD_OF_VIEW;
+    camera.field_of_view = 2 * atan(picture_height(view) / 2) / DEGREE;
     return camera;
 }
 
 loam_ray viewer_ray(const viewer *view, spot place)
 {
-    const loam_vec3 across = moved(ahead(view), rightwards(view), (place.x - 0.5) * picture_height() * view->aspect);
-    return (loam_ray){view->eye, moved(across, upwards(view), (0.5 - place.y) * picture_height()), INFINITY};
+    const loam_vec3 across =
+        moved(ahead(view), rightwards(view), (place.x - 0.5) * picture_height(view) * view->aspect);
+    return (loam_ray){view->eye, moved(across, upwards(view), (0.5 - place.y) * picture_height(view)), INFINITY};
 }
 
 bool viewer_project(const viewer *view, loam_vec3 point, spot *place)
 {
     const loam_vec3 offset = moved(point, view->eye, -1);
     const double depth = dot(offset, ahead(view));
-    *place = (spot){0.5 + dot(offset, rightwards(view)) / (depth * picture_height() * view->aspect),
-                    0.5 - dot(offset, upwards(view)) / (depth * picture_height())};
+    *place = (spot){0.5 + dot(offset, rightwards(view)) / (depth * picture_height(view) * view->aspect),
+                    0.5 - dot(offset, upwards(view)) / (depth * picture_height(view))};
     return depth > 0.1;
 }
 
@@ -190,7 +191,7 @@ void viewer_turn(viewer *view, double right_degrees, double up_degrees)
 void viewer_pan(viewer *view, spot shift)
 {
     if (view->gait != GAIT_WALK) {
-        const double metres = view->distance * picture_height();
+        const double metres = view->distance * picture_height(view);
         view->eye = moved(view->eye, rightwards(view), -shift.x * metres * view->aspect);
         view->eye = moved(view->eye, direction_of(view->heading, 0),
                           shift.y * metres / fmax(0.3, fabs(sin(view->pitch * DEGREE))));
