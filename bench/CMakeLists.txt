@@ -6,3 +6,7 @@ target_compile_definitions(loam-bench PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DI
 target_compile_options(loam-bench PRIVATE -O3 -march=native -ffp-contract=fast)
 find_library(EMBREE_LIBRARY embree3 REQUIRED)
 target_link_libraries(loam-bench PRIVATE loam loam_bullet loam_editor_model PkgConfig::LOAM_IMAGES ${EMBREE_LIBRARY})
+
+add_executable(loam-web-bench web/main.c)
+loam_configure(loam-web-bench)
+target_link_libraries(loam-web-bench PRIVATE loam)

@@ -28,5 +28,4 @@ target_link_libraries(loam-edit PRIVATE loam_editor_model loam_cli_support PkgCo
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/page/*.c)
 add_library(loam_page_for_lint OBJECT EXCLUDE_FROM_ALL ${sources})
 loam_configure(loam_page_for_lint)
-target_include_directories(loam_page_for_lint PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(loam_page_for_lint PRIVATE loam_editor_model PkgConfig::LOAM_STB)
+target_link_libraries(loam_page_for_lint PRIVATE loam_editor_model)

@@ -4,7 +4,7 @@
 # Usage: fetch_sources.sh FOLDER [NAME...]
 set -euo pipefail
 
-declare -A packages=([zstd]=libzstd [libpng]=libpng1.6 [stb]=libstb)
+declare -A packages=([zstd]=libzstd [libpng]=libpng1.6 [stb]=libstb [json]=nlohmann-json3)
 
 mkdir -p "$1"
 cd "$1"

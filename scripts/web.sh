@@ -30,7 +30,7 @@ compile() {
 build() {
     install_tools
     mkdir -p "$sources" "$out/site"
-    flock "$sources" scripts/fetch_sources.sh "$sources" libpng zlib imgui stb
+    flock "$sources" scripts/fetch_sources.sh "$sources" libpng zlib imgui stb tinygltf json meshoptimizer
     compile "$out/wasm" "$@"
 }
 

@@ -41,6 +41,9 @@ void page_mark_kept(const char *name, bool is_unsaved)
     note_kept(&the_tab);
     ed->path = line_of(OUT_FOLDER "%s", name);
     ed->saved_revision = is_unsaved && ed->job.succeeded ? UINT64_MAX : the_tab.keeping.revision;
+    if (ed->job.succeeded) {
+        editor_say(ed, LOAM_LOG_NOTE, "This is your earlier work. File, Start again discards it.");
+    }
 }
 
 static bool run_restore(void *context, loam_error *error)

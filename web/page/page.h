@@ -6,7 +6,7 @@
 
 #define FOR_SCRIPTS LOAM_VISIBLE __attribute__((used))
 
-/// A world on a host, as far as it has been fetched.
+/// The files that have been fetched, each under its address.
 #define REMOTE_FOLDER "/remote/"
 /// Whatever is written here is handed to the user as a download.
 #define OUT_FOLDER "/out/"
@@ -55,7 +55,7 @@ typedef enum fetch_state {
     FETCH_REFUSED,
 } fetch_state;
 
-/// Asks for a file of REMOTE_FOLDER that is not there. From any thread.
+/// Asks for the file at an address, which is not in REMOTE_FOLDER. From any thread.
 fetch_state host_fetch(const char *path);
 
 /// Shows the browser's own chooser, and calls page_take_file if a file is chosen.
@@ -141,6 +141,6 @@ bool keeping_update(tab *open);
 
 // remote.c
 
-/// The system's files, and those of REMOTE_FOLDER as they arrive.
+/// The system's files, and those at addresses as they arrive.
 loam_file_hooks remote_files(void);
 FOR_SCRIPTS void page_count_arrival(void);

@@ -4,6 +4,16 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool is_address(const char *path)
+{
+    return strstr(path, "://") != NULL;
+}
+
+static line local_path(const char *path)
+{
+    return line_of("%s%s", is_address(path) ? REMOTE_FOLDER : "", path);
+}
+
 static bool explain(const char *path, loam_error *failure, loam_error *error)
 {
     static const struct {
@@ -14,7 +24,7 @@ static bool explain(const char *path, loam_error *failure, loam_error *error)
         [FETCH_MISSING] = {LOAM_ERROR_MISSING, "has no"},
         [FETCH_REFUSED] = {LOAM_ERROR_FILE, "refuses to send"},
     };
-    if (failure->code == LOAM_ERROR_MISSING && strncmp(path, REMOTE_FOLDER, strlen(REMOTE_FOLDER)) == 0) {
+    if (failure->code == LOAM_ERROR_MISSING && is_address(path)) {
         const fetch_state state = host_fetch(path);
         failure->code = states[state].code;
         snprintf(failure->message, sizeof failure->message, "the host %s %s", states[state].words, path_name(path));
@@ -28,13 +38,15 @@ static bool explain(const char *path, loam_error *failure, loam_error *error)
 static bool measure_file(void *context, const char *path, uint64_t *size, loam_error *error)
 {
     loam_error failure;
-    return loam_system_files().measure(context, path, size, &failure) || explain(path, &failure, error);
+    return loam_system_files().measure(context, local_path(path).text, size, &failure) ||
+           explain(path, &failure, error);
 }
 
 static bool read_file(void *context, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
 {
     loam_error failure;
-    return loam_system_files().read(context, path, offset, bytes, size, &failure) || explain(path, &failure, error);
+    return loam_system_files().read(context, local_path(path).text, offset, bytes, size, &failure) ||
+           explain(path, &failure, error);
 }
 
 loam_file_hooks remote_files(void)

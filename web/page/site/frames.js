@@ -151,7 +151,10 @@ export class Frames extends EventTarget {
         if (this.#flags & HAS_NEWS || (this.#flags ^ former) & IS_BUSY) {
             this.wake();
         }
-        this.dispatchEvent(new Event(this.#flags & ~former & HAS_QUIT ? 'quit' : 'update'));
+        this.dispatchEvent(new Event('update'));
+        if (this.#flags & ~former & HAS_QUIT) {
+            this.dispatchEvent(new Event('quit'));
+        }
     }
 
     #tick() {

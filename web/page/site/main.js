@@ -51,10 +51,11 @@ async function openWorld(editor, { frames, keeper, remote }) {
         editor.files.unlink(kept.path);
         editor.call('mark_kept', kept.name, kept.isUnsaved);
         editor.call('set_view', kept.view);
-    } else if (query.has('walk')) {
-        await frames.when(() => editor.call('walk'));
     }
     editor.call('start_keeping');
+    if (!kept && query.has('walk')) {
+        await frames.when(() => editor.call('walk'));
+    }
 }
 
 async function start(context) {

@@ -51,6 +51,7 @@ export async function loadModule(host) {
     for (const folder of ['/in', '/out', '/kept', '/remote']) {
         files.mkdir(folder);
     }
+    files.chdir('/out');
     const callFor =
         (result) =>
         (name, ...values) =>

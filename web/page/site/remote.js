@@ -14,13 +14,13 @@ const MOST_BYTES = 128 << 20;
 export class Remote {
     #editor;
     #frames;
-    #url;
+    #query;
     #root;
     #states = new Map();
     #queue = [];
     #running = 0;
     #unanswered = 0;
-    /** The sizes of the files that are held, oldest first. */
+    /** The sizes of the regions that are held, oldest first. */
     #held = new Map();
     #heldBytes = 0;
 
@@ -33,17 +33,16 @@ export class Remote {
         return this.#unanswered === 0;
     }
 
-    /** Returns the path under which the editor finds the world at an address: a folder, its world.json, or a .tar. */
+    /** Returns the editor's path for the world at an address: that of a folder, of its world.json, or of a .tar. */
     mount(address) {
-        this.#url = URL.canParse?.(address, location.href) === false ? undefined : new URL(address, location.href);
-        const path = this.#url?.pathname.replace(/\/(world\.json)?$/, '') ?? '';
-        this.#url &&= Object.assign(this.#url, { pathname: path });
-        this.#root = `/remote/${path.split('/').at(-1) || 'world.loam'}`;
-        return this.#root;
+        const link = Object.assign(document.createElement('a'), { href: address });
+        this.#query = link.search;
+        this.#root = link.host ? link.origin + link.pathname.replace(/\/(world\.json)?$/, '') : undefined;
+        return this.#root ?? address;
     }
 
     ask(path) {
-        if (!this.#url || !`${path}/`.startsWith(`${this.#root}/`) || path.includes('/../')) {
+        if (!this.#root || !`${path}/`.startsWith(`${this.#root}/`)) {
             return MISSING;
         }
         if (!this.#states.has(path)) {
@@ -67,14 +66,13 @@ export class Remote {
     }
 
     async #try({ path, tries }) {
-        const url = new URL(this.#url);
-        url.pathname = url.pathname.replace(/\/$/, '') + path.slice(this.#root.length);
+        const url = new URL(path + this.#query);
         try {
             // Files in data/ are named by their content, and so are never stale.
             const cache = path.includes('/data/') ? 'default' : 'no-cache';
             const response = await fetch(url, { cache, signal: AbortSignal.timeout(PATIENCE * (tries + 1)) });
             if (response.ok) {
-                this.#hold(path, new Uint8Array(await response.arrayBuffer()));
+                this.#hold(`/remote/${path.replace('://', ':/')}`, new Uint8Array(await response.arrayBuffer()));
                 return this.#answer(path);
             }
             if (response.status < 500 && ![408, 425, 429].includes(response.status)) {
@@ -113,7 +111,9 @@ export class Remote {
         }
         files.mkdirTree(path.slice(0, path.lastIndexOf('/')));
         files.writeFile(path, bytes, { canOwn: true });
-        this.#heldBytes += bytes.length - (this.#held.get(path) ?? 0);
-        this.#held.set(path, bytes.length);
+        if (path.endsWith('.region')) {
+            this.#heldBytes += bytes.length;
+            this.#held.set(path, bytes.length);
+        }
     }
 }

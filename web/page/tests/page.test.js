@@ -113,9 +113,7 @@ describe('with a mouse, on a host that allows threads', () => {
 
     test('the download is one file that the command line opens and edits, and the page opens again', async () => {
         const { visit } = told;
-        const [download] = await Promise.all([visit.page.waitForEvent('download'), visit.press('File', 'Download')]);
-        const file = inScratch(download.suggestedFilename());
-        await download.saveAs(file);
+        const file = await visit.download(scratch);
         loam('check', file);
         assert.deepEqual(nativeHeights(file), sculpted);
 
@@ -222,7 +220,8 @@ describe('a world on a host that fails', () => {
     test('shows coarse land while its finest files fail, and then all of it', async () => {
         const { visit, server } = told;
         loam('generate', world, '--shape=hills', '--size=256', '--height=40');
-        loam('set', world, 'scatter.mode=off');
+        loam('export', world, inScratch('grey.png'));
+        loam('set', world, 'scatter.mode=off', `materials.rock.texture=${inScratch('grey.png')}`);
         withheld = finestFiles();
         await visit.page.goto(`${server.url}?world=worlds/far.loam`);
         await visit.find('Properties');
@@ -231,6 +230,12 @@ describe('a world on a host that fails', () => {
         await assertShowsLand(visit);
         withheld.clear();
         assert.deepEqual(await visit.heights(PLACES), nativeHeights(world));
+    });
+
+    test('is downloaded whole, with its texture', async () => {
+        const file = await told.visit.download(scratch);
+        loam('check', file);
+        assert.equal(loam('info', file, '--json'), loam('info', world, '--json'));
     });
 
     test('keeps its edits across a reload, until the user starts again', async () => {

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { watchErrors } from '../../support/chromium.js';
 
-const BUILD = fileURLToPath(new URL('../../../build/', import.meta.url));
+export const BUILD = fileURLToPath(new URL('../../../build/', import.meta.url));
 
 export const SITE = `${BUILD}web/site`;
 export const DESKTOP = { viewport: { width: 720, height: 440 } };
@@ -27,7 +27,7 @@ export class Visit {
     static async begin(browser, device) {
         const visit = new Visit();
         visit.page = await browser.newPage(device);
-        visit.page.setDefaultTimeout(Number(process.env.PT ?? 120_000));
+        visit.page.setDefaultTimeout(120_000);
         visit.errors = watchErrors(visit.page);
         // Chromium only warns of a GL call that it refuses.
         visit.page.on('console', (said) => /INVALID_/.test(said.text()) && visit.errors.push(said.text()));
@@ -122,6 +122,14 @@ export class Visit {
             const { data } = context.getImageData(0, 0, image.width, image.height);
             return Array.from({ length: data.length / 4 }, (_, i) => [...data.subarray(4 * i, 4 * i + 3)]);
         }, png.toString('base64'));
+    }
+
+    /** Returns the path of the world's file. */
+    async download(folder) {
+        const [download] = await Promise.all([this.page.waitForEvent('download'), this.press('File', 'Download')]);
+        const file = `${folder}/${download.suggestedFilename()}`;
+        await download.saveAs(file);
+        return file;
     }
 
     async drop(name, bytes) {
