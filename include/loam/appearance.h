@@ -62,6 +62,24 @@ typedef struct loam_banding {
     double seed;            ///< Of the mottle.
 } loam_banding;
 
+typedef enum loam_palette {
+    LOAM_PALETTE_GRASS,
+    LOAM_PALETTE_SAND,
+    LOAM_PALETTE_SNOW,
+    LOAM_PALETTE_ROCK,
+    LOAM_PALETTE_LAYERS, ///< No bands: the ground layers, with their paint and tint.
+} loam_palette;
+
+/// A second, very cheap style of ground: one baked picture under a tiling grain. Not for endless land or voxels.
+typedef struct loam_colormap_style {
+    bool shown; ///< In place of the textured layers.
+    loam_palette palette;
+    int32_t resolution; ///< Texels a side.
+    double mottle;
+    double grain;        ///< Its strength.
+    double grain_repeat; ///< Metres.
+} loam_colormap_style;
+
 /// Bytes in the name of an image or a model, with its closing zero.
 #define LOAM_ASSET_NAME_SIZE 128
 

@@ -19,14 +19,6 @@ typedef struct loam_band {
 
 #define LOAM_MAX_BANDS 64
 
-typedef enum loam_palette {
-    LOAM_PALETTE_GRASS,
-    LOAM_PALETTE_SAND,
-    LOAM_PALETTE_SNOW,
-    LOAM_PALETTE_ROCK,
-    LOAM_PALETTE_LAYERS, ///< No bands: the ground layers, with their paint and tint.
-} loam_palette;
-
 typedef struct loam_preset {
     const loam_band *bands;
     int32_t band_count;
@@ -72,6 +64,13 @@ static inline loam_colormap_desc loam_colormap_defaults(void)
 /// only the level of detail that the resolution can show. `desc` may be NULL.
 LOAM_API bool loam_colormap_bake(const loam_world *world, loam_terrain terrain, const loam_colormap_desc *desc,
                                  uint8_t *texels, loam_error *error);
+
+/// The texels of the part that changes to the ground since that revision may have reached. Its width is 0 for none.
+LOAM_API loam_window loam_colormap_stale_part(const loam_world *world, loam_terrain terrain,
+                                              const loam_colormap_desc *desc, uint64_t since);
+
+/// Whether loam_colormap_bake would not have to wait for ground. If it would, that ground is asked for.
+LOAM_API bool loam_colormap_is_ready(const loam_world *world, loam_terrain terrain, const loam_colormap_desc *desc);
 
 typedef struct loam_grain_desc {
     uint32_t struct_size;

@@ -9,6 +9,7 @@
 #include "appearance.h"
 #include "art.h"
 #include "base.h"
+#include "colormap.h"
 #include "fields.h"
 
 typedef struct loam_renderer loam_renderer;
@@ -152,6 +153,7 @@ typedef struct loam_frame {
     int32_t decal_count;
     int32_t card_count;
     const loam_card *cards; ///< Drawn with the scatter.
+    bool hold_colormaps;    ///< Puts off repainting them, as during a long animation of the ground.
 } loam_frame;
 
 LOAM_API void loam_frame_init(loam_frame *frame, size_t size);
@@ -192,6 +194,12 @@ LOAM_API bool loam_renderer_bind_light(loam_renderer *renderer, uint32_t first_u
 /// built-in ones too. Its images are resampled to 512 x 512.
 LOAM_API bool loam_renderer_set_model(loam_renderer *renderer, const char *name, const loam_model *model,
                                       loam_error *error);
+
+/// Draws a terrain that has edges in the colormap style, whatever its `colormap` property says, with the host's own
+/// bands, paint function or grain. All is copied but the function's context, and `rect` and `part` are ignored. Call it
+/// again to repaint the whole, and with `desc` NULL to go back to the property. `grain` may be NULL.
+LOAM_API bool loam_renderer_set_colormap(loam_renderer *renderer, loam_terrain terrain, const loam_colormap_desc *desc,
+                                         const loam_grain_desc *grain, loam_error *error);
 
 /// Of the last loam_render. Patches, triangles and instances are those of the camera's view, shadows aside.
 typedef struct loam_render_stats {

@@ -61,6 +61,7 @@ typedef struct loam_properties {
     loam_grass grass;
     loam_scatter scatter;
     loam_physics physics;
+    loam_colormap_style colormap;
 } loam_properties;
 
 LOAM_API void loam_properties_init(loam_properties *properties, size_t size);

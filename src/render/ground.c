@@ -308,16 +308,25 @@ static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *er
     } else {
         options |= draw->pass == GROUND_MIRRORED ? OPTION_CHEAP : OPTION_DEPTH_ONLY;
     }
+    const colormap *baked =
+        options & OPTION_DEPTH_ONLY ? NULL : lm_colormap_of(renderer->colormaps, &renderer->scene, draw->land);
+    options |= baked ? OPTION_COLORMAP : 0;
     const program_kind kind = options & OPTION_DEPTH_ONLY ? PROGRAM_GROUND_DEPTH : PROGRAM_GROUND;
     const program *used = lm_program_use(gl, &renderer->programs, kind, options, error);
     if (!used) {
         return false;
     }
     gl->UniformMatrix4fv(used->matrix, 1, GL_FALSE, draw->view->matrix.at);
+    if (baked) {
+        lm_colormap_use(baked, gl, draw->land, used->settings);
+    }
     gl->BindVertexArray(ground->vertex_array);
     gl->BindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
     gl->BufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *ground->instances, ground->instances, GL_STREAM_DRAW);
     gl->DrawElementsInstanced(GL_TRIANGLES, PATCH_INDICES, GL_UNSIGNED_SHORT, NULL, count);
+    if (baked) {
+        lm_tiles_bind(&renderer->tiles, gl);
+    }
     return true;
 }
 

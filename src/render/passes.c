@@ -213,6 +213,21 @@ static bool draw_targets(loam_renderer *renderer, const pass_view *view, loam_ex
     return lm_clouds_update(renderer, view, error) && lm_mirror_draw(renderer, picture, error);
 }
 
+// A scene of colormaps alone never pays for the layers' textures.
+static bool prepare_textures(loam_renderer *renderer, loam_error *error)
+{
+    scene *shown = &renderer->scene;
+    if (!lm_colormaps_update(&renderer->colormaps, &renderer->gl, shown, error)) {
+        return false;
+    }
+    bool needs_layers = shown->decal_count > 0;
+    for (int32_t i = 0; i < shown->count; i++) {
+        needs_layers |=
+            !lm_colormap_of(renderer->colormaps, shown, &shown->terrains[i]) || shown->terrains[i].info.caves.id != 0;
+    }
+    return !needs_layers || lm_materials_update(&renderer->materials, &renderer->gl, shown, error);
+}
+
 bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *error)
 {
     const scene *shown = &renderer->scene;
@@ -225,8 +240,7 @@ bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *er
     renderer->has_alpha = lm_gl_has_alpha(&renderer->gl);
     const pass_view view = camera_view(renderer);
     if (!lm_ground_begin_frame(renderer, &view, error) || !prepare_light(renderer, error) ||
-        !lm_materials_update(&renderer->materials, &renderer->gl, shown, error) ||
-        !lm_scatter_prepare(renderer, error)) {
+        !prepare_textures(renderer, error) || !lm_scatter_prepare(renderer, error)) {
         return false;
     }
     lm_bind_resources(renderer);

@@ -73,10 +73,11 @@ static void write_preamble(const gl_api *gl, const program_set *set, uint32_t op
 {
     snprintf(text, capacity,
              "#version %s\nprecision highp float;\nprecision highp int;\n#define PHONE %d\n"
-             "#define HOLES %d\n#define WATER %d\n#define CHECKING %d\n#define DEPTH_ONLY %d\n#define PHOTOGRAPHS %d\n",
+             "#define HOLES %d\n#define WATER %d\n#define CHECKING %d\n#define DEPTH_ONLY %d\n#define PHOTOGRAPHS %d\n"
+             "#define COLORMAP %d\n",
              gl->desktop ? "330 core" : "300 es", set->tier == LOAM_TIER_PHONE || (options & OPTION_CHEAP),
              (options & OPTION_HOLES) != 0, (options & OPTION_WATER) != 0, (options & OPTION_CHECKING) != 0,
-             (options & OPTION_DEPTH_ONLY) != 0, (options & OPTION_PHOTOGRAPHS) != 0);
+             (options & OPTION_DEPTH_ONLY) != 0, (options & OPTION_PHOTOGRAPHS) != 0, (options & OPTION_COLORMAP) != 0);
 }
 
 static bool attach_stage(const gl_api *gl, GLuint name, GLenum stage, const char *preamble, const char *const *parts,

@@ -27,7 +27,8 @@ typedef enum program_option {
     OPTION_DEPTH_ONLY = 1 << 3,
     OPTION_PHOTOGRAPHS = 1 << 4, ///< Some layer has a texture of the user's.
     OPTION_CHEAP = 1 << 5,       ///< As on the phone tier.
-    OPTION_SETS = 1 << 6
+    OPTION_COLORMAP = 1 << 6,
+    OPTION_SETS = 1 << 7
 } program_option;
 
 enum {

@@ -98,6 +98,7 @@ void loam_renderer_destroy(loam_renderer *renderer)
     lm_tiles_free(&renderer->tiles, gl, allocator);
     lm_ground_free(&renderer->ground, gl, allocator);
     lm_materials_free(&renderer->materials, gl);
+    lm_colormaps_free(&renderer->colormaps, gl, allocator);
     lm_grass_free(&renderer->grass, gl, allocator);
     lm_scatter_free(&renderer->scatter, gl, allocator);
     lm_scene_free(&renderer->scene);
@@ -206,6 +207,19 @@ bool loam_renderer_bind_light(loam_renderer *renderer, uint32_t first_unit, uint
     return lm_gl_check(gl, "binding the light to those texture units", error);
 }
 
+bool loam_renderer_set_colormap(loam_renderer *renderer, loam_terrain terrain, const loam_colormap_desc *desc,
+                                const loam_grain_desc *grain, loam_error *error)
+{
+    if (!check_renderer(renderer, error)) {
+        return false;
+    }
+    const gl_state host = enter(&renderer->gl);
+    const bool done =
+        lm_colormap_set(&renderer->colormaps, &renderer->gl, &renderer->scene, terrain, desc, grain, error);
+    lm_gl_leave(&renderer->gl, &host);
+    return done && lm_gl_check(&renderer->gl, "taking a grain", error);
+}
+
 loam_render_stats loam_renderer_get_stats(const loam_renderer *renderer)
 {
     if (!renderer) {
@@ -214,8 +228,9 @@ loam_render_stats loam_renderer_get_stats(const loam_renderer *renderer)
     loam_render_stats stats = renderer->stats;
     stats.tile_bytes = lm_tiles_bytes(&renderer->tiles);
     stats.gpu_bytes = stats.tile_bytes + lm_scatter_bytes(&renderer->scatter) +
-                      lm_materials_bytes(&renderer->materials) + lm_texture_bytes(&renderer->noise) +
-                      lm_texture_bytes(&renderer->air.table) + lm_texture_bytes(&renderer->clouds.billows);
+                      lm_materials_bytes(&renderer->materials) + lm_colormaps_bytes(renderer->colormaps) +
+                      lm_texture_bytes(&renderer->noise) + lm_texture_bytes(&renderer->air.table) +
+                      lm_texture_bytes(&renderer->clouds.billows);
     stats.target_bytes = lm_texture_bytes(&renderer->cascades.texture) + lm_texture_bytes(&renderer->relief.texture) +
                          lm_texture_bytes(&renderer->canopy.texture) + lm_texture_bytes(&renderer->clouds.panorama) +
                          lm_texture_bytes(&renderer->mirror.colours) + lm_texture_bytes(&renderer->mirror.depths);

@@ -6,6 +6,7 @@
 #include "render/canopy.h"
 #include "render/cascades.h"
 #include "render/clouds.h"
+#include "render/colormaps.h"
 #include "render/decals.h"
 #include "render/grass.h"
 #include "render/ground.h"
@@ -33,6 +34,7 @@ struct loam_renderer {
     tile_cache tiles;
     ground_state ground;
     material_set materials;
+    colormap *colormaps;
     grass_state grass;
     scatter_state scatter;
     bool has_drawn_lakes, has_light, is_multisampled, has_alpha;

@@ -2,13 +2,16 @@
 #include <loam/art.h>
 #include <loam/colormap.h>
 #include <loam/layers.h>
+#include <loam/stream.h>
 #include <loam/world.h>
 
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/jobs.h"
+#include "base/window.h"
 #include "runtime/bands.h"
 #include "runtime/value_noise.h"
+#include "terrain/banding.h"
 
 enum {
     BLOCK = 64,
@@ -35,13 +38,11 @@ typedef struct block_samples {
     loam_layer_mix *mixes;
 } block_samples;
 
-static const char *const palettes[] = {"grass", "sand", "snow", "rock", "layers", NULL};
-
 static const loam_field fields[] = {
     {INT_FIELD(loam_colormap_desc, resolution, 1, MOST_TEXELS), .initial = {1024, 1024}},
     {NUMBER_FIELD(loam_colormap_desc, rect, -1e12, 1e12), .optional = true, .initial = {NAN, NAN, NAN, NAN},
      .unit = "m"},
-    {CHOICE_FIELD(loam_colormap_desc, palette, palettes)},
+    {CHOICE_FIELD(loam_colormap_desc, palette, lm_palette_names)},
     {INT_FIELD(loam_colormap_desc, band_count, 0, LOAM_MAX_BANDS)},
     {NUMBER_FIELD(loam_colormap_desc, mottle, 0, 1), .initial = {0.35}},
 };
@@ -153,6 +154,14 @@ static void paint_block(const baking *bake, const block_samples *block, loam_win
     }
 }
 
+static loam_window samples_under(const baking *bake, loam_window texels)
+{
+    const loam_vec2 first = in_samples(bake, centre_of(bake, texels.x, texels.z));
+    const loam_vec2 last = in_samples(bake, centre_of(bake, texels.x + texels.width - 1, texels.z + texels.depth - 1));
+    return window_between(floor_to_int(first.x) - 1, floor_to_int(first.z) - 1, floor_to_int(last.x) + 3,
+                          floor_to_int(last.z) + 3);
+}
+
 static bool bake_block(void *context, int32_t index, loam_error *error)
 {
     const baking *bake = context;
@@ -163,11 +172,7 @@ static bool bake_block(void *context, int32_t index, loam_error *error)
     const int32_t top = index / across * BLOCK;
     const loam_window texels = {part.x + left, part.z + top, MIN(BLOCK, part.width - left),
                                 MIN(BLOCK, part.depth - top)};
-    const loam_vec2 first = in_samples(bake, centre_of(bake, texels.x, texels.z));
-    const loam_vec2 last = in_samples(bake, centre_of(bake, texels.x + texels.width - 1, texels.z + texels.depth - 1));
-    block_samples block = {.window = {.x = floor_to_int(first.x) - 1, .z = floor_to_int(first.z) - 1}};
-    block.window.width = (int32_t)(floor_to_int(last.x) + 3 - block.window.x);
-    block.window.depth = (int32_t)(floor_to_int(last.z) + 3 - block.window.z);
+    block_samples block = {.window = samples_under(bake, texels)};
 
     const size_t count = (size_t)block.window.width * (size_t)block.window.depth;
     const bool layered = bake->bands.count == 0;
@@ -234,16 +239,51 @@ static bool settle_colours(baking *bake, loam_error *error)
                             : lm_bands_read(&bake->bands, preset.bands, preset.band_count, error);
 }
 
+static bool plan_baking(baking *bake, const loam_colormap_desc *desc, loam_error *error)
+{
+    bake->info = loam_terrain_info_defaults();
+    return lm_options_accept(&table, desc, &bake->desc, "loam_colormap_defaults", error) &&
+           loam_terrain_get_info(bake->world, bake->terrain, &bake->info, error) && settle_area(bake, error);
+}
+
+bool loam_colormap_is_ready(const loam_world *world, loam_terrain terrain, const loam_colormap_desc *desc)
+{
+    baking bake = {.world = world, .terrain = terrain};
+    return plan_baking(&bake, desc, NULL) &&
+           loam_window_is_ready(world, terrain, bake.level, window_widened(samples_under(&bake, bake.desc.part), 1));
+}
+
+// A sample has a say in the texels within two samples of it.
+loam_window loam_colormap_stale_part(const loam_world *world, loam_terrain terrain, const loam_colormap_desc *desc,
+                                     uint64_t since)
+{
+    baking bake = {.world = world, .terrain = terrain};
+    if (!plan_baking(&bake, desc, NULL)) {
+        return (loam_window){0};
+    }
+    const loam_window part = bake.desc.part;
+    const loam_window changed =
+        window_widened(loam_changed_samples(world, terrain, bake.level, samples_under(&bake, part), since), 2);
+    const loam_vec2 first = in_samples(&bake, centre_of(&bake, 0, 0));
+    const loam_vec2 scale = {bake.spacing.x / bake.texel.x, bake.spacing.z / bake.texel.z};
+    const loam_rect texels = {{((double)changed.x - first.x) * scale.x, ((double)changed.z - first.z) * scale.z},
+                              {((double)(changed.x + changed.width - 1) - first.x) * scale.x,
+                               ((double)(changed.z + changed.depth - 1) - first.z) * scale.z}};
+    return changed.width == 0 ? changed
+                              : window_overlap(part, window_between(floor_to_int(MAX(texels.min.x, 0)),
+                                                                    floor_to_int(MAX(texels.min.z, 0)),
+                                                                    floor_to_int(MIN(texels.max.x, MOST_TEXELS)) + 1,
+                                                                    floor_to_int(MIN(texels.max.z, MOST_TEXELS)) + 1));
+}
+
 bool loam_colormap_bake(const loam_world *world, loam_terrain terrain, const loam_colormap_desc *desc, uint8_t *texels,
                         loam_error *error)
 {
-    baking bake = {.world = world, .terrain = terrain, .info = loam_terrain_info_defaults(), .texels = texels};
+    baking bake = {.world = world, .terrain = terrain, .texels = texels};
     if (!texels) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the texels are NULL");
     }
-    if (!lm_options_accept(&table, desc, &bake.desc, "loam_colormap_defaults", error) ||
-        !loam_terrain_get_info(world, terrain, &bake.info, error) || !settle_area(&bake, error) ||
-        !settle_colours(&bake, error)) {
+    if (!plan_baking(&bake, desc, error) || !settle_colours(&bake, error)) {
         return false;
     }
     const loam_window part = bake.desc.part;

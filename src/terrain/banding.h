@@ -3,3 +3,5 @@
 #include <loam/fields.h>
 
 extern const loam_fields lm_banding_fields;
+extern const loam_fields lm_colormap_fields;
+extern const char *const lm_palette_names[];

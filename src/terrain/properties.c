@@ -21,6 +21,7 @@ static const loam_field fields[] = {
     {STRUCT_FIELD(loam_properties, display, lm_display_table), .help = "Whether it is drawn, and how finely"},
     {STRUCT_FIELD(loam_properties, light, lm_light_table), .help = "Sun, sky, haze and fog"},
     {STRUCT_FIELD(loam_properties, water, lm_water_table), .help = "The look of the sea, lakes and rivers"},
+    {STRUCT_FIELD(loam_properties, colormap, lm_colormap_fields), .help = "A very cheap style of ground"},
     {STRUCT_FIELD(loam_properties, banding, lm_banding_fields), .help = "What a colormap's bands are measured by"},
     {STRUCT_FIELD(loam_properties, materials, lm_materials_table), .help = "The texture of each ground layer"},
     {STRUCT_FIELD(loam_properties, grass, lm_grass_table), .help = "Blades of grass"},

@@ -355,6 +355,59 @@ TEST(a_tree_shades_the_ground_beyond_the_cascades_until_it_is_felled)
     close_studio(set);
 }
 
+static bool paint_heights_red(void *context, loam_vec3 point, double slope, loam_colour *colour)
+{
+    (void)slope;
+    ++*(_Atomic int *)context;
+    *colour = (loam_colour){1, 0, 0};
+    return point.y > 11;
+}
+
+TEST(a_colormap_is_drawn_in_place_and_repainted_only_where_edits_touch_and_when_allowed)
+{
+    static picture followed;
+    loam_error error;
+    studio *set = open_studio((studio_options){0});
+    const loam_terrain land = add_lawn(set);
+    set_property(set, land, "banding.amplitude", "100");
+    set_property(set, land, "banding.base", "0");
+    set_property(set, land, "rotation", "0,90,0");
+    set->frame.passes = LOAM_PASS_GROUND;
+    aim(set, (loam_vec3){10, 60, 1}, (loam_vec3){10, 10, 0});
+    _Atomic int calls = 0;
+    char blue[] = "rgb(0, 0, 255)";
+    loam_colormap_desc desc = loam_colormap_defaults();
+    desc.resolution = (loam_extent){256, 256};
+    desc.bands = &(loam_band){0, blue, NULL};
+    desc.band_count = 1;
+    desc.paint = paint_heights_red;
+    desc.context = &calls;
+    assert_done(loam_renderer_set_colormap(set->renderer, land, &desc, NULL, &error), &error);
+    blue[0] = '?';
+    require(take(set)->stats.gpu_bytes - set->taken.stats.tile_bytes < 6000000 && redness_at(set, 20, 5) < -50);
+
+    calls = 0;
+    edit(set, land, "[{\"tool\": \"raise\", \"brush\": [20, 5, 6], \"amount\": 3}]");
+    set->frame.hold_colormaps = true;
+    take(set);
+    require(calls == 0 && redness_at(set, 20, 5) < -50);
+    set->frame.hold_colormaps = false;
+    followed = *take(set);
+    require(calls > 0 && calls < 256 * 256 / 20 && redness_at(set, 20, 5) > 50 && redness_at(set, 5, -10) < -50);
+    require(!loam_renderer_set_colormap(set->renderer, land, &desc, NULL, &error));
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "band 0");
+    blue[0] = 'r';
+    require(loam_renderer_set_colormap(set->renderer, land, &desc, NULL, NULL));
+    assert_near(difference(take(set), &followed), 0, 0);
+
+    require(loam_renderer_set_colormap(set->renderer, land, NULL, NULL, NULL));
+    const double lawn = brightness(take(set), CENTRE);
+    set_property(set, land, "colormap.shown", "true");
+    set_property(set, land, "colormap.palette", "snow");
+    require(brightness(take(set), CENTRE) > 1.3 * lawn);
+    close_studio(set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -367,6 +420,7 @@ int main(void)
         cmocka_unit_test(a_card_has_about_the_outline_and_the_light_of_its_tree),
         cmocka_unit_test(the_hosts_card_looks_like_a_scattered_one_and_takes_its_fades_share_of_pixels),
         cmocka_unit_test(a_tree_shades_the_ground_beyond_the_cascades_until_it_is_felled),
+        cmocka_unit_test(a_colormap_is_drawn_in_place_and_repainted_only_where_edits_touch_and_when_allowed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,6 +30,17 @@ void paint_woods(inout material ground, float share, vec4 surface, float blur)
     ground.slope += vec3(crowns.z, 0.0, crowns.w) * 0.3 * share;
 }
 
+#if COLORMAP
+// The eye's place in the colormap, and that picture's scale; the same for the grain, and the roughness.
+uniform vec4 settings[2];
+
+// The picture and its grain lie where the tiles' weights would.
+material ground_material(vec4 first, vec4 second, footprint at, vec4 surface, float openness)
+{
+    return material(apply_decals(first.rgb * 2.0 * second.r, to_world(local), patch_looks.z, exp2(at.blur)), vec3(0.0),
+                    settings[1].w, 0.0);
+}
+#else
 // `openness` is the canopy's.
 material ground_material(vec4 first, vec4 second, footprint at, vec4 surface, float openness)
 {
@@ -46,6 +57,7 @@ material ground_material(vec4 first, vec4 second, footprint at, vec4 surface, fl
     ground.albedo = apply_decals(ground.albedo, to_world(local), patch_looks.z, blur);
     return ground;
 }
+#endif
 
 #if CHECKING
 const int GREY = 1, NORMALS = 2, LAYERS = 3, LEVELS = 4;
@@ -108,8 +120,13 @@ void main()
     float blend = level > 0.0 ? clamp(morph, 0.0, 1.0) : 0.0;
     vec3 position = to_world(local);
     vec4 surface = decode_surface(read_tile(tile_surface, places, blend));
+#if COLORMAP
+    vec4 first = texture(tile_first_weights, settings[0].xy + local.xz * settings[0].zw);
+    vec4 second = texture(tile_second_weights, settings[1].xy + local.xz * settings[1].z);
+#else
     vec4 first = read_tile(tile_first_weights, places, blend * float(patch_looks.w));
     vec4 second = read_tile(tile_second_weights, places, blend * float(patch_looks.w));
+#endif
 
 #if CHECKING
     colour = checking_colour(position, surface, first, second);
