@@ -329,18 +329,16 @@ VECTOR_FUNCTION void open_all(const tree_reader *tree, wave *all, stage node)
     search **queue = all->queues[node];
     const int32_t count = all->counts[node];
     all->counts[node] = 0;
-    for (int32_t i = 0; node == STAGE_CHUNK && i < count; i++) {
-        __builtin_prefetch(page_at(queue[i]));
-    }
-    for (int32_t i = 0; i < MIN(count, FETCH_AHEAD); i++) {
-        fetch(queue[i], node);
-    }
-    for (int32_t i = 0; i < count; i++) {
-        if (i + FETCH_AHEAD < count) {
-            fetch(queue[i + FETCH_AHEAD], node);
+    for (int32_t i = 0, fetched = 0; i < count; i++) {
+        for (; fetched < MIN(count, i + FETCH_AHEAD); fetched++) {
+            fetch(queue[fetched],
+                  node); // NOLINT(clang-analyzer-core.CallAndMessage): a queue is filled up to its count.
         }
-        search *state = queue[i];
+        search *state = queue[i]; // NOLINT(clang-analyzer-core.uninitialized.Assign)
         const stage next = open_node(tree, state, node);
+        if (node == STAGE_CHUNK_GROUP) {
+            __builtin_prefetch(page_at(state));
+        }
         all->queues[next][all->counts[next]++] = state;
     }
 }
@@ -348,7 +346,8 @@ VECTOR_FUNCTION void open_all(const tree_reader *tree, wave *all, stage node)
 void KERNEL(lm_search_tiles)(const tree_reader *tree, ray_walk *const *walks, int32_t count)
 {
     search states[MOST_WALKS];
-    wave all = {0};
+    wave all;
+    memset(all.counts, 0, sizeof all.counts);
     for (int32_t i = 0; i < count; i++) {
         begin_search(&states[i], walks[i]);
         all.queues[STAGE_TILE][all.counts[STAGE_TILE]++] = &states[i];

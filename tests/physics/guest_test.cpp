@@ -3,6 +3,7 @@
 #include <loam/loam.h>
 
 #include <BulletCollision/CollisionDispatch/btGhostObject.h>
+#include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 #include <BulletDynamics/Character/btKinematicCharacterController.h>
 #include <btBulletDynamicsCommon.h>
 
@@ -118,6 +119,38 @@ TEST(the_games_rays_and_sweeps_meet_the_terrain_once_and_can_name_it)
     assert_int_equal(loam_bullet_terrain_of(host.physics, &stranger).id, 0);
 }
 
+TEST(bullets_own_heightfield_built_as_the_manual_says_is_the_same_surface)
+{
+    uint64_t seed = 1;
+    plain_field field = plain_random(&seed, 100, 0);
+    field.wrap = false;
+    loam_world *world = world_with_budget(0);
+    const loam_terrain land = plain_add(world, &field);
+    loam_collider *whole = loam_collider_create_whole(world, land, nullptr);
+    const loam_collider_grid &grid = whole->grid;
+    const loam_box box = whole->box;
+    btHeightfieldTerrainShape shape(grid.samples.x, grid.samples.z, grid.heights, btScalar(box.min.y),
+                                    btScalar(box.max.y), 1, false);
+    shape.setLocalScaling({btScalar(grid.cell.x), 1, btScalar(grid.cell.z)});
+    const loam_vec3 middle =
+        loam_to_world(&whole->transform, {box.max.x / 2, (box.min.y + box.max.y) / 2, box.max.z / 2});
+    const btQuaternion upright = btQuaternion::getIdentity();
+    const btTransform frame(upright, {btScalar(middle.x), btScalar(middle.y), btScalar(middle.z)});
+    btCollisionObject object;
+    for (int i = 0; i < 1000; i++) {
+        const auto x = btScalar(middle.x + random_between(&seed, -0.49, 0.49) * box.max.x);
+        const auto z = btScalar(middle.z + random_between(&seed, -0.49, 0.49) * box.max.z);
+        btCollisionWorld::ClosestRayResultCallback ray({x, 99, z}, {x, -99, z});
+        btCollisionWorld::rayTestSingle(btTransform(upright, ray.m_rayFromWorld),
+                                        btTransform(upright, ray.m_rayToWorld), &object, &shape, frame, ray);
+        require(ray.hasHit());
+        assert_near(ray.m_hitPointWorld.y(), loam_height_at(world, land, x, z), 0.001);
+    }
+    loam_collider_destroy(whole);
+    loam_world_destroy(world);
+    plain_free(&field);
+}
+
 TEST(a_character_controller_brings_its_ground_along)
 {
     game host;
@@ -169,6 +202,7 @@ int main()
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_games_compound_body_rolls_smoothly_is_lifted_and_is_all_that_remains),
         cmocka_unit_test(the_games_rays_and_sweeps_meet_the_terrain_once_and_can_name_it),
+        cmocka_unit_test(bullets_own_heightfield_built_as_the_manual_says_is_the_same_surface),
         cmocka_unit_test(a_character_controller_brings_its_ground_along),
         cmocka_unit_test(a_held_body_cannot_be_woken_and_gets_its_state_back_when_loam_leaves),
     };
