@@ -324,6 +324,7 @@ typedef struct wave {
 } wave;
 
 // A search that stays at this stage goes back into a part of the queue that has been read.
+// NOLINTBEGIN(clang-analyzer-core.*): it loses track of which count is whose.
 VECTOR_FUNCTION void open_all(const tree_reader *tree, wave *all, stage node)
 {
     search **queue = all->queues[node];
@@ -331,10 +332,9 @@ VECTOR_FUNCTION void open_all(const tree_reader *tree, wave *all, stage node)
     all->counts[node] = 0;
     for (int32_t i = 0, fetched = 0; i < count; i++) {
         for (; fetched < MIN(count, i + FETCH_AHEAD); fetched++) {
-            fetch(queue[fetched],
-                  node); // NOLINT(clang-analyzer-core.CallAndMessage): a queue is filled up to its count.
+            fetch(queue[fetched], node);
         }
-        search *state = queue[i]; // NOLINT(clang-analyzer-core.uninitialized.Assign)
+        search *state = queue[i];
         const stage next = open_node(tree, state, node);
         if (node == STAGE_CHUNK_GROUP) {
             __builtin_prefetch(page_at(state));
@@ -342,6 +342,8 @@ VECTOR_FUNCTION void open_all(const tree_reader *tree, wave *all, stage node)
         all->queues[next][all->counts[next]++] = state;
     }
 }
+
+// NOLINTEND(clang-analyzer-core.*)
 
 void KERNEL(lm_search_tiles)(const tree_reader *tree, ray_walk *const *walks, int32_t count)
 {
