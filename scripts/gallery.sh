@@ -65,14 +65,14 @@ range() {
 
 island() {
     generate island
-    adjust light.sun_azimuth=235 light.sun_height=27 display.detail=overview
-    draw island --eye 250,22,1150 --look 0,70,0 --fov 36
+    adjust light.sun_azimuth=215 light.sun_height=27 display.detail=overview
+    draw island --eye 345,16,960 --look -10,55,0 --fov 45
 }
 
 dunes() {
     generate dunes --shape dunes --endless --height 150
-    adjust light.sun_azimuth=70 light.sun_height=7 display.detail=overview
-    draw dunes --eye "$(above -378 272 3)" --look -460,60,-200
+    adjust light.sun_azimuth=322 light.sun_height=4.5 light.exposure=0.85 display.detail=overview
+    draw dunes --eye "$(above -378 272 5)" --look -500,70,-200
 }
 
 # A cart track: gravel on a bed of dirt, with grass down its middle.

@@ -72,13 +72,30 @@ typedef struct settings {
     bool placed; ///< On a map. Otherwise the georeference is all zeros, and not worth its lines.
 } settings;
 
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+// The first of the user's layers shows what the others can have.
+static bool is_unused_layer(const char *key, const char *value)
+{
+    if (!starts_with(key, "materials.layer") || starts_with(key, "materials.layer8.")) {
+        return false;
+    }
+    const loam_properties properties = loam_properties_defaults();
+    char usual[64];
+    loam_fields_get(loam_properties_fields(), &properties, key, usual, sizeof usual);
+    return strcmp(value, usual) == 0;
+}
+
 static void print_setting(void *context, const char *key, const loam_field *field)
 {
     (void)field;
     const settings *shown = context;
-    if (shown->placed || strncmp(key, "georeference.", strlen("georeference.")) != 0) {
-        char value[1024];
-        loam_fields_get(shown->table, shown->values, key, value, sizeof value);
+    char value[1024];
+    loam_fields_get(shown->table, shown->values, key, value, sizeof value);
+    if ((shown->placed || !starts_with(key, "georeference.")) && !is_unused_layer(key, value)) {
         printf("    %s=%s\n", shown->as_flags ? cli_flag_name(key).text : key, value);
     }
 }

@@ -74,7 +74,9 @@ void lm_paint_stone(plant_image *image, swatch *scratch)
         const paint colour = paint_mix((paint){0.34f, 0.335f, 0.32f}, (paint){0.265f, 0.285f, 0.2f}, lichen);
         // Models have no bump map, so the relief is lit from one side here.
         const float relief = scratch->heights[i] - scratch->heights[(i + 2 * SWATCH_SIDE + 1) % SWATCH_TEXELS];
-        set_texel(image, i, paint_scale(colour, sqrtf(scratch->colours[i].green) + 0.09f * CLAMP(relief, -3.0f, 3.0f)),
+        set_texel(image, i,
+                  paint_scale(colour, 0.25f + 0.75f * scratch->colours[i].green + 0.05f * scratch->fine[i] +
+                                          0.08f * CLAMP(relief, -3.0f, 3.0f)),
                   255);
     }
 }

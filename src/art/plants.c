@@ -281,7 +281,7 @@ static void add_stone(plant *grown, stone rock)
     for (int i = 0; i < rock.columns * rock.rows; i++) {
         const int row = i / rock.columns;
         const double bearing = 360.0 * (i % rock.columns) / (rock.columns - 1);
-        const double rise = 89.9 - 135.0 * row / (rock.rows - 1), out = (90 - rise) / 150 * rock.size.x;
+        const double rise = 89.9 - 135.0 * row / (rock.rows - 1), out = (90 - rise) / 150 * sqrt(rock.size.x);
         const loam_vec3 at = stone_surface(rock, heading(bearing, rise));
         const loam_vec3 normal = vec3_cross(vec3_subtract(stone_surface(rock, heading(bearing, rise - 2)), at),
                                             vec3_subtract(at, stone_surface(rock, heading(bearing + 2, rise))));

@@ -5,13 +5,13 @@
 #include "base/srgb.h"
 
 static const loam_texturing built_in[LOAM_BUILT_IN_LAYERS] = {
-    [LOAM_LAYER_GRASS] = {{0.285, 0.33, 0.165}, 2.5, 0.9, 0.84, 1},
+    [LOAM_LAYER_GRASS] = {{0.285, 0.33, 0.165}, 2.5, 0.9, 0.9, 1},
     [LOAM_LAYER_DIRT] = {{0.335, 0.305, 0.23}, 3, 0.95, 0.8, 0.3},
     [LOAM_LAYER_ROCK] = {{0.355, 0.353, 0.335}, 5, 0.85, 1, 0.25},
-    [LOAM_LAYER_SAND] = {{0.6, 0.55, 0.45}, 3, 0.85, 0.32, 0.12},
+    [LOAM_LAYER_SAND] = {{0.6, 0.55, 0.45}, 3, 0.85, 0.42, 0.15},
     [LOAM_LAYER_SNOW] = {{0.8, 0.825, 0.86}, 5, 0.55, 0.9, 0},
-    [LOAM_LAYER_DRY_GRASS] = {{0.375, 0.365, 0.225}, 2.5, 0.9, 0.82, 0.6},
-    [LOAM_LAYER_GRAVEL] = {{0.43, 0.41, 0.355}, 1.6, 0.85, 0.35, 0.7},
+    [LOAM_LAYER_DRY_GRASS] = {{0.375, 0.365, 0.225}, 2.5, 0.9, 0.88, 0.6},
+    [LOAM_LAYER_GRAVEL] = {{0.43, 0.41, 0.355}, 1.6, 0.85, 0.55, 0.6},
     [LOAM_LAYER_MUD] = {{0.28, 0.235, 0.18}, 3, 0.45, 0.8, 0.4},
 };
 
@@ -78,12 +78,12 @@ static void drop_stone(swatch *painted, uint64_t *seed, float radius, paint colo
                 out = MAX(out, sides[i][0] * (float)x + sides[i][1] * (float)z);
             }
             const int at = wrapped(centre_x + x, centre_z + z);
-            const float height = base + 0.6f * radius * sqrtf(MAX(1 - out * out, 0));
+            const float height = base + 0.45f * radius * sqrtf(MAX(1 - out * out, 0));
             if (out < 1 && height > painted->heights[at]) {
                 painted->heights[at] = height;
                 painted->colours[at] = shade_by(colour, 0.08f * painted->fine[at] - 0.2f * out * out, 0);
             } else if (out < 1.4f) {
-                painted->colours[at] = paint_scale(painted->colours[at], 0.8f);
+                painted->colours[at] = paint_scale(painted->colours[at], 0.87f);
             }
         }
     }
@@ -206,7 +206,7 @@ void lm_swatch_paint(swatch *painted, int32_t layer)
         break_rock(painted);
         break;
     case 3:
-        lay_soil(painted, white, (soil){0.06f, 0.05f, 0.015f, 0.5f, 0.06f});
+        lay_soil(painted, white, (soil){0.035f, 0.05f, 0.015f, 0.5f, 0.06f});
         blow_ripples(painted);
         break;
     case 4:
@@ -218,8 +218,8 @@ void lm_swatch_paint(swatch *painted, int32_t layer)
         raise_tussocks(painted, 7);
         break;
     case 6:
-        lay_soil(painted, (paint){0.75f, 0.68f, 0.6f}, (soil){0.08f, 0.15f, 0.03f, 0.8f, 0.3f});
-        drop_stones(painted, 4, 11000, 7, white);
+        lay_soil(painted, (paint){0.9f, 0.84f, 0.74f}, (soil){0.12f, 0.12f, 0.03f, 1.2f, 0.2f});
+        drop_stones(painted, 4, 5000, 6, white);
         break;
     default:
         lay_soil(painted, white, (soil){0.16f, 0.05f, 0.03f, 3, 0.12f});

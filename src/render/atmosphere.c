@@ -20,8 +20,10 @@ enum {
 #define DUST_HEIGHT 1200.0
 #define DUST_FORWARDNESS 0.72
 static const double molecule_scattering[3] = {5.8e-6, 13.5e-6, 33.1e-6};
-static const double dust_scattering[3] = {1.75e-5, 2.05e-5, 2.5e-5};
+static const double dust_scattering[3] = {1.75e-5, 2.15e-5, 2.7e-5};
 static const double ozone_absorption[3] = {3.3e-6, 2.6e-6, 0.15e-6};
+// The sky that is seen is deepened upwards, as by a polarising filter, or the tone curve would bleach it.
+static const double deepening[3] = {0.42, 0.31, 0.19};
 
 /// Metres of sea-level air along a path.
 typedef struct air_mass {
@@ -57,11 +59,9 @@ static void scatter(loam_vec3 direction, loam_vec3 sun, double radiance[3])
     const double molecule_phase = 3 / (16 * PI) * (1 + cosine * cosine);
     const double dust_phase = (1 - g * g) / (4 * PI * pow(1 + g * g - 2 * g * cosine, 1.5));
     // Light that has bounced before comes mostly from the sky overhead, so it is blue, and outlasts the sunset.
-    const air_mass overhead = mass_to_sun(12000, sun.y + 0.04);
-    const double glow_share = 0.01 + 0.062 * sqrt(MAX(sun.y, 0));
-    const double glow[3] = {0.72 * glow_share * transmittance(overhead, 0),
-                            1.08 * glow_share * transmittance(overhead, 1),
-                            1.65 * glow_share * transmittance(overhead, 2)};
+    const air_mass overhead = mass_to_sun(12000, sun.y + 0.06);
+    const double glow_share = (0.01 + 0.062 * sqrt(MAX(sun.y, 0))) * transmittance(overhead, 1);
+    const double glow[3] = {0.76 * glow_share, 1.08 * glow_share, 1.55 * glow_share};
     air_mass passed = {0, 0};
     for (int step = 0; step < STEPS; step++) {
         const double near = pow((double)step / STEPS, 3) * length, far = pow((step + 1.0) / STEPS, 3) * length;
@@ -99,7 +99,8 @@ void lm_atmosphere_update(atmosphere *air, const gl_api *gl, double sun_height)
             double radiance[3] = {0};
             scatter((loam_vec3){level * cos(bearing), up, level * sin(bearing)}, sun, radiance);
             for (int channel = 0; channel < 3; channel++) {
-                texels[row][column][channel] = half_bits((float)radiance[channel]);
+                texels[row][column][channel] =
+                    half_bits((float)(radiance[channel] * (1 - deepening[channel] * up / (up + 0.09))));
             }
             const double weight = up * v / MAX(cos(bearing / 2), 0.1);
             sum = vec3_add(sum, vec3_scale((loam_vec3){radiance[0], radiance[1], radiance[2]}, weight));

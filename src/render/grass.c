@@ -13,7 +13,8 @@ enum {
 #define PLOT_SIDE 4.0
 #define MOST_RADIUS_CELLS 200
 #define THINNING_RANGE 7.0 ///< Metres within which there are nearly all the blades.
-#define CURVED_RANGE 12.0
+#define CURVED_RANGE 10.0
+#define PHONE_RADIUS 55.0
 
 /// The attributes of grass.vert.
 struct bunch_instance {
@@ -212,8 +213,9 @@ bool lm_grass_draw(loam_renderer *renderer, const scene_terrain *land, const pas
 {
     const loam_grass *look = &land->properties.grass;
     const loam_vec2 cell = land->info.cell;
-    meadow field = {.renderer = renderer, .land = land, .view = view, .height = 5.5 * look->height};
+    meadow field = {.renderer = renderer, .land = land, .view = view, .height = 6 * look->height};
     field.radius = radius_of(&renderer->scene, land);
+    field.radius = renderer->desc.tier == LOAM_TIER_PHONE ? MIN(field.radius, PHONE_RADIUS) : field.radius;
     if (field.radius <= land->viewer.clearance) {
         return true;
     }

@@ -128,6 +128,19 @@ static bool add_terrains(scene *shown, loam_error *error)
     return true;
 }
 
+// From there the surface hides all that grows on land.
+static bool is_under_sea(const scene *shown)
+{
+    const loam_vec3 eye = shown->camera.eye;
+    bool is_under = false;
+    for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {
+        const loam_box column = {{eye.x, -INFINITY, eye.z}, {eye.x, INFINITY, eye.z}};
+        is_under |= eye.y < land->sea_level && (land->sea == LOAM_SEA_HORIZON ||
+                                                (land->sea == LOAM_SEA_EDGE && overlap(land->info.bounds, column)));
+    }
+    return is_under;
+}
+
 static bool choose_light(scene *shown, loam_error *error)
 {
     const loam_fields *table = loam_fields_find(loam_properties_fields(), "light")->members;
@@ -158,6 +171,9 @@ bool lm_scene_gather(scene *shown, const loam_frame *frame, loam_error *error)
     shown->reach = INFINITY;
     if (!add_terrains(shown, error)) {
         return false;
+    }
+    if (is_under_sea(shown)) {
+        shown->frame.passes &= ~(uint32_t)(LOAM_PASS_GRASS | LOAM_PASS_SCATTER);
     }
     shown->origin = (loam_vec3){0};
     if (shown->count > 0) {

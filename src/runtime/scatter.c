@@ -111,7 +111,7 @@ static double patch_noise(const lattice *places, int64_t x, int64_t z)
 static double patch_weight(const lattice *places, int64_t x, int64_t z)
 {
     const double cover = places->rule.cover;
-    return cover >= 1 ? 1 : CLAMP((cover - patch_noise(places, x, z)) * 7 + 0.5, 0.03 * cover * cover, 1);
+    return cover >= 1 ? 1 : CLAMP((cover - patch_noise(places, x, z)) * 5 + 0.5, 0.06 * cover * cover, 1);
 }
 
 static double footing_weight(loam_footing footing, const loam_layers *layers)

@@ -82,9 +82,9 @@ static const loam_field materials_fields[LOAM_MATERIALS] = {
 const loam_fields lm_materials_table = FIELD_TABLE(loam_material[LOAM_MATERIALS], materials_fields);
 
 static const loam_field grass_fields[] = {
-    {NUMBER_FIELD(loam_grass, density, 0, 2000), .initial = {340}, .unit = "1/m2", .help = "Blades near the camera"},
+    {NUMBER_FIELD(loam_grass, density, 0, 2000), .initial = {310}, .unit = "1/m2", .help = "Blades near the camera"},
     {NUMBER_FIELD(loam_grass, height, 0.02, 3), .initial = {0.34}, .unit = "m", .help = "Of an ordinary blade"},
-    {NUMBER_FIELD(loam_grass, radius, 1, 200), .initial = {60}, .unit = "m", .help = "Where blades have melted away"},
+    {NUMBER_FIELD(loam_grass, radius, 1, 200), .initial = {90}, .unit = "m", .help = "Where blades have melted away"},
     {NUMBER_FIELD(loam_grass, wind, 0, 1), .initial = {0.4}, .help = "How much grass and trees move"},
     {COLOUR_FIELD(loam_grass, root_colour), .initial = {0.19, 0.24, 0.1}, .help = "At the foot of a blade"},
     {COLOUR_FIELD(loam_grass, tip_colour), .initial = {0.38, 0.44, 0.21}, .help = "At the top of a blade"},

@@ -15,6 +15,7 @@ typedef struct setting {
 
 static const setting island[] = {
     {"look.rock_slope", "0.3"},
+    {"water.clarity", "14"},
     {"look.dry_grass", "0.3"},
     {"scatter.conifers.cover", "0.42"},
     {"scatter.conifers.scale", "0.35,0.95"},
@@ -98,8 +99,7 @@ static const setting plateau[] = {
 };
 
 // Level ground is for building on.
-static const setting flat[] = {
-    {"look.dirt", "0.15"}, {"scatter.conifers.cover", "0.15"}, {"scatter.broadleaves.cover", "0.25"}, {NULL, NULL}};
+static const setting flat[] = {{"look.dirt", "0.15"}, {"look.sand_height", "0"}, {NULL, NULL}};
 
 static const struct {
     const setting *settings;
@@ -120,8 +120,9 @@ void lm_suit_shape(const loam_generate_desc *desc, loam_properties *properties)
     for (const setting *one = climates[desc->shape].settings; one->key; one++) {
         loam_fields_set(table, &suited, one->key, one->value, NULL);
     }
-    if (desc->island && suited.water.sea == LOAM_SEA_NONE) {
+    if (desc->island) {
         suited.water.sea = LOAM_SEA_AUTO;
+        suited.look.sand_height = fmax(suited.look.sand_height, usual.look.sand_height);
     }
     const double foot = properties->position.y + desc->base - properties->look.sea_level;
     const double woods = climates[desc->shape].tree_line * desc->height;

@@ -337,6 +337,19 @@ TEST(the_hosts_card_looks_like_a_scattered_one_and_takes_its_fades_share_of_pixe
     close_studio(set);
 }
 
+TEST(nothing_that_grows_on_land_shows_from_under_the_sea)
+{
+    studio *set = open_studio((studio_options){0});
+    const loam_terrain land = add_lawn(set);
+    const loam_vec3 tree = plant_sparsely(set, land).position;
+    set_property(set, land, "water.sea", "horizon");
+    aim(set, (loam_vec3){tree.x, 1, 400}, tree);
+    assert_true(take(set)->stats.instances > 0);
+    aim(set, (loam_vec3){tree.x, -1, 400}, tree);
+    assert_int_equal(take(set)->stats.instances, 0);
+    close_studio(set);
+}
+
 TEST(a_tree_shades_the_ground_beyond_the_cascades_until_it_is_felled)
 {
     studio *set = open_studio((studio_options){0});
@@ -419,6 +432,7 @@ int main(void)
         cmocka_unit_test(the_hosts_model_stands_where_the_core_says_and_follows_edits_and_felling),
         cmocka_unit_test(a_card_has_about_the_outline_and_the_light_of_its_tree),
         cmocka_unit_test(the_hosts_card_looks_like_a_scattered_one_and_takes_its_fades_share_of_pixels),
+        cmocka_unit_test(nothing_that_grows_on_land_shows_from_under_the_sea),
         cmocka_unit_test(a_tree_shades_the_ground_beyond_the_cascades_until_it_is_felled),
         cmocka_unit_test(a_colormap_is_drawn_in_place_and_repainted_only_where_edits_touch_and_when_allowed),
     };

@@ -65,14 +65,19 @@ vec3 march_cumulus(vec3 direction)
         shape = shape > -0.8 ? billowed(shape, place) : shape + 0.5;
         float gap = -shape;
         if (shape > -0.3) {
-            shape += billow(place.zxy, 1024.0) - 0.55 * billow(place.yzx, 512.0) * exp(-range / 15000.0) - 0.05;
+            shape += 0.85 * billow(place.zxy, 1024.0) - 0.5 * billow(place.yzx, 512.0) * exp(-range / 15000.0) - 0.05;
         }
         if (shape > 0.0) {
+            // Scraps at the edge of a heap are thin.
+            float body = smoothstep(-0.7, 0.45, heap(place));
             float depth = depth_sunwards(place) + 0.5 * shape;
-            float hidden = clearness * (1.0 - exp(-0.022 * stride * min(1.8 * shape, 1.0)));
+            float hidden = clearness * (1.0 - exp(-0.022 * stride * min(1.8 * shape, 1.0) * body));
             // Light that has bounced many times reaches far deeper than the beam does.
             float sunlight = 0.42 * silver * exp(-depth) + 0.25 / (1.0 + 0.42 * depth);
-            float skylight = 0.42 + 0.58 * smoothstep(20.0, 500.0, place.y);
+            // Lumps that hang from the base catch light from all round.
+            float skylight = 0.4 + 0.6 * smoothstep(20.0, 500.0, place.y) +
+                             (1.0 - clamp(place.y / 260.0, 0.0, 1.0)) *
+                                 (0.2 + 0.75 * billow(place, 4096.0) + 0.5 * billow(place.zxy, 1024.0));
             sum += vec3(sunlight, skylight, 1.0) * hidden * exp(-range / 34000.0) * smoothstep(7e4, 5e4, range);
             clearness -= hidden;
         }
@@ -88,7 +93,8 @@ float cirrus(vec3 direction)
     vec2 broad = loam_deviation(textureLod(loam_noise, place * 0.25 + 0.4, 2.0)).xy;
     vec2 drawn_out = mat2(0.25, 0.5, -0.15, 1.0) * place + 0.012 * broad;
     vec2 wisps = loam_deviation(textureLod(loam_noise, drawn_out, level)).xy;
-    float veil = max(0.6 * broad.x + 0.35 * wisps.x + 0.2 * wisps.y + 0.1, 0.0);
+    float frays = loam_deviation(textureLod(loam_noise, place * 3.0 + 0.02 * wisps, level + 1.5)).y;
+    float veil = max(0.6 * broad.x + 0.35 * wisps.x + 0.17 * wisps.y + 0.13 * frays, 0.0);
     return 0.3 * (1.0 - exp(-0.8 * veil * veil)) * exp(-range / 70000.0) * min(20.0 * loam_sky_tint.w, 1.0);
 }
 

@@ -59,9 +59,9 @@ void main()
     vec2 drift = loam_deviation(textureLod(loam_noise, ground.yx / 64.0, 0.0)).xy;
     float gust = loam_deviation(textureLod(loam_noise, ground / 128.0 - vec2(fract(loam_sun.w / 32.0), 0.0), 1.0)).x;
     float dryness = dry / (green + dry), rarity = luck.w + traits.x / 255.0;
-    float is_stalk = step(0.985 - 0.09 * smoothstep(0.0, 1.5, drift.x + dryness), rarity);
+    float is_stalk = step(0.98 - 0.14 * smoothstep(-0.2, 1.4, drift.x + dryness), rarity);
     bool is_flower = rarity < 0.16 * settings[3].x * smoothstep(-0.3, 1.5, drift.y) * canopy.x * (1.0 - dryness);
-    float height = settings[1].w * clamp(0.85 + 0.24 * tuft.x + 0.14 * tuft.y + 0.2 * drift.x, 0.25, 1.4) *
+    float height = settings[1].w * clamp(0.85 + 0.28 * tuft.x + 0.14 * tuft.y + 0.24 * drift.x, 0.3, 1.6) *
                    (is_flower ? 1.0 + 0.4 * traits.z : 0.4 + 0.7 * traits.x + 0.65 * is_stalk) * growth *
                    min(0.55 + 0.45 * canopy.x + 0.2 * drift.y, 1.0);
     height *= 1.0 + 1.1 * smoothstep(-3.8, -1.5, depth); // Reeds
@@ -87,11 +87,12 @@ void main()
     vec3 position = to_world(root + vec3(aside.x, rise, aside.y));
 
     // Towards the radius a blade takes on the colour and the light of the ground that it stands on.
-    float own = smoothstep(1.0, 0.15, range / settings[0].w);
+    float own = smoothstep(1.0, 0.25, range / settings[0].w);
     vec3 albedo = mix(layers[GRASS].colour.rgb, layers[DRY_GRASS].colour.rgb, dryness) *
                   max(1.0 + mottle(root.xz, 0.0) * (1.0 - 0.3 * dryness), 0.3);
     float withered = max(is_stalk * along, smoothstep(0.86 - 0.08 * drift.x, 1.0, traits.w));
-    vec3 hue = mix(vec3(1.0) + tuft.x * vec3(-0.13, -0.07, -0.03), vec3(1.85, 1.3, 1.9), withered);
+    vec3 hue = mix(vec3(1.0) + tuft.x * vec3(-0.14, -0.09, -0.03) + drift.x * vec3(0.14, 0.03, 0.04),
+                   vec3(1.85, 1.3, 1.9), withered);
     albedo *= mix(vec3(1.0), mix(settings[1].rgb, settings[2].rgb, along) * hue * (0.75 + 0.5 * luck.x), own);
     albedo = is_flower ? petals(drift.x + 0.8 * tuft.y + luck.x)
                        : under_trees(albedo, canopy.x + 0.3 + 0.15 * drift.y, 1.0, 0.0);

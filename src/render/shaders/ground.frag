@@ -22,12 +22,12 @@ void paint_woods(inout material ground, float share, vec4 surface, float blur)
     vec2 place = local.xz + pattern.xz;
     float patches = 0.7 * loam_deviation(textureLod(loam_noise, place * woods.y, blur + log2(256.0 * woods.y))).x +
                     0.6 * loam_deviation(textureLod(loam_noise, place.yx / 32768.0, blur - 7.0)).x;
-    vec4 crowns = loam_deviation(textureLod(loam_noise, place / 1024.0, blur - 2.5));
+    vec4 crowns = loam_deviation(textureLod(loam_noise, place / 256.0, blur - 1.2));
     float height = (to_world(local).y + loam_pattern.y) * woods.w;
-    float favour = patches + woods.z + 0.4 * crowns.y + 3.0 * surface.w - 1.2 * surface.z;
-    share *= smoothstep(-0.5, 0.4, favour - 10.0 * max(height - 0.7, 0.0));
-    ground.albedo = mix(ground.albedo, WOODS * (1.15 + 0.2 * crowns.y), share);
-    ground.slope += vec3(crowns.z, 0.0, crowns.w) * 0.3 * share;
+    float favour = patches + woods.z + 0.25 * crowns.x + 3.0 * surface.w - 1.2 * surface.z;
+    share *= smoothstep(-0.3, 0.2, favour - 10.0 * max(height - 0.7, 0.0));
+    ground.albedo = mix(ground.albedo, WOODS * max(1.1 + 0.45 * crowns.y, 0.3), share);
+    ground.slope += vec3(crowns.z, 0.0, crowns.w) * 0.12 * share;
 }
 
 #if COLORMAP

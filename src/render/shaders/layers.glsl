@@ -26,7 +26,7 @@ footprint footprint_of(vec3 place)
 }
 
 // The logarithm of the distance, in repeats of a texture, at which its own scale starts to give way to the next.
-const float FIRST_SCALE_RANGE = 1.6;
+const float FIRST_SCALE_RANGE = 2.15;
 
 // Colour and height from -1 to 1, and slope.
 struct reading {
@@ -174,9 +174,12 @@ vec3 shade_ground(material ground, vec3 position, vec4 surface, vec2 exposure)
     if (sun > 0.0) {
         sun *= loam_cascade_light(position, smooth_normal, true);
     }
-    float openness = relief.z * clamp(1.0 - 1.2 * surface.w, 0.4, 1.1);
+    float openness = relief.z * clamp(1.0 - 1.2 * surface.w, 0.4, 1.0);
     vec3 ambient =
         loam_ambient_among(0.02 + ground.albedo, normal, openness) * mix(vec3(0.62, 0.68, 0.45), vec3(1.0), exposure.x);
+
+    // The sky is brightest towards the sun, which keeps bumps alive in the shade.
+    ambient *= max(1.0 + 1.1 * dot(normal - smooth_normal, loam_sun.xyz), 0.3);
 
     float gloss = 0.0;
     if (PHONE == 0 && ground.roughness < 0.84) {

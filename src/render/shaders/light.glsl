@@ -117,7 +117,7 @@ vec3 loam_ambient_among(vec3 surroundings, vec3 normal, float openness)
     vec3 ground = surroundings * (loam_sun_colour.rgb * (0.1 + max(loam_sun.y, 0.0)) + loam_skylight.rgb);
     float sunward = 1.42 + 0.3 * dot(normal.xz, loam_sun.xz);
     float open = mix(1.0, openness, loam_skylight.w);
-    return mix(ground * (0.4 + 0.6 * open), loam_skylight.rgb * sunward, (0.53 + 0.43 * normal.y) * open);
+    return mix(ground * (0.4 + 0.6 * open), loam_skylight.rgb * sunward, (0.51 + 0.4 * normal.y) * open);
 }
 
 vec3 loam_ambient(vec3 normal, float openness)
@@ -170,7 +170,10 @@ loam_air loam_haze_to(vec3 position)
     float density = loam_mean_density(loam_pattern.y * loam_fog.w, (loam_pattern.y + position.y) * loam_fog.w);
     vec3 clearness = exp(-loam_haze.w * range * density * vec3(0.66, 1.0, 1.6));
     clearness *= smoothstep(1.0, 0.6, length(position.xz) * loam_fog_colour.w);
-    return loam_air(loam_sky(position / range) * loam_haze.rgb * (1.0 - clearness), clearness);
+    // Towards the sun it is dust that glows, and that does not blue what it veils.
+    float sunward = smoothstep(0.5, 1.0, dot(position, loam_sun.xyz) / range);
+    vec3 veil = 1.0 - mix(clearness, clearness.ggr, sunward);
+    return loam_air(loam_sky(position / range) * loam_haze.rgb * veil, clearness);
 }
 
 loam_air loam_air_to(vec3 position)

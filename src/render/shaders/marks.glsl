@@ -12,7 +12,7 @@ vec3 mottle(vec2 place, float blur)
     return (0.7 * broad.x + 0.5 * fine.x) * vec3(0.15, 0.075, 0.06) + (broad.y + 0.6 * fine.y) * vec3(0.06, 0.07, 0.07);
 }
 
-const vec3 WOODS = vec3(0.021, 0.034, 0.015);
+const vec3 WOODS = vec3(0.023, 0.033, 0.012);
 
 // Turf gives way to fallen needles and leaves where little of the sky is left. From afar that is all one with the
 // trees.

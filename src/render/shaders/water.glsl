@@ -94,12 +94,15 @@ float murkiness(water surface)
     return pattern.w * (3.0 - 2.0 * surface.swell);
 }
 
-float foam_on(water surface, float grain)
+// Surf comes in as broken lines, each sharp in front and trailing off behind. `stray` is a broad noise.
+float foam_on(water surface, float grain, float stray)
 {
-    float lapping = sin(surface.depth * 9.0 + loam_sun.w * 1.5708 + 0.5 * grain);
-    float shore = exp(-surface.depth * (7.0 - 5.0 * surface.swell)) * (0.75 + 0.25 * lapping) * surface.swell;
+    float phase = fract(1.9 * sqrt(max(surface.depth, 0.0)) + loam_sun.w / 8.0 + 0.14 * stray);
+    float surf = smoothstep(0.0, 0.06, phase) * exp(-2.8 * phase) * smoothstep(3.2, 0.8, surface.depth - 0.6 * stray);
+    float shore = (0.8 * exp(-4.0 * surface.depth) + 2.3 * surf * absorption.w * (1.0 + 0.25 * stray)) * surface.swell *
+                  surface.swell;
     float amount = deep.w * 2.0 * (shore + 0.55 * smoothstep(0.35, 1.0, length(surface.current)));
-    return smoothstep(0.55, 1.15, amount + 0.22 * grain * min(amount * 3.0, 1.0));
+    return smoothstep(0.4, 1.4, amount + 0.3 * grain * min(amount * 3.0, 1.0));
 }
 
 vec3 shade_water(water surface, vec3 bed)
@@ -112,9 +115,9 @@ vec3 shade_water(water surface, vec3 bed)
     vec2 place = surface.position.xz + loam_pattern.xz;
 
     // Gusts roughen the water in broad patches. Waves too small to see still blur what it reflects.
-    float gusts = water_noise(place, span, 4096.0, RIGHTWARD, 0.0).x;
+    float gusts = water_noise(place, span, surface.swell < 1.0 ? 2048.0 : 4096.0, RIGHTWARD, 0.0).x;
     float steepness = 0.16 * absorption.w *
-                      mix(0.05 + 0.3 * smoothstep(0.4, 1.6, gusts), clamp(1.0 + 0.25 * gusts, 0.3, 1.6),
+                      mix(0.06 + 0.4 * smoothstep(0.1, 1.3, gusts), clamp(1.0 + 0.25 * gusts, 0.3, 1.6),
                           smoothstep(0.15, 1.0, surface.swell));
     steepness = max(steepness, 0.03 * smoothstep(0.02, 0.15, length(surface.current)));
     vec3 ripple = ripples(surface, place, span);
@@ -128,8 +131,9 @@ vec3 shade_water(water surface, vec3 bed)
     mirrored.y = abs(mirrored.y);
 
     vec4 relief = loam_relief_at(surface.position);
-    float sun = loam_hill_light(relief, 0.0) * loam_cloud_light(surface.position) *
-                loam_cascade_light(surface.position, vec3(0.0, 1.0, 0.0), false);
+    float unclouded = loam_cloud_light(surface.position);
+    float sun =
+        loam_hill_light(relief, 0.0) * unclouded * loam_cascade_light(surface.position, vec3(0.0, 1.0, 0.0), false);
     vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * sun + loam_skylight.rgb;
     float path = surface.depth * (0.5 + 0.5 / max(-view.y, 0.3));
     float murk = 1.0 - exp(-2.2 * path * murkiness(surface));
@@ -147,8 +151,9 @@ vec3 shade_water(water surface, vec3 bed)
 
     float edge = smoothstep(0.0, 0.06, surface.depth);
     vec3 colour = mix(body, reflection(surface.position, mirrored, blur), fresnel * edge);
-    colour += loam_sun_colour.rgb * min(glint, 12.0) * sun * edge;
-    return mix(colour, 0.75 * light, foam_on(surface, ripple.z) * smoothstep(0.0, 0.03, surface.depth));
+    colour += loam_sun_colour.rgb * min(glint, 12.0) * sun * smoothstep(0.35, 0.8, unclouded) * edge;
+    float stray = surface.depth < 5.0 ? water_noise(place, span, 256.0, AHEAD, 0.0).x : 0.0;
+    return mix(colour, 0.75 * light, foam_on(surface, ripple.z, stray) * smoothstep(0.0, 0.03, surface.depth));
 }
 
 // What an eye below the sea makes of a colour so far away.
