@@ -42,6 +42,7 @@ typedef struct loam_tool {
     uint32_t kinds;   ///< Bit n is set for each loam_kind that it works on.
     uint32_t targets; ///< Bit n is set for each loam_target_shape that it takes.
     const loam_fields *fields;
+    bool is_in_volume; ///< The heights of its target count even on a heightfield, as they always do on voxels.
 } loam_tool;
 
 /// The tools from index 0 up, and NULL after the last.

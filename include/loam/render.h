@@ -154,6 +154,9 @@ typedef struct loam_frame {
     int32_t card_count;
     const loam_card *cards; ///< Drawn with the scatter.
     bool hold_colormaps;    ///< Puts off repainting them, as during a long animation of the ground.
+    double headlamp; ///< The strength of a lamp at the eye, which lights caves. 1 is a good torch, and the default 0.
+    /// For meshing voxels in this frame. With the default, 0, the frame waits until all that it shows is meshed.
+    double meshing_milliseconds;
 } loam_frame;
 
 LOAM_API void loam_frame_init(loam_frame *frame, size_t size);

@@ -39,7 +39,7 @@ static bool run(const tool_call *call, loam_error *error)
     return lm_biome_add(call->edit, call->land, &disc, error) != 0;
 }
 
-const tool lm_biome_tool = {
-    {"biome", "Add a biome region where the brush is, or remove some", HEIGHTFIELDS, 1 << LOAM_TARGET_BRUSH, &table},
-    .check = check,
-    .run = run};
+const tool lm_biome_tool = {{"biome", "Add a biome region where the brush is, or remove some", HEIGHTFIELDS,
+                             1 << LOAM_TARGET_BRUSH, .fields = &table},
+                            .check = check,
+                            .run = run};

@@ -43,6 +43,6 @@ static bool run(const tool_call *call, loam_error *error)
     return lm_sweep(call, CHANNEL_BIT(LOAM_CHANNEL_CLEARED), clear_row, call->desc, error);
 }
 
-const tool lm_clear_tool = {
-    {"clear", "Clear the target of trees, bushes and rocks, or let them grow back", HEIGHTFIELDS, ANY_TARGET, &table},
-    .run = run};
+const tool lm_clear_tool = {{"clear", "Clear the target of trees, bushes and rocks, or let them grow back",
+                             HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+                            .run = run};

@@ -117,14 +117,16 @@ enum {
     SHAPED_TARGET = 1 << LOAM_TARGET_RECT | 1 << LOAM_TARGET_BRUSH
 };
 
-const tool lm_dig_tool = {{"dig", "Take a ball, a cube or a box out of the rock", VOXELS, SHAPED_TARGET, &dig_table},
-                          .is_crisp = true,
-                          .run_on_voxels = dig};
-const tool lm_build_tool = {{"build", "Add a ball, a cube or a box of rock", VOXELS, SHAPED_TARGET, &dig_table},
-                            .is_crisp = true,
-                            .run_on_voxels = build};
-const tool lm_excavate_tool = {
-    {"excavate", "Dig a cave or a tunnel into the ground", HEIGHTFIELDS, SHAPED_TARGET, &excavate_table},
+const tool lm_dig_tool = {
+    {"dig", "Take a ball, a cube or a box out of the rock", VOXELS, SHAPED_TARGET, .fields = &dig_table},
     .is_crisp = true,
-    .lattice_of = lattice_of_caves,
-    .run = excavate};
+    .run_on_voxels = dig};
+const tool lm_build_tool = {
+    {"build", "Add a ball, a cube or a box of rock", VOXELS, SHAPED_TARGET, .fields = &dig_table},
+    .is_crisp = true,
+    .run_on_voxels = build};
+const tool lm_excavate_tool = {{"excavate", "Dig a cave or a tunnel into the ground", HEIGHTFIELDS, SHAPED_TARGET,
+                                .fields = &excavate_table, .is_in_volume = true},
+                               .is_crisp = true,
+                               .lattice_of = lattice_of_caves,
+                               .run = excavate};

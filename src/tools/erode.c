@@ -118,4 +118,4 @@ static bool run(const tool_call *call, loam_error *error)
 }
 
 const tool lm_erode_tool = {
-    {"erode", "Let water cut gullies, and steep ground slump", HEIGHTFIELDS, ANY_TARGET, &table}, .run = run};
+    {"erode", "Let water cut gullies, and steep ground slump", HEIGHTFIELDS, ANY_TARGET, .fields = &table}, .run = run};

@@ -22,5 +22,5 @@ static bool run(const tool_call *call, loam_error *error)
     return lm_sweep(call, 0, level_row, level, error);
 }
 
-const tool lm_flat_tool = {{"flat", "Start again from level ground, with no water", HEIGHTFIELDS, ANY_TARGET, &table},
-                           .run = run};
+const tool lm_flat_tool = {
+    {"flat", "Start again from level ground, with no water", HEIGHTFIELDS, ANY_TARGET, .fields = &table}, .run = run};

@@ -24,4 +24,5 @@ static bool run(const tool_call *call, loam_error *error)
 }
 
 const tool lm_hole_tool = {
-    {"hole", "Cut a hole at every sample in the target, or fill it", HEIGHTFIELDS, ANY_TARGET, &table}, .run = run};
+    {"hole", "Cut a hole at every sample in the target, or fill it", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+    .run = run};

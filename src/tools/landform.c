@@ -126,4 +126,5 @@ static bool run(const tool_call *call, loam_error *error)
 }
 
 const tool lm_landform_tool = {
-    {"landform", "Blend in land of any of the generator's shapes", HEIGHTFIELDS, ANY_TARGET, &table}, .run = run};
+    {"landform", "Blend in land of any of the generator's shapes", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+    .run = run};

@@ -49,4 +49,5 @@ static bool run(const tool_call *call, loam_error *error)
 }
 
 const tool lm_noise_tool = {
-    {"noise", "Replace the ground with gradient noise, or add some", HEIGHTFIELDS, ANY_TARGET, &table}, .run = run};
+    {"noise", "Replace the ground with gradient noise, or add some", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+    .run = run};

@@ -126,7 +126,7 @@ bool lm_order_finish(loam_world *world, order *task, bool in_world, loam_error *
 {
     const tool *used = task->tool;
     terrain *land = acquire_for_tool(world, task, error);
-    task->is_in_volume = land && (land->kind == &lm_voxel_kind || used->lattice_of);
+    task->is_in_volume = land && (land->kind == &lm_voxel_kind || used->about.is_in_volume);
     task->target.feather = used->is_crisp && isnan(task->target.feather) ? 0 : task->target.feather;
     const bool done =
         land && lm_target_accept(&task->target, error) && check_fit(task, land, error) &&

@@ -67,10 +67,10 @@ static bool unpaint(const tool_call *call, loam_error *error)
 }
 
 const tool lm_paint_tool = {
-    {"paint", "Lay a ground layer over the rules", HEIGHTFIELDS | VOXELS, ANY_TARGET, &paint_table},
+    {"paint", "Lay a ground layer over the rules", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &paint_table},
     .run = paint,
     .run_on_voxels = paint};
 const tool lm_unpaint_tool = {
-    {"unpaint", "Give painted ground back to the rules", HEIGHTFIELDS | VOXELS, ANY_TARGET, &unpaint_table},
+    {"unpaint", "Give painted ground back to the rules", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &unpaint_table},
     .run = unpaint,
     .run_on_voxels = unpaint};

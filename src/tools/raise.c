@@ -31,5 +31,7 @@ static bool lower_ground(const tool_call *call, loam_error *error)
     return lm_sweep(call, 0, lift_row, &amount, error);
 }
 
-const tool lm_raise_tool = {{"raise", "Lift the ground", HEIGHTFIELDS, ANY_TARGET, &table}, .run = raise_ground};
-const tool lm_lower_tool = {{"lower", "Sink the ground", HEIGHTFIELDS, ANY_TARGET, &table}, .run = lower_ground};
+const tool lm_raise_tool = {{"raise", "Lift the ground", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+                            .run = raise_ground};
+const tool lm_lower_tool = {{"lower", "Sink the ground", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+                            .run = lower_ground};

@@ -47,7 +47,7 @@ static bool run(const tool_call *call, loam_error *error)
 }
 
 const tool lm_road_tool = {
-    {"road", "Cut and fill an evenly graded road along points", HEIGHTFIELDS, ANY_TARGET, &table},
+    {"road", "Cut and fill an evenly graded road along points", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
     .check = check,
     .footprint = footprint,
     .effort = effort,

@@ -69,6 +69,7 @@ static bool run(const tool_call *call, loam_error *error)
     return lm_samples_edit(call->edit, call->land, call->window, &recipe, error);
 }
 
-const tool lm_smooth_tool = {{"smooth", "Even out bumps and steps", HEIGHTFIELDS | VOXELS, ANY_TARGET, &table},
-                             .run = run,
-                             .run_on_voxels = lm_smooth_voxels};
+const tool lm_smooth_tool = {
+    {"smooth", "Even out bumps and steps", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &table},
+    .run = run,
+    .run_on_voxels = lm_smooth_voxels};

@@ -104,7 +104,8 @@ static bool run(const tool_call *call, loam_error *error)
     return lm_sweep(call, 0, stamp_row, &at, error);
 }
 
-const tool lm_stamp_tool = {{"stamp", "Press a grid of heights into the ground", HEIGHTFIELDS, ANY_TARGET, &table},
-                            .check = check,
-                            .footprint = footprint,
-                            .run = run};
+const tool lm_stamp_tool = {
+    {"stamp", "Press a grid of heights into the ground", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+    .check = check,
+    .footprint = footprint,
+    .run = run};

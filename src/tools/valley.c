@@ -44,8 +44,9 @@ static bool run(const tool_call *call, loam_error *error)
     return lm_path_cut(call, &cut, error);
 }
 
-const tool lm_valley_tool = {{"valley", "Cut a flat-bedded valley along points", HEIGHTFIELDS, ANY_TARGET, &table},
-                             .check = check,
-                             .footprint = footprint,
-                             .effort = effort,
-                             .run = run};
+const tool lm_valley_tool = {
+    {"valley", "Cut a flat-bedded valley along points", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+    .check = check,
+    .footprint = footprint,
+    .effort = effort,
+    .run = run};

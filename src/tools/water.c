@@ -27,4 +27,5 @@ static bool run(const tool_call *call, loam_error *error)
 }
 
 const tool lm_water_tool = {
-    {"water", "Set the level of water in the target, or drain it", HEIGHTFIELDS, ANY_TARGET, &table}, .run = run};
+    {"water", "Set the level of water in the target, or drain it", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+    .run = run};

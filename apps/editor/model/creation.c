@@ -47,17 +47,37 @@ static bool run_generate(void *context, loam_error *error)
     return ed->made.id != 0;
 }
 
+static bool run_generate_voxels(void *context, loam_error *error)
+{
+    editor *ed = context;
+    const loam_properties properties = named(ed->world, "terrain", strlen("terrain"));
+    loam_voxel_desc desc = *(const loam_voxel_desc *)ed->voxel_generator.values;
+    desc.properties = &properties;
+    ed->made = loam_voxel_create(ed->world, &desc, error);
+    return ed->made.id != 0;
+}
+
+form *creation_form(editor *ed)
+{
+    return ed->generated_kind == LOAM_KIND_VOXEL ? &ed->voxel_generator : &ed->generator;
+}
+
 const char *creation_problem(const editor *ed)
 {
+    if (ed->generated_kind == LOAM_KIND_VOXEL) {
+        return form_problem(&ed->voxel_generator);
+    }
     const char *problem = form_problem(&ed->generator);
     return problem || ed->preview.problem.code == LOAM_OK ? problem : ed->preview.problem.message;
 }
 
 void creation_generate(editor *ed)
 {
-    static const task generating = {"Generating", run_generate, finish_adding, .is_undoable = true};
-    if (!form_problem(&ed->generator) && editor_take_turn(ed)) {
-        editor_start(ed, &generating);
+    static const task tasks[] = {
+        [LOAM_KIND_HEIGHTFIELD] = {"Generating", run_generate, finish_adding, .is_undoable = true},
+        [LOAM_KIND_VOXEL] = {"Generating", run_generate_voxels, finish_adding, .is_undoable = true}};
+    if (!form_problem(creation_form(ed)) && editor_take_turn(ed)) {
+        editor_start(ed, &tasks[ed->generated_kind]);
     }
 }
 

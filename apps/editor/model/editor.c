@@ -66,11 +66,13 @@ static bool make_forms(editor *ed)
 {
     const loam_properties properties = loam_properties_defaults();
     const loam_generate_desc generator = loam_generate_defaults();
+    const loam_voxel_desc voxel_generator = loam_voxel_defaults();
     const loam_import_desc importer = loam_import_defaults();
     const loam_export_desc exporter = loam_export_defaults();
     return form_init(&ed->properties, loam_properties_fields(), &properties) &&
            form_init(&ed->grid, grid_fields(), &(grid_values){0}) &&
            form_init(&ed->generator, loam_generate_fields(), &generator) &&
+           form_init(&ed->voxel_generator, loam_voxel_fields(), &voxel_generator) &&
            form_init(&ed->importer, loam_import_fields(), &importer) &&
            form_init(&ed->exporter, loam_export_fields(), &exporter) &&
            form_init(&ed->bench.target, target_fields(), &(target_values){0});
@@ -121,7 +123,8 @@ void editor_destroy(editor *ed)
     loam_world_destroy(ed->world);
     recovery_release(&ed->recovery.own, keep_copy);
     recovery_release(&ed->recovery.found, true);
-    form *forms[] = {&ed->properties, &ed->grid, &ed->generator, &ed->importer, &ed->exporter, &ed->bench.target, NULL};
+    form *forms[] = {&ed->properties, &ed->grid,     &ed->generator,    &ed->voxel_generator,
+                     &ed->importer,   &ed->exporter, &ed->bench.target, NULL};
     for (form **sheet = forms; *sheet; sheet++) {
         form_free(*sheet);
     }

@@ -80,6 +80,7 @@ typedef struct task {
 typedef struct target_values {
     loam_vec2 from, to, centre;
     double radius, feather;
+    double height, heights[2]; ///< Of a brush and of a box, in a volume.
 } target_values;
 
 typedef struct grid_values {
@@ -106,6 +107,9 @@ typedef struct drag {
     loam_stroke *stroke;
     checkpoint start;
     loam_vec3 anchor; ///< Local: a rectangle's first corner, a brush's last place, or where a point was.
+    /// A brush in a volume slides on the plane where it began, which moves with the eye. All three are in the world.
+    loam_vec3 normal, offset;
+    double reach;
     target_values former_target;
     int32_t point;
     bool is_new_point;
@@ -126,6 +130,8 @@ typedef struct workbench {
     bool is_pointing; ///< The pointer is over the picture, and no panel.
     bool is_aimed;    ///< And over the selected terrain, at local `aim`.
     loam_vec3 aim;
+    bool is_in_volume;   ///< The target's heights count.
+    double other_radius; ///< The brush's, for the other of those two ways to work.
 } workbench;
 
 typedef struct preview {
@@ -193,7 +199,8 @@ struct editor {
     body_list bodies;
     form properties, grid;
     uint64_t properties_revision;
-    form generator, importer, exporter;
+    form generator, voxel_generator, importer, exporter;
+    loam_kind generated_kind;
     line import_path;
     preview preview;
 
@@ -299,6 +306,8 @@ line recovery_world_path(const recovery_folder *folder);
 
 // creation.c
 
+/// The generator's settings for `generated_kind`.
+form *creation_form(editor *ed);
 void creation_generate(editor *ed);
 void creation_import(editor *ed);
 

@@ -5,6 +5,8 @@
 
 #include "vectors.h"
 
+#include <string.h>
+
 enum {
     RING_STEPS = 64,
     SIDE_STEPS = 48,
@@ -22,6 +24,12 @@ typedef struct tracer {
 // By samples and not by a vertical ray, so that it holds on tilted terrain, over holes and past the edge.
 static loam_vec3 drape(const editor *ed, const loam_terrain_info *info, loam_vec3 local)
 {
+    if (info->kind == LOAM_KIND_VOXEL) {
+        const loam_vec3 point = loam_to_world(&info->transform, (loam_vec3){local.x, 0, local.z});
+        const loam_ground top =
+            loam_ground_at(ed->world, info->parent.id ? info->parent : ed->selected, point.x, point.z);
+        return is_ground(top.status) ? top.point : point;
+    }
     const double x = (local.x - info->corner.x) / info->cell.x, z = (local.z - info->corner.z) / info->cell.z;
     const loam_window window = {(int64_t)clamp(floor(x), -1e15, 1e15), (int64_t)clamp(floor(z), -1e15, 1e15), 2, 2};
     float cell[4] = {0};
@@ -38,19 +46,65 @@ bool outline_locate(const editor *ed, loam_vec3 local, spot *place)
     return viewer_project(&ed->viewer, drape(ed, &info, local), place);
 }
 
-static void trace_to(tracer *trace, double x, double z)
+static void trace_through(tracer *trace, loam_vec3 point)
 {
     const editor *ed = trace->ed;
-    const loam_vec3 point = drape(ed, &trace->info, (loam_vec3){x, 0, z});
     spot place;
     const bool is_ahead = viewer_project(&ed->viewer, point, &place);
     if (is_ahead && trace->has_last) {
-        const loam_vec3 lifted = moved(point, trace->info.transform.y_axis, trace->info.cell.x / 2);
+        const double lift = ed->bench.is_in_volume ? 0.1 : trace->info.cell.x / 2;
+        const loam_vec3 lifted = moved(point, trace->info.transform.y_axis, lift);
         trace->pen->line(trace->pen->context, trace->last, place,
-                         !loam_can_see(ed->world, ed->selected, ed->viewer.eye, lifted));
+                         !loam_can_see(ed->world, LOAM_WHOLE_WORLD, ed->viewer.eye, lifted));
     }
     trace->last = place;
     trace->has_last = is_ahead;
+}
+
+static void trace_to(tracer *trace, double x, double z)
+{
+    trace_through(trace, drape(trace->ed, &trace->info, (loam_vec3){x, 0, z}));
+}
+
+// Three rings, square to each other.
+static void trace_ball(tracer *trace, loam_vec3 centre, double radius)
+{
+    for (int32_t i = 0; i < 3 * (RING_STEPS + 1); i++) {
+        const int32_t ring = i / (RING_STEPS + 1), step = i % (RING_STEPS + 1);
+        const double along = cos(360 * DEGREE * step / RING_STEPS), across = sin(360 * DEGREE * step / RING_STEPS);
+        const loam_vec3 ways[] = {{along, 0, across}, {along, across, 0}, {0, across, along}};
+        trace->has_last = trace->has_last && step > 0;
+        trace_through(trace, loam_to_world(&trace->info.transform, moved(centre, ways[ring], radius)));
+    }
+}
+
+static void trace_box(tracer *trace, loam_vec3 from, loam_vec3 to)
+{
+    for (int32_t i = 0; i < 12 * (SPAN_STEPS + 1); i++) {
+        const int32_t edge = i / (SPAN_STEPS + 1), step = i % (SPAN_STEPS + 1);
+        double shares[3];
+        shares[edge / 4] = (double)step / SPAN_STEPS;
+        shares[(edge / 4 + 1) % 3] = edge & 1;
+        shares[(edge / 4 + 2) % 3] = edge >> 1 & 1;
+        const loam_vec3 local = {from.x + (to.x - from.x) * shares[0], from.y + (to.y - from.y) * shares[1],
+                                 from.z + (to.z - from.z) * shares[2]};
+        trace->has_last = trace->has_last && step > 0;
+        trace_through(trace, loam_to_world(&trace->info.transform, local));
+    }
+}
+
+static void trace_solid_brush(tracer *trace, const target_values *target)
+{
+    const workbench *bench = &trace->ed->bench;
+    const form_entry *shape = form_find(bench->settings, "shape");
+    loam_vec3 centre = bench->is_aimed ? bench->aim : (loam_vec3){target->centre.x, target->height, target->centre.z};
+    centre = isnan(centre.y) ? loam_to_local(&trace->info.transform, drape(trace->ed, &trace->info, centre)) : centre;
+    if (shape && strcmp(shape->text, "cube") == 0) {
+        trace_box(trace, moved(centre, (loam_vec3){1, 1, 1}, -target->radius),
+                  moved(centre, (loam_vec3){1, 1, 1}, target->radius));
+    } else {
+        trace_ball(trace, centre, target->radius);
+    }
 }
 
 static void trace_ring(tracer *trace, loam_vec3 centre, double radius)
@@ -127,6 +181,12 @@ void outline_draw(const editor *ed, const outline_pen *pen)
     const loam_vec2 corner = trace.info.corner, size = trace.info.size;
     if (bench_list(bench, LOAM_FIELD_POINTS)) {
         trace_path(&trace);
+    } else if (bench->shape == LOAM_TARGET_RECT && bench->is_in_volume &&
+               !isnan(target->heights[0] + target->heights[1])) {
+        trace_box(&trace, (loam_vec3){target->from.x, target->heights[0], target->from.z},
+                  (loam_vec3){target->to.x, target->heights[1], target->to.z});
+    } else if (bench->shape == LOAM_TARGET_BRUSH && bench->is_in_volume && (bench->is_aimed || !bench->is_pointing)) {
+        trace_solid_brush(&trace, target);
     } else if (bench->shape == LOAM_TARGET_RECT) {
         trace_rectangle(&trace, target->from, target->to);
     } else if (bench->shape == LOAM_TARGET_WHOLE && size.x > 0) {

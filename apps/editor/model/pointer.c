@@ -11,6 +11,7 @@
 #define LONGEST_LEAP 40.0
 /// In cells. Dabs are made between frames, so larger ones go to the background, one for each click.
 #define LARGEST_DRAGGED_RADIUS 256.0
+#define LARGEST_DRAGGED_BALL 32.0
 /// How near the pointer must be to a control point, in heights of the picture.
 #define GRIP 0.02
 
@@ -23,6 +24,13 @@ static void type_place(editor *ed, const char *key, loam_vec3 local)
 {
     const int digits = editor_selected_info(ed).cell.x < 0.5 ? 3 : 1;
     form_print(&ed->bench.target, key, "%.*f, %.*f", digits, local.x, digits, local.z);
+}
+
+// Caves are aimed at with their heightfield, which is in front of them.
+static loam_terrain aimed_terrain(const editor *ed)
+{
+    const loam_terrain parent = editor_selected_info(ed).parent;
+    return parent.id ? parent : ed->selected;
 }
 
 static void drag_brush(editor *ed)
@@ -42,6 +50,17 @@ static void drag_brush(editor *ed)
 
 static void begin_stroke(editor *ed);
 
+// Were the brush to follow the ground that it digs, the least movement would drill through a hill. So it slides, and
+// walking forwards with the button held digs a tunnel.
+static loam_hit slide(const editor *ed, loam_ray ray)
+{
+    const drag *held = &ed->bench.drag;
+    const double length = sqrt(dot(ray.direction, ray.direction));
+    const double along = dot(held->offset, held->normal) / dot(ray.direction, held->normal);
+    const double distance = along > 0 ? fmin(along * length, held->reach) : held->reach;
+    return (loam_hit){.status = LOAM_EXACT, .point = moved(ray.origin, ray.direction, distance / length)};
+}
+
 void pointer_move(editor *ed, spot place)
 {
     workbench *bench = &ed->bench;
@@ -51,7 +70,9 @@ void pointer_move(editor *ed, spot place)
     if (!loam_terrain_exists(ed->world, ed->selected)) {
         return;
     }
-    const loam_hit hit = loam_cast_ray(ed->world, ed->selected, viewer_ray(&ed->viewer, place));
+    const loam_ray ray = viewer_ray(&ed->viewer, place);
+    const bool slides = bench->drag.kind == DRAG_BRUSH && bench->is_in_volume;
+    const loam_hit hit = slides ? slide(ed, ray) : loam_cast_ray(ed->world, aimed_terrain(ed), ray);
     if (!is_ground(hit.status)) {
         return;
     }
@@ -112,6 +133,8 @@ static void begin_stroke(editor *ed)
 {
     workbench *bench = &ed->bench;
     type_place(ed, "centre", bench->aim);
+    form_print(&bench->target, "height", bench->is_in_volume ? "%.2f" : "auto", bench->aim.y);
+    const loam_hit hit = loam_cast_ray(ed->world, aimed_terrain(ed), viewer_ray(&ed->viewer, bench->pointer));
     const line problem = bench_problem(ed);
     if (problem.text[0]) {
         editor_say(ed, LOAM_LOG_WARNING, problem.text);
@@ -121,7 +144,8 @@ static void begin_stroke(editor *ed)
     const loam_vec2 cell = editor_selected_info(ed).cell;
     // A stamp, a region or a felling is placed, where other tools are smeared.
     const bool is_placed = bench_list(bench, LOAM_FIELD_FLOATS) || !(bench->tool->targets >> LOAM_TARGET_RECT & 1);
-    if (is_placed || edit.target.radius > LARGEST_DRAGGED_RADIUS * fmin(cell.x, cell.z)) {
+    if (is_placed || edit.target.radius >
+                         (bench->is_in_volume ? LARGEST_DRAGGED_BALL : LARGEST_DRAGGED_RADIUS) * fmin(cell.x, cell.z)) {
         bench_apply(ed);
         return;
     }
@@ -129,7 +153,13 @@ static void begin_stroke(editor *ed)
     const checkpoint start = editor_checkpoint(ed);
     loam_stroke *stroke = loam_stroke_begin(ed->world, &edit, DAB_SPACING, &error);
     if (stroke) {
-        bench->drag = (drag){DRAG_BRUSH, .stroke = stroke, .start = start, .anchor = bench->aim};
+        bench->drag = (drag){DRAG_BRUSH,
+                             .stroke = stroke,
+                             .start = start,
+                             .anchor = bench->aim,
+                             .normal = hit.normal,
+                             .offset = moved(hit.point, ed->viewer.eye, -1),
+                             .reach = 3 * hit.distance};
     } else if (error.code == LOAM_ERROR_PENDING) {
         bench->drag.kind = DRAG_AWAITED;
         editor_say(ed, LOAM_LOG_NOTE, "The ground there is still on its way.");
@@ -179,8 +209,10 @@ bool pointer_cancel(editor *ed)
 void pointer_pick(editor *ed)
 {
     const loam_hit hit = loam_cast_ray(ed->world, LOAM_WHOLE_WORLD, viewer_ray(&ed->viewer, ed->bench.pointer));
-    if (is_ground(hit.status) && hit.terrain.id != ed->selected.id && ed->page == PAGE_TERRAIN) {
-        editor_select(ed, hit.terrain);
+    loam_terrain_info info = loam_terrain_info_defaults();
+    if (is_ground(hit.status) && ed->page == PAGE_TERRAIN &&
+        loam_terrain_get_info(ed->world, hit.terrain, &info, NULL)) {
+        editor_select(ed, info.parent.id ? info.parent : hit.terrain);
     }
 }
 

@@ -231,7 +231,10 @@ static bool walk(viewer *view, const loam_world *world, steering keys, double se
     next.position.y = view->is_landing && !loam_stream_may_wait(world) ? ground.point.y : feet.y;
     view->is_landing = false;
     const loam_vec3 wish = level_wish(view, keys);
-    const double speed = WALKING_SPEED * (keys.is_fast ? HASTE : 1) * clamp(1 - 1.5 * ground.slope, 0.4, 1);
+    // In a cave the highest ground is not the one underfoot.
+    const loam_hit floor = loam_cast_ray(world, LOAM_WHOLE_WORLD, (loam_ray){moved(feet, UP, 1), {0, -1, 0}, 3});
+    const double slope = ground.point.y > feet.y + 1 && is_ground(floor.status) ? 1 - floor.normal.y : ground.slope;
+    const double speed = WALKING_SPEED * (keys.is_fast ? HASTE : 1) * clamp(1 - 1.5 * slope, 0.4, 1);
     next.climb = keys.up > 0 && next.on_ground ? JUMP_SPEED : next.climb;
     loam_walker stayed = next;
     loam_walker_move(world, LOAM_WHOLE_WORLD, &next, (loam_vec2){wish.x * speed, wish.z * speed}, seconds, NULL);
@@ -250,14 +253,19 @@ static bool walk(viewer *view, const loam_world *world, steering keys, double se
 static void fly(viewer *view, const loam_world *world, steering keys, double seconds)
 {
     const double altitude = view->eye.y - loam_ground_at(world, LOAM_WHOLE_WORLD, view->eye.x, view->eye.z).point.y;
-    const double scale = view->gait == GAIT_ORBIT || isnan(altitude) ? view->distance / 2 : fabs(altitude);
+    const bool is_in_cave =
+        altitude < 0 && loam_density_at(world, LOAM_WHOLE_WORLD, view->eye) > -1 &&
+        is_ground(loam_cast_ray(world, LOAM_WHOLE_WORLD, (loam_ray){view->eye, {0, -1, 0}, 100}).status);
+    const double scale = is_in_cave                                    ? 0
+                         : view->gait == GAIT_ORBIT || isnan(altitude) ? view->distance / 2
+                                                                       : fabs(altitude);
     const double metres = fmax(15, scale) * (keys.is_fast ? HASTE : 1) * seconds;
     const loam_vec3 wish = view->gait == GAIT_ORBIT
                                ? level_wish(view, keys)
                                : moved(moved((loam_vec3){0}, ahead(view), keys.forward), rightwards(view), keys.right);
     view->eye = moved(view->eye, moved(wish, UP, keys.up), metres);
-    // Only shallow dips are put right: far under a terrain, the user is there on purpose.
-    if (altitude < 0.5 && altitude > -fmax(20, metres)) {
+    // Only shallow dips are put right: far under a terrain, or in a cave, the user is there on purpose.
+    if (!is_in_cave && altitude < 0.5 && altitude > -fmax(20, metres)) {
         view->eye.y += 0.501 - altitude;
     }
 }

@@ -20,6 +20,9 @@ static const loam_field fields[] = {
     {TARGET_FIELD(radius, 1, 0.01, 1e5), .help = "Nothing changes beyond it"},
     {TARGET_FIELD(feather, 1, 0, 1e5), .optional = true,
      .help = "How far the effect fades, outside a rectangle or inside a brush's rim"},
+    {TARGET_FIELD(height, 1, -1e10, 1e10), .optional = true,
+     .help = "Of the brush's centre; auto puts it on the ground"},
+    {TARGET_FIELD(heights, 2, -1e10, 1e10), .optional = true, .help = "The box's bottom and top; auto for none"},
 };
 
 const loam_fields *target_fields(void)
@@ -73,6 +76,13 @@ void bench_open(editor *ed, const loam_tool *tool)
         bench->shape =
             tool->targets >> bench->shape & 1 ? bench->shape : (loam_target_shape)(31 - __builtin_clz(tool->targets));
         ed->search[0] = '\0';
+        // A ball of a hill's size would swallow the view, so the two ways to work each keep their own radius.
+        if (bench->is_in_volume != (tool->is_in_volume || editor_selected_info(ed).kind == LOAM_KIND_VOXEL)) {
+            const double radius = form_number(&bench->target, "radius");
+            form_print(&bench->target, "radius", "%g", bench->other_radius);
+            bench->other_radius = radius;
+            bench->is_in_volume = !bench->is_in_volume;
+        }
     }
 }
 
@@ -85,7 +95,11 @@ void bench_reset_target(editor *ed)
                                   .to = {centre.x + side / 8, centre.z + side / 8},
                                   .centre = centre,
                                   .radius = clamp(round(side / 16), 4 * info.cell.x, 32 * info.cell.x),
-                                  .feather = NAN};
+                                  .feather = NAN,
+                                  .height = NAN,
+                                  .heights = {NAN, NAN}};
+    ed->bench.is_in_volume = false;
+    ed->bench.other_radius = fmax(3, 3 * info.cell_y);
     form_load(&ed->bench.target, &target, false);
     ed->bench.point_count = 0;
 }
@@ -108,8 +122,10 @@ static loam_target_shape shape_of(const workbench *bench)
 
 const char *const *bench_target_keys(const workbench *bench)
 {
-    static const char *const keys[][4] = {{NULL}, {"from", "to", "feather"}, {"radius", "feather", "centre"}};
-    return keys[shape_of(bench)];
+    static const char *const keys[][3][5] = {
+        {{NULL}, {"from", "to", "feather"}, {"radius", "feather", "centre"}},
+        {{NULL}, {"from", "to", "heights", "feather"}, {"radius", "feather", "centre", "height"}}};
+    return keys[bench->is_in_volume][shape_of(bench)];
 }
 
 static loam_target target_of(const workbench *bench)
@@ -118,10 +134,12 @@ static loam_target target_of(const workbench *bench)
     if (shape_of(bench) == LOAM_TARGET_WHOLE) {
         return loam_whole();
     }
-    loam_target target = loam_brush(typed->centre.x, typed->centre.z, typed->radius);
+    loam_target target = loam_ball((loam_vec3){typed->centre.x, typed->height, typed->centre.z}, typed->radius);
     if (bench->shape == LOAM_TARGET_RECT) {
         target = loam_rectangle(fmin(typed->from.x, typed->to.x), fmin(typed->from.z, typed->to.z),
                                 fmax(typed->from.x, typed->to.x), fmax(typed->from.z, typed->to.z));
+        target.bottom = isnan(typed->heights[0]) ? target.bottom : typed->heights[0];
+        target.top = isnan(typed->heights[1]) ? target.top : typed->heights[1];
     }
     target.feather = typed->feather;
     return target;

@@ -60,6 +60,9 @@ static void run_key(screen *view, int key)
     case 'x':
         bodies_clear(ed);
         break;
+    case 'l':
+        view->scene.has_headlamp = !view->scene.has_headlamp;
+        break;
     case 'h':
         view->hides_panel = !view->hides_panel;
         break;
@@ -240,6 +243,7 @@ void controls_show_keys(screen *view)
         {"Right drag", "Look round"},
         {"Middle drag, wheel", "Pan, zoom"},
         {"F", "Frame the terrain"},
+        {"L", "Headlamp, for caves"},
         {"T", "Search the tools"},
         {"Drag, Enter", "Use the tool, apply it"},
         {"[ ], Ctrl+wheel", "Brush size"},

@@ -78,6 +78,7 @@ static void show_view_menu(screen *view)
     if (ui_menu_item("Frame the terrain", "F", false, ed->selected.id)) {
         viewer_frame(&ed->viewer, ed->world, ed->selected);
     }
+    view->scene.has_headlamp ^= ui_menu_item("Headlamp", "L", view->scene.has_headlamp, true);
     view->hides_panel ^= ui_menu_item("Panel", "H", !view->hides_panel, true);
     view->shows_figures ^= ui_menu_item("Frame time and counts", "F3", view->shows_figures, true);
     view->shows_keys ^= !ui_is_touched() && ui_menu_item("Keys", "F1", view->shows_keys, true);

@@ -43,7 +43,8 @@ static void show_target(editor *ed)
         if (shown++) {
             ui_beside(0);
         }
-        if (ui_tab(shapes[shape], bench->shape == (loam_target_shape)shape, third)) {
+        if (ui_tab(shape == LOAM_TARGET_RECT && bench->is_in_volume ? "Box" : shapes[shape],
+                   bench->shape == (loam_target_shape)shape, third)) {
             bench->shape = (loam_target_shape)shape;
         }
     }
@@ -97,6 +98,19 @@ static void show_heightfield_grid(editor *ed)
     }
 }
 
+// A volume's lattice is part of its fill, and so cannot change.
+static void show_voxel_grid(editor *ed)
+{
+    const loam_terrain_info info = editor_selected_info(ed);
+    const int32_t side = info.chunk_cells;
+    const line counts = line_of(": %d × %d × %d samples, in %d × %d × %d chunks", info.samples.x, info.samples_y,
+                                info.samples.z, (info.samples.x + side - 2) / side, (info.samples_y + side - 2) / side,
+                                (info.samples.z + side - 2) / side);
+    ui_paragraph(UI_QUIET, line_of("Voxels of %g m, %d to a chunk's side%s.", info.cell_y, side,
+                                   info.domain == LOAM_DOMAIN_ENDLESS ? ", without end" : counts.text)
+                               .text);
+}
+
 static void show_section(form *sheet, const loam_field *field)
 {
     const bool is_open = ui_section(title_of(field->name).text);
@@ -108,8 +122,19 @@ static void show_section(form *sheet, const loam_field *field)
 
 static void show_properties(editor *ed)
 {
-    static const char *const foremost[] = {"look", "materials", "grass", "scatter", "water", "light", "physics", NULL};
-    static void (*const show_grid[])(editor *) = {[LOAM_KIND_HEIGHTFIELD] = show_heightfield_grid};
+    static const struct {
+        void (*show_grid)(editor *);
+        const char *foremost[8], *absent[6];
+    } kinds[] = {
+        [LOAM_KIND_HEIGHTFIELD] = {show_heightfield_grid,
+                                   {"look", "materials", "grass", "scatter", "water", "light", "physics"},
+                                   {NULL}},
+        [LOAM_KIND_VOXEL] = {show_voxel_grid,
+                             {"look", "materials", "water", "light", "physics"},
+                             {"grass", "scatter", "georeference", "banding", "colormap"}},
+    };
+    const loam_kind kind = editor_selected_info(ed).kind;
+    const char *const *foremost = kinds[kind].foremost;
     form *sheet = &ed->properties;
     const char *problem = properties_problem(ed);
     const line kept = line_of("%s", problem ? problem : "");
@@ -119,13 +144,14 @@ static void show_properties(editor *ed)
     for (const loam_field *field = sheet->table->fields; field < end; field++) {
         form_view_keys(sheet, (const char *[]){field->name, NULL});
     }
-    show_grid[editor_selected_info(ed).kind](ed);
+    kinds[kind].show_grid(ed);
     ui_gap();
     for (const char *const *name = foremost; *name; name++) {
         show_section(sheet, loam_fields_find(sheet->table, *name));
     }
     for (const loam_field *field = sheet->table->fields; field < end; field++) {
-        if (field->type == LOAM_FIELD_STRUCT && !is_listed(field->name, foremost)) {
+        if (field->type == LOAM_FIELD_STRUCT && !is_listed(field->name, foremost) &&
+            !is_listed(field->name, kinds[kind].absent)) {
             show_section(sheet, field);
         }
     }
@@ -145,28 +171,45 @@ static void show_preview(screen *view)
         view->preview_version = map->version;
         view->preview_texture = ui_set_texture(view->preview_texture, map->pixels, PREVIEW_SIDE, PREVIEW_SIDE);
     }
-    ui_image(view->preview_texture, fminf(fmaxf(view->panel_size.y - 500, 96), 220));
+    ui_image(view->preview_texture, fminf(fmaxf(view->panel_size.y - 534, 96), 220));
+}
+
+static void show_kinds(editor *ed)
+{
+    const float half = (ui_room() - 8) / 2;
+    ed->generated_kind = ui_tab("Heightfield", ed->generated_kind == LOAM_KIND_HEIGHTFIELD, half)
+                             ? LOAM_KIND_HEIGHTFIELD
+                             : ed->generated_kind;
+    ui_beside(0);
+    ed->generated_kind =
+        ui_tab("Voxels", ed->generated_kind == LOAM_KIND_VOXEL, half) ? LOAM_KIND_VOXEL : ed->generated_kind;
 }
 
 static void show_generator(screen *view)
 {
-    static const char *const keys[] = {"seed", "shape", "size", "height", "roughness", "ridges", "erosion", NULL};
+    static const char *const foremost[][8] = {
+        [LOAM_KIND_HEIGHTFIELD] = {"seed", "shape", "size", "height", "roughness", "ridges", "erosion"},
+        [LOAM_KIND_VOXEL] = {"seed", "shape", "size", "cell", "endless"}};
     editor *ed = view->ed;
-    const line problem = line_of("%s", creation_problem(ed) ? creation_problem(ed) : "");
     begin_page(ed, "Generate a terrain");
-    if (!screen_is_cramped(view)) {
+    show_kinds(ed);
+    const line problem = line_of("%s", creation_problem(ed) ? creation_problem(ed) : "");
+    const char *const *keys = foremost[ed->generated_kind];
+    const bool has_preview = ed->generated_kind == LOAM_KIND_HEIGHTFIELD;
+    form *sheet = creation_form(ed);
+    if (has_preview && !screen_is_cramped(view)) {
         show_preview(view);
     }
     begin_fields("generate", problem.text);
-    if (screen_is_cramped(view)) {
+    if (has_preview && screen_is_cramped(view)) {
         show_preview(view);
     }
     if (ui_button("Another seed", UI_PLAIN, -1, true)) {
-        form_print(&ed->generator, "seed", "%u", ((const loam_generate_desc *)ed->generator.values)->seed + 1);
+        form_print(sheet, "seed", "%u", (uint32_t)form_number(sheet, "seed") + 1);
     }
-    form_view_keys(&ed->generator, keys);
+    form_view_keys(sheet, keys);
     if (ui_section("More")) {
-        form_view_rest(&ed->generator, "", keys);
+        form_view_rest(sheet, "", keys);
     }
     if (end_fields(problem.text, "Generate", !problem.text[0])) {
         creation_generate(ed);

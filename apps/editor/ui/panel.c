@@ -53,6 +53,12 @@ static void show_fact(const char *name, line value)
 
 static line describe_domain(const loam_terrain_info *info)
 {
+    if (info->kind == LOAM_KIND_VOXEL) {
+        return info->domain == LOAM_DOMAIN_ENDLESS
+                   ? line_of("%s, %.3g m voxels", info->parent.id ? "Under its heightfield" : "Endless", info->cell_y)
+                   : line_of("Bounded, %g × %g × %g m\n%g m voxels", info->size.x, info->size_y, info->size.z,
+                             info->cell_y);
+    }
     if (info->domain == LOAM_DOMAIN_ENDLESS) {
         return line_of("Endless, %g m cells", info->cell.x);
     }
@@ -62,7 +68,7 @@ static line describe_domain(const loam_terrain_info *info)
 
 static void show_summary(const editor *ed)
 {
-    static const char *const kinds[] = {[LOAM_KIND_HEIGHTFIELD] = "Heightfield"};
+    static const char *const kinds[] = {[LOAM_KIND_HEIGHTFIELD] = "Heightfield", [LOAM_KIND_VOXEL] = "Voxel"};
     static const char *const scatter[] = {"auto", "on", "off"};
     const loam_terrain_info info = editor_selected_info(ed);
     loam_properties own = loam_properties_defaults();
@@ -74,8 +80,10 @@ static void show_summary(const editor *ed)
                                    turn.x != 0 || turn.y != 0 || turn.z != 0 ? turned.text : ""));
     show_fact("Domain", describe_domain(&info));
     show_fact("Heights", line_of("%.1f to %.1f m", info.low, info.high));
-    show_fact("Appearance", line_of("%s, grass %s, scatter %s", own.display.hidden ? "Hidden" : "Shown",
-                                    own.grass.density > 0 ? "on" : "off", scatter[own.scatter.mode]));
+    const line cover =
+        line_of(", grass %s, scatter %s", own.grass.density > 0 ? "on" : "off", scatter[own.scatter.mode]);
+    show_fact("Appearance", line_of("%s%s", own.display.hidden ? "Hidden" : "Shown",
+                                    info.kind == LOAM_KIND_HEIGHTFIELD ? cover.text : ""));
     const loam_physics *physics = &own.physics;
     show_fact("Physics", physics->enabled
                              ? line_of("On, friction %g, bounce %g", physics->friction, physics->restitution)
@@ -118,6 +126,9 @@ static void show_terrain(screen *view)
     }
     const float half = (ui_room() - 8) / 2;
     if (ui_button("Properties", UI_PLAIN, half, true)) {
+        // Caves have those of their heightfield.
+        const loam_terrain parent = editor_selected_info(ed).parent;
+        editor_select(ed, parent.id ? parent : ed->selected);
         editor_show(ed, PAGE_PROPERTIES);
     }
     ui_beside(0);

@@ -23,8 +23,10 @@ void scene_init(scene *picture, loam_gl_loader *load, quality wanted)
 {
     const char *device = (const char *)glGetString(GL_RENDERER);
     const bool is_software = strstr(device, "llvmpipe") || strstr(device, "softpipe") || strstr(device, "SwiftShader");
-    *picture =
-        (scene){.load = load, .is_low = wanted == QUALITY_AUTO ? is_software : wanted == QUALITY_LOW, .hour = NAN};
+    *picture = (scene){.load = load,
+                       .is_low = wanted == QUALITY_AUTO ? is_software : wanted == QUALITY_LOW,
+                       .has_headlamp = true,
+                       .hour = NAN};
     scene_restore(picture);
 }
 
@@ -100,6 +102,8 @@ static bool render(scene *picture, const editor *ed, loam_extent size, loam_erro
     const loam_light light = light_at(ed, picture->hour);
     loam_frame frame = loam_frame_defaults();
     frame.view = picture->view;
+    frame.headlamp = picture->has_headlamp;
+    frame.meshing_milliseconds = picture->is_low ? 60 : 5;
     frame.time = picture->is_low ? 0 : ed->clock;
     frame.light = isnan(picture->hour) ? NULL : &light;
     body_view_begin(&picture->bodies, &ed->bodies, &camera, &frame);
@@ -163,7 +167,8 @@ bool scene_draw(scene *picture, editor *ed, loam_extent size)
                            .bodies = ed->bodies.version,
                            .width = size.x,
                            .height = size.z,
-                           .view = (int32_t)picture->view,
+                           .view = (int16_t)picture->view,
+                           .has_headlamp = picture->has_headlamp,
                            .world = (int32_t)ed->worlds_opened};
     const bool has_changed = memcmp((const char *)&key, (const char *)&picture->drawn, sizeof key) != 0;
     picture->drawn = key;

@@ -15,13 +15,15 @@ typedef struct scene_key {
     loam_vec3 eye, look;
     double hour;
     uint64_t revision, bodies;
-    int32_t width, height, view, world;
+    int32_t width, height, world;
+    int16_t view, has_headlamp;
 } scene_key;
 
 typedef struct scene {
     loam_gl_loader *load;
     bool is_low;
     loam_view view;
+    bool has_headlamp;
     double hour; ///< NaN for the terrain's own sun.
 
     loam_renderer *renderer;
