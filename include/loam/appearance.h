@@ -41,7 +41,7 @@ typedef struct loam_light {
 } loam_light;
 
 typedef enum loam_sea {
-    LOAM_SEA_AUTO, ///< To the horizon where any ground is below sea level, and otherwise none.
+    LOAM_SEA_AUTO, ///< To the horizon where any of a heightfield is below sea level, and otherwise none.
     LOAM_SEA_NONE,
     LOAM_SEA_HORIZON,
     LOAM_SEA_EDGE, ///< Ends at the edge of a bounded terrain.

@@ -11,6 +11,7 @@
 #include "base.h"
 #include "colormap.h"
 #include "fields.h"
+#include "voxel_mesh.h"
 
 typedef struct loam_renderer loam_renderer;
 
@@ -28,6 +29,8 @@ typedef struct loam_renderer_desc {
     loam_gl_loader *load;
     int32_t tile_megabytes; ///< The most GPU memory for terrain tiles. The default is 48.
     int32_t shadow_size;    ///< Texels along a cascade's side. The default is 1536; the phone tier halves it.
+    loam_layer_function *layer_function; ///< Chooses the layers of voxels, or NULL for the built-in rules.
+    void *context;
 } loam_renderer_desc;
 
 LOAM_API void loam_renderer_desc_init(loam_renderer_desc *desc, size_t size);
@@ -212,7 +215,8 @@ typedef struct loam_render_stats {
     uint64_t gpu_bytes;    ///< All that the renderer holds, but for `target_bytes`.
     uint64_t tile_bytes;   ///< The part of that in terrain tiles.
     uint64_t target_bytes; ///< Shadow maps of every kind, and the pictures of clouds and reflections.
-    /// In a world that never waits: above 0 while later frames will show more of the same view, as its ground comes.
+    /// In a world that never waits, or with a limit on meshing: above 0 while later frames will show more of the same
+    /// view, as its ground comes.
     uint64_t pending;
 } loam_render_stats;
 

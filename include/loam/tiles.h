@@ -23,7 +23,8 @@ typedef struct loam_tile_facts {
 typedef struct loam_tile {
     float heights[LOAM_TILE_TEXELS]; ///< Local metres.
     /// From the lowest bit, ten each of the local normal's x and z and of how hollow the ground is, where (n - 512) /
-    /// 511 is the value. The last two are set where the cell that starts here is a hole.
+    /// 511 is the value. The last two are 3 where the cell that starts here is a hole, and at level 0 are 1 where it is
+    /// a cave's mouth, to be left out while the caves are drawn.
     uint32_t surface[LOAM_TILE_TEXELS];
     uint8_t weights[2][LOAM_TILE_TEXELS][4]; ///< The palette's first four and last four. They add up to 255.
     uint16_t depths[LOAM_TILE_TEXELS];       ///< Metres of lake or river, as 16-bit floats. Negative on dry ground.

@@ -71,13 +71,26 @@ static bool include_terrain(subject *shown, const loam_world *world, loam_terrai
         !loam_terrain_get_properties(world, terrain, &properties, error)) {
         return false;
     }
+    if (info.parent.id) {
+        return include_terrain(shown, world, info.parent, error);
+    }
     const bool has_sea = lm_sea_of(&info, &properties) == LOAM_SEA_HORIZON;
     shown->has_sea |= has_sea;
     loam_box box = info.bounds;
     if (info.domain == LOAM_DOMAIN_ENDLESS) {
-        const loam_vec3 half = {UNBOUNDED_CELLS * info.cell.x, 0, UNBOUNDED_CELLS * info.cell.z};
+        // Endless voxels are drawn less far, and may have no top or bottom.
+        const bool is_voxel = info.kind == LOAM_KIND_VOXEL;
+        const double cells = is_voxel ? UNBOUNDED_CELLS / 8 : UNBOUNDED_CELLS,
+                     depth = is_voxel ? cells * info.cell_y : INFINITY;
+        const loam_vec3 half = {cells * info.cell.x, 0, cells * info.cell.z};
+        info.high = CLAMP(info.high, -depth, depth);
+        info.low = MAX(info.low, info.high - depth / 2);
         box.min = vec3_subtract(loam_to_world(&info.transform, (loam_vec3){0, info.low, 0}), half);
         box.max = vec3_add(loam_to_world(&info.transform, (loam_vec3){0, info.high, 0}), half);
+    }
+    if (info.kind == LOAM_KIND_VOXEL && info.domain == LOAM_DOMAIN_BOUNDED && info.transform.y_axis.y == 1) {
+        box.min.y = info.transform.position.y + info.low;
+        box.max.y = info.transform.position.y + info.high;
     }
     if (vec3_is_finite(box.min) && vec3_is_finite(box.max)) {
         const loam_box old = shown->box;

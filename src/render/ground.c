@@ -101,6 +101,16 @@ static double range_of(const loam_renderer *renderer, const scene_terrain *land)
     return MAX(MIN(range, MOST_RANGE) * renderer->ground.thrift, LEAST_RANGE);
 }
 
+double lm_ground_exact_range(const loam_renderer *renderer, const scene_terrain *land)
+{
+    const loam_display *display = &land->properties.display;
+    if (display->detail == LOAM_DETAIL_FIXED) {
+        return display->level == 0 ? INFINITY : 0;
+    }
+    const double range = 0.7 * range_of(renderer, land) * MAX(land->info.cell.x, land->info.cell.z);
+    return land->viewer.clearance < range ? range : 0;
+}
+
 static loam_detail_desc detail_for(const loam_renderer *renderer, const scene_terrain *land, const pass_view *view)
 {
     const loam_display *display = &land->properties.display;
@@ -143,6 +153,9 @@ static int64_t select_patches(loam_renderer *renderer, const scene_terrain *land
                               loam_error *error)
 {
     ground_state *ground = &renderer->ground;
+    if (land->info.kind != LOAM_KIND_HEIGHTFIELD) {
+        return 0;
+    }
     const loam_detail_desc desc = detail_for(renderer, land, view);
     const uint64_t terrain_state =
         hash_mix(hash_mix(land->handle.id, land->info.revision), float_bits((float)desc.range));
@@ -170,7 +183,9 @@ bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_
     }
     for (int32_t i = 0; !loam_stream_may_wait(renderer->scene.world) && i < renderer->scene.count; i++) {
         scene_terrain *land = &renderer->scene.terrains[i];
-        lm_fit_viewer_to_memory(&renderer->scene, land, range_of(renderer, land));
+        if (land->info.kind == LOAM_KIND_HEIGHTFIELD) {
+            lm_fit_viewer_to_memory(&renderer->scene, land, range_of(renderer, land));
+        }
     }
     // Four patches of level 0 share a tile, and four of another level share a parent. Shadows need some more.
     double expected = 0;
@@ -285,6 +300,15 @@ static uint32_t options_of(const ground_draw *draw, int32_t index)
     return (facts.has_holes ? OPTION_HOLES : 0) | (has_water ? OPTION_WATER : 0);
 }
 
+uint32_t lm_ground_options(const scene *shown, const scene_terrain *land, ground_pass pass)
+{
+    if (pass != GROUND_COLOUR) {
+        return pass == GROUND_MIRRORED ? OPTION_CHEAP : OPTION_DEPTH_ONLY;
+    }
+    return (shown->frame.view != LOAM_VIEW_LIT ? OPTION_CHECKING : 0) |
+           (lm_has_photographs(land) ? OPTION_PHOTOGRAPHS : 0);
+}
+
 static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *error)
 {
     loam_renderer *renderer = draw->renderer;
@@ -300,13 +324,10 @@ static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *er
     if (count == 0) {
         return true;
     }
+    options |= lm_ground_options(&renderer->scene, draw->land, draw->pass);
     if (draw->pass == GROUND_COLOUR) {
-        options |= renderer->scene.frame.view != LOAM_VIEW_LIT ? OPTION_CHECKING : 0;
-        options |= lm_has_photographs(draw->land) ? OPTION_PHOTOGRAPHS : 0;
         renderer->stats.patches += (uint64_t)count;
         renderer->stats.triangles += (uint64_t)count * PATCH_INDICES / 3;
-    } else {
-        options |= draw->pass == GROUND_MIRRORED ? OPTION_CHEAP : OPTION_DEPTH_ONLY;
     }
     const colormap *baked =
         options & OPTION_DEPTH_ONLY ? NULL : lm_colormap_of(renderer->colormaps, &renderer->scene, draw->land);
@@ -374,8 +395,8 @@ static int32_t claim_tiles(const ground_draw *draw, int64_t available)
     return count;
 }
 
-bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, ground_pass pass,
-                    loam_error *error)
+static bool draw_patches(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, ground_pass pass,
+                         loam_error *error)
 {
     ground_state *ground = &renderer->ground;
     const loam_allocator *allocator = renderer->scene.allocator;
@@ -410,4 +431,10 @@ bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pa
         }
     }
     return true;
+}
+
+bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, ground_pass pass,
+                    loam_error *error)
+{
+    return draw_patches(renderer, land, view, pass, error) && lm_voxels_draw(renderer, land, view, pass, error);
 }

@@ -32,9 +32,15 @@ void lm_ground_free(ground_state *ground, const gl_api *gl, const loam_allocator
 /// Sizes the tile cache for the camera's view.
 bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_error *error);
 
-/// The terrain's uniforms must be in place.
+/// Voxels and caves too. The terrain's uniforms must be in place.
 bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, ground_pass pass,
                     loam_error *error);
+
+/// The shader options that all of a terrain has in a pass.
+uint32_t lm_ground_options(const scene *shown, const scene_terrain *land, ground_pass pass);
+
+/// Metres within which a heightfield is drawn with its own triangles, unmorphed.
+double lm_ground_exact_range(const loam_renderer *renderer, const scene_terrain *land);
 
 /// The sample that a terrain's vertices are counted from, which is near the eye.
 loam_window lm_ground_anchor(const scene_terrain *land);

@@ -205,7 +205,7 @@ static bool draw_targets(loam_renderer *renderer, const pass_view *view, loam_ex
 {
     lm_canopy_begin(renderer);
     if (!lm_mirror_plan(renderer, view, error) || !lm_scatter_draw(renderer, view, SCATTER_CANOPY, error) ||
-        !lm_cascades_draw(renderer, error)) {
+        !lm_roofs_draw(renderer, error) || !lm_cascades_draw(renderer, error)) {
         return false;
     }
     lm_write_frame_block(renderer, false);
@@ -239,8 +239,8 @@ bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *er
     renderer->is_multisampled = samples > 1;
     renderer->has_alpha = lm_gl_has_alpha(&renderer->gl);
     const pass_view view = camera_view(renderer);
-    if (!lm_ground_begin_frame(renderer, &view, error) || !prepare_light(renderer, error) ||
-        !prepare_textures(renderer, error) || !lm_scatter_prepare(renderer, error)) {
+    if (!lm_ground_begin_frame(renderer, &view, error) || !lm_voxels_prepare(renderer, error) ||
+        !prepare_light(renderer, error) || !prepare_textures(renderer, error) || !lm_scatter_prepare(renderer, error)) {
         return false;
     }
     lm_bind_resources(renderer);

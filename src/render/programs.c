@@ -22,6 +22,11 @@ static const struct {
     [PROGRAM_GROUND_DEPTH] = {"ground depth",
                               {lm_terrain_glsl, lm_ground_vert},
                               {lm_terrain_glsl, lm_ground_depth_frag}},
+    [PROGRAM_VOXEL] = {"voxel",
+                       {lm_light_glsl, lm_terrain_glsl, lm_voxel_vert},
+                       {lm_light_glsl, lm_canopy_glsl, lm_clouds_glsl, lm_terrain_glsl, lm_water_glsl, lm_marks_glsl,
+                        lm_layers_glsl, lm_ground_frag}},
+    [PROGRAM_VOXEL_DEPTH] = {"voxel depth", {lm_terrain_glsl, lm_voxel_vert}, {lm_terrain_glsl, lm_ground_depth_frag}},
     [PROGRAM_GRASS] = {"grass",
                        {lm_light_glsl, lm_canopy_glsl, lm_terrain_glsl, lm_marks_glsl, lm_grass_vert},
                        {lm_grass_frag}},
@@ -65,6 +70,7 @@ static const struct {
     {UNIT_CARD_NORMALS, "card_normals"},
     {UNIT_CANOPY, "canopy_maps"},
     {UNIT_BILLOWS, "billows"},
+    {UNIT_ROOFS, "roof_map"},
     {UNIT_CLOUDS, "cloud_panorama"},
     {UNIT_MIRROR, "mirror_picture"},
 };
@@ -74,10 +80,11 @@ static void write_preamble(const gl_api *gl, const program_set *set, uint32_t op
     snprintf(text, capacity,
              "#version %s\nprecision highp float;\nprecision highp int;\n#define PHONE %d\n"
              "#define HOLES %d\n#define WATER %d\n#define CHECKING %d\n#define DEPTH_ONLY %d\n#define PHOTOGRAPHS %d\n"
-             "#define COLORMAP %d\n",
+             "#define COLORMAP %d\n#define VOXELS %d\n",
              gl->desktop ? "330 core" : "300 es", set->tier == LOAM_TIER_PHONE || (options & OPTION_CHEAP),
              (options & OPTION_HOLES) != 0, (options & OPTION_WATER) != 0, (options & OPTION_CHECKING) != 0,
-             (options & OPTION_DEPTH_ONLY) != 0, (options & OPTION_PHOTOGRAPHS) != 0, (options & OPTION_COLORMAP) != 0);
+             (options & OPTION_DEPTH_ONLY) != 0, (options & OPTION_PHOTOGRAPHS) != 0, (options & OPTION_COLORMAP) != 0,
+             (options & OPTION_VOXELS) != 0);
 }
 
 static bool attach_stage(const gl_api *gl, GLuint name, GLenum stage, const char *preamble, const char *const *parts,
@@ -141,7 +148,7 @@ const program *lm_program_use(const gl_api *gl, program_set *set, program_kind k
         gl->UseProgram(used->name);
         return used;
     }
-    char preamble[256];
+    char preamble[512];
     write_preamble(gl, set, options, preamble, sizeof preamble);
     const GLuint name = gl->CreateProgram();
     if (!attach_stage(gl, name, GL_VERTEX_SHADER, preamble, recipes[kind].vertex, error) ||

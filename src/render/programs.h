@@ -6,6 +6,8 @@
 typedef enum program_kind {
     PROGRAM_GROUND,
     PROGRAM_GROUND_DEPTH,
+    PROGRAM_VOXEL,
+    PROGRAM_VOXEL_DEPTH,
     PROGRAM_GRASS,
     PROGRAM_MODEL,
     PROGRAM_CARD,
@@ -28,7 +30,8 @@ typedef enum program_option {
     OPTION_PHOTOGRAPHS = 1 << 4, ///< Some layer has a texture of the user's.
     OPTION_CHEAP = 1 << 5,       ///< As on the phone tier.
     OPTION_COLORMAP = 1 << 6,
-    OPTION_SETS = 1 << 7
+    OPTION_VOXELS = 1 << 7,
+    OPTION_SETS = 1 << 8
 } program_option;
 
 enum {

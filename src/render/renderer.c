@@ -97,6 +97,7 @@ void loam_renderer_destroy(loam_renderer *renderer)
     lm_mirror_free(&renderer->mirror, gl);
     lm_tiles_free(&renderer->tiles, gl, allocator);
     lm_ground_free(&renderer->ground, gl, allocator);
+    lm_voxels_free(&renderer->voxels, gl, allocator);
     lm_materials_free(&renderer->materials, gl);
     lm_colormaps_free(&renderer->colormaps, gl, allocator);
     lm_grass_free(&renderer->grass, gl, allocator);
@@ -158,7 +159,8 @@ bool loam_render_depth(loam_renderer *renderer, const loam_frame *frame, const f
     const bool has_offset = gl->IsEnabled(GL_POLYGON_OFFSET_FILL);
     const gl_state host = enter(gl);
     const bool has_tiles = renderer->tiles.capacity > 0 && !renderer->tiles.overflowed;
-    bool done = (has_tiles || lm_ground_begin_frame(renderer, &view, error)) && lm_scatter_prepare(renderer, error);
+    bool done = (has_tiles || lm_ground_begin_frame(renderer, &view, error)) && lm_voxels_prepare(renderer, error) &&
+                lm_scatter_prepare(renderer, error);
     if (done) {
         lm_gl_resume_target(gl, &host);
         (has_offset ? gl->Enable : gl->Disable)(GL_POLYGON_OFFSET_FILL);
@@ -227,11 +229,12 @@ loam_render_stats loam_renderer_get_stats(const loam_renderer *renderer)
     }
     loam_render_stats stats = renderer->stats;
     stats.tile_bytes = lm_tiles_bytes(&renderer->tiles);
-    stats.gpu_bytes = stats.tile_bytes + lm_scatter_bytes(&renderer->scatter) +
+    stats.gpu_bytes = stats.tile_bytes + lm_voxels_bytes(&renderer->voxels) + lm_scatter_bytes(&renderer->scatter) +
                       lm_materials_bytes(&renderer->materials) + lm_colormaps_bytes(renderer->colormaps) +
                       lm_texture_bytes(&renderer->noise) + lm_texture_bytes(&renderer->air.table) +
                       lm_texture_bytes(&renderer->clouds.billows);
-    stats.target_bytes = lm_texture_bytes(&renderer->cascades.texture) + lm_texture_bytes(&renderer->relief.texture) +
+    stats.target_bytes = lm_texture_bytes(&renderer->voxels.roofs.depths) +
+                         lm_texture_bytes(&renderer->cascades.texture) + lm_texture_bytes(&renderer->relief.texture) +
                          lm_texture_bytes(&renderer->canopy.texture) + lm_texture_bytes(&renderer->clouds.panorama) +
                          lm_texture_bytes(&renderer->mirror.colours) + lm_texture_bytes(&renderer->mirror.depths);
     return stats;

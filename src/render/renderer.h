@@ -16,6 +16,7 @@
 #include "render/relief.h"
 #include "render/scatter.h"
 #include "render/tiles.h"
+#include "render/voxels.h"
 
 struct loam_renderer {
     loam_renderer_desc desc;
@@ -33,6 +34,7 @@ struct loam_renderer {
     mirror mirror;
     tile_cache tiles;
     ground_state ground;
+    voxel_state voxels;
     material_set materials;
     colormap *colormaps;
     grass_state grass;

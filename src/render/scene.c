@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "render/decals.h"
 #include "render/residency.h"
+#include "render/voxels.h"
 
 // One level of detail cannot reach the horizon of land without an edge. It ends after this many of its cells.
 #define FIXED_REACH_CELLS 1024
@@ -18,6 +19,8 @@ static const loam_field frame_fields[] = {
     {CHOICE_FIELD(loam_frame, view, views), .help = "The finished picture, or one for checking"},
     {CHOICE_FIELD(loam_frame, output, outputs), .help = "What the colours mean"},
     {NUMBER_FIELD(loam_frame, time, -1e15, 1e15), .unit = "s", .help = "Moves water, clouds and grass"},
+    {NUMBER_FIELD(loam_frame, headlamp, 0, 1e6), .help = "A lamp at the eye"},
+    {NUMBER_FIELD(loam_frame, meshing_milliseconds, 0, 1e9), .help = "For voxels"},
     {INT_FIELD(loam_frame, decal_count, 0, INT32_MAX), .help = "Marks on the ground"},
     {INT_FIELD(loam_frame, card_count, 0, INT32_MAX), .help = "Pictures of models"},
 };
@@ -32,7 +35,7 @@ loam_sea lm_sea_of(const loam_terrain_info *info, const loam_properties *propert
 {
     const loam_sea sea = properties->water.sea;
     if (sea == LOAM_SEA_AUTO) {
-        const bool is_level = info->transform.y_axis.y > 0.999999;
+        const bool is_level = info->kind == LOAM_KIND_HEIGHTFIELD && info->transform.y_axis.y > 0.999999;
         return is_level && info->transform.position.y + info->low < properties->look.sea_level ? LOAM_SEA_HORIZON
                                                                                                : LOAM_SEA_NONE;
     }
@@ -78,11 +81,18 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
         !loam_terrain_get_properties(shown->world, handle, &land->properties, error)) {
         return false;
     }
-    if (land->info.kind != LOAM_KIND_HEIGHTFIELD || land->properties.display.hidden ||
+    // Caves are drawn as a part of their heightfield.
+    if (land->info.parent.id || land->properties.display.hidden ||
         !(land->properties.display.mask & shown->frame.mask)) {
         return true;
     }
-    if (!loam_viewer_at(shown->world, handle, shown->camera.eye, &land->viewer, error)) {
+    const bool is_voxel = land->info.kind == LOAM_KIND_VOXEL;
+    land->viewer = (loam_viewer){loam_to_local(&land->info.transform, shown->camera.eye), INFINITY};
+    land->mouth_range = 0;
+    if (is_voxel) {
+        land->properties.scatter.mode = LOAM_SCATTER_OFF;
+        land->properties.grass.density = 0;
+    } else if (!loam_viewer_at(shown->world, handle, shown->camera.eye, &land->viewer, error)) {
         return false;
     }
     loam_generate_desc generator = loam_generate_defaults();
@@ -102,7 +112,7 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
     // Layers follow the height in the world, and so change when a terrain rises.
     land->look_hash = lm_hash(&land->properties.look, sizeof land->properties.look,
                               lm_hash(&land->properties.position.y, sizeof(double), 0));
-    shown->reach = fmin(shown->reach, reach_of(shown, land));
+    shown->reach = fmin(shown->reach, is_voxel ? lm_voxel_reach(&land->info) : reach_of(shown, land));
     shown->count++;
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct scene_terrain {
     loam_sea sea;       ///< Never LOAM_SEA_AUTO.
     double sea_level;   ///< In the world.
     int32_t rank;       ///< The least that no older terrain has which it overlaps.
+    double mouth_range; ///< Metres within which the mouths of its caves are open.
     bool has_scatter;   ///< With LOAM_SCATTER_AUTO settled.
     bool draws_sea;     ///< Beyond its ground. Only the oldest of the seas that reach the horizon does.
     uint64_t look_hash; ///< Of the properties that its tiles depend on.

@@ -144,7 +144,7 @@ void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *
         .x_axis = to_float4(info->transform.x_axis, info->cell.x),
         .y_axis = to_float4(info->transform.y_axis, MIN(land->viewer.clearance, 1e30)),
         .z_axis = to_float4(info->transform.z_axis, info->cell.z),
-        .anchor = to_float4(vec3_subtract(anchored, eye), 0),
+        .anchor = to_float4(vec3_subtract(anchored, eye), MIN(land->mouth_range, 1e30)),
         .pattern = to_float4(within_period(eye, PATTERN_PERIOD), 0),
     };
     describe_water(&renderer->scene, land, &block);

@@ -8,6 +8,7 @@
 #include "base/kinds.h"
 #include "base/level_axis.h"
 #include "base/memory.h"
+#include "base/palette.h"
 #include "base/window.h"
 #include "runtime/water_surface.h"
 
@@ -63,9 +64,7 @@ static bool read_samples(const loam_world *world, loam_terrain terrain, loam_chu
     work->pitch = rimmed.width;
     memset(work->totals, 0, sizeof work->totals);
     for (const loam_layer_mix *mix = work->mixes; mix < work->mixes + own.width * own.depth; mix++) {
-        for (int i = 0; i < 4 && mix->weights[i]; i++) {
-            work->totals[mix->ids[i]] += mix->weights[i];
-        }
+        total_layers(*mix, work->totals);
     }
     return true;
 }
@@ -75,11 +74,21 @@ static uint32_t ten_bits(float signed_unit)
     return (uint32_t)(CLAMP(signed_unit, -1.0f, 1.0f) * 511.0f + 512.5f);
 }
 
-// A coarse sample stands for many, so one that is a hole would cut far too much.
-static bool is_cut(const tile_work *work, int at, int32_t level)
+static bool is_cut_at(const tile_work *work, int at)
+{
+    return work->holes[at] & LOAM_HOLE_CUT;
+}
+
+// The last two bits of a surface texel. A coarse sample stands for many, so one that is a hole would cut far too much.
+static uint32_t gap_in_cell(const tile_work *work, int at, int32_t level)
 {
     const uint8_t *holes = work->holes + at;
-    return holes[0] + holes[1] + holes[work->pitch] + holes[work->pitch + 1] > (level > 0);
+    const int pitch = work->pitch;
+    if (is_cut_at(work, at) + is_cut_at(work, at + 1) + is_cut_at(work, at + pitch) + is_cut_at(work, at + pitch + 1) >
+        (level > 0)) {
+        return 3;
+    }
+    return level == 0 && (holes[0] | holes[1] | holes[pitch] | holes[pitch + 1]);
 }
 
 // As for queries, a neighbour that is a hole gives way to the sample itself.
@@ -87,8 +96,8 @@ static uint32_t surface_at(const tile_work *work, int x, int z)
 {
     const int at = sample_index(work, x, z), pitch = work->pitch;
     const float *height = work->heights + at;
-    const int west = !work->holes[at - 1], east = !work->holes[at + 1];
-    const int north = !work->holes[at - pitch], south = !work->holes[at + pitch];
+    const int west = !is_cut_at(work, at - 1), east = !is_cut_at(work, at + 1);
+    const int north = !is_cut_at(work, at - pitch), south = !is_cut_at(work, at + pitch);
     const float run_x = work->x[x + 1 + east] - work->x[x + 1 - west];
     const float run_z = work->z[z + 1 + south] - work->z[z + 1 - north];
     const float to_west = height[-west] - *height, to_east = height[east] - *height;
@@ -107,10 +116,10 @@ static void make_surface(const tile_work *work, int32_t level)
     for (int z = (int)part.z; z < part.z + part.depth; z++) {
         for (int x = (int)part.x; x < part.x + part.width; x++) {
             const int at = sample_index(work, x, z);
-            const bool cut = is_cut(work, at, level);
-            work->tile->facts.has_holes |= cut;
+            const uint32_t gap = gap_in_cell(work, at, level);
+            work->tile->facts.has_holes |= gap != 0;
             work->tile->heights[z * LOAM_TILE_SIDE + x] = work->heights[at];
-            work->tile->surface[z * LOAM_TILE_SIDE + x] = surface_at(work, x, z) | (cut ? 3u << 30 : 0);
+            work->tile->surface[z * LOAM_TILE_SIDE + x] = surface_at(work, x, z) | gap << 30;
         }
     }
 }
@@ -147,23 +156,6 @@ static void make_water(const tile_work *work)
     }
 }
 
-// Eight weights can be filtered by the GPU, as ids cannot. Each built-in layer has the place of its own number, and
-// gives it up to a painted layer that weighs more in this tile. The two that blades grow on never do.
-static void choose_palette(const uint32_t totals[LOAM_MAX_LAYERS], uint8_t palette[LOAM_TILE_LAYERS])
-{
-    for (int slot = 0; slot < LOAM_TILE_LAYERS; slot++) {
-        palette[slot] = (uint8_t)slot;
-    }
-    for (int layer = LOAM_TILE_LAYERS; layer < LOAM_MAX_LAYERS; layer++) {
-        int lightest = LOAM_TILE_LAYERS - 1;
-        for (int slot = lightest - 1; slot > LOAM_LAYER_GRASS; slot--) {
-            lightest =
-                slot != LOAM_LAYER_DRY_GRASS && totals[palette[slot]] < totals[palette[lightest]] ? slot : lightest;
-        }
-        palette[lightest] = totals[layer] > totals[palette[lightest]] ? (uint8_t)layer : palette[lightest];
-    }
-}
-
 static bool palette_suffices(const tile_work *work)
 {
     bool suffices = true;
@@ -178,19 +170,12 @@ static void make_weights(const tile_work *work)
     loam_tile *tile = work->tile;
     const loam_window part = work->part;
     tile->facts.has_turf |= work->totals[LOAM_LAYER_GRASS] + work->totals[LOAM_LAYER_DRY_GRASS] > 0;
-    // A layer with no place is drawn as the one in dirt's.
-    uint8_t slots[LOAM_MAX_LAYERS];
-    memset(slots, LOAM_LAYER_DIRT, sizeof slots);
-    for (int slot = 0; slot < LOAM_TILE_LAYERS; slot++) {
-        slots[tile->facts.palette[slot] % LOAM_MAX_LAYERS] = (uint8_t)slot;
-    }
+    uint8_t places[LOAM_MAX_LAYERS];
+    lm_palette_places(tile->facts.palette, places);
     const loam_layer_mix *mix = work->mixes;
     for (int64_t z = part.z; z < part.z + part.depth; z++) {
         for (int64_t x = part.x; x < part.x + part.width; x++, mix++) {
-            uint64_t weights = 0;
-            for (int i = 0; i < 4; i++) {
-                weights += (uint64_t)mix->weights[i] << 8 * slots[mix->ids[i]];
-            }
+            const uint64_t weights = weights_in_palette(*mix, places);
             const uint32_t halves[2] = {(uint32_t)weights, (uint32_t)(weights >> 32)};
             memcpy(tile->weights[0][z * LOAM_TILE_SIDE + x], &halves[0], 4);
             memcpy(tile->weights[1][z * LOAM_TILE_SIDE + x], &halves[1], 4);
@@ -215,7 +200,7 @@ static bool make_part(const loam_world *world, loam_terrain terrain, loam_chunk_
     }
     if (is_whole(work->part)) {
         work->tile->facts = (loam_tile_facts){0};
-        choose_palette(work->totals, work->tile->facts.palette);
+        lm_palette_choose(work->totals, work->tile->facts.palette);
     }
     make_surface(work, key.level);
     make_water(work);

@@ -47,7 +47,7 @@ void main()
     growth *= smoothstep(0.0, 0.35, green + dry - 0.1 - 0.6 * luck.z);
     float depth = textureLod(tile_depths, place, 0.0).r;
     bool is_wet = to_world(root).y < sea.x || depth > 0.0;
-    if (growth <= 0.0 || is_wet || is_hole(texel) || any(greaterThan(cell, vec2(limit.xy)))) {
+    if (growth <= 0.0 || is_wet || is_hole(texel, -1.0) || any(greaterThan(cell, vec2(limit.xy)))) {
         blade_colour = vec4(0.0);
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
         return;

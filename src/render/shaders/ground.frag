@@ -1,8 +1,17 @@
+// The surface of a heightfield, from its tiles; or with VOXELS that of voxels, from their vertices.
+#if VOXELS
+in vec3 voxel_normal, lattice;
+in vec4 first_weights, second_weights;
+in vec2 cave_light;
+in float buried;
+const float morph = 0.0;
+#else
 centroid in vec2 texel;
 flat in ivec4 tile_corners;
+in float morph;
+#endif
 flat in float level;
 in vec3 local;
-in float morph;
 flat in ivec4 patch_looks; // The palette; decals; whether the coarser tile has that palette too
 in vec3 glow;
 in vec4 clearness;
@@ -69,8 +78,12 @@ vec3 hue(float index)
 
 float grid_lines()
 {
+#if VOXELS
+    vec3 lines = lattice;
+#else
     vec2 cell = texel * (level > 0.0 ? 0.5 : 1.0);
     vec3 lines = vec3(cell, cell.x + cell.y);
+#endif
     vec3 pixels = abs(fract(lines + 0.5) - 0.5) / max(fwidth(lines), 1e-6);
     return smoothstep(1.0, 0.3, min(pixels.x, min(pixels.y, pixels.z)));
 }
@@ -99,7 +112,7 @@ vec4 checking_colour(vec3 position, vec4 surface, vec4 first, vec4 second)
 water water_over(vec3 position, vec4 places, float blend)
 {
     float sea_depth = sea.x - position.y;
-    float lake_depth = sea.w > 0.0 ? read_tile(tile_depths, places, blend).r : -1e30;
+    float lake_depth = VOXELS == 0 && sea.w > 0.0 ? read_tile(tile_depths, places, blend).r : -1e30;
     if (lake_depth > max(sea_depth, 0.0) + 0.02 * step(0.0, sea_depth)) {
         float back = min(lake_depth / max(-position.y, 0.02 * length(position)), 0.99);
         vec2 current = read_tile(tile_currents, places, blend).xy;
@@ -113,12 +126,32 @@ water water_over(vec3 position, vec4 places, float blend)
 }
 #endif
 
+// Caves take only the daylight that reaches them, and that of the headlamp.
+vec3 light_ground(material ground, vec3 position, vec4 surface, vec2 exposure)
+{
+#if VOXELS
+    float day = clamp(cave_light.x, 0.0, 1.0);
+    vec3 radiance = shade_ground(ground, position, surface, exposure) * mix(0.003, 1.0, day * sqrt(day));
+    vec3 normal = to_world(normalize(surface.xyz - ground.slope + surface.xyz * dot(ground.slope, surface.xyz)));
+    vec3 view = normalize(position);
+    float beam = 0.25 + smoothstep(0.72, 0.97, dot(view, loam_forward.xyz));
+    float lamp = cave_light.y * beam * (0.15 + max(-dot(normal, view), 0.0)) * 110.0 / (50.0 + dot(position, position));
+    return radiance + ground.albedo * vec3(1.0, 0.9, 0.74) * lamp * (1.0 - day) / loam_sun_colour.w;
+#else
+    return shade_ground(ground, position, surface, exposure);
+#endif
+}
+
 void main()
 {
+    vec3 position = to_world(local);
+#if VOXELS
+    vec4 surface = vec4(normalize(voxel_normal), 0.0), first = first_weights, second = second_weights, places = vec4(0.0);
+    float blend = 0.0;
+#else
     vec2 within = clamp(texel, 0.0, level > 0.0 ? 64.0 : 32.0);
     vec4 places = (vec4(tile_corners) + vec4(within, 0.5 * within) + 0.5) / vec2(textureSize(tile_surface, 0)).xyxy;
     float blend = level > 0.0 ? clamp(morph, 0.0, 1.0) : 0.0;
-    vec3 position = to_world(local);
     vec4 surface = decode_surface(read_tile(tile_surface, places, blend));
 #if COLORMAP
     vec4 first = texture(tile_first_weights, settings[0].xy + local.xz * settings[0].zw);
@@ -142,7 +175,7 @@ void main()
         float wetness = smoothstep(-0.45, -0.08, over.depth + 0.1 * ground.height);
         ground.albedo *= 1.0 - 0.45 * wetness;
         ground.roughness = mix(ground.roughness, 0.45, over.depth < 0.0 ? wetness : 0.0);
-        radiance = shade_ground(ground, position, surface, exposure);
+        radiance = light_ground(ground, position, surface, exposure);
     }
     if (is_under_sea()) {
         radiance = through_sea(radiance * exp(-0.5 * absorption.rgb * max(over.depth, 0.0)),
@@ -155,14 +188,18 @@ void main()
         air = loam_haze_to(position);
     }
 #else
-    radiance = shade_ground(ground_material(first, second, at, surface, canopy.x), position, surface, exposure);
+    radiance = light_ground(ground_material(first, second, at, surface, canopy.x), position, surface, exposure);
 #endif
     air = loam_fog_over(air, position);
     colour = loam_develop(radiance * air.clearness + air.glow);
 #endif
 
-#if HOLES
-    if (is_hole(tile_corners.xy + ivec2(min(within, level > 0.0 ? 63.5 : 31.5)))) {
+#if HOLES && VOXELS
+    if (is_closed_mouth(local, buried)) {
+        discard;
+    }
+#elif HOLES
+    if (is_hole(tile_corners.xy + ivec2(min(within, level > 0.0 ? 63.5 : 31.5)), length(local))) {
         discard;
     }
 #endif

@@ -13,8 +13,8 @@ invariant gl_Position;
 centroid out vec2 texel;
 flat out ivec4 tile_corners;
 flat out float level;
-#if !DEPTH_ONLY
 out vec3 local;
+#if !DEPTH_ONLY
 out float morph;
 flat out ivec4 patch_looks;
 out vec3 glow;
@@ -72,8 +72,8 @@ void main()
     texel = vec2(own);
     tile_corners = corners;
     level = morphing.w;
-#if !DEPTH_ONLY
     local = position;
+#if !DEPTH_ONLY
     morph = share;
     patch_looks = ivec4(looks.xyz, int(morphing.z));
     loam_air air = loam_haze_to(to_world(position));

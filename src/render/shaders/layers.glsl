@@ -170,7 +170,7 @@ vec3 shade_ground(material ground, vec3 position, vec4 surface, vec2 exposure)
     vec3 normal = to_world(normalize(surface.xyz - bump));
     vec4 relief = loam_relief_at(position);
     float sun = max(dot(normal, loam_sun.xyz), 0.0) * smoothstep(-0.08, 0.1, dot(smooth_normal, loam_sun.xyz));
-    sun *= loam_hill_light(relief, 0.0) * exposure.y;
+    sun *= loam_hill_light(relief, VOXELS == 1 ? max(position.y - relief.w, 0.0) : 0.0) * exposure.y;
     if (sun > 0.0) {
         sun *= loam_cascade_light(position, smooth_normal, true);
     }

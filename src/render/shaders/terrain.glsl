@@ -19,7 +19,7 @@ layout(std140) uniform terrain_block
     vec4 x_axis;  // In the world; the cell's size along it
     vec4 y_axis;  // In the world; the eye's clearance
     vec4 z_axis;  // In the world; the cell's size along it
-    vec4 anchor;  // The local position of the sample that vertices count from, at height 0
+    vec4 anchor;  // The local position of the sample that vertices count from, at height 0; the range of open mouths
     vec4 pattern; // The eye within the period of the noise; 1 / the water's clarity
     vec4 sea; // Its level over the eye; whether it ends at the edges; 1 / the margin where the bed sinks; whether lakes
               // show
@@ -60,9 +60,16 @@ float height_between(ivec2 first, ivec2 last, vec2 within)
     return corner + (east - corner) * share.x + (south - corner) * share.y;
 }
 
-bool is_hole(ivec2 cell)
+// A cave's mouth is a hole only where it is near enough for the cave to be drawn.
+bool is_hole(ivec2 cell, float range)
 {
-    return texelFetch(tile_surface, cell, 0).a > 0.5;
+    return texelFetch(tile_surface, cell, 0).a > (range < anchor.w ? 0.1 : 0.5);
+}
+
+// Beyond that, the cave's open ground gives way to the heightfield's.
+bool is_closed_mouth(vec3 local, float buried)
+{
+    return buried < 0.02 && length(local) >= anchor.w;
 }
 
 // The local normal, and how hollow the ground is.
