@@ -260,7 +260,7 @@ bool lm_model_photograph(loam_renderer *renderer, int32_t index, loam_error *err
         return false;
     }
     const double side = 5 * (model->shape.z > 2 && renderer->desc.tier == LOAM_TIER_FULL ? LARGE_CARD : SMALL_CARD);
-    const double stretch = CLAMP(sqrt(model->shape.z / model->shape.x), 1, 1.5);
+    const double stretch = CLAMP(sqrt((double)model->shape.z / model->shape.x), 1, 1.5);
     const int32_t width = 40 * (int32_t)round(side / stretch / 40), height = 40 * (int32_t)round(side * stretch / 40);
     const texture_format bytes = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
     const texture_format depths = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, 2};

@@ -6,6 +6,7 @@
 #define DISSOLVE_START 0.8
 #define MOST_CARD_ALIGNMENT 0.3
 #define RESORTING_DISTANCE 40.0
+#define NEAREST_MESHES 6
 #define PHONE_RADIUS 0.5
 #define PHONE_CARD_DISTANCE 0.4
 
@@ -185,8 +186,8 @@ static size_t pick_near(const grove_draw *draw, const stand *part, gpu_instance 
     return count;
 }
 
-// The room after the `count` instances takes those of one species at a time.
-static void draw_species(const model_draw *draw, gpu_instance *near, size_t count)
+// `room` takes the instances of one species at a time.
+static void draw_species(const model_draw *draw, const gpu_instance *near, size_t count, gpu_instance *room)
 {
     const gl_api *gl = &draw->renderer->gl;
     gl->BindBuffer(GL_ARRAY_BUFFER, draw->renderer->scatter.models.instance_buffer);
@@ -195,11 +196,11 @@ static void draw_species(const model_draw *draw, gpu_instance *near, size_t coun
         size_t chosen = 0;
         for (size_t i = 0; i < count; i++) {
             if (species_of(draw->model, &near[i]) == index) {
-                near[count + chosen++] = near[i];
+                room[chosen++] = near[i];
             }
         }
         if (chosen > 0) {
-            gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(chosen * sizeof *near), near + count, GL_STREAM_DRAW);
+            gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(chosen * sizeof *near), room, GL_STREAM_DRAW);
             gl->DrawElementsInstanced(GL_TRIANGLES, species->index_count, GL_UNSIGNED_INT,
                                       buffer_offset((size_t)species->first_index * sizeof(uint32_t)), (GLsizei)chosen);
             lm_count_instances(draw, chosen, (uint64_t)species->index_count / 3);
@@ -227,7 +228,11 @@ static bool draw_meshes(const grove_draw *draw, loam_error *error)
     if (draw->common.pass != SCATTER_DEPTH) {
         qsort(scatter->near, count, sizeof *scatter->near, by_range);
     }
-    draw_species(&draw->common, scatter->near, count);
+    // The few nearest hide most of the rest, whatever their species.
+    for (size_t first = 0, batch = draw->common.pass == SCATTER_DEPTH ? count : NEAREST_MESHES; first < count;
+         first += batch, batch *= 5) {
+        draw_species(&draw->common, scatter->near + first, MIN(batch, count - first), scatter->near + count);
+    }
     return true;
 }
 

@@ -170,7 +170,7 @@ void main()
     loam_air air = loam_air(glow, clearness.rgb);
 #if WATER
     water over = water_over(position, places, blend);
-    if (over.depth * murkiness(over) < 2.5 || is_under_sea()) {
+    if (over.depth * murkiness(over) < 1.8 || is_under_sea()) {
         material ground = ground_material(first, second, at, surface, canopy.x);
         float wetness = smoothstep(-0.45, -0.08, over.depth + 0.1 * ground.height);
         ground.albedo *= 1.0 - 0.45 * wetness;

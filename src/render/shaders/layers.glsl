@@ -139,7 +139,7 @@ material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3
     const int BLENDED = PHONE == 1 ? 2 : 3;
     ivec4 slots = greatest_weights(first, second);
     vec4 weights = vec4(slots >> 3) / 8192.0;
-    weights = weights - max(weights[BLENDED], (PHONE == 1 ? 0.4 : 0.1) * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
+    weights = weights - max(weights[BLENDED], (PHONE == 1 ? 0.4 : 0.17) * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
 
     facing sides = facing_of(normal);
     material sum = material(vec3(0.0), vec3(0.0), 0.0, 0.0);

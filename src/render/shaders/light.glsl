@@ -172,7 +172,7 @@ loam_air loam_haze_to(vec3 position)
     clearness *= smoothstep(1.0, 0.6, length(position.xz) * loam_fog_colour.w);
     // Towards the sun it is dust that glows, and that does not blue what it veils.
     float sunward = smoothstep(0.5, 1.0, dot(position, loam_sun.xyz) / range);
-    vec3 veil = 1.0 - mix(clearness, clearness.ggr, sunward);
+    vec3 veil = 1.0 - mix(clearness, clearness.ggg, sunward);
     return loam_air(loam_sky(position / range) * loam_haze.rgb * veil, clearness);
 }
 

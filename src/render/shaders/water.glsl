@@ -83,6 +83,8 @@ vec3 reflection(vec3 position, vec3 direction, float blur)
         loam_mirror.y * smoothstep(1.0, 0.3, abs(position.y - loam_mirror.x) / (1.0 + 0.004 * length(position)));
     vec4 land = mirrored > 0.0 ? mirrored_land(position, direction, blur) * mirrored : vec4(0.0);
     land += mirrored < 1.0 ? traced_hills(position, direction, blur) * (1.0 - mirrored) : vec4(0.0);
+    // Much of a rough sea leans towards the sky.
+    land *= 1.0 - 0.45 * smoothstep(0.02, 0.08, blur);
     sky = sky * (1.0 - land.a) + land.rgb;
 #endif
     return sky;
