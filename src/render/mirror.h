@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct water_level {
-    double height; ///< In the world.
+    double height; ///< Over the eye.
     double size;   ///< In steradians, as the eye sees it if nothing is in the way.
 } water_level;
 
