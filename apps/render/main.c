@@ -15,7 +15,7 @@ typedef struct render_flags {
     loam_view view;
     loam_tier tier;
     int32_t mask;
-    double time;
+    double time, headlamp;
     bool json;
 } render_flags;
 
@@ -36,6 +36,7 @@ static const loam_field flag_fields[] = {
     {CLI_INT(render_flags, mask, -1, INT32_MAX), .initial = {-1},
      .help = "Draw terrains whose display.mask shares a bit"},
     {CLI_NUMBER(render_flags, time, -1e9, 1e9), .unit = "s", .help = "Moves water, clouds and grass"},
+    {CLI_NUMBER(render_flags, headlamp, 0, 100), .help = "A lamp at the eye, for caves: 1 is a good torch"},
     {CLI_BOOL(render_flags, json), .help = "Print what was drawn, and the camera, as JSON"},
 };
 static const loam_fields flag_table = CLI_TABLE(render_flags, flag_fields);
@@ -90,6 +91,10 @@ static bool prepare_terrains(job *work, loam_terrain chosen)
     loam_terrain *terrains = cli_list_terrains(work->world, &count);
     bool done = true;
     for (int32_t i = 0; done && i < count; i++) {
+        loam_terrain_info info = loam_terrain_info_defaults();
+        if (loam_terrain_get_info(work->world, terrains[i], &info, NULL) && info.parent.id) {
+            continue;
+        }
         loam_properties properties = loam_properties_defaults();
         done = loam_terrain_get_properties(work->world, terrains[i], &properties, &work->error);
         loam_display *display = &properties.display;
@@ -141,6 +146,7 @@ static bool draw(job *work)
     loam_frame frame = loam_frame_defaults();
     frame.view = work->flags.view;
     frame.time = work->flags.time;
+    frame.headlamp = work->flags.headlamp;
     return work->renderer && loam_renderer_set_camera(work->renderer, &work->camera, &work->error) &&
            loam_canvas_begin(work->canvas, &work->camera, &work->error) &&
            loam_render(work->renderer, &frame, &work->error);

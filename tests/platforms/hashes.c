@@ -153,7 +153,7 @@ static void print_voxels(loam_world *world, loam_terrain land, const char *scrip
                 loam_terrain_get_info(world, land, &info, &error),
             &error);
     loam_batch_destroy(batch);
-    const loam_vec3 eye = loam_drop(world, land, 0, 0, 1);
+    const loam_vec3 eye = loam_drop(world, land, 12, -7, 1);
     land = info.caves.id ? info.caves : land;
     loam_voxel_mesh_desc dressed = loam_voxel_mesh_defaults();
     dressed.layers = true;

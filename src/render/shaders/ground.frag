@@ -160,6 +160,7 @@ void main()
     vec4 first = read_tile(tile_first_weights, places, blend * float(patch_looks.w));
     vec4 second = read_tile(tile_second_weights, places, blend * float(patch_looks.w));
 #endif
+#endif
 
 #if CHECKING
     colour = checking_colour(position, surface, first, second);
