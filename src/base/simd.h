@@ -270,6 +270,21 @@ VECTOR_FUNCTION doubles doubles_round(doubles values)
     return doubles_shift(doubles_shift(values, 0x1.8p52), -0x1.8p52);
 }
 
+/// Rounds down. What is NaN, or not within `limit` of zero, gives -limit.
+VECTOR_FUNCTION doubles doubles_floor(doubles values, double limit)
+{
+    typedef int64_t masks __attribute__((vector_size(4 * LANES)));
+    const doubles near = doubles_round(values), ones = doubles_all(1), refused = doubles_all(-limit);
+    half_doubles halves[2] = {values.low, values.high};
+    for (int i = 0; i < 2; i++) {
+        const half_doubles rounded = i ? near.high : near.low;
+        const half_doubles whole = rounded - (half_doubles)((rounded > halves[i]) & (masks)ones.low);
+        const masks fits = (halves[i] > -limit) & (halves[i] < limit);
+        halves[i] = (half_doubles)((fits & (masks)whole) | (~fits & (masks)refused.low));
+    }
+    return (doubles){halves[0], halves[1]};
+}
+
 /// The nearest whole number, modulo 2^32, for values within 2^51 of zero.
 VECTOR_FUNCTION ints ints_nearest(doubles values)
 {

@@ -162,12 +162,10 @@ static void heights_on_plain_terrain(asking *ask, const placement *placed, const
     const terrain *land = ask->terrains[0];
     const loam_vec3 position = placed->transform.position;
     _Static_assert(QUESTIONS_PER_READER <= (int)MOST_CELLS, "a reader's points are found together");
-    cell_place places[MOST_CELLS];
-    lm_find_cells(land, position, points, count, places);
+    found_cells found;
+    BEST_KERNEL(lm_find_cells)(land, position, points, count, &found);
     for (size_t i = 0; i < count; i++) {
-        const cell_place *place = &places[i];
-        heights[i] = place->ground ? position.y + height_in_cell(cell_heights(place), place->u, place->v)
-                                   : height_at(ask, points[i]);
+        heights[i] = found.grounds[i] ? position.y + found_height(&found, i) : height_at(ask, points[i]);
     }
 }
 
@@ -179,7 +177,7 @@ void loam_heights_at(const loam_world *world, loam_terrain handle, const loam_ve
         asking ask;
         const bool can_ask = asking_begin(&ask, world, handle);
         const placement *placed = can_ask && !ask.is_whole_world ? ask.terrains[0]->placement : NULL;
-        if (placed && !placed->is_turned && ask.terrains[0]->kind == &lm_heightfield_kind) {
+        if (count > 1 && placed && !placed->is_turned && ask.terrains[0]->kind == &lm_heightfield_kind) {
             heights_on_plain_terrain(&ask, placed, points + first, end - first, heights + first);
         } else {
             for (size_t i = first; i < end; i++) {

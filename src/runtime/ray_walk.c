@@ -254,10 +254,9 @@ static inline bool is_vertical(const local_ray *ray)
     return fabs(ray->direction.x) < NEGLIGIBLE && fabs(ray->direction.z) < NEGLIGIBLE;
 }
 
-// For a vertical ray whose place has been found.
-static inline bool drops_within_range(const local_ray *ray, local_hit *hit)
+// For a vertical ray over ground of that height.
+static inline bool drops_within_range(const local_ray *ray, double height, local_hit *hit)
 {
-    const double height = height_in_cell(cell_heights(&hit->place), hit->place.u, hit->place.v);
     hit->distance = (height - ray->origin.y) / ray->direction.y + 0.0;
     return hit->distance >= ray->near && hit->distance <= ray->far;
 }
@@ -273,7 +272,8 @@ static loam_status drop_vertically(reader *scope, const terrain *land, const loc
     if (status == LOAM_NO_GROUND || status == LOAM_FAILED) {
         return status;
     }
-    return drops_within_range(ray, hit) ? status : status == LOAM_COARSE ? LOAM_COARSE_MISS : LOAM_NO_GROUND;
+    const double height = height_in_cell(cell_heights(&hit->place), hit->place.u, hit->place.v);
+    return drops_within_range(ray, height, hit) ? status : status == LOAM_COARSE ? LOAM_COARSE_MISS : LOAM_NO_GROUND;
 }
 
 static loam_status walk_level(reader *scope, const terrain *land, const local_ray *ray, int32_t level, local_hit *hit,
@@ -336,18 +336,19 @@ loam_status lm_walk_ray(reader *scope, const terrain *land, const local_ray *ray
 static void drop_together(const terrain *land, const local_ray *rays, const int32_t *indices, int32_t count,
                           local_hit *hits, loam_status *statuses)
 {
-    loam_vec2 points[MOST_WALKS];
-    cell_place places[MOST_WALKS];
+    loam_vec2 points[MOST_WALKS] = {0};
+    found_cells found;
     for (int32_t i = 0; i < count; i++) {
         points[i] = (loam_vec2){rays[indices[i]].origin.x, rays[indices[i]].origin.z};
     }
-    lm_find_cells(land, (loam_vec3){0}, points, (size_t)count, places);
+    BEST_KERNEL(lm_find_cells)(land, (loam_vec3){0}, points, (size_t)count, &found);
     for (int32_t i = 0; i < count; i++) {
         local_hit *hit = &hits[indices[i]];
-        hit->place = places[i];
-        statuses[indices[i]] = !places[i].ground                            ? LOAM_FAILED
-                               : drops_within_range(&rays[indices[i]], hit) ? LOAM_EXACT
-                                                                            : LOAM_NO_GROUND;
+        hit->place = found_place(&found, (size_t)i);
+        statuses[indices[i]] = !found.grounds[i] ? LOAM_FAILED
+                               : drops_within_range(&rays[indices[i]], found_height(&found, (size_t)i), hit)
+                                   ? LOAM_EXACT
+                                   : LOAM_NO_GROUND;
     }
 }
 

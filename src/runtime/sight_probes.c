@@ -14,12 +14,6 @@ enum {
     UNDER = 2
 };
 
-static inline int32_t side_of(const cell_place *place, double y)
-{
-    const double gap = place->ground ? y - height_in_cell(cell_heights(place), place->u, place->v) : 0;
-    return OVER * (gap > CLEARLY) | UNDER * (gap < -CLEARLY);
-}
-
 void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, loam_status *statuses)
 {
     if (land->kind != &lm_heightfield_kind || land->holes > 0) {
@@ -35,7 +29,7 @@ void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, l
     for (size_t stop = 0; open_count > 0 && stop < sizeof stops / sizeof stops[0]; stop++) {
         loam_vec2 points[MOST_WALKS];
         double heights[MOST_WALKS];
-        cell_place places[MOST_WALKS];
+        found_cells found;
         const int32_t probed = open_count;
         for (int32_t i = 0; i < probed; i++) {
             const local_ray *ray = &rays[open[i]];
@@ -44,11 +38,12 @@ void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, l
             points[i] = (loam_vec2){point.x, point.z};
             heights[i] = point.y;
         }
-        lm_find_cells(land, (loam_vec3){0}, points, (size_t)probed, places);
+        BEST_KERNEL(lm_find_cells)(land, (loam_vec3){0}, points, (size_t)probed, &found);
         open_count = 0;
         for (int32_t i = 0; i < probed; i++) {
             const int32_t line = open[i];
-            sides[line] |= side_of(&places[i], heights[i]);
+            const double gap = found.grounds[i] ? heights[i] - found_height(&found, (size_t)i) : 0;
+            sides[line] |= OVER * (gap > CLEARLY) | UNDER * (gap < -CLEARLY);
             statuses[line] = sides[line] == (OVER | UNDER) ? LOAM_EXACT : LOAM_NO_GROUND;
             open[open_count] = line;
             open_count += sides[line] != (OVER | UNDER);

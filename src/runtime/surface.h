@@ -46,21 +46,30 @@ typedef struct triangle {
     double corner; ///< 0 for the triangle at (0, 0), and 1 for that at (1, 1).
 } triangle;
 
-/// `cell` points at the height of the cell's first sample. The diagonal runs from (1, 0) to (0, 1).
-static inline triangle triangle_at(const float *cell, double u, double v)
+/// `cell` points at the height of the cell's first sample, in rows of `pitch`. The diagonal runs from (1, 0) to (0, 1).
+static inline triangle triangle_in_rows(const float *cell, int32_t pitch, double u, double v)
 {
     // Indexing in place of a branch, which would be mispredicted on every other random place.
     const int32_t far = u + v > 1;
-    const double height = cell[far * (CHUNK_SIDE + 1)];
+    const double height = cell[far * (pitch + 1)];
     const double sign = 1 - 2 * far;
-    return (triangle){height, sign * (cell[1 + far * (CHUNK_SIDE - 1)] - height),
-                      sign * (cell[CHUNK_SIDE - far * (CHUNK_SIDE - 1)] - height), far};
+    return (triangle){height, sign * (cell[1 + far * (pitch - 1)] - height),
+                      sign * (cell[pitch - far * (pitch - 1)] - height), far};
+}
+
+static inline triangle triangle_at(const float *cell, double u, double v)
+{
+    return triangle_in_rows(cell, CHUNK_SIDE, u, v);
+}
+
+static inline double height_on(triangle face, double u, double v)
+{
+    return face.height + face.rise_x * (u - face.corner) + face.rise_z * (v - face.corner);
 }
 
 static inline double height_in_cell(const float *cell, double u, double v)
 {
-    const triangle face = triangle_at(cell, u, v);
-    return face.height + face.rise_x * (u - face.corner) + face.rise_z * (v - face.corner);
+    return height_on(triangle_at(cell, u, v), u, v);
 }
 
 static inline const float *cell_heights(const cell_place *place)
