@@ -18,3 +18,9 @@ add_executable(loam_cli ${sources})
 loam_configure(loam_cli)
 set_target_properties(loam_cli PROPERTIES OUTPUT_NAME loam)
 target_link_libraries(loam_cli PRIVATE loam_cli_support loam_formats)
+
+# web/ compiles these. This is never built, and only tells the linter how to read them.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/support/*.c ${PROJECT_SOURCE_DIR}/web/package/bridge/*.c)
+add_library(loam_web_for_lint OBJECT EXCLUDE_FROM_ALL ${sources})
+loam_configure(loam_web_for_lint)
+target_include_directories(loam_web_for_lint PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)

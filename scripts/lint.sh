@@ -7,8 +7,8 @@ build=$1
 shift
 files=("$@")
 if ((${#files[@]} == 0)); then
-    mapfile -t files < <(find run .ci apps bench examples include scripts src tests web -name node_modules -prune \
-        -o -type f -print | sort)
+    mapfile -t files < <(find run .ci apps bench examples include scripts src tests web \
+        \( -name node_modules -o -name generated \) -prune -o -type f -print | sort)
 fi
 
 matching() {

@@ -1,0 +1,17 @@
+// The hooks that lead from the core into JavaScript. Each `context` is a number that JavaScript chose.
+#pragma once
+
+#include <loam/formats.h>
+#include <loam/loam.h>
+
+typedef struct loam_bridge {
+    loam_height_function *height;
+    loam_after_function *after;
+    loam_density_function *density;
+    loam_paint_function *paint;
+} loam_bridge;
+
+LOAM_API loam_bridge loam_bridge_functions(void);
+
+/// Sets the log, progress, job and file hooks of a world.
+LOAM_API void loam_bridge_connect(loam_world_desc *desc, void *context);

@@ -1,0 +1,121 @@
+// What stands and flows on a terrain: biome regions, scatter, rivers and lakes.
+import * as check from './check.js';
+import * as abi from './generated/abi.js';
+import type { BiomeRegionFields, PropertiesValues } from './generated/fields.js';
+import type { Rect, Vec2, Vec3 } from './geometry.js';
+import type { Host } from './host.js';
+
+/** A disc that marks where something belongs. Its centre is in the terrain's own x and z. */
+export interface BiomeRegion {
+    id: number;
+    biome: string;
+    centre: Vec2;
+    radius: number;
+    feather: number;
+    density: number;
+}
+
+export type BiomeOptions = Omit<BiomeRegionFields, 'id'>;
+
+/** A terrain's biome regions. They are saved with it, and undone like any edit. */
+export class Biomes {
+    readonly #host: Host;
+    readonly #terrain: number;
+
+    /** @internal */
+    constructor(host: Host, terrain: number) {
+        this.#host = host;
+        this.#terrain = terrain;
+    }
+
+    /** Returns the region's id. */
+    add(region: BiomeOptions): number {
+        const { c } = this.#host.core;
+        return this.#host.change((scope, world) => {
+            const at = scope.make(abi.BiomeRegion);
+            c.loam_biome_disc(at, scope.putText(''), 0, 0, 1);
+            return c.loam_biome_add(world, this.#terrain, scope.setOptions(abi.BiomeRegion, at, region), scope.error);
+        });
+    }
+
+    remove(id: number): void {
+        const { c } = this.#host.core;
+        this.#host.change((scope, world) =>
+            c.loam_biome_remove(world, this.#terrain, check.count(id, 'id'), scope.error),
+        );
+    }
+
+    /** Oldest first. */
+    list(): BiomeRegion[] {
+        const { c } = this.#host.core;
+        return this.#host.read((scope, world) =>
+            scope.getList(abi.BiomeRegion, (at, room) =>
+                c.loam_biome_regions(world, this.#terrain, at, room, scope.error),
+            ),
+        );
+    }
+
+    /** A biome's weight at a place in the world: the greatest among its regions, or 0. */
+    weightAt(biome: string, x: number, z: number): number {
+        const { c } = this.#host.core;
+        const weight = this.#host.read((scope, world) =>
+            c.loam_biome_weight(
+                world,
+                this.#terrain,
+                scope.putText(biome, 'biome'),
+                check.finite(x, 'x'),
+                check.finite(z, 'z'),
+            ),
+        );
+        if (Number.isNaN(weight)) {
+            this.#host.explainFailure(this.#terrain);
+        }
+        return weight;
+    }
+}
+
+export type ScatterRule = Exclude<keyof PropertiesValues['scatter'], 'mode'>;
+
+/** One tree, bush or rock. */
+export interface Instance {
+    /** Lasts while its rule's seed, density and spacing do. */
+    id: string;
+    /** Of the model's foot, in the world. */
+    position: Vec3;
+    up: Vec3;
+    /** Degrees about `up`. */
+    turn: number;
+    scale: number;
+}
+
+/** From a spring, or from where it enters the area, downstream. Points are on the surface, midstream. */
+export type River = { point: Vec3; width: number }[];
+
+export interface Lake {
+    level: number;
+    /** The outer shore as it is now, closing from the last point to the first. */
+    outline: Vec3[];
+}
+
+export interface Waters {
+    rivers: River[];
+    lakes: Lake[];
+}
+
+export function listWaters(host: Host, terrain: number, area?: Rect): Waters {
+    const { c, heap } = host.core;
+    return host.read((scope, world) => {
+        const within = area ? scope.put(abi.Rect, check.rect(area, 'area')) : 0;
+        const at = scope.check(c.loam_waters_list(world, terrain, within, scope.error));
+        scope.defer(() => c.loam_waters_free(at));
+        const { rivers, riverCount, lakes, lakeCount } = abi.Waters.read(heap, at);
+        return {
+            rivers: heap
+                .list(abi.River, rivers, riverCount)
+                .map(({ points, count }) => heap.list(abi.RiverPoint, points, count)),
+            lakes: heap
+                .list(abi.Lake, lakes, lakeCount)
+                .map(({ level, outline, count }) => ({ level, outline: heap.list(abi.Vec3, outline, count) })),
+        };
+    });
+}

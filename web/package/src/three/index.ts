@@ -1,0 +1,2 @@
+export { Daylight, type DaylightOptions } from './daylight.js';
+export { TerrainObject, type TerrainObjectOptions } from './terrain_object.js';

@@ -1,0 +1,136 @@
+// Lakes, rivers and the sea: a standard material, whose vertices have the colour and opacity of their depth.
+import { BufferAttribute, BufferGeometry, Color, DataTexture, MeshStandardMaterial, SRGBColorSpace } from 'three';
+import type { Art } from '../art.js';
+import type { PropertiesValues } from '../generated/fields.js';
+import type { Vec3 } from '../geometry.js';
+import type { TerrainInfo } from '../facts.js';
+import type { Tile } from '../tiles.js';
+import { bounded, withinPeriod } from './ground_geometry.js';
+import { filtered } from './textures.js';
+import { TILE_SIDE, type TilePlace, addCells } from './tile_geometry.js';
+
+/** Metres after which the waves repeat, and that they travel in a second. */
+const WAVE_SPAN = 40;
+const WAVE_SPEED = 0.35;
+
+function paintWaves(art: Art): DataTexture {
+    const { data, width, height } = art.noise();
+    const normals = new Uint8Array(data.length).map((_, at) => (at % 4 < 2 ? data[at + 2] : 255));
+    return filtered(new DataTexture(normals, width, height));
+}
+
+export class Water {
+    readonly material: MeshStandardMaterial;
+    /** In the terrain's own space, or -Infinity where there is no sea. */
+    seaLevel = -Infinity;
+    reachesHorizon = false;
+    #info!: TerrainInfo;
+    #settings!: PropertiesValues['water'];
+    readonly #shallow = new Color();
+    readonly #deep = new Color();
+
+    constructor(art: Art) {
+        this.material = new MeshStandardMaterial({
+            normalMap: paintWaves(art),
+            roughness: 0.12,
+            vertexColors: true,
+            transparent: true,
+        });
+    }
+
+    set({ water, look }: PropertiesValues, info: TerrainInfo): void {
+        const level = look.seaLevel - info.transform.position.y;
+        const isUpright = info.transform.yAxis.y === 1;
+        const hasSea =
+            isUpright &&
+            (water.sea === 'auto' ? info.kind === 'heightfield' && info.low < level : water.sea !== 'none');
+        this.seaLevel = hasSea ? level : -Infinity;
+        this.reachesHorizon = hasSea && water.sea !== 'edge' && info.domain === 'bounded';
+        this.#info = info;
+        this.#settings = water;
+        this.#shallow.setRGB(...water.shallowColour, SRGBColorSpace).multiplyScalar(0.3);
+        this.#deep.setRGB(...water.deepColour, SRGBColorSpace);
+        this.material.normalScale.setScalar(0.7 * water.waves);
+    }
+
+    animate(seconds: number): void {
+        const travel = (seconds * WAVE_SPEED) / WAVE_SPAN;
+        this.material.normalMap!.offset.set(travel % 1, (0.6 * travel) % 1);
+    }
+
+    /** The water over a tile, or null where it has none. */
+    over({ heights, depths, holes }: Tile, place: TilePlace): BufferGeometry | null {
+        const inland = this.#settings.inland ? depths : null;
+        const depthAt = (at: number) => Math.max(this.seaLevel - heights[at], inland ? inland[at] : -Infinity);
+        const deeps = heights.map((_, at) => Math.max(depthAt(at), -1e4));
+        const isWet = (at: number) =>
+            Math.max(deeps[at], deeps[at + 1], deeps[at + TILE_SIDE], deeps[at + TILE_SIDE + 1]) > 0;
+        const indices = addCells([], place, (at) => isWet(at) && !holes?.[at]);
+        if (indices.length === 0) {
+            return null;
+        }
+        const positions = new Float32Array(3 * heights.length);
+        const isUsed = new Set(indices);
+        for (let at = 0; at < heights.length; at++) {
+            const [x, z] = [place.columns[at % TILE_SIDE], place.rows[Math.floor(at / TILE_SIDE)]];
+            positions.set([x, heights[at] + (isUsed.has(at) ? deeps[at] : 0), z], 3 * at);
+            if (this.reachesHorizon && heights[at] < this.seaLevel) {
+                deeps[at] += Math.min(deeps[at], 1) * this.#sinking(place.origin.x + x, place.origin.z + z);
+            }
+        }
+        return this.#geometry(positions, deeps, indices, place.origin);
+    }
+
+    /** Deep sea from the edge of a bounded terrain out to `reach` metres, measured from the terrain's corner. */
+    beyond(reach: number): BufferGeometry {
+        const { size, corner, kind } = this.#info;
+        // The rings widen gradually, since one huge triangle has a poor depth near the camera.
+        const steps = Array.from({ length: 7 }, (_, i) => reach / 3 ** i);
+        const lines = (side: number) => [
+            ...steps.map((step) => -step),
+            0,
+            side,
+            ...steps.map((step) => side + step).reverse(),
+        ];
+        const [columns, rows] = [lines(size.x), lines(size.z)];
+        const positions = new Float32Array(rows.flatMap((z) => columns.flatMap((x) => [x, this.seaLevel, z])));
+        const [side, middle] = [columns.length, steps.length * (columns.length + 1)];
+        const indices = Array.from({ length: side * (side - 1) }, (_, at) => at)
+            .filter((at) => at % side < side - 1 && (at !== middle || kind === 'voxel'))
+            .flatMap((at) => [at, at + side, at + 1, at + 1, at + side, at + side + 1]);
+        return this.#geometry(positions, new Float32Array(side * side).fill(Infinity), indices, corner);
+    }
+
+    dispose(): void {
+        this.material.normalMap!.dispose();
+        this.material.dispose();
+    }
+
+    /** Metres by which the sea seems deeper near the terrain's edge, to meet what lies beyond. */
+    #sinking(x: number, z: number): number {
+        const { corner, size } = this.#info;
+        const inside = Math.min(x - corner.x, corner.x + size.x - x, z - corner.z, corner.z + size.z - z);
+        return 3 * this.#settings.clarity * Math.max(1 - inside / (0.08 * Math.min(size.x, size.z)), 0) ** 2;
+    }
+
+    #geometry(positions: Float32Array, depths: Float32Array, indices: number[], origin: Vec3): BufferGeometry {
+        const [colours, uvs, normals] = [4, 2, 3].map((width) => new Float32Array(width * depths.length));
+        const colour = new Color();
+        depths.forEach((depth, at) => {
+            const murk = 1 - Math.exp((-4 * Math.max(depth, 0)) / this.#settings.clarity);
+            colour.lerpColors(this.#shallow, this.#deep, murk).toArray(colours, 4 * at);
+            colours[4 * at + 3] = depth > 0 ? 0.55 + 0.45 * murk : 0.3;
+            uvs[2 * at] = (withinPeriod(origin.x) + positions[3 * at]) / WAVE_SPAN;
+            uvs[2 * at + 1] = (withinPeriod(origin.z) + positions[3 * at + 2]) / WAVE_SPAN;
+            normals[3 * at + 1] = 1;
+        });
+        return bounded(
+            new BufferGeometry()
+                .setAttribute('position', new BufferAttribute(positions, 3))
+                .setAttribute('normal', new BufferAttribute(normals, 3))
+                .setAttribute('uv', new BufferAttribute(uvs, 2))
+                .setAttribute('color', new BufferAttribute(colours, 4))
+                .setIndex(indices),
+        );
+    }
+}
