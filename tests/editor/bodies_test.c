@@ -37,6 +37,20 @@ TEST(a_crate_lands_under_the_pointer_and_rides_the_ground_up)
     editor_destroy(ed);
 }
 
+TEST(a_ball_dropped_in_a_cave_turns_its_heightfields_physics_on)
+{
+    editor *ed = open_or_skip();
+    require(loam_apply_excavate(ed->world, ed->selected, loam_ball((loam_vec3){0, 14, 0}, 12), NULL, NULL));
+    point_at(ed, 0, 0);
+    bodies_drop(ed, LOAM_BODY_BALL);
+    assert_told(ed, "Turned physics on");
+    for (int frame = 0; frame < 300; frame++) {
+        bodies_update(ed, 0.1);
+    }
+    assert_near(ed->bodies.items[0].transform.position.y, 2 + ed->bodies.items[0].size / 2, 0.3);
+    editor_destroy(ed);
+}
+
 TEST(bodies_go_when_they_have_fallen_away_and_with_their_world)
 {
     editor *ed = open_or_skip();
@@ -64,6 +78,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crate_lands_under_the_pointer_and_rides_the_ground_up),
+        cmocka_unit_test(a_ball_dropped_in_a_cave_turns_its_heightfields_physics_on),
         cmocka_unit_test(bodies_go_when_they_have_fallen_away_and_with_their_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,8 +33,11 @@ static void remove_body(body_list *list, int32_t index)
     list->version++;
 }
 
-static bool turn_physics_on(editor *ed, loam_terrain terrain, loam_error *error)
+static bool turn_physics_on(editor *ed, loam_terrain ground, loam_error *error)
 {
+    loam_terrain_info info = loam_terrain_info_defaults();
+    loam_terrain_get_info(ed->world, ground, &info, NULL);
+    const loam_terrain terrain = info.parent.id ? info.parent : ground;
     loam_properties properties = loam_properties_defaults();
     if (!loam_terrain_get_properties(ed->world, terrain, &properties, error)) {
         return false;
