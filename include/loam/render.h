@@ -215,8 +215,8 @@ typedef struct loam_render_stats {
     uint64_t gpu_bytes;    ///< All that the renderer holds, but for `target_bytes`.
     uint64_t tile_bytes;   ///< The part of that in terrain tiles.
     uint64_t target_bytes; ///< Shadow maps of every kind, and the pictures of clouds and reflections.
-    /// In a world that never waits, or with a limit on meshing: above 0 while later frames will show more of the same
-    /// view, as its ground comes.
+    /// Above 0 while a later frame of the same view would show more: ground or meshes are on their way, or shadows
+    /// trail a stroke.
     uint64_t pending;
 } loam_render_stats;
 

@@ -13,9 +13,8 @@ static uint64_t hash_sources(const loam_renderer *renderer, double *radius)
     const scene *shown = &renderer->scene;
     const double sun[] = {round(shown->sun.x * SUN_STEPS), round(shown->sun.y * SUN_STEPS),
                           round(shown->sun.z * SUN_STEPS)};
-    uint64_t hash = lm_hash(sun, sizeof sun, renderer->scatter.models.changes);
+    const uint64_t hash = lm_hash(sun, sizeof sun, hash_mix(renderer->scatter.models.changes, shown->kept_hash));
     for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {
-        hash = hash_mix(hash_mix(hash, land->handle.id), land->info.revision);
         for (int32_t rule = 0; rule < LOAM_SCATTER_RULES; rule++) {
             *radius = MAX(*radius, lm_scatter_radius(renderer, land, rule));
         }

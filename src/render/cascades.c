@@ -32,10 +32,7 @@ static uint64_t hash_casters(const loam_renderer *renderer, double radius)
     uint64_t hash = lm_hash(&shown->sun, sizeof shown->sun, float_bits((float)radius));
     hash = hash_mix(hash_mix(hash, shown->frame.passes), renderer->scatter.models.changes);
     hash = hash_mix(hash_mix(hash, shown->arrivals), shown->pending > 0);
-    for (int32_t i = 0; i < shown->count; i++) {
-        hash = hash_mix(hash_mix(hash, shown->terrains[i].handle.id), shown->terrains[i].info.revision);
-    }
-    return hash;
+    return hash_mix(hash, shown->kept_hash);
 }
 
 // The least sphere round a slice of the view keeps its size as the camera turns. Returns whether the cascade has to be

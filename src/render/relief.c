@@ -125,6 +125,7 @@ static loam_window texels_due(const relief_update *update, relief_map *map)
     const bool is_stroke = update->revision != update->maps->revision && changed.width * changed.depth > WIDE_CHANGE;
     if ((is_stroke && map->put_off++ % STROKE_FRAMES != 0) ||
         (changed.width > 0 && !ground_is_there(update, map->grid, changed))) {
+        update->shown->pending += map->put_off;
         return none;
     }
     map->put_off = is_stroke ? map->put_off : 0;

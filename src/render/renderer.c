@@ -132,7 +132,7 @@ bool loam_render(loam_renderer *renderer, const loam_frame *frame, loam_error *e
     // A minimised window has no pixels.
     const bool done = host.viewport[2] <= 0 || host.viewport[3] <= 0 || lm_draw_frame(renderer, &host, error);
     lm_gl_leave(&renderer->gl, &host);
-    renderer->stats.pending = (uint64_t)renderer->scene.pending;
+    renderer->stats.pending = (uint64_t)renderer->scene.pending + renderer->scene.lag;
     renderer->stats.tiles_uploaded = renderer->tiles.uploaded;
     return done && lm_gl_check(&renderer->gl, "drawing", error);
 }

@@ -10,6 +10,12 @@
 // One level of detail cannot reach the horizon of land without an edge. It ends after this many of its cells.
 #define FIXED_REACH_CELLS 1024
 
+// In frames.
+enum {
+    LONG_STROKE = 12,
+    STROKE_STEP = 3
+};
+
 static const char *const views[] = {"lit", "grey", "normals", "layers", "levels", "wireframe", NULL};
 static const char *const outputs[] = {"display", "tone_mapped", "linear", NULL};
 
@@ -167,6 +173,18 @@ static bool choose_light(scene *shown, loam_error *error)
     return loam_fields_check(table, &shown->light, error);
 }
 
+static void follow_terrains(scene *shown)
+{
+    uint64_t hash = 0;
+    for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {
+        hash = hash_mix(hash_mix(hash, land->handle.id), land->info.revision);
+    }
+    shown->stroke_frames = hash == shown->terrains_hash ? 0 : shown->stroke_frames + 1;
+    shown->terrains_hash = hash;
+    shown->lag = shown->stroke_frames > LONG_STROKE ? shown->stroke_frames % STROKE_STEP : 0;
+    shown->kept_hash = shown->lag > 0 ? shown->kept_hash : hash;
+}
+
 bool lm_scene_gather(scene *shown, const loam_frame *frame, loam_error *error)
 {
     if (!lm_options_accept(&frame_table, frame, &shown->frame, "loam_frame_defaults", error)) {
@@ -185,6 +203,7 @@ bool lm_scene_gather(scene *shown, const loam_frame *frame, loam_error *error)
     if (is_under_sea(shown)) {
         shown->frame.passes &= ~(uint32_t)(LOAM_PASS_GRASS | LOAM_PASS_SCATTER);
     }
+    follow_terrains(shown);
     shown->origin = (loam_vec3){0};
     if (shown->count > 0) {
         shown->origin = shown->terrains[0].info.transform.position;

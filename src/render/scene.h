@@ -35,6 +35,12 @@ typedef struct scene {
     int32_t decal_count;
     int32_t pending;   ///< Things that were put off because their ground has not come.
     uint64_t arrivals; ///< Rises when such things come, so that what was drawn without them is not kept.
+    /// Of the terrains and their revisions, for pictures that are kept from frame to frame. In a long stroke it follows
+    /// only every few frames.
+    uint64_t kept_hash;
+    uint32_t lag;           ///< Frames by which that is behind.
+    uint64_t terrains_hash; ///< The same, with no lag.
+    uint32_t stroke_frames; ///< For which the ground has changed each time.
     scene_terrain *terrains;
     int32_t count;
     size_t capacity;
