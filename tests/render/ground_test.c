@@ -8,24 +8,6 @@ static studio *open_plain_studio(studio_options options)
     return set;
 }
 
-// A rasteriser moves vertices by up to 1/256 of a pixel, so the ray and the pixel may differ on a silhouette.
-static void check_depth_against_rays(studio *set, double within, double tolerance)
-{
-    const picture *taken = take(set);
-    int compared = 0, unlike = 0;
-    for (int pixel = 0; pixel < PIXELS; pixel++) {
-        const loam_hit hit = loam_cast_ray(set->world, LOAM_WHOLE_WORLD, ray_through(set, pixel));
-        if (hit.status == LOAM_EXACT && hit.distance < within) {
-            compared++;
-            unlike += !(fabs(vec3_dot(vec3_subtract(point_at(set, pixel), hit.point), hit.normal)) < tolerance);
-        } else if (isinf(within)) {
-            unlike += isfinite(taken->depths[pixel]);
-        }
-    }
-    assert_in_range(compared, PIXELS / 4, PIXELS);
-    assert_in_range(unlike, 0, PIXELS / 1000);
-}
-
 static double checkerboard(void *context, double x, double z)
 {
     (void)context;

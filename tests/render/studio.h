@@ -70,3 +70,6 @@ double brightness(const picture *taken, int pixel);
 
 /// The mean difference of all colour bytes.
 double difference(const picture *one, const picture *other);
+
+/// Takes a picture, which must show the ground where rays meet it. With an infinite range, it must show no other.
+void check_depth_against_rays(studio *set, double within, double tolerance);
