@@ -93,6 +93,10 @@ int command_generate(int count, char **words)
     if (job.density[0] && cli_given(&job.arguments, "shape")) {
         return cli_wrong_usage("give --shape or --density, not both");
     }
+    const int sizes = cli_given(&job.arguments, "size") + cli_given(&job.arguments, "chunks") + job.voxels.endless;
+    if (job.kind == LOAM_KIND_VOXEL && sizes > 1) {
+        return cli_wrong_usage("give only one of --size, --chunks and --endless");
+    }
     if (job.terrain.flags.add || job.kind == LOAM_KIND_VOXEL) {
         char *json = job.density[0] ? read_text_file(job.density) : NULL;
         job.voxels.density_json = json;

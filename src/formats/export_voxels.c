@@ -1,7 +1,7 @@
 // The meshes of voxel terrain, and of a heightfield's caves: a piece for each chunk.
 #include "formats/mesh_file.h"
 
-#include <loam/voxel_mesh.h>
+#include <loam/voxel.h>
 
 #include "base/error.h"
 #include "base/rect.h"
@@ -57,18 +57,29 @@ static chunk_span span_of(double from, double to, double side)
     return (chunk_span){first, fmax(ceil(to / side - 1e-9) - first, 1)};
 }
 
-// Endless voxels have no top or bottom. They are taken as far each way from 0 as half the rectangle's longer side.
+// Where endless voxels have no top or no bottom, they are taken as deep as the rectangle is long.
+static chunk_span upright_span(const loam_terrain_info *info, loam_rect area)
+{
+    const double side = info->chunk_cells * info->cell_y,
+                 length = fmax(area.max.x - area.min.x, area.max.z - area.min.z);
+    if (info->domain != LOAM_DOMAIN_ENDLESS) {
+        return span_of(0, info->size_y, side);
+    }
+    const bool has_top = fabs(info->high) < LOAM_MAX_VOXELS * info->cell_y,
+               has_bottom = fabs(info->low) < LOAM_MAX_VOXELS * info->cell_y;
+    const double top = has_top ? info->high : has_bottom ? info->low + length : length / 2;
+    return span_of((has_bottom ? info->low : top - length) - info->corner_y, top - info->corner_y, side);
+}
+
 static bool give_chunks(const mesh_file *file, loam_error *error)
 {
     const export_job *job = file->job;
     const loam_terrain_info *info = &job->info;
     const loam_rect area = file->uv_rect;
-    const double half = fmax(area.max.x - area.min.x, area.max.z - area.min.z) / 2, cells = info->chunk_cells;
+    const double cells = info->chunk_cells;
     const chunk_span across = span_of(area.min.x - info->corner.x, area.max.x - info->corner.x, cells * info->cell.x);
     const chunk_span along = span_of(area.min.z - info->corner.z, area.max.z - info->corner.z, cells * info->cell.z);
-    const chunk_span up = info->domain == LOAM_DOMAIN_ENDLESS
-                              ? span_of(-half - info->corner_y, half - info->corner_y, cells * info->cell_y)
-                              : span_of(0, info->size_y, cells * info->cell_y);
+    const chunk_span up = upright_span(info, area);
     const double count = across.count * along.count * up.count;
     if (count > MOST_CHUNKS || fmax(fabs(across.first), fabs(along.first)) > 1e9) {
         return FAIL(error, LOAM_ERROR_ARGUMENT,

@@ -8,6 +8,9 @@
 
 #include <cJSON.h>
 
+/// Voxels by which a box is grown, so that samples on its faces are rock and boxes that touch have no slit.
+#define SOLID_SKIN 2e-4
+
 typedef struct density_part {
     loam_density given; ///< With no pointers to other parts.
     struct density_part *first, *second;

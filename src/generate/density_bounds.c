@@ -31,7 +31,8 @@ static loam_vec3 reach(offset_box box, double sign)
 static double distance_to_box(loam_vec3 from_centre, loam_vec3 size)
 {
     const loam_vec3 out = vec3_subtract(from_centre, vec3_scale(size, 0.5));
-    return vec3_length((loam_vec3){MAX(out.x, 0), MAX(out.y, 0), MAX(out.z, 0)}) + MIN(MAX(MAX(out.x, out.y), out.z), 0);
+    return vec3_length((loam_vec3){MAX(out.x, 0), MAX(out.y, 0), MAX(out.z, 0)}) +
+           MIN(MAX(MAX(out.x, out.y), out.z), 0);
 }
 
 static interval bound_box(const density_part *part, offset_box box)
@@ -77,7 +78,8 @@ static interval bound(const density_part *part, const loam_box *box)
     const offset_box offset = offset_from(*box, given->centre);
     switch (given->type) {
     case LOAM_DENSITY_SPHERE:
-        return (interval){vec3_length(reach(offset, -1)) - given->radius, vec3_length(reach(offset, 1)) - given->radius};
+        return (interval){vec3_length(reach(offset, -1)) - given->radius,
+                          vec3_length(reach(offset, 1)) - given->radius};
     case LOAM_DENSITY_BOX:
         return bound_box(part, offset);
     case LOAM_DENSITY_PLANE:

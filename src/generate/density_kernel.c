@@ -46,6 +46,7 @@ static void sample_primitive(const density_part *part, const tile *where, float 
 {
     const int32_t *count = where->box.count;
     const loam_vec3 centre = part->given.centre;
+    const float skin = part->given.type == LOAM_DENSITY_BOX ? (float)(SOLID_SKIN * where->lattice->cell[1]) : 0;
     float columns[TILE_SIDE + MOST_LANES] = {0};
     for (int32_t x = 0; x < count[0]; x++) {
         columns[x] = (float)(place_in(where, 0, x) - centre.x);
@@ -55,7 +56,7 @@ static void sample_primitive(const density_part *part, const tile *where, float 
         for (int32_t z = 0; z < count[2]; z++, out += count[0]) {
             const float down = (float)(place_in(where, 2, z) - centre.z);
             for (int32_t x = 0; x < count[0]; x += LANES) {
-                floats_store(out + x, measure_primitive(part, floats_load(columns + x), up, down));
+                floats_store(out + x, measure_primitive(part, floats_load(columns + x), up, down) - skin);
             }
         }
     }
@@ -224,10 +225,10 @@ void KERNEL(lm_solid_sample)(const solid *shape, const sample_box *box, bool is_
     for (int32_t y = 0; y < box->count[1]; y += layers) {
         for (int32_t z = 0; z < box->count[2]; z += TILE_SIDE) {
             for (int32_t x = 0; x < box->count[0]; x += TILE_SIDE) {
-                const sample_box part = {
-                    {box->first[0] + x, box->first[1] + y, box->first[2] + z},
-                    {MIN(TILE_SIDE, box->count[0] - x), MIN(layers, box->count[1] - y), MIN(TILE_SIDE, box->count[2] - z)},
-                    box->level};
+                const sample_box part = {{box->first[0] + x, box->first[1] + y, box->first[2] + z},
+                                         {MIN(TILE_SIDE, box->count[0] - x), MIN(layers, box->count[1] - y),
+                                          MIN(TILE_SIDE, box->count[2] - z)},
+                                         box->level};
                 const tile where = {&shape->lattice, part, box_samples(&part), is_whole};
                 sample_part(shape->parts, &where, values);
                 density_buffer corner = to;

@@ -99,8 +99,8 @@ march_counts KERNEL(lm_march_count)(const march_grid *field, const march_room *r
     uint64_t *rock = room->rock;
     for (int32_t y = 0; y < field->count[1]; y++) {
         for (int32_t z = 0; z < field->count[2]; z++, rock += words) {
-            mark_row(field->densities + y * field->stride[1] + z * field->stride[2], field->count[0], field->surface, rock,
-                     words);
+            mark_row(field->densities + y * field->stride[1] + z * field->stride[2], field->count[0], field->surface,
+                     rock, words);
         }
     }
     march_counts counts = {0};

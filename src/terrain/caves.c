@@ -27,8 +27,10 @@ terrain *lm_caves_of(const draft *edit, const terrain *land)
 static voxel_lattice divided(const grid *shape, double division)
 {
     const double x = shape->cell.x / division, z = shape->cell.z / division;
-    return (voxel_lattice){
-        .chunk_cells = CAVE_CHUNK_CELLS, .cell = {x, MIN(x, z), z}, .corner = {shape->corner.x, 0, shape->corner.z}};
+    // Level ground at a round height lies between two layers of samples, since in one it would give a stepped rim.
+    return (voxel_lattice){.chunk_cells = CAVE_CHUNK_CELLS,
+                           .cell = {x, MIN(x, z), z},
+                           .corner = {shape->corner.x, MIN(x, z) / 2, shape->corner.z}};
 }
 
 voxel_lattice lm_cave_lattice(const grid *shape, double cell)

@@ -26,33 +26,55 @@ static const loam_fields excavate_table = FIELD_TABLE(loam_excavate_tool, excava
 typedef struct shaping {
     float sign; ///< 1 to dig, and -1 to build, which is to dig the air.
     float strength, fade;
-    float band, depth;
+    float band, margin, depth;
+    float skin; ///< Added to what is built, so that shapes which touch are joined.
 } shaping;
 
 static void shape_row(const void *context, const voxel_row *row)
 {
     const shaping *work = context;
     for (int32_t i = 0; i < row->count; i++) {
-        const float density = work->sign * row->densities[i], inside = -row->distances[i];
+        const float density = work->sign * row->densities[i], inside = work->skin - row->distances[i];
         const float weight = work->strength * (work->fade > 0 ? ease(inside / work->fade) : 1);
         // Air that is well clear of the surface stays as it is, so a dab in the sky changes nothing.
-        if (density < 1.5f * work->band && inside > MAX(density, -1.01f * work->band) && weight > LEAST_WEIGHT) {
+        if (density < 1.5f * work->band && inside > MAX(density, -1.01f * work->margin) && weight > LEAST_WEIGHT) {
             // However deep the rock, light dabs get through it in about 1 / strength of them.
             row->densities[i] = work->sign * move_towards(MAX(density, -work->depth), inside, weight);
         }
     }
 }
 
+// Of the largest ball that fits in it.
+static double inner_radius(const loam_target *target)
+{
+    loam_target crisp = *target;
+    crisp.feather = 0;
+    const loam_box box = lm_target_box(&crisp, 0);
+    const loam_vec3 size = vec3_subtract(box.max, box.min);
+    return MIN(MIN(size.x, size.y), size.z) / 2;
+}
+
+// A large shape is seen at coarse levels, whose samples lie farther from its surface. Caves have no such levels.
+double lm_shaping_margin(const terrain *land, const loam_target *target)
+{
+    const double band = band_of(&land->grid.lattice);
+    return land->parent_id ? band : CLAMP(inner_radius(target) / 2, band, 8 * band);
+}
+
 static bool shape(const tool_call *call, const loam_dig_tool *desc, float sign, loam_error *error)
 {
     tool_call crisp = *call;
     crisp.target.feather = 0;
-    const loam_box box = lm_target_box(&crisp.target, 0);
-    const loam_vec3 size = vec3_subtract(box.max, box.min);
-    const double radius = MIN(MIN(size.x, size.y), size.z) / 2, band = band_of(&call->land->grid.lattice);
-    const shaping work = {sign, (float)desc->strength, (float)MAX(desc->falloff * radius, call->target.feather),
-                          (float)band, (float)MAX(radius, band)};
-    const voxel_sweep sweep = {&crisp, desc->shape == LOAM_BRUSH_CUBE, band, 0, shape_row, &work};
+    const double radius = inner_radius(&call->target), band = band_of(&call->land->grid.lattice);
+    const double margin = lm_shaping_margin(call->land, &call->target);
+    const shaping work = {.sign = sign,
+                          .strength = (float)desc->strength,
+                          .fade = (float)MAX(desc->falloff * radius, call->target.feather),
+                          .band = (float)band,
+                          .margin = (float)margin,
+                          .depth = (float)MAX(radius, band),
+                          .skin = sign < 0 ? (float)(SOLID_SKIN * call->land->grid.lattice.cell[1]) : 0};
+    const voxel_sweep sweep = {&crisp, desc->shape == LOAM_BRUSH_CUBE, margin, 0, shape_row, &work};
     return lm_sweep_voxels(&sweep, error);
 }
 

@@ -48,8 +48,10 @@ static bool check_fit(const order *task, const terrain *land, loam_error *error)
         return FAIL(error, LOAM_ERROR_ARGUMENT, "it does not work on a %s%s", land->kind->noun,
                     about->kinds == VOXELS ? "; excavate digs caves in one" : "");
     }
+    const bool takes_both = about->targets == (1 << LOAM_TARGET_RECT | 1 << LOAM_TARGET_BRUSH);
     return (about->targets >> task->target.shape & 1) ||
-           FAIL(error, LOAM_ERROR_ARGUMENT, "it needs %s as its target, not %s", shapes[__builtin_ctz(about->targets)],
+           FAIL(error, LOAM_ERROR_ARGUMENT, "it needs %s as its target, not %s",
+                takes_both ? "a brush, a rectangle or a box" : shapes[__builtin_ctz(about->targets)],
                 shapes[task->target.shape]);
 }
 
@@ -109,12 +111,13 @@ static bool measure(order *task, const terrain *land, loam_error *error)
     return true;
 }
 
-// A heightfield and its caves take each other's tools.
-static terrain *acquire_for_tool(loam_world *world, order *task, loam_error *error)
+// Caves leave to their heightfield the tools that are not for voxels. It leaves them the others, underground.
+static terrain *acquire_for_tool(loam_world *world, order *task, bool in_world, loam_error *error)
 {
     terrain *land = lm_terrain_acquire(world, task->terrain, error);
-    const uint32_t other = !land ? 0 : land->parent_id ? land->parent_id : land->caves_id;
-    if (other == 0 || task->tool->about.kinds >> land->kind->id & 1) {
+    const bool suits_voxels = task->tool->about.kinds & VOXELS;
+    const uint32_t other = !land ? 0 : suits_voxels ? land->caves_id : land->parent_id;
+    if (other == 0 || (suits_voxels && !lm_order_is_underground(task, land, in_world))) {
         return land;
     }
     lm_terrain_release(land);
@@ -125,7 +128,7 @@ static terrain *acquire_for_tool(loam_world *world, order *task, loam_error *err
 bool lm_order_finish(loam_world *world, order *task, bool in_world, loam_error *error)
 {
     const tool *used = task->tool;
-    terrain *land = acquire_for_tool(world, task, error);
+    terrain *land = acquire_for_tool(world, task, in_world, error);
     task->is_in_volume = land && (land->kind == &lm_voxel_kind || used->about.is_in_volume);
     task->target.feather = used->is_crisp && isnan(task->target.feather) ? 0 : task->target.feather;
     const bool done =

@@ -46,6 +46,9 @@ bool lm_order_to_local(const terrain *land, order *task, loam_error *error);
 
 // For orders in a volume:
 
+/// Whether the target has a height, and lies well under a heightfield's ground.
+bool lm_order_is_underground(const order *task, const terrain *land, bool in_world);
+
 /// Puts a local brush whose y is NaN on the ground.
 bool lm_order_find_height(order *task, const terrain *land, loam_error *error);
 

@@ -5,6 +5,20 @@
 /// Samples in one edit of voxels.
 #define MOST_VOXELS_EDITED 2147483648.0
 
+bool lm_order_is_underground(const order *task, const terrain *land, bool in_world)
+{
+    const loam_target *target = &task->target;
+    const bool is_brush = target->shape == LOAM_TARGET_BRUSH;
+    const loam_vec2 middle = rect_centre(target->rect);
+    const loam_transform transform = lm_terrain_transform(land);
+    const loam_vec3 given = is_brush ? target->centre : (loam_vec3){middle.x, target->top, middle.z};
+    const loam_vec3 local = in_world ? loam_to_local(&transform, given) : given;
+    double ground = 0;
+    return target->shape != LOAM_TARGET_WHOLE && vec3_is_finite(local) &&
+           lm_draft_height(NULL, land, (loam_vec2){local.x, local.z}, &ground, NULL) &&
+           local.y + (is_brush ? target->radius / 2 : 0) < ground;
+}
+
 bool lm_order_find_height(order *task, const terrain *land, loam_error *error)
 {
     loam_vec3 *centre = &task->target.centre;
@@ -36,7 +50,9 @@ bool lm_order_measure_volume(order *task, const terrain *land, loam_error *error
     if (lattice.cells[0] == 0 && !isfinite(own.max.y - own.min.y)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "there is no top or bottom to work between; give a box or a brush");
     }
-    const sample_box box = lm_editable_samples(&lattice, lm_target_box(&task->target, band_of(&lattice)));
+    const bool is_shaping = task->tool->is_crisp && land->kind == &lm_voxel_kind;
+    const double margin = is_shaping ? lm_shaping_margin(land, &task->target) : band_of(&lattice);
+    const sample_box box = lm_editable_samples(&lattice, lm_target_box(&task->target, margin));
     const double samples = (double)box.count[0] * box.count[1] * box.count[2];
     if (samples > MOST_VOXELS_EDITED) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the target is too large for one edit");

@@ -43,6 +43,9 @@ voxel_row lm_voxel_tile_row(const tool_call *call, bool is_cube, const voxel_til
 /// The local box that a target may change, with its feather and `margin` more. Its sides may be infinite.
 loam_box lm_target_box(const loam_target *target, double margin);
 
+/// Metres round a shape that is dug or built within which densities follow it.
+double lm_shaping_margin(const terrain *land, const loam_target *target);
+
 /// As lm_target_weights, at a distance outside the target's shape.
 static inline float weight_at(const loam_target *target, float distance)
 {

@@ -36,10 +36,21 @@ TEST(caves_never_make_a_terrain_flag_necessary)
     assert_string_equal(text_at(terrain_info("hill.loam", 1), "kind"), "voxel");
     assert_near(reach("hill.loam", "5 20 5 0 -1 0"), 21, 0.1);
     assert_near(reach("hill.loam", "5 3 5 1 0 0"), 4, 0.1);
+    succeeds("loam apply hill.loam flatten --brush 5,0,5,4 --feather 0 --height 1");
+    assert_near(reach("hill.loam", "5 20 5 0 -1 0"), 19, 0.3);
+    says(2, "excavate", "loam apply hill.loam build --brush 5,20,5,4");
     succeeds("loam set hill.loam position=100,0,0 && loam apply hill.loam lower --amount 1 && "
              "loam export hill.loam hill.obj && loam check hill.loam");
     assert_near(reach("hill.loam", "105 3 5 1 0 0"), 4, 0.1);
     assert_near(reach("hill.loam", "115 20 5 0 -1 0"), 11, 0.01);
+}
+
+TEST(endless_voxels_are_exported_at_any_height)
+{
+    succeeds("echo '{\"type\": \"plane\", \"centre\": [0, 100.5, 0]}' > high.json && "
+             "loam generate high.loam --kind voxel --endless --density high.json && "
+             "loam export high.loam high.obj --rect 0,0,16,16");
+    assert_string_equal(succeeds("grep -c '^f ' high.obj"), "512\n");
 }
 
 int main(void)
@@ -47,6 +58,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_described_volume_is_made_dug_and_built_on),
         cmocka_unit_test(caves_never_make_a_terrain_flag_necessary),
+        cmocka_unit_test(endless_voxels_are_exported_at_any_height),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,7 @@ TEST(walking_with_the_button_held_digs_a_tunnel_that_is_one_step)
     editor_set_gait(ed, GAIT_WALK);
     ed->viewer.walker.position = (loam_vec3){0, 10, 18};
     ed->viewer.heading = 0;
-    ed->viewer.pitch = 12;
+    ed->viewer.pitch = 0;
     step(ed, 0);
     step(ed, 0);
     open_tool(ed, "excavate");
@@ -41,6 +41,7 @@ TEST(walking_with_the_button_held_digs_a_tunnel_that_is_one_step)
     }
     pointer_release(ed);
     require(ed->viewer.eye.z <= -16);
+    assert_near(ed->viewer.eye.y, 10 + EYE_HEIGHT, 1.5);
     assert_near(loam_height_at(ed->world, ed->selected, 0, 0), 30, 1e-6);
     require(loam_density_at(ed->world, ed->selected, (loam_vec3){0, 12, 0}) > 0);
     assert_int_equal(undo_steps(ed), steps + 1);

@@ -178,6 +178,45 @@ TEST(only_edited_chunks_count_and_a_script_replays_to_the_same_bits)
     loam_world_destroy(twin);
 }
 
+static double height_from(const loam_world *world, loam_terrain land, double x, double z)
+{
+    const loam_hit hit = loam_cast_ray(world, land, (loam_ray){{x, 90, z}, {0, -1, 0}, 200});
+    return hit.status == LOAM_EXACT ? hit.point.y : NAN;
+}
+
+TEST(boxes_with_faces_on_the_lattice_are_whole_and_join)
+{
+    loam_world *world = loam_world_create(NULL, NULL);
+    const loam_density west = loam_density_box((loam_vec3){-4, 0, 0}, (loam_vec3){8, 8, 8});
+    const loam_density east = loam_density_box((loam_vec3){4, 0, 0}, (loam_vec3){8, 8, 8});
+    const loam_density both = loam_density_union(&west, &east, 0);
+    const loam_terrain land = volume_of(world, &both, 64, 16);
+    assert_near(height_from(world, land, 0, 0), 4, 0.05);
+    use_tool(world, land, "build", loam_cuboid((loam_vec3){-4, 20, -4}, (loam_vec3){0, 21, 4}), NULL);
+    use_tool(world, land, "build", loam_cuboid((loam_vec3){0, 20, -4}, (loam_vec3){4, 21, 4}), NULL);
+    assert_near(height_from(world, land, 0, 0), 21, 0.05);
+    loam_world_destroy(world);
+}
+
+TEST(a_built_ball_keeps_its_size_at_a_coarse_level)
+{
+    loam_world *world = loam_world_create(NULL, NULL);
+    const loam_terrain land = plain(world, 0, 16);
+    const loam_vec3 centre = {61, 61, 61};
+    use_tool(world, land, "build", loam_ball(centre, 20), NULL);
+    loam_mesh *mesh = loam_voxel_mesh_create(world, land, (loam_chunk_key){0, 0, 0, 3}, NULL, NULL);
+    int32_t on_ball = 0;
+    for (const float *at = mesh->positions; at < mesh->positions + 3 * (size_t)mesh->vertex_count; at += 3) {
+        if (at[1] > 20) {
+            assert_near(vec3_length(vec3_subtract((loam_vec3){at[0], at[1], at[2]}, centre)), 20, 0.5);
+            on_ball++;
+        }
+    }
+    require(on_ball > 50);
+    loam_mesh_destroy(mesh);
+    loam_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +226,8 @@ int main(void)
         cmocka_unit_test(five_hundred_dabs_round_a_chunk_corner_equal_those_in_one_chunk),
         cmocka_unit_test(edits_show_at_every_level_through_undo_eviction_and_reopening),
         cmocka_unit_test(only_edited_chunks_count_and_a_script_replays_to_the_same_bits),
+        cmocka_unit_test(boxes_with_faces_on_the_lattice_are_whole_and_join),
+        cmocka_unit_test(a_built_ball_keeps_its_size_at_a_coarse_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,8 +25,11 @@ static const char *numbers_placeholder(const loam_field *field)
         int32_t count;
         const char *placeholder;
     } known[] = {
-        {"range", 2, "MIN,MAX"},  {"size", 2, "M|WxD"},       {"cell", 2, "M|X,Z"}, {"samples", 2, "WxD"},
-        {"resolution", 2, "WxH"}, {"rect", 4, "X0,Z0,X1,Z1"}, {"tint", 3, "R,G,B"},
+        {"range", 2, "MIN,MAX"},  {"size", 2, "M|WxD"},
+        {"cell", 2, "M|X,Z"},     {"samples", 2, "WxD"},
+        {"resolution", 2, "WxH"}, {"rect", 4, "X0,Z0,X1,Z1"},
+        {"tint", 3, "R,G,B"},     {"size", 3, "WxHxD"},
+        {"chunks", 3, "NxMxP"},   {"box", 6, "X0,Y0,Z0,X1,Y1,Z1"},
     };
     for (int32_t i = 0; i < CLI_COUNT(known); i++) {
         if (field->count == known[i].count && strcmp(field->name, known[i].name) == 0) {
@@ -49,7 +52,7 @@ cli_text cli_placeholder(const loam_field *field)
         snprintf(result.text, sizeof result.text, "%s",
                  field->type == LOAM_FIELD_POINTS ? "'X,Z X,Y,Z ...'" : "N,N,...");
     } else if (strcmp(field->name, "brush") == 0) {
-        snprintf(result.text, sizeof result.text, "X,Z,RADIUS");
+        snprintf(result.text, sizeof result.text, "X,[Y,]Z,RADIUS");
     } else if (field->type == LOAM_FIELD_TEXT || field->type == LOAM_FIELD_CHOICE) {
         snprintf(result.text, sizeof result.text, "%s", field->count == CLI_PATH_SIZE ? "FILE" : "NAME");
     } else if (field->type != LOAM_FIELD_BOOL) {

@@ -107,8 +107,8 @@ typedef struct drag {
     loam_stroke *stroke;
     checkpoint start;
     loam_vec3 anchor; ///< Local: a rectangle's first corner, a brush's last place, or where a point was.
-    /// A brush in a volume slides on the plane where it began, which moves with the eye. All three are in the world.
-    loam_vec3 normal, offset;
+    /// A brush in a volume slides on the plane where it began, which moves with the eye. These are in the world.
+    loam_vec3 eye, normal, offset;
     double reach;
     target_values former_target;
     int32_t point;

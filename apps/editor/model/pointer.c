@@ -58,7 +58,13 @@ static loam_hit slide(const editor *ed, loam_ray ray)
     const double length = sqrt(dot(ray.direction, ray.direction));
     const double along = dot(held->offset, held->normal) / dot(ray.direction, held->normal);
     const double distance = along > 0 ? fmin(along * length, held->reach) : held->reach;
-    return (loam_hit){.status = LOAM_EXACT, .point = moved(ray.origin, ray.direction, distance / length)};
+    loam_vec3 point = moved(ray.origin, ray.direction, distance / length);
+    // A brush that reached under a walker's feet would lead a level gaze ever deeper.
+    if (ed->viewer.gait == GAIT_WALK) {
+        const double radius = ((const target_values *)ed->bench.target.values)->radius;
+        point.y += fmin(fmax(radius - EYE_HEIGHT, 0), distance_between(ed->viewer.eye, held->eye));
+    }
+    return (loam_hit){.status = LOAM_EXACT, .point = point};
 }
 
 void pointer_move(editor *ed, spot place)
@@ -157,6 +163,7 @@ static void begin_stroke(editor *ed)
                              .stroke = stroke,
                              .start = start,
                              .anchor = bench->aim,
+                             .eye = ed->viewer.eye,
                              .normal = hit.normal,
                              .offset = moved(hit.point, ed->viewer.eye, -1),
                              .reach = 3 * hit.distance};
