@@ -9,7 +9,7 @@ folder=$2
 shift 2
 views=("$@")
 if ((${#views[@]} == 0)); then
-    views=(valley range island dunes road lake survey)
+    views=(valley range island dunes road lake cave arch survey)
 fi
 mkdir -p "$folder"
 
@@ -93,6 +93,27 @@ lake() {
     draw lake --eye "$(above -452 -608 19)" --look -850,10,-940 --time 400
 }
 
+# A winding tunnel through a ridge.
+cave() {
+    generate cave --shape hills --size 512 --height 70 --seed 3
+    LC_ALL=C awk 'BEGIN {
+        for (z = -16; z < 60; z++) {
+            printf "%s{\"tool\": \"excavate\", \"brush\": [%f, %f, %d, %f]}", (z == -16 ? "[" : ","),
+                -50 + 3 * sin(z / 14) + 1.2 * sin(z * 2.3), 32.5 + 0.7 * sin(z * 1.3), z, 3.8 + 0.6 * sin(z / 3.1)
+        }
+        print "]"
+    }' | loam apply "$world" --script - >/dev/null
+    adjust scatter.conifers.cover=0.15 scatter.broadleaves.cover=0.1 light.sun_azimuth=215 light.sun_height=24
+    draw cave --eye -49,32.5,69 --look -51,33.5,50 --fov 60
+}
+
+arch() {
+    generate arch --kind voxel --shape arches --size 512x128x512 --cell 0.5
+    adjust water.sea=horizon look.sea_level=-60 look.sand_height=48 look.dry_grass=1 display.detail=overview \
+        materials.rock.tint=1.5,0.95,0.62 materials.sand.tint=1.1,0.8,0.58 light.sun_azimuth=240 light.sun_height=16
+    draw arch --eye -38,-13,68 --look 0,-1,0
+}
+
 survey() {
     local file=${SURVEY:-../shared/data/heightmaps/big_tujunga.tif}
     if [[ ! -e $file ]]; then
@@ -107,9 +128,9 @@ survey() {
 
 for view in "${views[@]}"; do
     case $view in
-    valley | range | island | dunes | road | lake | survey | bench) "$view" ;;
+    valley | range | island | dunes | road | lake | cave | arch | survey | bench) "$view" ;;
     *)
-        echo "gallery: '$view' is no view; they are valley, range, island, dunes, road, lake and survey" >&2
+        echo "gallery: '$view' is no view; they are valley, range, island, dunes, road, lake, cave, arch and survey" >&2
         exit 2
         ;;
     esac

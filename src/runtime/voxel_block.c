@@ -23,7 +23,7 @@ static void put_under_roof(voxel_block *block)
         const float height = layer_height(lattice, block->key, (int32_t)(box->first[1] - own.first[1]) + y);
         for (int32_t z = 0; z < box->count[2]; z++) {
             for (int32_t x = 0; x < box->count[0]; x++, next++) {
-                *next = under_roof(&block->roof, first_x + x, first_z + z, height, *next);
+                *next = under_roof(lattice, &block->roof, first_x + x, first_z + z, height, *next);
             }
         }
     }

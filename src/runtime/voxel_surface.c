@@ -12,7 +12,8 @@ void lm_cell_triangles(const voxel_lattice *lattice, loam_chunk_key key, const v
     for (int32_t i = 0; i < 8; i++) {
         const int32_t x = cell[0] + (i & 1), y = cell[1] + (i >> 2), z = cell[2] + (i >> 1 & 1);
         const float kept = rock->densities[voxel_index(rock->side, x, y, z)];
-        found->densities[i] = rock->roof ? under_roof(rock->roof, x, z, layer_height(lattice, key, y), kept) : kept;
+        found->densities[i] =
+            rock->roof ? under_roof(lattice, rock->roof, x, z, layer_height(lattice, key, y), kept) : kept;
         rocky |= (uint32_t)(found->densities[i] < 0) << i;
     }
     uint64_t entry = lm_cube_cases[rocky];

@@ -145,9 +145,9 @@ static bool is_dug_near_ground(const mending *work, const float *heights, const 
         ground = join_ranges(ground, (height_range){height, height});
     }
     const double cell = work->caves->grid.lattice.cell[1];
-    const double first = (double)key.y * CAVE_CHUNK_CELLS;
-    const double low = MAX(ceil(ground.low / cell - COLLAR_SINK - 1) - first, 0);
-    const double high = MIN(floor(ground.high / cell + 1) - first, CAVE_CHUNK_CELLS);
+    const double first = (double)key.y * CAVE_CHUNK_CELLS + work->caves->grid.lattice.corner[1] / cell;
+    const double low = MAX(ceil(ground.low / cell - COLLAR_SINK - 1 - first), 0);
+    const double high = MIN(floor(ground.high / cell + 1 - first), CAVE_CHUNK_CELLS);
     for (int32_t y = low <= high ? (int32_t)low : INT32_MAX; y <= high; y++) {
         if (rock->densities[voxel_index(rock->side, x, y, z)] != UNDUG) {
             return true;
@@ -264,9 +264,11 @@ static void find_open_layers(const mending *work, const cave_roof *roof, int32_t
         }
     }
     const double cell = work->caves->grid.lattice.cell[1], reach = (double)VOXEL_REACH / 2;
-    const bool is_open = ground.low <= ground.high;
-    *first = is_open ? (int32_t)floor(CLAMP(ground.low / cell - 0.5, -reach, reach) / CAVE_CHUNK_CELLS) : 1;
-    *last = is_open ? (int32_t)floor(CLAMP(ground.high / cell + 0.5, -reach, reach) / CAVE_CHUNK_CELLS) : 0;
+    const double low = ground.low - work->caves->grid.lattice.corner[1],
+                 high = ground.high - work->caves->grid.lattice.corner[1];
+    const bool is_open = low <= high;
+    *first = is_open ? (int32_t)floor(CLAMP(low / cell - 0.5, -reach, reach) / CAVE_CHUNK_CELLS) : 1;
+    *last = is_open ? (int32_t)floor(CLAMP(high / cell + 0.5, -reach, reach) / CAVE_CHUNK_CELLS) : 0;
 }
 
 static bool is_untouched(const voxel_chunk *rock)

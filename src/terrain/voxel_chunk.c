@@ -81,7 +81,7 @@ static uint32_t survey_layer(chunk_site site, const voxel_chunk *rock, int32_t y
     const float height = layer_height(&site.grid->lattice, site.key, y);
     for (int32_t z = 0; z < side; z++) {
         for (int32_t x = 0; x < side; x++) {
-            shown[z * side + x] = under_roof(rock->roof, x, z, height, layer[z * side + x]);
+            shown[z * side + x] = under_roof(&site.grid->lattice, rock->roof, x, z, height, layer[z * side + x]);
         }
     }
     return survey(shown, side * side) | (survey(layer, side * side) & HAS_NO_NUMBER);

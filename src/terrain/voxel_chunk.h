@@ -104,9 +104,13 @@ static inline float roof_height(const cave_roof *roof, int32_t x, int32_t z)
 }
 
 /// The density that makes the surface, of caves with `dug` at a sample whose local height is `height`.
-static inline float under_roof(const cave_roof *roof, int32_t x, int32_t z, float height, float dug)
+/// The rim is rounded, since a sharp edge would be meshed as a row of teeth.
+static inline float under_roof(const voxel_lattice *lattice, const cave_roof *roof, int32_t x, int32_t z, float height,
+                               float dug)
 {
-    return MAX(dug, height - roof_height(roof, x, z));
+    const float above = height - roof_height(roof, x, z), rounding = 1.5f * (float)lattice->cell[1];
+    const float overlap = MAX(rounding - fabsf(dug - above), 0);
+    return MAX(dug, above) + overlap * overlap / (4 * rounding);
 }
 
 /// Whether a cell's triangles are left out.
