@@ -1,4 +1,4 @@
-// Generating on one thread, for `./run bench web` to run both natively and as WebAssembly. It prints JSON: processor
+// Generating on one thread, for `./run bench web` to run both natively and as WebAssembly. It prints JSON: the
 // seconds to make a 4 km island whole, to make on demand what a walker in its middle needs, and for the longest step
 // of that.
 #include <loam/loam.h>
@@ -9,7 +9,9 @@
 
 static double seconds_now(void)
 {
-    return (double)clock() / CLOCKS_PER_SEC;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 int main(void)
