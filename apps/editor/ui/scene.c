@@ -120,16 +120,9 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-// It changes whenever ground is loaded, or a file arrives.
-static uint64_t supply_of(const editor *ed)
-{
-    return loam_world_get_stats(ed->world).resident_bytes + ed->arrivals;
-}
-
 static void redraw(scene *picture, editor *ed, loam_extent size)
 {
     const double start = seconds_now();
-    picture->drawn_supply = supply_of(ed);
     glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffers[DRAWN]);
     glViewport(0, 0, size.x, size.z);
     glClearColor(0.16f, 0.18f, 0.2f, 1);
@@ -145,9 +138,7 @@ static void redraw(scene *picture, editor *ed, loam_extent size)
     if (picture->is_low) {
         glFinish();
     }
-    const uint64_t pending = loam_renderer_get_stats(picture->renderer).pending;
-    picture->has_advanced = pending != picture->pending;
-    picture->pending = pending;
+    picture->is_behind = loam_renderer_get_stats(picture->renderer).pending > 0;
     picture->count++;
     picture->drawn_size = size;
     picture->drawn_at = seconds_now();
@@ -175,14 +166,13 @@ bool scene_draw(scene *picture, editor *ed, loam_extent size)
     const double rest = seconds_now() - picture->drawn_at;
     const bool is_loading = ed->never_waits && loam_stream_get_stats(ed->world).waiting_chunks > 0;
     // Ground that streams in is shown only now and then, which leaves most of the time for loading it.
-    const bool is_behind = picture->pending > 0 && (picture->has_advanced || picture->drawn_supply != supply_of(ed));
-    if (picture->is_low && (has_changed || (is_behind && (!is_loading || rest > LOADING_REST)))) {
+    if (picture->is_low && (has_changed || (picture->is_behind && (!is_loading || rest > LOADING_REST)))) {
         redraw(picture, ed, (loam_extent){(size.x + 1) / 2, (size.z + 1) / 2});
     } else if (!picture->is_low || (picture->drawn_size.x != size.x && ed->bench.drag.kind != DRAG_BRUSH &&
-                                    !is_behind && rest > STILLNESS)) {
+                                    !picture->is_behind && rest > STILLNESS)) {
         redraw(picture, ed, size);
     }
-    return !picture->is_low || picture->drawn_size.x != size.x || is_behind || (picture->pending > 0 && is_loading);
+    return !picture->is_low || picture->drawn_size.x != size.x || picture->is_behind;
 }
 
 void scene_show(const scene *picture, loam_extent corner)

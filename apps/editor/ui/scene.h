@@ -33,9 +33,7 @@ typedef struct scene {
     loam_extent size; ///< Of those.
     scene_key drawn;
     uint32_t count; ///< Of the pictures drawn so far.
-    /// In a world that never waits: what the last picture lacked, and what stands for the ground that it had.
-    uint64_t pending, drawn_supply;
-    bool has_advanced; ///< It lacked more or less than the one before.
+    bool is_behind; ///< The last one lacked ground or meshes that are on their way.
     loam_extent drawn_size;
     double drawn_at, draw_seconds;
 } scene;

@@ -124,6 +124,18 @@ describe('with a mouse, on a host that allows threads', () => {
         assert.deepEqual(await visit.heights(PLACES), nativeHeights(file));
     });
 
+    test('a drag digs into the land, and the cave is in the download', async () => {
+        const { visit } = told;
+        const whole = await visit.heights(PLACES);
+        await visit.page.keyboard.type('texcavate\n');
+        await visit.find('Brush');
+        await visit.page.keyboard.type(']]]]]]');
+        await visit.drag(ACROSS);
+        assert.ok((await visit.heights(PLACES)).some((height, i) => height < whole[i] - 2));
+        await assertShowsLand(visit);
+        assert.match(loam('info', await visit.download(scratch)), /voxel/);
+    });
+
     test('the console has no errors', () => assert.deepEqual(told.visit.errors, []));
 });
 
