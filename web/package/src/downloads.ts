@@ -46,6 +46,10 @@ export class Downloads extends WholeFiles {
         return this.#running.size > 0;
     }
 
+    get hasFailures(): boolean {
+        return this.#failures.size > 0;
+    }
+
     /** Why a file that may well exist could not be fetched lately, if there is one. */
     get failure(): LoamError | undefined {
         return [...this.#failures.values()].find(

@@ -1,5 +1,6 @@
 // What a TerrainObject puts in a scene, asked with three's own ray caster. browser.test.js draws it.
 import assert from 'node:assert/strict';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import test from 'node:test';
 import { join } from 'node:path';
@@ -155,7 +156,7 @@ test('water lies at the level of its lake or of the sea, and trees stand where t
     }
 });
 
-test('a world on the web is drawn with no streaming of its own', async (t) => {
+test('a world on the web is drawn with no streaming of its own, and as far as its files are there', async (t) => {
     const saved = newFolder();
     const made = loam.createWorld();
     made.generate({ ...SMALL, size: [1100, 200], erosion: 0 });
@@ -165,5 +166,15 @@ test('a world on the web is drawn with no streaming of its own', async (t) => {
     const world = await loam.openWorld(`${server.url}land.loam`);
     const object = await show(t, world.terrains[0], [500, 30, 0]);
     assertNear(drawnHeight(object, 503.3, 4.1), made.heightAt(503.3, 4.1), 1e-3);
+
+    // With the full detail gone from the host, coarser ground stays in its place.
+    const data = join(saved, 'land.loam/data');
+    const [largest] = readdirSync(data).sort((a, b) => statSync(join(data, b)).size - statSync(join(data, a)).size);
+    rmSync(join(data, largest));
+    const heard = [];
+    const torn = await loam.openWorld(`${server.url}land.loam`, { onLog: (message) => heard.push(message) });
+    const rest = await show(t, torn.terrains[0], [-38, 30, 0]);
+    [-60.5, -20.5].forEach((x) => assertNear(drawnHeight(rest, x, 4.1), made.heightAt(x, 4.1), 1));
+    assert.match(heard.join(), new RegExp(`${largest} does not exist`));
     made.dispose();
 });

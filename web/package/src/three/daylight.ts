@@ -26,7 +26,7 @@ export interface DaylightOptions {
     sunAzimuth?: number;
     /** Degrees above the horizon. The default is 30. */
     sunHeight?: number;
-    /** Metres at which haze has hidden most of the land. The default is the camera's far plane, less a half. */
+    /** Metres at which haze has hidden most of the land. The default is half way to the camera's far plane. */
     visibility?: number;
     /** Metres round the camera within which there are shadows. The default is 250. */
     shadowDistance?: number;

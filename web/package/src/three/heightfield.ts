@@ -5,7 +5,7 @@ import type { ChunkKey, TerrainInfo } from '../facts.js';
 import type { Terrain } from '../terrain.js';
 import type { Tile } from '../tiles.js';
 import type { GroundLook } from './ground_look.js';
-import { type Part, type View, outside, place, spansNear, unlessPending } from './part.js';
+import { type Part, type View, outside, place, spansNear, whenThere } from './part.js';
 import { TILE_CELLS, TILE_SIDE, type TilePlace, cellsAlong, groundOf, placeOf } from './tile_geometry.js';
 import type { Water } from './water.js';
 
@@ -48,6 +48,8 @@ export class Heightfield implements Part {
     readonly #terrain: Terrain;
     readonly #setup: HeightfieldSetup;
     readonly #tiles = new Map<string, Built>();
+    /** Those whose ground cannot be read. Their parents stay in their place. */
+    readonly #lost = new Set<string>();
     #split = new Set<string>();
 
     constructor(terrain: Terrain, setup: HeightfieldSetup) {
@@ -120,7 +122,7 @@ export class Heightfield implements Part {
         const tile = this.#tiles.get(name);
         if (tile) {
             selection.kept.add(tile);
-        } else if (urgency < (selection.wanted.get(name)?.urgency ?? Infinity)) {
+        } else if (!this.#lost.has(name) && urgency < (selection.wanted.get(name)?.urgency ?? Infinity)) {
             selection.wanted.set(name, { key, urgency });
         }
         return tile;
@@ -168,15 +170,22 @@ export class Heightfield implements Part {
     /** Builds the most urgent until the deadline, and at least one if it can. Returns whether it built any. */
     #buildSome({ wanted }: Selection, { info, deadline }: View): boolean {
         const { look, water } = this.#setup;
-        const { waits } = this.#terrain.world;
         let count = 0;
         for (const { key, urgency } of [...wanted.values()].sort((a, b) => a.urgency - b.urgency)) {
             // The four tiles that a brush may touch change together, or there would be a gap between them.
             if (count >= (urgency < 0 ? 4 : 1) && performance.now() > deadline) {
                 break;
             }
-            const tile = waits || this.#terrain.hasTile(key) ? unlessPending(() => this.#read(key)) : undefined;
-            if (tile) {
+            const tile = whenThere(
+                this.#terrain,
+                () => this.#terrain.hasTile(key),
+                () => this.#read(key),
+            );
+            if (tile === null) {
+                this.#lost.add(nameOf(key));
+                this.#drop(nameOf(key));
+                count++;
+            } else if (tile) {
                 const where = placeOf(info, key);
                 const ground = groundOf(tile, where, key.level, look);
                 this.#drop(nameOf(key));

@@ -1,6 +1,7 @@
 // What the parts of a TerrainObject have in common.
 import { type BufferGeometry, type Material, Mesh, type Object3D, type Vector3 } from 'three';
 import { LoamError } from '../errors.js';
+import type { Terrain } from '../terrain.js';
 import type { Vec3 } from '../geometry.js';
 import type { TerrainInfo } from '../facts.js';
 
@@ -43,6 +44,30 @@ export function unlessPending<T>(work: () => T): T | undefined {
             return undefined;
         }
         throw error;
+    }
+}
+
+/** Whether an error says that some ground is lost or damaged. */
+export const isUnreadable = (error: unknown): error is LoamError =>
+    error instanceof LoamError && ['file', 'missing', 'damaged'].includes(error.code);
+
+/**
+ * The result of work that reads ground, undefined while that ground is on its way, or null where it is lost.
+ * `isReady` asks streaming for it.
+ */
+export function whenThere<T>({ world, host }: Terrain, isReady: () => boolean, work: () => T): T | null | undefined {
+    try {
+        // Ground whose file is missing is never ready, and only reading it says so.
+        return world.waits || isReady() || host.downloads.hasFailures ? unlessPending(work) : undefined;
+    } catch (error) {
+        if (!isUnreadable(error)) {
+            throw error;
+        }
+        if (host.downloads.failure) {
+            return undefined;
+        }
+        host.log(error.message, 'warning');
+        return null;
     }
 }
 

@@ -3,7 +3,7 @@ import { Group, MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Instance, ScatterRule } from '../features.js';
 import type { Rect } from '../geometry.js';
 import type { Terrain } from '../terrain.js';
-import { type View, outside, spansNear, unlessPending } from './part.js';
+import { type View, outside, spansNear, whenThere } from './part.js';
 import { Crowd, type Species } from './species.js';
 
 /** Metres that the camera moves before the meshes are chosen again. */
@@ -64,6 +64,7 @@ export class Stand {
     #wanted: { name: string; area: Rect }[] = [];
     #changes = { near: false, far: false };
     #farUploadTime = -Infinity;
+    #isNear: (area: Rect) => boolean = () => false;
 
     constructor(terrain: Terrain, setup: StandSetup) {
         this.#terrain = terrain;
@@ -134,18 +135,19 @@ export class Stand {
         return hasMoved;
     }
 
-    #isNear: (area: Rect) => boolean = () => false;
-
     #load({ deadline }: View): void {
-        const { waits } = this.#terrain.world;
         let asked = 0;
         this.#wanted = this.#wanted.filter(({ name, area }) => {
             // Only the nearest few are asked of streaming, which takes the latest first.
             if (performance.now() > deadline || asked > 8) {
                 return true;
             }
-            const isThere = waits || this.#terrain.hasScatter(area);
-            const instances = isThere ? unlessPending(() => this.#terrain.scatter(this.#setup.rule, area)) : undefined;
+            const terrain = this.#terrain;
+            const instances = whenThere(
+                terrain,
+                () => terrain.hasScatter(area),
+                () => terrain.scatter(this.#setup.rule, area),
+            );
             if (instances) {
                 const origin = new Vector3().copy(instances[0]?.position ?? this.#chosenFrom);
                 const isNear = this.#isNear(area);
@@ -158,8 +160,8 @@ export class Stand {
                 });
                 this.#changes[isNear ? 'near' : 'far'] = true;
             }
-            asked += instances ? 0 : 1;
-            return !instances;
+            asked += Number(instances === undefined);
+            return instances === undefined;
         });
     }
 

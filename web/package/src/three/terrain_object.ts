@@ -12,14 +12,13 @@ import {
 } from 'three';
 import * as check from '../check.js';
 import { breathe } from '../core.js';
-import { LoamError } from '../errors.js';
 import type { TerrainInfo } from '../facts.js';
 import type { Terrain } from '../terrain.js';
 import { Follower } from './follower.js';
 import { addGlsl } from './ground_glsl.js';
 import { GroundLook, type GroundTextures, paintGround } from './ground_look.js';
 import { Heightfield } from './heightfield.js';
-import { type Part, type View, place } from './part.js';
+import { type Part, type View, isUnreadable, place } from './part.js';
 import { Scatter } from './scatter.js';
 import { Volume } from './volume.js';
 import { Water } from './water.js';
@@ -170,7 +169,7 @@ export class TerrainObject extends Follower implements Disposable {
         try {
             this.#work(this.#milliseconds);
         } catch (error) {
-            if (!(error instanceof LoamError && ['file', 'missing', 'damaged'].includes(error.code))) {
+            if (!isUnreadable(error)) {
                 throw error;
             }
             this.terrain.host.log(error.message, 'warning');
