@@ -12,7 +12,7 @@ export interface Tile {
     normals: Float32Array<ArrayBuffer>;
     /** From -1 on a crest to 1 in a pit. */
     hollows: Float32Array<ArrayBuffer>;
-    /** 1 where the cell that starts at the sample has no ground. Null where all have. */
+    /** 1 where the cell that starts at the sample has no ground, or at level 0 is the mouth of a cave. Or null for none. */
     holes: Uint8Array<ArrayBuffer> | null;
     /** The eight layers that the weights stand for. A built-in layer is in its own place or in none. */
     palette: Layer[];
@@ -55,7 +55,7 @@ export function makeTile(host: Host, terrain: number, key: ChunkKey): Tile {
         return {
             heights: heap.copy(Float32Array, at + offsets.heights, SAMPLES),
             ...unpackSurface(surface),
-            holes: hasHoles ? Uint8Array.from(surface, (bits) => bits >>> 31) : null,
+            holes: hasHoles ? Uint8Array.from(surface, (bits) => (bits >>> 30) & 1) : null,
             palette: palette.map((layer) => layerNames[layer]),
             weights: [weights(0), weights(1)],
             depths: hasWater

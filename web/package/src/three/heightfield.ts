@@ -3,10 +3,9 @@ import { type BufferGeometry, Group, type Material, type Mesh } from 'three';
 import type { Vec2 } from '../geometry.js';
 import type { ChunkKey, TerrainInfo } from '../facts.js';
 import type { Terrain } from '../terrain.js';
-import type { Tile } from '../tiles.js';
 import type { GroundLook } from './ground_look.js';
 import { type Part, type View, outside, place, spansNear, whenThere } from './part.js';
-import { TILE_CELLS, TILE_SIDE, type TilePlace, cellsAlong, groundOf, placeOf } from './tile_geometry.js';
+import { TILE_CELLS, type TilePlace, cellsAlong, groundOf, placeOf } from './tile_geometry.js';
 import type { Water } from './water.js';
 
 /** Tiles that have been split stay so until this much farther off, so that a trembling camera builds nothing. */
@@ -179,7 +178,7 @@ export class Heightfield implements Part {
             const tile = whenThere(
                 this.#terrain,
                 () => this.#terrain.hasTile(key),
-                () => this.#read(key),
+                () => this.#terrain.tile(key),
             );
             if (tile === null) {
                 this.#lost.add(nameOf(key));
@@ -201,18 +200,6 @@ export class Heightfield implements Part {
             }
         }
         return count > 0;
-    }
-
-    /** Coarse tiles are too far off for caves to be drawn, so there the mouths are closed. */
-    #read(key: ChunkKey): Tile {
-        const tile = this.#terrain.tile(key);
-        if (tile.holes && key.level > 0 && this.#terrain.caves) {
-            const window = { x: key.x * TILE_CELLS, z: key.z * TILE_CELLS, width: TILE_SIDE, depth: TILE_SIDE };
-            const marks = this.#terrain.readSamples('hole', window, key.level);
-            const isCut = (at: number) => marks[at] | marks[at + 1] | marks[at + TILE_SIDE] | marks[at + TILE_SIDE + 1];
-            tile.holes = tile.holes.map((hole, at) => hole & isCut(at));
-        }
-        return tile;
     }
 
     #show({ kept, shown, split }: Selection): void {
