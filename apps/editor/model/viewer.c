@@ -10,6 +10,8 @@
 #define FRAME_MARGIN 0.25
 /// Metres across the level ground that a walk starts on, so that it is no ledge or summit.
 #define CLEARING 12.0
+/// Metres by which a start that was chosen on coarse ground may move.
+#define NEARBY 64.0
 
 enum {
     LANDING_TRIES = 1500
@@ -155,7 +157,24 @@ static bool start_walking(viewer *view, const loam_world *world, loam_terrain te
     view->eye = moved(view->walker.position, UP, EYE_HEIGHT);
     view->pitch = -5;
     view->is_landing = true;
+    view->is_unsure = !loam_stream_may_wait(world);
     return true;
+}
+
+// Once the ground round about is there, looks again for a place close by.
+static void review_landing(viewer *view, const loam_world *world)
+{
+    const loam_vec3 feet = view->walker.position;
+    view->is_unsure = false;
+    for (int32_t x = -1; x <= 1; x++) {
+        for (int32_t z = -1; z <= 1; z++) {
+            view->is_unsure |= !loam_ground_is_ready(world, LOAM_WHOLE_WORLD, feet.x + x * NEARBY, feet.z + z * NEARBY);
+        }
+    }
+    if (!view->is_unsure) {
+        // The first half of the search, which shuns trees, covers a quarter of its reach.
+        find_landing(world, feet, 4 * (NEARBY - CLEARING), &view->walker.position);
+    }
 }
 
 bool viewer_set_gait(viewer *view, const loam_world *world, loam_terrain terrain, gait wanted)
@@ -217,6 +236,10 @@ static loam_vec3 level_wish(const viewer *view, steering keys)
 
 static bool walk(viewer *view, const loam_world *world, steering keys, double seconds)
 {
+    if (view->is_unsure) {
+        review_landing(view, world);
+        return true;
+    }
     loam_walker next = view->walker;
     const loam_vec3 feet = next.position;
     if (view->is_landing && !loam_ground_is_ready(world, LOAM_WHOLE_WORLD, feet.x, feet.z)) {

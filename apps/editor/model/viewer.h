@@ -30,6 +30,7 @@ typedef struct viewer {
     double distance;       ///< To the pivot.
     double aspect;
     loam_walker walker;
+    bool is_unsure;  ///< The walker's place was chosen before its trees and streams were known.
     bool is_landing; ///< The walker waits for its ground to be loaded.
 } viewer;
 
