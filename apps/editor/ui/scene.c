@@ -3,7 +3,9 @@
 #include "model/vectors.h"
 
 #include <GLES3/gl3.h>
+#include <errno.h>
 #include <png.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -198,6 +200,32 @@ static line unused_name(const editor *ed)
     }
 }
 
+static void write_bytes(png_structp png, png_bytep bytes, size_t size)
+{
+    fwrite(bytes, 1, size, png_get_io_ptr(png));
+}
+
+// RGB, from the bottom row up. The page's libpng is built without its simplified calls.
+static bool write_png(FILE *file, const uint8_t *pixels, loam_extent size)
+{
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    if (!info || setjmp(png_jmpbuf(png))) {
+        png_destroy_write_struct(&png, &info);
+        return false;
+    }
+    png_set_write_fn(png, file, write_bytes, NULL);
+    png_set_IHDR(png, info, (png_uint_32)size.x, (png_uint_32)size.z, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_write_info(png, info);
+    for (int32_t row = size.z - 1; row >= 0; row--) {
+        png_write_row(png, pixels + 3 * (size_t)row * (size_t)size.x);
+    }
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, &info);
+    return !ferror(file);
+}
+
 void scene_save(scene *picture, editor *ed)
 {
     const loam_extent size = picture->size;
@@ -214,14 +242,12 @@ void scene_save(scene *picture, editor *ed)
         memmove(pixels + 3 * i, pixels + 4 * i, 3);
     }
     const line path = unused_name(ed);
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)size.x,
-                       .height = (png_uint_32)size.z,
-                       .format = PNG_FORMAT_RGB};
-    if (png_image_write_to_file(&image, path.text, 0, pixels, -3 * size.x, NULL)) {
+    FILE *file = fopen(path.text, "wb");
+    const bool is_written = file && write_png(file, pixels, size);
+    if (file && fclose(file) == 0 && is_written) {
         editor_say(ed, LOAM_LOG_NOTE, line_of("Saved %s", path_name(path.text)).text);
     } else {
-        editor_say(ed, LOAM_LOG_ERROR, line_of("Cannot write %s: %s", path.text, image.message).text);
+        editor_say(ed, LOAM_LOG_ERROR, line_of("Cannot write %s: %s", path.text, strerror(errno)).text);
     }
     free(pixels);
 }
