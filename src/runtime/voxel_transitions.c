@@ -135,6 +135,11 @@ static uint32_t rock_in_cell(const filling *work, uint32_t points)
     return rock;
 }
 
+static bool is_same_place(const float *a, const float *b)
+{
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
 static uint32_t vertex_on(const filling *work, cell_edge edge)
 {
     voxel_mesher *mesher = work->mesher;
@@ -152,7 +157,7 @@ static uint32_t vertex_on(const filling *work, cell_edge edge)
     edge_vertex(&work->fine, at, axis, fresh->position, fresh->normal);
     uint32_t *known = &mesher->fine_numbers[voxel_index(work->fine.count[0], at[0], at[1], at[2]) * 3 + axis];
     if (*known < work->first_fine || *known >= mesher->vertex_count ||
-        memcmp((const char *)mesher->vertices[*known].position, fresh->position, sizeof fresh->position) != 0) {
+        !is_same_place(mesher->vertices[*known].position, fresh->position)) {
         *known = (uint32_t)mesher->vertex_count++;
     }
     return *known;

@@ -138,13 +138,15 @@ bool lm_caves_follow(draft *edit, loam_error *error)
             return false;
         }
         terrain *parent = land->parent_id ? lm_world_find(edit->world, (loam_terrain){land->parent_id}, NULL) : land;
+        if (!parent) {
+            continue;
+        }
         const terrain_change *parent_change = first;
         while (parent_change && parent_change->land != parent) {
             parent_change = parent_change->next;
         }
         const bool is_first_visit = land == parent || !parent_change;
-        if (parent && is_first_visit && (parent->caves_id || lm_caves_of(edit, parent)) &&
-            !follow(edit, parent, error)) {
+        if (is_first_visit && (parent->caves_id || lm_caves_of(edit, parent)) && !follow(edit, parent, error)) {
             return false;
         }
     }

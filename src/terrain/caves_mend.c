@@ -271,6 +271,15 @@ static void find_open_layers(const mending *work, const cave_roof *roof, int32_t
     *last = is_open ? (int32_t)floor(CLAMP(high / cell + 0.5, -reach, reach) / CAVE_CHUNK_CELLS) : 0;
 }
 
+static bool is_same_roof(const cave_roof *one, const cave_roof *other)
+{
+    bool is_same = memcmp(one->columns, other->columns, sizeof one->columns) == 0;
+    for (int32_t i = 0; i < COUNT_OF(one->heights); i++) {
+        is_same &= float_bits(one->heights[i]) == float_bits(other->heights[i]);
+    }
+    return is_same;
+}
+
 static bool is_untouched(const voxel_chunk *rock)
 {
     const size_t count = (size_t)rock->side * (size_t)rock->side * (size_t)rock->side;
@@ -287,8 +296,7 @@ static bool put_roof(const mending *work, loam_chunk_key key, const cave_roof *r
     page *held = lm_draft_page(&scope, work->edit, caves, key, error);
     const voxel_chunk *rock = as_voxels(held ? page_chunk(&scope, caves, key, held, error) : NULL);
     const bool is_fill = rock && !is_open && is_untouched(rock);
-    const bool stays =
-        rock && (is_fill ? held->is_fill : rock->roof && memcmp((const char *)rock->roof, roof, sizeof *roof) == 0);
+    const bool stays = rock && (is_fill ? held->is_fill : rock->roof && is_same_roof(rock->roof, roof));
     voxel_chunk *roofed = rock && !stays && !is_fill ? lm_voxel_chunk_create(site, rock, WITH_ROOF, error) : NULL;
     reader_end(&scope);
     if (stays) {

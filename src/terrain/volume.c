@@ -15,7 +15,7 @@ static const loam_field fields[] = {
     {CHOICE_FIELD(DESC, shape, shapes), .help = "Hills with tunnels, arches of rock, or a ball"},
     {SEED_FIELD(DESC, seed), .initial = {1}, .help = "Picks the land"},
     {NUMBER_FIELD(DESC, size, 1e-3, 1e9), .initial = {256, 128, 256}, .unit = "m", .help = "Width, height and depth"},
-    {INT_FIELD(DESC, chunks, 0, LOAM_MAX_VOXELS / MOST_CHUNK_CELLS), .help = "The size in chunks, where not 0"},
+    {INT_FIELD(DESC, chunks, 0, (double)LOAM_MAX_VOXELS / MOST_CHUNK_CELLS), .help = "The size in chunks, where not 0"},
     {BOOL_FIELD(DESC, endless), .help = "No end along any axis"},
     {NUMBER_FIELD(DESC, cell, 1e-3, 1e4), .initial = {1}, .unit = "m", .help = "The side of a voxel"},
     {INT_FIELD(DESC, chunk_cells, 8, MOST_CHUNK_CELLS), .initial = {16}, .help = "Voxels along a chunk: 8, 16 or 32"},

@@ -77,14 +77,15 @@ static uint32_t survey_layer(chunk_site site, const voxel_chunk *rock, int32_t y
     if (!rock->roof) {
         return survey(layer, side * side);
     }
-    float shown[MOST_CHUNK_SIDE * MOST_CHUNK_SIDE];
+    enum {
+        SIDE = CAVE_CHUNK_CELLS + 1
+    };
+    float shown[SIDE * SIDE] = {0};
     const float height = layer_height(&site.grid->lattice, site.key, y);
-    for (int32_t z = 0; z < side; z++) {
-        for (int32_t x = 0; x < side; x++) {
-            shown[z * side + x] = under_roof(&site.grid->lattice, rock->roof, x, z, height, layer[z * side + x]);
-        }
+    for (int32_t i = 0; i < SIDE * SIDE; i++) {
+        shown[i] = under_roof(&site.grid->lattice, rock->roof, i % SIDE, i / SIDE, height, layer[i]);
     }
-    return survey(shown, side * side) | (survey(layer, side * side) & HAS_NO_NUMBER);
+    return survey(shown, SIDE * SIDE) | (survey(layer, side * side) & HAS_NO_NUMBER);
 }
 
 // The range takes in each layer of cells that has both rock and air.

@@ -106,8 +106,8 @@ static bool reaches_ground(const tool_call *call, double step, bool *reaches, lo
                   down = (int32_t)ceil((box.max.z - box.min.z) / step);
     *reaches = false;
     for (int64_t i = 0; !*reaches && i < (int64_t)(across + 1) * (down + 1); i++) {
-        const loam_vec2 place = {box.min.x + (double)(i % (across + 1)) * step,
-                                 box.min.z + (double)(i / (across + 1)) * step};
+        const int64_t column = i % (across + 1), row = i / (across + 1);
+        const loam_vec2 place = {box.min.x + (double)column * step, box.min.z + (double)row * step};
         double height = 0;
         if (!lm_draft_height(call->edit, call->land, place, &height, error)) {
             return false;
