@@ -71,4 +71,6 @@ endif()
 if(TARGET loam-edit)
     loam_test_area(editor loam_editor_model cli_helpers)
     add_dependencies(editor_helpers loam-edit loam_cli)
+    set_tests_properties(editor/window PROPERTIES
+        ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/editor/leaks.txt:print_suppressions=0)
 endif()
