@@ -3,12 +3,6 @@
 
 #include "support/volumes.h"
 
-static double ridge(void *context, double x, double z)
-{
-    (void)context;
-    return 10 + 24 / (1 + x * x * x * x / 160000) + 0.8 * sin(x / 3) * cos(z / 4);
-}
-
 // It enters at about x = -22, and ends under the crest.
 static void dig_cave(studio *set, loam_terrain land)
 {
@@ -34,7 +28,7 @@ TEST(a_mouth_is_open_near_by_and_has_no_gap_or_seam_from_any_distance)
 {
     studio *set = open_studio((studio_options){.desktop = true});
     set->frame.view = LOAM_VIEW_LAYERS;
-    const loam_terrain land = add_ground(set, (loam_extent){101, 101}, (loam_vec2){2, 2}, ridge);
+    const loam_terrain land = add_ground(set, (loam_extent){101, 101}, (loam_vec2){2, 2}, bumpy_ridge);
     set_property(set, land, "scatter.mode", "off");
     const loam_vec3 mouth = {-22, 20, 0}, away = vec3_normalise((loam_vec3){-1, 0.8, 0.1});
     aim(set, vec3_add(mouth, vec3_scale(away, 18)), mouth);
@@ -65,7 +59,7 @@ TEST(a_mouth_is_open_near_by_and_has_no_gap_or_seam_from_any_distance)
 TEST(a_deep_cave_is_dark_until_the_headlamp_is_lit)
 {
     studio *set = open_studio((studio_options){0});
-    const loam_terrain land = add_ground(set, (loam_extent){101, 101}, (loam_vec2){2, 2}, ridge);
+    const loam_terrain land = add_ground(set, (loam_extent){101, 101}, (loam_vec2){2, 2}, bumpy_ridge);
     set_property(set, land, "scatter.mode", "off");
     dig_cave(set, land);
     aim(set, (loam_vec3){-6, 20, 0}, (loam_vec3){0, 20, 0});

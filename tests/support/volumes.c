@@ -49,3 +49,9 @@ loam_vec3 random_direction(uint64_t *seed)
 {
     return vec3_normalise(random_point(seed, 1));
 }
+
+double bumpy_ridge(void *context, double x, double z)
+{
+    (void)context;
+    return 10 + 24 / (1 + x * x * x * x / 160000) + 0.8 * sin(x / 3) * cos(z / 4);
+}

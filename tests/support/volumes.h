@@ -18,3 +18,6 @@ loam_terrain_info facts_of(const loam_world *world, loam_terrain land);
 
 loam_vec3 random_point(uint64_t *seed, double reach);
 loam_vec3 random_direction(uint64_t *seed);
+
+/// A ridge along z, 24 m high and about 60 m wide, for tunnels.
+double bumpy_ridge(void *context, double x, double z);

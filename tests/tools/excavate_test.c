@@ -1,19 +1,12 @@
 #include "base/maths.h"
 #include "support/volumes.h"
 
-// A ridge along z, 24 m high and about 60 m wide, with bumps.
-static double ridge(void *context, double x, double z)
-{
-    (void)context;
-    return 10 + 24 / (1 + x * x * x * x / 160000) + 0.8 * sin(x / 3) * cos(z / 4);
-}
-
 static loam_terrain make_ridge(loam_world *world, loam_vec2 cell)
 {
     loam_heightfield_desc desc = loam_heightfield_defaults();
     desc.cell = cell;
     desc.samples = (loam_extent){2 * (int32_t)(100 / cell.x) + 1, 2 * (int32_t)(100 / cell.z) + 1};
-    desc.function = ridge;
+    desc.function = bumpy_ridge;
     const loam_terrain land = loam_heightfield_create(world, &desc, NULL);
     require(land.id != 0);
     return land;
