@@ -1,10 +1,9 @@
 #include "base/error.h"
-#include "base/jobs.h"
 #include "base/memory.h"
+#include "terrain/chunk_edit.h"
 #include "terrain/samples.h"
 
 enum {
-    /// Fewer chunks than this are edited sooner than other threads would wake.
     CHUNKS_WORTH_SHARING = 16,
     CHUNKS_PER_REPORT = 512,
     /// A torus's chunk can meet a window of one period in this many places along an axis.
@@ -68,14 +67,13 @@ typedef struct edit_work {
     const terrain *land;
     span across, down;
     const edit_recipe *recipe;
-    int32_t first;  ///< Of the chunks in hand.
-    page **results; ///< NULL where a chunk stays as it is.
 } edit_work;
 
-static loam_chunk_key key_at(const edit_work *work, int32_t index)
+static loam_chunk_key key_at(const void *context, int64_t index)
 {
-    return (loam_chunk_key){.x = chunk_at(&work->across, index % work->across.chunk_count),
-                            .z = chunk_at(&work->down, index / work->across.chunk_count)};
+    const edit_work *work = context;
+    return (loam_chunk_key){.x = chunk_at(&work->across, (int32_t)index % work->across.chunk_count),
+                            .z = chunk_at(&work->down, (int32_t)index / work->across.chunk_count)};
 }
 
 static height_chunk *copy_chunk(const edit_work *work, loam_chunk_key key, uint64_t *hash, loam_error *error)
@@ -115,16 +113,12 @@ static int32_t find_tiles(const edit_work *work, chunk_site site, edit_tile *til
     return count;
 }
 
-static bool edit_chunk(void *job, int32_t number, loam_error *error)
+static bool remake(const void *context, chunk_site site, remade_chunk *result, loam_error *error)
 {
-    const edit_work *work = job;
-    const int32_t index = work->first + number;
-    const terrain *land = work->land;
-    const chunk_site site = terrain_site(land, key_at(work, index));
+    const edit_work *work = context;
     edit_tile tiles[MOST_PIECES * MOST_PIECES];
     const int32_t tile_count = find_tiles(work, site, tiles);
-    uint64_t former_hash = 0;
-    height_chunk *ground = tile_count ? copy_chunk(work, site.key, &former_hash, error) : NULL;
+    height_chunk *ground = tile_count ? copy_chunk(work, site.key, &result->former_hash, error) : NULL;
     if (!ground) {
         return tile_count == 0;
     }
@@ -135,21 +129,12 @@ static bool edit_chunk(void *job, int32_t number, loam_error *error)
             return false;
         }
     }
-    chunk *sealed = lm_height_chunk_seal(site, ground, error);
-    if (sealed && sealed->hash == former_hash) {
-        lm_release(site.allocator, sealed);
-        return true;
-    }
-    work->results[index] = lm_page_create(land->world, land->kind, sealed, false, error);
-    if (land->world->pager.resident_bytes > land->world->desc.memory_budget) {
-        lm_world_tidy(land->world);
-    }
-    return work->results[index] != NULL;
+    result->sealed = lm_height_chunk_seal(site, ground, error);
+    return result->sealed != NULL;
 }
 
 bool lm_samples_edit(draft *edit, terrain *land, loam_window window, const edit_recipe *recipe, loam_error *error)
 {
-    const loam_world_desc *host = &edit->world->desc;
     const grid *shape = &land->grid;
     if ((int64_t)window.width * window.depth > LOAM_MAX_AREA) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "%d x %d samples are too many for one edit", window.width,
@@ -161,22 +146,6 @@ bool lm_samples_edit(draft *edit, terrain *land, loam_window window, const edit_
                       .down = span_of(shape->domain, shape->cells.z, window.z, window.depth),
                       .recipe = recipe};
     const int32_t count = work.across.chunk_count * work.down.chunk_count;
-    work.results = lm_allocate_zeroed(&host->allocator, (size_t)count, sizeof(page *), error);
-    if (!work.results) {
-        return false;
-    }
-    const loam_job_hooks jobs = count < CHUNKS_WORTH_SHARING ? (loam_job_hooks){0} : host->jobs;
-    bool done = true;
-    for (; done && work.first < count; work.first += CHUNKS_PER_REPORT) {
-        const int32_t batch = MIN(CHUNKS_PER_REPORT, count - work.first);
-        done = lm_parallel_for(&jobs, batch, edit_chunk, &work, error) &&
-               (count <= CHUNKS_PER_REPORT ||
-                lm_progress(&host->progress, "editing", (double)(work.first + batch) / count, error));
-    }
-    for (int32_t i = 0; i < count; i++) {
-        done = done && (!work.results[i] || lm_draft_put(edit, land, key_at(&work, i), work.results[i], error));
-        lm_page_release(edit->world, work.results[i]);
-    }
-    lm_release(&host->allocator, work.results);
-    return done;
+    const chunk_edit plan = {count, CHUNKS_WORTH_SHARING, CHUNKS_PER_REPORT, key_at, remake, &work};
+    return lm_chunks_edit(edit, land, &plan, error);
 }

@@ -1,11 +1,10 @@
 // Changing boxes of voxels in a draft.
 #include "base/error.h"
-#include "base/jobs.h"
 #include "base/memory.h"
+#include "terrain/chunk_edit.h"
 #include "terrain/volume.h"
 
 enum {
-    /// Fewer chunks than this are edited sooner than other threads would wake.
     CHUNKS_WORTH_SHARING = 64,
     CHUNKS_PER_REPORT = 2048
 };
@@ -42,12 +41,11 @@ typedef struct edit_work {
     voxel_kernel *kernel;
     const void *context;
     int32_t first_chunk[3], chunk_count[3];
-    int64_t first;  ///< Of the chunks in hand.
-    page **results; ///< Theirs, and NULL where a chunk stays as it is.
 } edit_work;
 
-static loam_chunk_key key_at(const edit_work *work, int64_t index)
+static loam_chunk_key key_at(const void *context, int64_t index)
 {
+    const edit_work *work = context;
     const int32_t *first = work->first_chunk, *count = work->chunk_count;
     return (loam_chunk_key){first[0] + (int32_t)(index % count[0]), first[1] + (int32_t)(index / count[0] / count[2]),
                             first[2] + (int32_t)(index / count[0] % count[2]), 0};
@@ -89,13 +87,10 @@ static void forget_deep_rock(const voxel_lattice *lattice, voxel_chunk *rock)
     }
 }
 
-static bool edit_chunk(void *job, int32_t index, loam_error *error)
+static bool remake(const void *context, chunk_site site, remade_chunk *result, loam_error *error)
 {
-    const edit_work *work = job;
-    const terrain *land = work->land;
-    const chunk_site site = terrain_site(land, key_at(work, work->first + index));
-    uint64_t former_hash = 0;
-    voxel_chunk *rock = copy_chunk(work, site, &former_hash, error);
+    const edit_work *work = context;
+    voxel_chunk *rock = copy_chunk(work, site, &result->former_hash, error);
     if (!rock) {
         return false;
     }
@@ -104,25 +99,16 @@ static bool edit_chunk(void *job, int32_t index, loam_error *error)
         lm_release(site.allocator, rock);
         return false;
     }
-    if (land->parent_id) {
-        forget_deep_rock(&land->grid.lattice, rock);
+    if (work->land->parent_id) {
+        forget_deep_rock(&site.grid->lattice, rock);
     }
-    chunk *sealed = lm_voxel_chunk_seal(site, rock, error);
-    if (sealed && sealed->hash == former_hash) {
-        lm_release(site.allocator, sealed);
-        return true;
-    }
-    work->results[work->first + index] = lm_page_create(land->world, land->kind, sealed, false, error);
-    if (land->world->pager.resident_bytes > land->world->desc.memory_budget) {
-        lm_world_tidy(land->world);
-    }
-    return work->results[work->first + index] != NULL;
+    result->sealed = lm_voxel_chunk_seal(site, rock, error);
+    return result->sealed != NULL;
 }
 
 bool lm_voxels_edit(draft *edit, terrain *land, const sample_box *box, uint32_t extras, voxel_kernel *kernel,
                     const void *context, loam_error *error)
 {
-    const loam_world_desc *host = &edit->world->desc;
     const int32_t shift = __builtin_ctz((uint32_t)land->grid.lattice.chunk_cells);
     edit_work work = {.edit = edit, .land = land, .box = box, .extras = extras, .kernel = kernel, .context = context};
     int64_t count = box->count[0] > 0;
@@ -133,22 +119,6 @@ bool lm_voxels_edit(draft *edit, terrain *land, const sample_box *box, uint32_t 
             (int32_t)((box->first[axis] + box->count[axis] - 1) >> shift) - work.first_chunk[axis] + 1;
         count *= work.chunk_count[axis];
     }
-    work.results = lm_allocate_zeroed(&host->allocator, (size_t)count, sizeof(page *), error);
-    if (!work.results) {
-        return false;
-    }
-    const loam_job_hooks jobs = count < CHUNKS_WORTH_SHARING ? (loam_job_hooks){0} : host->jobs;
-    bool done = true;
-    for (; done && work.first < count; work.first += CHUNKS_PER_REPORT) {
-        const int32_t batch = (int32_t)MIN(CHUNKS_PER_REPORT, count - work.first);
-        done = lm_parallel_for(&jobs, batch, edit_chunk, &work, error) &&
-               (count <= CHUNKS_PER_REPORT ||
-                lm_progress(&host->progress, "editing", (double)(work.first + batch) / (double)count, error));
-    }
-    for (int64_t i = 0; i < count; i++) {
-        done = done && (!work.results[i] || lm_draft_put(edit, land, key_at(&work, i), work.results[i], error));
-        lm_page_release(edit->world, work.results[i]);
-    }
-    lm_release(&host->allocator, work.results);
-    return done;
+    const chunk_edit plan = {count, CHUNKS_WORTH_SHARING, CHUNKS_PER_REPORT, key_at, remake, &work};
+    return lm_chunks_edit(edit, land, &plan, error);
 }
