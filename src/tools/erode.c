@@ -55,13 +55,13 @@ static bool erode_block(void *job, int32_t index, loam_error *error)
     block *part = (block *)job + index;
     const loam_allocator *allocator = &part->call.edit->world->desc.allocator;
     const size_t count = (size_t)part->area.width * (size_t)part->area.depth;
-    part->change = lm_allocate(allocator, count, sizeof(float), error);
+    part->change = lm_allocate_zeroed(allocator, count + MOST_LANES, sizeof(float), error);
     float *before = part->change ? lm_allocate(allocator, count, sizeof(float) + 1, error) : NULL;
     bool done = before && lm_read_ground(&part->call, part->area, before, (uint8_t *)(before + count), error);
     if (done) {
         memcpy(part->change, before, count * sizeof(float));
         const erosion_grid ground = {part->area.width, part->area.depth, part->call.land->grid.cell, part->change};
-        done = lm_erode_grid(allocator, &ground, part->call.desc, error);
+        done = BEST_KERNEL(lm_erode_grid)(allocator, &ground, part->call.desc, error);
     }
     for (size_t i = 0; done && i < count; i++) {
         part->change[i] = isnan(before[i]) ? 0 : part->change[i] - before[i];

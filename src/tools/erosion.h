@@ -3,11 +3,15 @@
 
 #include <loam/tools.h>
 
+#include "base/simd.h"
+
 typedef struct erosion_grid {
     int32_t width, depth;
     loam_vec2 cell;
-    float *heights; ///< NaN where there is no ground. The outermost samples stay as they are.
+    /// NaN where there is no ground. The outermost samples stay as they are. MOST_LANES more are read past the end.
+    float *heights;
 } erosion_grid;
 
-bool lm_erode_grid(const loam_allocator *allocator, const erosion_grid *ground, const loam_erode_tool *desc,
-                   loam_error *error);
+DECLARE_KERNEL(bool, lm_erode_grid,
+               (const loam_allocator *allocator, const erosion_grid *ground, const loam_erode_tool *desc,
+                loam_error *error));
