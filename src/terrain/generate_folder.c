@@ -144,7 +144,8 @@ static bool make_level(production *work, int32_t level, loam_error *error)
     const int64_t total = start_level(work, level);
     const int32_t start = (int32_t)(total * work->team.rank / work->team.count);
     const int32_t end = (int32_t)(total * (work->team.rank + 1) / work->team.count);
-    const int32_t batch = 4 * host->threads;
+    // Threads stand idle at the end of a batch, and more of them the more there are.
+    const int32_t batch = CLAMP(host->threads, 4, 16) * host->threads;
     for (work->first_region = start; work->first_region < end; work->first_region += batch) {
         const int32_t count = MIN(batch, end - work->first_region);
         const double done = level == 0 ? (double)(work->first_region + count - start) / (end - start)
