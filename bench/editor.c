@@ -101,7 +101,7 @@ void bench_editor(bench_report *report)
     unsetenv("GALLIUM_NOOP");
     bench_require(work.canvas, "there is no GL driver");
     loam_renderer_desc desc = loam_renderer_defaults();
-    desc.load = loam_canvas_loader(work.canvas);
+    desc.load = loam_canvas_get_loader(work.canvas);
     work.renderer = loam_renderer_create(work.ed->world, &desc, &error);
     bench_require(work.renderer, "the renderer did not start");
 

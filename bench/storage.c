@@ -69,20 +69,21 @@ static void read_png(void *context)
 typedef struct exchange {
     loam_world *sender, *receiver;
     loam_terrain terrain;
-    loam_delta delta;
+    loam_delta *delta;
 } exchange;
 
 static void pack(void *context)
 {
     exchange *work = context;
-    loam_delta_free(work->sender, work->delta);
+    loam_delta_destroy(work->delta);
     work->delta = loam_delta_create(work->sender, NULL, NULL);
 }
 
 static void unpack(void *context)
 {
     const exchange *work = context;
-    bench_require(loam_delta_apply(work->receiver, work->delta.bytes, work->delta.size, NULL), "the delta was refused");
+    bench_require(loam_delta_apply(work->receiver, work->delta->bytes, work->delta->size, NULL),
+                  "the delta was refused");
 }
 
 // The land as it is generated, or with `heights` those alone.
@@ -116,7 +117,7 @@ static void close_exchange(const exchange *work, const picture *image, float *he
     for (int i = 0; i < SAMPLES; i++) {
         bench_require((heights[i] - 1) * STEPS_A_METRE == (float)image->samples[i], "the heights came back changed");
     }
-    loam_delta_free(work->sender, work->delta);
+    loam_delta_destroy(work->delta);
     loam_world_destroy(work->sender);
     loam_world_destroy(work->receiver);
 }
@@ -144,7 +145,7 @@ void bench_storage(bench_report *report)
     bench_add(report, (bench_row){"Unpacking them", "ms", unpacking[0] * 1e3, unpacking[2] * 1e3, "libpng", 4});
     bench_add(report, (bench_row){"Unpacking them with all channels", "ms", unpacking[1] * 1e3, unpacking[2] * 1e3,
                                   "libpng", 0});
-    bench_add(report, (bench_row){"Packed heights", "kB", (double)bare.delta.size / 1e3, (double)image.size / 1e3,
+    bench_add(report, (bench_row){"Packed heights", "kB", (double)bare.delta->size / 1e3, (double)image.size / 1e3,
                                   "libpng", 0});
 
     close_exchange(&whole, &image, heights);

@@ -40,7 +40,7 @@ static void race_marching(bench_report *report)
     for (int round = 0; round < ROUNDS * ROUNDS; round++) {
         const double start = bench_seconds();
         loam_mesh *mesh =
-            loam_march_cubes((loam_density_grid){densities, SIDE, SIDE, SIDE, {1, 1, 1}, 0}, NULL, NULL, NULL);
+            loam_march_cubes(NULL, (loam_density_grid){densities, SIDE, SIDE, SIDE, {1, 1, 1}, 0}, NULL, NULL);
         ours = fmin(ours, bench_seconds() - start);
         triangles = mesh ? mesh->triangle_count : 0;
         loam_mesh_destroy(mesh);
@@ -72,12 +72,12 @@ static double time_digs(loam_world *world, loam_terrain land, loam_voxel_stream 
     for (int i = 0; i < DIGS; i++) {
         const double x = bench_random(&seed, -40, 40), z = bench_random(&seed, -40, 40);
         const loam_target ball = loam_ball(loam_drop(world, land, x, z, 0), 4);
-        const uint64_t builds = loam_voxel_stream_view(stream).builds;
+        const uint64_t builds = loam_voxel_stream_get_pieces(stream).builds;
         const double start = bench_seconds();
         const bool done =
             loam_apply_dig(world, land, ball, NULL, NULL) && loam_voxel_stream_update(stream, &eye, 1, NULL);
         seconds[i] = bench_seconds() - start;
-        const loam_voxel_view view = loam_voxel_stream_view(stream);
+        const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
         bench_require(done && view.is_settled && view.builds > builds, "a dig was not meshed");
         bench_require(loam_undo(world, NULL) && loam_voxel_stream_finish(stream, &eye, 1, NULL), "cannot undo");
     }
@@ -95,13 +95,13 @@ static void measure_caves(bench_report *report)
     mesh.layers = true;
     loam_voxel_stream_desc desc = loam_voxel_stream_defaults();
     desc.mesh = &mesh;
-    desc.milliseconds = 0;
+    desc.seconds = 0;
     loam_voxel_stream *stream = loam_voxel_stream_create(world, land, &desc, NULL);
 
     const double start = bench_seconds();
     bench_require(loam_voxel_stream_finish(stream, &(loam_vec3){0, -1500, 0}, 1, NULL), "cannot mesh the caves");
     const double seconds = bench_seconds() - start;
-    const loam_voxel_view view = loam_voxel_stream_view(stream);
+    const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
     const double bytes = (double)(view.bytes + loam_world_get_stats(world).resident_bytes);
     bench_add(report, (bench_row){"Endless caves to 1 km, from deep inside", "MB", bytes / 1e6, 200, "the limit", 1});
     bench_add(report, (bench_row){"Filling and meshing a chunk of them", "us", 1e6 * seconds / (double)view.builds,

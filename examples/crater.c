@@ -39,7 +39,7 @@ int main(void)
     const loam_terrain land = loam_generate(world, &desc, &error);
 
     // Players should not be able to undo a shell.
-    loam_history_record(world, false);
+    loam_history_set_recording(world, false);
     const loam_hit hit = loam_cast_ray(world, land, (loam_ray){{-100, 400, 0}, {0.3, -1, 0.1}, INFINITY});
     loam_batch_result result;
     const bool done = land.id != 0 && blast(world, &hit, 10, &result, &error);

@@ -35,12 +35,12 @@ static bool dig_and_keep(loam_world *world, loam_terrain land, loam_error *error
     if (!loam_apply_lower(world, land, loam_brush(0, 0, 30), NULL, error)) {
         return false;
     }
-    const loam_delta save_game = loam_delta_create(world, NULL, error);
-    const bool done = save_game.bytes != NULL;
+    loam_delta *save_game = loam_delta_create(world, NULL, error);
+    const bool done = save_game != NULL;
     if (done) {
-        printf("The save game holds %d chunks in %zu bytes.\n", (int)save_game.chunks, save_game.size);
+        printf("The save game holds %d chunks in %zu bytes.\n", (int)save_game->chunks, save_game->size);
     }
-    loam_delta_free(world, save_game);
+    loam_delta_destroy(save_game);
     return done;
 }
 
@@ -54,7 +54,7 @@ int main(int count, char **words)
     loam_world *world = loam_world_open_generated(count > 1 ? words[1] : "level.loam", &desc, &host, NULL, &error);
 
     loam_terrain land = {0};
-    loam_world_terrains(world, &land, 1);
+    loam_terrain_list(world, &land, 1);
     loam_terrain_info info = loam_terrain_info_defaults();
     const bool done = world && loam_terrain_get_info(world, land, &info, &error);
     if (done && info.domain == LOAM_DOMAIN_ENDLESS) {

@@ -34,7 +34,7 @@ int main(void)
     const bool done = stream && loam_apply_dig(world, land, loam_ball((loam_vec3){0, 19, 0}, 4), NULL, &error) &&
                       loam_voxel_stream_finish(stream, &eye, 1, &error);
     if (done) {
-        const loam_voxel_view view = loam_voxel_stream_view(stream);
+        const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
         unsigned triangles = 0;
         for (int32_t i = 0; i < view.count; i++) {
             triangles += view.pieces[i].mesh->triangle_count;

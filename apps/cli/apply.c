@@ -130,7 +130,7 @@ static bool load_stamp(application *job, loam_error *error)
     desc.range[1] = 1;
     desc.samples = stamp->samples;
     desc.nodata = LOAM_NODATA_FILL;
-    desc.tiles = LOAM_TILES_NONE;
+    desc.tiles = LOAM_TILING_NONE;
     loam_terrain_info info = loam_terrain_info_defaults();
     loam_world *scratch = loam_world_create(NULL, error);
     const loam_terrain grid = scratch ? loam_import(scratch, job->stamp.file, &desc, error) : (loam_terrain){0};

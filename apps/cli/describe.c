@@ -114,9 +114,9 @@ static void print_members(const loam_fields *table, const void *values)
 
 static void print_regions(const loam_world *world, loam_terrain terrain, bool json)
 {
-    const int32_t count = loam_biome_regions(world, terrain, NULL, 0, NULL);
+    const int32_t count = loam_biome_list(world, terrain, NULL, 0, NULL);
     loam_biome_region *regions = cli_allocate(count > 0 ? (size_t)count : 0, sizeof *regions);
-    loam_biome_regions(world, terrain, regions, count, NULL);
+    loam_biome_list(world, terrain, regions, count, NULL);
     for (int32_t i = 0; i < count; i++) {
         const loam_biome_region *region = &regions[i];
         if (json) {

@@ -64,7 +64,7 @@ static int describe_world(const generation *job)
 {
     loam_world *world = cli_open_world(&job->arguments);
     loam_terrain made;
-    const bool is_open = loam_world_terrains(world, &made, 1) == 1;
+    const bool is_open = loam_terrain_list(world, &made, 1) == 1;
     if (is_open) {
         print_summary(world, made, job->terrain.path);
     }

@@ -44,7 +44,7 @@ static int import_into_terrain(const cli_arguments *arguments, const import_reci
     int status = world ? cli_choose_terrain(arguments, world, &terrain) : CLI_FAILURE;
     if (status == CLI_SUCCESS) {
         cli_cancel_on_interrupt();
-        loam_history_record(world, false);
+        loam_history_set_recording(world, false);
         loam_error error;
         const bool changed =
             recipe->flags.replace

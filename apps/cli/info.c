@@ -10,7 +10,7 @@ typedef struct info_flags {
 static void print_terrains(const loam_world *world, const loam_terrain *terrains, int32_t count, bool json)
 {
     if (json) {
-        printf("{\"format\": %d, \"terrains\": [\n", LOAM_FORMAT);
+        printf("{\"format\": %d, \"terrains\": [\n", LOAM_FORMAT_VERSION);
         for (int32_t i = 0; i < count; i++) {
             print_terrain_json(world, terrains[i]);
             printf("%s\n", i + 1 < count ? "," : "");

@@ -76,7 +76,7 @@ static void extend_forests(const loam_world *world, loam_terrain terrain, loam_s
         return;
     }
     const double reach = 2.4 * fmax(info.size.x, info.size.z);
-    for (loam_scatter_rule *rule = scatter->rules; rule < scatter->rules + LOAM_SCATTER_RULES; rule++) {
+    for (loam_scatter_rule *rule = scatter->rules; rule < scatter->rules + LOAM_MAX_SCATTER_RULES; rule++) {
         if (rule->radius >= 1000) {
             rule->radius = reach <= 10000 ? fmax(rule->radius, reach) : 1;
         }
@@ -139,7 +139,7 @@ static bool draw(job *work)
         return false;
     }
     loam_renderer_desc desc = loam_renderer_defaults();
-    desc.load = loam_canvas_loader(work->canvas);
+    desc.load = loam_canvas_get_loader(work->canvas);
     desc.tier = work->flags.tier;
     work->renderer = loam_renderer_create(work->world, &desc, &work->error);
     loam_canvas_choose_depth(work->canvas, &work->camera);
@@ -160,7 +160,7 @@ static void print_point(const char *name, loam_vec3 point)
 
 static void print_figures(const job *work)
 {
-    const loam_render_stats stats = loam_renderer_get_stats(work->renderer);
+    const loam_renderer_stats stats = loam_renderer_get_stats(work->renderer);
     printf("{\"patches\": %llu, \"triangles\": %llu, \"instances\": %llu, \"gpu_bytes\": %llu, \"target_bytes\": %llu",
            (unsigned long long)stats.patches, (unsigned long long)stats.triangles, (unsigned long long)stats.instances,
            (unsigned long long)stats.gpu_bytes, (unsigned long long)stats.target_bytes);

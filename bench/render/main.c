@@ -89,7 +89,7 @@ static void time_passes(const rig *set)
         printf("  %-22s %6.2f ms\n", steps[i].name, now.frame - before.frame);
         before = now;
     }
-    const loam_render_stats stats = loam_renderer_get_stats(set->renderer);
+    const loam_renderer_stats stats = loam_renderer_get_stats(set->renderer);
     printf("  %-22s %6.2f ms, with %.2f ms of CPU\n", "whole frame", before.frame, before.cpu);
     printf(
         "  %llu patches, %llu triangles, %llu instances, %llu blades; %.1f MB (%.1f of tiles), and %.1f of targets\n",
@@ -109,7 +109,7 @@ static void time_tier(const loam_world *world, loam_camera camera, loam_tier tie
     rig set = {.canvas = loam_canvas_create(&canvas, &error), .camera = camera};
     require(set.canvas, &error);
     loam_renderer_desc desc = loam_renderer_defaults();
-    desc.load = loam_canvas_loader(set.canvas);
+    desc.load = loam_canvas_get_loader(set.canvas);
     desc.tier = tier;
     set.renderer = loam_renderer_create(world, &desc, &error);
     require(set.renderer, &error);
@@ -117,7 +117,7 @@ static void time_tier(const loam_world *world, loam_camera camera, loam_tier tie
     memcpy(&set.finish, &finish, sizeof finish);
     loam_canvas_choose_depth(set.canvas, &set.camera);
     printf("%s tier, %d samples a pixel, on %s\n", tier == LOAM_TIER_PHONE ? "Phone" : "Full", samples,
-           loam_canvas_device(set.canvas));
+           loam_canvas_get_device(set.canvas));
     time_passes(&set);
     loam_renderer_destroy(set.renderer);
     loam_canvas_destroy(set.canvas);

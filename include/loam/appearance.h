@@ -47,14 +47,14 @@ typedef enum loam_sea {
     LOAM_SEA_EDGE, ///< Ends at the edge of a bounded terrain.
 } loam_sea;
 
-typedef struct loam_water {
+typedef struct loam_water_style {
     loam_sea sea;
     bool inland;                ///< Whether lakes and rivers are drawn.
     loam_colour shallow_colour; ///< Of white ground under a quarter of `clarity`.
     loam_colour deep_colour;
     double clarity; ///< Metres of depth at which the bed is lost.
     double waves, foam;
-} loam_water;
+} loam_water_style;
 
 /// What a colormap's bands are measured by. NaN, the default, follows the generator, or else the land itself.
 typedef struct loam_banding {
@@ -83,10 +83,11 @@ typedef struct loam_colormap_style {
 /// Bytes in the name of an image or a model, with its closing zero.
 #define LOAM_ASSET_NAME_SIZE 128
 
-/// One for each layer. Those after the built-in eight start as dirt of another hue.
-#define LOAM_MATERIALS 32
+/// Layers after the built-in eight appear only where they are painted.
+#define LOAM_MAX_LAYERS 32
 
-/// What a ground layer looks like. Its images are assets: see assets.h.
+/// What a ground layer looks like. Its images are assets: see assets.h. Layers after the built-in eight start as dirt
+/// of another hue.
 typedef struct loam_material {
     char texture[LOAM_ASSET_NAME_SIZE];    ///< A PNG or JPEG that tiles, or empty for the built-in one.
     char normal_map[LOAM_ASSET_NAME_SIZE]; ///< With green up, as in OpenGL; or empty to work one out from `texture`.
@@ -141,7 +142,7 @@ typedef struct loam_scatter_rule {
     bool shadows;
 } loam_scatter_rule;
 
-#define LOAM_SCATTER_RULES 8
+#define LOAM_MAX_SCATTER_RULES 8
 
 typedef enum loam_scatter_mode {
     LOAM_SCATTER_AUTO, ///< On for generated land, and off for the rest.
@@ -152,7 +153,7 @@ typedef enum loam_scatter_mode {
 typedef struct loam_scatter {
     loam_scatter_mode mode;
     /// Their keys are conifers, broadleaves, bushes, rocks, and extra1 to extra4, which start off.
-    loam_scatter_rule rules[LOAM_SCATTER_RULES];
+    loam_scatter_rule rules[LOAM_MAX_SCATTER_RULES];
 } loam_scatter;
 
 #endif

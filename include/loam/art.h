@@ -32,8 +32,8 @@ typedef struct loam_swatch {
     uint8_t slopes[LOAM_SWATCH_SIDE * LOAM_SWATCH_SIDE][2];
 } loam_swatch;
 
-LOAM_API bool loam_swatch_paint(const loam_allocator *allocator, loam_layer layer, loam_swatch *swatch,
-                                loam_error *error);
+LOAM_API bool loam_swatch_bake(const loam_allocator *allocator, loam_layer layer, loam_swatch *swatch,
+                               loam_error *error);
 
 /// A swatch and its mean colour from a picture of LOAM_SWATCH_SIDE pixels a side, each 4 bytes of sRGB and alpha.
 /// `normals` is a normal map of that form with green up, or NULL to take brightness for height.
@@ -44,12 +44,12 @@ LOAM_API bool loam_swatch_from_image(const loam_allocator *allocator, const uint
 
 /// Writes 4 bytes for each texel of a texture that tiles: a broad noise, a finer one, and the slopes of a sea along a
 /// row and down a column. 128 is zero, and the whole range is seven standard deviations.
-LOAM_API bool loam_noise_texture(const loam_allocator *allocator, uint8_t *texels, loam_error *error);
+LOAM_API bool loam_noise_texture_bake(const loam_allocator *allocator, uint8_t *texels, loam_error *error);
 
 #define LOAM_BILLOW_TEXTURE_SIDE 64
 
 /// Writes a byte for each texel of a cube that tiles, for clouds: 255 at the heart of a lump, and 0 between lumps.
-LOAM_API bool loam_billow_texture(const loam_allocator *allocator, uint8_t *texels, loam_error *error);
+LOAM_API bool loam_billow_texture_bake(const loam_allocator *allocator, uint8_t *texels, loam_error *error);
 
 typedef struct loam_model_vertex {
     float position[3]; ///< Metres from the model's foot, with y up.
@@ -76,7 +76,7 @@ typedef struct loam_model {
     int32_t vertex_count, index_count, image_count;
 } loam_model;
 
-#define LOAM_MOST_SPECIES 3
+#define LOAM_MAX_SPECIES 3
 
 /// The species that a model's name stands for, in turn, and then NULL. Any name but those of these mixes is itself.
 ///
@@ -85,9 +85,9 @@ typedef struct loam_model {
 LOAM_API const char *loam_model_species(const char *name, int32_t index);
 
 /// Grows one of those species, the first of a mix, or "scrub"; or returns NULL. Free it with loam_model_destroy.
-LOAM_API loam_model *loam_model_grow(const loam_allocator *allocator, const char *name, loam_error *error);
+LOAM_API loam_model *loam_model_create(const loam_allocator *allocator, const char *name, loam_error *error);
 
-/// Only for what loam_model_grow made. Accepts NULL.
+/// Only for what loam_model_create made. Accepts NULL.
 LOAM_API void loam_model_destroy(loam_model *model);
 
 /// The name of the model that rule number `rule` places: its own, or the built-in one that an empty name stands for.

@@ -58,7 +58,7 @@ typedef struct loam_window {
 typedef struct loam_world loam_world;
 
 /// A handle to a terrain. Ids start at 1, are saved with the world and are never used twice in it, so a call on a
-/// freed terrain is a reported error.
+/// removed terrain is a reported error.
 typedef struct loam_terrain {
     uint32_t id;
 } loam_terrain;

@@ -21,7 +21,7 @@ typedef struct loam_biome_region {
 LOAM_API const loam_fields *loam_biome_region_fields(void);
 
 /// A region with the default feather and a density of 1.
-LOAM_API loam_biome_region loam_biome_disc(const char *biome, double x, double z, double radius);
+LOAM_API loam_biome_region loam_biome_region_of(const char *biome, double x, double z, double radius);
 
 /// Returns the region's id, or 0 on failure.
 LOAM_API uint32_t loam_biome_add(loam_world *world, loam_terrain terrain, const loam_biome_region *region,
@@ -29,14 +29,15 @@ LOAM_API uint32_t loam_biome_add(loam_world *world, loam_terrain terrain, const 
 LOAM_API bool loam_biome_remove(loam_world *world, loam_terrain terrain, uint32_t id, loam_error *error);
 
 /// Writes up to `capacity` regions, oldest first, and returns how many there are, or -1 on failure.
-LOAM_API int32_t loam_biome_regions(const loam_world *world, loam_terrain terrain, loam_biome_region *regions,
-                                    int32_t capacity, loam_error *error);
+LOAM_API int32_t loam_biome_list(const loam_world *world, loam_terrain terrain, loam_biome_region *regions,
+                                 int32_t capacity, loam_error *error);
 
 /// One region's weight at terrain-local (x, z).
 LOAM_API double loam_biome_region_weight(const loam_biome_region *region, double x, double z);
 
 /// A biome's weight at world (x, z): the greatest among its regions, or 0. It is a query like those of query.h, and
 /// NaN on failure.
-LOAM_API double loam_biome_weight(const loam_world *world, loam_terrain terrain, const char *biome, double x, double z);
+LOAM_API double loam_biome_weight_at(const loam_world *world, loam_terrain terrain, const char *biome, double x,
+                                     double z);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct loam_bullet loam_bullet;
 
 typedef struct loam_bullet_desc {
     uint32_t struct_size;
-    int32_t most_chunks; ///< As in loam_colliders_desc.
+    int32_t max_chunks; ///< As in loam_colliders_desc.
     /// The game's, with a btCollisionDispatcher. NULL, the default, makes one with the Earth's gravity.
     btDynamicsWorld *dynamics;
     loam_vec3 origin; ///< Where Bullet's origin lies. Its floats are coarse beyond a few kilometres from there.

@@ -60,8 +60,8 @@ typedef struct loam_interest {
 
 typedef struct loam_colliders_desc {
     uint32_t struct_size;
-    int32_t most_chunks; ///< An update that asks for more is refused. The default is 16,384, or about 350 MB.
-    bool layers;         ///< Whether colliders have them, as they do by default. They are most of the work.
+    int32_t max_chunks; ///< An update that asks for more is refused. The default is 16,384, or about 350 MB.
+    bool layers;        ///< Whether colliders have them, as they do by default. They are most of the work.
 } loam_colliders_desc;
 
 LOAM_API void loam_colliders_desc_init(loam_colliders_desc *desc, size_t size);
@@ -91,7 +91,7 @@ LOAM_API bool loam_colliders_update(loam_colliders *colliders, const loam_intere
                                     loam_error *error);
 
 /// Starts at 0, and rises with each update that adds, changes or drops a collider.
-LOAM_API uint64_t loam_colliders_revision(const loam_colliders *colliders);
+LOAM_API uint64_t loam_colliders_get_revision(const loam_colliders *colliders);
 
 typedef enum loam_collider_event {
     LOAM_COLLIDER_ADDED,
@@ -107,16 +107,16 @@ typedef struct loam_collider_change {
 /// Writes up to `capacity` of the changes after revision `since`, and returns how many there are. With 0 they are all
 /// colliders, as added. An id may be dropped and then added, in that order. One that both came and went meanwhile is
 /// listed as dropped.
-LOAM_API int32_t loam_colliders_changes(const loam_colliders *colliders, uint64_t since, loam_collider_change *changes,
-                                        int32_t capacity);
+LOAM_API int32_t loam_colliders_list_changes(const loam_colliders *colliders, uint64_t since,
+                                             loam_collider_change *changes, int32_t capacity);
 
 /// The collider with an id, or NULL. It and its arrays outlast the update that changes or drops it, until the one
 /// after, so an engine may use them without a copy.
 LOAM_API const loam_collider *loam_colliders_get(const loam_colliders *colliders, int32_t id);
 
 /// Writes up to `capacity` ids of the colliders whose chunks a ball touches, and returns how many there are.
-LOAM_API int32_t loam_colliders_near(const loam_colliders *colliders, loam_interest ball, int32_t *ids,
-                                     int32_t capacity);
+LOAM_API int32_t loam_colliders_list_near(const loam_colliders *colliders, loam_interest ball, int32_t *ids,
+                                          int32_t capacity);
 
 /// Whether the last update left all collision within a ball built and current. Hold a body still where it is not.
 LOAM_API bool loam_colliders_are_ready(const loam_colliders *colliders, loam_interest ball);

@@ -34,7 +34,7 @@ LOAM_API bool loam_terrain_get_banding(const loam_world *world, loam_terrain ter
 
 /// Gives the colour at a terrain-local point, whose slope is 1 - normal.y; or returns false to leave it to the palette.
 /// Called from any thread.
-typedef bool loam_paint_function(void *context, loam_vec3 point, double slope, loam_colour *colour);
+typedef bool loam_colour_function(void *context, loam_vec3 point, double slope, loam_colour *colour);
 
 typedef struct loam_colormap_desc {
     uint32_t struct_size;
@@ -45,9 +45,9 @@ typedef struct loam_colormap_desc {
     loam_window part;
     loam_palette palette;
     int32_t band_count;
-    const loam_band *bands; ///< In place of the palette's, in any order.
-    double mottle;          ///< How patchy grassy bands are, from 0 to 1. The default is 0.35.
-    loam_paint_function *paint;
+    const loam_band *bands;                ///< In place of the palette's, in any order.
+    double mottle;                         ///< How patchy grassy bands are, from 0 to 1. The default is 0.35.
+    loam_colour_function *colour_function; ///< May be NULL.
     void *context;
 } loam_colormap_desc;
 
@@ -99,7 +99,7 @@ static inline size_t loam_grain_size(int32_t side)
 
 /// Writes one linear byte a texel: the tile, then each box-filtered mip down to one texel. They average a half, so the
 /// grain fades to nothing with distance. `desc` may be NULL.
-LOAM_API bool loam_grain_make(const loam_grain_desc *desc, uint8_t *texels, loam_error *error);
+LOAM_API bool loam_grain_bake(const loam_grain_desc *desc, uint8_t *texels, loam_error *error);
 
 /// What to multiply the colormap by at local x and z, given the `desc` that made the grain. In a shader it is
 /// 2 * texture(grain, position.xz / repeat).r.

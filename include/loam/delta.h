@@ -26,17 +26,17 @@ static inline loam_delta_desc loam_delta_defaults(void)
 }
 
 typedef struct loam_delta {
-    void *bytes; ///< NULL after a failure. They are checksummed, and the same on every machine.
+    void *bytes; ///< Checksummed, and the same on every machine.
     size_t size;
     uint64_t revision; ///< The `since` of the next delta for the same receiver.
     uint64_t chunks;
 } loam_delta;
 
-/// `desc` may be NULL.
-LOAM_API loam_delta loam_delta_create(loam_world *world, const loam_delta_desc *desc, loam_error *error);
+/// A new delta, or NULL. `desc` may be NULL. It may outlive the world, but not the world's allocator.
+LOAM_API loam_delta *loam_delta_create(loam_world *world, const loam_delta_desc *desc, loam_error *error);
 
-/// Frees the bytes, which came from that world's allocator.
-LOAM_API void loam_delta_free(const loam_world *world, loam_delta delta);
+/// Accepts NULL.
+LOAM_API void loam_delta_destroy(loam_delta *delta);
 
 /// Applies all of a delta or none, and reads none of the ground that it replaces. It is not an undo step.
 /// A delta of another base is refused. Unless it has an area, so is one that would not leave this world's ground as

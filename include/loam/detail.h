@@ -11,14 +11,14 @@
 
 /// A place that detail gathers round. A vertex's distance from it is the greater of `clearance` and the distance along
 /// local x and z. The vertex's own height plays no part, so no cliff can put distant levels side by side.
-typedef struct loam_viewer {
+typedef struct loam_detail_viewer {
     loam_vec3 local;  ///< In the terrain's space.
     double clearance; ///< No ground is nearer than this. It changes smoothly as the viewer moves.
-} loam_viewer;
+} loam_detail_viewer;
 
 /// The viewer at a world point.
-LOAM_API bool loam_viewer_at(const loam_world *world, loam_terrain terrain, loam_vec3 eye, loam_viewer *viewer,
-                             loam_error *error);
+LOAM_API bool loam_detail_viewer_at(const loam_world *world, loam_terrain terrain, loam_vec3 eye,
+                                    loam_detail_viewer *viewer, loam_error *error);
 
 /// The world points p with dot(normal, p) + offset >= 0.
 typedef struct loam_plane {
@@ -29,7 +29,7 @@ typedef struct loam_plane {
 typedef struct loam_detail_desc {
     uint32_t struct_size;
     int32_t viewer_count; ///< At least 1. The nearest viewer decides.
-    const loam_viewer *viewers;
+    const loam_detail_viewer *viewers;
     const loam_plane *planes; ///< Patches wholly outside any of these are left out. With none, all round is taken.
     int32_t plane_count;
     int32_t fixed_level; ///< One level everywhere, without morphing. -1, the default, chooses by distance.
@@ -60,11 +60,11 @@ typedef struct loam_patch {
 
 /// Writes up to `capacity` patches, which cover the ground once, in no set order. Returns how many there are, or -1.
 /// Decodes no ground and allocates nothing.
-LOAM_API int64_t loam_select_patches(const loam_world *world, loam_terrain terrain, const loam_detail_desc *desc,
-                                     loam_patch *patches, int64_t capacity, loam_error *error);
+LOAM_API int64_t loam_patch_list(const loam_world *world, loam_terrain terrain, const loam_detail_desc *desc,
+                                 loam_patch *patches, int64_t capacity, loam_error *error);
 
 /// The most metres from a viewer at which patches are selected: 32,768 cells of endless land, and about ten periods of
-/// a torus. Infinite on bounded land, and NaN for a freed terrain.
+/// a torus. Infinite on bounded land, and NaN for a removed terrain.
 LOAM_API double loam_detail_reach(const loam_world *world, loam_terrain terrain);
 
 #endif

@@ -33,7 +33,7 @@ LOAM_API loam_target loam_brush(double x, double z, double radius);
 LOAM_API loam_target loam_ball(loam_vec3 centre, double radius);
 LOAM_API loam_target loam_cuboid(loam_vec3 min, loam_vec3 max);
 
-/// A brush round a world point, such as that of a ray's hit. On a freed terrain it gives one that every tool refuses.
+/// A brush round a world point, such as that of a ray's hit. On a removed terrain it gives one that every tool refuses.
 LOAM_API loam_target loam_brush_at(const loam_world *world, loam_terrain terrain, loam_vec3 point, double radius);
 
 typedef struct loam_tool {
@@ -111,13 +111,13 @@ LOAM_API loam_batch_reach loam_batch_get_reach(const loam_batch *batch);
 
 /// From now on, refuses to add to or apply a batch that may touch more samples than this: for a server that takes
 /// its players' edits.
-LOAM_API void loam_batch_limit(loam_batch *batch, uint64_t samples);
+LOAM_API void loam_batch_set_limit(loam_batch *batch, uint64_t samples);
 
 /// Applies the edits in order, all or none, as one undo step. A batch can be applied again.
 LOAM_API bool loam_batch_apply(loam_batch *batch, loam_error *error);
 
 typedef union loam_sample_value {
-    float level;  ///< For heights and water.
+    float height; ///< For the ground and its water.
     uint8_t byte; ///< For holes, flow, sediment and clearing.
     loam_layer_mix paint;
 } loam_sample_value;
@@ -137,7 +137,7 @@ typedef struct loam_batch_result {
 
 /// Counts what the last loam_batch_apply changed, and writes up to `capacity` of the changes, chunk by chunk.
 LOAM_API bool loam_batch_get_result(const loam_batch *batch, loam_batch_result *result, loam_sample_change *changes,
-                                    uint64_t capacity, loam_error *error);
+                                    int64_t capacity, loam_error *error);
 
 /// A brush dragged over the ground. Its dabs are spaced by distance, whatever the frame rate, and are one undo step.
 /// Another recorded change in the middle of it, such as a second player's stroke, splits that step there.

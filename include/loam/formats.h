@@ -37,12 +37,12 @@ typedef enum loam_unit {
 } loam_unit;
 
 /// What to do with a path such as name_x0_y0.png that has fellows beside it.
-typedef enum loam_tiles {
-    LOAM_TILES_AUTO,     ///< Joins them, and takes their edges as shared where they are equal all along.
-    LOAM_TILES_SHARED,   ///< Each tile repeats the last row and column of the one before.
-    LOAM_TILES_SEPARATE, ///< No sample is in two tiles.
-    LOAM_TILES_NONE,     ///< Takes the one file alone.
-} loam_tiles;
+typedef enum loam_tiling {
+    LOAM_TILING_AUTO,     ///< Joins them, and takes their edges as shared where they are equal all along.
+    LOAM_TILING_SHARED,   ///< Each tile repeats the last row and column of the one before.
+    LOAM_TILING_SEPARATE, ///< No sample is in two tiles.
+    LOAM_TILING_NONE,     ///< Takes the one file alone.
+} loam_tiling;
 
 typedef struct loam_import_desc {
     uint32_t struct_size;
@@ -57,7 +57,7 @@ typedef struct loam_import_desc {
     loam_nodata nodata;
     loam_unit height_unit;
     loam_unit cell_unit;
-    loam_tiles tiles;
+    loam_tiling tiles;
     bool flip;                         ///< Reverses the rows.
     bool wrap;                         ///< Makes a torus.
     bool local;                        ///< For loam_import_heights: the file holds terrain-local heights, not world y.

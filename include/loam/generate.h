@@ -104,7 +104,7 @@ typedef struct loam_arena {
 
 /// Writes up to `capacity` of the arenas whose centres lie in an area, and returns how many there are, or -1 on
 /// failure. With no area: all of bounded land, or a torus's first period. Safe from any thread.
-LOAM_API int32_t loam_arenas_list(const loam_world *world, loam_terrain terrain, const loam_rect *area,
-                                  loam_arena *arenas, int32_t capacity, loam_error *error);
+LOAM_API int32_t loam_arena_list(const loam_world *world, loam_terrain terrain, const loam_rect *area,
+                                 loam_arena *arenas, int32_t capacity, loam_error *error);
 
 #endif

@@ -88,11 +88,11 @@ LOAM_API bool loam_write_paint(loam_world *world, loam_terrain terrain, loam_win
 
 /// Sets the next window to write and its samples, which must last until the next call. A width of 0 ends the edit. It
 /// may read the terrain, which is still as it was, but must not change the world.
-typedef bool loam_band_function(void *context, loam_window *window, const void **samples, loam_error *error);
+typedef bool loam_window_function(void *context, loam_window *window, const void **samples, loam_error *error);
 
 /// Replaces heights or paint a window at a time, for more than fits in memory. It is one edit: all or none.
-LOAM_API bool loam_write_bands(loam_world *world, loam_terrain terrain, loam_channel channel, loam_band_function *next,
-                               void *context, loam_error *error);
+LOAM_API bool loam_write_windows(loam_world *world, loam_terrain terrain, loam_channel channel,
+                                 loam_window_function *next, void *context, loam_error *error);
 
 /// The water level where there is no water.
 #define LOAM_DRY (-3.0e38f)

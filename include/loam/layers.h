@@ -3,12 +3,10 @@
 #ifndef LOAM_LAYERS_H
 #define LOAM_LAYERS_H
 
+#include "appearance.h"
 #include "base.h"
 #include "heightfield.h"
 #include "query.h"
-
-/// Layers after the built-in ones appear only where they are painted.
-#define LOAM_MAX_LAYERS 32
 
 typedef enum loam_layer {
     LOAM_LAYER_NONE = -1, ///< There is no ground.

@@ -45,9 +45,9 @@ typedef struct loam_mesh {
     float *normals;   ///< Those of the samples at full detail, whatever the stride.
     float *uvs;
     uint32_t *indices; ///< Three a triangle, or NULL.
-    /// The box round the vertices, in terrain space. From a unit box, terrain space is centre + position * extent.
-    /// An extent that would be 0 is 1.
-    loam_vec3 centre, extent;
+    /// The box round the vertices, in terrain space. From a unit box, terrain space is centre + position * size.
+    /// A size that would be 0 is 1.
+    loam_vec3 centre, size;
     loam_vec3 origin; ///< The terrain-local point that positions are measured from.
     /// On request, a voxel mesh has each vertex's layers, and about how many metres it lies under the open ground.
     /// Otherwise they are NULL.

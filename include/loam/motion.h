@@ -41,7 +41,7 @@ typedef struct loam_walker {
     double climb;       ///< Metres a second upwards, while it is not on the ground. Set it above 0 to jump.
     double radius;      ///< The default is 0.35 m.
     double height;      ///< The default is 1.8 m.
-    double slope_limit; ///< Degrees. It cannot climb steeper ground, and slides down it. The default is 50.
+    double steepest;    ///< Degrees. It cannot climb steeper ground, and slides down it. The default is 50.
     double step_height; ///< It steps up and down ledges as high as this. The default is 0.4 m.
     double gravity;     ///< The default is 9.81.
 } loam_walker;

@@ -17,7 +17,7 @@ typedef enum loam_status {
     LOAM_EXACT,
     LOAM_COARSE,      ///< Answered from a coarser level, in a world that never waits. See stream.h.
     LOAM_NO_GROUND,   ///< Outside, in a hole, or a miss.
-    LOAM_FAILED,      ///< A bad argument, a freed terrain, or ground that cannot be read.
+    LOAM_FAILED,      ///< A bad argument, a removed terrain, or ground that cannot be read.
     LOAM_COARSE_MISS, ///< A ray or sight line met nothing, but on part of its way only a coarser level was there.
 } loam_status;
 

@@ -159,7 +159,7 @@ typedef struct loam_frame {
     bool hold_colormaps;    ///< Puts off repainting them, as during a long animation of the ground.
     double headlamp; ///< The strength of a lamp at the eye, which lights caves. 1 is a good torch, and the default 0.
     /// For meshing voxels in this frame. With the default, 0, the frame waits until all that it shows is meshed.
-    double meshing_milliseconds;
+    double meshing_seconds;
 } loam_frame;
 
 LOAM_API void loam_frame_init(loam_frame *frame, size_t size);
@@ -202,13 +202,13 @@ LOAM_API bool loam_renderer_set_model(loam_renderer *renderer, const char *name,
                                       loam_error *error);
 
 /// Draws a terrain that has edges in the colormap style, whatever its `colormap` property says, with the host's own
-/// bands, paint function or grain. All is copied but the function's context, and `rect` and `part` are ignored. Call it
-/// again to repaint the whole, and with `desc` NULL to go back to the property. `grain` may be NULL.
+/// bands, colour function or grain. All is copied but the function's context, and `rect` and `part` are ignored. Call
+/// it again to repaint the whole, and with `desc` NULL to go back to the property. `grain` may be NULL.
 LOAM_API bool loam_renderer_set_colormap(loam_renderer *renderer, loam_terrain terrain, const loam_colormap_desc *desc,
                                          const loam_grain_desc *grain, loam_error *error);
 
 /// Of the last loam_render. Patches, triangles and instances are those of the camera's view, shadows aside.
-typedef struct loam_render_stats {
+typedef struct loam_renderer_stats {
     uint64_t patches, triangles, instances;
     uint64_t blades; ///< Of grass, with those that the GPU then drops. Instances are scatter alone.
     uint64_t tiles_uploaded;
@@ -218,9 +218,9 @@ typedef struct loam_render_stats {
     /// Above 0 while a later frame of the same view would show more: ground or meshes are on their way, or shadows
     /// trail a stroke.
     uint64_t pending;
-} loam_render_stats;
+} loam_renderer_stats;
 
-LOAM_API loam_render_stats loam_renderer_get_stats(const loam_renderer *renderer);
+LOAM_API loam_renderer_stats loam_renderer_get_stats(const loam_renderer *renderer);
 
 /// A GL context and a framebuffer of its own, made through EGL with no display.
 typedef struct loam_canvas loam_canvas;
@@ -249,10 +249,10 @@ LOAM_API loam_canvas *loam_canvas_create(const loam_canvas_desc *desc, loam_erro
 LOAM_API void loam_canvas_destroy(loam_canvas *canvas);
 
 /// For loam_renderer_desc.
-LOAM_API loam_gl_loader *loam_canvas_loader(const loam_canvas *canvas);
+LOAM_API loam_gl_loader *loam_canvas_get_loader(const loam_canvas *canvas);
 
 /// The driver's name for the device.
-LOAM_API const char *loam_canvas_device(const loam_canvas *canvas);
+LOAM_API const char *loam_canvas_get_device(const loam_canvas *canvas);
 
 /// Sets the camera's depth to the most precise kind that the driver has.
 LOAM_API void loam_canvas_choose_depth(const loam_canvas *canvas, loam_camera *camera);

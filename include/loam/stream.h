@@ -39,8 +39,7 @@ LOAM_API bool loam_window_is_ready(const loam_world *world, loam_terrain terrain
 
 typedef struct loam_stream_stats {
     uint64_t resident_regions; ///< Those with any chunk in memory, at any level.
-    uint64_t resident_bytes;
-    uint64_t waiting_chunks; ///< Asked for, and not yet loaded.
+    uint64_t waiting_chunks;   ///< Asked for, and not yet loaded.
 } loam_stream_stats;
 
 LOAM_API loam_stream_stats loam_stream_get_stats(const loam_world *world);
@@ -55,9 +54,9 @@ typedef struct loam_team {
 
 /// Generates a world of one terrain straight into a folder, a region at a time, so that memory does not grow with its
 /// size. The files are those that loam_generate and loam_world_save would give. After an interruption the same call
-/// carries on where it was, and any world that was at `path` stays whole until the new one is. `host` and `team` may
-/// be NULL.
-LOAM_API bool loam_generate_folder(const char *path, const loam_generate_desc *desc, const loam_world_desc *host,
+/// carries on where it was, and any world that was at `path` stays whole until the new one is. `world_desc` and `team`
+/// may be NULL.
+LOAM_API bool loam_generate_folder(const char *path, const loam_generate_desc *desc, const loam_world_desc *world_desc,
                                    const loam_team *team, loam_error *error);
 
 /// As loam_generate, but it returns at once, and the same ground is made when it is needed, as that of endless land is.
@@ -65,15 +64,16 @@ LOAM_API bool loam_generate_folder(const char *path, const loam_generate_desc *d
 /// stores only the edits. Bounded land from the caller's own functions is still made in full.
 LOAM_API loam_terrain loam_generate_on_demand(loam_world *world, const loam_generate_desc *desc, loam_error *error);
 
-typedef enum loam_source {
+typedef enum loam_world_source {
     LOAM_SOURCE_FOLDER,
     LOAM_SOURCE_STALE_FOLDER, ///< It was made from other settings, and the log has a warning.
     LOAM_SOURCE_GENERATOR,    ///< There is no world at the path.
-} loam_source;
+} loam_world_source;
 
 /// Opens the world at `path`, whose first terrain should have been generated from `desc`. Where there is none it
 /// returns at once with a world that generates its ground on demand. `source` may be NULL.
 LOAM_API loam_world *loam_world_open_generated(const char *path, const loam_generate_desc *desc,
-                                               const loam_world_desc *host, loam_source *source, loam_error *error);
+                                               const loam_world_desc *world_desc, loam_world_source *source,
+                                               loam_error *error);
 
 #endif

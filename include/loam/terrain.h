@@ -48,16 +48,16 @@ typedef struct loam_physics {
 typedef struct loam_properties {
     uint32_t struct_size;
     char name[LOAM_NAME_SIZE];  ///< May be empty, and need not be unique.
-    char group[LOAM_NAME_SIZE]; ///< Terrains that are moved or freed together, such as one area of a level.
+    char group[LOAM_NAME_SIZE]; ///< Terrains that are moved or removed together, such as one area of a level.
     loam_vec3 position;         ///< Where the terrain's local origin lies in the world.
     loam_vec3 rotation;         ///< Degrees, right-handed, about the local origin: round z first, then x, then y.
     loam_georeference georeference;
     loam_look look;
     loam_display display;
     loam_light light;
-    loam_water water;
+    loam_water_style water;
     loam_banding banding;
-    loam_material materials[LOAM_MATERIALS]; ///< By layer. Their keys are the layers' names.
+    loam_material materials[LOAM_MAX_LAYERS]; ///< By layer. Their keys are the layers' names.
     loam_grass grass;
     loam_scatter scatter;
     loam_physics physics;
@@ -116,7 +116,7 @@ static inline loam_terrain_info loam_terrain_info_defaults(void)
 }
 
 /// Writes up to `capacity` handles, oldest first, and returns how many terrains there are.
-LOAM_API int32_t loam_world_terrains(const loam_world *world, loam_terrain *terrains, int32_t capacity);
+LOAM_API int32_t loam_terrain_list(const loam_world *world, loam_terrain *terrains, int32_t capacity);
 
 /// The oldest terrain of that name, or a handle with id 0.
 LOAM_API loam_terrain loam_terrain_find(const loam_world *world, const char *name);
@@ -128,8 +128,8 @@ LOAM_API bool loam_terrain_get_info(const loam_world *world, loam_terrain terrai
                                     loam_error *error);
 
 /// The samples of least and greatest local height, as world points. Fails on endless land, and where all is holes.
-LOAM_API bool loam_terrain_extremes(const loam_world *world, loam_terrain terrain, loam_vec3 *lowest,
-                                    loam_vec3 *highest, loam_error *error);
+LOAM_API bool loam_terrain_get_extremes(const loam_world *world, loam_terrain terrain, loam_vec3 *lowest,
+                                        loam_vec3 *highest, loam_error *error);
 
 /// Fills `properties`, which must come from loam_properties_defaults.
 LOAM_API bool loam_terrain_get_properties(const loam_world *world, loam_terrain terrain, loam_properties *properties,
@@ -139,13 +139,13 @@ LOAM_API bool loam_terrain_set_properties(loam_world *world, loam_terrain terrai
 
 LOAM_API bool loam_terrain_rename(loam_world *world, loam_terrain terrain, const char *name, loam_error *error);
 LOAM_API bool loam_terrain_move(loam_world *world, loam_terrain terrain, loam_vec3 position, loam_error *error);
-LOAM_API bool loam_terrain_free(loam_world *world, loam_terrain terrain, loam_error *error);
+LOAM_API bool loam_terrain_remove(loam_world *world, loam_terrain terrain, loam_error *error);
 
 /// These act on all terrains of a group at once, and fail where it has none.
 LOAM_API bool loam_group_shift(loam_world *world, const char *group, loam_vec3 offset, loam_error *error);
 LOAM_API bool loam_group_rename(loam_world *world, const char *group, const char *name, loam_error *error);
 LOAM_API bool loam_group_hide(loam_world *world, const char *group, bool hidden, loam_error *error);
-LOAM_API bool loam_group_free(loam_world *world, const char *group, loam_error *error);
+LOAM_API bool loam_group_remove(loam_world *world, const char *group, loam_error *error);
 
 /// The same place within a torus's first period, for a world point. Other terrains give the point back.
 LOAM_API loam_vec3 loam_terrain_wrap(const loam_world *world, loam_terrain terrain, loam_vec3 point);
@@ -168,7 +168,7 @@ LOAM_API bool loam_chunk_get_info(const loam_world *world, loam_terrain terrain,
 
 /// Writes up to `capacity` keys of the level 0 chunks that changed after revision `since`, in no set order.
 /// Returns how many there are, or -1 on failure.
-LOAM_API int64_t loam_changed_chunks(const loam_world *world, loam_terrain terrain, uint64_t since,
-                                     loam_chunk_key *keys, int64_t capacity, loam_error *error);
+LOAM_API int64_t loam_chunk_list_changed(const loam_world *world, loam_terrain terrain, uint64_t since,
+                                         loam_chunk_key *keys, int64_t capacity, loam_error *error);
 
 #endif

@@ -32,11 +32,11 @@ typedef struct loam_tile {
     loam_tile_facts facts;
 } loam_tile;
 
-/// Whether loam_tile_make would not have to wait for ground. If it would, that ground is asked for.
+/// Whether loam_tile_bake would not have to wait for ground. If it would, that ground is asked for.
 LOAM_API bool loam_tile_is_ready(const loam_world *world, loam_terrain terrain, loam_chunk_key key);
 
 /// A tile follows the ground, and the terrain's `look` and `position.y`. It takes 83 KiB.
-LOAM_API bool loam_tile_make(const loam_world *world, loam_terrain terrain, loam_chunk_key key, loam_tile *tile,
+LOAM_API bool loam_tile_bake(const loam_world *world, loam_terrain terrain, loam_chunk_key key, loam_tile *tile,
                              loam_error *error);
 
 /// The texels that changes to the ground since that revision may have reached. Its width is 0 where there are none.

@@ -160,7 +160,7 @@ LOAM_TOOL(water)
 typedef enum loam_rule_choice {
     LOAM_ALL_RULES,
     LOAM_FIRST_RULE, ///< Add a scatter rule's index to this.
-    LOAM_LAST_RULE = LOAM_SCATTER_RULES
+    LOAM_LAST_RULE = LOAM_MAX_SCATTER_RULES
 } loam_rule_choice;
 
 /// Keeps scatter off the ground round each sample in the target, whatever its rules become.

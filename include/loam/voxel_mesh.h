@@ -40,9 +40,9 @@ typedef struct loam_density_grid {
     double surface; ///< Densities under this are rock.
 } loam_density_grid;
 
-/// Marching cubes, with no world. Free the mesh with loam_mesh_destroy. `desc` and `allocator` may be NULL.
-LOAM_API loam_mesh *loam_march_cubes(loam_density_grid grid, const loam_voxel_mesh_desc *desc,
-                                     const loam_allocator *allocator, loam_error *error);
+/// Marching cubes, with no world. Free the mesh with loam_mesh_destroy. `allocator` and `desc` may be NULL.
+LOAM_API loam_mesh *loam_march_cubes(const loam_allocator *allocator, loam_density_grid grid,
+                                     const loam_voxel_mesh_desc *desc, loam_error *error);
 
 /// One chunk's mesh, measured from the chunk's first sample. It joins those of its neighbours of the same level, and
 /// at level 0 its triangles are those that queries use and depend on that chunk alone. Safe from any thread.
@@ -63,7 +63,7 @@ typedef struct loam_voxel_stream_desc {
     double load_radius;   ///< Metres within which chunks are meshed. The default is 1000.
     double unload_radius; ///< Beyond it they are dropped. NaN, the default, is a quarter more.
     int32_t builds;       ///< The most chunks to mesh in one update. 0, the default, is no limit.
-    double milliseconds;  ///< After which an update starts no more of them. 0 is no limit, and the default is 4.
+    double seconds;       ///< After which an update starts no more of them. 0 is no limit, and the default is 0.004.
     const loam_voxel_mesh_desc *mesh; ///< NULL for the defaults.
 } loam_voxel_stream_desc;
 
@@ -97,14 +97,14 @@ typedef struct loam_voxel_piece {
     const loam_mesh *mesh; ///< Never empty.
 } loam_voxel_piece;
 
-typedef struct loam_voxel_view {
+typedef struct loam_voxel_pieces {
     const loam_voxel_piece *pieces; ///< By rising id. They and their meshes are good until the next update.
     int32_t count;
     bool is_settled; ///< It shows the ground as it is, for the viewers as they were last given.
     uint64_t builds; ///< Chunks that have been meshed so far.
     uint64_t bytes;  ///< All that the stream holds.
-} loam_voxel_view;
+} loam_voxel_pieces;
 
-LOAM_API loam_voxel_view loam_voxel_stream_view(const loam_voxel_stream *stream);
+LOAM_API loam_voxel_pieces loam_voxel_stream_get_pieces(const loam_voxel_stream *stream);
 
 #endif

@@ -38,10 +38,10 @@ typedef struct loam_waters {
 
 /// The rivers within an area, and the whole of each lake whose middle lies in it; or NULL on failure. With no area:
 /// all of bounded land, or a torus's first period. Terrains that were not generated have none.
-LOAM_API loam_waters *loam_waters_list(const loam_world *world, loam_terrain terrain, const loam_rect *area,
-                                       loam_error *error);
+LOAM_API loam_waters *loam_waters_create(const loam_world *world, loam_terrain terrain, const loam_rect *area,
+                                         loam_error *error);
 
 /// Accepts NULL. The list may outlive its world.
-LOAM_API void loam_waters_free(loam_waters *waters);
+LOAM_API void loam_waters_destroy(loam_waters *waters);
 
 #endif

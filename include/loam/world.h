@@ -11,7 +11,7 @@
 #include "hooks.h"
 
 /// The version of the folder format that this library writes, and the newest that it reads.
-#define LOAM_FORMAT 1
+#define LOAM_FORMAT_VERSION 1
 
 typedef struct loam_world_desc {
     uint32_t struct_size;

@@ -32,7 +32,7 @@ static void scatter_bubbles(float *nearest, int count, int reach, uint64_t seed)
     }
 }
 
-bool loam_billow_texture(const loam_allocator *given, uint8_t *texels, loam_error *error)
+bool loam_billow_texture_bake(const loam_allocator *given, uint8_t *texels, loam_error *error)
 {
     if (!texels) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the buffer is NULL");

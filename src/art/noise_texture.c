@@ -34,7 +34,7 @@ static void add_waves(float *slope_x, float *slope_z)
     }
 }
 
-bool loam_noise_texture(const loam_allocator *given, uint8_t *texels, loam_error *error)
+bool loam_noise_texture_bake(const loam_allocator *given, uint8_t *texels, loam_error *error)
 {
     if (!texels) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the texels must not be NULL");

@@ -339,13 +339,13 @@ const char *loam_model_species(const char *name, int32_t index)
 const char *loam_scatter_model(const loam_scatter *scatter, int32_t rule)
 {
     static const char *const usual[] = {"conifer", "broadleaf", "bush", "rock"};
-    if (!scatter || rule < 0 || rule >= LOAM_SCATTER_RULES) {
+    if (!scatter || rule < 0 || rule >= LOAM_MAX_SCATTER_RULES) {
         return "";
     }
     return scatter->rules[rule].model[0] ? scatter->rules[rule].model : usual[MIN(rule, 3)];
 }
 
-loam_model *loam_model_grow(const loam_allocator *given, const char *name, loam_error *error)
+loam_model *loam_model_create(const loam_allocator *given, const char *name, loam_error *error)
 {
     int32_t kind = 0;
     while (kind < COUNT_OF(species) && !(name && strcmp(loam_model_species(name, 0), species[kind].name) == 0)) {

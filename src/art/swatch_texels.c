@@ -65,7 +65,7 @@ static void slopes_from_normals(const uint8_t *normals, loam_swatch *texels)
     }
 }
 
-bool loam_swatch_paint(const loam_allocator *given, loam_layer layer, loam_swatch *texels, loam_error *error)
+bool loam_swatch_bake(const loam_allocator *given, loam_layer layer, loam_swatch *texels, loam_error *error)
 {
     if (layer < 0 || layer > LOAM_LAYER_LAST || !texels) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "painting needs a swatch, and a layer from 0 to %d", LOAM_LAYER_LAST);

@@ -117,7 +117,7 @@ static bool read_region(const cJSON *object, loam_biome_region *region, loam_err
     if (!biome || !biome[0]) {
         return FAIL(error, LOAM_ERROR_DAMAGED, "biome must be a name, in quotes");
     }
-    *region = loam_biome_disc("", 0, 0, 1);
+    *region = loam_biome_region_of("", 0, 0, 1);
     if (!loam_fields_set(loam_biome_region_fields(), region, "biome", biome, error) ||
         !read_number(object, "x", false, &region->centre.x, error) ||
         !read_number(object, "z", false, &region->centre.z, error) ||
@@ -241,7 +241,7 @@ static loam_terrain create_terrain(loam_world *world, document *file, const loam
     const loam_terrain terrain = loam_heightfield_create(world, &ground, error);
     for (int32_t i = 0; terrain.id != 0 && i < file->region_count; i++) {
         if (loam_biome_add(world, terrain, &file->regions[i], error) == 0) {
-            loam_terrain_free(world, terrain, NULL);
+            loam_terrain_remove(world, terrain, NULL);
             return (loam_terrain){0};
         }
     }

@@ -37,11 +37,11 @@ static bool add_region(cJSON *list, const loam_biome_region *region, loam_vec2 m
 
 static bool add_regions(const export_job *job, cJSON *json, loam_vec2 middle)
 {
-    const int32_t room = MAX(loam_biome_regions(job->world, job->terrain, NULL, 0, NULL), 0);
+    const int32_t room = MAX(loam_biome_list(job->world, job->terrain, NULL, 0, NULL), 0);
     loam_biome_region *regions = lm_allocate(&job->host->allocator, (size_t)room, sizeof *regions, NULL);
     cJSON *list = cJSON_AddArrayToObject(json, "regions");
     bool done = regions && list;
-    const int32_t count = done ? loam_biome_regions(job->world, job->terrain, regions, room, NULL) : 0;
+    const int32_t count = done ? loam_biome_list(job->world, job->terrain, regions, room, NULL) : 0;
     for (int32_t i = 0; done && i < MIN(count, room); i++) {
         done = add_region(list, &regions[i], middle);
     }

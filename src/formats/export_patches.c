@@ -16,7 +16,7 @@ enum {
 
 typedef struct patch_work {
     const mesh_file *file;
-    loam_viewer viewer;
+    loam_detail_viewer viewer;
     loam_patch patch;
     int64_t x, z;      ///< The patch's first sample, on its own copy of a torus.
     loam_extent cells; ///< Of level 0. Fewer than a whole patch's at the terrain's end.
@@ -190,15 +190,15 @@ static bool give_patch(patch_work *work, loam_error *error)
 static bool give_patches(patch_work *work, loam_error *error)
 {
     const export_job *job = work->file->job;
-    if (!loam_viewer_at(job->world, job->terrain, job->desc.eye, &work->viewer, error)) {
+    if (!loam_detail_viewer_at(job->world, job->terrain, job->desc.eye, &work->viewer, error)) {
         return false;
     }
     loam_detail_desc desc = loam_detail_defaults();
     desc.viewers = &work->viewer;
     desc.viewer_count = 1;
-    const int64_t room = loam_select_patches(job->world, job->terrain, &desc, NULL, 0, error);
+    const int64_t room = loam_patch_list(job->world, job->terrain, &desc, NULL, 0, error);
     loam_patch *patches = room < 0 ? NULL : lm_allocate(&job->host->allocator, (size_t)room, sizeof *patches, error);
-    const int64_t count = patches ? loam_select_patches(job->world, job->terrain, &desc, patches, room, error) : -1;
+    const int64_t count = patches ? loam_patch_list(job->world, job->terrain, &desc, patches, room, error) : -1;
     bool going = count >= 0;
     for (int64_t i = 0; going && i < MIN(count, room); i++) {
         work->patch = patches[i];

@@ -38,7 +38,7 @@ static bool give_view(const mesh_file *file, loam_terrain terrain, loam_vec3 eye
     desc.unload_radius = desc.load_radius;
     loam_voxel_stream *stream = loam_voxel_stream_create(job->world, terrain, &desc, error);
     bool going = stream && loam_voxel_stream_finish(stream, &eye, 1, error);
-    const loam_voxel_view view = going ? loam_voxel_stream_view(stream) : (loam_voxel_view){0};
+    const loam_voxel_pieces view = going ? loam_voxel_stream_get_pieces(stream) : (loam_voxel_pieces){0};
     for (int32_t i = 0; going && i < view.count; i++) {
         going = (!lies_in_area(file, &info, view.pieces[i].key) || lm_mesh_give(file, view.pieces[i].mesh, error)) &&
                 lm_progress(&job->host->progress, "exporting", (double)i / view.count, error);

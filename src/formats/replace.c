@@ -62,7 +62,7 @@ static bool replace_heights(loam_world *world, loam_terrain terrain, heightmap *
     work.row =
         lm_allocate(&map->host->allocator, (size_t)band_rows(samples.x) + 1, (size_t)samples.x * sizeof(float), error);
     work.band = work.row ? work.row + samples.x : NULL;
-    const bool done = work.row && loam_write_bands(world, terrain, LOAM_CHANNEL_HEIGHT, merge_band, &work, error);
+    const bool done = work.row && loam_write_windows(world, terrain, LOAM_CHANNEL_HEIGHT, merge_band, &work, error);
     lm_release(&map->host->allocator, work.row);
     return done;
 }

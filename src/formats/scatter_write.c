@@ -49,8 +49,8 @@ static void name_rule(const export_job *job, int32_t rule, char names[3 * LOAM_A
 {
     const loam_fields *rules = loam_fields_find(loam_properties_fields(), "scatter")->members;
     const char *model = loam_scatter_model(&job->properties.scatter, rule), *quote = strpbrk(model, ",\"") ? "\"" : "";
-    names +=
-        snprintf(names, LOAM_NAME_SIZE, "%s,%s", rules->fields[rules->count - LOAM_SCATTER_RULES + rule].name, quote);
+    names += snprintf(names, LOAM_NAME_SIZE, "%s,%s", rules->fields[rules->count - LOAM_MAX_SCATTER_RULES + rule].name,
+                      quote);
     for (; *model; model++) {
         *names++ = *model;
         if (*model == '"') {
@@ -77,7 +77,7 @@ static bool write_rule(export_job *job, file_sink *sink, int32_t rule, loam_rect
         const int64_t count =
             loam_scatter_list(job->world, job->terrain, rule, rect_overlap(square, area), listed, room, error);
         done = count >= 0 && lm_progress(&job->host->progress, "exporting",
-                                         (rule + (double)i / (double)squares) / LOAM_SCATTER_RULES, error);
+                                         (rule + (double)i / (double)squares) / LOAM_MAX_SCATTER_RULES, error);
         for (int64_t j = 0; done && j < MIN(count, room); j++, job->report.instances++) {
             done = write_instance(sink, names, &listed[j], error);
         }
@@ -91,7 +91,7 @@ bool lm_export_scatter(export_job *job, loam_rect area, loam_error *error)
     static const char header[] = "id,rule,model,x,y,z,qx,qy,qz,qw,scale\n";
     file_sink sink;
     bool done = lm_sink_open(&sink, job->path, error) && lm_sink_append(&sink, header, sizeof header - 1, error);
-    for (int32_t rule = 0; done && rule < LOAM_SCATTER_RULES; rule++) {
+    for (int32_t rule = 0; done && rule < LOAM_MAX_SCATTER_RULES; rule++) {
         done = write_rule(job, &sink, rule, area, error);
     }
     done = done && lm_sink_finish(&sink, error) && lm_sink_publish(&sink, error);

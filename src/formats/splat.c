@@ -143,7 +143,7 @@ static bool lay_paint(loam_world *world, loam_terrain terrain, splat *map, const
     map->rows[0] = lm_raster_allocate_row(&map->grid, error);
     map->rows[1] = lm_raster_allocate_row(&map->grid, error);
     const bool done = map->band && map->rows[0] && map->rows[1] &&
-                      loam_write_bands(world, terrain, LOAM_CHANNEL_PAINT, paint_band, map, error);
+                      loam_write_windows(world, terrain, LOAM_CHANNEL_PAINT, paint_band, map, error);
     lm_release(allocator, map->rows[0]);
     lm_release(allocator, map->rows[1]);
     lm_release(allocator, map->band);

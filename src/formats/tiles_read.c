@@ -254,9 +254,9 @@ static bool join_tiles(raster *grid, loam_error *error)
         lm_error_prefix(error, "in a set of %d x %d tiles (--tiles none takes one alone)", set->count.x, set->count.z);
         return false;
     }
-    const loam_tiles wanted = grid->request.desc.tiles;
-    bool shared = wanted == LOAM_TILES_SHARED;
-    if (wanted == LOAM_TILES_AUTO && (!set_overlap(grid, 0, error) || !edges_repeat(grid, &shared, error))) {
+    const loam_tiling wanted = grid->request.desc.tiles;
+    bool shared = wanted == LOAM_TILING_SHARED;
+    if (wanted == LOAM_TILING_AUTO && (!set_overlap(grid, 0, error) || !edges_repeat(grid, &shared, error))) {
         return false;
     }
     lm_log(&grid->request.log, LOAM_LOG_NOTE,
@@ -269,7 +269,7 @@ bool lm_raster_open_set(raster *grid, const raster_request *request, file_input 
 {
     // The set may be named by one of its tiles, or by what their names share.
     tile_name name;
-    if (input.in_memory || request->desc.tiles == LOAM_TILES_NONE ||
+    if (input.in_memory || request->desc.tiles == LOAM_TILING_NONE ||
         parse_name(lm_file_name(input.name), &name) != lm_file_exists(input.name)) {
         return lm_raster_open(grid, request, input, error);
     }

@@ -18,7 +18,7 @@
 #define MARGIN 2.0
 
 static const loam_field fields[] = {
-    {INT_FIELD(loam_bullet_desc, most_chunks, 1, 1 << 24), .initial = {16384}, .help = "The most to keep at once"},
+    {INT_FIELD(loam_bullet_desc, max_chunks, 1, 1 << 24), .initial = {16384}, .help = "The most to keep at once"},
     {NUMBER_FIELD(loam_bullet_desc, origin, -1e13, 1e13), .unit = "m", .help = "Where Bullet's origin lies"},
     {BOOL_FIELD(loam_bullet_desc, far_rays), .initial = {1}, .help = "Rays also hit ground that has no body"},
 };
@@ -41,7 +41,7 @@ loam_bullet *loam_bullet_create(const loam_world *world, const loam_bullet_desc 
         return NULL;
     }
     loam_colliders_desc wanted = loam_colliders_defaults();
-    wanted.most_chunks = full.most_chunks;
+    wanted.max_chunks = full.max_chunks;
     wanted.layers = false;
     loam_colliders *colliders = loam_colliders_create(world, &wanted, error);
     const loam_allocator *allocator = colliders ? &loam_world_get_desc(world)->allocator : NULL;
@@ -102,7 +102,7 @@ void loam_bullet_destroy(loam_bullet *physics)
 int32_t lm_pieces_near(const loam_bullet *physics, loam_interest ball, const piece *pieces[MOST_NEAR])
 {
     int32_t ids[2 * MOST_NEAR];
-    const int32_t found = loam_colliders_near(physics->colliders, ball, ids, COUNT_OF(ids));
+    const int32_t found = loam_colliders_list_near(physics->colliders, ball, ids, COUNT_OF(ids));
     int32_t count = 0;
     for (int32_t i = 0; i < MIN(found, COUNT_OF(ids)) && count < MOST_NEAR; i++) {
         const piece *each = (size_t)ids[i] < physics->piece_count ? physics->pieces[ids[i]] : NULL;
@@ -156,14 +156,14 @@ static bool update_colliders(loam_bullet *physics, const loam_interest *viewers,
 // Lists the changes, and makes room for their pieces. Returns their number, or -1.
 static int32_t list_changes(loam_bullet *physics, loam_error *error)
 {
-    const int32_t count = loam_colliders_changes(physics->colliders, physics->colliders_revision, NULL, 0);
+    const int32_t count = loam_colliders_list_changes(physics->colliders, physics->colliders_revision, NULL, 0);
     loam_collider_change *changes = lm_reserve(physics->allocator, physics->changes, &physics->change_capacity,
                                                (size_t)count, sizeof *changes, error);
     if (!changes) {
         return -1;
     }
     physics->changes = changes;
-    loam_colliders_changes(physics->colliders, physics->colliders_revision, changes, count);
+    loam_colliders_list_changes(physics->colliders, physics->colliders_revision, changes, count);
     size_t ids = physics->piece_count;
     for (int32_t i = 0; i < count; i++) {
         ids = MAX(ids, (size_t)changes[i].id + 1);
@@ -212,7 +212,7 @@ static bool replace_pieces(loam_bullet *physics, bool was_edited, loam_error *er
             lm_wake_movers(physics, physics->pieces[change.id]->collider);
         }
     }
-    physics->colliders_revision = loam_colliders_revision(physics->colliders);
+    physics->colliders_revision = loam_colliders_get_revision(physics->colliders);
     // The old colliders will not outlast the next update, so no piece may be left with one.
     if (!done) {
         remove_pieces(physics);

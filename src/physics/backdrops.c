@@ -64,7 +64,7 @@ static void place_backdrop(loam_bullet *physics, size_t index, backdrop wanted)
 
 bool lm_backdrops_refresh(loam_bullet *physics, loam_error *error)
 {
-    const int32_t room = loam_world_terrains(physics->world, NULL, 0);
+    const int32_t room = loam_terrain_list(physics->world, NULL, 0);
     backdrop *all = lm_reserve(physics->allocator, physics->backdrops, &physics->backdrop_capacity, (size_t)room,
                                sizeof *all, error);
     physics->backdrops = all ? all : physics->backdrops;
@@ -72,7 +72,7 @@ bool lm_backdrops_refresh(loam_bullet *physics, loam_error *error)
     if (!terrains) {
         return false;
     }
-    const int32_t count = loam_world_terrains(physics->world, terrains, room);
+    const int32_t count = loam_terrain_list(physics->world, terrains, room);
     size_t kept = 0;
     loam_properties properties = loam_properties_defaults();
     loam_terrain_info info = loam_terrain_info_defaults();

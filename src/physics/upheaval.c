@@ -44,7 +44,7 @@ static void lift_over_grid(loam_bullet *physics, loam_terrain terrain, mover *bo
 {
     int32_t ids[MOST_NEAR];
     const int32_t count =
-        loam_colliders_near(physics->colliders, (loam_interest){body->centre, RESTING}, ids, MOST_NEAR);
+        loam_colliders_list_near(physics->colliders, (loam_interest){body->centre, RESTING}, ids, MOST_NEAR);
     for (int32_t i = 0; i < MIN(count, MOST_NEAR); i++) {
         const loam_collider *ground = loam_colliders_get(physics->colliders, ids[i]);
         const bool is_its_grid = ground->terrain.id == terrain.id && ground->shape == LOAM_COLLIDER_GRID;

@@ -15,7 +15,7 @@ static uint64_t hash_sources(const loam_renderer *renderer, double *radius)
                           round(shown->sun.z * SUN_STEPS)};
     const uint64_t hash = lm_hash(sun, sizeof sun, hash_mix(renderer->scatter.models.changes, shown->kept_hash));
     for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {
-        for (int32_t rule = 0; rule < LOAM_SCATTER_RULES; rule++) {
+        for (int32_t rule = 0; rule < LOAM_MAX_SCATTER_RULES; rule++) {
             *radius = MAX(*radius, lm_scatter_radius(renderer, land, rule));
         }
     }

@@ -116,12 +116,12 @@ void loam_canvas_destroy(loam_canvas *canvas)
     }
 }
 
-loam_gl_loader *loam_canvas_loader(const loam_canvas *canvas)
+loam_gl_loader *loam_canvas_get_loader(const loam_canvas *canvas)
 {
     return canvas ? canvas->egl.load : NULL;
 }
 
-const char *loam_canvas_device(const loam_canvas *canvas)
+const char *loam_canvas_get_device(const loam_canvas *canvas)
 {
     return canvas ? canvas->device : "";
 }

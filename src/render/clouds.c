@@ -13,7 +13,7 @@ static bool make_billows(cloudscape *clouds, const gl_api *gl, const loam_alloca
 {
     const int32_t side = LOAM_BILLOW_TEXTURE_SIDE;
     uint8_t *texels = lm_allocate(allocator, (size_t)side * (size_t)side, (size_t)side, error);
-    const bool done = texels && loam_billow_texture(allocator, texels, error);
+    const bool done = texels && loam_billow_texture_bake(allocator, texels, error);
     if (done) {
         const texture_format format = {GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1};
         clouds->billows = (texture){0, UNIT_BILLOWS, format, FILTER_VOLUME, side, side, side};

@@ -46,7 +46,7 @@ static bool make_grain(colormap *map, const gl_api *gl, const loam_allocator *al
                        loam_error *error)
 {
     uint8_t *texels = lm_allocate(allocator, loam_grain_size(CLAMP(desc->side, 1, 8192)), 1, error);
-    const bool done = texels && loam_grain_make(desc, texels, error);
+    const bool done = texels && loam_grain_bake(desc, texels, error);
     if (done) {
         lm_texture_free(gl, &map->grain);
         map->grain = (texture){

@@ -108,10 +108,10 @@ static bool include_terrain(subject *shown, const loam_world *world, loam_terrai
 static bool include_world(subject *shown, const loam_world *world, loam_error *error)
 {
     const loam_allocator *allocator = &loam_world_get_desc(world)->allocator;
-    const int32_t capacity = loam_world_terrains(world, NULL, 0);
+    const int32_t capacity = loam_terrain_list(world, NULL, 0);
     loam_terrain *terrains = lm_allocate(allocator, (size_t)capacity, sizeof *terrains, error);
     bool done = terrains != NULL;
-    const int32_t count = done ? loam_world_terrains(world, terrains, capacity) : 0;
+    const int32_t count = done ? loam_terrain_list(world, terrains, capacity) : 0;
     for (int32_t i = 0; done && i < MIN(count, capacity); i++) {
         loam_properties properties = loam_properties_defaults();
         done = loam_terrain_get_properties(world, terrains[i], &properties, error) &&

@@ -137,8 +137,7 @@ int64_t lm_select_patches(const scene *shown, const scene_terrain *land, const l
                           loam_patch **patches, size_t *capacity, loam_error *error)
 {
     for (;;) {
-        const int64_t count =
-            loam_select_patches(shown->world, land->handle, desc, *patches, (int64_t)*capacity, error);
+        const int64_t count = loam_patch_list(shown->world, land->handle, desc, *patches, (int64_t)*capacity, error);
         if (count <= (int64_t)*capacity) {
             return count;
         }

@@ -45,7 +45,7 @@ double lm_ground_exact_range(const loam_renderer *renderer, const scene_terrain 
 /// The sample that a terrain's vertices are counted from, which is near the eye.
 loam_window lm_ground_anchor(const scene_terrain *land);
 
-/// loam_select_patches into an array that grows.
+/// loam_patch_list into an array that grows.
 int64_t lm_select_patches(const scene *shown, const scene_terrain *land, const loam_detail_desc *desc,
                           loam_patch **patches, size_t *capacity, loam_error *error);
 

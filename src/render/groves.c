@@ -66,11 +66,11 @@ static uint64_t hash_biomes(const grove *trees, const stand *part, const loam_te
 
 static bool read_regions(grove *trees, const scene *shown, loam_error *error)
 {
-    const int32_t room = MAX(loam_biome_regions(shown->world, trees->terrain, NULL, 0, NULL), 0);
+    const int32_t room = MAX(loam_biome_list(shown->world, trees->terrain, NULL, 0, NULL), 0);
     if (!RESERVE(shown->allocator, trees->regions, trees->region_capacity, (size_t)room, error)) {
         return false;
     }
-    const int32_t count = loam_biome_regions(shown->world, trees->terrain, trees->regions, room, error);
+    const int32_t count = loam_biome_list(shown->world, trees->terrain, trees->regions, room, error);
     trees->region_count = (size_t)CLAMP(count, 0, room);
     return count >= 0;
 }
@@ -95,7 +95,7 @@ bool lm_grove_follow(grove *trees, const scene *shown, const scene_terrain *land
     const int64_t changed =
         settings != trees->settings_hash
             ? INT64_MAX
-            : loam_changed_chunks(shown->world, land->handle, trees->revision, keys, MOST_FOLLOWED_CHUNKS, error);
+            : loam_chunk_list_changed(shown->world, land->handle, trees->revision, keys, MOST_FOLLOWED_CHUNKS, error);
     if (changed < 0 || !read_regions(trees, shown, error)) {
         return false;
     }

@@ -39,7 +39,7 @@ static bool make_texture(void *context, int32_t index, loam_error *error)
 {
     const texture_job *job = context;
     return index < LOAM_BUILT_IN_LAYERS
-               ? loam_swatch_paint(job->shown->allocator, (loam_layer)index, &job->layers[index], error)
+               ? loam_swatch_bake(job->shown->allocator, (loam_layer)index, &job->layers[index], error)
                : load_texture(job, &job->textures[index - LOAM_BUILT_IN_LAYERS], &job->layers[index], error);
 }
 
@@ -73,8 +73,8 @@ static bool want_texture(material_set *set, const char *image, const char *norma
 static bool want_textures(material_set *set, const scene *shown)
 {
     bool fits = true;
-    for (int32_t i = 0; i < shown->count * LOAM_MATERIALS; i++) {
-        const loam_material *material = &shown->terrains[i / LOAM_MATERIALS].properties.materials[i % LOAM_MATERIALS];
+    for (int32_t i = 0; i < shown->count * LOAM_MAX_LAYERS; i++) {
+        const loam_material *material = &shown->terrains[i / LOAM_MAX_LAYERS].properties.materials[i % LOAM_MAX_LAYERS];
         fits = fits && want_texture(set, material->texture, material->normal_map, false);
     }
     for (int32_t i = 0; i < shown->decal_count; i++) {
@@ -163,7 +163,7 @@ bool lm_make_noise(const gl_api *gl, const loam_allocator *allocator, texture *n
 {
     const int32_t side = LOAM_NOISE_TEXTURE_SIDE;
     uint8_t *texels = lm_allocate(allocator, (size_t)side * (size_t)side, 4, error);
-    const bool done = texels && loam_noise_texture(allocator, texels, error);
+    const bool done = texels && loam_noise_texture_bake(allocator, texels, error);
     if (done) {
         *noise = (texture){0, UNIT_NOISE, {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4}, FILTER_REPEATING, side, side, 0};
         lm_texture_allocate(gl, noise);
@@ -182,7 +182,7 @@ loam_vec3 lm_turf_colour(void)
 bool lm_has_photographs(const scene_terrain *land)
 {
     bool found = false;
-    for (int layer = 0; layer < LOAM_MATERIALS; layer++) {
+    for (int layer = 0; layer < LOAM_MAX_LAYERS; layer++) {
         found |= land->properties.materials[layer].texture[0] != 0;
     }
     return found;
@@ -197,7 +197,7 @@ int32_t lm_decal_texture(const material_set *set, const loam_decal *decal)
 static layer_uniforms describe_layer(const material_set *set, const scene_terrain *land, int layer)
 {
     static const loam_material plain = {.repeat = NAN, .roughness = NAN, .tint = {1, 1, 1}};
-    const loam_material *material = layer < LOAM_MATERIALS ? &land->properties.materials[layer] : &plain;
+    const loam_material *material = layer < LOAM_MAX_LAYERS ? &land->properties.materials[layer] : &plain;
     const int base = layer < LOAM_BUILT_IN_LAYERS ? layer : LOAM_LAYER_DIRT;
     const loam_texturing laid = loam_layer_texturing((loam_layer)layer);
     const double repeat = isnan(material->repeat) ? laid.repeat : material->repeat;

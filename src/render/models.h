@@ -15,7 +15,7 @@ typedef struct gpu_species {
 typedef struct gpu_model {
     char name[LOAM_ASSET_NAME_SIZE];
     GLuint vertex_array, vertices, indices;
-    gpu_species species[LOAM_MOST_SPECIES];
+    gpu_species species[LOAM_MAX_SPECIES];
     int32_t species_count;
     uint64_t buffer_bytes;
     texture images;

@@ -127,7 +127,7 @@ bool loam_render(loam_renderer *renderer, const loam_frame *frame, loam_error *e
         return false;
     }
     const gl_state host = enter(&renderer->gl);
-    renderer->stats = (loam_render_stats){0};
+    renderer->stats = (loam_renderer_stats){0};
     renderer->tiles.uploaded = 0;
     // A minimised window has no pixels.
     const bool done = host.viewport[2] <= 0 || host.viewport[3] <= 0 || lm_draw_frame(renderer, &host, error);
@@ -222,12 +222,12 @@ bool loam_renderer_set_colormap(loam_renderer *renderer, loam_terrain terrain, c
     return done && lm_gl_check(&renderer->gl, "taking a grain", error);
 }
 
-loam_render_stats loam_renderer_get_stats(const loam_renderer *renderer)
+loam_renderer_stats loam_renderer_get_stats(const loam_renderer *renderer)
 {
     if (!renderer) {
-        return (loam_render_stats){0};
+        return (loam_renderer_stats){0};
     }
-    loam_render_stats stats = renderer->stats;
+    loam_renderer_stats stats = renderer->stats;
     stats.tile_bytes = lm_tiles_bytes(&renderer->tiles);
     stats.gpu_bytes = stats.tile_bytes + lm_voxels_bytes(&renderer->voxels) + lm_scatter_bytes(&renderer->scatter) +
                       lm_materials_bytes(&renderer->materials) + lm_colormaps_bytes(renderer->colormaps) +

@@ -40,7 +40,7 @@ struct loam_renderer {
     grass_state grass;
     scatter_state scatter;
     bool has_drawn_lakes, has_light, is_multisampled, has_alpha;
-    loam_render_stats stats;
+    loam_renderer_stats stats;
 };
 
 static inline bool shows_lakes(const scene *shown, const scene_terrain *land)

@@ -26,13 +26,13 @@ void lm_wait_for_assets(scene *shown, scene_terrain *land)
 {
     loam_material *materials = land->properties.materials;
     int32_t images = 0, models = 0;
-    for (int32_t i = 0; i < LOAM_MATERIALS; i++) {
+    for (int32_t i = 0; i < LOAM_MAX_LAYERS; i++) {
         images += is_coming(shown, materials[i].texture) + is_coming(shown, materials[i].normal_map);
     }
-    for (int32_t i = 0; images > 0 && i < LOAM_MATERIALS; i++) {
+    for (int32_t i = 0; images > 0 && i < LOAM_MAX_LAYERS; i++) {
         materials[i].texture[0] = materials[i].normal_map[0] = '\0';
     }
-    for (int32_t i = 0; i < LOAM_SCATTER_RULES; i++) {
+    for (int32_t i = 0; i < LOAM_MAX_SCATTER_RULES; i++) {
         models += is_coming(shown, loam_scatter_model(&land->properties.scatter, i));
     }
     shown->frame.passes &= models > 0 ? ~(uint32_t)LOAM_PASS_SCATTER : ~0u;

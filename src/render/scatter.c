@@ -81,9 +81,9 @@ bool lm_scatter_prepare(loam_renderer *renderer, loam_error *error)
             lm_grove_free(trees, &renderer->gl, shown->allocator);
         }
     }
-    for (int32_t i = 0; scene_has(shown, LOAM_PASS_SCATTER) && i < shown->count * LOAM_SCATTER_RULES; i++) {
-        const scene_terrain *land = &shown->terrains[i / LOAM_SCATTER_RULES];
-        const int32_t rule = i % LOAM_SCATTER_RULES;
+    for (int32_t i = 0; scene_has(shown, LOAM_PASS_SCATTER) && i < shown->count * LOAM_MAX_SCATTER_RULES; i++) {
+        const scene_terrain *land = &shown->terrains[i / LOAM_MAX_SCATTER_RULES];
+        const int32_t rule = i % LOAM_MAX_SCATTER_RULES;
         if (is_in_range(land, &land->properties.scatter.rules[rule]) && !prepare_grove(renderer, land, rule, error)) {
             return false;
         }
@@ -340,9 +340,9 @@ bool lm_scatter_draw(loam_renderer *renderer, const pass_view *view, scatter_pas
         return true;
     }
     grove_draw draw = {.common = {.renderer = renderer, .view = view, .pass = pass}};
-    for (int32_t i = 0; i < shown->count * LOAM_SCATTER_RULES; i++) {
-        const int32_t rule = i % LOAM_SCATTER_RULES;
-        draw.land = &shown->terrains[i / LOAM_SCATTER_RULES];
+    for (int32_t i = 0; i < shown->count * LOAM_MAX_SCATTER_RULES; i++) {
+        const int32_t rule = i % LOAM_MAX_SCATTER_RULES;
+        draw.land = &shown->terrains[i / LOAM_MAX_SCATTER_RULES];
         draw.rule = &draw.land->properties.scatter.rules[rule];
         draw.common.radius = lm_scatter_radius(renderer, draw.land, rule);
         const bool is_wanted = draw.rule->shadows || pass == SCATTER_COLOUR || pass == SCATTER_MIRRORED;

@@ -26,7 +26,7 @@ static const loam_field frame_fields[] = {
     {CHOICE_FIELD(loam_frame, output, outputs), .help = "What the colours mean"},
     {NUMBER_FIELD(loam_frame, time, -1e15, 1e15), .unit = "s", .help = "Moves water, clouds and grass"},
     {NUMBER_FIELD(loam_frame, headlamp, 0, 1e6), .help = "A lamp at the eye"},
-    {NUMBER_FIELD(loam_frame, meshing_milliseconds, 0, 1e9), .help = "For voxels"},
+    {NUMBER_FIELD(loam_frame, meshing_seconds, 0, 1e6), .help = "For voxels"},
     {INT_FIELD(loam_frame, decal_count, 0, INT32_MAX), .help = "Marks on the ground"},
     {INT_FIELD(loam_frame, card_count, 0, INT32_MAX), .help = "Pictures of models"},
 };
@@ -93,12 +93,12 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
         return true;
     }
     const bool is_voxel = land->info.kind == LOAM_KIND_VOXEL;
-    land->viewer = (loam_viewer){loam_to_local(&land->info.transform, shown->camera.eye), INFINITY};
+    land->viewer = (loam_detail_viewer){loam_to_local(&land->info.transform, shown->camera.eye), INFINITY};
     land->mouth_range = 0;
     if (is_voxel) {
         land->properties.scatter.mode = LOAM_SCATTER_OFF;
         land->properties.grass.density = 0;
-    } else if (!loam_viewer_at(shown->world, handle, shown->camera.eye, &land->viewer, error)) {
+    } else if (!loam_detail_viewer_at(shown->world, handle, shown->camera.eye, &land->viewer, error)) {
         return false;
     }
     loam_generate_desc generator = loam_generate_defaults();
@@ -125,7 +125,7 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
 
 static bool add_terrains(scene *shown, loam_error *error)
 {
-    const int32_t room = loam_world_terrains(shown->world, NULL, 0);
+    const int32_t room = loam_terrain_list(shown->world, NULL, 0);
     loam_terrain *handles =
         lm_reserve(shown->allocator, shown->handles, &shown->handle_capacity, (size_t)room, sizeof *handles, error);
     shown->handles = handles ? handles : shown->handles;
@@ -135,7 +135,7 @@ static bool add_terrains(scene *shown, loam_error *error)
     if (!handles || !terrains) {
         return false;
     }
-    const int32_t count = loam_world_terrains(shown->world, handles, room);
+    const int32_t count = loam_terrain_list(shown->world, handles, room);
     for (int32_t i = 0; i < MIN(count, room); i++) {
         if (!add_terrain(shown, handles[i], error)) {
             return false;

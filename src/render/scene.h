@@ -11,7 +11,7 @@ typedef struct scene_terrain {
     loam_terrain handle;
     loam_terrain_info info;
     loam_properties properties;
-    loam_viewer viewer;
+    loam_detail_viewer viewer;
     loam_sea sea;       ///< Never LOAM_SEA_AUTO.
     double sea_level;   ///< In the world.
     int32_t rank;       ///< The least that no older terrain has which it overlaps.

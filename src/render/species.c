@@ -13,7 +13,7 @@ typedef struct growing {
 static bool grow_part(void *context, int32_t index, loam_error *error)
 {
     const growing *job = context;
-    job->mixed->parts[index] = loam_model_grow(job->allocator, loam_model_species(job->name, index), error);
+    job->mixed->parts[index] = loam_model_create(job->allocator, loam_model_species(job->name, index), error);
     return job->mixed->parts[index] != NULL;
 }
 

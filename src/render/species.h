@@ -7,9 +7,9 @@
 typedef struct mixed_model {
     loam_model model;
     int32_t count;
-    int32_t index_ends[LOAM_MOST_SPECIES];
-    loam_model *parts[LOAM_MOST_SPECIES];
-    loam_model_image images[2 * LOAM_MOST_SPECIES];
+    int32_t index_ends[LOAM_MAX_SPECIES];
+    loam_model *parts[LOAM_MAX_SPECIES];
+    loam_model_image images[2 * LOAM_MAX_SPECIES];
     loam_model_vertex *vertices;
     uint32_t *indices;
 } mixed_model;

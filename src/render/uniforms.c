@@ -117,7 +117,7 @@ void lm_write_frame_block(const loam_renderer *renderer, bool for_mirror)
 
 static void describe_water(const scene *shown, const scene_terrain *land, terrain_block *block)
 {
-    const loam_water *water = &land->properties.water;
+    const loam_water_style *water = &land->properties.water;
     const loam_vec3 eye = land->viewer.local, shallow = lm_linear_colour(water->shallow_colour);
     const loam_vec2 corner = land->info.corner, size = land->info.size;
     // A lone terrain's bed sinks away at its edge, to meet the open sea.

@@ -99,7 +99,7 @@ static void write_vertices(const loam_mesh *mesh, gpu_piece *piece, gpu_vertex *
 static gpu_piece upload(const gl_api *gl, const loam_voxel_piece *given, void *scratch)
 {
     const loam_mesh *mesh = given->mesh;
-    const loam_vec3 half = vec3_scale(mesh->extent, 0.5);
+    const loam_vec3 half = vec3_scale(mesh->size, 0.5);
     const bool is_small = mesh->vertex_count < UINT16_MAX;
     const size_t corners = 3 * (size_t)mesh->triangle_count;
     const size_t sizes[2] = {mesh->vertex_count * sizeof(gpu_vertex), corners * (is_small ? 2 : 4)};
@@ -130,7 +130,7 @@ static gpu_piece upload(const gl_api *gl, const loam_voxel_piece *given, void *s
 static bool follow_stream(loam_renderer *renderer, gpu_volume *volume, loam_error *error)
 {
     voxel_state *voxels = &renderer->voxels;
-    const loam_voxel_view view = loam_voxel_stream_view(volume->stream);
+    const loam_voxel_pieces view = loam_voxel_stream_get_pieces(volume->stream);
     const size_t count = (size_t)view.count;
     size_t kept = 0;
     for (size_t i = 0; i < volume->count; i++) {
@@ -173,7 +173,7 @@ static loam_voxel_stream_desc settings_for(const loam_renderer *renderer, const 
     if (!is_phone && longest > 0 && longest <= 300 * cell) {
         desc.distances[0] = 512 * cell;
     }
-    desc.milliseconds = renderer->scene.frame.meshing_milliseconds;
+    desc.seconds = renderer->scene.frame.meshing_seconds;
     return desc;
 }
 
@@ -192,14 +192,14 @@ static bool mesh_volume(loam_renderer *renderer, const scene_terrain *land, doub
     mesh.context = renderer->desc.context;
     loam_voxel_stream_desc desc = settings_for(renderer, land, cell);
     desc.mesh = &mesh;
-    const uint64_t settings = hash_mix(float_bits((float)desc.distances[0]), float_bits((float)desc.milliseconds));
+    const uint64_t settings = hash_mix(float_bits((float)desc.distances[0]), float_bits((float)desc.seconds));
     if (!volume->stream || volume->settings != settings) {
         free_volume(&renderer->gl, shown->allocator, volume);
         renderer->voxels.changes++;
         volume->stream = loam_voxel_stream_create(shown->world, volume->handle, &desc, error);
         volume->settings = settings;
     }
-    const bool done = volume->stream && (desc.milliseconds > 0 ? loam_voxel_stream_update : loam_voxel_stream_finish)(
+    const bool done = volume->stream && (desc.seconds > 0 ? loam_voxel_stream_update : loam_voxel_stream_finish)(
                                             volume->stream, &shown->camera.eye, 1, error);
     volume->is_in_frame = done;
     return done && follow_stream(renderer, volume, error);

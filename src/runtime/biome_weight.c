@@ -37,7 +37,7 @@ static loam_status local_place(const asking *ask, terrain *const *which, loam_ve
     return status;
 }
 
-double loam_biome_weight(const loam_world *world, loam_terrain handle, const char *biome, double x, double z)
+double loam_biome_weight_at(const loam_world *world, loam_terrain handle, const char *biome, double x, double z)
 {
     asking ask;
     if (!biome || !isfinite(x + z) || !asking_begin(&ask, world, handle)) {

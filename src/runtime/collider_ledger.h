@@ -32,7 +32,7 @@ bool lm_ledger_reserve(collider_ledger *ledger, size_t extra, loam_error *error)
 /// Makes `made`, which it owns, the collider of `*id`. NO_COLLIDER adds and NULL drops; an equal one changes nothing.
 void lm_ledger_put(collider_ledger *ledger, int32_t *id, owned_collider *made);
 
-/// As loam_colliders_changes.
+/// As loam_colliders_list_changes.
 int32_t lm_ledger_changes(const collider_ledger *ledger, uint64_t since, loam_collider_change *changes,
                           int32_t capacity);
 

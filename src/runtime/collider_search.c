@@ -35,7 +35,7 @@ static void list_terrain(const follower *land, loam_interest ball, id_list *list
     }
 }
 
-int32_t loam_colliders_near(const loam_colliders *colliders, loam_interest ball, int32_t *ids, int32_t capacity)
+int32_t loam_colliders_list_near(const loam_colliders *colliders, loam_interest ball, int32_t *ids, int32_t capacity)
 {
     id_list list = {.ids = ids, .capacity = ids ? capacity : 0};
     for (size_t i = 0; colliders && is_ball(ball) && i < colliders->follower_count; i++) {

@@ -40,7 +40,7 @@ static inline bool is_ball(loam_interest ball)
 // A walk's box has up to twice the places of its ball, and this allows for its slack too.
 static inline bool is_too_wide(const loam_colliders *set, const place_walk *walk)
 {
-    return walk->most > 4.0 * set->desc.most_chunks + 64;
+    return walk->most > 4.0 * set->desc.max_chunks + 64;
 }
 
 static inline bool site_is_current(const follower *land, const site *found)

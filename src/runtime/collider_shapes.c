@@ -230,7 +230,7 @@ loam_collider *loam_collider_create_whole(const loam_world *world, loam_terrain 
 typedef struct instance_list {
     loam_instance *items;
     size_t count, capacity;
-    size_t ends[LOAM_SCATTER_RULES]; ///< Where those of each rule end.
+    size_t ends[LOAM_MAX_SCATTER_RULES]; ///< Where those of each rule end.
 } instance_list;
 
 static bool list_rule(const collider_source *source, loam_rect area, int32_t rule, instance_list *list,
@@ -268,7 +268,7 @@ static void fill_capsules(const collider_source *source, const instance_list *li
     loam_collider *collider = &made->collider;
     loam_capsule *capsules = (loam_capsule *)(made + 1);
     uint64_t *ids = (uint64_t *)(capsules + list->count);
-    for (size_t rule = 0, i = 0; rule < LOAM_SCATTER_RULES; rule++) {
+    for (size_t rule = 0, i = 0; rule < LOAM_MAX_SCATTER_RULES; rule++) {
         for (; i < list->ends[rule]; i++) {
             const loam_capsule capsule = capsule_of(&collider->transform, &list->items[i], source->capsules[rule]);
             const loam_box box =
@@ -288,7 +288,7 @@ bool lm_collider_of_scatter(const collider_source *source, const chunk_place *pl
     const loam_rect area = {{place->box.min.x, place->box.min.z}, {place->box.max.x, place->box.max.z}};
     instance_list list = {0};
     bool done = true;
-    for (int32_t rule = 0; done && rule < LOAM_SCATTER_RULES; rule++) {
+    for (int32_t rule = 0; done && rule < LOAM_MAX_SCATTER_RULES; rule++) {
         done = source->capsules[rule][0] == 0 || list_rule(source, area, rule, &list, error);
         list.ends[rule] = list.count;
     }

@@ -14,9 +14,9 @@ typedef struct collider_source {
     loam_physics physics;
     bool has_layers;
     bool has_capsules;
-    double capsules[LOAM_SCATTER_RULES][2]; ///< By rule: radius and height, or 0.
-    uint64_t settings;                      ///< A hash of all properties that play a part.
-    loam_biome_region *biomes;              ///< Read only where there are capsules.
+    double capsules[LOAM_MAX_SCATTER_RULES][2]; ///< By rule: radius and height, or 0.
+    uint64_t settings;                          ///< A hash of all properties that play a part.
+    loam_biome_region *biomes;                  ///< Read only where there are capsules.
     int32_t biome_count;
     uint64_t settings_and_biomes;
 } collider_source;

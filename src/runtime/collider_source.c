@@ -28,11 +28,11 @@ static uint64_t with_region(uint64_t hash, const loam_biome_region *disc)
 
 static bool read_biomes(collider_source *source, loam_error *error)
 {
-    const int32_t room = loam_biome_regions(source->world, source->terrain, NULL, 0, error);
+    const int32_t room = loam_biome_list(source->world, source->terrain, NULL, 0, error);
     const loam_allocator *allocator = &loam_world_get_desc(source->world)->allocator;
     source->biomes = room < 0 ? NULL : lm_allocate(allocator, (size_t)room, sizeof *source->biomes, error);
     const int32_t count =
-        source->biomes ? loam_biome_regions(source->world, source->terrain, source->biomes, room, error) : -1;
+        source->biomes ? loam_biome_list(source->world, source->terrain, source->biomes, room, error) : -1;
     source->biome_count = CLAMP(count, 0, MAX(room, 0));
     for (int32_t i = 0; i < source->biome_count; i++) {
         source->settings_and_biomes = with_region(source->settings_and_biomes, &source->biomes[i]);
@@ -43,7 +43,7 @@ static bool read_biomes(collider_source *source, loam_error *error)
 static void read_capsules(collider_source *source, const loam_properties *properties)
 {
     source->has_capsules = false;
-    for (int32_t i = 0; i < LOAM_SCATTER_RULES; i++) {
+    for (int32_t i = 0; i < LOAM_MAX_SCATTER_RULES; i++) {
         const double *size = properties->scatter.rules[i].collider;
         const bool is_solid = properties->physics.scatter && source->info.kind == LOAM_KIND_HEIGHTFIELD &&
                               size[0] > 0 &&

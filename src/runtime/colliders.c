@@ -7,7 +7,7 @@
 #include "runtime/collider_set.h"
 
 static const loam_field fields[] = {
-    {INT_FIELD(loam_colliders_desc, most_chunks, 1, 1 << 24), .initial = {16384}, .help = "The most to keep at once"},
+    {INT_FIELD(loam_colliders_desc, max_chunks, 1, 1 << 24), .initial = {16384}, .help = "The most to keep at once"},
     {BOOL_FIELD(loam_colliders_desc, layers), .initial = {1}, .help = "Give the layer of each cell or triangle"},
 };
 static const loam_fields table = FIELD_TABLE(loam_colliders_desc, fields);
@@ -114,9 +114,9 @@ static bool follow_terrains(loam_colliders *set, loam_error *error)
     if (set->is_following && revision == set->world_revision) {
         return true;
     }
-    const int32_t room = loam_world_terrains(set->world, NULL, 0);
+    const int32_t room = loam_terrain_list(set->world, NULL, 0);
     loam_terrain *terrains = lm_allocate(set->allocator, (size_t)room, sizeof *terrains, error);
-    const int32_t count = terrains ? loam_world_terrains(set->world, terrains, room) : 0;
+    const int32_t count = terrains ? loam_terrain_list(set->world, terrains, room) : 0;
     set->is_following =
         terrains && add_followers(set, terrains, MIN(count, room), error) && refresh_followers(set, error);
     set->world_revision = revision;
@@ -142,8 +142,8 @@ static site *add_site(loam_colliders *set, follower *land, loam_chunk_key place,
 static bool refuse_so_many(const loam_colliders *set, loam_error *error)
 {
     return FAIL(error, LOAM_ERROR_ARGUMENT,
-                "collision is wanted in more than %d chunks; use a smaller radius, or raise most_chunks",
-                set->desc.most_chunks);
+                "collision is wanted in more than %d chunks; use a smaller radius, or raise max_chunks",
+                set->desc.max_chunks);
 }
 
 // Ground that is pending will come, and a terrain that another thread has just freed is dropped by the next update.
@@ -160,7 +160,7 @@ static bool want_site(loam_colliders *set, follower *land, const place_walk *wal
     if (!(lm_place_gap(walk, place) <= (found ? walk->radius : radius))) {
         return true;
     }
-    if ((!found || found->last_wanted != set->updates) && set->wanted_count++ >= set->desc.most_chunks) {
+    if ((!found || found->last_wanted != set->updates) && set->wanted_count++ >= set->desc.max_chunks) {
         return refuse_so_many(set, error);
     }
     found = found ? found : add_site(set, land, place, error);
@@ -319,13 +319,13 @@ bool loam_colliders_update(loam_colliders *colliders, const loam_interest *inter
     return done;
 }
 
-uint64_t loam_colliders_revision(const loam_colliders *colliders)
+uint64_t loam_colliders_get_revision(const loam_colliders *colliders)
 {
     return colliders ? colliders->ledger.revision : 0;
 }
 
-int32_t loam_colliders_changes(const loam_colliders *colliders, uint64_t since, loam_collider_change *changes,
-                               int32_t capacity)
+int32_t loam_colliders_list_changes(const loam_colliders *colliders, uint64_t since, loam_collider_change *changes,
+                                    int32_t capacity)
 {
     return colliders ? lm_ledger_changes(&colliders->ledger, since, changes, changes ? capacity : 0) : 0;
 }

@@ -129,7 +129,7 @@ static loam_colour texel_colour(const baking *bake, const block_samples *block, 
     }
     const double slope = 1 - vec3_normalise(normal).y;
     loam_colour painted = {0, 0, 0};
-    if (bake->desc.paint && bake->desc.paint(bake->desc.context, point, slope, &painted)) {
+    if (bake->desc.colour_function && bake->desc.colour_function(bake->desc.context, point, slope, &painted)) {
         return painted;
     }
     const loam_colour tint = bake->tint;

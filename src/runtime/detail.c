@@ -103,7 +103,7 @@ static double viewer_distance(const selection *select, loam_box box)
 {
     double nearest = INFINITY;
     for (int32_t i = 0; i < select->desc.viewer_count; i++) {
-        const loam_viewer *viewer = &select->desc.viewers[i];
+        const loam_detail_viewer *viewer = &select->desc.viewers[i];
         const loam_vec3 gap = gap_to(box, viewer->local);
         nearest = MIN(nearest, MAX(sqrt(gap.x * gap.x + gap.z * gap.z), viewer->clearance));
     }
@@ -285,7 +285,7 @@ static bool visit_roots(selection *select, double radius, node_visitor *visit)
     return true;
 }
 
-static bool check_viewer(const selection *select, const loam_viewer *viewer)
+static bool check_viewer(const selection *select, const loam_detail_viewer *viewer)
 {
     if (!vec3_is_finite(viewer->local) || !(viewer->clearance >= 0)) {
         return FAIL(select->error, LOAM_ERROR_ARGUMENT, "a viewer must be at a finite point, with a clearance from 0");
@@ -316,10 +316,10 @@ static bool begin_selection(selection *select)
     return true;
 }
 
-bool loam_viewer_at(const loam_world *world, loam_terrain terrain, loam_vec3 eye, loam_viewer *viewer,
-                    loam_error *error)
+bool loam_detail_viewer_at(const loam_world *world, loam_terrain terrain, loam_vec3 eye, loam_detail_viewer *viewer,
+                           loam_error *error)
 {
-    loam_viewer placed = {0};
+    loam_detail_viewer placed = {0};
     selection select = {.world = world, .terrain = terrain, .desc = loam_detail_defaults(), .error = error};
     select.desc.viewers = &placed;
     select.desc.viewer_count = 1;
@@ -345,8 +345,8 @@ bool loam_viewer_at(const loam_world *world, loam_terrain terrain, loam_vec3 eye
     return true;
 }
 
-int64_t loam_select_patches(const loam_world *world, loam_terrain terrain, const loam_detail_desc *desc,
-                            loam_patch *patches, int64_t capacity, loam_error *error)
+int64_t loam_patch_list(const loam_world *world, loam_terrain terrain, const loam_detail_desc *desc,
+                        loam_patch *patches, int64_t capacity, loam_error *error)
 {
     selection select = {.world = world, .terrain = terrain, .patches = patches, .capacity = capacity, .error = error};
     if (!lm_options_accept(&detail_table, desc, &select.desc, "loam_detail_defaults", error)) {

@@ -70,7 +70,7 @@ static void shrink(const uint8_t *fine, size_t side, uint8_t *coarse)
     }
 }
 
-bool loam_grain_make(const loam_grain_desc *given, uint8_t *texels, loam_error *error)
+bool loam_grain_bake(const loam_grain_desc *given, uint8_t *texels, loam_error *error)
 {
     loam_grain_desc desc;
     if (!lm_options_accept(&table, given, &desc, "loam_grain_defaults", error)) {

@@ -111,7 +111,7 @@ static void measure(loam_mesh *mesh)
     const loam_vec3 least = {low[0], low[1], low[2]};
     const loam_vec3 size = vec3_subtract((loam_vec3){high[0], high[1], high[2]}, least);
     mesh->centre = vec3_add(vec3_add(mesh->origin, least), vec3_scale(size, 0.5));
-    mesh->extent = (loam_vec3){size.x > 0 ? size.x : 1, size.y > 0 ? size.y : 1, size.z > 0 ? size.z : 1};
+    mesh->size = (loam_vec3){size.x > 0 ? size.x : 1, size.y > 0 ? size.y : 1, size.z > 0 ? size.z : 1};
 }
 
 loam_mesh *lm_marched_mesh_finish(loam_mesh *mesh, const loam_voxel_mesh_desc *desc, loam_error *error)
@@ -151,8 +151,8 @@ static bool check_grid(const loam_density_grid *grid, const DESC *desc, loam_err
     return !desc->layers || FAIL(error, LOAM_ERROR_ARGUMENT, "only a terrain's meshes have layers");
 }
 
-loam_mesh *loam_march_cubes(loam_density_grid given, const loam_voxel_mesh_desc *options,
-                            const loam_allocator *allocator, loam_error *error)
+loam_mesh *loam_march_cubes(const loam_allocator *allocator, loam_density_grid given,
+                            const loam_voxel_mesh_desc *options, loam_error *error)
 {
     DESC desc;
     if (!lm_voxel_mesh_accept(options, &desc, error) || !check_grid(&given, &desc, error)) {

@@ -262,7 +262,7 @@ static loam_mesh survey(mesh_work *work)
     return (loam_mesh){.vertex_count = work->desc.indexed ? used : (uint32_t)(3 * shape->triangle_count),
                        .triangle_count = (uint32_t)shape->triangle_count,
                        .centre = vec3_scale(vec3_add(box.min, box.max), 0.5),
-                       .extent = {size.x > 0 ? size.x : 1, size.y > 0 ? size.y : 1, size.z > 0 ? size.z : 1},
+                       .size = {size.x > 0 ? size.x : 1, size.y > 0 ? size.y : 1, size.z > 0 ? size.z : 1},
                        .origin = work->desc.origin};
 }
 
@@ -284,9 +284,9 @@ static void write_vertex(const mesh_work *work, size_t index, loam_mesh *mesh, s
     at = vec3_subtract(at, work->desc.unit_box ? mesh->centre : work->desc.origin);
     if (work->desc.unit_box) {
         // Normals take the inverse of the scale that positions do.
-        const loam_vec3 extent = mesh->extent;
-        at = (loam_vec3){at.x / extent.x, at.y / extent.y, at.z / extent.z};
-        normal = vec3_normalise((loam_vec3){normal.x * extent.x, normal.y * extent.y, normal.z * extent.z});
+        const loam_vec3 size = mesh->size;
+        at = (loam_vec3){at.x / size.x, at.y / size.y, at.z / size.z};
+        normal = vec3_normalise((loam_vec3){normal.x * size.x, normal.y * size.y, normal.z * size.z});
     }
     store_vec3(&mesh->positions[3 * place], at);
     store_vec3(&mesh->normals[3 * place], normal);

@@ -137,7 +137,7 @@ static loam_status suitability(const lattice *places, const loam_ground *ground,
     if (ground->normal.y < places->least_upness || height < rule->heights[0] || height > rule->heights[1] ||
         vigour_at(places, ground->point.y) <= luck || (places->has_sea && height <= 0) ||
         loam_water_depth_at(places->world, places->terrain, x, z) > 0 ||
-        (rule->biome[0] && loam_biome_weight(places->world, places->terrain, rule->biome, x, z) <= luck)) {
+        (rule->biome[0] && loam_biome_weight_at(places->world, places->terrain, rule->biome, x, z) <= luck)) {
         return LOAM_NO_GROUND;
     }
     if (rule->layer == LOAM_FOOTING_ANYWHERE) {
@@ -217,8 +217,8 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
 
 static bool open_lattice(lattice *places, loam_error *error)
 {
-    if (places->index < 0 || places->index >= LOAM_SCATTER_RULES) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "rule must be from 0 to %d, not %d", LOAM_SCATTER_RULES - 1,
+    if (places->index < 0 || places->index >= LOAM_MAX_SCATTER_RULES) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "rule must be from 0 to %d, not %d", LOAM_MAX_SCATTER_RULES - 1,
                     places->index);
     }
     loam_properties properties = loam_properties_defaults();
@@ -332,7 +332,7 @@ bool lm_scatter_place(const loam_world *world, loam_terrain handle, uint64_t id,
                       loam_error *error)
 {
     lattice places = {.world = world, .terrain = handle, .index = (int32_t)(id >> 2 * INDEX_BITS)};
-    const bool has_rule = places.index < LOAM_SCATTER_RULES;
+    const bool has_rule = places.index < LOAM_MAX_SCATTER_RULES;
     places.land = lm_terrain_acquire(world, handle, error);
     bool done = places.land && (!has_rule || open_lattice(&places, error));
     if (done && has_rule) {

@@ -240,7 +240,7 @@ bool loam_tile_update(const loam_world *world, loam_terrain terrain, loam_chunk_
     return done;
 }
 
-bool loam_tile_make(const loam_world *world, loam_terrain terrain, loam_chunk_key key, loam_tile *tile,
+bool loam_tile_bake(const loam_world *world, loam_terrain terrain, loam_chunk_key key, loam_tile *tile,
                     loam_error *error)
 {
     loam_window part = whole_tile;

@@ -47,7 +47,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(DESC, load_radius, 0, INFINITY), .initial = {1000}, .unit = "m"},
     {NUMBER_FIELD(DESC, unload_radius, 0, INFINITY), .initial = {NAN}, .optional = true, .unit = "m"},
     {INT_FIELD(DESC, builds, 0, INT32_MAX)},
-    {NUMBER_FIELD(DESC, milliseconds, 0, 1e9), .initial = {4}},
+    {NUMBER_FIELD(DESC, seconds, 0, 1e6), .initial = {0.004}},
 };
 
 static const loam_fields table = FIELD_TABLE(DESC, fields);
@@ -400,7 +400,7 @@ bool loam_voxel_stream_update(loam_voxel_stream *stream, const loam_vec3 *eyes, 
     }
     const DESC *desc = &stream->desc;
     const allowance left = {.builds = desc->builds ? desc->builds : INT64_MAX,
-                            .deadline = desc->milliseconds > 0 ? lm_seconds() + desc->milliseconds / 1000 : INFINITY};
+                            .deadline = desc->seconds > 0 ? lm_seconds() + desc->seconds : INFINITY};
     // A download that has not come yet is asked for again at the next update.
     loam_error caught;
     return update(stream, eyes, count, left, &caught) || caught.code == LOAM_ERROR_PENDING ||
@@ -412,16 +412,16 @@ bool loam_voxel_stream_finish(loam_voxel_stream *stream, const loam_vec3 *eyes, 
     return stream_given(stream, error) && update(stream, eyes, count, (allowance){INT64_MAX, INFINITY, true}, error);
 }
 
-loam_voxel_view loam_voxel_stream_view(const loam_voxel_stream *stream)
+loam_voxel_pieces loam_voxel_stream_get_pieces(const loam_voxel_stream *stream)
 {
     if (!stream) {
-        return (loam_voxel_view){0};
+        return (loam_voxel_pieces){0};
     }
     const bool is_busy = stream->needs_mending || stream->sets[MENDED].pieces || stream->sets[MOVED].pieces ||
                          stream->land->revision > stream->revision;
-    return (loam_voxel_view){.pieces = stream->view,
-                             .count = (int32_t)stream->view_count,
-                             .is_settled = !is_busy && is_planned_for_eyes(stream),
-                             .builds = stream->builds,
-                             .bytes = sizeof *stream + stream->memory.used_bytes + stream->memory.spare_bytes};
+    return (loam_voxel_pieces){.pieces = stream->view,
+                               .count = (int32_t)stream->view_count,
+                               .is_settled = !is_busy && is_planned_for_eyes(stream),
+                               .builds = stream->builds,
+                               .bytes = sizeof *stream + stream->memory.used_bytes + stream->memory.spare_bytes};
 }

@@ -21,7 +21,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_walker, climb, -FASTEST, FASTEST), .unit = "m/s", .help = "Upward speed while in the air"},
     {NUMBER_FIELD(loam_walker, radius, 0.01, 100), .initial = {0.35}, .unit = "m", .help = "Of its capsule"},
     {NUMBER_FIELD(loam_walker, height, 0.02, 1000), .initial = {1.8}, .unit = "m", .help = "From foot to crown"},
-    {NUMBER_FIELD(loam_walker, slope_limit, 1, 85), .initial = {50}, .unit = "degrees",
+    {NUMBER_FIELD(loam_walker, steepest, 1, 85), .initial = {50}, .unit = "degrees",
      .help = "The steepest ground that it can stand on"},
     {NUMBER_FIELD(loam_walker, step_height, 0, 100), .initial = {0.4}, .unit = "m",
      .help = "The highest ledge that it steps onto"},
@@ -206,7 +206,7 @@ bool loam_walker_move(const loam_world *world, loam_terrain terrain, loam_walker
     if (!(seconds >= 0 && seconds <= 10 && fabs(velocity.x) <= FASTEST && fabs(velocity.z) <= FASTEST)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "a walker moves for 0 to 10 seconds, at up to %g m/s", FASTEST);
     }
-    work.least_upright = lm_cos_degrees(work.body.slope_limit);
+    work.least_upright = lm_cos_degrees(work.body.steepest);
     const loam_walker start = work.body;
     climb_out(&work);
     const int32_t ticks = (int32_t)ceil(seconds / LONGEST_TICK);

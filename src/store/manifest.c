@@ -33,7 +33,7 @@ cJSON *lm_manifest_create(void)
 {
     cJSON *manifest = cJSON_CreateObject();
     if (lm_json_add(manifest, "type", cJSON_CreateString(MARK)) &&
-        lm_json_add(manifest, "format", lm_json_number(LOAM_FORMAT))) {
+        lm_json_add(manifest, "format", lm_json_number(LOAM_FORMAT_VERSION))) {
         return manifest;
     }
     cJSON_Delete(manifest);
@@ -107,10 +107,10 @@ static bool verify(const cJSON *manifest, const char *path, uint64_t checksum, l
         return FAIL(error, LOAM_ERROR_DAMAGED, "%s is damaged, or is not a Loam world's: it has no type and format",
                     path);
     }
-    if (format > LOAM_FORMAT) {
+    if (format > LOAM_FORMAT_VERSION) {
         return FAIL(error, LOAM_ERROR_UNSUPPORTED,
                     "%s is of format %.0f, and this Loam reads up to format %d; use a newer Loam", path, format,
-                    LOAM_FORMAT);
+                    LOAM_FORMAT_VERSION);
     }
     const cJSON *stated = cJSON_GetObjectItemCaseSensitive(manifest, "checksum");
     uint64_t expected = 0;

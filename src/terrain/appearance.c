@@ -42,15 +42,18 @@ const loam_fields lm_light_table = FIELD_TABLE(loam_light, light_fields);
 static const char *const seas[] = {"auto", "none", "horizon", "edge", NULL};
 
 static const loam_field water_fields[] = {
-    {CHOICE_FIELD(loam_water, sea, seas), .help = "How far the sea reaches; auto has one where ground lies below it"},
-    {BOOL_FIELD(loam_water, inland), .initial = {1}, .help = "Draw lakes and rivers"},
-    {COLOUR_FIELD(loam_water, shallow_colour), .initial = {0.42, 0.8, 0.8}, .help = "Pale ground under shallows"},
-    {COLOUR_FIELD(loam_water, deep_colour), .initial = {0.03, 0.15, 0.22}, .help = "Water too deep to show its bed"},
-    {NUMBER_FIELD(loam_water, clarity, 0.1, 200), .initial = {9}, .unit = "m", .help = "Depth that hides the bed"},
-    {NUMBER_FIELD(loam_water, waves, 0, 1), .initial = {0.5}, .help = "From a mirror to a choppy sea"},
-    {NUMBER_FIELD(loam_water, foam, 0, 1), .initial = {0.5}, .help = "Foam at the shore and in rapids"},
+    {CHOICE_FIELD(loam_water_style, sea, seas),
+     .help = "How far the sea reaches; auto has one where ground lies below it"},
+    {BOOL_FIELD(loam_water_style, inland), .initial = {1}, .help = "Draw lakes and rivers"},
+    {COLOUR_FIELD(loam_water_style, shallow_colour), .initial = {0.42, 0.8, 0.8}, .help = "Pale ground under shallows"},
+    {COLOUR_FIELD(loam_water_style, deep_colour), .initial = {0.03, 0.15, 0.22},
+     .help = "Water too deep to show its bed"},
+    {NUMBER_FIELD(loam_water_style, clarity, 0.1, 200), .initial = {9}, .unit = "m",
+     .help = "Depth that hides the bed"},
+    {NUMBER_FIELD(loam_water_style, waves, 0, 1), .initial = {0.5}, .help = "From a mirror to a choppy sea"},
+    {NUMBER_FIELD(loam_water_style, foam, 0, 1), .initial = {0.5}, .help = "Foam at the shore and in rapids"},
 };
-const loam_fields lm_water_table = FIELD_TABLE(loam_water, water_fields);
+const loam_fields lm_water_table = FIELD_TABLE(loam_water_style, water_fields);
 
 // An array's items have keys of their own.
 #define ITEM_FIELD(key, place, table)                                                                                  \
@@ -69,7 +72,7 @@ static const loam_field material_fields[] = {
 static const loam_fields material_table = FIELD_TABLE(loam_material, material_fields);
 
 #define MATERIAL(key, layer) ITEM_FIELD(key, (layer) * sizeof(loam_material), material_table), .help = "A layer's look"
-static const loam_field materials_fields[LOAM_MATERIALS] = {
+static const loam_field materials_fields[LOAM_MAX_LAYERS] = {
     {MATERIAL("grass", 0)},    {MATERIAL("dirt", 1)},      {MATERIAL("rock", 2)},     {MATERIAL("sand", 3)},
     {MATERIAL("snow", 4)},     {MATERIAL("dry_grass", 5)}, {MATERIAL("gravel", 6)},   {MATERIAL("mud", 7)},
     {MATERIAL("layer8", 8)},   {MATERIAL("layer9", 9)},    {MATERIAL("layer10", 10)}, {MATERIAL("layer11", 11)},
@@ -79,7 +82,7 @@ static const loam_field materials_fields[LOAM_MATERIALS] = {
     {MATERIAL("layer24", 24)}, {MATERIAL("layer25", 25)},  {MATERIAL("layer26", 26)}, {MATERIAL("layer27", 27)},
     {MATERIAL("layer28", 28)}, {MATERIAL("layer29", 29)},  {MATERIAL("layer30", 30)}, {MATERIAL("layer31", 31)},
 };
-const loam_fields lm_materials_table = FIELD_TABLE(loam_material[LOAM_MATERIALS], materials_fields);
+const loam_fields lm_materials_table = FIELD_TABLE(loam_material[LOAM_MAX_LAYERS], materials_fields);
 
 static const loam_field grass_fields[] = {
     {NUMBER_FIELD(loam_grass, density, 0, 2000), .initial = {310}, .unit = "1/m2", .help = "Blades near the camera"},

@@ -120,8 +120,8 @@ bool loam_asset_add(loam_world *world, const char *label, const void *bytes, siz
 static size_t place_of(int32_t index)
 {
     const size_t materials = offsetof(loam_properties, materials), rules = offsetof(loam_properties, scatter.rules);
-    if (index >= 2 * LOAM_MATERIALS) {
-        return rules + (size_t)(index - 2 * LOAM_MATERIALS) * sizeof(loam_scatter_rule) +
+    if (index >= 2 * LOAM_MAX_LAYERS) {
+        return rules + (size_t)(index - 2 * LOAM_MAX_LAYERS) * sizeof(loam_scatter_rule) +
                offsetof(loam_scatter_rule, model);
     }
     return materials + (size_t)(index / 2) * sizeof(loam_material) +
@@ -133,7 +133,7 @@ static bool is_path(const char *text, int32_t index)
 {
     const char *dot = strrchr(text, '.');
     const bool is_gltf = dot && (strcasecmp(dot, ".glb") == 0 || strcasecmp(dot, ".gltf") == 0);
-    return text[0] && !loam_is_asset_name(text) && (index < 2 * LOAM_MATERIALS || is_gltf);
+    return text[0] && !loam_is_asset_name(text) && (index < 2 * LOAM_MAX_LAYERS || is_gltf);
 }
 
 static bool adopt(loam_world *world, char *path, bool wants_image, loam_error *error)
@@ -157,7 +157,7 @@ bool lm_assets_adopt(loam_world *world, loam_properties *properties, loam_error 
 {
     for (int32_t i = 0; i < MOST_TERRAIN_ASSETS; i++) {
         char *text = (char *)properties + place_of(i);
-        if (is_path(text, i) && !adopt(world, text, i < 2 * LOAM_MATERIALS, error)) {
+        if (is_path(text, i) && !adopt(world, text, i < 2 * LOAM_MAX_LAYERS, error)) {
             return false;
         }
     }

@@ -6,7 +6,7 @@
 #include "terrain/world.h"
 
 enum {
-    MOST_TERRAIN_ASSETS = 2 * LOAM_MATERIALS + LOAM_SCATTER_RULES
+    MOST_TERRAIN_ASSETS = 2 * LOAM_MAX_LAYERS + LOAM_MAX_SCATTER_RULES
 };
 
 /// Reads each file that the properties name, and puts its asset's name in the path's place.

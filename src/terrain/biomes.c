@@ -26,7 +26,7 @@ const loam_fields *loam_biome_region_fields(void)
     return &table;
 }
 
-loam_biome_region loam_biome_disc(const char *biome, double x, double z, double radius)
+loam_biome_region loam_biome_region_of(const char *biome, double x, double z, double radius)
 {
     loam_biome_region disc = {.centre = {x, z}, .radius = radius, .feather = NAN, .density = 1};
     // A name that is too long is left without its closing zero, for the check to find.
@@ -211,8 +211,8 @@ bool loam_biome_remove(loam_world *world, loam_terrain handle, uint32_t id, loam
     return lm_draft_end(&edit, ready, error);
 }
 
-int32_t loam_biome_regions(const loam_world *world, loam_terrain handle, loam_biome_region *regions, int32_t capacity,
-                           loam_error *error)
+int32_t loam_biome_list(const loam_world *world, loam_terrain handle, loam_biome_region *regions, int32_t capacity,
+                        loam_error *error)
 {
     reader scope;
     const terrain *land = lm_reader_begin_on(&scope, world, handle, error);

@@ -156,12 +156,17 @@ static bool check_area(const loam_rect *area, loam_error *error)
            FAIL(error, LOAM_ERROR_ARGUMENT, "a delta's area must have min <= max, and no NaN");
 }
 
-loam_delta loam_delta_create(loam_world *world, const loam_delta_desc *desc, loam_error *error)
+typedef struct owned_delta {
+    loam_delta delta;
+    loam_allocator allocator;
+} owned_delta;
+
+loam_delta *loam_delta_create(loam_world *world, const loam_delta_desc *desc, loam_error *error)
 {
     composing work = {.world = world};
     if (!lm_options_accept(&no_fields, desc, &work.desc, "loam_delta_defaults", error) ||
         !check_area(work.desc.area, error) || !lm_world_begin_writing(world, error)) {
-        return (loam_delta){0};
+        return NULL;
     }
     work.changed.allocator = &world->desc.allocator;
     const terrain_list *list = world->terrains;
@@ -178,16 +183,20 @@ loam_delta loam_delta_create(loam_world *world, const loam_delta_desc *desc, loa
     const uint64_t checksum = done ? lm_hash(work.bytes, work.size, 0) : 0;
     done = done && append(&work, &checksum, sizeof checksum, error);
     lm_key_list_free(&work.changed);
-    if (!done) {
+    owned_delta *owned = done ? lm_allocate(&world->desc.allocator, 1, sizeof *owned, error) : NULL;
+    if (!owned) {
         lm_release(&world->desc.allocator, work.bytes);
-        return (loam_delta){0};
+        return NULL;
     }
-    return (loam_delta){work.bytes, work.size, revision, work.chunks};
+    *owned = (owned_delta){{work.bytes, work.size, revision, work.chunks}, world->desc.allocator};
+    return &owned->delta;
 }
 
-void loam_delta_free(const loam_world *world, loam_delta delta)
+void loam_delta_destroy(loam_delta *delta)
 {
-    if (world) {
-        lm_release(&world->desc.allocator, delta.bytes);
+    if (delta) {
+        const loam_allocator allocator = ((owned_delta *)delta)->allocator;
+        lm_release(&allocator, delta->bytes);
+        lm_release(&allocator, delta);
     }
 }

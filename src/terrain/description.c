@@ -15,7 +15,7 @@ cJSON *lm_properties_to_json(const loam_properties *properties)
     const loam_properties usual = loam_properties_defaults();
     const loam_field *layers = loam_fields_find(loam_properties_fields(), "materials")->members->fields;
     cJSON *saved = lm_fields_to_object(loam_properties_fields(), properties);
-    for (int32_t layer = LOAM_LAYER_MUD + 1; saved && layer < LOAM_MATERIALS; layer++) {
+    for (int32_t layer = LOAM_LAYER_MUD + 1; saved && layer < LOAM_MAX_LAYERS; layer++) {
         if (lm_fields_equal(layers[layer].members, &properties->materials[layer], &usual.materials[layer])) {
             cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetObjectItemCaseSensitive(saved, "materials"),
                                                     layers[layer].name);

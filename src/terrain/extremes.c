@@ -85,8 +85,8 @@ static bool find_extreme(const terrain *land, float sign, loam_vec3 *point, loam
     return true;
 }
 
-bool loam_terrain_extremes(const loam_world *world, loam_terrain handle, loam_vec3 *lowest, loam_vec3 *highest,
-                           loam_error *error)
+bool loam_terrain_get_extremes(const loam_world *world, loam_terrain handle, loam_vec3 *lowest, loam_vec3 *highest,
+                               loam_error *error)
 {
     terrain *land = lm_terrain_acquire(world, handle, error);
     const bool done = land && lm_terrain_is(land, &lm_heightfield_kind, error) &&

@@ -3,7 +3,7 @@
 #include "base/fields.h"
 #include "terrain/terrain.h"
 
-int32_t loam_world_terrains(const loam_world *world, loam_terrain *terrains, int32_t capacity)
+int32_t loam_terrain_list(const loam_world *world, loam_terrain *terrains, int32_t capacity)
 {
     if (!world) {
         return 0;
@@ -235,8 +235,8 @@ static bool add_to_buffer(void *context, loam_chunk_key key)
     return true;
 }
 
-int64_t loam_changed_chunks(const loam_world *world, loam_terrain handle, uint64_t since, loam_chunk_key *keys,
-                            int64_t capacity, loam_error *error)
+int64_t loam_chunk_list_changed(const loam_world *world, loam_terrain handle, uint64_t since, loam_chunk_key *keys,
+                                int64_t capacity, loam_error *error)
 {
     reader scope;
     const terrain *land = lm_reader_begin_on(&scope, world, handle, error);

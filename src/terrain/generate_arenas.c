@@ -103,8 +103,8 @@ static bool list_arenas(arena_listing *list)
     return !list->failed;
 }
 
-int32_t loam_arenas_list(const loam_world *world, loam_terrain handle, const loam_rect *area, loam_arena *arenas,
-                         int32_t capacity, loam_error *error)
+int32_t loam_arena_list(const loam_world *world, loam_terrain handle, const loam_rect *area, loam_arena *arenas,
+                        int32_t capacity, loam_error *error)
 {
     terrain *land = lm_terrain_acquire(world, handle, error);
     if (!land) {

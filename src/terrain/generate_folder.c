@@ -229,16 +229,16 @@ static bool prepare(production *work, loam_world *world, const char *path, const
     return is_ready;
 }
 
-static bool generate_one_file(const char *path, const loam_generate_desc *desc, const loam_world_desc *host,
+static bool generate_one_file(const char *path, const loam_generate_desc *desc, const loam_world_desc *world_desc,
                               loam_error *error)
 {
-    loam_world *world = loam_world_create(host, error);
+    loam_world *world = loam_world_create(world_desc, error);
     const bool done = world && loam_generate(world, desc, error).id != 0 && loam_world_save(world, path, error);
     loam_world_destroy(world);
     return done;
 }
 
-bool loam_generate_folder(const char *path, const loam_generate_desc *desc, const loam_world_desc *host,
+bool loam_generate_folder(const char *path, const loam_generate_desc *desc, const loam_world_desc *world_desc,
                           const loam_team *team, loam_error *error)
 {
     production work = {.team = team ? *team : (loam_team){.count = 1}};
@@ -247,10 +247,10 @@ bool loam_generate_folder(const char *path, const loam_generate_desc *desc, cons
     }
     if (lm_names_archive(path)) {
         return work.team.count == 1
-                   ? generate_one_file(path, desc, host, error)
+                   ? generate_one_file(path, desc, world_desc, error)
                    : FAIL(error, LOAM_ERROR_ARGUMENT, "a team needs a folder, and %s is one file", path);
     }
-    loam_world *world = loam_world_create(host, error);
+    loam_world *world = loam_world_create(world_desc, error);
     const bool is_ready = prepare(&work, world, path, desc, error);
     const bool done = all_agree(&work.team, is_ready, error) && is_ready && make_regions(&work, error) &&
                       all_agree(&work.team, work.team.rank != 0 || finish(&work, path, error), error);

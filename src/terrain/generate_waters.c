@@ -32,7 +32,7 @@ typedef struct listing {
     loam_error *error;
 } listing;
 
-void loam_waters_free(loam_waters *waters)
+void loam_waters_destroy(loam_waters *waters)
 {
     if (waters) {
         water_list *list = (water_list *)waters;
@@ -332,7 +332,7 @@ static void give_out_points(water_list *list)
     list->shown.lakes = list->lakes;
 }
 
-loam_waters *loam_waters_list(const loam_world *world, loam_terrain handle, const loam_rect *area, loam_error *error)
+loam_waters *loam_waters_create(const loam_world *world, loam_terrain handle, const loam_rect *area, loam_error *error)
 {
     terrain *land = lm_terrain_acquire(world, handle, error);
     water_list *list = land ? lm_allocate_zeroed(&world->desc.allocator, 1, sizeof *list, error) : NULL;
@@ -343,7 +343,7 @@ loam_waters *loam_waters_list(const loam_world *world, loam_terrain handle, cons
         if (add_waters(&work)) {
             give_out_points(list);
         } else {
-            loam_waters_free(&list->shown);
+            loam_waters_destroy(&list->shown);
             list = NULL;
         }
     }

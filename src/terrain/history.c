@@ -240,7 +240,7 @@ bool loam_redo(loam_world *world, loam_error *error)
     return travel(world, false, error);
 }
 
-bool loam_history_record(loam_world *world, bool recording)
+bool loam_history_set_recording(loam_world *world, bool recording)
 {
     if (!lm_world_begin_writing(world, NULL)) {
         return false;

@@ -25,7 +25,7 @@ static const char *first_difference(const terrain *land, const loam_generate_des
     return NULL;
 }
 
-static loam_source compare_settings(const loam_world *world, const char *path, const loam_generate_desc *wanted)
+static loam_world_source compare_settings(const loam_world *world, const char *path, const loam_generate_desc *wanted)
 {
     const terrain_list *list = world->terrains;
     const char *difference = first_difference(list->count > 0 ? list->items[0] : NULL, wanted);
@@ -36,24 +36,24 @@ static loam_source compare_settings(const loam_world *world, const char *path, c
     return difference ? LOAM_SOURCE_STALE_FOLDER : LOAM_SOURCE_FOLDER;
 }
 
-loam_world *loam_world_open_generated(const char *path, const loam_generate_desc *given, const loam_world_desc *host,
-                                      loam_source *source, loam_error *error)
+loam_world *loam_world_open_generated(const char *path, const loam_generate_desc *given,
+                                      const loam_world_desc *world_desc, loam_world_source *source, loam_error *error)
 {
     loam_generate_desc desc;
     folder place;
     bool exists = false;
     loam_world *world = lm_options_accept(loam_generate_fields(), given, &desc, "loam_generate_defaults", error)
-                            ? loam_world_create(host, error)
+                            ? loam_world_create(world_desc, error)
                             : NULL;
     const bool done = world && lm_folder_init(&place, &world->desc, NULL, path, error) &&
                       lm_folder_exists(&place, &exists, error) &&
                       (exists || loam_generate_on_demand(world, &desc, error).id != 0);
     if (!done || exists) {
         loam_world_destroy(world);
-        world = done ? loam_world_open(path, host, error) : NULL;
+        world = done ? loam_world_open(path, world_desc, error) : NULL;
     }
     if (world) {
-        const loam_source found = exists ? compare_settings(world, path, &desc) : LOAM_SOURCE_GENERATOR;
+        const loam_world_source found = exists ? compare_settings(world, path, &desc) : LOAM_SOURCE_GENERATOR;
         loam_history_clear(world);
         if (source) {
             *source = found;

@@ -11,7 +11,7 @@
 
 static const loam_field fields[] = {
     {TEXT_FIELD(loam_properties, name), .help = "What the terrain is called"},
-    {TEXT_FIELD(loam_properties, group), .help = "Terrains of one group are moved and freed together"},
+    {TEXT_FIELD(loam_properties, group), .help = "Terrains of one group are moved and removed together"},
     {NUMBER_FIELD(loam_properties, position, -FARTHEST_PLACE, FARTHEST_PLACE), .unit = "m",
      .help = "Where the terrain's local origin lies in the world"},
     {NUMBER_FIELD(loam_properties, rotation, -360, 360), .unit = "degrees",
@@ -112,7 +112,7 @@ bool loam_terrain_get_properties(const loam_world *world, loam_terrain handle, l
     return done;
 }
 
-// One of the ways to change properties. With none of them set, the terrain is freed.
+// One of the ways to change properties. With none of them set, the terrain is removed.
 typedef struct alteration {
     const loam_properties *all;
     const char *key, *text;
@@ -195,7 +195,7 @@ bool loam_terrain_move(loam_world *world, loam_terrain handle, loam_vec3 positio
     return alter_terrain(world, handle, (alteration){.position = &position}, error);
 }
 
-bool loam_terrain_free(loam_world *world, loam_terrain handle, loam_error *error)
+bool loam_terrain_remove(loam_world *world, loam_terrain handle, loam_error *error)
 {
     return alter_terrain(world, handle, (alteration){0}, error);
 }
@@ -215,7 +215,7 @@ bool loam_group_hide(loam_world *world, const char *group, bool hidden, loam_err
     return alter_group(world, group, (alteration){.key = "display.hidden", .text = hidden ? "true" : "false"}, error);
 }
 
-bool loam_group_free(loam_world *world, const char *group, loam_error *error)
+bool loam_group_remove(loam_world *world, const char *group, loam_error *error)
 {
     return alter_group(world, group, (alteration){0}, error);
 }

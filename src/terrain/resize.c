@@ -69,7 +69,7 @@ static terrain *make_successor(const draft *edit, const terrain *land, loam_exte
         return NULL;
     }
     if (land->caves_id) {
-        lm_error_set(error, LOAM_ERROR_ARGUMENT, "a heightfield with caves cannot be resized; free its caves first");
+        lm_error_set(error, LOAM_ERROR_ARGUMENT, "a heightfield with caves cannot be resized; remove its caves first");
         return NULL;
     }
     grid shape = land->grid;

@@ -59,7 +59,7 @@ static bool copy_paint(const void *context, const edit_tile *tile, loam_error *e
     return true;
 }
 
-static bool write_bands(draft *edit, terrain *land, loam_channel channel, loam_band_function *next, void *context,
+static bool write_bands(draft *edit, terrain *land, loam_channel channel, loam_window_function *next, void *context,
                         loam_error *error)
 {
     band source;
@@ -84,8 +84,8 @@ static bool write_bands(draft *edit, terrain *land, loam_channel channel, loam_b
     }
 }
 
-bool loam_write_bands(loam_world *world, loam_terrain handle, loam_channel channel, loam_band_function *next,
-                      void *context, loam_error *error)
+bool loam_write_windows(loam_world *world, loam_terrain handle, loam_channel channel, loam_window_function *next,
+                        void *context, loam_error *error)
 {
     if (!next || (channel != LOAM_CHANNEL_HEIGHT && channel != LOAM_CHANNEL_PAINT)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "writing needs a function, and the channel of heights or of paint");
@@ -115,12 +115,12 @@ bool loam_write_heights(loam_world *world, loam_terrain handle, loam_window wind
                         loam_error *error)
 {
     return lm_window_check(window, 0, error) &&
-           loam_write_bands(world, handle, LOAM_CHANNEL_HEIGHT, give_once, &(band){window, heights}, error);
+           loam_write_windows(world, handle, LOAM_CHANNEL_HEIGHT, give_once, &(band){window, heights}, error);
 }
 
 bool loam_write_paint(loam_world *world, loam_terrain handle, loam_window window, const loam_layer_mix *paint,
                       loam_error *error)
 {
     return lm_window_check(window, 0, error) &&
-           loam_write_bands(world, handle, LOAM_CHANNEL_PAINT, give_once, &(band){window, paint}, error);
+           loam_write_windows(world, handle, LOAM_CHANNEL_PAINT, give_once, &(band){window, paint}, error);
 }

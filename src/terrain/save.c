@@ -166,7 +166,7 @@ static void hold_former_assets(saving *work, const terrain_change *change)
     }
 }
 
-// A freed terrain that an undo could bring back still reads from its files.
+// A removed terrain that an undo could bring back still reads from its files.
 static bool keep_freed_terrains(saving *work, const step_stack *stack, loam_error *error)
 {
     bool done = true;

@@ -279,6 +279,5 @@ loam_stream_stats loam_stream_get_stats(const loam_world *world)
     stats.waiting_chunks = stream->plan.count - stream->next_in_plan +
                            (size_t)(stream->request_count + stream->busy_count) + stream->needs_plan;
     lm_mutex_unlock(&stream->mutex);
-    stats.resident_bytes = world->pager.resident_bytes;
     return stats;
 }

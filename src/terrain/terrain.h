@@ -104,7 +104,7 @@ loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error);
 /// Builds every coarse chunk that is out of date, on all threads. For the writer, or the maker of a new terrain.
 bool lm_terrain_build_levels(terrain *land, loam_error *error);
 
-/// Adds the keys that loam_changed_chunks gives.
+/// Adds the keys that loam_chunk_list_changed gives.
 bool lm_list_changed(const terrain *land, uint64_t since, key_list *keys, loam_error *error);
 
 /// The hash that loam_terrain_info gives.

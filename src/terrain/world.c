@@ -185,7 +185,7 @@ terrain *lm_world_find(const loam_world *world, loam_terrain handle, loam_error 
     if (handle.id == UINT32_MAX) {
         lm_error_set(error, LOAM_ERROR_TERRAIN, "this call needs one terrain, not the whole world");
     } else {
-        lm_error_set(error, LOAM_ERROR_TERRAIN, "terrain %u has been freed, or was never in this world", handle.id);
+        lm_error_set(error, LOAM_ERROR_TERRAIN, "terrain %u has been removed, or was never in this world", handle.id);
     }
     return NULL;
 }

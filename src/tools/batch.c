@@ -77,7 +77,7 @@ loam_batch_reach loam_batch_get_reach(const loam_batch *batch)
     return reach;
 }
 
-void loam_batch_limit(loam_batch *batch, uint64_t samples)
+void loam_batch_set_limit(loam_batch *batch, uint64_t samples)
 {
     if (batch) {
         batch->limit = samples;

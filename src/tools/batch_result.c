@@ -77,9 +77,9 @@ static bool list_terrain(const terrain_change *changes, listing *list, loam_erro
 }
 
 bool loam_batch_get_result(const loam_batch *batch, loam_batch_result *result, loam_sample_change *changes,
-                           uint64_t capacity, loam_error *error)
+                           int64_t capacity, loam_error *error)
 {
-    listing list = {.changes = changes, .capacity = changes ? capacity : 0};
+    listing list = {.changes = changes, .capacity = changes && capacity > 0 ? (uint64_t)capacity : 0};
     bool done = batch_given(batch, error);
     for (const terrain_change *next = done ? batch->applied : NULL; done && next; next = next->next) {
         done = list_terrain(next, &list, error);

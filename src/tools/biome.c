@@ -28,7 +28,7 @@ static bool run(const tool_call *call, loam_error *error)
 {
     const loam_biome_tool *desc = call->desc;
     loam_biome_region disc =
-        loam_biome_disc(desc->name, call->target.centre.x, call->target.centre.z, call->target.radius);
+        loam_biome_region_of(desc->name, call->target.centre.x, call->target.centre.z, call->target.radius);
     if (desc->remove) {
         int32_t removed = 0;
         disc.feather = 0;

@@ -72,7 +72,7 @@ static bool fell_nearest(const tool_call *call, loam_rule_choice choice, loam_er
     nearest best = {0};
     for (int32_t round = 0; !best.is_found && best.distance < radius; round++) {
         best.distance = MIN(ldexp(FIRST_SEARCH, round), radius);
-        for (int32_t rule = 0; rule < LOAM_SCATTER_RULES; rule++) {
+        for (int32_t rule = 0; rule < LOAM_MAX_SCATTER_RULES; rule++) {
             if ((choice == LOAM_ALL_RULES || (int32_t)choice == LOAM_FIRST_RULE + rule) &&
                 !search_rule(call, rule, &best, error)) {
                 return false;

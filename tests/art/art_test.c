@@ -21,7 +21,7 @@ TEST(swatches_average_to_their_colour_and_tile)
 {
     loam_error error;
     for (loam_layer layer = 0; layer < LOAM_BUILT_IN_LAYERS; layer++) {
-        assert_done(loam_swatch_paint(NULL, layer, &swatch, &error), &error);
+        assert_done(loam_swatch_bake(NULL, layer, &swatch, &error), &error);
         double green = 0, roughest = 0;
         for (int i = 0; i < SIDE * SIDE; i++) {
             green += swatch.shades[i][1];
@@ -32,7 +32,7 @@ TEST(swatches_average_to_their_colour_and_tile)
         assert_near(green / (SIDE * SIDE), 127.5, 6);
         require(roughest > 0 && step_between_columns(SIDE - 1, 0) < 1.2 * roughest);
     }
-    require(!loam_swatch_paint(NULL, LOAM_LAYER_NONE, &swatch, &error));
+    require(!loam_swatch_bake(NULL, LOAM_LAYER_NONE, &swatch, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "a layer from 0");
 }
 
@@ -55,9 +55,9 @@ TEST(each_species_of_the_usual_models_is_a_sound_mesh_that_stands_on_its_foot)
 {
     static const loam_scatter scatter;
     loam_error error;
-    for (int32_t kind = 0; kind < 4 * LOAM_MOST_SPECIES; kind++) {
+    for (int32_t kind = 0; kind < 4 * LOAM_MAX_SPECIES; kind++) {
         const char *name = loam_model_species(loam_scatter_model(&scatter, kind % 4), kind / 4);
-        loam_model *model = loam_model_grow(NULL, name ? name : "scrub", &error);
+        loam_model *model = loam_model_create(NULL, name ? name : "scrub", &error);
         assert_done(model, &error);
         require(model->index_count > 0 && model->index_count % 3 == 0);
         double lowest = INFINITY;
@@ -71,7 +71,7 @@ TEST(each_species_of_the_usual_models_is_a_sound_mesh_that_stands_on_its_foot)
         require(lowest <= 0.1 && lowest > -2);
         loam_model_destroy(model);
     }
-    assert_null(loam_model_grow(NULL, "palm", &error));
+    assert_null(loam_model_create(NULL, "palm", &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "'palm'");
 }
 

@@ -54,7 +54,7 @@ TEST(a_file_cut_anywhere_is_refused)
         }
         free(file.bytes);
     }
-    assert_int_equal(loam_world_terrains(land->world, NULL, 0), 0);
+    assert_int_equal(loam_terrain_list(land->world, NULL, 0), 0);
     close_test_world(land);
 }
 
@@ -77,7 +77,7 @@ TEST(a_changed_byte_gives_a_terrain_or_a_message_and_in_a_png_never_other_height
             } else {
                 adopt(land, terrain);
                 assert_true(i > 1 || land->info.hash == hash);
-                assert_true(loam_terrain_free(land->world, terrain, NULL));
+                assert_true(loam_terrain_remove(land->world, terrain, NULL));
             }
             file.bytes[at] ^= change;
         }
@@ -125,7 +125,7 @@ TEST(each_allocation_of_an_import_may_fail)
         long failures = 0;
         for (use.until_failure = 0; loam_import(land->world, path.text, &desc, &land->error).id == 0;) {
             assert_error(&land->error, LOAM_ERROR_MEMORY, "memory");
-            assert_int_equal(loam_world_terrains(land->world, NULL, 0), 0);
+            assert_int_equal(loam_terrain_list(land->world, NULL, 0), 0);
             use.until_failure = ++failures;
         }
         assert_true(failures > 3);

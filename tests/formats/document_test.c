@@ -30,7 +30,7 @@ TEST(a_document_survives_a_round_trip_and_a_save)
         test_world *land = import_file(path.text, "{}");
         assert_int_equal(land->info.domain, wrap ? LOAM_DOMAIN_TORUS : LOAM_DOMAIN_BOUNDED);
         assert_near(loam_height_at(land->world, land->terrain, -0.15, -0.15), -5.5, 1e-9);
-        assert_near(loam_biome_weight(land->world, land->terrain, "heights", 0.25, 0), 1, 0);
+        assert_near(loam_biome_weight_at(land->world, land->terrain, "heights", 0.25, 0), 1, 0);
         assert_true(loam_world_save(land->world, scratch_path("document.loam").text, NULL));
         loam_world_destroy(land->world);
         land->world = loam_world_open(scratch_path("document.loam").text, NULL, NULL);

@@ -201,7 +201,7 @@ TEST(a_csv_has_each_instance_once_with_a_quaternion_that_stands_it_up)
     require(loam_terrain_set_properties(land->world, land->terrain, &properties, NULL));
     const loam_export_report report = export_file(land, "trees.csv", "{\"rect\": [900, -100, 1300, 101]}");
     int64_t count = 0;
-    for (int32_t rule = 0; rule < LOAM_SCATTER_RULES; rule++) {
+    for (int32_t rule = 0; rule < LOAM_MAX_SCATTER_RULES; rule++) {
         count +=
             loam_scatter_list(land->world, land->terrain, rule, (loam_rect){{-100, -100}, {300, 101}}, NULL, 0, NULL);
     }

@@ -100,7 +100,7 @@ TEST(new_heights_keep_paint_holes_regions_and_place)
     assert_near(loam_sample_at(land->world, land->terrain, 3, 4).point.y, stored(3, 4, 100), 1e-4);
     assert_true(before.holes > 0 && land->info.holes == before.holes);
     assert_mix(paint_at(land, 0, 0), {LOAM_LAYER_MUD}, {255});
-    assert_int_equal(loam_biome_regions(land->world, land->terrain, NULL, 0, NULL), 1);
+    assert_int_equal(loam_biome_list(land->world, land->terrain, NULL, 0, NULL), 1);
 
     const test_path small = make_tiff("small.tif", (loam_extent){9, 8}, form);
     assert_false(loam_import_heights(land->world, land->terrain, small.text, NULL, &land->error));

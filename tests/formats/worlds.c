@@ -79,7 +79,7 @@ void assert_import_fails(const char *path, const char *settings, loam_code code,
     const loam_import_desc desc = import_settings(settings);
     assert_int_equal(loam_import(land->world, path, &desc, &land->error).id, 0);
     assert_error(&land->error, code, words);
-    assert_int_equal(loam_world_terrains(land->world, NULL, 0), 0);
+    assert_int_equal(loam_terrain_list(land->world, NULL, 0), 0);
     close_test_world(land);
 }
 

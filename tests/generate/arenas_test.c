@@ -34,7 +34,7 @@ TEST(arenas_are_level_and_dry_and_one_is_at_the_spawn)
         made_land land = make_land(&desc);
         loam_arena arenas[100];
         const loam_rect area = {{-700, -500}, {500, 500}};
-        const int32_t count = loam_arenas_list(land.world, land.terrain, &area, arenas, COUNT_OF(arenas), NULL);
+        const int32_t count = loam_arena_list(land.world, land.terrain, &area, arenas, COUNT_OF(arenas), NULL);
         assert_in_range(count, 5, 50);
         int at_spawn = 0;
         for (int32_t i = 0; i < count; i++) {
@@ -56,7 +56,7 @@ TEST(the_chance_sets_how_many_arenas_there_are_near_and_far)
         made_land land = make_land(&desc);
         const double corner = trial % 2 ? -1.5e9 : 1500;
         const loam_rect area = {{corner, corner}, {corner + 15000, corner + 15000}};
-        assert_near(loam_arenas_list(land.world, land.terrain, &area, NULL, 0, NULL), desc.arenas * 1e4,
+        assert_near(loam_arena_list(land.world, land.terrain, &area, NULL, 0, NULL), desc.arenas * 1e4,
                     desc.arenas * 600);
         free_land(&land);
     }

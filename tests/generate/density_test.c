@@ -166,7 +166,7 @@ static void refuse(const loam_density *density, const char *json, const char *wo
     loam_error error;
     assert_int_equal(loam_voxel_create(world, &desc, &error).id, 0);
     assert_error(&error, LOAM_ERROR_ARGUMENT, words);
-    assert_int_equal(loam_world_terrains(world, NULL, 0), 0);
+    assert_int_equal(loam_terrain_list(world, NULL, 0), 0);
     loam_world_destroy(world);
 }
 

@@ -137,7 +137,7 @@ TEST(bounded_land_opens_without_its_function_and_keeps_its_settings)
     assert_string_equal(kept.function.name, "waves");
 
     loam_arena arenas[40];
-    const int32_t count = loam_arenas_list(again, land.terrain, NULL, arenas, 40, NULL);
+    const int32_t count = loam_arena_list(again, land.terrain, NULL, arenas, 40, NULL);
     assert_in_range(count, 15, 40);
     for (int32_t i = 0; i < count; i++) {
         assert_true(loam_height_at(again, land.terrain, arenas[i].centre.x + 3, arenas[i].centre.z - 3) ==

@@ -178,7 +178,7 @@ TEST(values_out_of_range_are_refused_by_name)
         assert_error(&error, LOAM_ERROR_ARGUMENT, words[i]);
         assert_true(isnan(loam_shape_height(&bad[i], 0, 0)));
     }
-    assert_int_equal(loam_world_terrains(world, NULL, 0), 0);
+    assert_int_equal(loam_terrain_list(world, NULL, 0), 0);
     loam_world_destroy(world);
 }
 

@@ -211,10 +211,10 @@ TEST(each_allocation_may_fail)
         books.failing_call = books.calls + failing;
         loam_error error = {0};
         const loam_terrain land = loam_generate(world, &desc, &error);
-        loam_waters *waters = land.id ? loam_waters_list(world, land, NULL, &error) : NULL;
+        loam_waters *waters = land.id ? loam_waters_create(world, land, NULL, &error) : NULL;
         assert_true(waters ? waters->river_count > 0 : error.code == LOAM_ERROR_MEMORY);
-        assert_int_equal(loam_world_terrains(world, NULL, 0), land.id != 0);
-        loam_waters_free(waters);
+        assert_int_equal(loam_terrain_list(world, NULL, 0), land.id != 0);
+        loam_waters_destroy(waters);
         loam_world_destroy(world);
         assert_true(books.bytes == 0);
         if (books.calls < books.failing_call) {

@@ -15,7 +15,7 @@ static loam_generate_desc wet_land(loam_shape shape, uint32_t seed)
 static loam_waters *list_waters(const loam_world *world, loam_terrain terrain, const loam_rect *area)
 {
     loam_error error = {0};
-    loam_waters *waters = loam_waters_list(world, terrain, area, &error);
+    loam_waters *waters = loam_waters_create(world, terrain, area, &error);
     assert_done(waters, &error);
     return waters;
 }
@@ -84,7 +84,7 @@ TEST(rivers_run_downhill_in_their_beds_and_lakes_are_held_by_their_shores)
             check_lake(&land, waters->lakes[i]);
         }
         check_water_is_held(&land);
-        loam_waters_free(waters);
+        loam_waters_destroy(waters);
         free_land(&land);
     }
     assert_true(lakes >= 5);
@@ -106,11 +106,11 @@ TEST(endless_land_has_rivers_far_out_and_they_follow_a_moved_terrain)
         check_river(&land, waters->rivers[i]);
         assert_true(waters->rivers[i].points[0].point.x >= area.min.x && waters->rivers[i].points[0].point.y > 50);
     }
-    loam_waters_free(waters);
+    loam_waters_destroy(waters);
     loam_error error = {0};
-    assert_null(loam_waters_list(land.world, land.terrain, NULL, &error));
+    assert_null(loam_waters_create(land.world, land.terrain, NULL, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "give an area");
-    assert_null(loam_waters_list(land.world, land.terrain, &(loam_rect){{0, 0}, {INFINITY, 1}}, &error));
+    assert_null(loam_waters_create(land.world, land.terrain, &(loam_rect){{0, 0}, {INFINITY, 1}}, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "list it in parts");
     free_land(&land);
 }
@@ -154,9 +154,9 @@ TEST(waters_are_saved_even_where_a_function_that_shaped_them_is_not)
         for (int32_t i = 0; i < after->river_count; i++) {
             check_river(&land, after->rivers[i]);
         }
-        loam_waters_free(before);
+        loam_waters_destroy(before);
         free_land(&land);
-        loam_waters_free(after);
+        loam_waters_destroy(after);
     }
 }
 
@@ -177,7 +177,7 @@ TEST(digging_deepens_water_and_raising_dries_it)
     require(loam_terrain_set_properties(land.world, land.terrain, &flooded, NULL));
     assert_near(loam_water_depth_at(land.world, land.terrain, point.x, point.z), 3, 1e-3);
     assert_true(isnan(loam_water_depth_at(land.world, land.terrain, 5000, 0)));
-    loam_waters_free(waters);
+    loam_waters_destroy(waters);
     free_land(&land);
 }
 
@@ -198,7 +198,7 @@ TEST(rivers_and_lakes_can_each_be_turned_off)
         }
         assert_true(any == (off < 3));
         free(water);
-        loam_waters_free(waters);
+        loam_waters_destroy(waters);
         free_land(&land);
     }
 }
@@ -255,7 +255,7 @@ TEST(flow_and_sediment_gather_in_valleys)
     made_land land = make_land(&desc);
     loam_waters *waters = list_waters(land.world, land.terrain, NULL);
     loam_vec3 lowest, places[2] = {[1] = waters->rivers[0].points[waters->rivers[0].count / 2].point};
-    require(loam_terrain_extremes(land.world, land.terrain, &lowest, &places[0], NULL));
+    require(loam_terrain_get_extremes(land.world, land.terrain, &lowest, &places[0], NULL));
     uint8_t flow[2], sediment[2];
     for (int i = 0; i < 2; i++) {
         const loam_window sample = {floor_to_int((places[i].x + 1024) / 2), floor_to_int((places[i].z + 1024) / 2), 1,
@@ -264,7 +264,7 @@ TEST(flow_and_sediment_gather_in_valleys)
         require(loam_read_samples(land.world, land.terrain, LOAM_CHANNEL_SEDIMENT, 0, sample, &sediment[i], NULL));
     }
     assert_true(flow[1] > flow[0] + 16 && sediment[0] < 20 && sediment[1] > 100);
-    loam_waters_free(waters);
+    loam_waters_destroy(waters);
     free_land(&land);
 }
 

@@ -83,7 +83,7 @@ TEST(moving_turning_switching_off_and_freeing_a_terrain_take_its_collision_along
     require(loam_undo(at.world, NULL));
     const loam_body ball = settle(&at, LOAM_BODY_BOX, 0, 0);
     const double height = yard_position(&at, ball).y;
-    require(loam_terrain_free(at.world, at.land, NULL));
+    require(loam_terrain_remove(at.world, at.land, NULL));
     yard_run(&at, 60);
     assert_near(yard_position(&at, ball).y, height - 5, 0.2);
     assert_int_equal(loam_bullet_get_stats(at.physics).colliders, 0);

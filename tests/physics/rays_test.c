@@ -130,7 +130,7 @@ TEST(rays_see_every_terrain_that_has_physics_however_far_from_any_body)
         assert_true(assert_same_hit(&at, down_at(random_between(&seed, 0, 299), random_between(&seed, 0, 199))));
     }
     assert_near(loam_bullet_cast_ray(at.physics, (loam_ray){{250, 0, 150}, {0, 1, 0}, 99}, NULL).normal.y, -1, 1e-6);
-    require(loam_terrain_free(world, upper, NULL));
+    require(loam_terrain_remove(world, upper, NULL));
     yard_run(&at, 1);
     assert_true(assert_same_hit(&at, down_at(110, 20)));
     assert_false(assert_same_hit(&at, down_at(250, 20)));

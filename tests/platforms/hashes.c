@@ -61,7 +61,7 @@ static uint64_t hash_samples(const loam_world *world, loam_terrain land, int32_t
 static uint64_t hash_waters(const loam_world *world, loam_terrain land, const loam_rect *area)
 {
     loam_error error;
-    loam_waters *waters = loam_waters_list(world, land, area, &error);
+    loam_waters *waters = loam_waters_create(world, land, area, &error);
     require(waters != NULL, &error);
     uint64_t hash = 0;
     for (int32_t i = 0; i < waters->river_count; i++) {
@@ -70,7 +70,7 @@ static uint64_t hash_waters(const loam_world *world, loam_terrain land, const lo
     for (int32_t i = 0; i < waters->lake_count; i++) {
         hash = hash_bytes(hash, waters->lakes[i].outline, (size_t)waters->lakes[i].count * sizeof(loam_vec3));
     }
-    loam_waters_free(waters);
+    loam_waters_destroy(waters);
     return hash;
 }
 
@@ -165,7 +165,7 @@ static void print_voxels(loam_world *world, loam_terrain land, const char *scrip
     require(stream && loam_voxel_stream_finish(stream, &eye, 1, &error) &&
                 loam_terrain_get_info(world, land, &info, &error),
             &error);
-    const loam_voxel_view view = loam_voxel_stream_view(stream);
+    const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
     uint64_t sum = 0;
     for (const loam_voxel_piece *piece = view.pieces; piece < view.pieces + view.count; piece++) {
         const size_t count = piece->mesh->vertex_count;

@@ -393,7 +393,7 @@ TEST(a_colormap_is_drawn_in_place_and_repainted_only_where_edits_touch_and_when_
     desc.resolution = (loam_extent){256, 256};
     desc.bands = &(loam_band){0, blue, NULL};
     desc.band_count = 1;
-    desc.paint = paint_heights_red;
+    desc.colour_function = paint_heights_red;
     desc.context = &calls;
     assert_done(loam_renderer_set_colormap(set->renderer, land, &desc, NULL, &error), &error);
     blue[0] = '?';

@@ -44,7 +44,7 @@ studio *open_studio(studio_options options)
     assert_done(set->canvas = loam_canvas_create(&canvas, &error), &error);
 
     set->desc = loam_renderer_defaults();
-    set->desc.load = loam_canvas_loader(set->canvas);
+    set->desc.load = loam_canvas_get_loader(set->canvas);
     set->desc.tier = options.tier;
     set->desc.shadow_size = 256;
     set->desc.tile_megabytes = options.tile_megabytes ? options.tile_megabytes : set->desc.tile_megabytes;

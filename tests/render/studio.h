@@ -17,7 +17,7 @@ enum {
 typedef struct picture {
     uint8_t pixels[PIXELS][4];
     float depths[PIXELS];
-    loam_render_stats stats;
+    loam_renderer_stats stats;
 } picture;
 
 typedef struct studio {

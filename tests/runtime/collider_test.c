@@ -43,7 +43,7 @@ static void detach(engine *at)
 static void catch_up(engine *at)
 {
     loam_collider_change changes[2 * MOST_IDS];
-    const int32_t count = loam_colliders_changes(at->set, at->seen, changes, 2 * MOST_IDS);
+    const int32_t count = loam_colliders_list_changes(at->set, at->seen, changes, 2 * MOST_IDS);
     memset(at->events, 0, sizeof at->events);
     for (int32_t i = 0; i < count; i++) {
         const loam_collider_event event = changes[i].event;
@@ -52,7 +52,7 @@ static void catch_up(engine *at)
         at->held[changes[i].id] = event == LOAM_COLLIDER_DROPPED ? NULL : loam_colliders_get(at->set, changes[i].id);
         at->events[event]++;
     }
-    at->seen = loam_colliders_revision(at->set);
+    at->seen = loam_colliders_get_revision(at->set);
     for (int32_t id = 0; id < MOST_IDS; id++) {
         assert_ptr_equal(at->held[id], loam_colliders_get(at->set, id));
     }
@@ -207,7 +207,7 @@ TEST(colliders_go_and_come_back_with_their_terrain_and_its_setting)
     update(&at, everything);
     assert_events(&at, 2, 0, 0);
     const loam_collider *old = at.held[0];
-    require(loam_terrain_free(at.world, at.land, NULL));
+    require(loam_terrain_remove(at.world, at.land, NULL));
     update(&at, everything);
     assert_events(&at, 0, 0, 2);
     assert_near(old->grid.heights[64], 0, 0);
@@ -251,7 +251,7 @@ TEST(a_point_that_hovers_at_a_border_builds_nothing_twice)
     assert_events(&at, 0, 0, 0);
     update(&at, (loam_interest){{40, 0, 30}, 2});
     assert_events(&at, 0, 0, 1);
-    assert_int_equal(loam_colliders_near(at.set, everything, NULL, 0), 1);
+    assert_int_equal(loam_colliders_list_near(at.set, everything, NULL, 0), 1);
     assert_true(loam_colliders_are_ready(at.set, (loam_interest){{60, 0, 30}, 3}));
     assert_false(loam_colliders_are_ready(at.set, (loam_interest){{62, 0, 30}, 3}));
     assert_true(loam_colliders_are_ready(at.set, (loam_interest){{500, 0, 30}, 3}));
@@ -431,7 +431,7 @@ TEST(bad_interests_are_refused_and_the_colliders_stay)
     assert_error(&error, LOAM_ERROR_ARGUMENT, "more than 16384 chunks");
     catch_up(&at);
     assert_events(&at, 0, 0, 0);
-    assert_int_equal(loam_colliders_near(at.set, everything, NULL, 0), 4);
+    assert_int_equal(loam_colliders_list_near(at.set, everything, NULL, 0), 4);
     assert_null(loam_collider_create_whole(at.world, (loam_terrain){9}, &error));
     assert_error(&error, LOAM_ERROR_TERRAIN, "9");
     update(&at, (loam_interest){{1e300, 0, -1e300}, 5});

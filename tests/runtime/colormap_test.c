@@ -118,7 +118,7 @@ TEST(a_paint_function_may_decline_and_layers_show_their_paint)
     assert_true(loam_apply_paint(world, terrain, loam_rectangle(0, 0, 50, 200), &snow, NULL));
     loam_colormap_desc desc = small_map();
     desc.palette = LOAM_PALETTE_LAYERS;
-    desc.paint = paint_the_south;
+    desc.colour_function = paint_the_south;
     bake(world, terrain, &desc, texels);
     assert_texel(texels[80][20], 14, 127, 41);
     assert_near(texels[20][20][2], 255 * loam_layer_texturing(LOAM_LAYER_SNOW).colour.blue, 0.51);
@@ -165,7 +165,7 @@ TEST(the_grain_tiles_has_no_stripes_and_fades_to_a_half)
 {
     uint8_t *grain = malloc(loam_grain_size(256));
     loam_grain_desc desc = loam_grain_defaults();
-    require(grain && loam_grain_make(&desc, grain, NULL));
+    require(grain && loam_grain_bake(&desc, grain, NULL));
     const loam_window all = {0, 0, 256, 256};
     const double usual = difference(grain, 1, 0, all);
     assert_true(usual > 50);
@@ -184,7 +184,7 @@ TEST(the_grain_tiles_has_no_stripes_and_fades_to_a_half)
     assert_near(grain[256 * 256], (grain[0] + grain[1] + grain[256] + grain[257]) / 4.0, 0.5);
     assert_near(loam_grain_at(&desc, grain, -8 + 3.5 / 32, 16 + 0.5 / 32), grain[3] / 127.5, 1e-12);
     desc.side = 100;
-    assert_false(loam_grain_make(&desc, grain, NULL));
+    assert_false(loam_grain_bake(&desc, grain, NULL));
     free(grain);
 }
 
@@ -196,7 +196,7 @@ TEST(an_image_s_brightness_becomes_grain_round_a_half)
     desc.image = (const uint8_t[]){10, 10, 10, 255, 0, 40, 0, 255};
     desc.image_size = (loam_extent){2, 1};
     uint8_t grain[5];
-    require(loam_grain_make(&desc, grain, NULL));
+    require(loam_grain_bake(&desc, grain, NULL));
     assert_memory_equal(grain, ((uint8_t[]){87, 168, 87, 168, 128}), sizeof grain);
 }
 

@@ -11,7 +11,7 @@ typedef struct fixture {
     loam_world *world;
     loam_terrain land;
     loam_terrain_info info;
-    loam_viewer viewers[3];
+    loam_detail_viewer viewers[3];
     loam_detail_desc desc;
     loam_patch patches[MOST_PATCHES];
     int64_t count;
@@ -60,10 +60,10 @@ static void select_from(fixture *at, const loam_vec3 *eyes, int32_t count)
     at->info = loam_terrain_info_defaults();
     assert_done(loam_terrain_get_info(at->world, at->land, &at->info, &error), &error);
     for (int32_t i = 0; i < count; i++) {
-        assert_done(loam_viewer_at(at->world, at->land, eyes[i], &at->viewers[i], &error), &error);
+        assert_done(loam_detail_viewer_at(at->world, at->land, eyes[i], &at->viewers[i], &error), &error);
     }
     at->desc.viewer_count = count;
-    at->count = loam_select_patches(at->world, at->land, &at->desc, at->patches, MOST_PATCHES, &error);
+    at->count = loam_patch_list(at->world, at->land, &at->desc, at->patches, MOST_PATCHES, &error);
     assert_done(at->count >= 0, &error);
     assert_in_range(at->count, 0, MOST_PATCHES);
 }
@@ -100,7 +100,7 @@ static double morph_at(const fixture *at, const loam_patch *patch, double x, dou
 {
     double distance = INFINITY;
     for (int32_t i = 0; i < at->desc.viewer_count; i++) {
-        const loam_viewer *viewer = &at->viewers[i];
+        const loam_detail_viewer *viewer = &at->viewers[i];
         distance =
             fmin(distance, fmax(viewer->clearance, hypot(at->info.corner.x + x * at->info.cell.x - viewer->local.x,
                                                          at->info.corner.z + z * at->info.cell.z - viewer->local.z)));
@@ -248,7 +248,7 @@ TEST(a_fixed_level_is_used_everywhere_and_a_short_buffer_still_gets_the_count)
     for (int64_t i = 0; i < at->count; i++) {
         assert_true(at->patches[i].level == 1 && isinf(at->patches[i].morph_start));
     }
-    assert_int_equal(loam_select_patches(at->world, at->land, &at->desc, NULL, 0, NULL), 12);
+    assert_int_equal(loam_patch_list(at->world, at->land, &at->desc, NULL, 0, NULL), 12);
     close_fixture(at);
 }
 
@@ -256,17 +256,17 @@ TEST(bad_viewers_ranges_and_terrains_are_refused_by_name)
 {
     fixture *at = open_fixture((loam_extent){64, 64}, (loam_vec2){1, 1}, LOAM_DOMAIN_TORUS);
     loam_error error;
-    assert_false(loam_viewer_at(at->world, at->land, (loam_vec3){NAN, 0, 0}, at->viewers, &error));
+    assert_false(loam_detail_viewer_at(at->world, at->land, (loam_vec3){NAN, 0, 0}, at->viewers, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "finite");
-    assert_false(loam_viewer_at(at->world, at->land, (loam_vec3){1e300, 0, 0}, at->viewers, &error));
+    assert_false(loam_detail_viewer_at(at->world, at->land, (loam_vec3){1e300, 0, 0}, at->viewers, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "within");
-    assert_int_equal(loam_select_patches(at->world, at->land, &at->desc, NULL, 0, &error), -1);
+    assert_int_equal(loam_patch_list(at->world, at->land, &at->desc, NULL, 0, &error), -1);
     assert_error(&error, LOAM_ERROR_ARGUMENT, "viewer_count");
     at->desc.viewer_count = 1;
-    assert_int_equal(loam_select_patches(at->world, (loam_terrain){99}, &at->desc, NULL, 0, &error), -1);
+    assert_int_equal(loam_patch_list(at->world, (loam_terrain){99}, &at->desc, NULL, 0, &error), -1);
     assert_int_equal(error.code, LOAM_ERROR_TERRAIN);
     at->desc.range = 10;
-    assert_int_equal(loam_select_patches(at->world, at->land, &at->desc, NULL, 0, &error), -1);
+    assert_int_equal(loam_patch_list(at->world, at->land, &at->desc, NULL, 0, &error), -1);
     assert_error(&error, LOAM_ERROR_ARGUMENT, "range");
     close_fixture(at);
 }

@@ -6,7 +6,7 @@ static soup march(const float *densities, int32_t width, int32_t height, int32_t
 {
     loam_error error;
     loam_mesh *mesh =
-        loam_march_cubes((loam_density_grid){densities, width, height, depth, {1, 1, 1}, 0}, desc, NULL, &error);
+        loam_march_cubes(NULL, (loam_density_grid){densities, width, height, depth, {1, 1, 1}, 0}, desc, &error);
     assert_done(mesh, &error);
     soup all = {0};
     soup_add_mesh(&all, mesh);
@@ -34,7 +34,7 @@ TEST(random_grids_close_and_face_outwards_with_one_vertex_to_a_crossing)
             crossings += (uint32_t)(is_rock != (densities[i - 1] < 0)) + (is_rock != (densities[i - width] < 0)) +
                          (is_rock != (densities[i - plan] < 0));
         }
-        loam_mesh *mesh = loam_march_cubes((loam_density_grid){densities, width, 6, 7, {1, 1, 1}, 0}, NULL, NULL, NULL);
+        loam_mesh *mesh = loam_march_cubes(NULL, (loam_density_grid){densities, width, 6, 7, {1, 1, 1}, 0}, NULL, NULL);
         require(mesh);
         assert_int_equal(mesh->vertex_count, crossings);
         soup all = {0};
@@ -63,7 +63,7 @@ static const float *ball(void)
 TEST(a_stretched_ball_has_its_true_volume_and_normals)
 {
     const loam_vec3 step = {1, 0.5, 2};
-    loam_mesh *mesh = loam_march_cubes((loam_density_grid){ball(), SIDE, SIDE, SIDE, step, 10}, NULL, NULL, NULL);
+    loam_mesh *mesh = loam_march_cubes(NULL, (loam_density_grid){ball(), SIDE, SIDE, SIDE, step, 10}, NULL, NULL);
     require(mesh);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         const float *at = mesh->positions + 3 * i, *normal = mesh->normals + 3 * i;
@@ -71,7 +71,7 @@ TEST(a_stretched_ball_has_its_true_volume_and_normals)
         require(vec3_dot(true_normal, (loam_vec3){normal[0], normal[1], normal[2]}) > 0.9999);
     }
     assert_near(mesh->centre.z, 24, 1e-6);
-    assert_near(mesh->extent.y, 10, 2e-3);
+    assert_near(mesh->size.y, 10, 2e-3);
     soup all = {0};
     soup_add_mesh(&all, mesh);
     assert_int_equal(soup_flaws(&all), 0);
@@ -90,7 +90,7 @@ TEST(a_flat_mesh_has_the_same_triangles_with_their_own_normals_and_uvs)
     desc.flat = desc.uvs = true;
     soup smooth = march(densities, 4, 4, 4, NULL), flat = march(densities, 4, 4, 4, &desc);
     require(smooth.count >= 18 && soup_hash(&smooth) == soup_hash(&flat));
-    loam_mesh *mesh = loam_march_cubes((loam_density_grid){densities, 4, 4, 4, {1, 1, 1}, 0}, &desc, NULL, NULL);
+    loam_mesh *mesh = loam_march_cubes(NULL, (loam_density_grid){densities, 4, 4, 4, {1, 1, 1}, 0}, &desc, NULL);
     require(mesh && !mesh->indices);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         const loam_vec3 *at = flat.triangles[i / 3];
@@ -106,11 +106,11 @@ TEST(a_flat_mesh_has_the_same_triangles_with_their_own_normals_and_uvs)
 TEST(bad_grids_are_refused)
 {
     loam_error error;
-    assert_null(loam_march_cubes((loam_density_grid){ball(), 1, 5, 5, {1, 1, 1}, 0}, NULL, NULL, &error));
+    assert_null(loam_march_cubes(NULL, (loam_density_grid){ball(), 1, 5, 5, {1, 1, 1}, 0}, NULL, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "1 x 5 x 5");
-    assert_null(loam_march_cubes((loam_density_grid){ball(), 5, 5, 5, {1, 0, 1}, 0}, NULL, NULL, &error));
+    assert_null(loam_march_cubes(NULL, (loam_density_grid){ball(), 5, 5, 5, {1, 0, 1}, 0}, NULL, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "step");
-    assert_null(loam_march_cubes((loam_density_grid){NULL, 5, 5, 5, {1, 1, 1}, 0}, NULL, NULL, &error));
+    assert_null(loam_march_cubes(NULL, (loam_density_grid){NULL, 5, 5, 5, {1, 1, 1}, 0}, NULL, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "densities");
 }
 

@@ -209,7 +209,7 @@ TEST(a_unit_box_scales_back_to_the_same_mesh)
     loam_mesh *plain = make_mesh(world, terrain, &desc);
     desc.unit_box = true;
     loam_mesh *unit = make_mesh(world, terrain, &desc);
-    const loam_vec3 size = unit->extent;
+    const loam_vec3 size = unit->size;
     for (size_t i = 0; i < plain->vertex_count; i++) {
         const loam_vec3 at = vector_at(unit->positions, i);
         const loam_vec3 normal = vector_at(unit->normals, i);

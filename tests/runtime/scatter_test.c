@@ -192,10 +192,10 @@ TEST(thousands_are_felled_one_by_one_carried_by_a_delta_and_regrown)
     assert_error(&error, LOAM_ERROR_MISSING, "ffffffffffffffff");
     assert_int_equal(hash_of(at, east), after);
 
-    const loam_delta delta = loam_delta_create(at->world, NULL, &error);
-    assert_done(loam_delta_apply(twin->world, delta.bytes, delta.size, &error), &error);
+    loam_delta *delta = loam_delta_create(at->world, NULL, &error);
+    assert_done(loam_delta_apply(twin->world, delta->bytes, delta->size, &error), &error);
     assert_int_equal(hash_of(twin, east), after);
-    loam_delta_free(at->world, delta);
+    loam_delta_destroy(delta);
     twin->land =
         loam_heightfield_resize(twin->world, twin->land, (loam_extent){450, 390}, (loam_vec2){1, 1}, NULL, NULL);
     assert_int_equal(hash_of(twin, east), after);
@@ -215,9 +215,9 @@ TEST(undoing_a_felling_keeps_another_players_in_the_same_chunk)
     const uint64_t before = hash_of(at, chunk);
     const loam_instance mine = at->trees[3], theirs = at->trees[4];
     require(loam_scatter_fell(at->world, at->land, mine.id, NULL));
-    loam_history_record(at->world, false);
+    loam_history_set_recording(at->world, false);
     require(loam_scatter_fell(at->world, at->land, theirs.id, NULL));
-    loam_history_record(at->world, true);
+    loam_history_set_recording(at->world, true);
     require(loam_undo(at->world, NULL));
     assert_int_equal(hash_of(at, chunk), before - lm_hash(&theirs, sizeof theirs, 0));
     close_wood(at);
@@ -257,7 +257,7 @@ TEST(a_brush_fells_the_nearest_in_every_period_of_a_torus_and_clear_takes_one_ru
 TEST(biomes_confine_a_rule_and_clearings_empty_it)
 {
     wood *at = plant_wood(false);
-    const loam_biome_region forest = loam_biome_disc("forest", 80, 0, 60);
+    const loam_biome_region forest = loam_biome_region_of("forest", 80, 0, 60);
     require(loam_biome_add(at->world, at->land, &forest, NULL));
     require(loam_apply_clear(at->world, at->land, loam_brush(80, 0, 20.8), NULL, NULL));
     adjust(at, "scatter.conifers.biome", "forest");

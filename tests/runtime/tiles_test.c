@@ -69,7 +69,7 @@ static void follow_edits(loam_domain domain)
             loam_window part = round == 0 ? (loam_window){0, 0, LOAM_TILE_SIDE, LOAM_TILE_SIDE}
                                           : loam_tile_stale_part(world, land, key, since);
             assert_done(loam_tile_update(world, land, key, &part, &kept[i], &error), &error);
-            assert_done(loam_tile_make(world, land, key, &fresh, &error), &error);
+            assert_done(loam_tile_bake(world, land, key, &fresh, &error), &error);
             assert_same_texels(&kept[i], &fresh);
         }
         since = loam_world_get_stats(world).revision;

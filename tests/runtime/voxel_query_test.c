@@ -128,7 +128,7 @@ TEST(calls_for_one_kind_refuse_the_other)
     require(!loam_write_heights(made.world, made.land, window, (const float[4]){0}, NULL) &&
             !loam_mesh_create(made.world, made.land, NULL, NULL));
     require(!loam_read_layers(made.world, made.land, 0, window, (loam_layer_mix[4]){0}, NULL));
-    require(!loam_terrain_extremes(made.world, made.land, NULL, NULL, NULL));
+    require(!loam_terrain_get_extremes(made.world, made.land, NULL, NULL, NULL));
     require(loam_heightfield_resize(made.world, made.land, (loam_extent){9, 9}, (loam_vec2){1, 1}, NULL, NULL).id == 0);
     assert_int_equal(loam_sample_at(made.world, made.land, 1, 1).status, LOAM_FAILED);
     require(!loam_apply_raise(made.world, made.land, loam_whole(), NULL, &error));

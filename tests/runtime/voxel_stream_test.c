@@ -11,7 +11,7 @@ static loam_voxel_stream *stream_of(const loam_world *world, loam_terrain land, 
     desc.distances[0] = finest;
     desc.load_radius = 4000;
     desc.builds = builds;
-    desc.milliseconds = 0;
+    desc.seconds = 0;
     desc.mesh = &mesh;
     loam_error error;
     loam_voxel_stream *stream = loam_voxel_stream_create(world, land, &desc, &error);
@@ -30,7 +30,7 @@ static void require_closed(const loam_voxel_stream *stream)
 
 static uint32_t levels_in(const loam_voxel_stream *stream)
 {
-    const loam_voxel_view view = loam_voxel_stream_view(stream);
+    const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
     uint32_t levels = 0;
     for (int32_t i = 0; i < view.count; i++) {
         levels |= 1u << view.pieces[i].key.level;
@@ -41,7 +41,7 @@ static uint32_t levels_in(const loam_voxel_stream *stream)
 // Of all that is drawn: places, normals and layers.
 static uint64_t hash_of_view(const loam_voxel_stream *stream)
 {
-    const loam_voxel_view view = loam_voxel_stream_view(stream);
+    const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
     uint64_t sum = 0;
     for (int32_t i = 0; i < view.count; i++) {
         const loam_mesh *mesh = view.pieces[i].mesh;
@@ -118,15 +118,15 @@ TEST(flying_and_digging_with_one_build_a_frame_shows_a_closed_set_on_every_frame
     loam_vec3 eye = {0, 0, 0};
     uint64_t last = 0;
     int32_t swaps = 0;
-    for (int32_t frame = 0; frame < 3000 || !loam_voxel_stream_view(stream).is_settled; frame++) {
+    for (int32_t frame = 0; frame < 3000 || !loam_voxel_stream_get_pieces(stream).is_settled; frame++) {
         const double angle = MIN(frame, 3000) * (50.0 / 60) / 26;
         eye = (loam_vec3){26 * cos(angle), 9 * sin(angle / 3), 26 * sin(angle)};
         if (frame % 170 == 100 && frame < 3000) {
             use_tool(world, land, frame % 340 == 100 ? "dig" : "build", loam_ball(vec3_scale(eye, 0.85), 4), NULL);
         }
-        const uint64_t builds = loam_voxel_stream_view(stream).builds;
+        const uint64_t builds = loam_voxel_stream_get_pieces(stream).builds;
         require(loam_voxel_stream_update(stream, &eye, 1, NULL) && frame < 6000);
-        const loam_voxel_view view = loam_voxel_stream_view(stream);
+        const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
         require(view.builds <= builds + 1 && (view.count > 0 || last == 0));
         if (view.count > 0 && view.pieces[view.count - 1].id != last) {
             last = view.pieces[view.count - 1].id;
@@ -156,7 +156,7 @@ TEST(after_any_edits_and_undos_a_stream_shows_what_a_new_one_would)
         }
         loam_voxel_stream *fresh = stream_of(world, land, 10, 0);
         require(loam_voxel_stream_update(stream, &eye, 1, NULL) && loam_voxel_stream_finish(fresh, &eye, 1, NULL));
-        require(loam_voxel_stream_view(stream).is_settled);
+        require(loam_voxel_stream_get_pieces(stream).is_settled);
         assert_int_equal(hash_of_view(stream), hash_of_view(fresh));
         loam_voxel_stream_destroy(fresh);
     }
@@ -173,7 +173,7 @@ TEST(chunks_dug_where_they_meet_equal_the_volume_marched_in_one_piece)
     use_tool(world, land, "dig", loam_ball((loam_vec3){16, 0, 0}, 1), WORDS("shape", "cube"));
     static float densities[65 * 65 * 65];
     require(loam_read_densities(world, land, 0, (loam_block){0, 0, 0, 65, 65, 65}, densities, NULL));
-    loam_mesh *whole = loam_march_cubes((loam_density_grid){densities, 65, 65, 65, {1, 1, 1}, 0}, NULL, NULL, NULL);
+    loam_mesh *whole = loam_march_cubes(NULL, (loam_density_grid){densities, 65, 65, 65, {1, 1, 1}, 0}, NULL, NULL);
     require(whole);
     whole->origin = (loam_vec3){-32, -32, -32};
     soup one = {0}, chunked = {0};
@@ -222,15 +222,15 @@ TEST(steady_flight_allocates_next_to_nothing_and_drops_what_is_left_behind)
     loam_voxel_stream_desc desc = loam_voxel_stream_defaults();
     desc.distances[0] = 24;
     desc.load_radius = 80;
-    desc.milliseconds = 0;
+    desc.seconds = 0;
     loam_voxel_stream *stream = loam_voxel_stream_create(world, volume_of(world, &hills, 0, 16), &desc, NULL);
     uint64_t builds = 0;
     for (int32_t frame = 0; frame < 800; frame++) {
         allocations = frame == 400 ? 0 : allocations;
-        builds = frame == 400 ? loam_voxel_stream_view(stream).builds : builds;
+        builds = frame == 400 ? loam_voxel_stream_get_pieces(stream).builds : builds;
         require(loam_voxel_stream_update(stream, &(loam_vec3){2.0 * frame, 5, 0}, 1, NULL));
     }
-    const loam_voxel_view view = loam_voxel_stream_view(stream);
+    const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
     require(view.builds - builds > 1000 && (uint64_t)allocations < (view.builds - builds) / 30);
     for (int32_t i = 0; i < view.count; i++) {
         require(view.pieces[i].mesh->origin.x + (16 << view.pieces[i].key.level) > 1598 - 104);

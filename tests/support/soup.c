@@ -24,7 +24,7 @@ void soup_add_mesh(soup *all, const loam_mesh *mesh)
 
 void soup_add_view(soup *all, const loam_voxel_stream *stream)
 {
-    const loam_voxel_view view = loam_voxel_stream_view(stream);
+    const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
     for (int32_t i = 0; i < view.count; i++) {
         require(view.pieces[i].mesh->triangle_count > 0 && (i == 0 || view.pieces[i - 1].id < view.pieces[i].id));
         soup_add_mesh(all, view.pieces[i].mesh);

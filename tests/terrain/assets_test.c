@@ -116,13 +116,13 @@ TEST(neither_a_saved_world_nor_a_delta_may_name_a_path)
     set_by_key(world, land, "scatter.rocks.model", "../mine-glb");
     require(loam_world_save(world, scratch_path("gift.loam").text, NULL));
 
-    const loam_delta delta = loam_delta_create(world, NULL, NULL);
-    overwrite(delta.bytes, delta.size, "mine-glb", "mine.glb");
-    const uint64_t checksum = lm_hash(delta.bytes, delta.size - 8, 0);
-    memcpy((char *)delta.bytes + delta.size - 8, &checksum, 8);
-    require(!loam_delta_apply(world, delta.bytes, delta.size, &error));
+    loam_delta *delta = loam_delta_create(world, NULL, NULL);
+    overwrite(delta->bytes, delta->size, "mine-glb", "mine.glb");
+    const uint64_t checksum = lm_hash(delta->bytes, delta->size - 8, 0);
+    memcpy((char *)delta->bytes + delta->size - 8, &checksum, 8);
+    require(!loam_delta_apply(world, delta->bytes, delta->size, &error));
     assert_error(&error, LOAM_ERROR_DAMAGED, "not one of the world's own");
-    loam_delta_free(world, delta);
+    loam_delta_destroy(delta);
     loam_world_destroy(world);
 
     static char text[1 << 16];

@@ -38,25 +38,26 @@ static void edit(loam_world *world, const char *tool, double x, double z)
     require(loam_apply(world, &dab, NULL));
 }
 
-static loam_delta delta_of(loam_world *world, uint64_t since, const loam_rect *area)
+static loam_delta *delta_of(loam_world *world, uint64_t since, const loam_rect *area)
 {
     loam_delta_desc desc = loam_delta_defaults();
     desc.since = since;
     desc.area = area;
     loam_error error = {0};
-    const loam_delta delta = loam_delta_create(world, &desc, &error);
-    assert_done(delta.bytes, &error);
+    loam_delta *delta = loam_delta_create(world, &desc, &error);
+    assert_done(delta, &error);
     return delta;
 }
 
 // Returns the `since` of the next one.
 static uint64_t send(loam_world *from, loam_world *to, uint64_t since, const loam_rect *area)
 {
-    const loam_delta delta = delta_of(from, since, area);
+    loam_delta *delta = delta_of(from, since, area);
     loam_error error = {0};
-    assert_done(loam_delta_apply(to, delta.bytes, delta.size, &error), &error);
-    loam_delta_free(from, delta);
-    return delta.revision;
+    assert_done(loam_delta_apply(to, delta->bytes, delta->size, &error), &error);
+    const uint64_t revision = delta->revision;
+    loam_delta_destroy(delta);
+    return revision;
 }
 
 static bool are_alike(const loam_world *a, const loam_world *b)
@@ -73,18 +74,18 @@ TEST(two_save_slots_each_bring_back_their_own_game_and_read_no_ground)
     require(loam_undo(games[0], NULL) && loam_terrain_rename(games[0], first, "home", NULL));
     edit(games[1], "hole", 64, 64);
     edit(games[1], "water", 30, 30);
-    const loam_biome_region wood = loam_biome_disc("forest", 5, 5, 20);
+    const loam_biome_region wood = loam_biome_region_of("forest", 5, 5, 20);
     require(loam_biome_add(games[1], first, &wood, NULL));
-    const loam_delta slots[2] = {delta_of(games[0], 0, NULL), delta_of(games[1], 0, NULL)};
-    require(slots[0].chunks == 2 && slots[1].chunks == 4 && slots[0].size < 40000);
+    loam_delta *slots[2] = {delta_of(games[0], 0, NULL), delta_of(games[1], 0, NULL)};
+    require(slots[0]->chunks == 2 && slots[1]->chunks == 4 && slots[0]->size < 40000);
 
     for (int i = 0; i < 2; i++) {
         loam_world *loaded = open_shipped();
-        require(loam_delta_apply(loaded, slots[i].bytes, slots[i].size, NULL) && are_alike(loaded, games[i]));
+        require(loam_delta_apply(loaded, slots[i]->bytes, slots[i]->size, NULL) && are_alike(loaded, games[i]));
         const loam_world_stats stats = loam_world_get_stats(loaded);
-        require(stats.resident_chunks == slots[i].chunks && stats.bytes_read < 16000);
+        require(stats.resident_chunks == slots[i]->chunks && stats.bytes_read < 16000);
         assert_int_equal(loam_terrain_find(loaded, "home").id, i == 0);
-        assert_near(loam_biome_weight(loaded, first, "forest", 5, 5), i, 0);
+        assert_near(loam_biome_weight_at(loaded, first, "forest", 5, 5), i, 0);
         float coarse[2];
         require(loam_read_samples(loaded, first, LOAM_CHANNEL_HEIGHT, 4, (loam_window){2, 2, 1, 1}, &coarse[0], NULL));
         require(
@@ -92,18 +93,18 @@ TEST(two_save_slots_each_bring_back_their_own_game_and_read_no_ground)
         require(coarse[0] == coarse[1]);
 
         // Saving the loaded game again gives the same slot, and the other slot does not go on top of it.
-        const loam_delta again = delta_of(loaded, 0, NULL);
-        assert_int_equal(again.size, slots[i].size);
-        assert_memory_equal(again.bytes, slots[i].bytes, again.size);
-        loam_delta_free(loaded, again);
+        loam_delta *again = delta_of(loaded, 0, NULL);
+        assert_int_equal(again->size, slots[i]->size);
+        assert_memory_equal(again->bytes, slots[i]->bytes, again->size);
+        loam_delta_destroy(again);
         loam_error error = {0};
-        require(!loam_delta_apply(loaded, slots[1 - i].bytes, slots[1 - i].size, &error) &&
+        require(!loam_delta_apply(loaded, slots[1 - i]->bytes, slots[1 - i]->size, &error) &&
                 are_alike(loaded, games[i]));
         assert_error(&error, LOAM_ERROR_ARGUMENT, "open the world again");
         loam_world_destroy(loaded);
     }
     for (int i = 0; i < 2; i++) {
-        loam_delta_free(games[i], slots[i]);
+        loam_delta_destroy(slots[i]);
         loam_world_destroy(games[i]);
     }
 }
@@ -123,9 +124,9 @@ TEST(a_late_joiner_reaches_the_servers_hash_and_follows_edits_and_undos)
         require(are_alike(server, player));
 
         edit(server, "lower", 512, 256);
-        const loam_delta recent = delta_of(server, seen, NULL);
-        assert_int_equal(recent.chunks, 4);
-        loam_delta_free(server, recent);
+        loam_delta *recent = delta_of(server, seen, NULL);
+        assert_int_equal(recent->chunks, 4);
+        loam_delta_destroy(recent);
         seen = send(server, player, seen, NULL);
         require(are_alike(server, player) && loam_undo(server, NULL) && loam_undo(server, NULL));
         send(server, player, seen, NULL);
@@ -145,11 +146,11 @@ TEST(a_delta_that_follows_a_missed_one_is_refused)
     edit(server, "raise", 64, 30);
     const uint64_t missed = loam_world_get_stats(server).revision;
     edit(server, "raise", 90, 30);
-    const loam_delta second = delta_of(server, missed, NULL);
+    loam_delta *second = delta_of(server, missed, NULL);
     loam_error error = {0};
-    require(!loam_delta_apply(player, second.bytes, second.size, &error));
+    require(!loam_delta_apply(player, second->bytes, second->size, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "missed a delta");
-    loam_delta_free(server, second);
+    loam_delta_destroy(second);
     loam_world_destroy(server);
     loam_world_destroy(player);
 }
@@ -177,22 +178,22 @@ TEST(a_delta_of_another_base_or_with_any_damage_is_refused)
     loam_world *game = open_shipped();
     loam_world *other = open_endless();
     edit(game, "flatten", 30, 30);
-    const loam_delta delta = delta_of(game, 0, NULL);
+    loam_delta *delta = delta_of(game, 0, NULL);
     loam_error error = {0};
-    require(!loam_delta_apply(other, delta.bytes, delta.size, &error));
+    require(!loam_delta_apply(other, delta->bytes, delta->size, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "another world");
     loam_world_destroy(other);
 
     other = open_shipped();
-    uint8_t *bytes = delta.bytes;
-    for (size_t i = 0; i < delta.size; i++) {
+    uint8_t *bytes = delta->bytes;
+    for (size_t i = 0; i < delta->size; i++) {
         require(!loam_delta_apply(other, bytes, i, &error) && error.code == LOAM_ERROR_DAMAGED);
         bytes[i] ^= 1;
-        require(!loam_delta_apply(other, bytes, delta.size, &error) && error.code == LOAM_ERROR_DAMAGED);
+        require(!loam_delta_apply(other, bytes, delta->size, &error) && error.code == LOAM_ERROR_DAMAGED);
         bytes[i] ^= 1;
     }
     assert_int_equal(loam_world_get_stats(other).revision, 0);
-    loam_delta_free(game, delta);
+    loam_delta_destroy(delta);
     loam_world_destroy(other);
     loam_world_destroy(game);
 }

@@ -96,7 +96,7 @@ TEST(a_missing_world_is_generated_on_demand_and_a_stale_one_is_named)
     host.log = recording_log(&log);
     loam_generate_desc desc = settings();
     const test_path path = scratch_path("level");
-    loam_source source = LOAM_SOURCE_FOLDER;
+    loam_world_source source = LOAM_SOURCE_FOLDER;
     loam_world *lazy = loam_world_open_generated(path.text, &desc, &host, &source, NULL);
     require(source == LOAM_SOURCE_GENERATOR && loam_world_get_stats(lazy).resident_chunks == 0);
 

@@ -46,7 +46,7 @@ static bool take_step(loam_world *world, int step, const plain_field *field, loa
     case 3:
         return loam_world_save(world, scratch_path("out.loam").text, error);
     case 4:
-        return loam_terrain_free(world, first, error);
+        return loam_terrain_remove(world, first, error);
     default:
         return loam_undo(world, error);
     }
@@ -76,7 +76,7 @@ TEST(each_allocation_may_fail_and_nothing_is_changed_or_leaked)
         const bool was_reached = book.requests >= book.failing_request;
         book.requests = 1 << 30;
         if (world) {
-            assert_int_equal(loam_world_terrains(world, NULL, 0), 1);
+            assert_int_equal(loam_terrain_list(world, NULL, 0), 1);
             assert_same_ground(world, first, &field);
         }
         loam_world_destroy(world);

@@ -106,7 +106,7 @@ TEST(a_world_opens_as_it_was_saved)
     ring.wrap = true;
     loam_world *world = world_with_budget(200000);
     plain_add(world, &rough);
-    require(loam_terrain_free(world, plain_add(world, &ring), NULL));
+    require(loam_terrain_remove(world, plain_add(world, &ring), NULL));
     const loam_terrain third = plain_add(world, &ring);
     loam_properties properties = loam_properties_defaults();
     memcpy(properties.name, "\"île\" /* 2 */ \\", sizeof "\"île\" /* 2 */ \\");
@@ -438,7 +438,7 @@ TEST(undo_reaches_back_past_a_save_that_removed_the_old_files)
     desc.memory_budget = 1;
     loam_world *world = open_world(path.text, &desc);
     set_height(world, &changed, 64, 64, 123);
-    require(loam_terrain_free(world, first, NULL));
+    require(loam_terrain_remove(world, first, NULL));
     save(world, path.text);
     require(loam_undo(world, NULL));
     save(world, path.text);

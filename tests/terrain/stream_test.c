@@ -89,7 +89,8 @@ TEST(two_distant_viewers_each_get_full_detail_and_the_rest_is_coarse)
     const loam_stream_viewer viewers[] = {{{100, 0, 100}, 90, INFINITY}, {{1900, 0, 1800}, 90, 0}};
     stream_to(world, viewers, 2);
     const loam_stream_stats stats = loam_stream_get_stats(world);
-    require(stats.waiting_chunks == 0 && stats.resident_regions >= 6 && stats.resident_bytes < 4 << 20);
+    require(stats.waiting_chunks == 0 && stats.resident_regions >= 6 &&
+            loam_world_get_stats(world).resident_bytes < 4 << 20);
     for (int degrees = 0; degrees < 720; degrees += 5) {
         const loam_vec3 centre = viewers[degrees / 360].position;
         const double x = round(centre.x + 89 * cos(degrees * PI / 180));

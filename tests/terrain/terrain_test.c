@@ -28,7 +28,7 @@ TEST(an_array_of_any_size_is_kept_exactly_at_every_level)
 
         loam_vec3 lowest;
         loam_vec3 highest;
-        require(loam_terrain_extremes(world, terrain, &lowest, &highest, NULL));
+        require(loam_terrain_get_extremes(world, terrain, &lowest, &highest, NULL));
         require(lowest.y == low && highest.y == high);
         assert_near(*plain_at(&field, llround((highest.x - field.corner.x) / field.cell.x),
                               llround((highest.z - field.corner.z) / field.cell.z)),
@@ -115,8 +115,8 @@ TEST(consumers_learn_which_chunks_changed_since_their_revision)
     require(loam_write_heights(world, terrain, (loam_window){299, 299, 1, 1}, &peak, NULL));
 
     loam_chunk_key keys[4];
-    assert_int_equal(loam_changed_chunks(world, terrain, start, NULL, 0, NULL), 3);
-    assert_int_equal(loam_changed_chunks(world, terrain, middle, keys, 4, NULL), 1);
+    assert_int_equal(loam_chunk_list_changed(world, terrain, start, NULL, 0, NULL), 3);
+    assert_int_equal(loam_chunk_list_changed(world, terrain, middle, keys, 4, NULL), 1);
     require(keys[0].x == 4 && keys[0].z == 4 && keys[0].level == 0);
 
     loam_chunk_info info;
@@ -147,11 +147,11 @@ TEST(groups_are_moved_renamed_and_freed_together)
     require(loam_height_at(world, terrains[2], 0, 0) == -7 && loam_height_at(world, terrains[1], 0, 0) == 0);
 
     loam_error error = {0};
-    require(loam_group_rename(world, "cave", "mine", NULL) && !loam_group_free(world, "cave", &error));
+    require(loam_group_rename(world, "cave", "mine", NULL) && !loam_group_remove(world, "cave", &error));
     assert_error(&error, LOAM_ERROR_TERRAIN, "'cave'");
-    require(loam_group_free(world, "mine", NULL));
+    require(loam_group_remove(world, "mine", NULL));
     loam_terrain left[3];
-    assert_int_equal(loam_world_terrains(world, left, 3), 1);
+    assert_int_equal(loam_terrain_list(world, left, 3), 1);
     assert_int_equal(left[0].id, terrains[1].id);
     loam_world_destroy(world);
     plain_free(&field);
@@ -165,7 +165,7 @@ TEST(a_freed_handle_is_reported_once_and_never_reused)
     loam_world *world = loam_world_create(&desc, NULL);
     plain_field field = plain_level(5, 5);
     const loam_terrain freed = plain_add(world, &field);
-    require(loam_terrain_free(world, freed, NULL));
+    require(loam_terrain_remove(world, freed, NULL));
     require(plain_add(world, &field).id != freed.id && !loam_terrain_exists(world, freed));
 
     require(isnan(loam_height_at(world, freed, 0, 0)));
@@ -173,8 +173,8 @@ TEST(a_freed_handle_is_reported_once_and_never_reused)
     assert_int_equal(loam_cast_ray(world, freed, (loam_ray){{0, 1, 0}, {0, -1, 0}, 5}).status, LOAM_FAILED);
     assert_int_equal(log.count, 1);
     loam_error error = {0};
-    require(!loam_terrain_free(world, freed, &error));
-    assert_error(&error, LOAM_ERROR_TERRAIN, "has been freed");
+    require(!loam_terrain_remove(world, freed, &error));
+    assert_error(&error, LOAM_ERROR_TERRAIN, "has been removed");
     require(isnan(loam_height_at(NULL, freed, 0, 0)) && !loam_terrain_move(NULL, freed, (loam_vec3){0}, &error));
     loam_world_destroy(world);
     plain_free(&field);
@@ -230,7 +230,7 @@ TEST(a_cancelled_creation_leaves_nothing)
     loam_error error = {0};
     require(!loam_heightfield_create(world, &desc, &error).id);
     assert_error(&error, LOAM_ERROR_CANCELLED, "cancelled");
-    assert_int_equal(loam_world_terrains(world, NULL, 0), 0);
+    assert_int_equal(loam_terrain_list(world, NULL, 0), 0);
     assert_int_equal(loam_world_get_stats(world).resident_bytes, 0);
     loam_world_destroy(world);
 }

@@ -69,7 +69,7 @@ TEST(queries_are_right_during_edits_undos_evictions_and_saves)
     for (int round = 0; round < 120 || state_of_all.asked < 2000; round++) {
         lift_somewhere(&seed, &state_of_all);
         require(round % 3 || loam_undo(state_of_all.world, NULL));
-        require(round % 7 || loam_terrain_free(state_of_all.world, plain_add(state_of_all.world, &pebble), NULL));
+        require(round % 7 || loam_terrain_remove(state_of_all.world, plain_add(state_of_all.world, &pebble), NULL));
         require(round % 20 || loam_world_save(state_of_all.world, scratch_path(round % 60 ? "a" : "b").text, NULL));
     }
     state_of_all.stop = true;

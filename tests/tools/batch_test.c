@@ -33,7 +33,7 @@ TEST(a_batch_replays_from_json_to_the_same_bits_on_other_threads)
     assert_done(loam_batch_add_json(batch, (loam_terrain){0}, false, json, &error) && loam_batch_apply(batch, &error),
                 &error);
     assert_int_equal(info_of(other, twin).hash, hash_of(&shop));
-    assert_int_equal(loam_biome_regions(other, twin, NULL, 0, NULL), 1);
+    assert_int_equal(loam_biome_list(other, twin, NULL, 0, NULL), 1);
     loam_batch_destroy(batch);
     loam_world_destroy(other);
     workshop_close(&shop);
@@ -80,7 +80,7 @@ TEST(a_batch_tells_its_reach_before_and_its_changes_after)
     workshop shop = workshop_open(plain_level(200, 200));
     require(loam_terrain_move(shop.world, shop.land, (loam_vec3){1000, 0, 0}, NULL));
     loam_batch *batch = loam_batch_create(shop.world, NULL);
-    loam_batch_limit(batch, 200);
+    loam_batch_set_limit(batch, 200);
     loam_edit edit = loam_edit_of(shop.land, "raise", loam_rectangle(63, 10, 65, 10), NULL);
     edit.target.feather = 2;
     edit.words = (const char *const[]){"amount", "4", NULL};
@@ -110,7 +110,7 @@ TEST(a_batch_tells_its_reach_before_and_its_changes_after)
         float now = 0;
         require(loam_read_heights(shop.world, shop.land, (loam_window){change->x, change->z, 1, 1}, &now, NULL));
         require(change->channel == LOAM_CHANNEL_HOLE ? change->x == 64 && change->after.byte == 1 && now == 4
-                                                     : change->before.level == 0 && change->after.level == now);
+                                                     : change->before.height == 0 && change->after.height == now);
     }
     loam_batch_destroy(batch);
     workshop_close(&shop);

@@ -53,7 +53,7 @@ TEST(a_tunnel_through_a_hill_is_one_undo_step_and_open_to_rays_and_walkers)
     const loam_terrain_info info = facts_of(world, land), caves = facts_of(world, info.caves);
     require(info.kind == LOAM_KIND_HEIGHTFIELD && caves.kind == LOAM_KIND_VOXEL && caves.parent.id == land.id &&
             info.holes > 0);
-    require(loam_changed_chunks(world, info.caves, 0, NULL, 0, NULL) < 40);
+    require(loam_chunk_list_changed(world, info.caves, 0, NULL, 0, NULL) < 40);
     require(loam_can_see(world, LOAM_WHOLE_WORLD, (loam_vec3){-80, 20, 3}, (loam_vec3){80, 20, 3}));
     assert_int_equal(loam_sweep_sphere(world, land, (loam_vec3){-80, 20, 3}, 3.5, (loam_vec3){160, 0, 0}).status,
                      LOAM_NO_GROUND);
@@ -65,7 +65,7 @@ TEST(a_tunnel_through_a_hill_is_one_undo_step_and_open_to_rays_and_walkers)
     require_joined(world, land, twin, 0.1);
 
     require(loam_undo(world, NULL));
-    require(facts_of(world, land).hash == before && loam_world_terrains(world, NULL, 0) == 1 &&
+    require(facts_of(world, land).hash == before && loam_terrain_list(world, NULL, 0) == 1 &&
             !facts_of(world, land).caves.id);
     require(loam_redo(world, NULL));
     require(facts_of(world, land).hash == info.hash && facts_of(world, info.caves).hash == caves.hash);
@@ -146,7 +146,7 @@ TEST(caves_follow_their_heightfield_and_filling_them_gives_it_back)
     const loam_terrain land = make_ridge(world, (loam_vec2){2, 2});
     const uint64_t untouched = facts_of(world, land).hash;
     use_tool(world, land, "excavate", loam_ball((loam_vec3){0, 90, 0}, 5), NULL);
-    assert_int_equal(loam_world_terrains(world, NULL, 0), 1);
+    assert_int_equal(loam_terrain_list(world, NULL, 0), 1);
     dig_tunnel(world, land, 20, 4);
     const loam_terrain caves = facts_of(world, land).caves;
     loam_properties properties = loam_properties_defaults();
@@ -158,9 +158,9 @@ TEST(caves_follow_their_heightfield_and_filling_them_gives_it_back)
     assert_error(&error, LOAM_ERROR_ARGUMENT, "from their heightfield");
     assert_near(loam_cast_ray(world, LOAM_WHOLE_WORLD, (loam_ray){{503, 27, 0}, {0, -1, 0}, 9}).distance, 4, 0.15);
 
-    require(loam_terrain_free(world, land, NULL) && loam_world_terrains(world, NULL, 0) == 0);
+    require(loam_terrain_remove(world, land, NULL) && loam_terrain_list(world, NULL, 0) == 0);
     require(loam_undo(world, NULL) && facts_of(world, land).caves.id == caves.id);
-    require(loam_terrain_free(world, caves, NULL) && facts_of(world, land).hash == untouched);
+    require(loam_terrain_remove(world, caves, NULL) && facts_of(world, land).hash == untouched);
     require(loam_undo(world, NULL) && facts_of(world, land).holes > 0);
     use_tool(world, land, "excavate", loam_cuboid((loam_vec3){-60, 5, -12}, (loam_vec3){60, 35, 18}),
              WORDS("fill", "true"));
@@ -175,13 +175,13 @@ static void send(loam_world *from, loam_world *to, uint64_t *since)
     loam_delta_desc desc = loam_delta_defaults();
     desc.since = *since;
     loam_error error;
-    const loam_delta delta = loam_delta_create(from, &desc, &error);
-    assert_done(delta.bytes && loam_delta_apply(to, delta.bytes, delta.size, &error), &error);
-    *since = delta.revision;
-    loam_delta_free(from, delta);
+    loam_delta *delta = loam_delta_create(from, &desc, &error);
+    assert_done(delta && loam_delta_apply(to, delta->bytes, delta->size, &error), &error);
+    *since = delta->revision;
+    loam_delta_destroy(delta);
     loam_terrain ours[2], theirs[2];
-    const int32_t count = loam_world_terrains(from, ours, 2);
-    assert_int_equal(loam_world_terrains(to, theirs, 2), count);
+    const int32_t count = loam_terrain_list(from, ours, 2);
+    assert_int_equal(loam_terrain_list(to, theirs, 2), count);
     for (int32_t i = 0; i < count; i++) {
         require(ours[i].id == theirs[i].id && facts_of(from, ours[i]).hash == facts_of(to, ours[i]).hash);
         require(facts_of(from, ours[i]).transform.position.x == facts_of(to, ours[i]).transform.position.x);
@@ -200,7 +200,7 @@ TEST(caves_are_saved_and_come_and_go_with_deltas)
     send(world, other, &since);
     require(loam_redo(world, NULL) && loam_terrain_move(world, land, (loam_vec3){9, 0, 0}, NULL));
     send(world, other, &since);
-    require(loam_terrain_free(world, facts_of(world, land).caves, NULL));
+    require(loam_terrain_remove(world, facts_of(world, land).caves, NULL));
     dig_tunnel(world, land, 25, 3);
     send(world, other, &since);
 

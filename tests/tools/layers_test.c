@@ -115,9 +115,9 @@ TEST(a_point_gets_the_weights_that_any_window_gives_its_samples)
 TEST(a_biome_has_the_greatest_weight_of_its_regions_and_is_saved)
 {
     workshop shop = workshop_open(plain_level(100, 100));
-    loam_biome_region thin = loam_biome_disc("forest", 40, 50, 30);
+    loam_biome_region thin = loam_biome_region_of("forest", 40, 50, 30);
     thin.density = 0.4;
-    const loam_biome_region thick = loam_biome_disc("forest", 50, 50, 10);
+    const loam_biome_region thick = loam_biome_region_of("forest", 50, 50, 10);
     const uint32_t thin_id = loam_biome_add(shop.world, shop.land, &thin, NULL);
     require(thin_id && loam_biome_add(shop.world, shop.land, &thick, NULL) > thin_id);
     assert_near(loam_biome_region_weight(&thick, 61.5, 50), 0.5, 1e-12);
@@ -125,18 +125,18 @@ TEST(a_biome_has_the_greatest_weight_of_its_regions_and_is_saved)
     require(loam_terrain_move(shop.world, shop.land, (loam_vec3){0, 0, 1000}, NULL));
     require(loam_world_save(shop.world, scratch_path("biomes").text, NULL));
     loam_world *opened = loam_world_open(scratch_path("biomes").text, NULL, NULL);
-    assert_near(loam_biome_weight(opened, shop.land, "forest", 60, 1050), 1, 0);
-    assert_near(loam_biome_weight(opened, LOAM_WHOLE_WORLD, "forest", 63, 1050), 0.4, 0);
-    assert_near(loam_biome_weight(opened, shop.land, "lake", 60, 1050), 0, 0);
+    assert_near(loam_biome_weight_at(opened, shop.land, "forest", 60, 1050), 1, 0);
+    assert_near(loam_biome_weight_at(opened, LOAM_WHOLE_WORLD, "forest", 63, 1050), 0.4, 0);
+    assert_near(loam_biome_weight_at(opened, shop.land, "lake", 60, 1050), 0, 0);
     loam_world_destroy(opened);
 
     require(loam_biome_remove(shop.world, shop.land, thin_id, NULL) &&
             !loam_biome_remove(shop.world, shop.land, thin_id, NULL));
     play(&shop, "[{'tool': 'biome', 'name': 'forest', 'brush': [52, 1050, 3], 'remove': true}]");
-    assert_int_equal(loam_biome_regions(shop.world, shop.land, NULL, 0, NULL), 0);
+    assert_int_equal(loam_biome_list(shop.world, shop.land, NULL, 0, NULL), 0);
     require(loam_undo(shop.world, NULL) && loam_undo(shop.world, NULL));
     loam_biome_region regions[2];
-    assert_int_equal(loam_biome_regions(shop.world, shop.land, regions, 2, NULL), 2);
+    assert_int_equal(loam_biome_list(shop.world, shop.land, regions, 2, NULL), 2);
     require(regions[0].id == thin_id && regions[0].feather == 9);
 
     loam_error error = {0};

@@ -141,10 +141,10 @@ TEST(an_unrecorded_change_survives_undo_and_drops_the_redo_steps)
     const loam_edit edit = loam_edit_of(shop.land, "raise", loam_brush(10, 10, 3), NULL);
     loam_stroke *stroke = loam_stroke_begin(shop.world, &edit, 1, NULL);
 
-    require(loam_history_record(shop.world, false));
+    require(loam_history_set_recording(shop.world, false));
     play(&shop, "[{'tool': 'lower', 'rect': [30, 30, 40, 40], 'amount': 7}, {'tool': 'hole', 'brush': [10, 10, 0.5]}]");
     require(loam_terrain_rename(shop.world, shop.land, "shaken", NULL));
-    require(!loam_history_record(shop.world, true));
+    require(!loam_history_set_recording(shop.world, true));
 
     require(loam_stroke_move(stroke, (loam_vec3){22, 0, 10}, NULL));
     loam_stroke_end(stroke);
@@ -155,7 +155,7 @@ TEST(an_unrecorded_change_survives_undo_and_drops_the_redo_steps)
     require(properties.look.dirt < 1 && strcmp(properties.name, "shaken") == 0 && isnan(height(&shop, 10, 10)));
     require(loam_redo(shop.world, NULL) && loam_redo(shop.world, NULL) && hash_of(&shop) == all);
 
-    require(loam_undo(shop.world, NULL) && loam_history_record(shop.world, false));
+    require(loam_undo(shop.world, NULL) && loam_history_set_recording(shop.world, false));
     play(&shop, "[{'tool': 'raise'}]");
     assert_int_equal(loam_history_get_info(shop.world).redo_steps, 0);
     workshop_close(&shop);
@@ -165,7 +165,7 @@ TEST(added_and_freed_terrains_come_and_go_with_their_handles)
 {
     workshop shop = workshop_open(plain_level(70, 70));
     const loam_terrain second = plain_add(shop.world, &shop.field);
-    require(loam_terrain_free(shop.world, shop.land, NULL));
+    require(loam_terrain_remove(shop.world, shop.land, NULL));
     require(loam_undo(shop.world, NULL) && loam_undo(shop.world, NULL));
     require(loam_terrain_exists(shop.world, shop.land) && !loam_terrain_exists(shop.world, second));
     require(loam_redo(shop.world, NULL) && loam_redo(shop.world, NULL));

@@ -167,7 +167,7 @@ TEST(only_edited_chunks_count_and_a_script_replays_to_the_same_bits)
     assert_int_equal(facts_of(world, land).hash, facts_of(twin, land).hash);
     loam_batch_result result;
     require(loam_batch_get_result(batch, &result, NULL, 0, NULL) && result.chunks == 1 && result.samples > 512);
-    assert_int_equal(loam_changed_chunks(world, land, 0, NULL, 0, NULL), 1);
+    assert_int_equal(loam_chunk_list_changed(world, land, 0, NULL, 0, NULL), 1);
     require(!loam_apply_smooth(world, land, loam_whole(), NULL, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "give a box or a brush");
     require(!loam_apply_dig(world, land, loam_ball((loam_vec3){0, 0, 0}, 1e4), NULL, &error));

@@ -21,7 +21,7 @@ string(JOIN "," never_waiting ZSTD* HUF* FSE* cJSON* print_value parse_value *pr
 # And no call that has an Async form calls these.
 string(JOIN "," never_waiting ${never_waiting} loam_collider* lm_collider_* loam_voxel_stream_* loam_voxel_mesh_*
     loam_march_cubes lm_mesh_chunk loam_walker_* loam_sweep_* loam_sight_lines loam_foundation_at loam_tile_*
-    loam_waters_* loam_arenas_* loam_stream_update loam_stroke_* loam_world_open* loam_delta_create loam_undo loam_redo
+    loam_waters_* loam_arena_* loam_stream_update loam_stroke_* loam_world_open* loam_delta_create loam_undo loam_redo
     loam_grain_* loam_model_* loam_swatch_* loam_batch_add_json)
 
 add_executable(package_module bridge/bridge.c bridge/left_out.c ${exports})

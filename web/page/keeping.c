@@ -11,7 +11,7 @@
 static uint64_t sum_up_terrains(const loam_world *world)
 {
     loam_terrain terrains[256];
-    const int32_t count = loam_world_terrains(world, terrains, COUNT_OF(terrains));
+    const int32_t count = loam_terrain_list(world, terrains, COUNT_OF(terrains));
     uint64_t sum = (uint64_t)count;
     for (int32_t i = 0; i < count && i < COUNT_OF(terrains); i++) {
         sum = sum * 1000003 + terrains[i].id;
@@ -72,9 +72,9 @@ static bool run_keep(void *context, loam_error *error)
     if (!the_tab.keeping.is_delta) {
         return loam_world_save_copy(ed->world, KEPT_WORLD, error);
     }
-    const loam_delta delta = loam_delta_create(ed->world, NULL, error);
-    const bool done = delta.bytes && loam_system_files().write(NULL, KEPT_DELTA, delta.bytes, delta.size, error);
-    loam_delta_free(ed->world, delta);
+    loam_delta *delta = loam_delta_create(ed->world, NULL, error);
+    const bool done = delta && loam_system_files().write(NULL, KEPT_DELTA, delta->bytes, delta->size, error);
+    loam_delta_destroy(delta);
     return done;
 }
 

@@ -31,9 +31,9 @@ loam_world *cli_open_world_at(const cli_arguments *arguments, const char *path)
 
 loam_terrain *cli_list_terrains(const loam_world *world, int32_t *count)
 {
-    *count = loam_world_terrains(world, NULL, 0);
+    *count = loam_terrain_list(world, NULL, 0);
     loam_terrain *terrains = cli_allocate((size_t)*count, sizeof *terrains);
-    loam_world_terrains(world, terrains, *count);
+    loam_terrain_list(world, terrains, *count);
     return terrains;
 }
 

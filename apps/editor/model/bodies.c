@@ -116,7 +116,7 @@ void bodies_drop(editor *ed, loam_body_shape shape)
 static double lowest_ground(const editor *ed)
 {
     loam_terrain terrains[256];
-    const int32_t count = loam_world_terrains(ed->world, terrains, COUNT_OF(terrains));
+    const int32_t count = loam_terrain_list(ed->world, terrains, COUNT_OF(terrains));
     double lowest = ed->bodies.origin.y;
     for (int32_t i = 0; i < count && i < COUNT_OF(terrains); i++) {
         loam_terrain_info info = loam_terrain_info_defaults();

@@ -178,7 +178,7 @@ static void catch_up(editor *ed)
     }
     if (!loam_terrain_exists(ed->world, ed->selected)) {
         loam_terrain first = {0};
-        loam_world_terrains(ed->world, &first, 1);
+        loam_terrain_list(ed->world, &first, 1);
         if (first.id != ed->selected.id) {
             editor_select(ed, first);
         }
@@ -376,7 +376,7 @@ void editor_remove_selected(editor *ed)
     if (ed->selected.id && editor_take_turn(ed)) {
         const line note = line_of("Removed %s. Undo brings it back.", editor_label(ed, ed->selected).text);
         loam_error error;
-        const bool done = loam_terrain_free(ed->world, ed->selected, &error);
+        const bool done = loam_terrain_remove(ed->world, ed->selected, &error);
         editor_say(ed, done ? LOAM_LOG_NOTE : LOAM_LOG_ERROR, done ? note.text : error.message);
         catch_up(ed);
     }

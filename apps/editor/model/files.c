@@ -48,7 +48,7 @@ static void adopt_opened(editor *ed, line path)
     ed->path = path;
     ed->saved_revision = ed->recovery.revision = loam_world_get_stats(ed->world).revision;
     loam_terrain first = ed->selected = (loam_terrain){0};
-    loam_world_terrains(ed->world, &first, 1);
+    loam_terrain_list(ed->world, &first, 1);
     editor_select(ed, first);
     const double aspect = ed->viewer.aspect;
     ed->viewer = viewer_make();

@@ -8,10 +8,10 @@
 
 static void show_terrain_rows(editor *ed)
 {
-    const int32_t count = loam_world_terrains(ed->world, NULL, 0);
+    const int32_t count = loam_terrain_list(ed->world, NULL, 0);
     loam_terrain *terrains = calloc((size_t)count + 1, sizeof *terrains);
     if (terrains && count > 0) {
-        loam_world_terrains(ed->world, terrains, count);
+        loam_terrain_list(ed->world, terrains, count);
         ui_begin_scroll("terrains", fminf((float)count, MOST_ROWS) * ui_row_height() - 4);
         for (int32_t i = 0; i < count; i++) {
             const line label = line_of("%s##%u", editor_label(ed, terrains[i]).text, terrains[i].id);

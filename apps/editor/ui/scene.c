@@ -87,7 +87,7 @@ static loam_light light_at(const editor *ed, double hour)
 {
     loam_terrain oldest = {0};
     loam_properties properties = loam_properties_defaults();
-    loam_world_terrains(ed->world, &oldest, 1);
+    loam_terrain_list(ed->world, &oldest, 1);
     loam_terrain_get_properties(ed->world, oldest, &properties, NULL);
     properties.light.sun_azimuth = 15 * hour;
     properties.light.sun_height = 60 * sin(15 * (hour - 6) * DEGREE);
@@ -105,7 +105,7 @@ static bool render(scene *picture, const editor *ed, loam_extent size, loam_erro
     loam_frame frame = loam_frame_defaults();
     frame.view = picture->view;
     frame.headlamp = picture->has_headlamp;
-    frame.meshing_milliseconds = picture->is_low ? 60 : 5;
+    frame.meshing_seconds = picture->is_low ? 0.06 : 0.005;
     frame.time = picture->is_low ? 0 : ed->clock;
     frame.light = isnan(picture->hour) ? NULL : &light;
     body_view_begin(&picture->bodies, &ed->bodies, &camera, &frame);

@@ -106,8 +106,8 @@ static void show_figure(const char *name, line value)
 static void show_figures(const screen *view)
 {
     const editor *ed = view->ed;
-    const loam_render_stats drawn =
-        view->scene.renderer ? loam_renderer_get_stats(view->scene.renderer) : (loam_render_stats){0};
+    const loam_renderer_stats drawn =
+        view->scene.renderer ? loam_renderer_get_stats(view->scene.renderer) : (loam_renderer_stats){0};
     const loam_world_stats held = loam_world_get_stats(ed->world);
     const ui_point place = {view->input.size.x - MARGIN, view->corner.y + MARGIN};
     ui_begin_box("figures", UI_CAPTION, place, (ui_point){1, 0}, (ui_point){250, 0});

@@ -4,7 +4,7 @@
 loam_height_function host_height;
 loam_after_function host_after;
 loam_density_function host_density;
-loam_paint_function host_paint;
+loam_colour_function host_paint;
 void host_pause(void);
 void host_log(void *context, loam_log_level level, const char *message);
 bool host_progress(void *context, const char *task, double done);

@@ -8,7 +8,7 @@ typedef struct loam_bridge {
     loam_height_function *height;
     loam_after_function *after;
     loam_density_function *density;
-    loam_paint_function *paint;
+    loam_colour_function *paint;
 } loam_bridge;
 
 LOAM_API loam_bridge loam_bridge_functions(void);

@@ -75,7 +75,7 @@ export class Art {
         const { size, offsets } = abi.Swatch;
         return this.#core.use((scope) => {
             const at = scope.allocate(size);
-            scope.check(c.loam_swatch_paint(0, check.choice(layerNames, layer, 'layer'), at, scope.error));
+            scope.check(c.loam_swatch_bake(0, check.choice(layerNames, layer, 'layer'), at, scope.error));
             return {
                 side: Math.sqrt(offsets.slopes / 4),
                 shades: heap.copy(Uint8Array, at, offsets.slopes),
@@ -88,7 +88,7 @@ export class Art {
     noise(): Picture {
         const data = this.#core.use((scope) =>
             scope.getArray(Uint8ClampedArray, 4 * NOISE_SIDE ** 2, (at) =>
-                this.#core.c.loam_noise_texture(0, at, scope.error),
+                this.#core.c.loam_noise_texture_bake(0, at, scope.error),
             ),
         );
         return { data, width: NOISE_SIDE, height: NOISE_SIDE };
@@ -100,7 +100,7 @@ export class Art {
         return this.#core.use((scope) => {
             const desc = scope.put(abi.GrainDesc, { side, seed, strength });
             const withMips = Math.ceil((4 * side * side) / 3);
-            const make = (at: number) => this.#core.c.loam_grain_make(desc, at, scope.error);
+            const make = (at: number) => this.#core.c.loam_grain_bake(desc, at, scope.error);
             return scope.getArray(Uint8Array, withMips, make).slice(0, side * side);
         });
     }
@@ -109,7 +109,7 @@ export class Art {
     model(name: ModelName | (string & {})): Model {
         const { c, heap } = this.#core;
         return this.#core.use((scope) => {
-            const at = scope.check(c.loam_model_grow(0, scope.putText(name, 'name'), scope.error));
+            const at = scope.check(c.loam_model_create(0, scope.putText(name, 'name'), scope.error));
             scope.defer(() => c.loam_model_destroy(at));
             const model = abi.Model.read(heap, at);
             const vertices = heap.list(abi.ModelVertex, model.vertices, model.vertexCount);

@@ -69,7 +69,7 @@ export interface ColliderChanges {
 
 export interface CollidersOptions {
     /** An update that asks for more chunks is refused. The default is 16,384. */
-    mostChunks?: number;
+    maxChunks?: number;
     /** Whether colliders have layers, as they do by default. Those are most of the work. */
     layers?: boolean;
 }
@@ -166,12 +166,12 @@ export class Colliders implements Disposable {
     #revision = 0n;
 
     /** @internal */
-    constructor(world: World, { mostChunks, layers, ...rest }: CollidersOptions) {
+    constructor(world: World, { maxChunks, layers, ...rest }: CollidersOptions) {
         check.nothingElse(rest);
         const { c } = world.host.core;
         this.#world = world;
         this.#address = world.host.read((scope, address) =>
-            c.loam_colliders_create(address, scope.put(abi.CollidersDesc, { mostChunks, layers }), scope.error),
+            c.loam_colliders_create(address, scope.put(abi.CollidersDesc, { maxChunks, layers }), scope.error),
         );
         this.#free = world.host.own(() => {
             c.loam_colliders_destroy(this.#address);
@@ -195,9 +195,9 @@ export class Colliders implements Disposable {
                 ),
             );
             const changes = scope.getList(abi.ColliderChange, (at, room) =>
-                c.loam_colliders_changes(set, this.#revision, at, room),
+                c.loam_colliders_list_changes(set, this.#revision, at, room),
             );
-            this.#revision = c.loam_colliders_revision(set);
+            this.#revision = c.loam_colliders_get_revision(set);
             const removed = changes.map(({ id }) => id).filter((id) => this.#known.delete(id));
             const added = changes.filter(({ event }) => event !== 'dropped').map(({ id }) => id);
             added.forEach((id) => this.#known.add(id));

@@ -69,7 +69,7 @@ export function baking({ core }: Host, terrain: number, options: ColormapOptions
             ...{ resolution: { x, z }, rect: rect && check.rect(rect, 'rect'), part, palette, mottle },
             ...(bands && { bands: putBands(scope, bands), bandCount: bands.length }),
             ...(paint && {
-                paint: core.bridge.paint,
+                colourFunction: core.bridge.paint,
                 context: scope.hold(withParsedColours(core, check.callable(paint, 'paint'))),
             }),
         });

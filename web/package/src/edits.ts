@@ -61,7 +61,7 @@ function makeBatch(
         const batch = scope.check(c.loam_batch_create(world, scope.error));
         scope.defer(() => c.loam_batch_destroy(batch));
         if (limit !== undefined) {
-            c.loam_batch_limit(batch, BigInt(check.count(limit, 'limit', 8)));
+            c.loam_batch_set_limit(batch, BigInt(check.count(limit, 'limit', 8)));
         }
         scope.check(c.loam_batch_add_json(batch, terrain, 0, json, scope.error));
         return batch;

@@ -33,7 +33,7 @@ export class Biomes {
         const { c } = this.#host.core;
         return this.#host.change((scope, world) => {
             const at = scope.make(abi.BiomeRegion);
-            c.loam_biome_disc(at, scope.putText(''), 0, 0, 1);
+            c.loam_biome_region_of(at, scope.putText(''), 0, 0, 1);
             return c.loam_biome_add(world, this.#terrain, scope.setOptions(abi.BiomeRegion, at, region), scope.error);
         });
     }
@@ -50,7 +50,7 @@ export class Biomes {
         const { c } = this.#host.core;
         return this.#host.read((scope, world) =>
             scope.getList(abi.BiomeRegion, (at, room) =>
-                c.loam_biome_regions(world, this.#terrain, at, room, scope.error),
+                c.loam_biome_list(world, this.#terrain, at, room, scope.error),
             ),
         );
     }
@@ -59,7 +59,7 @@ export class Biomes {
     weightAt(biome: string, x: number, z: number): number {
         const { c } = this.#host.core;
         const weight = this.#host.read((scope, world) =>
-            c.loam_biome_weight(
+            c.loam_biome_weight_at(
                 world,
                 this.#terrain,
                 scope.putText(biome, 'biome'),
@@ -106,8 +106,8 @@ export function listWaters(host: Host, terrain: number, area?: Rect): Waters {
     const { c, heap } = host.core;
     return host.read((scope, world) => {
         const within = area ? scope.put(abi.Rect, check.rect(area, 'area')) : 0;
-        const at = scope.check(c.loam_waters_list(world, terrain, within, scope.error));
-        scope.defer(() => c.loam_waters_free(at));
+        const at = scope.check(c.loam_waters_create(world, terrain, within, scope.error));
+        scope.defer(() => c.loam_waters_destroy(at));
         const { rivers, riverCount, lakes, lakeCount } = abi.Waters.read(heap, at);
         return {
             rivers: heap

@@ -34,7 +34,7 @@ export interface Mesh {
     origin: Vec3;
     /** The box round the vertices, in the terrain's own space. */
     centre: Vec3;
-    extent: Vec3;
+    size: Vec3;
     /** Of voxels, on request: for each vertex four layers, as places in `layerNames`, and then their four weights. */
     layers: Uint8Array<ArrayBuffer> | null;
     /** With `layers`: about how many metres each vertex lies under the open ground. */
@@ -45,7 +45,7 @@ export interface Mesh {
 
 export function readMesh({ heap }: Core, at: number): Mesh {
     const mesh = abi.Mesh.read(heap, at);
-    const { vertexCount, triangleCount, origin, centre, extent } = mesh;
+    const { vertexCount, triangleCount, origin, centre, size } = mesh;
     return {
         positions: heap.copy(Float32Array, mesh.positions, 3 * vertexCount),
         normals: heap.copy(Float32Array, mesh.normals, 3 * vertexCount),
@@ -56,7 +56,7 @@ export function readMesh({ heap }: Core, at: number): Mesh {
         waters: mesh.waters ? heap.copy(Float32Array, mesh.waters, 3 * vertexCount) : null,
         origin,
         centre,
-        extent,
+        size,
     };
 }
 

@@ -105,7 +105,7 @@ export class Terrain extends Ground {
 
     /** Takes it out of its world, as an undo step. */
     remove(): void {
-        this.host.change((scope, world) => this.#c.loam_terrain_free(world, this.id, scope.error));
+        this.host.change((scope, world) => this.#c.loam_terrain_remove(world, this.id, scope.error));
     }
 
     /** Applies edits in order, all or none, as one undo step. A target that misses the terrain is an error. */
@@ -196,7 +196,7 @@ export class Terrain extends Ground {
         const revision = BigInt(check.count(since, 'since', 8));
         return this.host.read((scope, world) =>
             scope.getList(abi.ChunkKey, (at, room) =>
-                this.#c.loam_changed_chunks(world, this.id, revision, at, BigInt(room), scope.error),
+                this.#c.loam_chunk_list_changed(world, this.id, revision, at, BigInt(room), scope.error),
             ),
         );
     }
@@ -205,7 +205,7 @@ export class Terrain extends Ground {
     extremes(): { lowest: Vec3; highest: Vec3 } {
         return this.host.read((scope, world) => {
             const at = scope.allocate(2 * abi.Vec3.size);
-            scope.check(this.#c.loam_terrain_extremes(world, this.id, at, at + abi.Vec3.size, scope.error));
+            scope.check(this.#c.loam_terrain_get_extremes(world, this.id, at, at + abi.Vec3.size, scope.error));
             const [lowest, highest] = this.host.core.heap.list(abi.Vec3, at, 2);
             return { lowest, highest };
         });
@@ -315,7 +315,7 @@ export class Terrain extends Ground {
         return this.host.read((scope, world) => {
             const within = area ? scope.put(abi.Rect, check.rect(area, 'area')) : 0;
             return scope.getList(abi.Arena, (at, room) =>
-                this.#c.loam_arenas_list(world, this.id, within, at, room, scope.error),
+                this.#c.loam_arena_list(world, this.id, within, at, room, scope.error),
             );
         });
     }

@@ -48,7 +48,7 @@ export function makeTile(host: Host, terrain: number, key: ChunkKey): Tile {
     const { size, offsets } = abi.Tile;
     return host.read((scope, world) => {
         const at = scope.allocate(size);
-        scope.check(c.loam_tile_make(world, terrain, scope.put(abi.ChunkKey, key, 'key'), at, scope.error));
+        scope.check(c.loam_tile_bake(world, terrain, scope.put(abi.ChunkKey, key, 'key'), at, scope.error));
         const { hasHoles, hasWater, palette } = abi.TileFacts.read(heap, at + offsets.facts);
         const surface = heap.borrow(Uint32Array, at + offsets.surface, SAMPLES);
         const weights = (half: number) => heap.copy(Uint8Array, at + offsets.weights + 4 * SAMPLES * half, 4 * SAMPLES);

@@ -135,7 +135,7 @@ export function marchCubes(
             ),
             step: typeof step === 'number' ? { x: step, y: step, z: step } : step,
         });
-        return takeMesh(core, scope.check(core.c.loam_march_cubes(grid, putMeshDesc(scope, options), 0, scope.error)));
+        return takeMesh(core, scope.check(core.c.loam_march_cubes(0, grid, putMeshDesc(scope, options), scope.error)));
     });
 }
 
@@ -160,7 +160,7 @@ export class VoxelStream implements Disposable {
                 loadRadius,
                 unloadRadius,
                 builds,
-                milliseconds,
+                seconds: milliseconds === undefined ? undefined : check.finite(milliseconds, 'milliseconds') / 1000,
                 mesh: putMeshDesc(scope, mesh),
             });
             return c.loam_voxel_stream_create(world, terrain, desc, scope.error);
@@ -185,8 +185,8 @@ export class VoxelStream implements Disposable {
                     scope.error,
                 ),
             );
-            const { pieces, count, isSettled } = scope.get(abi.VoxelView, (at) =>
-                core.c.loam_voxel_stream_view(at, stream),
+            const { pieces, count, isSettled } = scope.get(abi.VoxelPieces, (at) =>
+                core.c.loam_voxel_stream_get_pieces(at, stream),
             );
             const [before, added] = [this.#known, [] as VoxelPiece[]];
             this.#known = new Set();

@@ -17,7 +17,7 @@ export class Walker {
     radius!: number;
     height!: number;
     /** Degrees. It cannot climb steeper ground, and slides down it. */
-    slopeLimit!: number;
+    steepest!: number;
     /** It steps up and down ledges as high as this. */
     stepHeight!: number;
     gravity!: number;

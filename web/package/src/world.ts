@@ -82,7 +82,7 @@ export class World extends Ground implements Disposable {
         const ids = this.host.read((scope, world) =>
             this.host.core.heap.copy(
                 Uint32Array,
-                ...scope.getItems(4, (at, room) => this.#c.loam_world_terrains(world, at, room)),
+                ...scope.getItems(4, (at, room) => this.#c.loam_terrain_list(world, at, room)),
             ),
         );
         return Array.from(ids, (id) => this.terrainWithId(id)).filter((terrain) => !terrain.parent);
@@ -184,7 +184,7 @@ export class World extends Ground implements Disposable {
 
     /** Makes changes that are no undo steps and outlast the undoing of earlier ones, such as another player's. */
     withoutUndo<T>(change: () => T): T {
-        const record = (on: number) => this.#c.loam_history_record(this.host.world, on);
+        const record = (on: number) => this.#c.loam_history_set_recording(this.host.world, on);
         const was = this.host.change(() => record(0));
         try {
             return change();
@@ -213,9 +213,8 @@ export class World extends Ground implements Disposable {
                 since,
                 area: area && scope.put(abi.Rect, check.rect(area, 'area')),
             });
-            const at = scope.make(abi.Delta);
-            scope.check(this.#c.loam_delta_create(at, world, desc, scope.error));
-            scope.defer(() => this.#c.loam_delta_free(world, at));
+            const at = scope.check(this.#c.loam_delta_create(world, desc, scope.error));
+            scope.defer(() => this.#c.loam_delta_destroy(at));
             const { heap } = this.host.core;
             const { bytes, size, revision, chunks } = abi.Delta.read(heap, at);
             return { bytes: heap.copy(Uint8Array, bytes, size), revision, chunks };
