@@ -21,7 +21,7 @@ static loam_world *open_mountains(void)
     desc.cell = 1;
     loam_world_desc host = loam_world_defaults();
     host.memory_budget = 64 << 20;
-    loam_source source = LOAM_SOURCE_GENERATOR;
+    loam_world_source source = LOAM_SOURCE_GENERATOR;
     loam_world *world = loam_world_open_generated(WORLD, &desc, &host, &source, NULL);
     loam_error error = {0};
     if (source != LOAM_SOURCE_FOLDER) {

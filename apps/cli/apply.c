@@ -84,7 +84,7 @@ static bool parse_brush(const char *text, loam_target *target)
         double numbers[4];
         const loam_field field = {
             .name = "brush", .type = LOAM_FIELD_NUMBER, .count = count, .min = -1e12, .max = 1e12};
-        if (loam_fields_set(&(loam_fields){&field, 1, sizeof numbers}, numbers, "brush", text, NULL)) {
+        if (loam_fields_set(&(loam_fields){&field, 1, sizeof numbers, false}, numbers, "brush", text, NULL)) {
             *target = loam_ball((loam_vec3){numbers[0], count == 4 ? numbers[1] : (double)NAN, numbers[count - 2]},
                                 numbers[count - 1]);
             return true;

@@ -72,15 +72,9 @@ typedef struct settings {
     bool placed; ///< On a map. Otherwise the georeference is all zeros, and not worth its lines.
 } settings;
 
-static bool starts_with(const char *text, const char *start)
+static bool is_unused(const char *key, const char *value)
 {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-// The first of the user's layers shows what the others can have.
-static bool is_unused_layer(const char *key, const char *value)
-{
-    if (!starts_with(key, "materials.layer") || starts_with(key, "materials.layer8.")) {
+    if (!cli_is_further_key(key)) {
         return false;
     }
     const loam_properties properties = loam_properties_defaults();
@@ -95,7 +89,7 @@ static void print_setting(void *context, const char *key, const loam_field *fiel
     const settings *shown = context;
     char value[1024];
     loam_fields_get(shown->table, shown->values, key, value, sizeof value);
-    if ((shown->placed || !starts_with(key, "georeference.")) && !is_unused_layer(key, value)) {
+    if ((shown->placed || !cli_starts_with(key, "georeference.")) && !is_unused(key, value)) {
         printf("    %s=%s\n", shown->as_flags ? cli_flag_name(key).text : key, value);
     }
 }

@@ -11,7 +11,7 @@ typedef struct key_search {
 static void match_last_part(void *context, const char *key, const loam_field *field)
 {
     key_search *search = context;
-    if (loam_fields_find(&(loam_fields){field, 1, 0}, search->word) && !search->found[0]) {
+    if (loam_fields_find(&(loam_fields){.fields = field, .count = 1}, search->word) && !search->found[0]) {
         snprintf(search->found, sizeof search->found, "%s", key);
     }
 }
@@ -77,7 +77,8 @@ int command_set(int count, char **words)
         .name = "set",
         .operands = {"WORLD", "KEY=VALUE..."},
         .summary = "Changes a terrain's properties, all or none, and saves the world. Its ground is not touched. "
-                   "A colour is three numbers from 0 to 1, or as CSS writes it.",
+                   "A colour is three numbers from 0 to 1, or as CSS writes it. "
+                   "Layers up to layer31 have the keys of layer8, and rules up to rule31 those of rule4.",
         .examples = {"loam set island.loam name=isle position=0,-5,0 rotation=0,30,0",
                      "loam set island.loam look.snow_height=180 light.sun_height=12 water.deep_colour=navy"},
         .keys = {"Keys", loam_properties_fields(), &defaults},

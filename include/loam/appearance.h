@@ -83,7 +83,8 @@ typedef struct loam_colormap_style {
 /// Bytes in the name of an image or a model, with its closing zero.
 #define LOAM_ASSET_NAME_SIZE 128
 
-/// Layers after the built-in eight appear only where they are painted.
+/// Layers after the built-in ones appear only where they are painted.
+#define LOAM_BUILT_IN_LAYERS 8
 #define LOAM_MAX_LAYERS 32
 
 /// What a ground layer looks like. Its images are assets: see assets.h. Layers after the built-in eight start as dirt
@@ -110,7 +111,8 @@ typedef struct loam_grass {
 typedef enum loam_footing {
     LOAM_FOOTING_TURF,     ///< Grass and dry grass.
     LOAM_FOOTING_ANYWHERE, ///< That is dry.
-    LOAM_FOOTING_LAYER,    ///< Add a built-in layer to this.
+    LOAM_FOOTING_LAYER,    ///< Add a loam_layer to this.
+    LOAM_FOOTING_LAST = LOAM_FOOTING_LAYER + LOAM_MAX_LAYERS - 1
 } loam_footing;
 
 /// Where one model stands. Rules place alike whatever their `model`, `tint`, `radius`, `card_distance`, `collider` and
@@ -142,7 +144,18 @@ typedef struct loam_scatter_rule {
     bool shadows;
 } loam_scatter_rule;
 
-#define LOAM_MAX_SCATTER_RULES 8
+#define LOAM_BUILT_IN_RULES 4
+#define LOAM_MAX_SCATTER_RULES 32
+
+/// A place in loam_scatter.rules.
+typedef enum loam_rule {
+    LOAM_RULE_CONIFERS,
+    LOAM_RULE_BROADLEAVES,
+    LOAM_RULE_BUSHES,
+    LOAM_RULE_ROCKS,
+    LOAM_RULE_LAST = LOAM_MAX_SCATTER_RULES - 1,
+    LOAM_RULE_ALL ///< For the tools `clear` and `fell`.
+} loam_rule;
 
 typedef enum loam_scatter_mode {
     LOAM_SCATTER_AUTO, ///< On for generated land, and off for the rest.
@@ -152,7 +165,7 @@ typedef enum loam_scatter_mode {
 
 typedef struct loam_scatter {
     loam_scatter_mode mode;
-    /// Their keys are conifers, broadleaves, bushes, rocks, and extra1 to extra4, which start off.
+    /// Their keys are conifers, broadleaves, bushes, rocks, and rule4 to rule31, which start off and with one seed.
     loam_scatter_rule rules[LOAM_MAX_SCATTER_RULES];
 } loam_scatter;
 

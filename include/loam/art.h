@@ -8,9 +8,6 @@
 #include "hooks.h"
 #include "layers.h"
 
-/// Layers from this one on have no swatch of their own, and use dirt's.
-#define LOAM_BUILT_IN_LAYERS 8
-
 /// How a layer's swatch is laid, where its loam_material says nothing else.
 typedef struct loam_texturing {
     loam_colour colour; ///< The mean, which is also how it looks from afar.
@@ -24,7 +21,7 @@ LOAM_API loam_texturing loam_layer_texturing(loam_layer layer);
 
 #define LOAM_SWATCH_SIDE 512
 
-/// A layer's texture, which tiles. It takes 1.5 MiB, so keep it off the stack.
+/// A layer's texture, which tiles; after the built-in layers, dirt's. It takes 1.5 MiB, so keep it off the stack.
 typedef struct loam_swatch {
     /// Linear red, green and blue over their means, where 255 stands for 2; and a height to blend layers by.
     uint8_t shades[LOAM_SWATCH_SIDE * LOAM_SWATCH_SIDE][4];

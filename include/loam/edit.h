@@ -117,8 +117,9 @@ LOAM_API void loam_batch_set_limit(loam_batch *batch, uint64_t samples);
 LOAM_API bool loam_batch_apply(loam_batch *batch, loam_error *error);
 
 typedef union loam_sample_value {
-    float height; ///< For the ground and its water.
-    uint8_t byte; ///< For holes, flow, sediment and clearing.
+    float height;   ///< For the ground and its water.
+    uint8_t byte;   ///< For holes, flow and sediment.
+    uint32_t rules; ///< For clearing.
     loam_layer_mix paint;
 } loam_sample_value;
 

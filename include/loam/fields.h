@@ -57,7 +57,10 @@ typedef struct loam_field {
 struct loam_fields {
     const loam_field *fields;
     int32_t count;
-    size_t struct_size;
+    size_t struct_size; ///< In this library.
+    /// The struct starts with its own size. One that a program made with older headers lacks the fields beyond that:
+    /// the calls below leave those out, or refuse them by name.
+    bool is_sized;
 };
 
 /// The field with a dotted key such as "sun.height", or NULL. Hyphens count as underscores.

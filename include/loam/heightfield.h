@@ -70,7 +70,7 @@ typedef enum loam_channel {
     LOAM_CHANNEL_FLOW,     ///< uint8_t: how much land drains through here, as 8 log2(m^2). Kept every 4th sample.
     LOAM_CHANNEL_SEDIMENT, ///< uint8_t: how much loose ground has settled here. Kept every 4th sample.
     LOAM_CHANNEL_PAINT,    ///< loam_layer_mix, whose weights add up to at most 255. The layer rules share the rest.
-    LOAM_CHANNEL_CLEARED,  ///< uint8_t: bit n is set where scatter rule n places nothing nearest to this sample.
+    LOAM_CHANNEL_CLEARED,  ///< uint32_t: bit n is set where scatter rule n places nothing nearest to this sample.
 } loam_channel;
 
 #define LOAM_HOLE_CUT 1   ///< There is nothing there.

@@ -21,6 +21,12 @@ typedef enum loam_status {
     LOAM_COARSE_MISS, ///< A ray or sight line met nothing, but on part of its way only a coarser level was there.
 } loam_status;
 
+/// Whether an answer has ground in it: a height, a hit, a contact, or something in the way of a sight line.
+static inline bool loam_has_ground(loam_status status)
+{
+    return status == LOAM_EXACT || status == LOAM_COARSE;
+}
+
 /// Ground height in metres. Clamps outside a bounded terrain that is not tilted, though not for the whole world.
 /// NaN in a hole or on failure.
 LOAM_API double loam_height_at(const loam_world *world, loam_terrain terrain, double x, double z);
@@ -48,7 +54,7 @@ LOAM_API loam_ground loam_ground_at(const loam_world *world, loam_terrain terrai
 
 /// The ground at one sample of one terrain. Its normal comes from the neighbouring samples that are no holes.
 /// It reads samples, and so always waits for them.
-LOAM_API loam_ground loam_sample_at(const loam_world *world, loam_terrain terrain, int64_t x, int64_t z);
+LOAM_API loam_ground loam_ground_at_sample(const loam_world *world, loam_terrain terrain, int64_t x, int64_t z);
 
 /// Batches: each answer equals that of the single call.
 LOAM_API void loam_heights_at(const loam_world *world, loam_terrain terrain, const loam_vec2 *points, size_t count,

@@ -4,6 +4,7 @@
 //     desc.amount = 2;
 //     loam_apply_raise(world, terrain, loam_brush(0, 0, 8), &desc, &error);
 //
+// For a batch or a stroke, loam_raise_edit(terrain, target, &desc) is the same as an edit. `desc` may be NULL.
 // Places and heights are terrain-local metres. docs/tools.md has every range and default.
 #ifndef LOAM_TOOLS_H
 #define LOAM_TOOLS_H
@@ -19,6 +20,10 @@
         loam_##name##_tool desc;                                                                                       \
         loam_tool_init(#name, &desc, sizeof desc);                                                                     \
         return desc;                                                                                                   \
+    }                                                                                                                  \
+    static inline loam_edit loam_##name##_edit(loam_terrain land, loam_target target, const loam_##name##_tool *desc)  \
+    {                                                                                                                  \
+        return loam_edit_of(land, #name, target, desc);                                                                \
     }                                                                                                                  \
     static inline bool loam_apply_##name(loam_world *world, loam_terrain land, loam_target target,                     \
                                          const loam_##name##_tool *desc, loam_error *error)                            \
@@ -157,25 +162,19 @@ typedef struct loam_water_tool {
 } loam_water_tool;
 LOAM_TOOL(water)
 
-typedef enum loam_rule_choice {
-    LOAM_ALL_RULES,
-    LOAM_FIRST_RULE, ///< Add a scatter rule's index to this.
-    LOAM_LAST_RULE = LOAM_MAX_SCATTER_RULES
-} loam_rule_choice;
-
 /// Keeps scatter off the ground round each sample in the target, whatever its rules become.
 typedef struct loam_clear_tool {
     uint32_t struct_size;
-    loam_rule_choice rule;
-    bool regrow; ///< Undoes that; and for all rules, felling too.
+    loam_rule rule; ///< The default is all.
+    bool regrow;    ///< Undoes that; and for all rules, felling too.
 } loam_clear_tool;
 LOAM_TOOL(clear)
 
 /// Fells the instance nearest the brush's centre, if it covers any. loam_scatter_fell is the short way to give an id.
 typedef struct loam_fell_tool {
     uint32_t struct_size;
-    loam_rule_choice rule;
-    char id[17]; ///< In hexadecimal, or empty.
+    loam_rule rule; ///< The default is all.
+    char id[17];    ///< In hexadecimal, or empty.
 } loam_fell_tool;
 LOAM_TOOL(fell)
 

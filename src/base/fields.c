@@ -129,10 +129,17 @@ static bool check_field(const loam_field *field, const void *place, loam_error *
     return true;
 }
 
+size_t lm_fields_size(const loam_fields *table, const void *values)
+{
+    const size_t size = table->is_sized ? *(const uint32_t *)values : 0;
+    return size > 0 ? MIN(size, table->struct_size) : table->struct_size;
+}
+
 bool loam_fields_check(const loam_fields *table, const void *values, loam_error *error)
 {
+    const size_t size = lm_fields_size(table, values);
     for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
-        if (!check_field(field, (const char *)values + field->offset, error)) {
+        if (field->offset < size && !check_field(field, (const char *)values + field->offset, error)) {
             return false;
         }
     }
@@ -206,7 +213,7 @@ static void refuse_key(const loam_fields *table, const char *word, loam_error *e
     }
 }
 
-const loam_field *lm_field_locate(const loam_fields *table, const char *key, size_t *offset, loam_error *error)
+static const loam_field *locate(const loam_fields *table, const char *key, size_t *offset, loam_error *error)
 {
     char word[LOAM_NAME_SIZE];
     const size_t length = strcspn(key, ".");
@@ -220,7 +227,7 @@ const loam_field *lm_field_locate(const loam_fields *table, const char *key, siz
             return field;
         }
         if (field->type == LOAM_FIELD_STRUCT) {
-            return lm_field_locate(field->members, key + length + 1, offset, error);
+            return locate(field->members, key + length + 1, offset, error);
         }
         lm_error_set(error, LOAM_ERROR_ARGUMENT, "'%s' is unknown: %s has no parts", key, field->name);
         return NULL;
@@ -229,10 +236,22 @@ const loam_field *lm_field_locate(const loam_fields *table, const char *key, siz
     return NULL;
 }
 
+const loam_field *lm_field_locate(const loam_fields *table, const void *values, const char *key, size_t *offset,
+                                  loam_error *error)
+{
+    const loam_field *field = locate(table, key, offset, error);
+    if (field && *offset >= lm_fields_size(table, values)) {
+        lm_error_set(error, LOAM_ERROR_UNSUPPORTED, "'%s' is newer than the headers that this program was built with",
+                     key);
+        return NULL;
+    }
+    return field;
+}
+
 const loam_field *loam_fields_find(const loam_fields *table, const char *key)
 {
     size_t offset = 0;
-    return lm_field_locate(table, key, &offset, NULL);
+    return locate(table, key, &offset, NULL);
 }
 
 void lm_options_init(const loam_fields *table, void *options, size_t size)

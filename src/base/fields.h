@@ -32,11 +32,13 @@
 
 // clang-format off
 #define FIELD_TABLE(owner, array) {.fields = (array), .count = COUNT_OF(array), .struct_size = sizeof(owner)}
+/// For a struct that starts with its own size.
+#define OPTIONS_TABLE(owner, array) {(array), COUNT_OF(array), sizeof(owner), .is_sized = true}
 // clang-format on
 
 enum {
     MOST_FIELD_NUMBERS = 6,      ///< In one field.
-    LARGEST_FIELD_STRUCT = 16384 ///< Bytes in a struct that a table describes.
+    LARGEST_FIELD_STRUCT = 32768 ///< Bytes in a struct that a table describes.
 };
 
 /// Zeroes a struct, and gives each field its default.
@@ -59,8 +61,12 @@ bool lm_options_accept(const loam_fields *table, const void *options, void *full
 /// Copies as much of `full` as the caller's struct has room for.
 bool lm_options_return(const void *full, size_t full_size, void *options, const char *what, loam_error *error);
 
-/// The field with a dotted key, and its offset within the whole struct. The error suggests a near name.
-const loam_field *lm_field_locate(const loam_fields *table, const char *key, size_t *offset, loam_error *error);
+/// The bytes of `values`, which are fewer than the table's in options from older headers.
+size_t lm_fields_size(const loam_fields *table, const void *values);
+
+/// The field of `values` with a dotted key, and its offset in them. The error suggests a near name.
+const loam_field *lm_field_locate(const loam_fields *table, const void *values, const char *key, size_t *offset,
+                                  loam_error *error);
 
 /// Item `index` of a field that is no text or struct. `place` is the field's own address.
 double lm_field_number(const loam_field *field, const void *place, int32_t index);

@@ -59,7 +59,7 @@ static bool set_numbers(const loam_field *field, void *place, const char *text, 
 bool loam_fields_set(const loam_fields *table, void *values, const char *key, const char *text, loam_error *error)
 {
     size_t offset = 0;
-    const loam_field *field = lm_field_locate(table, key, &offset, error);
+    const loam_field *field = lm_field_locate(table, values, key, &offset, error);
     if (!field) {
         return false;
     }
@@ -81,7 +81,7 @@ bool loam_fields_set(const loam_fields *table, void *values, const char *key, co
 size_t loam_fields_get(const loam_fields *table, const void *values, const char *key, char *text, size_t capacity)
 {
     size_t offset = 0;
-    const loam_field *field = lm_field_locate(table, key, &offset, NULL);
+    const loam_field *field = lm_field_locate(table, values, key, &offset, NULL);
     const void *place = (const char *)values + offset;
     char numbers[MOST_FIELD_NUMBERS * (sizeof(number_text) + 1)] = "";
     const char *result = numbers;

@@ -72,9 +72,11 @@ static cJSON *field_to_json(const loam_field *field, const void *place)
 
 cJSON *lm_fields_to_object(const loam_fields *table, const void *values)
 {
+    const size_t size = lm_fields_size(table, values);
     cJSON *object = cJSON_CreateObject();
     for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
-        if (!lm_json_add(object, field->name, field_to_json(field, (const char *)values + field->offset))) {
+        if (field->offset < size &&
+            !lm_json_add(object, field->name, field_to_json(field, (const char *)values + field->offset))) {
             cJSON_Delete(object);
             return NULL;
         }
@@ -102,7 +104,7 @@ static bool numbers_from_json(const loam_field *field, void *place, const cJSON 
 bool lm_fields_from_member(const loam_fields *table, void *values, const cJSON *member, loam_error *error)
 {
     size_t offset = 0;
-    const loam_field *field = lm_field_locate(table, member->string, &offset, error);
+    const loam_field *field = lm_field_locate(table, values, member->string, &offset, error);
     if (!field) {
         return false;
     }
@@ -154,12 +156,13 @@ size_t loam_fields_to_json(const loam_fields *table, const void *values, char *j
 bool loam_fields_from_json(const loam_fields *table, void *values, const char *json, loam_error *error)
 {
     _Alignas(max_align_t) char draft[LARGEST_FIELD_STRUCT];
-    memcpy(draft, values, table->struct_size);
+    const size_t size = lm_fields_size(table, values);
+    memcpy(draft, values, size);
     cJSON *object = lm_json_parse(json, LOAM_ERROR_ARGUMENT, error);
     const bool done = object && lm_fields_from_object(table, draft, object, error);
     cJSON_Delete(object);
     if (done) {
-        memcpy(values, draft, table->struct_size);
+        memcpy(values, draft, size);
     }
     return done;
 }

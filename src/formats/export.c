@@ -43,7 +43,7 @@ const loam_fields *loam_export_fields(void)
         {INT_FIELD(loam_export_desc, resolution, 0, 1 << 16),
          .help = "Pixels of a colour .png or a mesh's texture; by default about one a sample"},
     };
-    static const loam_fields table = FIELD_TABLE(loam_export_desc, fields);
+    static const loam_fields table = OPTIONS_TABLE(loam_export_desc, fields);
     return &table;
 }
 

@@ -46,7 +46,7 @@ const loam_fields *loam_import_fields(void)
         {BOOL_FIELD(loam_import_desc, wrap), .help = "Make a torus, on which the first sample follows the last"},
         {BOOL_FIELD(loam_import_desc, local), .help = "Heights that replace a terrain's are its own, not world y"},
     };
-    static const loam_fields table = FIELD_TABLE(loam_import_desc, fields);
+    static const loam_fields table = OPTIONS_TABLE(loam_import_desc, fields);
     return &table;
 }
 

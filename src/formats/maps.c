@@ -125,7 +125,8 @@ static bool read_normal_row(void *context, int32_t z, loam_error *error)
     const size_t channels = (size_t)lm_map_channels(job);
     double *pixel = rows->values + (size_t)z * (size_t)rows->window.width * channels;
     for (int32_t x = 0; x < rows->window.width; x++, pixel += channels) {
-        const loam_ground ground = loam_sample_at(job->world, job->terrain, rows->window.x + x, rows->window.z + z);
+        const loam_ground ground =
+            loam_ground_at_sample(job->world, job->terrain, rows->window.x + x, rows->window.z + z);
         if (ground.status == LOAM_FAILED) {
             return FAIL(error, LOAM_ERROR_DAMAGED, "some of the ground cannot be read");
         }

@@ -30,7 +30,7 @@ static const loam_field fields[] = {
     {BOOL_FIELD(DESC, ridged), .help = "Noise from 0 to 1 with sharp crests, for ground and roughening"},
 };
 
-static const loam_fields table = FIELD_TABLE(DESC, fields);
+static const loam_fields table = OPTIONS_TABLE(DESC, fields);
 
 void loam_density_init(loam_density *density, size_t size)
 {

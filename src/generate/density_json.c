@@ -57,7 +57,7 @@ uint64_t lm_solid_hash(const solid *shape)
         hash = lm_hash(part->function_name, sizeof part->function_name, hash_mix(hash, part->given.type));
         for (const char *const *name = settings[part->given.type]; *name; name++) {
             const loam_field *field = loam_fields_find(loam_density_fields(), *name);
-            hash = hash_mix(hash, lm_fields_hash(&(loam_fields){field, 1, sizeof part->given}, &part->given));
+            hash = hash_mix(hash, lm_fields_hash(&(loam_fields){field, 1, sizeof part->given, true}, &part->given));
         }
     }
     return hash;

@@ -19,7 +19,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(DESC, gain, 0, 2), .initial = {0.5}, .help = "The strength of each octave beside the last"},
     {NUMBER_FIELD(DESC, period, 0, 1e12), .unit = "m", .help = "After which it repeats along x and z, or 0 for never"},
 };
-static const loam_fields table = FIELD_TABLE(DESC, fields);
+static const loam_fields table = OPTIONS_TABLE(DESC, fields);
 
 void loam_noise_desc_init(loam_noise_desc *desc, size_t size)
 {

@@ -54,7 +54,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(DESC, limits, -LOAM_MAX_HEIGHT, LOAM_MAX_HEIGHT), AUTOMATIC, .for_programs = true, .unit = "m",
      .help = "The least and greatest heights that a program's own functions may give on endless land"},
 };
-static const loam_fields table = FIELD_TABLE(DESC, fields);
+static const loam_fields table = OPTIONS_TABLE(DESC, fields);
 
 void loam_generate_desc_init(loam_generate_desc *desc, size_t size)
 {

@@ -22,7 +22,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_bullet_desc, origin, -1e13, 1e13), .unit = "m", .help = "Where Bullet's origin lies"},
     {BOOL_FIELD(loam_bullet_desc, far_rays), .initial = {1}, .help = "Rays also hit ground that has no body"},
 };
-static const loam_fields table = FIELD_TABLE(loam_bullet_desc, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_bullet_desc, fields);
 
 void loam_bullet_desc_init(loam_bullet_desc *desc, size_t size)
 {

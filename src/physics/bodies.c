@@ -22,7 +22,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_body_desc, restitution, 0, 1), .initial = {0.5}, .help = "How much it bounces"},
     {NUMBER_FIELD(loam_body_desc, spin_damping, 0, 1), .initial = {0.3}, .help = "Share of its spin lost each second"},
 };
-static const loam_fields table = FIELD_TABLE(loam_body_desc, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_body_desc, fields);
 
 void loam_body_desc_init(loam_body_desc *desc, size_t size)
 {

@@ -17,7 +17,7 @@ static const loam_field camera_fields[] = {
     {NUMBER_FIELD(loam_camera, near_plane, 1e-4, 1e9), .initial = {0.1}, .unit = "m", .help = "Nearest depth drawn"},
     {NUMBER_FIELD(loam_camera, far_plane, 1e-3, INFINITY), .initial = {INFINITY}, .unit = "m", .help = "Farthest"},
 };
-static const loam_fields camera_table = FIELD_TABLE(loam_camera, camera_fields);
+static const loam_fields camera_table = OPTIONS_TABLE(loam_camera, camera_fields);
 
 void loam_camera_init(loam_camera *camera, size_t size)
 {

@@ -36,7 +36,7 @@ static const loam_field canvas_fields[] = {
     {BOOL_FIELD(loam_canvas_desc, desktop), .help = "OpenGL 3.3 core"},
     {BOOL_FIELD(loam_canvas_desc, opaque), .help = "No alpha, and colours are not cleared"},
 };
-static const loam_fields canvas_table = FIELD_TABLE(loam_canvas_desc, canvas_fields);
+static const loam_fields canvas_table = OPTIONS_TABLE(loam_canvas_desc, canvas_fields);
 
 void loam_canvas_desc_init(loam_canvas_desc *desc, size_t size)
 {

@@ -13,7 +13,7 @@ static const loam_field renderer_fields[] = {
      .help = "For terrain tiles"},
     {INT_FIELD(loam_renderer_desc, shadow_size, 64, 8192), .initial = {1536}, .help = "Texels along a cascade's side"},
 };
-static const loam_fields renderer_table = FIELD_TABLE(loam_renderer_desc, renderer_fields);
+static const loam_fields renderer_table = OPTIONS_TABLE(loam_renderer_desc, renderer_fields);
 
 void loam_renderer_desc_init(loam_renderer_desc *desc, size_t size)
 {

@@ -30,7 +30,7 @@ static const loam_field frame_fields[] = {
     {INT_FIELD(loam_frame, decal_count, 0, INT32_MAX), .help = "Marks on the ground"},
     {INT_FIELD(loam_frame, card_count, 0, INT32_MAX), .help = "Pictures of models"},
 };
-static const loam_fields frame_table = FIELD_TABLE(loam_frame, frame_fields);
+static const loam_fields frame_table = OPTIONS_TABLE(loam_frame, frame_fields);
 
 void loam_frame_init(loam_frame *frame, size_t size)
 {

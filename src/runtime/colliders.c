@@ -10,7 +10,7 @@ static const loam_field fields[] = {
     {INT_FIELD(loam_colliders_desc, max_chunks, 1, 1 << 24), .initial = {16384}, .help = "The most to keep at once"},
     {BOOL_FIELD(loam_colliders_desc, layers), .initial = {1}, .help = "Give the layer of each cell or triangle"},
 };
-static const loam_fields table = FIELD_TABLE(loam_colliders_desc, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_colliders_desc, fields);
 
 void loam_colliders_desc_init(loam_colliders_desc *desc, size_t size)
 {

@@ -47,7 +47,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_colormap_desc, mottle, 0, 1), .initial = {0.35}},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_colormap_desc, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_colormap_desc, fields);
 
 void loam_colormap_desc_init(loam_colormap_desc *desc, size_t size)
 {

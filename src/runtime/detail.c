@@ -47,7 +47,7 @@ static const loam_field detail_fields[] = {
     {NUMBER_FIELD(loam_detail_desc, range, 128, 4096), .initial = {192}, .unit = "cells", .help = "Reach of level 0"},
     {NUMBER_FIELD(loam_detail_desc, distance, 0, INFINITY), .initial = {INFINITY}, .unit = "m", .help = "Reach"},
 };
-static const loam_fields detail_table = FIELD_TABLE(loam_detail_desc, detail_fields);
+static const loam_fields detail_table = OPTIONS_TABLE(loam_detail_desc, detail_fields);
 
 void loam_detail_desc_init(loam_detail_desc *desc, size_t size)
 {

@@ -17,7 +17,7 @@ static const loam_field fields[] = {
     {INT_FIELD(loam_grain_desc, image_size, 0, 1 << 16)},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_grain_desc, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_grain_desc, fields);
 
 void loam_grain_desc_init(loam_grain_desc *desc, size_t size)
 {

@@ -202,7 +202,7 @@ loam_vec3 loam_drop(const loam_world *world, loam_terrain handle, double x, doub
     return (loam_vec3){x, loam_height_at(world, handle, x, z) + offset, z};
 }
 
-loam_ground loam_sample_at(const loam_world *world, loam_terrain handle, int64_t x, int64_t z)
+loam_ground loam_ground_at_sample(const loam_world *world, loam_terrain handle, int64_t x, int64_t z)
 {
     reader scope;
     loam_error error;

@@ -12,7 +12,7 @@ enum {
 };
 
 static const loam_field fields[] = {{BOOL_FIELD(DESC, flat)}, {BOOL_FIELD(DESC, uvs)}, {BOOL_FIELD(DESC, layers)}};
-static const loam_fields table = FIELD_TABLE(DESC, fields);
+static const loam_fields table = OPTIONS_TABLE(DESC, fields);
 
 void loam_voxel_mesh_desc_init(loam_voxel_mesh_desc *desc, size_t size)
 {

@@ -21,7 +21,7 @@ static const loam_field fields[] = {
      .unit = "m"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_mesh_desc, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_mesh_desc, fields);
 
 void loam_mesh_desc_init(loam_mesh_desc *desc, size_t size)
 {

@@ -15,7 +15,7 @@
 
 enum {
     /// An id is its rule, and then this many bits each of its lattice cell's x and z.
-    INDEX_BITS = 30
+    INDEX_BITS = 29
 };
 
 typedef struct lattice {
@@ -215,27 +215,41 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
     return status;
 }
 
+// Only what one rule needs, since the properties are large and this is done for every small area.
+static bool read_settings(lattice *places, loam_scatter_mode *mode, loam_error *error)
+{
+    reader scope;
+    const terrain *land = lm_reader_begin_on(&scope, places->world, places->terrain, error);
+    if (!land) {
+        return false;
+    }
+    const loam_properties *properties = lm_draft_properties(NULL, land);
+    places->rule = properties->scatter.rules[places->index];
+    places->sea_level = properties->look.sea_level;
+    places->has_sea = properties->water.sea != LOAM_SEA_NONE;
+    *mode = properties->scatter.mode;
+    reader_end(&scope);
+    return true;
+}
+
 static bool open_lattice(lattice *places, loam_error *error)
 {
     if (places->index < 0 || places->index >= LOAM_MAX_SCATTER_RULES) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "rule must be from 0 to %d, not %d", LOAM_MAX_SCATTER_RULES - 1,
                     places->index);
     }
-    loam_properties properties = loam_properties_defaults();
     loam_generate_desc generator = loam_generate_defaults();
     places->info = loam_terrain_info_defaults();
+    loam_scatter_mode mode;
     if (!loam_terrain_get_info(places->world, places->terrain, &places->info, error) ||
-        !loam_terrain_get_properties(places->world, places->terrain, &properties, error)) {
+        !read_settings(places, &mode, error)) {
         return false;
     }
-    places->rule = properties.scatter.rules[places->index];
     places->least_upness = lm_cos_degrees(places->rule.steepest);
-    places->sea_level = properties.look.sea_level;
-    places->has_sea = properties.water.sea != LOAM_SEA_NONE;
-    places->is_on = places->info.kind == LOAM_KIND_HEIGHTFIELD && places->rule.density > 0 && places->rule.cover > 0 &&
-                    properties.scatter.mode != LOAM_SCATTER_OFF &&
-                    (properties.scatter.mode == LOAM_SCATTER_ON ||
-                     loam_terrain_get_generator(places->world, places->terrain, &generator, NULL));
+    places->is_on =
+        places->info.kind == LOAM_KIND_HEIGHTFIELD && places->rule.density > 0 && places->rule.cover > 0 &&
+        mode != LOAM_SCATTER_OFF &&
+        (mode == LOAM_SCATTER_ON || loam_terrain_get_generator(places->world, places->terrain, &generator, NULL));
     const double pitch = MAX(10 / sqrt(MAX(places->rule.density, 1e-12)), places->rule.spacing);
     places->pitch = (loam_vec2){pitch, pitch};
     if (places->info.domain == LOAM_DOMAIN_TORUS) {

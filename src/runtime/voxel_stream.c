@@ -50,7 +50,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(DESC, seconds, 0, 1e6), .initial = {0.004}},
 };
 
-static const loam_fields table = FIELD_TABLE(DESC, fields);
+static const loam_fields table = OPTIONS_TABLE(DESC, fields);
 
 void loam_voxel_stream_desc_init(loam_voxel_stream_desc *desc, size_t size)
 {

@@ -28,7 +28,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_walker, gravity, 0, 1000), .initial = {9.81}, .unit = "m/s^2", .help = "How fast it falls"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_walker, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_walker, fields);
 
 const loam_fields *loam_walker_fields(void)
 {

@@ -3,6 +3,7 @@
 #include <loam/appearance.h>
 
 #include "base/fields.h"
+#include "terrain/layer_mix.h"
 
 #include <math.h>
 
@@ -95,8 +96,7 @@ static const loam_field grass_fields[] = {
 };
 const loam_fields lm_grass_table = FIELD_TABLE(loam_grass, grass_fields);
 
-static const char *const footings[] = {"turf", "anywhere",  "grass",  "dirt", "rock", "sand",
-                                       "snow", "dry-grass", "gravel", "mud",  NULL};
+static const char *const footings[] = {"turf", "anywhere", LAYER_NAMES, NULL};
 
 // The rules share their fields, and differ in their defaults.
 // clang-format off
@@ -139,24 +139,31 @@ RULE_TABLE(conifers,    2.8, 2.8, 0.46, 330, 0.4,  1.25, 46, 1e7, LOAM_FOOTING_T
 RULE_TABLE(broadleaves, 1.1, 5,   0.3,  210, 0.55, 1.3,  32, 420, LOAM_FOOTING_TURF,     0,   0.3,  2400, 85,  0.35, 8,   2);
 RULE_TABLE(bushes,      7,   1,   0.13, 30,  0.45, 2.1,  42, 1e7, LOAM_FOOTING_TURF,     0.2, 0.2,  450,  40,  0,    0,   3);
 RULE_TABLE(rocks,       4,   1,   0.1,  22,  0.2,  1.7,  45, 1e7, LOAM_FOOTING_TURF,     0.8, 0.2,  180,  NAN, 0.6,  0.7, 4);
-RULE_TABLE(extras,      0,   1,   1,    100, 0.8,  1.2,  35, 1e7, LOAM_FOOTING_ANYWHERE, 0,   0,    300,  NAN, 0,    0,   5);
+RULE_TABLE(spares,      0,   1,   1,    100, 0.8,  1.2,  35, 1e7, LOAM_FOOTING_ANYWHERE, 0,   0,    300,  NAN, 0,    0,   5);
 // clang-format on
 
 static const char *const scatter_modes[] = {"auto", "on", "off", NULL};
 
-const char *const lm_rule_choices[] = {"all",    "conifers", "broadleaves", "bushes", "rocks",
-                                       "extra1", "extra2",   "extra3",      "extra4", NULL};
+const char *const lm_rule_choices[] = {"conifers", "broadleaves", "bushes", "rocks",  "rule4",  "rule5",  "rule6",
+                                       "rule7",    "rule8",       "rule9",  "rule10", "rule11", "rule12", "rule13",
+                                       "rule14",   "rule15",      "rule16", "rule17", "rule18", "rule19", "rule20",
+                                       "rule21",   "rule22",      "rule23", "rule24", "rule25", "rule26", "rule27",
+                                       "rule28",   "rule29",      "rule30", "rule31", "all",    NULL};
 
 #define RULE(key, index, table) ITEM_FIELD(key, offsetof(loam_scatter, rules[index]), table), .help = "A rule"
+// clang-format off
+#define SPARE(index) {RULE("rule" #index, index, spares)}
+// clang-format on
 static const loam_field scatter_fields[] = {
     {CHOICE_FIELD(loam_scatter, mode, scatter_modes), .help = "Whether there is any; auto is on for generated land"},
     {RULE("conifers", 0, conifers)},
     {RULE("broadleaves", 1, broadleaves)},
     {RULE("bushes", 2, bushes)},
     {RULE("rocks", 3, rocks)},
-    {RULE("extra1", 4, extras)},
-    {RULE("extra2", 5, extras)},
-    {RULE("extra3", 6, extras)},
-    {RULE("extra4", 7, extras)},
+    // clang-format off
+    SPARE(4), SPARE(5), SPARE(6), SPARE(7), SPARE(8), SPARE(9), SPARE(10), SPARE(11), SPARE(12), SPARE(13),
+    SPARE(14), SPARE(15), SPARE(16), SPARE(17), SPARE(18), SPARE(19), SPARE(20), SPARE(21), SPARE(22), SPARE(23),
+    SPARE(24), SPARE(25), SPARE(26), SPARE(27), SPARE(28), SPARE(29), SPARE(30), SPARE(31),
+    // clang-format on
 };
 const loam_fields lm_scatter_table = FIELD_TABLE(loam_scatter, scatter_fields);

@@ -1,7 +1,5 @@
 #include "terrain/description.h"
 
-#include <loam/layers.h>
-
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/json.h"
@@ -10,17 +8,25 @@
 
 static const terrain_kind *const kinds[] = {&lm_heightfield_kind, &lm_voxel_kind};
 
-cJSON *lm_properties_to_json(const loam_properties *properties)
+// Leaves out those of an array's last `count` items that are at their defaults.
+static void drop_unused(cJSON *saved, const loam_properties *properties, const char *key, int32_t count)
 {
     const loam_properties usual = loam_properties_defaults();
-    const loam_field *layers = loam_fields_find(loam_properties_fields(), "materials")->members->fields;
-    cJSON *saved = lm_fields_to_object(loam_properties_fields(), properties);
-    for (int32_t layer = LOAM_LAYER_MUD + 1; saved && layer < LOAM_MAX_LAYERS; layer++) {
-        if (lm_fields_equal(layers[layer].members, &properties->materials[layer], &usual.materials[layer])) {
-            cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetObjectItemCaseSensitive(saved, "materials"),
-                                                    layers[layer].name);
+    const loam_field *array = loam_fields_find(loam_properties_fields(), key);
+    const loam_field *end = array->members->fields + array->members->count;
+    for (const loam_field *item = end - count; item < end; item++) {
+        const size_t offset = array->offset + item->offset;
+        if (lm_fields_equal(item->members, (const char *)properties + offset, (const char *)&usual + offset)) {
+            cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetObjectItemCaseSensitive(saved, key), item->name);
         }
     }
+}
+
+cJSON *lm_properties_to_json(const loam_properties *properties)
+{
+    cJSON *saved = lm_fields_to_object(loam_properties_fields(), properties);
+    drop_unused(saved, properties, "materials", LOAM_MAX_LAYERS - LOAM_BUILT_IN_LAYERS);
+    drop_unused(saved, properties, "scatter", LOAM_MAX_SCATTER_RULES - LOAM_BUILT_IN_RULES);
     return saved;
 }
 

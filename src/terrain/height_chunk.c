@@ -16,7 +16,7 @@ const channel_info lm_channels[CHANNEL_COUNT] = {
     [LOAM_CHANNEL_FLOW] = {.item_size = 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
     [LOAM_CHANNEL_SEDIMENT] = {.item_size = 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
     [LOAM_CHANNEL_PAINT] = {.item_size = sizeof(loam_layer_mix), .blank = &zero},
-    [LOAM_CHANNEL_CLEARED] = {.item_size = 1, .blank = &zero},
+    [LOAM_CHANNEL_CLEARED] = {.item_size = sizeof(uint32_t), .blank = &zero},
 };
 
 uint32_t lm_height_chunk_channels(const height_chunk *ground)

@@ -15,7 +15,7 @@ static const loam_field fields[] = {
     {BOOL_FIELD(loam_heightfield_desc, nan_is_hole), .help = "Make a hole where a height is NaN"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_heightfield_desc, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_heightfield_desc, fields);
 
 const loam_fields *loam_heightfield_fields(void)
 {

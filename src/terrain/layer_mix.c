@@ -2,11 +2,7 @@
 
 #include "base/maths.h"
 
-const char *const lm_layer_names[LOAM_MAX_LAYERS + 1] = {
-    "grass",   "dirt",    "rock",    "sand",    "snow",    "dry-grass", "gravel",  "mud",     "layer8",
-    "layer9",  "layer10", "layer11", "layer12", "layer13", "layer14",   "layer15", "layer16", "layer17",
-    "layer18", "layer19", "layer20", "layer21", "layer22", "layer23",   "layer24", "layer25", "layer26",
-    "layer27", "layer28", "layer29", "layer30", "layer31", NULL};
+const char *const lm_layer_names[LOAM_MAX_LAYERS + 1] = {LAYER_NAMES, NULL};
 
 const char *loam_layer_name(loam_layer layer)
 {

@@ -3,6 +3,11 @@
 
 #include <loam/layers.h>
 
+#define LAYER_NAMES                                                                                                    \
+    "grass", "dirt", "rock", "sand", "snow", "dry-grass", "gravel", "mud", "layer8", "layer9", "layer10", "layer11",   \
+        "layer12", "layer13", "layer14", "layer15", "layer16", "layer17", "layer18", "layer19", "layer20", "layer21",  \
+        "layer22", "layer23", "layer24", "layer25", "layer26", "layer27", "layer28", "layer29", "layer30", "layer31"
+
 extern const char *const lm_layer_names[LOAM_MAX_LAYERS + 1];
 
 /// Weights of distinct layers, before they are cut down to the four heaviest.

@@ -12,7 +12,7 @@ static const char *first_difference(const terrain *land, const loam_generate_des
     const loam_generate_desc *made = &land->generated->desc;
     const loam_fields *table = loam_generate_fields();
     for (int32_t i = 0; i < table->count; i++) {
-        if (!lm_fields_equal(&(loam_fields){&table->fields[i], 1, table->struct_size}, made, wanted)) {
+        if (!lm_fields_equal(&(loam_fields){&table->fields[i], 1, table->struct_size, true}, made, wanted)) {
             return table->fields[i].name;
         }
     }

@@ -29,7 +29,7 @@ static const loam_field fields[] = {
     {STRUCT_FIELD(loam_properties, physics, lm_physics_fields), .help = "How bodies meet it"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_properties, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_properties, fields);
 
 _Static_assert(sizeof(loam_properties) <= LARGEST_FIELD_STRUCT, "field tables work on copies of this size");
 

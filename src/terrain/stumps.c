@@ -42,7 +42,7 @@ bool lm_is_cut_down(const terrain *land, const draft *edit, int32_t rule, stump 
     reader scope = reader_begin(land->world);
     const height_chunk *ground = drafted_chunk(&scope, edit, land, place.key, error);
     if (ground) {
-        const uint8_t *cleared = ground->planes[LOAM_CHANNEL_CLEARED];
+        const uint32_t *cleared = ground->planes[LOAM_CHANNEL_CLEARED];
         *is_down = (cleared && cleared[sample_near_mark(place.mark)] >> rule & 1) || lm_has_stump(ground, place.mark);
     }
     reader_end(&scope);

@@ -22,7 +22,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(DESC, surface, -1e9, 1e9), .help = "The density at which the surface lies"},
 };
 
-static const loam_fields table = FIELD_TABLE(DESC, fields);
+static const loam_fields table = OPTIONS_TABLE(DESC, fields);
 
 void loam_voxel_desc_init(loam_voxel_desc *desc, size_t size)
 {

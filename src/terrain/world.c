@@ -18,7 +18,7 @@ static const loam_field fields[] = {
     {INT_FIELD(loam_world_desc, stream_threads, -1, MOST_STREAM_THREADS), .initial = {-1}},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_world_desc, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_world_desc, fields);
 
 void loam_world_desc_init(loam_world_desc *desc, size_t size)
 {

@@ -9,7 +9,7 @@ static const loam_field fields[] = {
     {BOOL_FIELD(loam_biome_tool, remove), .help = "Remove this biome's regions whose centres the brush covers"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_biome_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_biome_tool, fields);
 
 static bool check(const void *desc, loam_error *error)
 {

@@ -3,11 +3,12 @@
 #include "tools/sweep.h"
 
 static const loam_field fields[] = {
-    {CHOICE_FIELD(loam_clear_tool, rule, lm_rule_choices), .help = "Which scatter rule's instances"},
+    {CHOICE_FIELD(loam_clear_tool, rule, lm_rule_choices), .initial = {LOAM_RULE_ALL},
+     .help = "Which scatter rule's instances"},
     {BOOL_FIELD(loam_clear_tool, regrow), .help = "Bring back what was cleared; with all rules, also what was felled"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_clear_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_clear_tool, fields);
 
 static void pull_stumps(const tool_row *row)
 {
@@ -25,14 +26,14 @@ static bool clear_row(const void *context, const tool_row *row, loam_error *erro
 {
     (void)error;
     const loam_clear_tool *desc = context;
-    const uint8_t rules = (uint8_t)(desc->rule == LOAM_ALL_RULES ? 0xff : 1 << (desc->rule - LOAM_FIRST_RULE));
-    uint8_t *cleared = row_items(row, LOAM_CHANNEL_CLEARED);
+    const uint32_t rules = desc->rule == LOAM_RULE_ALL ? UINT32_MAX : 1u << desc->rule;
+    uint32_t *cleared = row_items(row, LOAM_CHANNEL_CLEARED);
     for (int32_t i = 0; i < row->count; i++) {
         if (row->weights[i] > 0) {
-            cleared[i] = desc->regrow ? cleared[i] & (uint8_t)~rules : cleared[i] | rules;
+            cleared[i] = desc->regrow ? cleared[i] & ~rules : cleared[i] | rules;
         }
     }
-    if (desc->regrow && desc->rule == LOAM_ALL_RULES) {
+    if (desc->regrow && desc->rule == LOAM_RULE_ALL) {
         pull_stumps(row);
     }
     return true;

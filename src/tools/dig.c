@@ -20,8 +20,8 @@ static const loam_field excavate_fields[] = {
      .help = "For a heightfield's first cave: the largest voxel, which is also at most half a cell"},
 };
 
-static const loam_fields dig_table = FIELD_TABLE(loam_dig_tool, dig_fields);
-static const loam_fields excavate_table = FIELD_TABLE(loam_excavate_tool, excavate_fields);
+static const loam_fields dig_table = OPTIONS_TABLE(loam_dig_tool, dig_fields);
+static const loam_fields excavate_table = OPTIONS_TABLE(loam_excavate_tool, excavate_fields);
 
 typedef struct shaping {
     float sign; ///< 1 to dig, and -1 to build, which is to dig the air.

@@ -20,7 +20,7 @@ static const loam_field fields[] = {
     {INT_FIELD(loam_erode_tool, passes, 1, 400), .initial = {40}, .help = "More give longer and deeper gullies"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_erode_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_erode_tool, fields);
 
 typedef struct block {
     tool_call call;    ///< Its window is the block with its fades.

@@ -13,11 +13,12 @@
 #define FIRST_SEARCH 8.0
 
 static const loam_field fields[] = {
-    {CHOICE_FIELD(loam_fell_tool, rule, lm_rule_choices), .help = "Which scatter rule's instances may be the nearest"},
+    {CHOICE_FIELD(loam_fell_tool, rule, lm_rule_choices), .initial = {LOAM_RULE_ALL},
+     .help = "Which scatter rule's instances may be the nearest"},
     {TEXT_FIELD(loam_fell_tool, id), .help = "In place of the nearest, the one with this id, in hexadecimal"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_fell_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_fell_tool, fields);
 
 static bool check(const void *desc, loam_error *error)
 {
@@ -66,15 +67,14 @@ static bool search_rule(const tool_call *call, int32_t rule, nearest *best, loam
     return done;
 }
 
-static bool fell_nearest(const tool_call *call, loam_rule_choice choice, loam_error *error)
+static bool fell_nearest(const tool_call *call, loam_rule choice, loam_error *error)
 {
     const double radius = call->target.radius;
     nearest best = {0};
     for (int32_t round = 0; !best.is_found && best.distance < radius; round++) {
         best.distance = MIN(ldexp(FIRST_SEARCH, round), radius);
         for (int32_t rule = 0; rule < LOAM_MAX_SCATTER_RULES; rule++) {
-            if ((choice == LOAM_ALL_RULES || (int32_t)choice == LOAM_FIRST_RULE + rule) &&
-                !search_rule(call, rule, &best, error)) {
+            if ((choice == LOAM_RULE_ALL || (int32_t)choice == rule) && !search_rule(call, rule, &best, error)) {
                 return false;
             }
         }

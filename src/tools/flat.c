@@ -4,7 +4,7 @@ static const loam_field fields[] = {
     {HEIGHT_FIELD(loam_flat_tool, height), .help = "The height of the new ground"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_flat_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_flat_tool, fields);
 
 static bool level_row(const void *context, const tool_row *row, loam_error *error)
 {

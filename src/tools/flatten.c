@@ -6,7 +6,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_flatten_tool, strength, 0, 1), .initial = {1}, .help = "How much of the way to go"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_flatten_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_flatten_tool, fields);
 
 static bool flatten_row(const void *context, const tool_row *row, loam_error *error)
 {

@@ -4,7 +4,7 @@ static const loam_field fields[] = {
     {BOOL_FIELD(loam_hole_tool, fill), .help = "Close holes, and bring back the ground that was there"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_hole_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_hole_tool, fields);
 
 static bool cut_row(const void *context, const tool_row *row, loam_error *error)
 {

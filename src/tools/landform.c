@@ -29,7 +29,7 @@ static const loam_field fields[] = {
      .help = "Of the generator"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_landform_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_landform_tool, fields);
 
 typedef struct block {
     tool_call call;    ///< Its window is the block.

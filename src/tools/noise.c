@@ -15,7 +15,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_noise_tool, gain, 0, 1), .initial = {0.5}, .help = "Each octave's strength beside the last"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_noise_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_noise_tool, fields);
 
 static bool noise_row(const void *context, const tool_row *row, loam_error *error)
 {

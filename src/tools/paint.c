@@ -11,8 +11,8 @@ static const loam_field unpaint_fields[] = {
     {NUMBER_FIELD(loam_unpaint_tool, strength, 0, 1), .initial = {1}, .help = "How much of the paint goes"},
 };
 
-static const loam_fields paint_table = FIELD_TABLE(loam_paint_tool, paint_fields);
-static const loam_fields unpaint_table = FIELD_TABLE(loam_unpaint_tool, unpaint_fields);
+static const loam_fields paint_table = OPTIONS_TABLE(loam_paint_tool, paint_fields);
+static const loam_fields unpaint_table = OPTIONS_TABLE(loam_unpaint_tool, unpaint_fields);
 
 static bool paint_row(const void *context, const tool_row *row, loam_error *error)
 {

@@ -6,7 +6,7 @@ static const loam_field fields[] = {
      .help = "How far the ground moves at full effect"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_raise_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_raise_tool, fields);
 
 static bool lift_row(const void *context, const tool_row *row, loam_error *error)
 {

@@ -13,7 +13,7 @@ static const loam_field fields[] = {
     {BOOL_FIELD(loam_road_tool, painted), .initial = {1}, .help = "Paint the bed with that layer"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_road_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_road_tool, fields);
 
 static path_cut cut_of(const loam_road_tool *desc)
 {

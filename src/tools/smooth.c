@@ -11,7 +11,7 @@ static const loam_field fields[] = {
      .help = "Samples each way that are averaged"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_smooth_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_smooth_tool, fields);
 
 /// A tile's ground before the edit, with a rim. Holes and what lies off the terrain are NaN.
 typedef struct surroundings {

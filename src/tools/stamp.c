@@ -21,7 +21,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_stamp_tool, fade, 0, 1e7), .unit = "m", .help = "How far inside its edge it fades out"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_stamp_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_stamp_tool, fields);
 
 static loam_extent samples_of(const loam_stamp_tool *desc)
 {

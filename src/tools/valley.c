@@ -12,7 +12,7 @@ static const loam_field fields[] = {
     {BOOL_FIELD(loam_valley_tool, closed), .help = "Join the last point to the first"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_valley_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_valley_tool, fields);
 
 static path_plan plan_of(const loam_valley_tool *desc)
 {

@@ -6,7 +6,7 @@ static const loam_field fields[] = {
     {BOOL_FIELD(loam_water_tool, drain), .help = "Take the water away"},
 };
 
-static const loam_fields table = FIELD_TABLE(loam_water_tool, fields);
+static const loam_fields table = OPTIONS_TABLE(loam_water_tool, fields);
 
 static bool flood_row(const void *context, const tool_row *row, loam_error *error)
 {

@@ -28,7 +28,7 @@ static const loam_field fields[] = {
     {STRUCT_FIELD(settings, lamp, lamp_table)},
     {INT_FIELD(settings, count, 1, 5), .initial = {3}},
 };
-static const loam_fields table = FIELD_TABLE(settings, fields);
+static const loam_fields table = OPTIONS_TABLE(settings, fields);
 
 static settings defaults(void)
 {
@@ -97,6 +97,22 @@ TEST(an_older_and_shorter_struct_gets_defaults_for_the_rest)
     require(old.count == 99 && full.count == 3 && full.mood == 1);
 }
 
+TEST(an_older_struct_is_never_read_or_written_beyond_its_end)
+{
+    settings old;
+    lm_options_init(&table, &old, offsetof(settings, count));
+    old.count = 99;
+    loam_error error;
+    require(loam_fields_check(&table, &old, NULL));
+    require(!loam_fields_set(&table, &old, "count", "2", &error));
+    assert_error(&error, LOAM_ERROR_UNSUPPORTED, "'count' is newer");
+    require(!loam_fields_from_json(&table, &old, "{\"count\": 2}", NULL));
+    require(loam_fields_from_json(&table, &old, "{\"mood\": \"stormy\"}", NULL) && old.mood == 1 && old.count == 99);
+    char json[256];
+    require(loam_fields_to_json(&table, &old, json, sizeof json) > 0 && strstr(json, "lamp") && !strstr(json, "count"));
+    assert_int_equal(loam_fields_get(&table, &old, "count", json, sizeof json), 0);
+}
+
 TEST(any_double_survives_being_text)
 {
     uint64_t seed = 1;
@@ -125,6 +141,7 @@ int main(void)
         cmocka_unit_test(bad_values_are_refused_by_name_and_change_nothing),
         cmocka_unit_test(json_goes_both_ways_all_or_nothing),
         cmocka_unit_test(an_older_and_shorter_struct_gets_defaults_for_the_rest),
+        cmocka_unit_test(an_older_struct_is_never_read_or_written_beyond_its_end),
         cmocka_unit_test(any_double_survives_being_text),
         cmocka_unit_test(our_sine_and_cosine_match_the_c_library_and_are_exact_at_right_angles),
     };

@@ -97,7 +97,7 @@ TEST(new_heights_keep_paint_holes_regions_and_place)
     const tiff_form form = {.format = SAMPLEFORMAT_INT, .bits = 16};
     assert_true(loam_import_heights(land->world, land->terrain, make_tiff("new.tif", size, form).text, NULL, NULL));
     adopt(land, land->terrain);
-    assert_near(loam_sample_at(land->world, land->terrain, 3, 4).point.y, stored(3, 4, 100), 1e-4);
+    assert_near(loam_ground_at_sample(land->world, land->terrain, 3, 4).point.y, stored(3, 4, 100), 1e-4);
     assert_true(before.holes > 0 && land->info.holes == before.holes);
     assert_mix(paint_at(land, 0, 0), {LOAM_LAYER_MUD}, {255});
     assert_int_equal(loam_biome_list(land->world, land->terrain, NULL, 0, NULL), 1);

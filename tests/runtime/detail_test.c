@@ -212,7 +212,7 @@ TEST(planes_keep_all_ground_inside_them_on_a_tilted_terrain)
     int inside = 0;
     for (int i = 0; i < 4000; i++) {
         const loam_vec3 point =
-            loam_sample_at(at->world, at->land, random_int(&seed, 1, 598), random_int(&seed, 1, 498)).point;
+            loam_ground_at_sample(at->world, at->land, random_int(&seed, 1, 598), random_int(&seed, 1, 498)).point;
         if (vec3_dot(planes[0].normal, point) + planes[0].offset > 1 &&
             vec3_dot(planes[1].normal, point) + planes[1].offset > 1) {
             assert_non_null(patch_under(at, point));

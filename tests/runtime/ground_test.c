@@ -75,7 +75,7 @@ TEST(queries_and_rays_agree_on_the_rim_of_a_hole)
         const loam_hit hit = loam_cast_ray(world, terrain, (loam_ray){{x, 3, 2.25}, {0, -1, 0}, 9});
         assert_int_equal(hit.status == LOAM_EXACT, has_ground);
     }
-    assert_int_equal(loam_sample_at(world, terrain, 64, 2).status, LOAM_NO_GROUND);
+    assert_int_equal(loam_ground_at_sample(world, terrain, 64, 2).status, LOAM_NO_GROUND);
     assert_int_equal(info_of(world, terrain).holes, 1);
     loam_world_destroy(world);
     plain_free(&field);
@@ -97,7 +97,7 @@ TEST(normals_blend_central_differences_across_borders_and_the_seam)
     const loam_terrain terrain = plain_add(world, &field);
     for (int32_t z = -2; z < field.samples.z + 2; z++) {
         for (int32_t x = -2; x < field.samples.x + 2; x++) {
-            const loam_ground sample = loam_sample_at(world, terrain, x, z);
+            const loam_ground sample = loam_ground_at_sample(world, terrain, x, z);
             assert_near(sample.point.y, *plain_at(&field, x, z), 0);
             assert_near(vec3_length(vec3_subtract(sample.normal, plain_normal(&field, x, z))), 0, 1e-12);
 
@@ -122,10 +122,10 @@ TEST(a_ramp_has_one_normal_even_at_edges_and_beside_holes)
     loam_world *world = world_with_budget(0);
     const loam_terrain terrain = plain_add(world, &field);
     for (int32_t i = 0; i < 67 * 9; i++) {
-        const loam_ground sample = loam_sample_at(world, terrain, i % 67, i / 67);
+        const loam_ground sample = loam_ground_at_sample(world, terrain, i % 67, i / 67);
         require(isnan(field.heights[i]) || fabs(sample.normal.x + sqrt(0.5)) < 1e-12);
     }
-    assert_int_equal(loam_sample_at(world, terrain, 67, 0).status, LOAM_NO_GROUND);
+    assert_int_equal(loam_ground_at_sample(world, terrain, 67, 0).status, LOAM_NO_GROUND);
 
     // A quarter turn about y takes local +x to world -z.
     loam_properties properties = loam_properties_defaults();

@@ -223,13 +223,38 @@ TEST(undoing_a_felling_keeps_another_players_in_the_same_chunk)
     close_wood(at);
 }
 
+TEST(the_last_rule_grows_on_the_last_layer_and_is_felled_and_cleared_by_itself)
+{
+    wood *at = plant_wood(false);
+    const int32_t last = LOAM_MAX_SCATTER_RULES - 1;
+    adjust(at, "scatter.rule31.density", "5");
+    adjust(at, "scatter.rule31.layer", "layer31");
+    loam_paint_tool paint = loam_paint_tool_defaults();
+    paint.layer = LOAM_LAYER_LAST;
+    require(loam_apply_paint(at->world, at->land, loam_rectangle(20, -60, 60, -20), &paint, NULL));
+    const uint64_t conifers = hash_of(at, everywhere);
+    const int64_t count = loam_scatter_list(at->world, at->land, last, everywhere, at->trees, MOST, NULL);
+    assert_in_range(count, 65, 95);
+    for (const loam_instance *crop = at->trees; crop < at->trees + count; crop++) {
+        require(fabs(crop->position.x - 40) < 21 && fabs(crop->position.z + 40) < 21);
+    }
+    require(loam_scatter_fell(at->world, at->land, at->trees[7].id, NULL));
+    assert_int_equal(loam_scatter_list(at->world, at->land, last, everywhere, NULL, 0, NULL), count - 1);
+    loam_clear_tool clear = loam_clear_tool_defaults();
+    clear.rule = LOAM_RULE_LAST;
+    require(loam_apply_clear(at->world, at->land, loam_whole(), &clear, NULL));
+    assert_int_equal(loam_scatter_list(at->world, at->land, last, everywhere, NULL, 0, NULL), 0);
+    assert_int_equal(hash_of(at, everywhere), conifers);
+    close_wood(at);
+}
+
 TEST(a_brush_fells_the_nearest_in_every_period_of_a_torus_and_clear_takes_one_rule)
 {
     wood *at = plant_wood(true);
     const loam_rect plot = {{20, 20}, {60, 60}};
     uint64_t expected = hash_of(at, plot);
     loam_fell_tool fell = loam_fell_tool_defaults();
-    fell.rule = LOAM_FIRST_RULE;
+    fell.rule = LOAM_RULE_CONIFERS;
     const loam_edit edit = loam_edit_of(at->land, "fell", loam_brush(40 - 401, 40, 15), &fell);
     loam_batch *batch = loam_batch_create(at->world, NULL);
     for (int round = 0; round < 3; round++) {
@@ -247,7 +272,7 @@ TEST(a_brush_fells_the_nearest_in_every_period_of_a_torus_and_clear_takes_one_ru
     assert_int_equal(hash_of(at, plot), expected);
 
     loam_clear_tool clear = loam_clear_tool_defaults();
-    clear.rule = LOAM_FIRST_RULE + 1;
+    clear.rule = LOAM_RULE_BROADLEAVES;
     require(loam_apply_clear(at->world, at->land, loam_whole(), &clear, NULL));
     assert_int_equal(hash_of(at, plot), expected);
     assert_int_equal(loam_scatter_list(at->world, at->land, 1, everywhere, NULL, 0, NULL), 0);
@@ -295,7 +320,7 @@ TEST(only_generated_land_has_scatter_unasked_and_bad_requests_are_refused)
     require((at->land = loam_generate(at->world, &desc, NULL)).id);
     adjust(at, "scatter.conifers.cover", "1");
     assert_true(list(at, everywhere) > 50);
-    assert_int_equal(loam_scatter_list(at->world, at->land, 8, everywhere, NULL, 0, &error), -1);
+    assert_int_equal(loam_scatter_list(at->world, at->land, 32, everywhere, NULL, 0, &error), -1);
     assert_error(&error, LOAM_ERROR_ARGUMENT, "rule");
     assert_int_equal(loam_scatter_list(at->world, at->land, 0, (loam_rect){{NAN, 0}, {1, 1}}, NULL, 0, &error), -1);
     assert_error(&error, LOAM_ERROR_ARGUMENT, "area");
@@ -312,6 +337,7 @@ int main(void)
         cmocka_unit_test(felling_takes_one_tree_and_is_saved_and_undone),
         cmocka_unit_test(thousands_are_felled_one_by_one_carried_by_a_delta_and_regrown),
         cmocka_unit_test(undoing_a_felling_keeps_another_players_in_the_same_chunk),
+        cmocka_unit_test(the_last_rule_grows_on_the_last_layer_and_is_felled_and_cleared_by_itself),
         cmocka_unit_test(a_brush_fells_the_nearest_in_every_period_of_a_torus_and_clear_takes_one_rule),
         cmocka_unit_test(biomes_confine_a_rule_and_clearings_empty_it),
         cmocka_unit_test(a_torus_repeats_its_trees_and_keeps_their_spacing_over_the_seam),

@@ -130,7 +130,7 @@ TEST(calls_for_one_kind_refuse_the_other)
     require(!loam_read_layers(made.world, made.land, 0, window, (loam_layer_mix[4]){0}, NULL));
     require(!loam_terrain_get_extremes(made.world, made.land, NULL, NULL, NULL));
     require(loam_heightfield_resize(made.world, made.land, (loam_extent){9, 9}, (loam_vec2){1, 1}, NULL, NULL).id == 0);
-    assert_int_equal(loam_sample_at(made.world, made.land, 1, 1).status, LOAM_FAILED);
+    assert_int_equal(loam_ground_at_sample(made.world, made.land, 1, 1).status, LOAM_FAILED);
     require(!loam_apply_raise(made.world, made.land, loam_whole(), NULL, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "does not work on a voxel terrain");
     loam_heightfield_desc desc = loam_heightfield_defaults();

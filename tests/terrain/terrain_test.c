@@ -169,7 +169,7 @@ TEST(a_freed_handle_is_reported_once_and_never_reused)
     require(plain_add(world, &field).id != freed.id && !loam_terrain_exists(world, freed));
 
     require(isnan(loam_height_at(world, freed, 0, 0)));
-    assert_int_equal(loam_sample_at(world, freed, 0, 0).status, LOAM_FAILED);
+    assert_int_equal(loam_ground_at_sample(world, freed, 0, 0).status, LOAM_FAILED);
     assert_int_equal(loam_cast_ray(world, freed, (loam_ray){{0, 1, 0}, {0, -1, 0}, 5}).status, LOAM_FAILED);
     assert_int_equal(log.count, 1);
     loam_error error = {0};

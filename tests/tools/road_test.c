@@ -86,7 +86,7 @@ TEST(a_valley_only_cuts)
     play(&shop, "[{'tool': 'valley', 'points': [[30, 100], [170, 50, 100]], 'depth': 7}]");
     assert_near(height(&shop, 30, 106), start - 7, 1e-4);
     for (int32_t i = 0; i < 200 * 200; i++) {
-        require(loam_sample_at(shop.world, shop.land, i % 200, i / 200).point.y <= shop.field.heights[i]);
+        require(loam_ground_at_sample(shop.world, shop.land, i % 200, i / 200).point.y <= shop.field.heights[i]);
     }
     workshop_close(&shop);
 }

@@ -75,7 +75,7 @@ TEST(five_hundred_dabs_round_a_chunk_corner_or_a_seam_equal_those_on_a_plain_arr
             plain_dab(&field, i % 3, brush, value);
         }
         for (int32_t i = 0; i < 101 * 99; i++) {
-            assert_near(loam_sample_at(shop.world, shop.land, i % 101, i / 101).point.y, field.heights[i], 1e-4);
+            assert_near(loam_ground_at_sample(shop.world, shop.land, i % 101, i / 101).point.y, field.heights[i], 1e-4);
         }
         // Equal hashes show that both copies of each shared edge agree, and the levels are checked too.
         read_back(&shop);
@@ -224,8 +224,8 @@ TEST(a_landform_is_the_generators_land_feathered_in)
     desc.rivers = desc.lakes = false;
     const loam_terrain made = loam_generate(shop.world, &desc, NULL);
     for (int32_t x = 40; x <= 640; x++) {
-        assert_near(height(&shop, x, 99), 8 + loam_sample_at(shop.world, made, x - 30, 79).point.y, 1e-5);
-        assert_near(height(&shop, x, 25), (8 + loam_sample_at(shop.world, made, x - 30, 5).point.y) / 2, 1e-4);
+        assert_near(height(&shop, x, 99), 8 + loam_ground_at_sample(shop.world, made, x - 30, 79).point.y, 1e-5);
+        assert_near(height(&shop, x, 25), (8 + loam_ground_at_sample(shop.world, made, x - 30, 5).point.y) / 2, 1e-4);
         assert_near(height(&shop, x, 20), 0, 0);
     }
     workshop_close(&shop);

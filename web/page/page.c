@@ -156,7 +156,7 @@ static const loam_field view_fields[] = {
     {VIEW_FIELD(pitch, 1, -90, 90)},
     {VIEW_FIELD(distance, 1, 0, 1e12)},
 };
-static const loam_fields view_table = {view_fields, COUNT_OF(view_fields), sizeof(viewer)};
+static const loam_fields view_table = {view_fields, COUNT_OF(view_fields), sizeof(viewer), false};
 
 const char *page_get_view(void)
 {

@@ -120,6 +120,11 @@ typedef struct cli_text {
 /// "snow_height" as "--snow-height".
 cli_text cli_flag_name(const char *key);
 
+bool cli_starts_with(const char *text, const char *start);
+
+/// Whether a key is of one of the user's layers or rules after the first, which shows what those can have.
+bool cli_is_further_key(const char *key);
+
 /// What stands for a flag's value in help, such as "X,Z". Empty for a switch.
 cli_text cli_placeholder(const loam_field *field);
 

@@ -126,9 +126,22 @@ static void print_flag(void *context, const char *key, const loam_field *field)
     print_description(column, describe_flag(context, key, field).text);
 }
 
+bool cli_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool cli_is_further_key(const char *key)
+{
+    return (cli_starts_with(key, "materials.layer") && !cli_starts_with(key, "materials.layer8.")) ||
+           (cli_starts_with(key, "scatter.rule") && !cli_starts_with(key, "scatter.rule4."));
+}
+
 static void print_key(void *context, const char *key, const loam_field *field)
 {
-    print_description(printf("  %s", key), describe_flag(context, key, field).text);
+    if (!cli_is_further_key(key)) {
+        print_description(printf("  %s", key), describe_flag(context, key, field).text);
+    }
 }
 
 void cli_print_flags(const cli_group *group)

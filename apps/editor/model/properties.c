@@ -15,7 +15,7 @@ static const loam_field fields[] = {
 
 const loam_fields *grid_fields(void)
 {
-    static const loam_fields table = {fields, COUNT_OF(fields), sizeof(grid_values)};
+    static const loam_fields table = {fields, COUNT_OF(fields), sizeof(grid_values), false};
     return &table;
 }
 

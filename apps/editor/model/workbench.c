@@ -27,7 +27,7 @@ static const loam_field fields[] = {
 
 const loam_fields *target_fields(void)
 {
-    static const loam_fields table = {fields, COUNT_OF(fields), sizeof(target_values)};
+    static const loam_fields table = {fields, COUNT_OF(fields), sizeof(target_values), false};
     return &table;
 }
 

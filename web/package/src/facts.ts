@@ -52,7 +52,7 @@ export interface Channels {
     flow: Uint8Array<ArrayBuffer>;
     sediment: Uint8Array<ArrayBuffer>;
     /** Bit n is set where scatter rule n has been cleared. */
-    cleared: Uint8Array<ArrayBuffer>;
+    cleared: Uint32Array<ArrayBuffer>;
     /** Eight bytes a sample: four layers, as places in `layerNames`, and then their four weights. */
     paint: Uint8Array<ArrayBuffer>;
     /** The same for what is drawn, rules and paint together. Those weights add up to 255. */

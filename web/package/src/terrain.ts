@@ -167,6 +167,9 @@ export class Terrain extends Ground {
                           at,
                           scope.error,
                       );
+            if (channel === 'cleared') {
+                return scope.getArray(Uint32Array, count, read);
+            }
             return channel === 'height' || channel === 'water'
                 ? scope.getArray(Float32Array, count, read)
                 : scope.getArray(Uint8Array, count * (channel === 'paint' || channel === 'layers' ? 8 : 1), read);

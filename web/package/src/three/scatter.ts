@@ -82,7 +82,8 @@ export class Scatter implements Part {
     lookChanged(): void {
         this.#stands.forEach((stand) => stand.dispose());
         this.#stands = [];
-        this.#unplanted = [...scatterRules];
+        const { scatter } = this.#terrain.properties();
+        this.#unplanted = scatterRules.filter((rule) => scatter[rule].density > 0);
         this.#regions = this.#listRegions();
         this.root.clear();
     }
