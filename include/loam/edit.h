@@ -19,6 +19,7 @@ typedef enum loam_target_shape {
 typedef struct loam_target {
     loam_target_shape shape;
     loam_rect rect;     ///< The effect is full everywhere inside.
+    double rect_turn;   ///< Degrees about y, round the rectangle's middle. Not for voxels or `excavate`.
     double bottom, top; ///< Make a rectangle a box, for voxels and `excavate`. They may be infinite.
     loam_vec3 centre;   ///< Of a brush. Its y matters where those two do, and NaN then stands for the ground's.
     double radius;      ///< Nothing changes beyond it.
@@ -29,6 +30,10 @@ typedef struct loam_target {
 
 LOAM_API loam_target loam_whole(void);
 LOAM_API loam_target loam_rectangle(double min_x, double min_z, double max_x, double max_z);
+
+/// The rectangle that a building stands on, turned as it is.
+LOAM_API loam_target loam_pad(loam_footprint footprint);
+
 LOAM_API loam_target loam_brush(double x, double z, double radius);
 LOAM_API loam_target loam_ball(loam_vec3 centre, double radius);
 LOAM_API loam_target loam_cuboid(loam_vec3 min, loam_vec3 max);

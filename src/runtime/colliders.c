@@ -126,15 +126,11 @@ static bool follow_terrains(loam_colliders *set, loam_error *error)
 
 static site *add_site(loam_colliders *set, follower *land, loam_chunk_key place, loam_error *error)
 {
-    key_map *sites = lm_key_map_with_room(set->allocator, land->sites, 1, error);
-    if (sites && sites != land->sites) {
-        lm_release(set->allocator, land->sites);
-        land->sites = sites;
-    }
-    site *made = sites ? lm_allocate(set->allocator, 1, sizeof *made, error) : NULL;
+    const bool has_room = lm_key_map_reserve(set->allocator, &land->sites, 1, error);
+    site *made = has_room ? lm_allocate(set->allocator, 1, sizeof *made, error) : NULL;
     if (made) {
         *made = (site){.place = place, .ground = NO_COLLIDER, .scatter = NO_COLLIDER};
-        lm_key_map_add(sites, made);
+        lm_key_map_add(land->sites, made);
     }
     return made;
 }

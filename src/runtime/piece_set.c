@@ -40,14 +40,10 @@ static piece *piece_for(const loam_allocator *allocator, const piece_set *shown,
 static bool add_piece(const loam_allocator *allocator, const piece_set *shown, loam_chunk_key key, uint32_t finer,
                       piece_set *set, loam_error *error)
 {
-    key_map *roomy = lm_key_map_with_room(allocator, set->pieces, 1, error);
-    if (roomy && roomy != set->pieces) {
-        lm_release(allocator, set->pieces);
-        set->pieces = roomy;
-    }
-    piece *added = roomy ? piece_for(allocator, shown, key, finer, error) : NULL;
+    const bool has_room = lm_key_map_reserve(allocator, &set->pieces, 1, error);
+    piece *added = has_room ? piece_for(allocator, shown, key, finer, error) : NULL;
     if (added) {
-        lm_key_map_add(roomy, added);
+        lm_key_map_add(set->pieces, added);
         set->next = 0;
     }
     return added != NULL;

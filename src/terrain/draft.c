@@ -107,13 +107,8 @@ static bool retain_current(const draft *edit, terrain *land, loam_chunk_key key,
 static chunk_change *add_chunk(const draft *edit, terrain_change *changes, loam_chunk_key key, loam_error *error)
 {
     const loam_allocator *allocator = &changes->land->world->desc.allocator;
-    key_map *roomy = lm_key_map_with_room(allocator, changes->chunks, 1, error);
-    if (!roomy) {
+    if (!lm_key_map_reserve(allocator, &changes->chunks, 1, error)) {
         return NULL;
-    }
-    if (roomy != changes->chunks) {
-        lm_release(allocator, changes->chunks);
-        changes->chunks = roomy;
     }
     chunk_change *change = lm_allocate(allocator, 1, sizeof *change, error);
     page *before = NULL;
@@ -122,7 +117,7 @@ static chunk_change *add_chunk(const draft *edit, terrain_change *changes, loam_
         return NULL;
     }
     *change = (chunk_change){.key = key, .before = before};
-    lm_key_map_add(roomy, change);
+    lm_key_map_add(changes->chunks, change);
     return change;
 }
 

@@ -88,21 +88,16 @@ static bool absorb(loam_world *world, undo_step *last, undo_step *dab)
             return false;
         }
     }
-    key_map *roomy = lm_key_map_with_room(&world->desc.allocator, into->chunks, from->chunks->count, NULL);
-    if (!roomy) {
+    if (!lm_key_map_reserve(&world->desc.allocator, &into->chunks, from->chunks->count, NULL)) {
         return false;
     }
-    if (roomy != into->chunks) {
-        lm_release(&world->desc.allocator, into->chunks);
-        into->chunks = roomy;
-    }
     for (size_t place = 0; (change = key_map_next(from->chunks, &place));) {
-        chunk_change *earlier = key_map_find(roomy, change->key);
+        chunk_change *earlier = key_map_find(into->chunks, change->key);
         if (earlier) {
             earlier->after = change->after;
             change->after = change->before;
         } else {
-            lm_key_map_add(roomy, change);
+            lm_key_map_add(into->chunks, change);
             from->chunks->places[place - 1] = NULL;
         }
     }

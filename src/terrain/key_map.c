@@ -29,6 +29,16 @@ key_map *lm_key_map_with_room(const loam_allocator *allocator, key_map *map, siz
     return larger;
 }
 
+bool lm_key_map_reserve(const loam_allocator *allocator, key_map **map, size_t extra, loam_error *error)
+{
+    key_map *roomy = lm_key_map_with_room(allocator, *map, extra, error);
+    if (roomy && roomy != *map) {
+        lm_release(allocator, *map);
+        *map = roomy;
+    }
+    return roomy != NULL;
+}
+
 void lm_key_map_add(key_map *map, void *item)
 {
     size_t place = key_map_start(map, *(const loam_chunk_key *)item);

@@ -62,5 +62,8 @@ key_map *lm_key_map_create(const loam_allocator *allocator, size_t count, loam_e
 /// `map` itself where it has room for `extra` more, else a larger copy, or NULL. The old one is the caller's to free.
 key_map *lm_key_map_with_room(const loam_allocator *allocator, key_map *map, size_t extra, loam_error *error);
 
+/// The same for a map that no other thread reads, which it replaces.
+bool lm_key_map_reserve(const loam_allocator *allocator, key_map **map, size_t extra, loam_error *error);
+
 /// There must be room, and no item with that key.
 void lm_key_map_add(key_map *map, void *item);

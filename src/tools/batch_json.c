@@ -10,7 +10,8 @@ static const cJSON *member_of(const cJSON *object, const char *key)
 }
 
 // The members that every edit may have. Any other is one of its tool's parameters.
-static const char *const common_keys[] = {"tool", "terrain", "local", "rect", "box", "brush", "feather", NULL};
+static const char *const common_keys[] = {"tool",  "terrain", "local",     "rect", "box",
+                                          "brush", "feather", "rect_turn", NULL};
 
 static bool is_common(const char *key)
 {
@@ -37,7 +38,7 @@ static int32_t read_numbers(const cJSON *array, double *numbers)
 static bool read_target(const cJSON *object, loam_target *target, loam_error *error)
 {
     const cJSON *rect = member_of(object, "rect"), *box = member_of(object, "box"), *brush = member_of(object, "brush");
-    const cJSON *feather = member_of(object, "feather");
+    const cJSON *feather = member_of(object, "feather"), *turn = member_of(object, "rect_turn");
     double n[6] = {0};
     const int32_t count = read_numbers(rect ? rect : box ? box : brush, n);
     if (!!rect + !!box + !!brush > 1) {
@@ -55,6 +56,9 @@ static bool read_target(const cJSON *object, loam_target *target, loam_error *er
     if (feather && !(cJSON_IsNumber(feather) && count > 0)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "feather must be a number, and goes with a rect or a brush");
     }
+    if (turn && !cJSON_IsNumber(turn)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "rect_turn must be a number");
+    }
     if (rect) {
         *target = loam_rectangle(n[0], n[1], n[2], n[3]);
     } else if (box) {
@@ -63,6 +67,7 @@ static bool read_target(const cJSON *object, loam_target *target, loam_error *er
         *target = loam_ball((loam_vec3){n[0], count == 4 ? n[1] : NAN, n[count - 2]}, n[count - 1]);
     }
     target->feather = feather ? feather->valuedouble : NAN;
+    target->rect_turn = turn ? turn->valuedouble : 0;
     return true;
 }
 
@@ -169,7 +174,8 @@ static bool write_target(cJSON *object, const loam_target *target)
         const double number = is_rect ? corners[i] : brush[i];
         done = !isfinite(number) || lm_json_add(array, NULL, lm_json_number(number));
     }
-    return done && lm_json_add(object, "feather", lm_json_number(target->feather));
+    return done && lm_json_add(object, "feather", lm_json_number(target->feather)) &&
+           (target->rect_turn == 0 || lm_json_add(object, "rect_turn", lm_json_number(target->rect_turn)));
 }
 
 static bool write_edit(cJSON *edits, const order *task)

@@ -48,6 +48,9 @@ static bool check_fit(const order *task, const terrain *land, loam_error *error)
         return FAIL(error, LOAM_ERROR_ARGUMENT, "it does not work on a %s%s", land->kind->noun,
                     about->kinds == VOXELS ? "; excavate digs caves in one" : "");
     }
+    if (task->is_in_volume && task->target.rect_turn != 0) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "a box cannot be turned");
+    }
     const bool takes_both = about->targets == (1 << LOAM_TARGET_RECT | 1 << LOAM_TARGET_BRUSH);
     return (about->targets >> task->target.shape & 1) ||
            FAIL(error, LOAM_ERROR_ARGUMENT, "it needs %s as its target, not %s",

@@ -2,27 +2,31 @@
 #include "tools/order.h"
 #include "tools/target.h"
 
-static placement placement_of(const terrain *land)
+/// Of a terrain's placement, what an order needs.
+typedef struct frame {
+    loam_transform transform;
+    bool is_turned, is_tilted;
+    double heading;
+} frame;
+
+static frame frame_of(const terrain *land)
 {
     const reader scope = reader_begin(land->world);
     const placement *placed = land->placement;
-    const placement copy = {.transform = placed->transform,
-                            .is_turned = placed->is_turned,
-                            .is_tilted = placed->is_tilted,
-                            .properties.rotation = placed->properties.rotation};
+    const frame copy = {placed->transform, placed->is_turned, placed->is_tilted, placed->properties.rotation.y};
     reader_end(&scope);
     return copy;
 }
 
 // For a terrain that is not tilted. A y of NaN stays NaN.
-static loam_vec3 level_to_local(const placement *placed, loam_vec3 point)
+static loam_vec3 level_to_local(const frame *placed, loam_vec3 point)
 {
     const double level = placed->transform.position.y;
     const loam_vec3 local = loam_to_local(&placed->transform, (loam_vec3){point.x, level, point.z});
     return (loam_vec3){local.x, point.y - level, local.z};
 }
 
-static loam_vec2 place_to_local(const placement *placed, loam_vec2 place)
+static loam_vec2 place_to_local(const frame *placed, loam_vec2 place)
 {
     const loam_vec3 local = level_to_local(placed, (loam_vec3){place.x, 0, place.z});
     return (loam_vec2){local.x, local.z};
@@ -30,7 +34,7 @@ static loam_vec2 place_to_local(const placement *placed, loam_vec2 place)
 
 bool lm_centre_to_local(const terrain *land, loam_vec3 *centre, loam_error *error)
 {
-    const placement placed = placement_of(land);
+    const frame placed = frame_of(land);
     if (!placed.is_tilted) {
         *centre = level_to_local(&placed, *centre);
         return true;
@@ -50,7 +54,7 @@ static bool heights_are_relative(const order *task)
            lm_field_number(mode, task->desc + mode->offset, 0) == LOAM_BLEND_ADD;
 }
 
-static bool field_to_local(const placement *placed, const order *task, const loam_field *field, void *place,
+static bool field_to_local(const frame *placed, const order *task, const loam_field *field, void *place,
                            loam_error *error)
 {
     double *number = place;
@@ -71,14 +75,14 @@ static bool field_to_local(const placement *placed, const order *task, const loa
     } else if (field->role == LOAM_ROLE_PLACE) {
         *(loam_vec2 *)place = place_to_local(placed, *(loam_vec2 *)place);
     } else {
-        *number -= field->role == LOAM_ROLE_HEIGHT ? placed->transform.position.y : placed->properties.rotation.y;
+        *number -= field->role == LOAM_ROLE_HEIGHT ? placed->transform.position.y : placed->heading;
     }
     return true;
 }
 
 bool lm_order_to_local(const terrain *land, order *task, loam_error *error)
 {
-    const placement placed = placement_of(land);
+    const frame placed = frame_of(land);
     loam_target *target = &task->target;
     if (target->shape == LOAM_TARGET_RECT) {
         if (placed.is_turned) {

@@ -23,6 +23,14 @@ loam_target loam_rectangle(double min_x, double min_z, double max_x, double max_
                          .feather = NAN};
 }
 
+loam_target loam_pad(loam_footprint footprint)
+{
+    const loam_vec2 centre = footprint.centre, half = {footprint.size.x / 2, footprint.size.z / 2};
+    loam_target pad = loam_rectangle(centre.x - half.x, centre.z - half.z, centre.x + half.x, centre.z + half.z);
+    pad.rect_turn = footprint.turn;
+    return pad;
+}
+
 loam_target loam_cuboid(loam_vec3 min, loam_vec3 max)
 {
     loam_target box = loam_rectangle(min.x, min.z, max.x, max.z);
@@ -65,6 +73,9 @@ bool lm_target_accept(loam_target *target, loam_error *error)
     if (target->feather < 0 || target->feather > FARTHEST_PLACE) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the feather must be from 0 to 1e12 m");
     }
+    if (target->rect_turn != 0 && !(target->shape == LOAM_TARGET_RECT && fabs(target->rect_turn) <= 360)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "rect_turn must be from -360 to 360 degrees, and goes with a rect");
+    }
     switch (target->shape) {
     case LOAM_TARGET_WHOLE:
         *target = loam_whole();
@@ -89,10 +100,23 @@ bool lm_target_accept(loam_target *target, loam_error *error)
     }
 }
 
+static loam_vec2 half_of(loam_rect rect)
+{
+    return (loam_vec2){(rect.max.x - rect.min.x) / 2, (rect.max.z - rect.min.z) / 2};
+}
+
+static loam_rect round_turned(const loam_target *target)
+{
+    const double cosine = fabs(lm_cos_degrees(target->rect_turn)), sine = fabs(lm_sin_degrees(target->rect_turn));
+    const loam_vec2 middle = rect_centre(target->rect), half = half_of(target->rect);
+    const loam_vec2 reach = {half.x * cosine + half.z * sine, half.x * sine + half.z * cosine};
+    return (loam_rect){{middle.x - reach.x, middle.z - reach.z}, {middle.x + reach.x, middle.z + reach.z}};
+}
+
 loam_rect lm_target_bounds(const loam_target *target, const grid *shape)
 {
     if (target->shape == LOAM_TARGET_RECT) {
-        return rect_widened(target->rect, target->feather);
+        return rect_widened(target->rect_turn != 0 ? round_turned(target) : target->rect, target->feather);
     }
     if (target->shape == LOAM_TARGET_BRUSH) {
         return rect_widened(rect_joined(EMPTY_RECT, (loam_vec2){target->centre.x, target->centre.z}), target->radius);
@@ -127,10 +151,30 @@ loam_window lm_window_of(const grid *shape, loam_rect rect)
     return window;
 }
 
+static void turned_weights(const loam_target *target, const grid *shape, int64_t x, int64_t z, int32_t count,
+                           float *weights)
+{
+    const double cosine = lm_cos_degrees(target->rect_turn), sine = lm_sin_degrees(target->rect_turn);
+    const loam_vec2 middle = rect_centre(target->rect), half = half_of(target->rect);
+    const double slack = TARGET_SLACK * MIN(shape->cell.x, shape->cell.z);
+    for (int32_t i = 0; i < count; i++) {
+        const loam_vec2 place = sample_place(shape, x + i, z), way = {place.x - middle.x, place.z - middle.z};
+        const double across = MAX(fabs(way.x * cosine - way.z * sine) - half.x, 0.0);
+        const double down = MAX(fabs(way.x * sine + way.z * cosine) - half.z, 0.0);
+        const double inside = target->feather - sqrt(across * across + down * down);
+        const float eased = target->feather > 0 ? ease((float)(inside / target->feather)) : 1;
+        weights[i] = inside >= -slack ? MAX(eased, RIM_WEIGHT) : 0;
+    }
+}
+
 // A brush is a rectangle of no size whose falloff starts `radius - feather` away from it.
 void lm_target_weights(const loam_target *target, const grid *shape, int64_t x, int64_t z, int32_t count,
                        float *weights)
 {
+    if (target->rect_turn != 0) {
+        turned_weights(target, shape, x, z, count, weights);
+        return;
+    }
     const bool is_brush = target->shape == LOAM_TARGET_BRUSH;
     if (!is_brush && !(target->feather > 0)) {
         for (int32_t i = 0; i < count; i++) {

@@ -335,6 +335,38 @@ TEST(slumping_keeps_the_volume_and_water_cuts_only_inside_its_target)
     workshop_close(&shop);
 }
 
+TEST(a_turned_pad_levels_just_the_ground_under_its_footprint_and_replays)
+{
+    for (int turn = -170; turn < 180; turn += 65) {
+        workshop shop = workshop_open(ramp(129, 129)), twin = workshop_open(ramp(129, 129));
+        const loam_vec2 middle = {shop.field.corner.x + 61.5, shop.field.corner.z + 70};
+        loam_footprint house = {middle, {40, 12}, turn};
+        loam_flatten_tool level = loam_flatten_tool_defaults();
+        level.height = 100;
+        const loam_edit edit = loam_flatten_edit(shop.land, loam_pad(house), &level);
+        loam_batch *batch = loam_batch_create(shop.world, NULL);
+        char json[512];
+        require(loam_batch_add(batch, &edit, NULL) && loam_batch_apply(batch, NULL));
+        require(loam_batch_to_json(batch, json, sizeof json) < sizeof json);
+        loam_batch_destroy(batch);
+        play(&twin, json);
+        assert_int_equal(hash_of(&twin), hash_of(&shop));
+
+        read_back(&shop);
+        int32_t levelled = 0;
+        for (int32_t i = 0; i < 129 * 129; i++) {
+            levelled += shop.field.heights[i] == 100;
+        }
+        assert_in_range(levelled, 39 * 12, 41 * 12);
+        house.size = (loam_vec2){37, 9};
+        assert_near(loam_foundation_at(shop.world, shop.land, house).lowest, 100, 0);
+        const loam_error error = refusal(&shop, "[{\"tool\": \"raise\", \"brush\": [9, 9, 5], \"rect_turn\": 9}]");
+        assert_error(&error, LOAM_ERROR_ARGUMENT, "goes with a rect");
+        workshop_close(&shop);
+        workshop_close(&twin);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -351,6 +383,7 @@ int main(void)
         cmocka_unit_test(queries_rays_and_meshes_agree_after_each_tool_a_move_and_an_undo),
         cmocka_unit_test(a_stamp_is_placed_turned_scaled_and_blended),
         cmocka_unit_test(slumping_keeps_the_volume_and_water_cuts_only_inside_its_target),
+        cmocka_unit_test(a_turned_pad_levels_just_the_ground_under_its_footprint_and_replays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

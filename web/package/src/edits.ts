@@ -17,6 +17,8 @@ export type Brush =
 export interface Target {
     brush?: Brush;
     rect?: Rect;
+    /** Degrees about y by which the rectangle is turned round its middle. */
+    rectTurn?: number;
     /** For voxels and `excavate`. */
     box?: readonly [x0: number, y0: number, z0: number, x1: number, y1: number, z1: number];
     /** Metres over which the effect fades: inside a brush's rim, by default all of it; and outside a rectangle. */
