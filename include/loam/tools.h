@@ -126,6 +126,12 @@ typedef struct loam_road_tool {
 } loam_road_tool;
 LOAM_TOOL(road)
 
+/// Writes up to `capacity` points along a road's centre line, evenly spaced and at most `spacing` metres apart, and
+/// returns how many there are, or -1. They run from its first point to its last, which a loop does not repeat. Each y
+/// is NaN, so as another road's points they make it follow the land.
+LOAM_API int32_t loam_road_trace(const loam_road_tool *road, double spacing, loam_vec3 *points, int32_t capacity,
+                                 loam_error *error);
+
 /// As a road, but it only cuts.
 typedef struct loam_valley_tool {
     uint32_t struct_size;

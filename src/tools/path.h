@@ -30,6 +30,10 @@ loam_rect lm_path_footprint(const path_plan *plan);
 /// Pieces are about `piece` long, or shorter. Only the control points have heights; the others have NaN.
 bool lm_path_trace(const tool_call *call, const path_plan *plan, double piece, path *line, loam_error *error);
 
+/// As loam_road_trace, for a plan that has been checked.
+int32_t lm_path_space_out(const path_plan *plan, double spacing, loam_vec3 *points, int32_t capacity,
+                          loam_error *error);
+
 /// Gives a traced line its heights between the points that have one, after making it meet itself where it crosses.
 bool lm_path_grade(const loam_allocator *allocator, path *line, bool closed, loam_error *error);
 

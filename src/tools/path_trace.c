@@ -4,7 +4,9 @@
 #include "tools/sweep.h"
 
 enum {
-    MOST_PIECES = 1 << 21
+    MOST_PIECES = 1 << 21,
+    /// A stretch is measured as this many chords.
+    CHORDS = 64
 };
 
 typedef struct stretch {
@@ -140,6 +142,56 @@ bool lm_path_trace(const tool_call *call, const path_plan *plan, double piece, p
         done = pieces == 0 || add_control_point(call, plan, i + 1, line, error);
     }
     return done && (line->count > 1 || FAIL(error, LOAM_ERROR_ARGUMENT, "points must not all lie in one place"));
+}
+
+static double chord_length(const stretch *curve, int32_t chord)
+{
+    return plan_distance(point_on(curve, (double)chord / CHORDS), point_on(curve, (double)(chord + 1) / CHORDS));
+}
+
+static double length_of(const path_plan *plan)
+{
+    double length = 0;
+    for (int32_t i = 0; i < stretch_count(plan); i++) {
+        const stretch curve = stretch_at(plan, i);
+        for (int32_t chord = 0; chord < CHORDS; chord++) {
+            length += chord_length(&curve, chord);
+        }
+    }
+    return length;
+}
+
+static void place_points(const path_plan *plan, double step, loam_vec3 *points, int32_t count)
+{
+    double gone = 0;
+    for (int32_t i = 0, placed = 0; i < stretch_count(plan) && placed < count; i++) {
+        const stretch curve = stretch_at(plan, i);
+        for (int32_t chord = 0; chord < CHORDS; chord++) {
+            const double length = chord_length(&curve, chord);
+            for (; placed < count && placed * step < gone + length; placed++) {
+                points[placed] = point_on(&curve, (chord + (placed * step - gone) / length) / CHORDS);
+            }
+            gone += length;
+        }
+    }
+}
+
+int32_t lm_path_space_out(const path_plan *plan, double spacing, loam_vec3 *points, int32_t capacity, loam_error *error)
+{
+    const double length = length_of(plan);
+    if (!(spacing >= length / MOST_PIECES)) {
+        lm_error_set(error, LOAM_ERROR_ARGUMENT, "spacing must be at least %.3g m on a road of %.6g m",
+                     length / MOST_PIECES, length);
+        return -1;
+    }
+    // The allowance keeps a rounding error from adding a step where the spacing divides the length.
+    const int32_t steps = (int32_t)MAX(ceil(length / spacing - 1e-9), plan->closed ? 3 : 1);
+    place_points(plan, length / steps, points, MIN(steps, capacity));
+    if (!plan->closed && steps < capacity) {
+        const loam_vec3 end = plan->points.items[plan->points.count - 1];
+        points[steps] = (loam_vec3){end.x, NAN, end.z};
+    }
+    return steps + !plan->closed;
 }
 
 loam_rect *lm_path_runs(const loam_allocator *allocator, const path *line, loam_error *error)

@@ -46,6 +46,21 @@ static bool run(const tool_call *call, loam_error *error)
     return lm_path_cut(call, &cut, error);
 }
 
+int32_t loam_road_trace(const loam_road_tool *road, double spacing, loam_vec3 *points, int32_t capacity,
+                        loam_error *error)
+{
+    if (capacity < 0 || (capacity > 0 && !points)) {
+        lm_error_set(error, LOAM_ERROR_ARGUMENT, "the buffer is NULL, or its capacity is negative");
+        return -1;
+    }
+    loam_road_tool desc;
+    if (!lm_options_accept(&table, road, &desc, "loam_road_tool_defaults", error) || !check(&desc, error)) {
+        return -1;
+    }
+    const path_cut cut = cut_of(&desc);
+    return lm_path_space_out(&cut.plan, spacing, points, capacity, error);
+}
+
 const tool lm_road_tool = {
     {"road", "Cut and fill an evenly graded road along points", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
     .check = check,

@@ -1,5 +1,7 @@
 #include "workshop.h"
 
+#include "base/memory.h"
+
 static workshop hilly(bool wrap)
 {
     plain_field field = plain_level(200, 200);
@@ -105,6 +107,54 @@ TEST(a_long_road_on_endless_land_makes_only_the_chunks_beside_it)
     loam_world_destroy(shop.world);
 }
 
+TEST(a_trace_is_evenly_spaced_and_lies_on_the_road_that_is_laid)
+{
+    workshop shop = hilly(false);
+    loam_road_tool road = loam_road_tool_defaults();
+    road.points = (loam_points){(loam_vec3[]){{100, 0, 30}, {170, 4, 100}, {150, 8, 150}, {30, 4, 100}}, 4};
+    road.closed = true;
+    road.width = 3;
+    road.layer = LOAM_LAYER_MUD;
+    loam_error error;
+    assert_done(loam_apply_road(shop.world, shop.land, loam_whole(), &road, &error), &error);
+    loam_vec3 line[512];
+    const int32_t count = loam_road_trace(&road, 1, line, COUNT_OF(line), &error);
+    assert_in_range(count, 300, COUNT_OF(line));
+    require(line[0].x == 100 && line[0].z == 30);
+    for (int32_t i = 0; i < count; i++) {
+        const loam_vec3 next = line[(i + 1) % count];
+        assert_near(hypot(next.x - line[i].x, next.z - line[i].z), 0.996, 0.006);
+        require(isnan(line[i].y) &&
+                loam_layers_at(shop.world, shop.land, line[i].x, line[i].z).weights[road.layer] > 0.99);
+    }
+    workshop_close(&shop);
+}
+
+TEST(a_trace_has_both_ends_and_keeps_to_its_buffer)
+{
+    loam_road_tool road = loam_road_tool_defaults();
+    road.points = (loam_points){(loam_vec3[]){{0, 0, 0}, {30, 0, 0}, {30, 0, 0}, {30, 0, 20}}, 4};
+    road.curved = false;
+    loam_vec3 line[6] = {0};
+    assert_int_equal(loam_road_trace(&road, 10, NULL, 0, NULL), 6);
+    assert_int_equal(loam_road_trace(&road, 10, line, 2, NULL), 6);
+    require(line[2].x == 0 && line[5].x == 0);
+    assert_int_equal(loam_road_trace(&road, 10, line, 6, NULL), 6);
+    for (int32_t i = 0; i < 6; i++) {
+        assert_near(line[i].x, fmin(10 * i, 30), 1e-9);
+        assert_near(line[i].z, fmax(10 * i - 30, 0), 1e-9);
+    }
+    assert_int_equal(loam_road_trace(&road, INFINITY, line, 6, NULL), 2);
+
+    loam_error error;
+    const double spacings[] = {0, -1, 1e-9, NAN};
+    for (int32_t i = 0; i < COUNT_OF(spacings); i++) {
+        require(loam_road_trace(&road, spacings[i], line, 6, &error) == -1 && strstr(error.message, "spacing"));
+    }
+    require(loam_road_trace(&road, 10, NULL, 6, &error) == -1 && strstr(error.message, "buffer"));
+    require(loam_road_trace(NULL, 10, line, 6, &error) == -1 && strstr(error.message, "at least 2 points"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +165,8 @@ int main(void)
         cmocka_unit_test(a_road_runs_round_a_torus_more_than_once),
         cmocka_unit_test(a_valley_only_cuts),
         cmocka_unit_test(a_long_road_on_endless_land_makes_only_the_chunks_beside_it),
+        cmocka_unit_test(a_trace_is_evenly_spaced_and_lies_on_the_road_that_is_laid),
+        cmocka_unit_test(a_trace_has_both_ends_and_keeps_to_its_buffer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
