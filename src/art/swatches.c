@@ -20,8 +20,13 @@ loam_texturing loam_layer_texturing(loam_layer layer)
     if (layer >= 0 && layer < LOAM_BUILT_IN_LAYERS) {
         return built_in[layer];
     }
-    const double hue = 137.5 * (int)layer;
     loam_texturing laid = built_in[LOAM_LAYER_DIRT];
+    if (layer == LOAM_BUILT_IN_LAYERS) {
+        // With no hue of its own it passes for tarmac, and becomes whatever colour it is tinted.
+        laid.colour = (loam_colour){0.24, 0.24, 0.24};
+        return laid;
+    }
+    const double hue = 137.5 * (int)layer;
     laid.colour = lm_srgb_colour((loam_vec3){0.16 + 0.09 * lm_cos_degrees(hue), 0.15 + 0.07 * lm_cos_degrees(hue + 120),
                                              0.13 + 0.08 * lm_cos_degrees(hue + 240)});
     return laid;
