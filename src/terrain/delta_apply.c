@@ -105,7 +105,8 @@ static bool take_terrain(draft *edit, terrain *land, const cJSON *entry, byte_re
     }
     if (!land || id != land->id || base != land->base_hash) {
         return FAIL(error, LOAM_ERROR_ARGUMENT,
-                    "the delta was made from another world: its terrain %g started as ground that this one did not",
+                    "the delta was made from another world: its terrain %g started as ground that this one did not; "
+                    "both must be opened from the same save, or generated from the same settings",
                     id);
     }
     bool done = take_description(edit, land, entry, error);
