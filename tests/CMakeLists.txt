@@ -57,6 +57,10 @@ if(LOAM_MPI AND LOAM_FORMATS)
     set_tests_properties(mpi/ranks PROPERTIES TIMEOUT 600)
 endif()
 
+if(NOT LOAM_SANITIZE)
+    add_subdirectory(docs)
+endif()
+
 add_executable(platforms_hashes platforms/hashes.c)
 loam_configure(platforms_hashes)
 set_target_properties(platforms_hashes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
