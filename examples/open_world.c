@@ -9,7 +9,7 @@
 enum {
     MOST_HAMLETS = 16,
     MOST_WAYPOINTS = 256,
-    FOREST_RULE = 4 // The first that is not in use, "extra1".
+    FOREST_RULE = LOAM_BUILT_IN_RULES // The first that is not in use.
 };
 
 static const loam_vec3 spawn = {0, NAN, 0};
@@ -17,13 +17,13 @@ static const loam_vec3 spawn = {0, NAN, 0};
 static void plant_forest(loam_world *world, loam_terrain land, double x, double z, double radius)
 {
     // A biome region only marks a place. What grows there is a scatter rule that names it.
-    const loam_biome_region region = loam_biome_disc("forest", x, z, radius);
+    const loam_biome_region region = loam_biome_region_of("forest", x, z, radius);
     check(loam_biome_add(world, land, &region, &error));
 
     loam_properties properties = loam_properties_defaults();
     check(loam_terrain_get_properties(world, land, &properties, &error));
     loam_scatter_rule *spruces = &properties.scatter.rules[FOREST_RULE];
-    *spruces = properties.scatter.rules[0];
+    *spruces = properties.scatter.rules[LOAM_RULE_CONIFERS];
     strcpy(spruces->model, "spruce");
     strcpy(spruces->biome, "forest");
     spruces->cover = 1;
@@ -97,7 +97,7 @@ int main(void)
     require(loam_foundation_at(world, land, (loam_footprint){.size = {50, 50}}).relief < 0.01, "the spawn slopes");
 
     loam_arena arenas[MOST_HAMLETS];
-    const int32_t count = loam_arenas_list(world, land, NULL, arenas, MOST_HAMLETS, &error);
+    const int32_t count = loam_arena_list(world, land, NULL, arenas, MOST_HAMLETS, &error);
     require(count > 1 && count <= MOST_HAMLETS, "there are no hamlets, or too many");
     for (int32_t i = 0; i < count; i++) {
         const loam_vec3 centre = arenas[i].centre;

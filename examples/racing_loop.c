@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum {
-    TARMAC = 8, // The first layer after the built-in ones.
+    TARMAC = LOAM_BUILT_IN_LAYERS, // The first layer after those starts as a dark grey.
     MOST_MARKS = 2048
 };
 

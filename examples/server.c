@@ -27,9 +27,9 @@ static level open_level(void)
     desc.cell = 2;
     level opened = {loam_world_open_generated("battlefield.loam", &desc, NULL, NULL, &error), {0}};
     check(opened.world != NULL);
-    loam_world_terrains(opened.world, &opened.land, 1);
+    loam_terrain_list(opened.world, &opened.land, 1);
     // Undo belongs to the world and not to a player, so a shared world has no use for it.
-    loam_history_record(opened.world, false);
+    loam_history_set_recording(opened.world, false);
     return opened;
 }
 
@@ -47,8 +47,8 @@ static void blast(level server, loam_vec3 point, char *message, size_t capacity)
     dig.amount = 1.5;
     loam_paint_tool scorch = loam_paint_tool_defaults();
     scorch.layer = LOAM_LAYER_MUD;
-    const loam_edit bowl = loam_edit_of(server.land, "lower", loam_brush_at(server.world, server.land, point, 5), &dig);
-    const loam_edit soot = loam_edit_of(server.land, "paint", bowl.target, &scorch);
+    const loam_edit bowl = loam_lower_edit(server.land, loam_brush_at(server.world, server.land, point, 5), &dig);
+    const loam_edit soot = loam_paint_edit(server.land, bowl.target, &scorch);
 
     loam_batch *batch = loam_batch_create(server.world, &error);
     check(batch && loam_batch_add(batch, &bowl, &error) && loam_batch_add(batch, &soot, &error) &&
@@ -113,14 +113,14 @@ int main(void)
     require(hash_of(client) == hash_of(server), "the client's ground differs");
 
     // The same bytes are the server's save game.
-    const loam_delta changes = loam_delta_create(server.world, NULL, &error);
+    loam_delta *changes = loam_delta_create(server.world, NULL, &error);
     require(hash_of(latecomer) != hash_of(server), "nothing has changed");
-    check(changes.bytes && loam_delta_apply(latecomer.world, changes.bytes, changes.size, &error));
+    check(changes && loam_delta_apply(latecomer.world, changes->bytes, changes->size, &error));
     require(hash_of(latecomer) == hash_of(server), "the latecomer's ground differs");
     printf("All agree on %d craters, which make a delta of %zu KB. The server holds %.0f MB of ground.\n", craters,
-           changes.size / 1000, (double)loam_world_get_stats(server.world).resident_bytes / 1e6);
+           changes->size / 1000, (double)loam_world_get_stats(server.world).resident_bytes / 1e6);
 
-    loam_delta_free(server.world, changes);
+    loam_delta_destroy(changes);
     loam_world_destroy(latecomer.world);
     loam_world_destroy(client.world);
     loam_world_destroy(server.world);

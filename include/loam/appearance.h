@@ -87,8 +87,8 @@ typedef struct loam_colormap_style {
 #define LOAM_BUILT_IN_LAYERS 8
 #define LOAM_MAX_LAYERS 32
 
-/// What a ground layer looks like. Its images are assets: see assets.h. Layers after the built-in eight start as dirt
-/// of another hue.
+/// What a ground layer looks like. Its images are assets: see assets.h. Layer 8 starts as dark as tarmac, and later
+/// ones as dirt of other hues.
 typedef struct loam_material {
     char texture[LOAM_ASSET_NAME_SIZE];    ///< A PNG or JPEG that tiles, or empty for the built-in one.
     char normal_map[LOAM_ASSET_NAME_SIZE]; ///< With green up, as in OpenGL; or empty to work one out from `texture`.

@@ -1,6 +1,8 @@
 # The manual against the product.
 find_program(PYTHON python3 REQUIRED)
 
+add_test(NAME docs/manual COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py ${CMAKE_C_COMPILER})
+
 if(LOAM_FORMATS)
     add_executable(docs_witness witness.c)
     loam_configure(docs_witness)

@@ -12,7 +12,7 @@ from world_reader import Chunk, Cursor, Json, Key
 
 LOAM, WITNESS = sys.argv[1:3]
 BLANKS = {"height": bytes(4), "hole": b"\0", "water": struct.pack("<f", -3e38), "flow": b"\0", "sediment": b"\0",
-          "paint": bytes(8), "cleared": b"\0"}
+          "paint": bytes(8), "cleared": bytes(4)}
 
 
 def run(*words: object, given: str = "") -> bytes:

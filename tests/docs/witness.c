@@ -10,7 +10,7 @@
 
 static bool answer(const loam_world *world, char *line, loam_error *error)
 {
-    static const size_t sizes[] = {sizeof(float), 1, sizeof(float), 1, 1, sizeof(loam_layer_mix), 1};
+    static const size_t sizes[] = {sizeof(float), 1, sizeof(float), 1, 1, sizeof(loam_layer_mix), sizeof(uint32_t)};
     static float values[33 * 33 * 33];
     int32_t numbers[7];
     for (int i = 0; i < 7; i++) {
@@ -35,9 +35,9 @@ static bool write_delta(loam_world *world, const char *edits, const char *copy, 
     const bool edited = batch && loam_batch_add_json(batch, (loam_terrain){0}, false, edits, error) &&
                         loam_batch_apply(batch, error) && loam_world_save_copy(world, copy, error);
     loam_batch_destroy(batch);
-    const loam_delta delta = edited ? loam_delta_create(world, NULL, error) : (loam_delta){0};
-    const bool done = delta.bytes && fwrite(delta.bytes, delta.size, 1, stdout) > 0;
-    loam_delta_free(world, delta);
+    loam_delta *delta = edited ? loam_delta_create(world, NULL, error) : NULL;
+    const bool done = delta && fwrite(delta->bytes, delta->size, 1, stdout) > 0;
+    loam_delta_destroy(delta);
     return done;
 }
 

@@ -125,7 +125,7 @@ class Chunk:
 
 
 CHANNELS = ("height", "hole", "water", "flow", "sediment", "paint", "cleared")
-PATCHY_SIZES = {"hole": 1, "water": 4, "paint": 8, "cleared": 1}
+PATCHY_SIZES = {"hole": 1, "water": 4, "paint": 8, "cleared": 4}
 
 
 def read_height_chunk(cursor: Cursor) -> Chunk:
