@@ -32,7 +32,7 @@ function(loam_test_area area)
     endforeach()
 endfunction()
 
-foreach(area base art generate store terrain runtime tools)
+foreach(area base art generate store terrain runtime tools stored)
     loam_test_area(${area})
 endforeach()
 if(LOAM_FORMATS)

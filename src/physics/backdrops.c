@@ -34,7 +34,7 @@ bool lm_backdrop_cast(const loam_bullet *physics, loam_terrain terrain, loam_seg
     }
     // A heightfield answers for its caves too, but they have a backdrop of their own.
     *hit = loam_cast_ray(physics->world, terrain, (loam_ray){line.from, span, length});
-    return (hit->status == LOAM_EXACT || hit->status == LOAM_COARSE) && hit->terrain.id == terrain.id &&
+    return loam_has_ground(hit->status) && hit->terrain.id == terrain.id &&
            !is_on_a_piece(physics, terrain, hit->point);
 }
 

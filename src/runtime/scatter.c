@@ -197,9 +197,8 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
     }
     const loam_vec3 point = loam_to_world(&places->info.transform, local);
     const loam_ground ground = exact_ground(places, local, point);
-    const loam_status status = ground.status == LOAM_EXACT || ground.status == LOAM_COARSE
-                                   ? suitability(places, &ground, unit_of(hash, 3))
-                                   : ground.status;
+    const loam_status status =
+        loam_has_ground(ground.status) ? suitability(places, &ground, unit_of(hash, 3)) : ground.status;
     // Those at the edge of a patch are smaller.
     const double growth = unit_of(traits, 0) * (0.5 + 0.5 * weight) * vigour_at(places, ground.point.y);
     const double scale = rule->scale[0] + (rule->scale[1] - rule->scale[0]) * growth;

@@ -77,7 +77,7 @@ static loam_body_desc body_over(const editor *ed, loam_body_shape shape, loam_hi
     desc.shape = shape;
     desc.size = (loam_vec3){size, size, size};
     desc.mass = 50 * size * size * size;
-    desc.position = moved(start, up, is_ground(roof.status) ? fmax(roof.distance - size, 0) : 3 * size);
+    desc.position = moved(start, up, loam_has_ground(roof.status) ? fmax(roof.distance - size, 0) : 3 * size);
     desc.velocity = (loam_vec3){0.3 * cos(turn), 0, 0.3 * sin(turn)};
     desc.spin = (loam_vec3){40 * sin(turn), 30, 40 * cos(turn)};
     desc.restitution = shape == LOAM_BODY_BALL ? 1 : 0.3;
@@ -92,7 +92,7 @@ void bodies_drop(editor *ed, loam_body_shape shape)
     if (editor_is_busy(ed)) {
         return;
     }
-    if (!is_ground(ground.status)) {
+    if (!loam_has_ground(ground.status)) {
         editor_say(ed, LOAM_LOG_WARNING, "Point at the ground to drop something on it.");
         return;
     }

@@ -28,7 +28,7 @@ static loam_vec3 drape(const editor *ed, const loam_terrain_info *info, loam_vec
         const loam_vec3 point = loam_to_world(&info->transform, (loam_vec3){local.x, 0, local.z});
         const loam_ground top =
             loam_ground_at(ed->world, info->parent.id ? info->parent : ed->selected, point.x, point.z);
-        return is_ground(top.status) ? top.point : point;
+        return loam_has_ground(top.status) ? top.point : point;
     }
     const double x = (local.x - info->corner.x) / info->cell.x, z = (local.z - info->corner.z) / info->cell.z;
     const loam_window window = {(int64_t)clamp(floor(x), -1e15, 1e15), (int64_t)clamp(floor(z), -1e15, 1e15), 2, 2};

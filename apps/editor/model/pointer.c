@@ -79,7 +79,7 @@ void pointer_move(editor *ed, spot place)
     const loam_ray ray = viewer_ray(&ed->viewer, place);
     const bool slides = bench->drag.kind == DRAG_BRUSH && bench->is_in_volume;
     const loam_hit hit = slides ? slide(ed, ray) : loam_cast_ray(ed->world, aimed_terrain(ed), ray);
-    if (!is_ground(hit.status)) {
+    if (!loam_has_ground(hit.status)) {
         return;
     }
     const loam_terrain_info info = editor_selected_info(ed);
@@ -217,7 +217,7 @@ void pointer_pick(editor *ed)
 {
     const loam_hit hit = loam_cast_ray(ed->world, LOAM_WHOLE_WORLD, viewer_ray(&ed->viewer, ed->bench.pointer));
     loam_terrain_info info = loam_terrain_info_defaults();
-    if (is_ground(hit.status) && ed->page == PAGE_TERRAIN &&
+    if (loam_has_ground(hit.status) && ed->page == PAGE_TERRAIN &&
         loam_terrain_get_info(ed->world, hit.terrain, &info, NULL)) {
         editor_select(ed, info.parent.id ? info.parent : hit.terrain);
     }

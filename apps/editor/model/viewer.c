@@ -125,12 +125,12 @@ static bool find_landing(const loam_world *world, loam_vec3 near, double reach, 
     for (int32_t i = 0; i < LANDING_TRIES; i++) {
         const loam_vec3 place = moved(near, direction_of(137.508 * i, 0), reach * pow((double)i / LANDING_TRIES, 2));
         const loam_ground ground = loam_ground_at(world, LOAM_WHOLE_WORLD, place.x, place.z);
-        if (is_ground(ground.status) && is_dry_footing(world, &ground) &&
+        if (loam_has_ground(ground.status) && is_dry_footing(world, &ground) &&
             (i > LANDING_TRIES / 2 || !is_among_trees(world, &ground))) {
             *landing = ground.point;
             return true;
         }
-        if (is_ground(ground.status) && (!has_ground || ground.point.y > landing->y)) {
+        if (loam_has_ground(ground.status) && (!has_ground || ground.point.y > landing->y)) {
             *landing = ground.point;
             has_ground = true;
         }
@@ -146,7 +146,7 @@ static bool start_walking(viewer *view, const loam_world *world, loam_terrain te
     }
     loam_vec3 near = view->gait == GAIT_ORBIT ? moved(view->eye, ahead(view), view->distance) : view->eye;
     if (info.domain == LOAM_DOMAIN_BOUNDED &&
-        !is_ground(loam_ground_at(world, LOAM_WHOLE_WORLD, near.x, near.z).status)) {
+        !loam_has_ground(loam_ground_at(world, LOAM_WHOLE_WORLD, near.x, near.z).status)) {
         near = moved(info.bounds.min, moved(info.bounds.max, info.bounds.min, -1), 0.5);
     }
     const double reach = info.domain == LOAM_DOMAIN_ENDLESS ? 4000 : fmax(info.size.x, info.size.z);
@@ -191,7 +191,7 @@ bool viewer_set_gait(viewer *view, const loam_world *world, loam_terrain terrain
         view->eye = moved(view->walker.position, ahead(view), -view->distance);
     } else if (wanted == GAIT_ORBIT) {
         const loam_hit hit = look_ahead(view, world);
-        view->distance = is_ground(hit.status) ? hit.distance : view->distance;
+        view->distance = loam_has_ground(hit.status) ? hit.distance : view->distance;
     }
     view->gait = wanted;
     return true;
@@ -221,7 +221,7 @@ void viewer_zoom(viewer *view, const loam_world *world, double notches)
 {
     if (view->gait != GAIT_WALK) {
         const loam_hit hit = look_ahead(view, world);
-        const double before = is_ground(hit.status) ? hit.distance : view->distance;
+        const double before = loam_has_ground(hit.status) ? hit.distance : view->distance;
         view->distance = clamp(before * pow(0.85, notches), 2, 1e6);
         view->eye = moved(view->eye, ahead(view), before - view->distance);
     }
@@ -256,7 +256,8 @@ static bool walk(viewer *view, const loam_world *world, steering keys, double se
     const loam_vec3 wish = level_wish(view, keys);
     // In a cave the highest ground is not the one underfoot.
     const loam_hit floor = loam_cast_ray(world, LOAM_WHOLE_WORLD, (loam_ray){moved(feet, UP, 1), {0, -1, 0}, 3});
-    const double slope = ground.point.y > feet.y + 1 && is_ground(floor.status) ? 1 - floor.normal.y : ground.slope;
+    const double slope =
+        ground.point.y > feet.y + 1 && loam_has_ground(floor.status) ? 1 - floor.normal.y : ground.slope;
     const double speed = WALKING_SPEED * (keys.is_fast ? HASTE : 1) * clamp(1 - 1.5 * slope, 0.4, 1);
     next.climb = keys.up > 0 && next.on_ground ? JUMP_SPEED : next.climb;
     loam_walker stayed = next;
@@ -278,7 +279,7 @@ static void fly(viewer *view, const loam_world *world, steering keys, double sec
     const double altitude = view->eye.y - loam_ground_at(world, LOAM_WHOLE_WORLD, view->eye.x, view->eye.z).point.y;
     const bool is_in_cave =
         altitude < 0 && loam_density_at(world, LOAM_WHOLE_WORLD, view->eye) > -1 &&
-        is_ground(loam_cast_ray(world, LOAM_WHOLE_WORLD, (loam_ray){view->eye, {0, -1, 0}, 100}).status);
+        loam_has_ground(loam_cast_ray(world, LOAM_WHOLE_WORLD, (loam_ray){view->eye, {0, -1, 0}, 100}).status);
     const double scale = is_in_cave                                    ? 0
                          : view->gait == GAIT_ORBIT || isnan(altitude) ? view->distance / 2
                                                                        : fabs(altitude);

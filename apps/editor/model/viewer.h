@@ -35,11 +35,6 @@ typedef struct viewer {
 } viewer;
 
 /// Whether a query met ground, be it only a coarse level of it.
-static inline bool is_ground(loam_status status)
-{
-    return status == LOAM_EXACT || status == LOAM_COARSE;
-}
-
 viewer viewer_make(void);
 loam_camera viewer_camera(const viewer *view);
 
