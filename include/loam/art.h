@@ -81,7 +81,7 @@ typedef struct loam_model {
 ///     broadleaf: oak, beech, birch      rock: boulder, slab, stones
 LOAM_API const char *loam_model_species(const char *name, int32_t index);
 
-/// Grows one of those species, the first of a mix, or "scrub"; or returns NULL. Free it with loam_model_destroy.
+/// Grows one of those species, the first of a mix, or "scrub"; or returns NULL.
 LOAM_API loam_model *loam_model_create(const loam_allocator *allocator, const char *name, loam_error *error);
 
 /// Only for what loam_model_create made. Accepts NULL.

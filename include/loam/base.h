@@ -1,6 +1,15 @@
 // What every part of Loam shares: vectors, handles and errors.
 //
 // Space is right-handed with y up, in metres, and sea level is 0. Grids are row-major with rows along +z.
+//
+// In every header, unless a comment says otherwise:
+// - Arguments run: what is acted on, the terrain, the inputs, the outputs, the error.
+// - Places are in the world, and angles are degrees. A terrain's own data, and edits to it, are terrain-local.
+// - A struct that starts with `struct_size` comes from its _defaults function. Those alone may grow in a later release.
+// - Pointers are used during the call only, and may not be NULL. An array may be, where its capacity or count is 0.
+// - _create gives something to _destroy. _list and _bake fill the caller's array. _fields gives a table of fields.h.
+// - A call that fails returns false, NULL, -1 or an id of 0, fills its error, and has changed nothing. A query has no
+//   error: it gives a status or NaN, and tells the world's log.
 #ifndef LOAM_BASE_H
 #define LOAM_BASE_H
 

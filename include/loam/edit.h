@@ -92,9 +92,13 @@ LOAM_API bool loam_apply(loam_world *world, const loam_edit *edit, loam_error *e
 /// A list of edits, each checked as it is added. It is for one thread at a time, and must go before its world does.
 typedef struct loam_batch loam_batch;
 
+/// An empty batch, or NULL.
 LOAM_API loam_batch *loam_batch_create(loam_world *world, loam_error *error);
+
+/// Accepts NULL.
 LOAM_API void loam_batch_destroy(loam_batch *batch);
 
+/// Fails for an edit that loam_apply would refuse.
 LOAM_API bool loam_batch_add(loam_batch *batch, const loam_edit *edit, loam_error *error);
 
 /// Adds all the edits of a JSON array, or none, such as `[{"tool": "raise", "brush": [0, 0, 8], "amount": 2}]`.
@@ -146,7 +150,8 @@ LOAM_API bool loam_batch_get_result(const loam_batch *batch, loam_batch_result *
                                     int64_t capacity, loam_error *error);
 
 /// A brush dragged over the ground. Its dabs are spaced by distance, whatever the frame rate, and are one undo step.
-/// Another recorded change in the middle of it, such as a second player's stroke, splits that step there.
+/// Another recorded change in the middle of it, such as a second player's stroke, splits that step there. It is for one
+/// thread at a time, and must end before its world does.
 typedef struct loam_stroke loam_stroke;
 
 /// Makes the first dab, where the edit's brush is. `spacing` is in radii; 0.25 suits most tools.

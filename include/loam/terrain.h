@@ -137,8 +137,11 @@ LOAM_API bool loam_terrain_get_properties(const loam_world *world, loam_terrain 
 LOAM_API bool loam_terrain_set_properties(loam_world *world, loam_terrain terrain, const loam_properties *properties,
                                           loam_error *error);
 
+/// Short ways to set one property.
 LOAM_API bool loam_terrain_rename(loam_world *world, loam_terrain terrain, const char *name, loam_error *error);
 LOAM_API bool loam_terrain_move(loam_world *world, loam_terrain terrain, loam_vec3 position, loam_error *error);
+
+/// Takes a terrain out of the world, with its caves. Undo brings it back under the same handle.
 LOAM_API bool loam_terrain_remove(loam_world *world, loam_terrain terrain, loam_error *error);
 
 /// These act on all terrains of a group at once, and fail where it has none.

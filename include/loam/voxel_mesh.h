@@ -76,6 +76,7 @@ static inline loam_voxel_stream_desc loam_voxel_stream_defaults(void)
     return desc;
 }
 
+/// A stream with no meshes yet, or NULL. `desc` may be NULL.
 LOAM_API loam_voxel_stream *loam_voxel_stream_create(const loam_world *world, loam_terrain terrain,
                                                      const loam_voxel_stream_desc *desc, loam_error *error);
 
