@@ -31,16 +31,17 @@ static void plant_forest(loam_world *world, loam_terrain land, double x, double 
     check(loam_terrain_set_properties(world, land, &properties, &error));
 }
 
-static void level_pad(loam_world *world, loam_terrain land, double x, double z)
+static void level_pad(loam_world *world, loam_terrain land, loam_footprint house)
 {
-    loam_target pad = loam_rectangle(x - 9, z - 6, x + 9, z + 6);
-    check(loam_apply_paint(world, land, pad, NULL, &error));
-    pad.feather = 5;
+    loam_paint_tool yard = loam_paint_tool_defaults();
+    yard.layer = LOAM_LAYER_GRAVEL;
+    loam_target pad = loam_pad(house);
+    pad.feather = 2;
+    check(loam_apply_paint(world, land, pad, &yard, &error));
+    pad.feather = 10;
     check(loam_apply_flatten(world, land, pad, NULL, &error));
     check(loam_apply_clear(world, land, pad, NULL, &error));
-
-    const loam_footprint house = {.centre = {x, z}, .size = {14, 8}};
-    require(loam_foundation_at(world, land, house).relief < 0.01, "a pad is not level");
+    require(loam_foundation_at(world, land, house).relief < 0.1, "a pad is not level");
 }
 
 // Returns how many waypoints lie along it.
@@ -105,8 +106,8 @@ int main(void)
         if (centre.x == spawn.x && centre.z == spawn.z) {
             continue;
         }
-        level_pad(world, land, centre.x - 20, centre.z);
-        level_pad(world, land, centre.x + 20, centre.z);
+        level_pad(world, land, (loam_footprint){{centre.x - 20, centre.z}, {18, 12}, .turn = 20});
+        level_pad(world, land, (loam_footprint){{centre.x + 55, centre.z}, {24, 14}, .turn = -35}); // On a slope.
         loam_vec3 waypoints[MOST_WAYPOINTS];
         const double seconds = walk(world, land, waypoints, lay_road(world, land, centre, waypoints));
         printf("The hamlet at (%.0f, %.0f) is a walk of %.0f s.\n", centre.x, centre.z, seconds);
