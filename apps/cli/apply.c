@@ -188,6 +188,21 @@ static int add_script(const application *job, const loam_world *world, loam_batc
     return status;
 }
 
+static void report(const char *path, int32_t edits, loam_batch_result result)
+{
+    printf("%s: %d edit%s ", path, edits, edits == 1 ? "" : "s");
+    if (result.chunks == 0) {
+        // That is no failure: a biome region, for one, lies in no chunk.
+        printf("applied; the samples are as they were\n");
+        return;
+    }
+    printf("changed ");
+    if (result.samples > 0) {
+        printf("%llu samples in ", (unsigned long long)result.samples);
+    }
+    printf("%llu chunk%s\n", (unsigned long long)result.chunks, result.chunks == 1 ? "" : "s");
+}
+
 static int apply_and_save(application *job, loam_world *world)
 {
     const char *path = job->arguments.operands[0];
@@ -204,11 +219,7 @@ static int apply_and_save(application *job, loam_world *world)
             loam_world_save(world, path, &error)) {
             cli_clear_progress();
             const int32_t edits = loam_batch_get_reach(batch).edits;
-            printf("%s: %d edit%s changed ", path, edits, edits == 1 ? "" : "s");
-            if (result.samples > 0 || result.chunks == 0) {
-                printf("%llu samples in ", (unsigned long long)result.samples);
-            }
-            printf("%llu chunk%s\n", (unsigned long long)result.chunks, result.chunks == 1 ? "" : "s");
+            report(path, edits, result);
         } else {
             status = cli_fail(&error);
         }
@@ -229,8 +240,7 @@ int command_apply(int count, char **words)
         .examples = {"loam apply island.loam raise --brush 0,0,30 --amount 12",
                      "loam apply island.loam flatten --rect -20,-20,20,20 --feather 15 --height 40",
                      "loam apply island.loam road --points '-100,0 0,40 100,0' --width 8",
-                     "loam apply island.loam excavate --brush 40,62,-15,5",
-                     "loam apply island.loam --script edits.json"},
+                     "loam apply island.loam excavate --brush 40,-15,5", "loam apply island.loam --script edits.json"},
         .groups = {{"Target", &target_table, &job.flags}},
     };
     const char *name = find_tool_name(count, words);

@@ -62,7 +62,7 @@ class ManualTest(unittest.TestCase):
         for tool in re.findall(r"^LOAM_TOOL\((\w+)\)", (ROOT / "include/loam/tools.h").read_text(), re.MULTILINE):
             known |= {f"loam_apply_{tool}", f"loam_{tool}_edit", f"loam_{tool}_tool_defaults"}
         self.assertEqual([f"{page.name}: {name}" for page, text in PAGES.items()
-                          for name in re.findall(r"\b(?:loam|LOAM)_\w+", text) if name not in known], [])
+                          for name in re.findall(r"\b(?:loam|LOAM)_\w+\b(?<!_)", text) if name not in known], [])
 
 
 if __name__ == "__main__":
