@@ -32,7 +32,7 @@ typedef bool edit_kernel(const void *context, const edit_tile *tile, loam_error 
 
 typedef struct edit_recipe {
     edit_kernel *kernel;
-    /// Whether the kernel might change a tile. It spares the reading of chunks that it would not. May be NULL.
+    /// Whether the kernel might change a window of any size. It spares the chunks that it would not. May be NULL.
     bool (*touches)(const void *context, loam_window window);
     const void *context;
     uint32_t channels; ///< A mask of those that the kernel writes besides the heights.

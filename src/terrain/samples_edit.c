@@ -67,11 +67,15 @@ typedef struct edit_work {
     const terrain *land;
     span across, down;
     const edit_recipe *recipe;
+    key_list touched; ///< Where it has keys, the only chunks to look at.
 } edit_work;
 
 static loam_chunk_key key_at(const void *context, int64_t index)
 {
     const edit_work *work = context;
+    if (work->touched.keys) {
+        return work->touched.keys[index];
+    }
     return (loam_chunk_key){.x = chunk_at(&work->across, (int32_t)index % work->across.chunk_count),
                             .z = chunk_at(&work->down, (int32_t)index / work->across.chunk_count)};
 }
@@ -133,6 +137,26 @@ static bool remake(const void *context, chunk_site site, remade_chunk *result, l
     return result->sealed != NULL;
 }
 
+// A long road leaves nearly all of its window alone, so that is halved until the parts are passed over or are chunks.
+static bool list_touched(edit_work *work, loam_window chunks, loam_error *error)
+{
+    const int64_t x = MAX(chunks.x * CHUNK_CELLS, work->across.first),
+                  z = MAX(chunks.z * CHUNK_CELLS, work->down.first);
+    const int64_t end_x = MIN((chunks.x + chunks.width) * CHUNK_CELLS + 1, work->across.first + work->across.count);
+    const int64_t end_z = MIN((chunks.z + chunks.depth) * CHUNK_CELLS + 1, work->down.first + work->down.count);
+    if (!work->recipe->touches(work->recipe->context,
+                               (loam_window){x, z, (int32_t)(end_x - x), (int32_t)(end_z - z)})) {
+        return true;
+    }
+    if (chunks.width == 1 && chunks.depth == 1) {
+        return lm_key_list_add(&work->touched, (loam_chunk_key){.x = (int32_t)chunks.x, .z = (int32_t)chunks.z}, error);
+    }
+    const int32_t across = chunks.width > chunks.depth ? chunks.width / 2 : 0, down = across ? 0 : chunks.depth / 2;
+    const loam_window first = {chunks.x, chunks.z, across ? across : chunks.width, down ? down : chunks.depth};
+    const loam_window second = {chunks.x + across, chunks.z + down, chunks.width - across, chunks.depth - down};
+    return list_touched(work, first, error) && list_touched(work, second, error);
+}
+
 bool lm_samples_edit(draft *edit, terrain *land, loam_window window, const edit_recipe *recipe, loam_error *error)
 {
     const grid *shape = &land->grid;
@@ -144,8 +168,16 @@ bool lm_samples_edit(draft *edit, terrain *land, loam_window window, const edit_
                       .land = land,
                       .across = span_of(shape->domain, shape->cells.x, window.x, window.width),
                       .down = span_of(shape->domain, shape->cells.z, window.z, window.depth),
-                      .recipe = recipe};
-    const int32_t count = work.across.chunk_count * work.down.chunk_count;
+                      .recipe = recipe,
+                      .touched.allocator = &edit->world->desc.allocator};
+    const loam_window chunks = {work.across.first_chunk, work.down.first_chunk, work.across.chunk_count,
+                                work.down.chunk_count};
+    const bool is_sifted =
+        recipe->touches && shape->domain != LOAM_DOMAIN_TORUS && window.width > 0 && window.depth > 0;
+    bool done = !is_sifted || list_touched(&work, chunks, error);
+    const int64_t count = is_sifted ? (int64_t)work.touched.count : (int64_t)chunks.width * chunks.depth;
     const chunk_edit plan = {count, CHUNKS_WORTH_SHARING, CHUNKS_PER_REPORT, key_at, remake, &work};
-    return lm_chunks_edit(edit, land, &plan, error);
+    done = done && lm_chunks_edit(edit, land, &plan, error);
+    lm_key_list_free(&work.touched);
+    return done;
 }

@@ -1,6 +1,7 @@
 // The centre line of a road or a valley, as short straight pieces with even grades.
 #pragma once
 
+#include "base/rect_tree.h"
 #include "tools/tool.h"
 
 enum {
@@ -35,7 +36,7 @@ int32_t lm_path_space_out(const path_plan *plan, double spacing, loam_vec3 *poin
                           loam_error *error);
 
 /// Gives a traced line its heights between the points that have one, after making it meet itself where it crosses.
-bool lm_path_grade(const loam_allocator *allocator, path *line, bool closed, loam_error *error);
+bool lm_path_grade(const loam_allocator *allocator, path *line, rect_tree runs, bool closed, loam_error *error);
 
 typedef struct path_cut {
     path_plan plan;
@@ -50,12 +51,8 @@ enum {
     PIECES_PER_RUN = 32
 };
 
-loam_rect *lm_path_runs(const loam_allocator *allocator, const path *line, loam_error *error);
-
-static inline int32_t run_count(const path *line)
-{
-    return (line->count - 2) / PIECES_PER_RUN + 1;
-}
+/// Each entry's item is the number of its run. The entries are the caller's to free, and NULL on failure.
+rect_tree lm_path_runs(const loam_allocator *allocator, const path *line, loam_error *error);
 
 static inline int32_t run_end(const path *line, int32_t run)
 {

@@ -14,7 +14,7 @@ typedef struct cutting {
     const tool_call *call;
     const path_cut *cut;
     path line;
-    loam_rect *runs;
+    rect_tree runs;
     double say, softness;
 } cutting;
 
@@ -25,8 +25,7 @@ typedef struct offers {
 
 typedef struct tile_offers {
     loam_window window;
-    offers *samples; ///< NULL where only `is_near` is wanted.
-    bool is_near;
+    offers *samples;
 } tile_offers;
 
 static void offer_piece(const cutting *work, const loam_vec3 *ends, loam_vec2 shift, const tile_offers *tile)
@@ -70,24 +69,48 @@ static void copies_between(double period, double least_shift, double most_shift,
     *last = period > 0 ? floor_to_int(most_shift / period) : least_shift <= 0 && most_shift >= 0 ? 0 : -1;
 }
 
-static void gather_offers(const cutting *work, tile_offers *tile)
+/// A window of samples, to which runs are compared.
+typedef struct outlook {
+    loam_rect area;
+    loam_vec2 period; ///< 0 off a torus.
+    double say;
+} outlook;
+
+static outlook outlook_of(const cutting *work, loam_window window)
 {
     const grid *shape = &work->call->land->grid;
     const bool wraps = shape->domain == LOAM_DOMAIN_TORUS;
-    const loam_vec2 period = {wraps * shape->cells.x * shape->cell.x, wraps * shape->cells.z * shape->cell.z};
-    const loam_window window = tile->window;
-    const loam_rect area = {sample_place(shape, window.x, window.z),
-                            sample_place(shape, window.x + window.width - 1, window.z + window.depth - 1)};
-    for (int32_t run = 0; run < run_count(&work->line); run++) {
-        const loam_rect near = rect_widened(work->runs[run], work->say);
-        int64_t x[2];
-        int64_t z[2];
-        copies_between(period.x, area.min.x - near.max.x, area.max.x - near.min.x, &x[0], &x[1]);
-        copies_between(period.z, area.min.z - near.max.z, area.max.z - near.min.z, &z[0], &z[1]);
-        tile->is_near = tile->is_near || (x[0] <= x[1] && z[0] <= z[1]);
-        for (int64_t row = z[0]; tile->samples && row <= z[1]; row++) {
+    return (outlook){{sample_place(shape, window.x, window.z),
+                      sample_place(shape, window.x + window.width - 1, window.z + window.depth - 1)},
+                     {wraps * shape->cells.x * shape->cell.x, wraps * shape->cells.z * shape->cell.z},
+                     work->say};
+}
+
+static bool find_copies(const outlook *from, const loam_rect *bounds, int64_t x[2], int64_t z[2])
+{
+    const loam_rect near = rect_widened(*bounds, from->say), area = from->area;
+    copies_between(from->period.x, area.min.x - near.max.x, area.max.x - near.min.x, &x[0], &x[1]);
+    copies_between(from->period.z, area.min.z - near.max.z, area.max.z - near.min.z, &z[0], &z[1]);
+    return x[0] <= x[1] && z[0] <= z[1];
+}
+
+static bool has_a_say(const void *context, const loam_rect *bounds)
+{
+    int64_t x[2], z[2];
+    return find_copies(context, bounds, x, z);
+}
+
+static void gather_offers(const cutting *work, const tile_offers *tile)
+{
+    const outlook from = outlook_of(work, tile->window);
+    const rect_entry *entry = NULL;
+    FOR_EACH_IN_TREE (entry, work->runs, has_a_say, &from) {
+        const int32_t run = (int32_t)entry->item;
+        int64_t x[2], z[2];
+        find_copies(&from, &entry->bounds, x, z);
+        for (int64_t row = z[0]; row <= z[1]; row++) {
             for (int64_t column = x[0]; column <= x[1]; column++) {
-                const loam_vec2 shift = {(double)column * period.x, (double)row * period.z};
+                const loam_vec2 shift = {(double)column * from.period.x, (double)row * from.period.z};
                 for (int32_t i = run * PIECES_PER_RUN; i < run_end(&work->line, run); i++) {
                     offer_piece(work, work->line.points + i, shift, tile);
                 }
@@ -98,9 +121,9 @@ static void gather_offers(const cutting *work, tile_offers *tile)
 
 static bool is_near_path(const void *context, loam_window window)
 {
-    tile_offers tile = {.window = window};
-    gather_offers(context, &tile);
-    return tile.is_near;
+    const cutting *work = context;
+    const outlook from = outlook_of(work, window);
+    return rect_tree_next(work->runs, &(size_t){0}, has_a_say, &from) != NULL;
 }
 
 static void cut_row(const cutting *work, const tool_row *row, const offers *samples)
@@ -160,16 +183,16 @@ bool lm_path_cut(const tool_call *call, const path_cut *cut, loam_error *error)
     const double reach = cut->plan.width / 2 + cut->plan.banks;
     const double piece = MAX(cell, reach / 6);
     cutting work = {.call = call, .cut = cut, .say = reach * SAY, .softness = piece * piece / 16};
-    if (check_fit(&call->land->grid, reach, error) && lm_path_trace(call, &cut->plan, piece, &work.line, error) &&
-        lm_path_grade(allocator, &work.line, cut->plan.closed, error)) {
+    if (check_fit(&call->land->grid, reach, error) && lm_path_trace(call, &cut->plan, piece, &work.line, error)) {
         work.runs = lm_path_runs(allocator, &work.line, error);
     }
     const edit_recipe recipe = {.kernel = cut_tile,
                                 .touches = is_near_path,
                                 .context = &work,
                                 .channels = cut->layer == LOAM_LAYER_NONE ? 0 : CHANNEL_BIT(LOAM_CHANNEL_PAINT)};
-    const bool done = work.runs && lm_samples_edit(call->edit, call->land, call->window, &recipe, error);
-    lm_release(allocator, work.runs);
+    const bool done = work.runs.entries && lm_path_grade(allocator, &work.line, work.runs, cut->plan.closed, error) &&
+                      lm_samples_edit(call->edit, call->land, call->window, &recipe, error);
+    lm_release(allocator, work.runs.entries);
     lm_release(allocator, work.line.points);
     return done;
 }

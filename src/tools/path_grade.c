@@ -2,8 +2,6 @@
 #include "tools/path.h"
 #include "tools/target.h"
 
-#include <stdlib.h>
-
 // Fills in each NaN height by its distance along the line.
 static void grade_evenly(loam_vec3 *points, int32_t count)
 {
@@ -66,49 +64,26 @@ static void fix_crossings(const grading *work, int32_t first_run, int32_t second
     }
 }
 
-typedef struct placed_run {
-    loam_rect bounds;
-    int32_t number;
-} placed_run;
-
-static int compare_runs(const void *first, const void *second)
+static void find_crossings(const grading *work, rect_tree runs)
 {
-    const placed_run *a = first;
-    const placed_run *b = second;
-    return a->bounds.min.x != b->bounds.min.x ? (a->bounds.min.x < b->bounds.min.x ? -1 : 1) : a->number - b->number;
-}
-
-// A sweep along x, so that a run is tried only against those that overlap it.
-static void find_crossings(const grading *work, const loam_rect *bounds, placed_run *runs)
-{
-    const int32_t count = run_count(work->line);
-    for (int32_t i = 0; i < count; i++) {
-        runs[i] = (placed_run){bounds[i], i};
-    }
-    qsort(runs, (size_t)count, sizeof *runs, compare_runs);
-    for (int32_t i = 0; i < count; i++) {
-        for (int32_t j = i; j < count && runs[j].bounds.min.x <= runs[i].bounds.max.x; j++) {
-            if (runs[j].bounds.min.z <= runs[i].bounds.max.z && runs[i].bounds.min.z <= runs[j].bounds.max.z) {
-                fix_crossings(work, MIN(runs[i].number, runs[j].number), MAX(runs[i].number, runs[j].number));
-            }
+    for (size_t run = 0; run < runs.count; run++) {
+        size_t place = run;
+        for (const rect_entry *other; (other = rect_tree_next(runs, &place, rect_meets, &runs.entries[run].bounds));) {
+            fix_crossings(work, (int32_t)run, (int32_t)other->item);
         }
     }
 }
 
-bool lm_path_grade(const loam_allocator *allocator, path *line, bool closed, loam_error *error)
+bool lm_path_grade(const loam_allocator *allocator, path *line, rect_tree runs, bool closed, loam_error *error)
 {
     loam_vec3 *graded = lm_allocate(allocator, (size_t)line->count, sizeof *graded, error);
-    loam_rect *bounds = graded ? lm_path_runs(allocator, line, error) : NULL;
-    placed_run *runs = bounds ? lm_allocate(allocator, (size_t)run_count(line), sizeof *runs, error) : NULL;
-    if (runs) {
-        memcpy(graded, line->points, (size_t)line->count * sizeof *graded);
-        grade_evenly(graded, line->count);
-        find_crossings(&(grading){line, graded, closed}, bounds, runs);
-        grade_evenly(line->points, line->count);
+    if (!graded) {
+        return false;
     }
-    const bool done = runs != NULL;
-    lm_release(allocator, runs);
-    lm_release(allocator, bounds);
+    memcpy(graded, line->points, (size_t)line->count * sizeof *graded);
+    grade_evenly(graded, line->count);
+    find_crossings(&(grading){line, graded, closed}, runs);
+    grade_evenly(line->points, line->count);
     lm_release(allocator, graded);
-    return done;
+    return true;
 }

@@ -194,14 +194,18 @@ int32_t lm_path_space_out(const path_plan *plan, double spacing, loam_vec3 *poin
     return steps + !plan->closed;
 }
 
-loam_rect *lm_path_runs(const loam_allocator *allocator, const path *line, loam_error *error)
+rect_tree lm_path_runs(const loam_allocator *allocator, const path *line, loam_error *error)
 {
-    loam_rect *runs = lm_allocate(allocator, (size_t)run_count(line), sizeof *runs, error);
-    for (int32_t run = 0; runs && run < run_count(line); run++) {
-        runs[run] = EMPTY_RECT;
+    const size_t count = (size_t)(line->count - 2) / PIECES_PER_RUN + 1;
+    rect_tree runs = {lm_allocate(allocator, count, sizeof(rect_entry), error), 0};
+    for (; runs.entries && runs.count < count; runs.count++) {
+        const int32_t run = (int32_t)runs.count;
+        loam_rect bounds = EMPTY_RECT;
         for (int32_t i = run * PIECES_PER_RUN; i <= run_end(line, run); i++) {
-            runs[run] = rect_joined(runs[run], (loam_vec2){line->points[i].x, line->points[i].z});
+            bounds = rect_joined(bounds, (loam_vec2){line->points[i].x, line->points[i].z});
         }
+        runs.entries[run] = (rect_entry){.bounds = bounds, .item = runs.count};
     }
+    lm_rect_tree_build(runs);
     return runs;
 }
