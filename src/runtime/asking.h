@@ -8,7 +8,10 @@
 
 enum {
     /// A batch ends its reader after this many questions, so that evicted ground can be freed.
-    QUESTIONS_PER_READER = 256
+    QUESTIONS_PER_READER = 256,
+    /// Of more terrains than this, a question goes only to those that it comes near.
+    FEW_TERRAINS = 4,
+    MOST_NEAR_TERRAINS = 128
 };
 
 typedef struct asking {
@@ -16,7 +19,8 @@ typedef struct asking {
     terrain *const *terrains;
     int32_t count;
     bool is_whole_world;
-    terrain *family[2]; ///< One terrain, and its caves if it has any.
+    const terrain_list *crowd;           ///< The whole world, where it has more than a few terrains.
+    terrain *family[MOST_NEAR_TERRAINS]; ///< One terrain and its caves, or those of the crowd that are near.
     loam_error error;
 } asking;
 
@@ -40,11 +44,13 @@ static inline bool asking_begin(asking *ask, const loam_world *world, loam_terra
     }
     ask->scope = reader_begin(world);
     ask->scope.never_waits = world->streamer.never_waits;
+    ask->crowd = NULL;
     ask->is_whole_world = handle.id == LOAM_WHOLE_WORLD.id;
     if (ask->is_whole_world) {
         const terrain_list *list = world->terrains;
         ask->terrains = list->items;
         ask->count = list->count;
+        ask->crowd = list->count > FEW_TERRAINS ? list : NULL;
         return true;
     }
     terrain *land = lm_world_find(world, handle, &ask->error);
@@ -59,6 +65,22 @@ static inline bool asking_begin(asking *ask, const loam_world *world, loam_terra
     ask->terrains = ask->family;
     ask->count = ask->family[1] ? 2 : 1;
     return true;
+}
+
+/// What asking_along does for a crowd.
+void lm_ask_along(asking *ask, loam_vec3 start, loam_vec3 direction, double length, double radius);
+
+/// Leaves, for the next question, the terrains that may lie within `radius` of a line. `length` counts in directions.
+static inline void asking_along(asking *ask, loam_vec3 start, loam_vec3 direction, double length, double radius)
+{
+    if (ask->crowd) {
+        lm_ask_along(ask, start, direction, length, radius);
+    }
+}
+
+static inline void asking_at(asking *ask, loam_vec3 point)
+{
+    asking_along(ask, point, (loam_vec3){0, 0, 0}, 0, 0);
 }
 
 static inline void asking_end(const asking *ask)

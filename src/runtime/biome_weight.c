@@ -1,22 +1,50 @@
 #include "runtime/ground.h"
 #include "terrain/biomes.h"
 
+typedef struct weighing {
+    loam_vec2 place;
+    loam_vec2 period; ///< Of a torus.
+} weighing;
+
+static bool holds_a_copy(double low, double high, double place, double period)
+{
+    const double slack = 1e-12 * (fabs(low) + fabs(high) + fabs(place) + period);
+    return fabs(remainder(place - (low + high) / 2, period)) <= (high - low) / 2 + slack;
+}
+
+static bool holds_place(const void *context, const loam_rect *bounds)
+{
+    const weighing *asked = context;
+    if (asked->period.x == 0) {
+        return rect_meets(&(loam_rect){asked->place, asked->place}, bounds);
+    }
+    return holds_a_copy(bounds->min.x, bounds->max.x, asked->place.x, asked->period.x) &&
+           holds_a_copy(bounds->min.z, bounds->max.z, asked->place.z, asked->period.z);
+}
+
+static double weight_of_region(const loam_biome_region *disc, const weighing *asked)
+{
+    loam_vec2 place = asked->place;
+    if (asked->period.x > 0) {
+        place.x = disc->centre.x + remainder(place.x - disc->centre.x, asked->period.x);
+        place.z = disc->centre.z + remainder(place.z - disc->centre.z, asked->period.z);
+    }
+    return loam_biome_region_weight(disc, place.x, place.z);
+}
+
 static double weight_on_terrain(const terrain *land, const char *biome, loam_vec3 local)
 {
     const grid *shape = &land->grid;
-    const biome_list *list = land->biomes;
+    const bool wraps = shape->domain == LOAM_DOMAIN_TORUS;
+    const weighing asked = {{local.x, local.z},
+                            {wraps * shape->cells.x * shape->cell.x, wraps * shape->cells.z * shape->cell.z}};
     double greatest = 0;
-    for (int32_t i = 0; list && i < list->count; i++) {
-        const loam_biome_region *disc = &list->regions[i];
-        if (strcmp(disc->biome, biome) != 0) {
-            continue;
+    for (const biome_list *list = land->biomes; list; list = list->older) {
+        const rect_entry *entry = NULL;
+        FOR_EACH_IN_TREE (entry, list->tree, holds_place, &asked) {
+            const loam_biome_region *disc = &list->regions[entry->item];
+            greatest = strcmp(disc->biome, biome) == 0 ? fmax(greatest, weight_of_region(disc, &asked)) : greatest;
         }
-        loam_vec2 place = {local.x, local.z};
-        if (shape->domain == LOAM_DOMAIN_TORUS) {
-            place.x = disc->centre.x + remainder(place.x - disc->centre.x, shape->cells.x * shape->cell.x);
-            place.z = disc->centre.z + remainder(place.z - disc->centre.z, shape->cells.z * shape->cell.z);
-        }
-        greatest = fmax(greatest, loam_biome_region_weight(disc, place.x, place.z));
     }
     return greatest;
 }

@@ -210,6 +210,7 @@ loam_contact loam_sweep_capsule(const loam_world *world, loam_terrain handle, lo
     const double extent = vec3_length(capsule.from) + vec3_length(capsule.to) + vec3_length(motion) + capsule.radius;
     bool done = (isfinite(extent) && capsule.radius > 0) ||
                 FAIL(&ask.error, LOAM_ERROR_ARGUMENT, "a sweep needs finite places and motion, and a radius above 0");
+    asking_along(&ask, capsule.from, motion, 1, capsule.radius + vec3_length(vec3_subtract(capsule.to, capsule.from)));
     loam_contact first = {.status = LOAM_NO_GROUND, .fraction = 1};
     bool is_coarse = false;
     for (int32_t i = 0; done && i < ask.count; i++) {

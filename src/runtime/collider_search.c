@@ -38,9 +38,13 @@ static void list_terrain(const follower *land, loam_interest ball, id_list *list
 int32_t loam_colliders_list_near(const loam_colliders *colliders, loam_interest ball, int32_t *ids, int32_t capacity)
 {
     id_list list = {.ids = ids, .capacity = ids ? capacity : 0};
-    for (size_t i = 0; colliders && is_ball(ball) && i < colliders->follower_count; i++) {
-        if (colliders->followers[i].sites) {
-            list_terrain(&colliders->followers[i], ball, &list);
+    if (!colliders || !is_ball(ball)) {
+        return 0;
+    }
+    const rect_entry *entry = NULL;
+    FOR_EACH_IN_TREE (entry, colliders->solid, meets_ball, &ball) {
+        if (colliders->followers[entry->item].sites) {
+            list_terrain(&colliders->followers[entry->item], ball, &list);
         }
     }
     return list.count;
@@ -84,10 +88,14 @@ static bool terrain_is_ready(const loam_colliders *set, const follower *land, lo
 
 bool loam_colliders_are_ready(const loam_colliders *colliders, loam_interest ball)
 {
-    bool is_ready = colliders && colliders->is_following && is_ball(ball);
-    for (size_t i = 0; is_ready && i < colliders->follower_count; i++) {
-        const follower *land = &colliders->followers[i];
-        is_ready = !land->source.physics.enabled || terrain_is_ready(colliders, land, ball);
+    if (!colliders || !colliders->is_following || !is_ball(ball)) {
+        return false;
     }
-    return is_ready;
+    const rect_entry *entry = NULL;
+    FOR_EACH_IN_TREE (entry, colliders->solid, meets_ball, &ball) {
+        if (!terrain_is_ready(colliders, &colliders->followers[entry->item], ball)) {
+            return false;
+        }
+    }
+    return true;
 }

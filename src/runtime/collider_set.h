@@ -1,6 +1,7 @@
 // A set of colliders follows each terrain, and keeps a site for every chunk that an interest is near.
 #pragma once
 
+#include "base/rect_tree.h"
 #include "runtime/collider_ledger.h"
 #include "terrain/key_map.h"
 
@@ -26,6 +27,8 @@ struct loam_colliders {
     collider_ledger ledger;
     follower *followers;
     size_t follower_count, follower_capacity;
+    rect_tree solid; ///< The extents of the followers that have physics.
+    size_t solid_capacity;
     bool is_following; ///< They are those of `world_revision`.
     uint64_t world_revision;
     uint64_t updates;
@@ -35,6 +38,15 @@ struct loam_colliders {
 static inline bool is_ball(loam_interest ball)
 {
     return vec3_is_finite(ball.position) && ball.radius >= 0;
+}
+
+/// A rect_test for a loam_interest.
+static inline bool meets_ball(const void *context, const loam_rect *bounds)
+{
+    const loam_interest *ball = context;
+    const loam_vec2 place = {ball->position.x, ball->position.z};
+    const loam_rect area = rect_widened((loam_rect){place, place}, ball->radius);
+    return rect_meets(&area, bounds);
 }
 
 // A walk's box has up to twice the places of its ball, and this allows for its slack too.

@@ -5,6 +5,7 @@
 #include "base/fields.h"
 #include "base/hash.h"
 #include "runtime/collider_set.h"
+#include "terrain/terrain_list.h"
 
 static const loam_field fields[] = {
     {INT_FIELD(loam_colliders_desc, max_chunks, 1, 1 << 24), .initial = {16384}, .help = "The most to keep at once"},
@@ -59,6 +60,7 @@ void loam_colliders_destroy(loam_colliders *colliders)
         lm_collider_source_free(&colliders->followers[i].source);
     }
     lm_ledger_free(&colliders->ledger);
+    lm_release(colliders->allocator, colliders->solid.entries);
     lm_release(colliders->allocator, colliders->followers);
     lm_release(colliders->allocator, colliders);
 }
@@ -72,6 +74,12 @@ static bool add_followers(loam_colliders *set, const loam_terrain *terrains, int
         return false;
     }
     set->followers = all;
+    rect_entry *entries = lm_reserve(set->allocator, set->solid.entries, &set->solid_capacity,
+                                     set->follower_count + (size_t)count, sizeof *entries, error);
+    if (!entries) {
+        return false;
+    }
+    set->solid.entries = entries;
     size_t place = 0;
     for (int32_t i = 0; i < count; i++) {
         while (place < set->follower_count && all[place].source.terrain.id < terrains[i].id) {
@@ -83,6 +91,23 @@ static bool add_followers(loam_colliders *set, const loam_terrain *terrains, int
         }
     }
     return true;
+}
+
+// They reach out by the slack within which sites stay.
+static void find_extents(loam_colliders *set)
+{
+    set->solid.count = 0;
+    for (size_t i = 0; i < set->follower_count; i++) {
+        const loam_terrain_info *info = &set->followers[i].source.info;
+        if (set->followers[i].source.physics.enabled) {
+            const loam_rect extent =
+                lm_terrain_extent(&info->transform, info->domain, info->corner, info->size, info->cell);
+            set->solid.entries[set->solid.count++] =
+                (rect_entry){.bounds = rect_widened(extent, chunk_metres(info) / 4), .item = i};
+        }
+    }
+    lm_rect_tree_sort(set->solid);
+    lm_rect_tree_build(set->solid);
 }
 
 static bool refresh_followers(loam_colliders *set, loam_error *error)
@@ -105,6 +130,7 @@ static bool refresh_followers(loam_colliders *set, loam_error *error)
         }
     }
     set->follower_count = kept;
+    find_extents(set);
     return done;
 }
 
@@ -301,10 +327,10 @@ bool loam_colliders_update(loam_colliders *colliders, const loam_interest *inter
     colliders->updates++;
     colliders->wanted_count = 0;
     bool done = follow_terrains(colliders, error);
-    for (size_t i = 0; done && i < colliders->follower_count; i++) {
-        follower *land = &colliders->followers[i];
-        for (int32_t j = 0; done && land->source.physics.enabled && j < count; j++) {
-            done = want_sites(colliders, land, interests[j], error);
+    for (int32_t i = 0; done && i < count; i++) {
+        const rect_entry *entry = NULL;
+        FOR_EACH_IN_TREE (entry, colliders->solid, meets_ball, &interests[i]) {
+            done = done && want_sites(colliders, &colliders->followers[entry->item], interests[i], error);
         }
     }
     const bool is_planned = done;

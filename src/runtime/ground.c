@@ -36,6 +36,7 @@ loam_status lm_find_ground(asking *ask, loam_vec2 point, bool clamp, found_groun
         lm_error_set(&ask->error, LOAM_ERROR_ARGUMENT, "the x and z of a query must be finite");
         return asking_failed(ask);
     }
+    asking_at(ask, (loam_vec3){point.x, 0, point.z});
     loam_status best = LOAM_NO_GROUND;
     for (int32_t i = 0; i < ask->count; i++) {
         found_ground here = {.land = ask->terrains[i], .placed = ask->terrains[i]->placement};

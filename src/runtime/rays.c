@@ -54,6 +54,7 @@ static loam_hit cast(asking *ask, loam_ray ray)
                      "a ray needs a finite origin, a finite direction that is not zero, and a range of 0 or more");
         return no_hit(asking_failed(ask));
     }
+    asking_along(ask, ray.origin, direction, ray.max_distance, 0);
     loam_hit nearest = no_hit(LOAM_NO_GROUND);
     bool is_in_doubt = false;
     for (int32_t i = 0; i < ask->count; i++) {
@@ -107,7 +108,8 @@ static bool begin_volley(asking *ask, const loam_world *world, loam_terrain hand
         return false;
     }
     for (int32_t i = 0; i < ask->count; i++) {
-        if (ask->terrains[i]->kind != &lm_heightfield_kind) {
+        // In a crowd, each ray has terrains of its own to ask.
+        if (ask->crowd || ask->terrains[i]->kind != &lm_heightfield_kind) {
             asking_end(ask);
             return false;
         }
@@ -179,6 +181,7 @@ static loam_status look_along(asking *ask, loam_segment line)
         lm_error_set(&ask->error, LOAM_ERROR_ARGUMENT, "a sight line needs two finite ends");
         return asking_failed(ask);
     }
+    asking_along(ask, line.from, vec3_subtract(line.to, line.from), 1, 0);
     loam_status clear = LOAM_NO_GROUND;
     for (int32_t i = 0; i < ask->count && length > 2 * SIGHT_MARGIN; i++) {
         const local_ray local = line_to_local(ask->terrains[i]->placement, &line, length);

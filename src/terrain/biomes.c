@@ -58,14 +58,43 @@ static bool accept_region(loam_biome_region *disc, loam_error *error)
 
 static int32_t count_of(const biome_list *list)
 {
-    return list ? list->count : 0;
+    return list ? list->total : 0;
 }
 
 // An empty list with no references.
 static biome_list *list_with_room(loam_world *world, int32_t room, loam_error *error)
 {
-    const size_t size = sizeof(biome_list) + (size_t)room * sizeof(loam_biome_region);
+    const size_t size = sizeof(biome_list) + (size_t)room * BIOME_REGION_BYTES;
     return lm_allocate_zeroed(&world->desc.allocator, 1, size, error);
+}
+
+// Copies out the regions from the `first` oldest on, which must start a list.
+static void copy_regions(const biome_list *list, int32_t first, loam_biome_region *regions, int32_t capacity)
+{
+    for (; count_of(list) > first; list = list->older) {
+        const int32_t start = count_of(list->older) - first;
+        for (int32_t i = 0; i < list->count && start + i < capacity; i++) {
+            regions[start + i] = list->regions[i];
+        }
+    }
+}
+
+// Ends the filling of a new list.
+static biome_list *sealed(loam_world *world, biome_list *list, biome_list *older)
+{
+    lm_biomes_assign(world, &list->older, older);
+    list->total = count_of(older) + list->count;
+    list->tree = (rect_tree){(rect_entry *)(list->regions + list->count), (size_t)list->count};
+    for (size_t i = 0; i < list->tree.count; i++) {
+        const loam_biome_region *disc = &list->regions[i];
+        const double reach = disc->radius + disc->feather;
+        const double slack = 1e-12 * (reach + fabs(disc->centre.x) + fabs(disc->centre.z));
+        list->tree.entries[i] =
+            (rect_entry){.bounds = rect_widened((loam_rect){disc->centre, disc->centre}, reach + slack), .item = i};
+    }
+    lm_rect_tree_sort(list->tree);
+    lm_rect_tree_build(list->tree);
+    return list;
 }
 
 void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list)
@@ -75,46 +104,57 @@ void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list)
         list->references++;
     }
     *holder = list;
-    if (former && --former->references == 0) {
+    while (former && --former->references == 0) {
+        biome_list *older = former->older;
         lm_retire_block(world, &former->retiree);
+        former = older;
     }
 }
 
 uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given, loam_error *error)
 {
     loam_biome_region disc = *given;
-    const biome_list *old = lm_draft_biomes(edit, land);
-    biome_list *list = accept_region(&disc, error) ? list_with_room(edit->world, count_of(old) + 1, error) : NULL;
+    biome_list *old = lm_draft_biomes(edit, land), *shared = old;
+    int32_t count = 1;
+    for (; shared && shared->count <= count; shared = shared->older) {
+        count += shared->count;
+    }
+    biome_list *list = accept_region(&disc, error) ? list_with_room(edit->world, count, error) : NULL;
     if (!list) {
         return 0;
     }
-    for (; list->count < count_of(old); list->count++) {
-        list->regions[list->count] = old->regions[list->count];
-    }
+    copy_regions(old, count_of(shared), list->regions, count);
     disc.id = ++land->last_biome_id;
-    list->regions[list->count++] = disc;
-    return lm_draft_set_biomes(edit, land, list, error) ? disc.id : 0;
+    list->regions[count - 1] = disc;
+    list->count = count;
+    return lm_draft_set_biomes(edit, land, sealed(edit->world, list, shared), error) ? disc.id : 0;
 }
 
 bool lm_biomes_remove(draft *edit, terrain *land, biome_test *test, const void *context, int32_t *removed,
                       loam_error *error)
 {
-    const biome_list *old = lm_draft_biomes(edit, land);
-    biome_list *list = list_with_room(edit->world, count_of(old), error);
-    if (!list) {
-        return false;
-    }
-    for (int32_t i = 0; i < count_of(old); i++) {
-        if (!test(context, &old->regions[i])) {
-            list->regions[list->count++] = old->regions[i];
+    biome_list *old = lm_draft_biomes(edit, land), *shared = NULL;
+    *removed = 0;
+    for (const biome_list *part = old; part; part = part->older) {
+        for (int32_t i = 0; i < part->count; i++) {
+            if (test(context, &part->regions[i])) {
+                ++*removed;
+                shared = part->older;
+            }
         }
     }
-    *removed = count_of(old) - list->count;
-    if (*removed == 0) {
-        lm_release(&edit->world->desc.allocator, list);
-        return true;
+    const int32_t count = count_of(old) - count_of(shared);
+    biome_list *list = *removed > 0 ? list_with_room(edit->world, count, error) : NULL;
+    if (!list) {
+        return *removed == 0;
     }
-    return lm_draft_set_biomes(edit, land, list, error);
+    copy_regions(old, count_of(shared), list->regions, count);
+    for (int32_t i = 0; i < count; i++) {
+        if (!test(context, &list->regions[i])) {
+            list->regions[list->count++] = list->regions[i];
+        }
+    }
+    return lm_draft_set_biomes(edit, land, sealed(edit->world, list, shared), error);
 }
 
 static int compare_ids(const void *first, const void *second)
@@ -126,34 +166,39 @@ static int compare_ids(const void *first, const void *second)
 
 static bool holds(const biome_list *list, const loam_biome_region *disc)
 {
-    return list && bsearch(disc, list->regions, (size_t)list->count, sizeof *disc, compare_ids);
+    while (list && !bsearch(disc, list->regions, (size_t)list->count, sizeof *disc, compare_ids)) {
+        list = list->older;
+    }
+    return list != NULL;
 }
 
-bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, const biome_list *to, loam_error *error)
+bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, biome_list *to, loam_error *error)
 {
     const biome_list *old = lm_draft_biomes(edit, land);
-    biome_list *list = list_with_room(edit->world, count_of(old) + count_of(to), error);
+    if (old == from && to) {
+        return lm_draft_set_biomes(edit, land, to, error);
+    }
+    const int32_t kept = count_of(old), count = kept + count_of(to);
+    biome_list *list = list_with_room(edit->world, count, error);
     if (!list) {
         return false;
     }
-    for (int32_t i = 0; i < count_of(old); i++) {
-        if (holds(to, &old->regions[i]) || !holds(from, &old->regions[i])) {
-            list->regions[list->count++] = old->regions[i];
-        }
-    }
-    for (int32_t i = 0; i < count_of(to); i++) {
-        if (!holds(from, &to->regions[i]) && !holds(old, &to->regions[i])) {
-            list->regions[list->count++] = to->regions[i];
+    copy_regions(old, 0, list->regions, kept);
+    copy_regions(to, 0, list->regions + kept, count - kept);
+    for (int32_t i = 0; i < count; i++) {
+        const loam_biome_region *disc = &list->regions[i];
+        if (i < kept ? holds(to, disc) || !holds(from, disc) : !holds(from, disc) && !holds(old, disc)) {
+            list->regions[list->count++] = *disc;
         }
     }
     qsort(list->regions, (size_t)list->count, sizeof list->regions[0], compare_ids);
-    return lm_draft_set_biomes(edit, land, list, error);
+    return lm_draft_set_biomes(edit, land, sealed(edit->world, list, NULL), error);
 }
 
 cJSON *lm_biomes_to_json(const biome_list *list)
 {
-    cJSON *array = cJSON_CreateArray();
-    for (int32_t i = 0; i < count_of(list); i++) {
+    cJSON *array = list ? lm_biomes_to_json(list->older) : cJSON_CreateArray();
+    for (int32_t i = 0; list && i < list->count; i++) {
         if (!lm_json_add(array, NULL, lm_fields_to_object(&table, &list->regions[i]))) {
             cJSON_Delete(array);
             return NULL;
@@ -179,7 +224,7 @@ biome_list *lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *e
         last_id = disc->id;
     }
     land->last_biome_id = MAX(land->last_biome_id, last_id);
-    return list;
+    return list ? sealed(land->world, list, NULL) : NULL;
 }
 
 uint32_t loam_biome_add(loam_world *world, loam_terrain handle, const loam_biome_region *disc, loam_error *error)
@@ -221,9 +266,7 @@ int32_t loam_biome_list(const loam_world *world, loam_terrain handle, loam_biome
     }
     const biome_list *list = land->biomes;
     const int32_t count = count_of(list);
-    for (int32_t i = 0; i < MIN(count, capacity); i++) {
-        regions[i] = list->regions[i];
-    }
+    copy_regions(list, 0, regions, capacity);
     reader_end(&scope);
     return count;
 }

@@ -4,19 +4,28 @@
 #include <loam/biomes.h>
 
 #include "base/epoch.h"
+#include "base/rect_tree.h"
 
 #include <cJSON.h>
 
 typedef struct draft draft;
 typedef struct terrain terrain;
 
-/// Replaced whole, never changed. Sorted by id. NULL is an empty list.
+/// Never changed, and sorted by id. NULL is an empty list.
+///
+/// A list holds its newest regions and shares the rest with an older list, which holds more. So adding one copies few
+/// on average, and undo steps share nearly all (Bentley and Saxe, "Decomposable Searching Problems", 1980).
 typedef struct biome_list {
     retiree retiree;
     _Atomic int32_t references;
-    int32_t count;
+    int32_t count, total; ///< Of its own regions, and with the older ones.
+    struct biome_list *older;
+    rect_tree tree; ///< Of where its own regions have any weight.
     loam_biome_region regions[];
 } biome_list;
+
+/// What each of a list's own regions takes.
+#define BIOME_REGION_BYTES (sizeof(loam_biome_region) + sizeof(rect_entry))
 
 /// Makes `*holder` refer to `list`. Either may be NULL.
 void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list);
@@ -31,7 +40,7 @@ bool lm_biomes_remove(draft *edit, terrain *land, biome_test *test, const void *
                       loam_error *error);
 
 /// Removes the regions that only `from` has, and adds those that only `to` has.
-bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, const biome_list *to, loam_error *error);
+bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, biome_list *to, loam_error *error);
 
 cJSON *lm_biomes_to_json(const biome_list *list);
 

@@ -13,7 +13,8 @@ enum {
 
 terrain *lm_caves_of(const draft *edit, const terrain *land)
 {
-    for (const terrain_change *change = edit ? edit->changes : NULL; change; change = change->next) {
+    for (const terrain_change *change = edit && edit->adds_caves ? edit->changes : NULL; change;
+         change = change->next) {
         if (change->land->parent_id == land->id && change->presence == PRESENCE_ADDED) {
             return change->land;
         }
@@ -141,7 +142,7 @@ bool lm_caves_follow(draft *edit, loam_error *error)
         if (!parent) {
             continue;
         }
-        const terrain_change *parent_change = first;
+        const terrain_change *parent_change = land == parent ? change : first;
         while (parent_change && parent_change->land != parent) {
             parent_change = parent_change->next;
         }

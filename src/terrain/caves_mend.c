@@ -20,7 +20,7 @@ typedef struct mending {
     terrain *parent, *caves;
     bool is_gone;
     int64_t division, tile_side;
-    key_list written; ///< Sorted.
+    key_list written; ///< Near the changes, and sorted.
     key_list columns; ///< Of the caves' chunks, whose roofs may have changed. Their y is 0.
     key_list tiles;
 } mending;
@@ -350,11 +350,28 @@ static bool lies_under_change(const mending *work, const key_map *changed, loam_
     return false;
 }
 
+// The columns whose chunks mending may read: those of the changes, the tiles over them, and the roofs round those.
+static loam_rect columns_in_reach(const mending *work, const terrain_change *above, const terrain_change *below)
+{
+    loam_rect reach = EMPTY_RECT;
+    const double in_chunk = (double)(work->division * CHUNK_CELLS) / CAVE_CHUNK_CELLS;
+    const chunk_change *change = NULL;
+    FOR_EACH_IN_MAP (change, above ? above->chunks : NULL) {
+        const loam_vec2 first = {change->key.x * in_chunk, change->key.z * in_chunk};
+        reach = rect_joined(rect_joined(reach, first), (loam_vec2){first.x + in_chunk, first.z + in_chunk});
+    }
+    FOR_EACH_IN_MAP (change, below ? below->chunks : NULL) {
+        reach = rect_joined(reach, (loam_vec2){change->key.x, change->key.z});
+    }
+    return rect_widened(reach, 4 + (double)((work->tile_side + 2) * work->division) / CAVE_CHUNK_CELLS);
+}
+
 static bool list_work(mending *work, loam_error *error)
 {
     const terrain_change *above = lm_draft_find(work->edit, work->parent);
     const terrain_change *below = lm_draft_find(work->edit, work->caves);
-    bool done = lm_list_written(work->caves, work->edit, &work->written, error);
+    const loam_rect reach = columns_in_reach(work, above, below);
+    bool done = lm_list_written(work->caves, work->edit, work->is_gone ? NULL : &reach, &work->written, error);
     lm_key_list_sort(&work->written);
     for (size_t i = 0; done && i < work->written.count; i++) {
         const loam_chunk_key key = work->written.keys[i];

@@ -2,8 +2,6 @@
 #include "base/memory.h"
 #include "terrain/caves.h"
 
-#include <stdlib.h>
-
 /// After a change to more chunks than this, the coarse levels are built at once and on all threads. Left to the first
 /// reader, all the chunks would have to be in memory together.
 enum {
@@ -37,45 +35,6 @@ static bool prepare_terrain(const draft *edit, terrain_change *changes, loam_err
         changes->to_publish = lm_placement_create(&land->world->desc.allocator, &changes->after->properties, error);
     }
     return !changes->after || changes->to_publish;
-}
-
-static int compare_ids(const void *first, const void *second)
-{
-    const uint32_t a = (*(terrain *const *)first)->id;
-    const uint32_t b = (*(terrain *const *)second)->id;
-    return (a > b) - (a < b);
-}
-
-// Leaves `*result` NULL where no terrain comes or goes.
-static bool prepare_list(const draft *edit, terrain_list **result, loam_error *error)
-{
-    const terrain_list *old = edit->world->terrains;
-    size_t moves = 0;
-    for (const terrain_change *change = edit->changes; change; change = change->next) {
-        moves += change->presence != PRESENCE_KEPT;
-    }
-    if (moves == 0) {
-        return true;
-    }
-    const size_t size = sizeof(terrain_list) + ((size_t)old->count + moves) * sizeof(terrain *);
-    terrain_list *list = lm_allocate_zeroed(&edit->world->desc.allocator, 1, size, error);
-    if (!list) {
-        return false;
-    }
-    for (int32_t i = 0; i < old->count; i++) {
-        const terrain_change *change = lm_draft_find(edit, old->items[i]);
-        if (!change || change->presence != PRESENCE_REMOVED) {
-            list->items[list->count++] = old->items[i];
-        }
-    }
-    for (const terrain_change *change = edit->changes; change; change = change->next) {
-        if (change->presence == PRESENCE_ADDED) {
-            list->items[list->count++] = change->land;
-        }
-    }
-    qsort(list->items, (size_t)list->count, sizeof(terrain *), compare_ids);
-    *result = list;
-    return true;
 }
 
 static void apply_terrain(terrain_change *changes, uint64_t revision)
@@ -133,7 +92,7 @@ bool lm_draft_commit(draft *edit, loam_error *error)
         }
     }
     terrain_list *list = NULL;
-    if (!prepare_list(edit, &list, error)) {
+    if (!lm_terrain_list_after(edit, &list, error)) {
         return false;
     }
 

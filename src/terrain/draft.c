@@ -45,30 +45,42 @@ bool lm_draft_end(draft *edit, bool is_ready, loam_error *error)
         lm_release(&world->desc.allocator, record);
         lm_changes_release(world, edit->changes);
     }
+    lm_release(&world->desc.allocator, edit->by_terrain);
+    edit->by_terrain = NULL;
     edit->changes = NULL;
     lm_world_end_writing(world);
     return has_changes ? committed : is_ready;
 }
 
+static loam_chunk_key key_of(const terrain *land)
+{
+    const uint64_t address = (uintptr_t)land;
+    return (loam_chunk_key){.x = (int32_t)(uint32_t)address, .z = (int32_t)(address >> 32)};
+}
+
 terrain_change *lm_draft_find(const draft *edit, const terrain *land)
 {
-    terrain_change *change = edit ? edit->changes : NULL;
-    while (change && change->land != land) {
-        change = change->next;
+    if (!edit || !edit->changes) {
+        return NULL;
     }
-    return change;
+    return edit->changes->land == land ? edit->changes : key_map_find(edit->by_terrain, key_of(land));
 }
 
 static terrain_change *changes_to(draft *edit, terrain *land, loam_error *error)
 {
+    const loam_allocator *allocator = &edit->world->desc.allocator;
     terrain_change *change = lm_draft_find(edit, land);
-    if (!change) {
-        change = lm_allocate(&edit->world->desc.allocator, 1, sizeof *change, error);
-        if (change) {
-            *change = (terrain_change){.land = land, .next = edit->changes};
-            land->references++;
-            edit->changes = change;
+    if (change || (edit->changes && !lm_key_map_reserve(allocator, &edit->by_terrain, 1, error))) {
+        return change;
+    }
+    change = lm_allocate(allocator, 1, sizeof *change, error);
+    if (change) {
+        if (edit->changes) {
+            lm_key_map_add(edit->by_terrain, edit->changes);
         }
+        *change = (terrain_change){.key = key_of(land), .land = land, .next = edit->changes};
+        land->references++;
+        edit->changes = change;
     }
     return change;
 }
@@ -170,7 +182,7 @@ bool lm_draft_set_properties(draft *edit, terrain *land, const loam_properties *
     return true;
 }
 
-const biome_list *lm_draft_biomes(const draft *edit, const terrain *land)
+biome_list *lm_draft_biomes(const draft *edit, const terrain *land)
 {
     const terrain_change *change = lm_draft_find(edit, land);
     return change && change->biomes_after ? change->biomes_after : land->biomes;
@@ -180,7 +192,8 @@ bool lm_draft_set_biomes(draft *edit, terrain *land, biome_list *list, loam_erro
 {
     terrain_change *change = changes_to(edit, land, error);
     if (!change) {
-        lm_release(&edit->world->desc.allocator, list);
+        list->references++;
+        lm_biomes_assign(edit->world, &list, NULL);
         return false;
     }
     lm_biomes_assign(edit->world, &change->biomes_before, land->biomes);
@@ -194,6 +207,7 @@ bool lm_draft_set_presence(draft *edit, terrain *land, bool is_present, loam_err
     terrain_change *change = changes_to(edit, land, error);
     if (change) {
         change->presence = is_present == was_present ? PRESENCE_KEPT : is_present ? PRESENCE_ADDED : PRESENCE_REMOVED;
+        edit->adds_caves = edit->adds_caves || (is_present && land->parent_id);
     }
     return change != NULL;
 }

@@ -16,6 +16,7 @@ typedef enum presence_change {
 
 /// It holds a reference to its terrain and to each page.
 struct terrain_change {
+    loam_chunk_key key; ///< What its draft finds it by.
     terrain *land;
     key_map *chunks;                          ///< Of chunk_change.
     placement *before, *after;                ///< Its own copies, or NULL where the properties stay.
@@ -28,6 +29,8 @@ struct terrain_change {
 struct draft {
     loam_world *world;
     terrain_change *changes;
+    key_map *by_terrain; ///< All of those but the first.
+    bool adds_caves;
     uint64_t stroke;
     uint32_t next_id; ///< The least that the world's is after the commit.
     /// It is no undo step, and reads nothing that it replaces. Its pages may be NULL, for the fill.
@@ -58,9 +61,9 @@ bool lm_draft_put(draft *edit, terrain *land, loam_chunk_key key, page *after, l
 const loam_properties *lm_draft_properties(const draft *edit, const terrain *land);
 bool lm_draft_set_properties(draft *edit, terrain *land, const loam_properties *properties, loam_error *error);
 
-const biome_list *lm_draft_biomes(const draft *edit, const terrain *land);
+biome_list *lm_draft_biomes(const draft *edit, const terrain *land);
 
-/// Takes a new list, which has no references yet, even on failure.
+/// Takes a reference of its own. A new list, which has none yet, is freed on failure.
 bool lm_draft_set_biomes(draft *edit, terrain *land, biome_list *list, loam_error *error);
 
 /// Adds a terrain to the world, or takes it out.

@@ -12,11 +12,16 @@ static uint64_t cost_of(const terrain_change *changes)
     uint64_t bytes = sizeof(undo_step);
     for (; changes; changes = changes->next) {
         bytes += sizeof *changes + (changes->after ? 2 * sizeof(placement) : 0);
-        bytes += changes->biomes_after ? (uint64_t)changes->biomes_after->count * sizeof(loam_biome_region) : 0;
+        bytes += changes->biomes_after ? (uint64_t)changes->biomes_after->count * BIOME_REGION_BYTES : 0;
         bytes += changes->chunks ? changes->chunks->count * CHUNK_COST : 0;
         bytes += changes->presence == PRESENCE_REMOVED ? changes->land->written_chunks * CHUNK_COST : 0;
     }
     return bytes;
+}
+
+static bool continues(const undo_step *later)
+{
+    return later && later->older && later->stroke != 0 && later->stroke == later->older->stroke;
 }
 
 static void push(history *past, step_stack *stack, undo_step *added)
@@ -26,11 +31,14 @@ static void push(history *past, step_stack *stack, undo_step *added)
     added->newer = NULL;
     *(stack->newest ? &stack->newest->newer : &stack->oldest) = added;
     stack->newest = added;
+    stack->count += !continues(added);
     past->bytes += added->bytes;
 }
 
+// Only the oldest or the newest step is ever dropped.
 static void drop(loam_world *world, step_stack *stack, undo_step *dropped)
 {
+    stack->count -= !continues(dropped) && !continues(dropped->newer);
     if (dropped == stack->oldest) {
         stack->oldest = dropped->newer;
     } else {
@@ -44,11 +52,6 @@ static void drop(loam_world *world, step_stack *stack, undo_step *dropped)
     world->history.bytes -= dropped->bytes;
     lm_changes_release(world, dropped->changes);
     lm_release(&world->desc.allocator, dropped);
-}
-
-static bool continues(const undo_step *later)
-{
-    return later && later->older && later->stroke != 0 && later->stroke == later->older->stroke;
 }
 
 static void drop_oldest(loam_world *world, step_stack *stack)
@@ -107,15 +110,6 @@ static bool absorb(loam_world *world, undo_step *last, undo_step *dab)
     return true;
 }
 
-static bool is_one_step(const step_stack *stack)
-{
-    const undo_step *first = stack->newest;
-    while (continues(first)) {
-        first = first->older;
-    }
-    return first == stack->oldest;
-}
-
 void lm_history_add(loam_world *world, undo_step *done, bool can_be_undone)
 {
     history *past = &world->history;
@@ -125,7 +119,7 @@ void lm_history_add(loam_world *world, undo_step *done, bool can_be_undone)
         (continues(done) && absorb(world, done->older, done))) {
         drop(world, &past->undo, done);
     }
-    while (past->bytes > world->desc.history_budget && !is_one_step(&past->undo)) {
+    while (past->bytes > world->desc.history_budget && past->undo.count > 1) {
         drop_oldest(world, &past->undo);
     }
 }
@@ -258,12 +252,8 @@ loam_history_info loam_history_get_info(loam_world *world)
 {
     loam_history_info info = {0};
     if (lm_world_begin_writing(world, NULL)) {
-        for (const undo_step *next = world->history.undo.oldest; next; next = next->newer) {
-            info.undo_steps += !continues(next);
-        }
-        for (const undo_step *next = world->history.redo.oldest; next; next = next->newer) {
-            info.redo_steps++;
-        }
+        info.undo_steps = world->history.undo.count;
+        info.redo_steps = world->history.redo.count;
         info.bytes = world->history.bytes;
         lm_world_end_writing(world);
     }

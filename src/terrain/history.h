@@ -15,6 +15,7 @@ typedef struct undo_step {
 
 typedef struct step_stack {
     undo_step *oldest, *newest;
+    int32_t count; ///< The steps of a stroke count as one.
 } step_stack;
 
 typedef struct history {

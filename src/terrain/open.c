@@ -41,8 +41,7 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
         return FAIL(error, LOAM_ERROR_ARGUMENT, "next_id or the list of terrains is missing");
     }
     world->next_id = (uint32_t)next_id;
-    const size_t size = sizeof(terrain_list) + (size_t)cJSON_GetArraySize(entries) * sizeof(terrain *);
-    terrain_list *list = lm_allocate_zeroed(&world->desc.allocator, 1, size, error);
+    terrain_list *list = lm_terrain_list_create(&world->desc.allocator, (size_t)cJSON_GetArraySize(entries), error);
     if (!list) {
         return false;
     }
@@ -69,6 +68,7 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
         placement *placed = land->placement;
         lm_look_settle(&placed->properties, unpack_range(land->range));
     }
+    lm_terrain_list_seal(list);
     return true;
 }
 

@@ -47,6 +47,11 @@ static ring_axis ring_axis_of(const grid *shape, int32_t cells, int32_t level, d
     along.first = floor_to_int(start);
     along.count = (int64_t)(2 * reach) + 3;
     along.count = along.chunks ? MIN(along.count, along.chunks) : along.count;
+    if (shape->domain == LOAM_DOMAIN_BOUNDED) {
+        const int64_t end = MIN(along.first + along.count, last_sample(cells, level + CHUNK_SHIFT));
+        along.first = MAX(along.first, 0);
+        along.count = MAX(end - along.first, 0);
+    }
     return along;
 }
 
@@ -85,20 +90,35 @@ static bool add_ring(const planning *work, const terrain *land, int32_t level, l
     return true;
 }
 
-static bool add_terrain(const planning *work, const terrain *land, const loam_stream_viewer *viewers, size_t count,
-                        loam_error *error)
+static double ring_metres(const loam_stream_viewer *viewer, int32_t level)
+{
+    return MIN(ldexp(viewer->radius, level), MAX(viewer->horizon, viewer->radius));
+}
+
+static bool add_rings(const planning *work, const terrain *land, const loam_stream_viewer *viewer, loam_error *error)
 {
     const placement *placed = land->placement;
-    bool done = land->grid.domain == LOAM_DOMAIN_ENDLESS ||
-                add(work, land, (loam_chunk_key){.level = land->levels - 1}, -1, error);
-    for (const loam_stream_viewer *viewer = viewers; done && viewer < viewers + count; viewer++) {
-        const loam_vec3 local = loam_to_local(&placed->transform, viewer->position);
-        for (int32_t level = 0; done && level < land->levels; level++) {
-            const double metres = MIN(ldexp(viewer->radius, level), MAX(viewer->horizon, viewer->radius));
-            done = add_ring(work, land, level, local, metres, error);
-        }
+    const loam_vec3 local = loam_to_local(&placed->transform, viewer->position);
+    bool done = true;
+    for (int32_t level = 0; done && level < land->levels; level++) {
+        done = add_ring(work, land, level, local, ring_metres(viewer, level), error);
     }
     return done;
+}
+
+static bool add_viewer(const planning *work, const terrain_list *list, int32_t most_levels,
+                       const loam_stream_viewer *viewer, loam_error *error)
+{
+    const loam_vec2 place = {viewer->position.x, viewer->position.z};
+    const loam_rect area = rect_widened((loam_rect){place, place}, ring_metres(viewer, most_levels - 1));
+    const rect_entry *entry = NULL;
+    FOR_EACH_IN_TREE (entry, list->tree, rect_meets, &area) {
+        const terrain *land = lm_terrain_list_find(list, (uint32_t)entry->item);
+        if (land->kind != &lm_voxel_kind && !add_rings(work, land, viewer, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // The fill of voxels is quick to make, so only the edits near each viewer are loaded ahead.
@@ -107,15 +127,28 @@ static bool add_voxels(const planning *work, const terrain *land, const loam_str
 {
     const placement *placed = land->placement;
     key_list written = {.allocator = &work->world->desc.allocator};
-    bool done = lm_list_written(land, NULL, &written, error);
-    for (const loam_stream_viewer *viewer = viewers; viewer < viewers + count; viewer++) {
-        const loam_vec3 local = loam_to_local(&placed->transform, viewer->position);
-        for (size_t i = 0; done && i < written.count; i++) {
-            const loam_box box = chunk_bounds(&land->grid.lattice, written.keys[i]);
-            const double gap = sqrt(square_to_box(local, box));
-            done = gap > viewer->radius || add(work, land, written.keys[i], gap / (box.max.x - box.min.x), error);
+    rect_tree eyes = {lm_allocate(written.allocator, count, sizeof(rect_entry), error), 0};
+    bool done = eyes.entries && lm_list_written(land, NULL, NULL, &written, error);
+    for (; done && eyes.count < count; eyes.count++) {
+        const loam_vec3 local = loam_to_local(&placed->transform, viewers[eyes.count].position);
+        const loam_rect spot = {{local.x, local.z}, {local.x, local.z}};
+        eyes.entries[eyes.count] =
+            (rect_entry){.bounds = rect_widened(spot, viewers[eyes.count].radius), .item = eyes.count};
+    }
+    lm_rect_tree_sort(eyes);
+    lm_rect_tree_build(eyes);
+    for (size_t i = 0; done && i < written.count; i++) {
+        const loam_box box = chunk_bounds(&land->grid.lattice, written.keys[i]);
+        const loam_rect area = {{box.min.x, box.min.z}, {box.max.x, box.max.z}};
+        const rect_entry *eye = NULL;
+        FOR_EACH_IN_TREE (eye, eyes, rect_meets, &area) {
+            const loam_stream_viewer *viewer = &viewers[eye->item];
+            const double gap = sqrt(square_to_box(loam_to_local(&placed->transform, viewer->position), box));
+            done = done &&
+                   (gap > viewer->radius || add(work, land, written.keys[i], gap / (box.max.x - box.min.x), error));
         }
     }
+    lm_release(written.allocator, eyes.entries);
     lm_key_list_free(&written);
     return done;
 }
@@ -186,9 +219,18 @@ bool lm_stream_plan(loam_world *world, const loam_stream_viewer *viewers, size_t
     const reader scope = reader_begin(world);
     const terrain_list *list = world->terrains;
     bool done = true;
+    int32_t most_levels = 1;
     for (int32_t i = 0; done && i < list->count; i++) {
-        done = (list->items[i]->kind == &lm_voxel_kind ? add_voxels : add_terrain)(&work, list->items[i], viewers,
-                                                                                   count, error);
+        const terrain *land = list->items[i];
+        most_levels = MAX(most_levels, land->levels);
+        if (land->kind == &lm_voxel_kind) {
+            done = add_voxels(&work, land, viewers, count, error);
+        } else if (land->grid.domain != LOAM_DOMAIN_ENDLESS) {
+            done = add(&work, land, (loam_chunk_key){.level = land->levels - 1}, -1, error);
+        }
+    }
+    for (size_t i = 0; done && i < count; i++) {
+        done = add_viewer(&work, list, most_levels, &viewers[i], error);
     }
     if (done && plan->count > 0) {
         sort_plan(plan);

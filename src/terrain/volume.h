@@ -62,4 +62,6 @@ bool lm_voxels_edit(draft *edit, terrain *land, const sample_box *box, uint32_t 
 sample_box lm_editable_samples(const voxel_lattice *lattice, loam_box bounds);
 
 /// Adds the keys of the level 0 chunks that are written, and of those in the draft, which may be NULL.
-bool lm_list_written(const terrain *land, const draft *edit, key_list *keys, loam_error *error);
+/// Given `columns`, counted in chunks, it may leave out those that lie outside.
+bool lm_list_written(const terrain *land, const draft *edit, const loam_rect *columns, key_list *keys,
+                     loam_error *error);

@@ -153,14 +153,18 @@ bool loam_read_densities(const loam_world *world, loam_terrain handle, int32_t l
     return done;
 }
 
-bool lm_list_written(const terrain *land, const draft *edit, key_list *keys, loam_error *error)
+bool lm_list_written(const terrain *land, const draft *edit, const loam_rect *columns, key_list *keys,
+                     loam_error *error)
 {
     bool done = true;
     const region *area = NULL;
     lm_mutex_lock(&land->world->pager.mutex);
     FOR_EACH_IN_MAP (area, land->regions) {
         const region_slots *slots = area->slots;
-        uint64_t written = area->key.level > 0 ? 0 : slots ? slots->written : area->record.present;
+        const loam_vec2 first = {(double)area->key.x * REGION_SIDE, (double)area->key.z * REGION_SIDE};
+        const loam_rect covered = {first, {first.x + REGION_SIDE, first.z + REGION_SIDE}};
+        const bool is_wanted = area->key.level == 0 && (!columns || rect_meets(columns, &covered));
+        uint64_t written = !is_wanted ? 0 : slots ? slots->written : area->record.present;
         for (; done && written; written &= written - 1) {
             done = lm_key_list_add(keys, key_in_region(area->key, __builtin_ctzll(written)), error);
         }

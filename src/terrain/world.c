@@ -81,7 +81,7 @@ loam_world *loam_world_create(const loam_world_desc *desc, loam_error *error)
     lm_streamer_init(&world->streamer);
     lm_epoch_init(&world->epoch, world);
 
-    world->terrains = lm_allocate_zeroed(&full.allocator, 1, sizeof(terrain_list), error);
+    world->terrains = lm_terrain_list_create(&full.allocator, 0, error);
     if (world->terrains && !full.jobs.run) {
         world->pool = lm_job_pool_create(&full.allocator, full.threads, error);
         world->desc.jobs = lm_job_pool_hooks(world->pool);
@@ -170,17 +170,9 @@ void lm_world_end_writing(loam_world *world)
 
 terrain *lm_world_find(const loam_world *world, loam_terrain handle, loam_error *error)
 {
-    const terrain_list *list = world->terrains;
-    for (int32_t first = 0, end = list->count; first < end;) {
-        const int32_t middle = (first + end) / 2;
-        if (list->items[middle]->id == handle.id) {
-            return list->items[middle];
-        }
-        if (list->items[middle]->id < handle.id) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
+    terrain *land = lm_terrain_list_find(world->terrains, handle.id);
+    if (land) {
+        return land;
     }
     if (handle.id == UINT32_MAX) {
         lm_error_set(error, LOAM_ERROR_TERRAIN, "this call needs one terrain, not the whole world");

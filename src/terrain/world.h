@@ -4,13 +4,7 @@
 #include "terrain/history.h"
 #include "terrain/pager.h"
 #include "terrain/streamer.h"
-
-/// Replaced whole, never changed. Sorted by id.
-typedef struct terrain_list {
-    retiree retiree;
-    int32_t count;
-    terrain *items[];
-} terrain_list;
+#include "terrain/terrain_list.h"
 
 /// A folder that the world and its terrains read from.
 typedef struct shared_folder {

@@ -116,6 +116,7 @@ bool loam_batch_apply(loam_batch *batch, loam_error *error)
     ready = ready && lm_caves_follow(&edit, error);
     draft copy = {.world = batch->world};
     const bool done = lm_draft_end(&edit, ready && copy_chunk_changes(&edit, &copy, error), error);
+    lm_release(&batch->world->desc.allocator, copy.by_terrain);
     lm_changes_release(batch->world, done ? batch->applied : copy.changes);
     if (done) {
         batch->applied = copy.changes;
