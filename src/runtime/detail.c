@@ -13,6 +13,7 @@ enum {
     ENDLESS_REACH_CELLS = 32768,
     TORUS_REACH_PERIODS = 10,
     NARROW_TORUS_REACH_PERIODS = 40,
+    MOST_RIVALS = 64,
 };
 
 // Viewers stay within this many cells, so that the index of every chunk and copy fits 32 bits.
@@ -25,11 +26,18 @@ typedef struct node {
     float low, high;
 } node;
 
+/// The viewers that may be the nearest to some part of a node.
+typedef struct rivals {
+    const int32_t *indices; ///< NULL for all.
+    int32_t count;
+} rivals;
+
 typedef struct selection {
     const loam_world *world;
     loam_terrain terrain;
     loam_terrain_info info;
     loam_detail_desc desc;
+    rivals near;     ///< For the children of the node in hand.
     int32_t top;     ///< The coarsest level of patch.
     double diagonal; ///< Of a cell.
     loam_patch *patches;
@@ -99,15 +107,53 @@ static loam_vec3 gap_to(loam_box box, loam_vec3 point)
                                             CLAMP(point.z, box.min.z, box.max.z)});
 }
 
+static int32_t rival_at(rivals near, int32_t place)
+{
+    return near.indices ? near.indices[place] : place;
+}
+
+static double distance_over(const loam_detail_viewer *viewer, double across, double down)
+{
+    return MAX(sqrt(across * across + down * down), viewer->clearance);
+}
+
+static double distance_to(const loam_detail_viewer *viewer, loam_box box)
+{
+    const loam_vec3 gap = gap_to(box, viewer->local);
+    return distance_over(viewer, gap.x, gap.z);
+}
+
 static double viewer_distance(const selection *select, loam_box box)
 {
     double nearest = INFINITY;
-    for (int32_t i = 0; i < select->desc.viewer_count; i++) {
-        const loam_detail_viewer *viewer = &select->desc.viewers[i];
-        const loam_vec3 gap = gap_to(box, viewer->local);
-        nearest = MIN(nearest, MAX(sqrt(gap.x * gap.x + gap.z * gap.z), viewer->clearance));
+    for (int32_t i = 0; i < select->near.count; i++) {
+        const double distance = distance_to(&select->desc.viewers[rival_at(select->near, i)], box);
+        nearest = MIN(nearest, distance);
     }
     return nearest;
+}
+
+// A viewer is nowhere the nearest if all of the box is nearer to another than any of it is to that one.
+static rivals rivals_within(const selection *select, loam_box box, int32_t indices[MOST_RIVALS])
+{
+    const rivals near = select->near;
+    double limit = select->desc.distance;
+    for (int32_t i = 0; i < near.count; i++) {
+        const loam_detail_viewer *viewer = &select->desc.viewers[rival_at(near, i)];
+        const double farthest = distance_over(viewer, MAX(viewer->local.x - box.min.x, box.max.x - viewer->local.x),
+                                              MAX(viewer->local.z - box.min.z, box.max.z - viewer->local.z));
+        limit = MIN(limit, farthest);
+    }
+    int32_t count = 0;
+    for (int32_t i = 0; i < near.count; i++) {
+        if (distance_to(&select->desc.viewers[rival_at(near, i)], box) <= limit) {
+            if (count == MOST_RIVALS) {
+                return near;
+            }
+            indices[count++] = rival_at(near, i);
+        }
+    }
+    return (rivals){indices, count};
 }
 
 static bool is_culled(const selection *select, loam_box box)
@@ -208,7 +254,12 @@ static bool select_node(selection *select, node visited)
                                 ? visited.level > select->desc.fixed_level
                                 : visited.level > 0 && distance < level_range(select, visited.level - 1);
     if (too_coarse || visited.level > select->top) {
-        return visit_children(select, visited, select_node);
+        int32_t indices[MOST_RIVALS];
+        const rivals outer = select->near;
+        select->near = outer.count > 1 ? rivals_within(select, box, indices) : outer;
+        const bool done = visit_children(select, visited, select_node);
+        select->near = outer;
+        return done;
     }
     add_patch(select, visited, distance);
     return true;
@@ -356,6 +407,7 @@ int64_t loam_patch_list(const loam_world *world, loam_terrain terrain, const loa
         lm_error_set(error, LOAM_ERROR_ARGUMENT, "viewers, planes or patches is NULL, though its count is not 0");
         return -1;
     }
+    select.near.count = select.desc.viewer_count;
     bool done = begin_selection(&select);
     for (int32_t i = 0; done && i < select.desc.viewer_count; i++) {
         done = check_viewer(&select, &select.desc.viewers[i]);
