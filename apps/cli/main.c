@@ -50,10 +50,25 @@ static int run_command(int count, char **words)
     return cli_unknown_name("command", words[1], names);
 }
 
+static int offer_commands(void)
+{
+    for (int32_t i = 0; i < CLI_COUNT(commands); i++) {
+        cli_offer(commands[i].name, commands[i].summary);
+    }
+    if (cli_word_to_complete()[0] == '-') {
+        cli_offer("--help", "List the commands");
+        cli_offer("--version", "Print the version");
+    }
+    return CLI_SUCCESS;
+}
+
 int main(int count, char **words)
 {
     // A write past a limit on file size then fails as any other does, and is tidied up.
     signal(SIGXFSZ, SIG_IGN);
+    if (cli_word_to_complete() && (count < 2 || words[1][0] == '-' || strcmp(words[1], "help") == 0)) {
+        return cli_finish(count < 3 ? offer_commands() : CLI_SUCCESS);
+    }
     if (count < 2) {
         print_usage(stderr);
         return CLI_WRONG_USAGE;

@@ -215,6 +215,9 @@ static void check_operands(const cli_command *command, const cli_arguments *argu
 
 cli_arguments cli_parse(const cli_command *command, int count, char **words)
 {
+    if (cli_word_to_complete()) {
+        exit(cli_finish(cli_complete(command, count, words)));
+    }
     for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
         if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
             cli_print_help(command);

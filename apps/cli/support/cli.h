@@ -134,6 +134,18 @@ void cli_print_flags(const cli_group *group);
 /// Prints text that starts at column `indent`, wrapped to that column, and ends the line.
 void cli_print_wrapped(const char *text, int indent);
 
+// complete.c
+
+/// The word that a shell wants completed, or NULL in an ordinary run. The completion scripts put it in LOAM_COMPLETE,
+/// and pass the words before it as usual, so that they are offered exactly what the parser would take.
+const char *cli_word_to_complete(void);
+
+/// Prints a line for the shell, where `name` starts with that word. `help` may be NULL.
+void cli_offer(const char *name, const char *help);
+
+/// Offers what may follow `words`. Returns CLI_FAILURE where that is a file, which the shell then completes itself.
+int cli_complete(const cli_command *command, int count, char **words);
+
 // report.c
 
 /// These print one line to standard error, and return the exit code for it.
