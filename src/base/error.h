@@ -3,7 +3,12 @@
 
 #include <loam/hooks.h>
 
+// To MinGW's GCC "printf" means Microsoft's old one, but _GNU_SOURCE links its own, which follows the standard.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 
 void lm_error_set(loam_error *error, loam_code code, const char *format, ...) PRINTF_LIKE(3);
 

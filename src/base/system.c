@@ -1,5 +1,7 @@
 #include "base/system.h"
 
+#ifndef _WIN32
+
 #include "base/error.h"
 
 #include <dirent.h>
@@ -330,3 +332,5 @@ void lm_file_map_forget(void *mapped, size_t size)
 {
     madvise(mapped, size, MADV_DONTNEED);
 }
+
+#endif

@@ -1,13 +1,27 @@
-// Every call into the operating system. A port replaces system.c, which also defines loam_system_files.
+// Every call into the operating system. system.c makes them on POSIX and system_windows.c on Windows; each also
+// defines loam_system_files.
 // On a platform without threads, lm_thread_start fails and the work stays on the caller.
 #pragma once
 
 #include <loam/hooks.h>
 
+#ifdef _WIN32
+// Stand-ins for the system's types, which keep the macros of windows.h out of all other files.
+typedef void *system_mutex;
+typedef void *system_signal;
+
+typedef struct system_thread {
+    void *handle;
+    void *(*function)(void *);
+    void *argument;
+} system_thread;
+#else
 #include <pthread.h>
 
 typedef pthread_mutex_t system_mutex;
 typedef pthread_cond_t system_signal;
+typedef pthread_t system_thread;
+#endif
 
 void lm_mutex_init(system_mutex *mutex);
 void lm_mutex_destroy(system_mutex *mutex);
@@ -20,8 +34,7 @@ void lm_signal_destroy(system_signal *signal);
 void lm_signal_wait(system_signal *signal, system_mutex *mutex);
 void lm_signal_wake_all(system_signal *signal);
 
-typedef pthread_t system_thread;
-
+/// `thread` must stay where it is until it has been joined.
 bool lm_thread_start(system_thread *thread, void *(*function)(void *), void *argument);
 void lm_thread_join(system_thread thread);
 

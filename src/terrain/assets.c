@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
     HASH_DIGITS = 16,
@@ -128,11 +127,23 @@ static size_t place_of(int32_t index)
            (index % 2 ? offsetof(loam_material, normal_map) : offsetof(loam_material, texture));
 }
 
+// `ending` is in lower case, and the text may be in either.
+static bool has_ending(const char *text, const char *ending)
+{
+    const size_t length = strlen(text), count = strlen(ending);
+    for (size_t i = 0; i < count && count <= length; i++) {
+        const char c = text[length - count + i];
+        if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != ending[i]) {
+            return false;
+        }
+    }
+    return count <= length;
+}
+
 // A model's name may also be a built-in one's, or the host's.
 static bool is_path(const char *text, int32_t index)
 {
-    const char *dot = strrchr(text, '.');
-    const bool is_gltf = dot && (strcasecmp(dot, ".glb") == 0 || strcasecmp(dot, ".gltf") == 0);
+    const bool is_gltf = has_ending(text, ".glb") || has_ending(text, ".gltf");
     return text[0] && !loam_is_asset_name(text) && (index < 2 * LOAM_MAX_LAYERS || is_gltf);
 }
 

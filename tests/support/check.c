@@ -2,8 +2,11 @@
 
 #include "base/hash.h"
 
-#include <ftw.h>
+#include <loam/hooks.h>
+
 #include <stdio.h>
+#include <time.h>
+#include <unistd.h>
 
 void check_failed(const char *text, const char *detail, const char *file, int line)
 {
@@ -41,17 +44,21 @@ int32_t random_int(uint64_t *seed, int32_t low, int32_t high)
     return (int32_t)floor(random_between(seed, low, (double)high + 1));
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *walk)
+static void remove_entry(void *folder, const char *name)
 {
-    (void)facts;
-    (void)type;
-    (void)walk;
-    return remove(path);
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", (const char *)folder, name);
+    remove_tree(path);
 }
 
 void remove_tree(const char *path)
 {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    // A link goes at the first try, and so is never followed.
+    const loam_file_hooks files = loam_system_files();
+    if (!files.remove(NULL, path, NULL)) {
+        files.list(NULL, path, remove_entry, (void *)path, NULL);
+        files.remove(NULL, path, NULL);
+    }
 }
 
 static char scratch_folder[512];
@@ -64,9 +71,15 @@ static void remove_scratch_folder(void)
 test_path scratch_path(const char *name)
 {
     if (!scratch_folder[0]) {
+#ifdef _WIN32
+        snprintf(scratch_folder, sizeof scratch_folder, "%s/loam-test-%d-%lld", getenv("TEMP"), getpid(),
+                 (long long)time(NULL));
+        require(mkdir(scratch_folder) == 0);
+#else
         const char *parent = getenv("TMPDIR");
         snprintf(scratch_folder, sizeof scratch_folder, "%s/loam-test-XXXXXX", parent ? parent : "/tmp");
         require(mkdtemp(scratch_folder));
+#endif
         atexit(remove_scratch_folder);
     }
     test_path path;

@@ -13,11 +13,34 @@ static loam_generate_desc settings(void)
     return desc;
 }
 
+static void assert_same_files(const char *a, const char *b)
+{
+    FILE *left = fopen(scratch_path(a).text, "rb"), *right = fopen(scratch_path(b).text, "rb");
+    require(left && right);
+    static char bytes[2][1 << 16];
+    for (size_t count = 1; count > 0;) {
+        count = fread(bytes[0], 1, sizeof bytes[0], left);
+        require(fread(bytes[1], 1, sizeof bytes[1], right) == count && memcmp(bytes[0], bytes[1], count) == 0);
+    }
+    fclose(left);
+    fclose(right);
+}
+
+// `pair` is two names in the scratch folder. What the first holds under `name`, the second holds too.
+static void assert_also_held(void *pair, const char *name)
+{
+    char a[256], b[256];
+    snprintf(a, sizeof a, "%s/%s", ((const char **)pair)[0], name);
+    snprintf(b, sizeof b, "%s/%s", ((const char **)pair)[1], name);
+    if (!loam_system_files().list(NULL, scratch_path(a).text, assert_also_held, (const char *[]){a, b}, NULL)) {
+        assert_same_files(a, b);
+    }
+}
+
 static void assert_same_folders(const char *a, const char *b)
 {
-    char command[2200];
-    snprintf(command, sizeof command, "diff -r '%s' '%s'", scratch_path(a).text, scratch_path(b).text);
-    assert_int_equal(system(command), 0);
+    assert_also_held((const char *[]){a, b}, ".");
+    assert_also_held((const char *[]){b, a}, ".");
 }
 
 static void save_in_one_piece(const loam_generate_desc *desc, const char *name)

@@ -38,6 +38,9 @@ static void assert_saved(const char *path, const plain_field *field)
 
 static void run_in_scratch(const char *words)
 {
+#ifdef _WIN32
+    skip();
+#endif
     char command[2048];
     snprintf(command, sizeof command, "cd '%s' && %s", scratch_path("").text, words);
     assert_int_equal(system(command), 0); // NOLINT(cert-env33-c)
@@ -69,7 +72,10 @@ TEST(a_world_saves_over_its_own_file_and_can_still_be_undone)
     assert_done(loam_world_save(world, path.text, &error), &error);
     assert_saved(path.text, &field);
     saved_field("fresh.tar", &field);
-    run_in_scratch("test $(tar tf again.tar | wc -l) = $(tar tf fresh.tar | wc -l) && rm again.tar");
+#ifndef _WIN32
+    run_in_scratch("test $(tar tf again.tar | wc -l) = $(tar tf fresh.tar | wc -l)");
+#endif
+    require(remove(path.text) == 0);
 
     *plain_at(&field, 9, 9) = before;
     assert_done(loam_undo(world, &error), &error);

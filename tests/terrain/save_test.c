@@ -5,8 +5,14 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <windows.h>
+#else
+#include <sys/wait.h>
+#endif
 
 static const loam_terrain first = {1};
 
@@ -265,6 +271,39 @@ static void save_for_ever(const char *path, int ready)
     _exit(1);
 }
 
+// A process that saves for ever, and writes a byte to the pipe `ends` before each save.
+#ifdef _WIN32
+static intptr_t start_saving(const char *path, int ends[2])
+{
+    require(_pipe(ends, 4096, O_BINARY) == 0);
+    char arguments[1100];
+    snprintf(arguments, sizeof arguments, "save_test \"%s\" %d", path, ends[1]);
+    return _spawnl(_P_NOWAIT, _pgmptr, arguments, NULL);
+}
+
+static void kill_saving(intptr_t child)
+{
+    int status = 0;
+    require(TerminateProcess((HANDLE)child, 9) && _cwait(&status, child, 0) == child && status == 9);
+}
+#else
+static intptr_t start_saving(const char *path, int ends[2])
+{
+    require(pipe(ends) == 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        save_for_ever(path, ends[1]);
+    }
+    return child;
+}
+
+static void kill_saving(intptr_t child)
+{
+    int status = 0;
+    require(kill((pid_t)child, SIGKILL) == 0 && waitpid((pid_t)child, &status, 0) == child && WIFSIGNALED(status));
+}
+#endif
+
 TEST(two_hundred_kills_while_saving_each_leave_a_whole_world_and_no_lock)
 {
     uint64_t seed = 9;
@@ -273,17 +312,12 @@ TEST(two_hundred_kills_while_saving_each_leave_a_whole_world_and_no_lock)
     const test_path path = saved_field("kills.loam", &field);
     for (int round = 0; round < 200; round++) {
         int ends[2];
-        require(pipe(ends) == 0);
-        const pid_t child = fork();
-        if (child == 0) {
-            save_for_ever(path.text, ends[1]);
-        }
+        const intptr_t child = start_saving(path.text, ends);
         close(ends[1]);
         char byte = 0;
         require(read(ends[0], &byte, 1) == 1 && (round % 10 != 0 || read(ends[0], &byte, 1) == 1));
         usleep((useconds_t)random_int(&seed, 0, 15000));
-        int status = 0;
-        require(kill(child, SIGKILL) == 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+        kill_saving(child);
         close(ends[0]);
 
         loam_world *world = open_world(path.text, NULL);
@@ -383,7 +417,7 @@ TEST(missing_newer_and_foreign_folders_are_refused_by_name)
     assert_error(&error, LOAM_ERROR_MISSING, "there is no world at");
 
     loam_world *world = world_with_budget(0);
-    require(mkdir(path.text, 0777) == 0);
+    require(loam_system_files().make_folder(NULL, path.text, NULL));
     write_text(inside(path, "thesis.txt"), "mine");
     require(!loam_world_save(world, path.text, &error));
     assert_error(&error, LOAM_ERROR_FILE, "thesis.txt");
@@ -483,8 +517,12 @@ TEST(endless_land_stores_only_its_edits)
     loam_world_destroy(world);
 }
 
-int main(void)
+int main(int count, char **words)
 {
+    // Windows has no fork, so there the test starts this program again.
+    if (count == 3) {
+        save_for_ever(words[1], (int)strtol(words[2], NULL, 10));
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_opens_as_it_was_saved),
         cmocka_unit_test(a_tour_with_edits_and_evictions_saves_only_what_changed),

@@ -1,0 +1,506 @@
+// system.h on Windows. Paths come and go as UTF-8, with either kind of slash, and may pass the old limit of 260.
+#include "base/system.h"
+
+#ifdef _WIN32
+
+#include "base/error.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+enum {
+    LONGEST_WIDE_PATH = 4096,
+    LARGEST_TRANSFER = 1 << 30,
+    THREAD_STACK = 8 << 20,
+    SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE
+};
+
+_Static_assert(sizeof(system_mutex) == sizeof(SRWLOCK) && sizeof(system_signal) == sizeof(CONDITION_VARIABLE),
+               "system.h stands in for these types");
+
+void lm_mutex_init(system_mutex *mutex)
+{
+    InitializeSRWLock((SRWLOCK *)mutex);
+}
+
+void lm_mutex_destroy(system_mutex *mutex)
+{
+    (void)mutex;
+}
+
+void lm_mutex_lock(system_mutex *mutex)
+{
+    AcquireSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+bool lm_mutex_try(system_mutex *mutex)
+{
+    return TryAcquireSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+void lm_mutex_unlock(system_mutex *mutex)
+{
+    ReleaseSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+void lm_signal_init(system_signal *signal)
+{
+    InitializeConditionVariable((CONDITION_VARIABLE *)signal);
+}
+
+void lm_signal_destroy(system_signal *signal)
+{
+    (void)signal;
+}
+
+void lm_signal_wait(system_signal *signal, system_mutex *mutex)
+{
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)signal, (SRWLOCK *)mutex, INFINITE, 0);
+}
+
+void lm_signal_wake_all(system_signal *signal)
+{
+    WakeAllConditionVariable((CONDITION_VARIABLE *)signal);
+}
+
+static DWORD WINAPI run_thread(void *argument)
+{
+    const system_thread *thread = argument;
+    thread->function(thread->argument);
+    return 0;
+}
+
+bool lm_thread_start(system_thread *thread, void *(*function)(void *), void *argument)
+{
+    *thread = (system_thread){.function = function, .argument = argument};
+    thread->handle = CreateThread(NULL, THREAD_STACK, run_thread, thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    return thread->handle != NULL;
+}
+
+void lm_thread_join(system_thread thread)
+{
+    WaitForSingleObject(thread.handle, INFINITE);
+    CloseHandle(thread.handle);
+}
+
+void lm_thread_yield_priority(void)
+{
+    // A lower priority could starve the thread. Without its boost it only waits its turn when it is woken.
+    SetThreadPriorityBoost(GetCurrentThread(), TRUE);
+}
+
+double lm_seconds(void)
+{
+    LARGE_INTEGER now, frequency;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&frequency);
+    return (double)now.QuadPart / (double)frequency.QuadPart;
+}
+
+int32_t lm_core_count(void)
+{
+    DWORD_PTR allowed = 0, all = 0;
+    if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed != all && allowed != 0) {
+        return __builtin_popcountll(allowed);
+    }
+    const DWORD active = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    return active > 0 ? (int32_t)active : 1;
+}
+
+static bool refused(const char *action, const char *path, loam_error *error)
+{
+    const DWORD cause = GetLastError();
+    wchar_t wide[256] = L"";
+    DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL, cause, 0, wide,
+                                  ARRAYSIZE(wide), NULL);
+    while (length > 0 && wcschr(L".\r\n ", wide[length - 1])) {
+        wide[--length] = L'\0';
+    }
+    char reason[3 * ARRAYSIZE(wide)];
+    if (length == 0 || !WideCharToMultiByte(CP_UTF8, 0, wide, -1, reason, sizeof reason, NULL, NULL)) {
+        snprintf(reason, sizeof reason, "error %lu of Windows", cause);
+    }
+    const bool missing = cause == ERROR_FILE_NOT_FOUND || cause == ERROR_PATH_NOT_FOUND;
+    return FAIL(error, missing ? LOAM_ERROR_MISSING : LOAM_ERROR_FILE, "cannot %s %s: %s", action, path, reason);
+}
+
+typedef struct wide_path {
+    wchar_t text[LONGEST_WIDE_PATH + 16];
+} wide_path;
+
+// These two leave the cause of a failure in GetLastError.
+static bool resolve(const char *path, wide_path *full)
+{
+    wchar_t given[LONGEST_WIDE_PATH];
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, given, LONGEST_WIDE_PATH)) {
+        return false;
+    }
+    const DWORD length = GetFullPathNameW(given, LONGEST_WIDE_PATH, full->text, NULL);
+    if (length >= LONGEST_WIDE_PATH) {
+        SetLastError(ERROR_FILENAME_EXCED_RANGE);
+    }
+    return length > 0 && length < LONGEST_WIDE_PATH;
+}
+
+// Gives the form that may be long: \\?\C:\folder, or \\?\UNC\server\folder.
+static bool widen(const char *path, wide_path *wide)
+{
+    wide_path full;
+    if (!resolve(path, &full)) {
+        return false;
+    }
+    if (wcsncmp(full.text, L"\\\\.\\", 4) == 0) {
+        // A name such as CON is a device in any folder, and reading one could wait for ever.
+        SetLastError(ERROR_INVALID_NAME);
+        return false;
+    }
+    const bool is_marked = wcsncmp(full.text, L"\\\\?\\", 4) == 0;
+    const bool is_remote = !is_marked && full.text[0] == L'\\';
+    wcscpy(wide->text, is_marked ? L"" : is_remote ? L"\\\\?\\UNC" : L"\\\\?\\");
+    wcscat(wide->text, full.text + is_remote);
+    return true;
+}
+
+// Others may read, write, replace and remove what is open, as elsewhere. NULL where it fails.
+static HANDLE open_path(const char *path, DWORD access, DWORD creation)
+{
+    wide_path wide;
+    if (!widen(path, &wide)) {
+        return NULL;
+    }
+    const DWORD also_folders = access == 0 ? FILE_FLAG_BACKUP_SEMANTICS : 0;
+    const HANDLE file = CreateFileW(wide.text, access, SHARE_ALL, NULL, creation, also_folders, NULL);
+    return file == INVALID_HANDLE_VALUE ? NULL : file;
+}
+
+static bool describe(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
+{
+    const HANDLE file = open_path(path, 0, OPEN_EXISTING);
+    if (!file) {
+        return false;
+    }
+    const bool done = GetFileInformationByHandle(file, facts);
+    const DWORD cause = GetLastError();
+    CloseHandle(file);
+    SetLastError(cause);
+    return done;
+}
+
+static OVERLAPPED at_offset(uint64_t offset)
+{
+    return (OVERLAPPED){.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
+}
+
+static DWORD next_transfer(size_t left)
+{
+    return left < LARGEST_TRANSFER ? (DWORD)left : LARGEST_TRANSFER;
+}
+
+static bool read_all(HANDLE file, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        OVERLAPPED place = at_offset(offset + done);
+        DWORD count = 0;
+        if (!ReadFile(file, (char *)bytes + done, next_transfer(size - done), &count, &place) &&
+            GetLastError() != ERROR_HANDLE_EOF) {
+            return refused("read", path, error);
+        }
+        if (count == 0) {
+            return FAIL(error, LOAM_ERROR_DAMAGED, "%s is cut short", path);
+        }
+        done += count;
+    }
+    return true;
+}
+
+static bool write_all(HANDLE file, const char *path, uint64_t offset, const void *bytes, size_t size, loam_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        OVERLAPPED place = at_offset(offset + done);
+        DWORD count = 0;
+        if (!WriteFile(file, (const char *)bytes + done, next_transfer(size - done), &count, &place)) {
+            return refused("write", path, error);
+        }
+        done += count;
+    }
+    return true;
+}
+
+static bool measure_file(void *context, const char *path, uint64_t *size, loam_error *error)
+{
+    (void)context;
+    BY_HANDLE_FILE_INFORMATION facts;
+    if (!describe(path, &facts)) {
+        return refused("read", path, error);
+    }
+    if (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) {
+        return FAIL(error, LOAM_ERROR_FILE, "%s is not a plain file", path);
+    }
+    *size = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow;
+    return true;
+}
+
+static bool read_file(void *context, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
+{
+    (void)context;
+    const HANDLE file = open_path(path, GENERIC_READ, OPEN_EXISTING);
+    if (!file) {
+        return refused("read", path, error);
+    }
+    const bool done = read_all(file, path, offset, bytes, size, error);
+    CloseHandle(file);
+    return done;
+}
+
+static bool write_file(void *context, const char *path, const void *bytes, size_t size, loam_error *error)
+{
+    (void)context;
+    // Replace the name, so that a link left under it cannot send the bytes elsewhere.
+    wide_path wide;
+    if (widen(path, &wide)) {
+        DeleteFileW(wide.text);
+    }
+    const HANDLE file = open_path(path, GENERIC_WRITE, CREATE_NEW);
+    if (!file) {
+        return refused("write", path, error);
+    }
+    const bool done = write_all(file, path, 0, bytes, size, error);
+    CloseHandle(file);
+    return done;
+}
+
+static bool sync_path(void *context, const char *path, loam_error *error)
+{
+    (void)context;
+    BY_HANDLE_FILE_INFORMATION facts;
+    if (describe(path, &facts) && (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)) {
+        // A folder's names are safe already, because each rename is written through.
+        return true;
+    }
+    const HANDLE file = open_path(path, GENERIC_WRITE, OPEN_EXISTING);
+    if (!file) {
+        return refused("sync", path, error);
+    }
+    const bool done = FlushFileBuffers(file) || refused("sync", path, error);
+    CloseHandle(file);
+    return done;
+}
+
+static bool rename_file(void *context, const char *from, const char *to, loam_error *error)
+{
+    (void)context;
+    wide_path source, target;
+    if (!widen(from, &source) || !widen(to, &target)) {
+        return refused("replace", to, error);
+    }
+    // A file cannot be replaced while a reader or a virus scanner has it open, which is seldom for long.
+    for (DWORD pause = 1; !MoveFileExW(source.text, target.text, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+         pause *= 2) {
+        const DWORD cause = GetLastError();
+        if (pause > 1024 || (cause != ERROR_ACCESS_DENIED && cause != ERROR_SHARING_VIOLATION)) {
+            return refused("replace", to, error);
+        }
+        Sleep(pause);
+    }
+    return true;
+}
+
+static bool remove_path(void *context, const char *path, loam_error *error)
+{
+    (void)context;
+    wide_path wide;
+    const DWORD kind = widen(path, &wide) ? GetFileAttributesW(wide.text) : INVALID_FILE_ATTRIBUTES;
+    return (kind != INVALID_FILE_ATTRIBUTES &&
+            (kind & FILE_ATTRIBUTE_DIRECTORY ? RemoveDirectoryW(wide.text) : DeleteFileW(wide.text))) ||
+           refused("remove", path, error);
+}
+
+static bool make_folder(void *context, const char *path, loam_error *error)
+{
+    (void)context;
+    wide_path wide;
+    return (widen(path, &wide) && (CreateDirectoryW(wide.text, NULL) || GetLastError() == ERROR_ALREADY_EXISTS)) ||
+           refused("make the folder", path, error);
+}
+
+static bool list_folder(void *context, const char *path, loam_name_visitor *visit, void *visitor, loam_error *error)
+{
+    (void)context;
+    BY_HANDLE_FILE_INFORMATION facts;
+    wide_path pattern;
+    if (!describe(path, &facts) || !widen(path, &pattern)) {
+        return refused("open the folder", path, error);
+    }
+    if (!(facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)) {
+        return FAIL(error, LOAM_ERROR_FILE, "cannot open the folder %s: it is a file", path);
+    }
+    wcscat(pattern.text, pattern.text[wcslen(pattern.text) - 1] == L'\\' ? L"*" : L"\\*");
+    WIN32_FIND_DATAW entry;
+    const HANDLE search = FindFirstFileW(pattern.text, &entry);
+    if (search == INVALID_HANDLE_VALUE) {
+        return GetLastError() == ERROR_FILE_NOT_FOUND || refused("open the folder", path, error);
+    }
+    do {
+        char name[3 * MAX_PATH];
+        if (WideCharToMultiByte(CP_UTF8, 0, entry.cFileName, -1, name, sizeof name, NULL, NULL) &&
+            strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+            visit(visitor, name);
+        }
+    } while (FindNextFileW(search, &entry));
+    FindClose(search);
+    return true;
+}
+
+typedef struct flag_name {
+    char text[80];
+} flag_name;
+
+static flag_name name_flag(const BY_HANDLE_FILE_INFORMATION *folder, loam_lock_mode mode)
+{
+    flag_name name;
+    snprintf(name.text, sizeof name.text, "Global\\loam-%lx-%lx-%lx-%s", folder->dwVolumeSerialNumber,
+             folder->nFileIndexHigh, folder->nFileIndexLow, mode == LOAM_LOCK_SHARED ? "shared" : "exclusive");
+    return name;
+}
+
+static bool is_raised(flag_name name)
+{
+    const HANDLE flag = OpenEventA(SYNCHRONIZE, FALSE, name.text);
+    return flag && CloseHandle(flag);
+}
+
+// Windows cannot lock a folder. So each mode has a flag, an event named after the folder, which exists for as long as
+// someone holds it: that needs no file, works on read-only media and dies with its process. Each side raises its own
+// flag before it looks at the other's, so two can never miss each other. Other machines do not see the flags.
+static bool lock_folder(void *context, const char *path, loam_lock_mode mode, intptr_t *lock, loam_error *error)
+{
+    (void)context;
+    BY_HANDLE_FILE_INFORMATION folder;
+    if (!describe(path, &folder)) {
+        return refused("open the folder", path, error);
+    }
+    // Other users may be reading the same world.
+    SECURITY_DESCRIPTOR for_all = {.Revision = SECURITY_DESCRIPTOR_REVISION, .Control = SE_DACL_PRESENT};
+    SECURITY_ATTRIBUTES security = {sizeof security, &for_all, FALSE};
+    const HANDLE flag = CreateEventA(&security, TRUE, FALSE, name_flag(&folder, mode).text);
+    const bool was_raised = GetLastError() == ERROR_ALREADY_EXISTS;
+    // No flag is a sandbox that forbids them, where working unlocked is all that can be done.
+    if (flag && mode == LOAM_LOCK_EXCLUSIVE && (was_raised || is_raised(name_flag(&folder, LOAM_LOCK_SHARED)))) {
+        CloseHandle(flag);
+        return FAIL(error, LOAM_ERROR_BUSY, "another program is writing %s; close it, or save elsewhere", path);
+    }
+    while (mode == LOAM_LOCK_SHARED && is_raised(name_flag(&folder, LOAM_LOCK_EXCLUSIVE))) {
+        Sleep(5);
+    }
+    *lock = (intptr_t)flag;
+    return true;
+}
+
+static void unlock_folder(void *context, intptr_t lock)
+{
+    (void)context;
+    if (lock) {
+        CloseHandle((HANDLE)lock);
+    }
+}
+
+loam_file_hooks loam_system_files(void)
+{
+    return (loam_file_hooks){
+        .measure = measure_file,
+        .read = read_file,
+        .write = write_file,
+        .sync = sync_path,
+        .rename = rename_file,
+        .remove = remove_path,
+        .make_folder = make_folder,
+        .list = list_folder,
+        .lock = lock_folder,
+        .unlock = unlock_folder,
+    };
+}
+
+bool lm_same_folder(const char *first, const char *second)
+{
+    BY_HANDLE_FILE_INFORMATION a, b;
+    return describe(first, &a) && describe(second, &b) && a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
+           a.nFileIndexHigh == b.nFileIndexHigh && a.nFileIndexLow == b.nFileIndexLow;
+}
+
+bool lm_absolute_path(const char *path, char *absolute, size_t capacity)
+{
+    wide_path full;
+    if (!resolve(path, &full)) {
+        // Whatever is wrong with it is told when it is used.
+        return (size_t)snprintf(absolute, capacity, "%s", path) < capacity;
+    }
+    for (wchar_t *slash = wcschr(full.text, L'\\'); slash; slash = wcschr(slash, L'\\')) {
+        *slash = L'/';
+    }
+    return WideCharToMultiByte(CP_UTF8, 0, full.text, -1, absolute, (int)capacity, NULL, NULL) != 0;
+}
+
+bool lm_scratch_open(intptr_t *file, loam_error *error)
+{
+    wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
+    HANDLE opened = INVALID_HANDLE_VALUE;
+    if (GetTempPathW(ARRAYSIZE(folder), folder) && GetTempFileNameW(folder, L"lm", 0, path)) {
+        opened = CreateFileW(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_ALWAYS,
+                             FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL);
+    }
+    if (opened == INVALID_HANDLE_VALUE) {
+        return refused("make", "a scratch file in %TMP%", error);
+    }
+    *file = (intptr_t)opened;
+    return true;
+}
+
+bool lm_scratch_write(intptr_t file, uint64_t offset, const void *bytes, size_t size, loam_error *error)
+{
+    return write_all((HANDLE)file, "the scratch file", offset, bytes, size, error);
+}
+
+bool lm_scratch_read(intptr_t file, uint64_t offset, void *bytes, size_t size, loam_error *error)
+{
+    return read_all((HANDLE)file, "the scratch file", offset, bytes, size, error);
+}
+
+void lm_scratch_close(intptr_t file)
+{
+    CloseHandle((HANDLE)file);
+}
+
+void *lm_file_map(const char *path, size_t size)
+{
+    const HANDLE file = open_path(path, GENERIC_READ, OPEN_EXISTING);
+    if (!file) {
+        return NULL;
+    }
+    const HANDLE mapping = CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL);
+    CloseHandle(file);
+    if (!mapping) {
+        return NULL;
+    }
+    void *mapped = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, size);
+    CloseHandle(mapping);
+    return mapped;
+}
+
+void lm_file_unmap(void *mapped, size_t size)
+{
+    (void)size;
+    UnmapViewOfFile(mapped);
+}
+
+void lm_file_map_forget(void *mapped, size_t size)
+{
+    // Unlocking pages that are not locked takes them out of the working set.
+    VirtualUnlock(mapped, size);
+}
+
+#endif
