@@ -11,7 +11,8 @@ target_include_directories(loam_format_dependencies SYSTEM INTERFACE ${LOAM_EXR_
 target_link_libraries(loam_format_dependencies INTERFACE PkgConfig::LOAM_IMAGES ${LOAM_EXR_CORE})
 
 loam_library(loam_formats formats)
-target_link_libraries(loam_formats PUBLIC loam PRIVATE loam_dependencies loam_format_dependencies)
+loam_publish(loam_formats DESCRIPTION "Loam's import and export of heightmaps, maps and meshes"
+    LINK loam_dependencies loam_format_dependencies PACKAGES libpng libtiff-4 LIBRARIES ${LOAM_EXR_CORE})
 
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/cli/*.c)
 add_executable(loam_cli ${sources})

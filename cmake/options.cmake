@@ -1,12 +1,21 @@
 # The compiler settings that all of Loam's own code shares.
+if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
+    message(FATAL_ERROR "Loam needs the vector extensions of GCC or Clang. With Visual Studio, use clang-cl.")
+endif()
+
 function(loam_configure target)
     set_target_properties(${target} PROPERTIES
         C_STANDARD 17 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
     # A fused multiply and add rounds once where the plain pair rounds twice, so processors would disagree.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
-        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wundef
-        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /clang:-ffp-contract=off /clang:-fno-math-errno /W4)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _USE_MATH_DEFINES)
+    else()
+        target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+            -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wundef
+            "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+    endif()
     if(EMSCRIPTEN)
         target_compile_options(${target} PRIVATE -msimd128)
     endif()
@@ -24,25 +33,20 @@ function(loam_add_kernels target)
     if(NOT LOAM_AVX2 OR EMSCRIPTEN OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
         return()
     endif()
+    set(flags -mavx2 -mbmi -mbmi2)
+    if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        # On Windows GCC aligns the stack to 16 bytes, and yet spills with moves that need 32.
+        list(APPEND flags -Wa,-muse-unaligned-vector-move)
+    endif()
     list(FILTER ARGN INCLUDE REGEX "_kernel\\.c$")
     foreach(kernel ${ARGN})
         file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/src ${kernel})
         set(twin ${PROJECT_BINARY_DIR}/avx2/${name})
         file(CONFIGURE OUTPUT ${twin} CONTENT "#define LOAM_COMPILING_AVX2\n#include \"${kernel}\"\n")
-        set_source_files_properties(${twin} PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
+        set_source_files_properties(${twin} PROPERTIES COMPILE_OPTIONS "${flags}")
         target_sources(${target} PRIVATE ${twin})
     endforeach()
     target_compile_definitions(${target} PRIVATE LOAM_HAS_AVX2)
-endfunction()
-
-# A library from the C files in some folders of src/.
-function(loam_library target)
-    list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE patterns)
-    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-    add_library(${target} STATIC ${sources})
-    loam_configure(${target})
-    loam_add_kernels(${target} ${sources})
-    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
 # Adds the renderer's shaders to a library, as strings.

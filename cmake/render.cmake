@@ -3,7 +3,6 @@ loam_library(loam_render render)
 pkg_check_modules(LOAM_GL REQUIRED egl glesv2)
 target_include_directories(loam_render SYSTEM PRIVATE ${LOAM_GL_INCLUDE_DIRS})
 pkg_check_modules(LOAM_STB REQUIRED IMPORTED_TARGET stb)
-target_link_libraries(loam_render PUBLIC loam PRIVATE PkgConfig::LOAM_STB ${CMAKE_DL_LIBS})
 
 # tinygltf is C++, and so is the one file that uses it.
 enable_language(CXX)
@@ -11,9 +10,11 @@ pkg_check_modules(LOAM_TINYGLTF REQUIRED IMPORTED_TARGET tinygltf)
 find_library(LOAM_MESHOPTIMIZER meshoptimizer REQUIRED)
 target_sources(loam_render PRIVATE ${PROJECT_SOURCE_DIR}/src/render/gltf.cpp)
 set_target_properties(loam_render PROPERTIES CXX_STANDARD 14 CXX_VISIBILITY_PRESET hidden)
-target_link_libraries(loam_render PRIVATE loam_dependencies PkgConfig::LOAM_TINYGLTF ${LOAM_MESHOPTIMIZER})
 
 loam_embed_shaders(loam_render)
+loam_publish(loam_render DESCRIPTION "Loam's renderer for OpenGL ES 3.0 and OpenGL 3.3" CXX
+    LINK loam_dependencies PkgConfig::LOAM_STB PkgConfig::LOAM_TINYGLTF ${LOAM_MESHOPTIMIZER} ${CMAKE_DL_LIBS}
+    PACKAGES stb tinygltf LIBRARIES ${LOAM_MESHOPTIMIZER} ${CMAKE_DL_LIBS})
 
 pkg_check_modules(LOAM_PICTURES REQUIRED IMPORTED_TARGET libpng)
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/render/*.c)

@@ -16,7 +16,7 @@ matching() {
 }
 
 matching '\.(c|h|cpp)$' | xargs -r clang-format --dry-run --Werror
-matching '(\.sh|^run|^\.ci/run)$' | xargs -r shellcheck --external-sources
+matching '(\.(ba)?sh|^run|^\.ci/run)$' | xargs -r shellcheck --external-sources
 matching '\.py$' | xargs -r flake8 --max-line-length 120
 matching '\.py$' | xargs -r mypy --strict --ignore-missing-imports --cache-dir "$build/mypy" --no-error-summary
 scripts/check_includes.sh

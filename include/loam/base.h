@@ -17,7 +17,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+// Only functions are exported. On Windows a DLL lists them in a .def file and they need no mark, so the same
+// declarations serve the DLL and the static library.
+#if defined(__GNUC__) && !defined(_WIN32)
 #define LOAM_VISIBLE __attribute__((visibility("default")))
 #else
 #define LOAM_VISIBLE
@@ -29,7 +31,8 @@
 #define LOAM_API LOAM_VISIBLE
 #endif
 
-#define LOAM_VERSION "0.1.0"
+/// The version of these headers. The build reads it from here.
+#define LOAM_VERSION "1.0.0"
 
 /// Bytes in a name, with its closing zero. Names are UTF-8.
 #define LOAM_NAME_SIZE 64
@@ -93,7 +96,7 @@ typedef struct loam_error {
     char message[508]; ///< A sentence that names the cause and, where there is one, the cure.
 } loam_error;
 
-/// The version of the library that is linked, such as "0.1.0".
+/// The version of the library that is linked, such as "1.0.0".
 LOAM_API const char *loam_version(void);
 
 #endif

@@ -39,7 +39,7 @@ compare() {
     local threads=$1
     shift
     rm -rf "$folder/world.loam"
-    (cd "$folder" && "$@" "$threads" world.loam) | diff "$here/hashes.txt" -
+    (cd "$folder" && "$@" "$threads" world.loam) | diff --strip-trailing-cr "$here/hashes.txt" -
     echo "The hashes match on $platform, threads: $threads."
 }
 
@@ -79,6 +79,12 @@ wasm)
     build -O2 emcmake cmake "-DLOAM_DEPENDENCY_SOURCES=$sources"
     # It has no threads, and must carry on without those that it asks for.
     compare 2 node hashes.js
+    ;;
+wine)
+    # scripts/windows.sh has built the program.
+    for threads in 1 7; do
+        compare $threads wine "$native"
+    done
     ;;
 *)
     echo "compare.sh: '$platform' is no platform" >&2

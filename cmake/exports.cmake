@@ -1,0 +1,28 @@
+# Lists the functions that a library's headers declare, in the form that a linker takes: .map for ELF, .def for Windows
+# and .exp for macOS. Usage: cmake -DOUTPUT=FILE -DLIBRARY=loam_formats -P exports.cmake
+set(folder ${CMAKE_CURRENT_LIST_DIR}/../include/loam)
+if(LIBRARY MATCHES "^loam_(.+)")
+    set(headers ${folder}/${CMAKE_MATCH_1}.h)
+else()
+    file(GLOB headers ${folder}/*.h)
+    list(FILTER headers EXCLUDE REGEX "/(formats|render|bullet)\\.h$")
+endif()
+
+set(names "")
+foreach(header ${headers})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nLOAM_API [^;(]+" declarations "${text}")
+    list(TRANSFORM declarations REPLACE "^.*[ *\n]" "")
+    list(APPEND names ${declarations})
+endforeach()
+
+if(OUTPUT MATCHES "\\.map$")
+    list(JOIN names ";\n" lines)
+    file(WRITE ${OUTPUT} "{\nglobal:\n${lines};\nlocal: *;\n};\n")
+elseif(OUTPUT MATCHES "\\.def$")
+    list(JOIN names "\n" lines)
+    file(WRITE ${OUTPUT} "EXPORTS\n${lines}\n")
+else()
+    list(JOIN names "\n_" lines)
+    file(WRITE ${OUTPUT} "_${lines}\n")
+endif()
