@@ -1,4 +1,4 @@
-// Noise on grids and at scattered points, beside stb_perlin.
+// Noise on grids and at scattered and warped points, beside stb_perlin.
 #include "bench.h"
 
 #include <stdlib.h>
@@ -99,9 +99,65 @@ static void measure(bench_report *report, noise_case row)
     free(work.points);
 }
 
+enum {
+    WARPED_SIDE = 1024,
+    WARPED_POINTS = WARPED_SIDE * WARPED_SIDE,
+    WARP_METRES = 80
+};
+
+static void warp_with_loam(void *context)
+{
+    const noise_work *work = context;
+    for (int32_t z = 0; z < WARPED_SIDE; z++) {
+        loam_vec2 row[WARPED_SIDE];
+        for (int32_t x = 0; x < WARPED_SIDE; x++) {
+            row[x] = (loam_vec2){x, z};
+        }
+        bench_require(loam_noise_warp_points(&work->desc, row, WARPED_SIDE, WARP_METRES, row, NULL) &&
+                          loam_noise_points_2d(&work->desc, row, WARPED_SIDE, work->values + z * WARPED_SIDE, NULL),
+                      "the noise was refused");
+    }
+}
+
+static void warp_with_peer(void *context)
+{
+    const noise_work *work = context;
+    const float frequency = (float)(1 / work->desc.wavelength), reach = WARP_METRES * frequency;
+    const int octaves = work->desc.octaves;
+    for (int32_t i = 0; i < WARPED_POINTS; i++) {
+        const int32_t column = i % WARPED_SIDE, row = i / WARPED_SIDE;
+        const float x = (float)column * frequency, z = (float)row * frequency;
+        const float moved_x = x + reach * stb_perlin_fbm_noise3(x, 11.5f, z, 2, 0.5f, octaves);
+        const float moved_z = z + reach * stb_perlin_fbm_noise3(x, 23.5f, z, 2, 0.5f, octaves);
+        work->peer_values[i] = stb_perlin_fbm_noise3(moved_x, 0, moved_z, 2, 0.5f, octaves);
+    }
+}
+
+// Two fields move each point of a grid, and a third is read there.
+static void measure_warped(bench_report *report)
+{
+    noise_work work = {.desc = loam_noise_defaults(),
+                       .values = bench_allocate(WARPED_POINTS, sizeof(float)),
+                       .peer_values = bench_allocate(WARPED_POINTS, sizeof(float))};
+    const contender contenders[] = {{"Loam", warp_with_loam, &work}, {"stb_perlin", warp_with_peer, &work}};
+    double seconds[2];
+    bench_race(contenders, 2, 3, seconds);
+    for (int32_t i = 0; i < WARPED_SIDE; i++) {
+        const loam_vec2 at = loam_noise_warp(&work.desc, i, i, WARP_METRES);
+        bench_require(work.values[i * WARPED_SIDE + i] == loam_noise_2d(&work.desc, at.x, at.z),
+                      "warped noise in bulk differs from that at one point");
+    }
+    const double scale = 1e9 / (3.0 * WARPED_POINTS * work.desc.octaves);
+    bench_add(report, (bench_row){"Noise, warped points", "ns a sample-octave", seconds[0] * scale, seconds[1] * scale,
+                                  "stb_perlin", 5});
+    free(work.values);
+    free(work.peer_values);
+}
+
 void bench_noise(bench_report *report)
 {
     measure(report, (noise_case){"Noise, 2D grid", 2048, 1, 6, 256, 35, false});
     measure(report, (noise_case){"Noise, 3D grid", 128, 128, 4, 64, 25, false});
     measure(report, (noise_case){"Noise, scattered points", 1024, 1, 6, 256, 5, true});
+    measure_warped(report);
 }

@@ -49,6 +49,10 @@ LOAM_API bool loam_noise_points_2d(const loam_noise_desc *desc, const loam_vec2 
 LOAM_API bool loam_noise_points_3d(const loam_noise_desc *desc, const loam_vec3 *points, size_t count, float *values,
                                    loam_error *error);
 
+/// loam_noise_warp for `count` points. `moved` may be `points`.
+LOAM_API bool loam_noise_warp_points(const loam_noise_desc *desc, const loam_vec2 *points, size_t count,
+                                     double distance, loam_vec2 *moved, loam_error *error);
+
 /// Point (i, j, k) lies at origin + (i, j, k) * step, and its value at index (j * depth + k) * width + i.
 typedef struct loam_noise_grid {
     loam_vec3 origin, step;

@@ -8,6 +8,10 @@
 
 #define DESC loam_noise_desc
 
+enum {
+    WARP_BATCH = 256
+};
+
 static const char *const styles[] = {"fbm", "ridged", NULL};
 
 static const loam_field fields[] = {
@@ -94,23 +98,15 @@ float loam_noise_3d(const loam_noise_desc *desc, double x, double y, double z)
 
 loam_vec2 loam_noise_warp(const loam_noise_desc *desc, double x, double z, double distance)
 {
-    noise_field field;
-    if (!accept_settings(desc, &field, NULL)) {
-        return (loam_vec2){NAN, NAN};
-    }
-    float shifts[2];
-    for (int axis = 0; axis < 2; axis++) {
-        for (int32_t i = 0; i < field.count; i++) {
-            field.octaves[i].seed = (uint32_t)hash_mix(field.octaves[i].seed, 1);
-        }
-        BEST_KERNEL(lm_noise_points_2d)(&field, &(loam_vec2){x, z}, 1, &shifts[axis]);
-    }
-    return (loam_vec2){x + shifts[0] * distance, z + shifts[1] * distance};
+    loam_vec2 moved = {NAN, NAN};
+    loam_noise_warp_points(desc, &(loam_vec2){x, z}, 1, distance, &moved, NULL);
+    return moved;
 }
 
-static bool check_batch(const void *points, size_t count, const float *values, loam_error *error)
+static bool check_batch(const void *points, size_t count, const void *answers, loam_error *error)
 {
-    return count == 0 || (points && values) || FAIL(error, LOAM_ERROR_ARGUMENT, "points and values must not be NULL");
+    return count == 0 || (points && answers) ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "the points, and the room for their answers, must not be NULL");
 }
 
 bool loam_noise_points_2d(const loam_noise_desc *desc, const loam_vec2 *points, size_t count, float *values,
@@ -132,6 +128,35 @@ bool loam_noise_points_3d(const loam_noise_desc *desc, const loam_vec3 *points, 
         return false;
     }
     BEST_KERNEL(lm_noise_points_3d)(&field, points, count, values);
+    return true;
+}
+
+static noise_field reseeded(noise_field field)
+{
+    for (int32_t i = 0; i < field.count; i++) {
+        field.octaves[i].seed = (uint32_t)hash_mix(field.octaves[i].seed, 1);
+    }
+    return field;
+}
+
+bool loam_noise_warp_points(const loam_noise_desc *desc, const loam_vec2 *points, size_t count, double distance,
+                            loam_vec2 *moved, loam_error *error)
+{
+    noise_field field;
+    if (!accept_settings(desc, &field, error) || !check_batch(points, count, moved, error)) {
+        return false;
+    }
+    const noise_field along_x = reseeded(field), along_z = reseeded(along_x);
+    for (size_t first = 0; first < count; first += WARP_BATCH) {
+        const size_t some = MIN(count - first, WARP_BATCH);
+        float x[WARP_BATCH], z[WARP_BATCH];
+        BEST_KERNEL(lm_noise_points_2d)(&along_x, points + first, some, x);
+        BEST_KERNEL(lm_noise_points_2d)(&along_z, points + first, some, z);
+        for (size_t i = 0; i < some; i++) {
+            const loam_vec2 point = points[first + i];
+            moved[first + i] = (loam_vec2){point.x + x[i] * distance, point.z + z[i] * distance};
+        }
+    }
     return true;
 }
 

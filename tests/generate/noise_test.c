@@ -189,6 +189,28 @@ TEST(a_warp_moves_each_axis_by_itself_and_no_further_than_asked)
     assert_true(along > 2000 * 9 && fabs(across) < 0.1 * along);
 }
 
+TEST(points_warp_in_place_as_they_do_singly)
+{
+    enum {
+        COUNT = 601
+    };
+    const loam_noise_desc desc = loam_noise_defaults();
+    loam_vec2 points[COUNT], expected[COUNT];
+    uint64_t seed = 5;
+    for (int i = 0; i < COUNT; i++) {
+        const loam_vec3 at = random_point(&seed, 1e5);
+        points[i] = (loam_vec2){at.x, at.z};
+        expected[i] = loam_noise_warp(&desc, at.x, at.z, 30);
+    }
+    assert_true(loam_noise_warp_points(&desc, points, COUNT, 30, points, NULL));
+    for (int i = 0; i < COUNT; i++) {
+        assert_true(points[i].x == expected[i].x && points[i].z == expected[i].z);
+    }
+    loam_error error = {0};
+    assert_false(loam_noise_warp_points(&desc, points, COUNT, 30, NULL, &error));
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "must not be NULL");
+}
+
 TEST(bad_settings_are_refused_by_name)
 {
     loam_noise_desc desc = loam_noise_defaults();
@@ -211,6 +233,7 @@ int main(void)
         cmocka_unit_test(one_octave_fills_its_range_evenly_at_any_distance),
         cmocka_unit_test(noise_with_a_period_repeats),
         cmocka_unit_test(a_warp_moves_each_axis_by_itself_and_no_further_than_asked),
+        cmocka_unit_test(points_warp_in_place_as_they_do_singly),
         cmocka_unit_test(bad_settings_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
