@@ -15,8 +15,8 @@ typedef struct bench_row {
     const char *work;
     const char *unit; ///< Of the two figures. Less is better.
     double loam, peer;
-    const char *peer_name;
-    double target; ///< For peer / loam; 0 where there is none.
+    const char *peer_name; ///< NULL for a figure that stands alone.
+    double target;         ///< For peer / loam; 0 where there is none.
 } bench_row;
 
 double bench_seconds(void);
@@ -58,3 +58,5 @@ void bench_edits(bench_report *report);
 void bench_editor(bench_report *report);
 void bench_voxels(bench_report *report);
 void bench_simplify(bench_report *report);
+void bench_growth(bench_report *report);
+void bench_machine(bench_report *report);

@@ -14,7 +14,8 @@ static const struct {
     {"noise", bench_noise},     {"generate", bench_generate},   {"rays", bench_rays},
     {"heights", bench_heights}, {"physics", bench_physics},     {"edits", bench_edits},
     {"storage", bench_storage}, {"streaming", bench_streaming}, {"simplify", bench_simplify},
-    {"editor", bench_editor},   {"voxels", bench_voxels},
+    {"editor", bench_editor},   {"voxels", bench_voxels},       {"growth", bench_growth},
+    {"machine", bench_machine},
 };
 
 struct bench_report {
@@ -41,25 +42,40 @@ void bench_race(const contender *contenders, int count, int rounds, double *seco
     }
 }
 
-void bench_add(bench_report *report, bench_row row)
+static void print_row(bench_row row)
 {
-    const double ratio = row.peer / row.loam;
-    if (report->rows == 0) {
-        printf("%-52s %9s %9s  %-22s %8s %8s\n", "Work", "Loam", "Peer", "", "Ratio", "Target");
-    }
     char work[128];
     snprintf(work, sizeof work, "%s (%s)", row.work, row.unit);
-    printf("%-52s %9.4g %9.4g  %-22s %7.2fx", work, row.loam, row.peer, row.peer_name, ratio);
+    printf("%-52s %9.4g", work, row.loam);
+    if (row.peer_name) {
+        printf(" %9.4g  %-22s %7.2fx", row.peer, row.peer_name, row.peer / row.loam);
+    }
     if (row.target > 0) {
-        printf(" %7.2fx%s", row.target, ratio < row.target ? "  missed" : "");
+        printf(" %7.2fx%s", row.target, row.peer / row.loam < row.target ? "  missed" : "");
     }
     printf("\n");
     fflush(stdout);
+}
+
+static void write_row(FILE *json, bench_row row)
+{
+    fprintf(json, "\n  {\"work\": \"%s\", \"unit\": \"%s\", \"loam\": %g", row.work, row.unit, row.loam);
+    if (row.peer_name) {
+        fprintf(json, ", \"peer\": %g, \"peer_name\": \"%s\", \"ratio\": %g, \"target\": %g", row.peer, row.peer_name,
+                row.peer / row.loam, row.target);
+    }
+    fputs("}", json);
+}
+
+void bench_add(bench_report *report, bench_row row)
+{
+    if (report->rows == 0) {
+        printf("%-52s %9s %9s  %-22s %8s %8s\n", "Work", "Loam", "Peer", "", "Ratio", "Target");
+    }
+    print_row(row);
     if (report->json) {
-        fprintf(report->json,
-                "%s\n  {\"work\": \"%s\", \"unit\": \"%s\", \"loam\": %g, \"peer\": %g, \"peer_name\": \"%s\", "
-                "\"ratio\": %g, \"target\": %g}",
-                report->rows ? "," : "", row.work, row.unit, row.loam, row.peer, row.peer_name, ratio, row.target);
+        fputs(report->rows ? "," : "", report->json);
+        write_row(report->json, row);
     }
     report->rows++;
 }

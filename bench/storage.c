@@ -141,12 +141,12 @@ void bench_storage(bench_report *report)
     bench_race((contender[]){{"Loam", unpack, &bare}, {"Loam", unpack, &whole}, {"libpng", read_png, &image}}, 3, 25,
                unpacking);
     bench_add(report,
-              (bench_row){"Packing 1025 x 1025 heights", "ms", packing[0] * 1e3, packing[2] * 1e3, "libpng", 0});
-    bench_add(report, (bench_row){"Unpacking them", "ms", unpacking[0] * 1e3, unpacking[2] * 1e3, "libpng", 4});
+              (bench_row){"Packing 1025 x 1025 heights", "ms", packing[0] * 1e3, packing[2] * 1e3, "libpng", 30});
+    bench_add(report, (bench_row){"Unpacking them", "ms", unpacking[0] * 1e3, unpacking[2] * 1e3, "libpng", 5});
     bench_add(report, (bench_row){"Unpacking them with all channels", "ms", unpacking[1] * 1e3, unpacking[2] * 1e3,
                                   "libpng", 0});
     bench_add(report, (bench_row){"Packed heights", "kB", (double)bare.delta->size / 1e3, (double)image.size / 1e3,
-                                  "libpng", 0});
+                                  "libpng", 1 / 0.75});
 
     close_exchange(&whole, &image, heights);
     close_exchange(&bare, &image, heights);
