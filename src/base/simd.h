@@ -226,6 +226,12 @@ VECTOR_FUNCTION doubles doubles_load(const double *from)
     return values;
 }
 
+VECTOR_FUNCTION void doubles_store(double *to, doubles values)
+{
+    memcpy(to, &values.low, sizeof values.low);
+    memcpy(to + LANES / 2, &values.high, sizeof values.high);
+}
+
 VECTOR_FUNCTION doubles doubles_from_floats(floats v)
 {
 #if LANES == 8

@@ -8,7 +8,9 @@ enum {
     TILE_SIDE = 65,
     TILE_PITCH = 72, ///< Floats from one row to the next.
     TILE_AREA = TILE_SIDE * TILE_PITCH,
-    PATCH_SIDE = 48 ///< Texels of the surface that a tile may span.
+    PATCH_SIDE = 48, ///< Texels of the surface that a tile may span.
+    STRIP_ROWS = 8,
+    STRIP_ROOM = STRIP_ROWS * TILE_SIDE + 2 * MOST_LANES
 };
 
 /// The four texels that a sample is blended from along one axis: the first, and the weights for value and slope.
@@ -26,6 +28,22 @@ enum {
     ROW_PLANES
 };
 
+/// Some rows of a tile, end to end, while they get their detail. Each step runs over all of them, so that the processor
+/// has other samples to go on with while one waits for a root or a quotient.
+typedef struct strip {
+    int32_t count;
+    double x[STRIP_ROOM], z[STRIP_ROOM];
+    double turned_x[STRIP_ROOM], turned_z[STRIP_ROOM]; ///< As the last octave read them.
+    float relief[STRIP_ROOM], sediment[STRIP_ROOM];
+    float slope_x[STRIP_ROOM], slope_z[STRIP_ROOM];
+    /// Two readings of the same noise, in metres at a slope of about 1. Crags are folded, to break along edges.
+    float lumps[STRIP_ROOM], crags[STRIP_ROOM], last_rubble[STRIP_ROOM];
+    float strength[STRIP_ROOM], grooves[STRIP_ROOM]; ///< Of gullies.
+    float across_x[STRIP_ROOM], across_z[STRIP_ROOM], cosine[STRIP_ROOM], sine[STRIP_ROOM];
+    int32_t steep[STRIP_ROOM / 4], steep_count; ///< Where the vectors start that have any gully.
+    float detail[STRIP_ROOM];
+} strip;
+
 typedef struct tile {
     int32_t width, depth;
     double spacing;                     ///< Metres between samples.
@@ -36,6 +54,7 @@ typedef struct tile {
     spline_taps columns[TILE_SIDE], rows[TILE_SIDE];
     float texels[4][PATCH_SIDE * PATCH_SIDE];
     float spread[ROW_PLANES][PATCH_SIDE][TILE_PITCH]; ///< The patch's rows, blended along x.
+    strip some;
 
     float heights[TILE_AREA], flow[TILE_AREA], sediment[TILE_AREA];
     bool has_water;
