@@ -4,9 +4,10 @@
 #include "base/maths.h"
 
 enum {
-    BAND_ROWS = 128,  ///< Of a 2D grid, worked on together.
-    BRICK_ROWS = 32,  ///< Of a 3D grid, along z,
-    BRICK_LAYERS = 16 ///< and along y.
+    STRIP_VECTORS = 16, ///< Of scattered points, worked on together.
+    BAND_ROWS = 128,    ///< Of a 2D grid, worked on together.
+    BRICK_ROWS = 32,    ///< Of a 3D grid, along z,
+    BRICK_LAYERS = 16   ///< and along y.
 };
 
 /// A line of the 3D lattice has a slope along y as well as along z.
@@ -73,16 +74,60 @@ static floats field_3d(const noise_field *field, places at, doubles height)
     return sum;
 }
 
+typedef struct point_strip {
+    int32_t count; ///< Of vectors.
+    places at[STRIP_VECTORS];
+    floats sums[STRIP_VECTORS], crests[STRIP_VECTORS];
+} point_strip;
+
+// One octave's long chain of operations at a time would leave the processor waiting, so each step runs over a strip.
+static void add_octave_to_strip(const noise_field *field, noise_octave octave, point_strip *strip)
+{
+    lattice_span x[STRIP_VECTORS], z[STRIP_VECTORS];
+    for (int32_t i = 0; i < strip->count; i++) {
+        if (field->turned) {
+            strip->at[i] = turn_places(strip->at[i]);
+        }
+        x[i] = span_along(&octave.x, strip->at[i].x, X_PRIME);
+        z[i] = span_along(&octave.z, strip->at[i].z, Z_PRIME);
+    }
+    const float scale = (field->ridged ? 1 : octave.amplitude) * SCALE_2D;
+    floats values[STRIP_VECTORS];
+    for (int32_t i = 0; i < strip->count; i++) {
+        values[i] = between_lines(line_2d(&x[i], z[i].first + octave.seed), line_2d(&x[i], z[i].second + octave.seed),
+                                  weights_of(&z[i], scale));
+    }
+    for (int32_t i = 0; i < strip->count; i++) {
+        if (field->ridged) {
+            strip->crests[i] = next_crest(values[i], strip->crests[i]);
+            values[i] = strip->crests[i] * octave.amplitude;
+        }
+        strip->sums[i] += values[i];
+    }
+}
+
 void KERNEL(lm_noise_points_2d)(const noise_field *field, const loam_vec2 *points, size_t count, float *out)
 {
-    for (size_t first = 0; first < count; first += LANES) {
-        double x[LANES], z[LANES];
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const loam_vec2 *point = &points[MIN(first + lane, count - 1)];
-            x[lane] = point->x;
-            z[lane] = point->z;
+    for (size_t first = 0; first < count; first += STRIP_VECTORS * LANES) {
+        point_strip strip;
+        strip.count = (int32_t)MIN((count - first + LANES - 1) / LANES, STRIP_VECTORS);
+        for (int32_t i = 0; i < strip.count; i++) {
+            double x[LANES], z[LANES];
+            for (size_t lane = 0; lane < LANES; lane++) {
+                const loam_vec2 *point = &points[MIN(first + (size_t)i * LANES + lane, count - 1)];
+                x[lane] = point->x;
+                z[lane] = point->z;
+            }
+            strip.at[i] = (places){doubles_load(x), doubles_load(z)};
+            strip.sums[i] = floats_all(0);
+            strip.crests[i] = floats_all(1);
         }
-        floats_store_some(out + first, field_2d(field, (places){doubles_load(x), doubles_load(z)}), count - first);
+        for (int32_t i = 0; i < field->count; i++) {
+            add_octave_to_strip(field, field->octaves[i], &strip);
+        }
+        for (size_t i = 0, at = first; i < (size_t)strip.count; i++, at += LANES) {
+            floats_store_some(out + at, strip.sums[i], count - at);
+        }
     }
 }
 
