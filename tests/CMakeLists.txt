@@ -82,10 +82,11 @@ if(MINGW AND CMAKE_CROSSCOMPILING)
         ${PROJECT_BINARY_DIR}/platforms $<TARGET_FILE:platforms_hashes>)
     add_test(NAME install/windows COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/windows.sh ${PROJECT_BINARY_DIR})
 elseif(NOT LOAM_SANITIZE)
+    # These take longest, so they start first.
     foreach(platform threads sse2 gcc-O0 clang aarch64 wasm)
         add_test(NAME platforms/${platform} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/platforms/compare.sh ${platform}
             ${PROJECT_BINARY_DIR}/platforms $<TARGET_FILE:platforms_hashes>)
-        set_tests_properties(platforms/${platform} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
+        set_tests_properties(platforms/${platform} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 100)
     endforeach()
 endif()
 if(TARGET loam-edit)
