@@ -11,7 +11,7 @@ if(LOAM_DEPENDENCY_SOURCES)
     file(GLOB zstd ${unpacked}/zstd/lib/common/*.c ${unpacked}/zstd/lib/compress/*.c ${unpacked}/zstd/lib/decompress/*.c)
     add_library(loam_unpacked STATIC ${zstd} ${unpacked}/cjson/cJSON.c)
     set_target_properties(loam_unpacked PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_compile_definitions(loam_unpacked PRIVATE ZSTD_DISABLE_ASM PUBLIC CJSON_HIDE_SYMBOLS)
+    target_compile_definitions(loam_unpacked PRIVATE ZSTD_DISABLE_ASM ENABLE_LOCALES PUBLIC CJSON_HIDE_SYMBOLS)
     target_include_directories(loam_unpacked SYSTEM PUBLIC
         "$<BUILD_INTERFACE:${unpacked}/zstd/lib;${unpacked}/xxhash;${unpacked}/cjson>")
     target_link_libraries(loam_dependencies INTERFACE loam_unpacked)

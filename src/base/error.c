@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/unicode.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -14,10 +16,13 @@ void lm_error_set(loam_error *error, loam_code code, const char *format, ...)
         return;
     }
     error->code = code;
+    // Messages quote names and files, which may hold anything. With room to spare, no character is cut in two.
+    char message[sizeof error->message + 4];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    lm_copy_printably(error->message, sizeof error->message, message);
 }
 
 void lm_error_prefix(loam_error *error, const char *format, ...)
@@ -39,12 +44,13 @@ void lm_log(const loam_log *log, loam_log_level level, const char *format, ...)
     if (!log->write) {
         return;
     }
-    char message[1024];
+    char message[1024], shown[1020];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    log->write(log->context, level, message);
+    lm_copy_printably(shown, sizeof shown, message);
+    log->write(log->context, level, shown);
 }
 
 bool lm_progress(const loam_progress *progress, const char *task, double done, loam_error *error)

@@ -98,6 +98,11 @@ static bool store_item(const loam_field *field, void *items, int32_t index, cons
     return false;
 }
 
+static const char *form_of_item(const loam_field *field)
+{
+    return field->type == LOAM_FIELD_POINTS ? "the numbers x,z or x,y,z" : "a number";
+}
+
 // Takes `items`, of which the first `count` are read. Unless `is_whole`, the next one was malformed.
 static bool finish_list(const loam_field *field, void *place, void *items, int32_t count, bool is_whole,
                         const loam_allocator *allocator, loam_error *error)
@@ -105,7 +110,7 @@ static bool finish_list(const loam_field *field, void *place, void *items, int32
     const any_list list = {items, count};
     const bool done = is_whole ? lm_list_check(field, &list, error)
                                : FAIL(error, LOAM_ERROR_ARGUMENT, "item %d of %s must be %s", count + 1, field->name,
-                                      field->type == LOAM_FIELD_POINTS ? "the numbers x,z or x,y,z" : "a number");
+                                      form_of_item(field));
     lm_release(allocator, done ? (void *)list_at(place).items : items);
     if (done) {
         put_list(place, list);
@@ -145,13 +150,22 @@ bool lm_list_from_json(const loam_field *field, void *place, const cJSON *value,
     return items && finish_list(field, place, items, count, !item, allocator, error);
 }
 
+static const char *skip_separators(const char *text)
+{
+    text = lm_skip_space(text);
+    while (*text == ';' || *text == ',') {
+        text = lm_skip_space(text + 1);
+    }
+    return text;
+}
+
 static int32_t parse_item(const loam_field *field, const char **cursor, double *numbers)
 {
     for (int32_t count = 1; count <= 3 && lm_parse_number(cursor, &numbers[count - 1]); count++) {
         if (**cursor != ',' || field->type == LOAM_FIELD_FLOATS) {
-            return strchr(" \t\r\n;,", **cursor) ? count : 0;
+            return **cursor == '\0' || skip_separators(*cursor) > *cursor ? count : 0;
         }
-        *cursor += 1 + strspn(*cursor + 1, " ");
+        *cursor += 1 + strspn(*cursor + 1, " \t");
     }
     return 0;
 }
@@ -161,13 +175,17 @@ bool lm_list_from_text(const loam_field *field, void *place, const char *text, c
 {
     void *items = lm_allocate(allocator, strlen(text) / 2 + 1, item_size(field), error);
     int32_t count = 0;
-    bool is_whole = true;
-    while (items && is_whole && *(text += strspn(text, " \t\r\n;,"))) {
+    for (; items && *(text = skip_separators(text)); count++) {
+        const char *start = text;
         double numbers[3] = {0};
-        is_whole = store_item(field, items, count, numbers, parse_item(field, &text, numbers));
-        count += is_whole;
+        if (!store_item(field, items, count, numbers, parse_item(field, &text, numbers))) {
+            lm_release(allocator, items);
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "item %d of %s must be %s, not '%.*s'; write them as in %s",
+                        count + 1, field->name, form_of_item(field), (int)MIN(strcspn(start, " \t\r\n;"), 40), start,
+                        field->type == LOAM_FIELD_POINTS ? "'0,0 12.5,-3 20,8,5'" : "'0 1.5 2'");
+        }
     }
-    return items && finish_list(field, place, items, count, is_whole, allocator, error);
+    return items && finish_list(field, place, items, count, true, allocator, error);
 }
 
 bool lm_lists_adopt(const loam_fields *table, void *values, const loam_allocator *allocator, loam_error *error)

@@ -5,22 +5,36 @@
 #include "base/fields.h"
 #include "base/maths.h"
 #include "base/text.h"
+#include "base/unicode.h"
 
+#include <errno.h>
 #include <stdio.h>
+
+// cJSON would end the string there without a word.
+static bool holds_escaped_zero(const char *text)
+{
+    const char *c = strchr(text, '\\');
+    while (c && c[1] && strncmp(c + 1, "u0000", strlen("u0000")) != 0) {
+        c = strchr(c + 2, '\\');
+    }
+    return c && c[1];
+}
 
 cJSON *lm_json_parse(const char *text, loam_code failure, loam_error *error)
 {
+    text += strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
+    if (holds_escaped_zero(text)) {
+        lm_error_set(error, failure, "the JSON holds \\u0000, which no name or key may");
+        return NULL;
+    }
     const char *end = text;
+    errno = 0;
     cJSON *value = cJSON_ParseWithOpts(text, &end, true);
-    if (!value) {
-        int line = 1;
-        for (const char *c = text; c < end; c++) {
-            line += *c == '\n';
-        }
-        const int shown = (int)MIN(strcspn(end, "\r\n"), 24);
-        lm_error_set(error, failure,
-                     *end ? "not valid JSON at line %d, near '%.*s'" : "the JSON ends early, at line %d", line, shown,
-                     end);
+    // cJSON fails alike for either cause, and only malloc tells them apart.
+    if (!value && errno == ENOMEM) {
+        lm_error_set(error, LOAM_ERROR_MEMORY, "out of memory while reading JSON");
+    } else if (!value) {
+        lm_json_explain(text, end, failure, error);
     }
     return value;
 }
@@ -91,8 +105,9 @@ static bool numbers_from_json(const loam_field *field, void *place, const cJSON 
     int32_t count = 0;
     for (const cJSON *item = listed ? value->child : value; item; item = listed ? item->next : NULL, count++) {
         if (!cJSON_IsNumber(item) && !(cJSON_IsNull(item) && field->optional)) {
-            return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must be %s", field->name,
-                        field->count == 1 ? "a number" : "a list of numbers");
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must be %s%s", field->name,
+                        field->count == 1 ? "a number" : "a list of numbers",
+                        cJSON_IsString(item) ? ", with no quotes" : "");
         }
         if (count < MOST_FIELD_NUMBERS) {
             numbers[count] = cJSON_IsNull(item) ? (double)NAN : item->valuedouble;
@@ -130,13 +145,19 @@ bool lm_fields_from_member(const loam_fields *table, void *values, const cJSON *
     }
 }
 
+bool lm_json_check_single(const cJSON *object, const cJSON *member, loam_error *error)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, member->string) == member ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "%s is given twice", member->string);
+}
+
 bool lm_fields_from_object(const loam_fields *table, void *values, const cJSON *object, loam_error *error)
 {
     if (!cJSON_IsObject(object)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "a JSON object, in braces, is needed here");
     }
     for (const cJSON *member = object->child; member; member = member->next) {
-        if (!lm_fields_from_member(table, values, member, error)) {
+        if (!lm_json_check_single(object, member, error) || !lm_fields_from_member(table, values, member, error)) {
             return false;
         }
     }

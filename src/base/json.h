@@ -8,6 +8,12 @@
 /// Parses one whole value, after an optional byte-order mark. The error gives the line, under the code `failure`.
 cJSON *lm_json_parse(const char *text, loam_code failure, loam_error *error);
 
+/// Says where and why `text` did not parse, from where cJSON stopped.
+void lm_json_explain(const char *text, const char *end, loam_code failure, loam_error *error);
+
+/// Fails for a member whose key has come before in its object.
+bool lm_json_check_single(const cJSON *object, const cJSON *member, loam_error *error);
+
 /// A number that reads back to the same bits, which cJSON's own printing does not promise. NaN becomes null.
 cJSON *lm_json_number(double number);
 

@@ -1,6 +1,9 @@
 #include "base/text.h"
 
+#include "base/error.h"
 #include "base/maths.h"
+#include "base/memory.h"
+#include "base/unicode.h"
 
 #include <loam/fields.h>
 
@@ -17,16 +20,9 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-number_text lm_format_number(double value)
+// Whatever is not a digit, a sign or a letter is the locale's decimal mark, which may be several bytes.
+static number_text with_a_point(const char *local)
 {
-    char local[48];
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(local, sizeof local, "%.*g", digits, value);
-        if (strtod(local, NULL) == value) {
-            break;
-        }
-    }
-    // Whatever is not a digit, a sign or a letter is the locale's decimal mark, which may be several bytes.
     number_text number = {{0}};
     size_t length = 0;
     for (const char *c = local; *c && length + 1 < sizeof number.text; c++) {
@@ -37,6 +33,25 @@ number_text lm_format_number(double value)
         }
     }
     return number;
+}
+
+number_text lm_format_number(double value)
+{
+    char local[48];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(local, sizeof local, "%.*g", digits, value);
+        if (strtod(local, NULL) == value) {
+            break;
+        }
+    }
+    return with_a_point(local);
+}
+
+number_text lm_format_rounded(double value)
+{
+    char local[48];
+    snprintf(local, sizeof local, "%.9g", value);
+    return with_a_point(local);
 }
 
 // Moves past an exponent such as "e-7", if one stands here, and returns its value.
@@ -58,8 +73,11 @@ bool lm_parse_number(const char **cursor, double *value)
     char plain[LONGEST_NUMBER + 24];
     size_t length = 0;
     const char *c = *cursor;
-    if (*c == '-' || *c == '+') {
-        plain[length++] = *c++;
+    const char *after_sign = c;
+    const char sign = *c ? plain_character(lm_take_text_point(&after_sign)) : '\0';
+    if (sign == '-' || sign == '+') {
+        plain[length++] = sign;
+        c = after_sign;
     }
     long decimals = 0;
     bool has_point = false;
@@ -82,26 +100,48 @@ bool lm_parse_number(const char **cursor, double *value)
     return true;
 }
 
+const char *lm_skip_space(const char *text)
+{
+    for (const char *next = text; *next && strchr(" \t\r\n", plain_character(lm_take_text_point(&next)));) {
+        text = next;
+    }
+    return text;
+}
+
 bool lm_is_printable(const char *text)
 {
-    static const uint32_t least_for_length[] = {0x20, 0xa0, 0x800, 0x10000};
-    for (const unsigned char *c = (const unsigned char *)text; *c;) {
-        const int following = (*c >= 0xc0) + (*c >= 0xe0) + (*c >= 0xf0);
-        if ((following == 0 && *c >= 0x7f) || *c > 0xf4) {
-            return false;
-        }
-        uint32_t point = *c++ & (following ? 0x3fu >> following : 0x7fu);
-        for (int i = 0; i < following; i++, c++) {
-            if ((*c & 0xc0) != 0x80) {
-                return false;
-            }
-            point = point << 6 | (*c & 0x3fu);
-        }
-        if (point < least_for_length[following] || point > 0x10ffff || (point >= 0xd800 && point < 0xe000)) {
-            return false;
-        }
+    bool is_printable = true;
+    while (*text && is_printable) {
+        is_printable = is_printable_point(lm_take_text_point(&text));
     }
-    return true;
+    return is_printable;
+}
+
+void lm_make_printable(char *text, const char *also)
+{
+    while (*text) {
+        const char *next = text;
+        const size_t length =
+            is_printable_point(lm_take_text_point(&next)) && !strchr(also, *text) ? (size_t)(next - text) : 0;
+        *text = length > 0 ? *text : '_';
+        text += MAX(length, 1);
+    }
+}
+
+char *lm_text_from_bytes(const loam_allocator *allocator, char *bytes, size_t size, loam_error *error)
+{
+    char *text = bytes;
+    if (lm_encoding_of((const uint8_t *)bytes, size) != TEXT_UTF8) {
+        text = lm_allocate(allocator, size + 1, 2, error);
+        size = text ? lm_utf16_to_utf8((const uint8_t *)bytes, size, text) : 0;
+        lm_release(allocator, bytes);
+    }
+    if (text && strlen(text) != size) {
+        lm_release(allocator, text);
+        lm_error_set(error, LOAM_ERROR_DAMAGED, "it holds a zero byte, so is not text in UTF-8 or UTF-16");
+        return NULL;
+    }
+    return text;
 }
 
 static bool same_letter(char a, char b)

@@ -7,6 +7,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/unicode.h"
 
 #include <stdio.h>
 
@@ -157,11 +158,17 @@ static bool read_projection(raster *grid)
     const char *name = grid->source.name;
     snprintf(path, sizeof path, "%.*s.prj", (int)(lm_extension(name) - name), name);
     const loam_file_hooks files = loam_system_files();
-    char text[4096] = "";
+    char bytes[4096] = "", decoded[2 * sizeof bytes];
     uint64_t size = 0;
     if (grid->source.in_memory || !files.measure(NULL, path, &size, NULL) ||
-        !files.read(NULL, path, 0, text, (size_t)MIN(size, sizeof text - 1), NULL)) {
+        !files.read(NULL, path, 0, bytes, (size_t)MIN(size, sizeof bytes - 1), NULL)) {
         return false;
+    }
+    size = MIN(size, sizeof bytes - 1);
+    char *text = bytes;
+    if (lm_encoding_of((const uint8_t *)bytes, (size_t)size) != TEXT_UTF8) {
+        lm_utf16_to_utf8((const uint8_t *)bytes, (size_t)size, decoded);
+        text = decoded;
     }
     if (!strstr(text, "PROJCS[")) {
         grid->facts.map_in_degrees = strstr(text, "GEOGCS[") != NULL;

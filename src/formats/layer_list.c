@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -25,9 +26,9 @@ static bool find_layer(const char *name, loam_layer *layer, loam_error *error)
 bool lm_layer_list_parse(const char *text, layer_list *list, loam_error *error)
 {
     for (list->count = 0; list->count < COUNT_OF(list->layers);) {
-        text += strspn(text, " ");
+        text = lm_skip_space(text);
         char name[LOAM_NAME_SIZE];
-        const size_t length = strcspn(text, ",");
+        const size_t length = strcspn(text, ", \t\r\n");
         snprintf(name, sizeof name, "%.*s", (int)length, text);
         loam_layer *layer = &list->layers[list->count++];
         if (!find_layer(name, layer, error)) {
@@ -38,10 +39,11 @@ bool lm_layer_list_parse(const char *text, layer_list *list, loam_error *error)
                 return FAIL(error, LOAM_ERROR_ARGUMENT, "the layer '%s' is named twice", name);
             }
         }
-        if (text[length] == '\0') {
+        text = lm_skip_space(text + length);
+        if (*text == '\0') {
             return true;
         }
-        text += length + 1;
+        text += *text == ',';
     }
     return FAIL(error, LOAM_ERROR_ARGUMENT, "an image has at most four channels, so name at most four layers");
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 enum {
     BUFFER_SIZE = 1 << 17
@@ -57,6 +58,17 @@ bool lm_source_read(byte_source *source, uint64_t offset, void *bytes, size_t si
     }
     memcpy(bytes, source->window + (offset - source->window_start), size);
     return true;
+}
+
+char *lm_source_read_text(byte_source *source, loam_error *error)
+{
+    const size_t size = (size_t)source->size;
+    char *bytes = lm_allocate_zeroed(source->allocator, size + 1, 1, error);
+    if (!bytes || !lm_source_read(source, 0, bytes, size, error)) {
+        lm_release(source->allocator, bytes);
+        return NULL;
+    }
+    return lm_text_from_bytes(source->allocator, bytes, size, error);
 }
 
 bool lm_file_exists(const char *path)

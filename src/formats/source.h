@@ -33,6 +33,9 @@ void lm_source_close(byte_source *source);
 /// Reads exactly `size` bytes. To ask for more than there are is LOAM_ERROR_DAMAGED.
 bool lm_source_read(byte_source *source, uint64_t offset, void *bytes, size_t size, loam_error *error);
 
+/// All of it as UTF-8, from the source's allocator; or NULL.
+char *lm_source_read_text(byte_source *source, loam_error *error);
+
 bool lm_file_exists(const char *path);
 
 /// What follows the last slash.

@@ -4,69 +4,43 @@
 #include "base/maths.h"
 
 enum {
-    END = -1,
-    END_OF_DOS_FILE = 0x1a,
-    NO_BREAK_SPACE = 0xa0,
-    MINUS_SIGN = 0x2212,
-    BYTE_ORDER_MARK = 0xfeff
+    END = -1
 };
+
+// Keeps the bytes of a character that was cut short.
+static bool refill(word_reader *reader)
+{
+    const size_t kept = (size_t)(reader->end - reader->next);
+    const size_t count = (size_t)MIN(sizeof reader->buffer - kept, reader->source->size - reader->offset);
+    memmove(reader->buffer, reader->next, kept);
+    const bool is_read =
+        count > 0 && lm_source_read(reader->source, reader->offset, reader->buffer + kept, count, &reader->failure);
+    reader->offset += is_read ? count : 0;
+    reader->next = reader->buffer;
+    reader->end = reader->buffer + (is_read ? kept + count : 0);
+    return is_read;
+}
 
 bool lm_words_start(word_reader *reader, byte_source *source, loam_error *error)
 {
-    *reader = (word_reader){.source = source, .unit_size = 1, .line = 1};
-    uint8_t start[2] = {1, 1};
-    if (source->size >= 2 && !lm_source_read(source, 0, start, 2, error)) {
-        return false;
-    }
-    reader->big_endian = (start[0] == 0xfe && start[1] == 0xff) || start[0] == 0;
-    if (reader->big_endian || (start[0] == 0xff && start[1] == 0xfe) || start[1] == 0) {
-        reader->unit_size = 2;
-    }
-    return true;
-}
-
-static inline int32_t next_byte(word_reader *reader)
-{
-    if (reader->next == reader->count) {
-        const size_t count = (size_t)MIN(sizeof reader->buffer, reader->source->size - reader->offset);
-        if (count == 0 || !lm_source_read(reader->source, reader->offset, reader->buffer, count, &reader->failure)) {
-            return END;
-        }
-        reader->offset += count;
-        reader->count = count;
-        reader->next = 0;
-    }
-    return reader->buffer[reader->next++];
-}
-
-static inline int32_t next_code_point(word_reader *reader)
-{
-    int32_t point = next_byte(reader);
-    if (reader->unit_size == 2) {
-        const int32_t second = next_byte(reader);
-        if (point == END || second == END) {
-            return END;
-        }
-        return reader->big_endian ? point << 8 | second : second << 8 | point;
-    }
-    if (point >= 0xc0) {
-        point &= point >= 0xe0 ? 0x0f : 0x1f;
-        for (int i = 0; i < 3; i++) {
-            const int32_t following = next_byte(reader);
-            if (following == END || (following & 0xc0) != 0x80) {
-                reader->next -= following != END;
-                return i > 0 ? point : '?';
-            }
-            point = point << 6 | (following & 0x3f);
-        }
-    }
-    return point;
+    *reader = (word_reader){.source = source, .line = 1};
+    reader->next = reader->end = reader->buffer;
+    refill(reader);
+    reader->encoding = lm_encoding_of(reader->next, (size_t)(reader->end - reader->next));
+    return reader->failure.code == LOAM_OK || pass_error(error, &reader->failure);
 }
 
 // The next character as ASCII, with every kind of space as ' ' and every line ending as '\n'.
 static inline int32_t next_character(word_reader *reader)
 {
-    const int32_t point = next_code_point(reader);
+    int32_t point = take_point(reader->encoding, &reader->next, reader->end);
+    while (point == POINT_CUT_SHORT) {
+        const bool has_leftovers = reader->next < reader->end;
+        if (!refill(reader)) {
+            return has_leftovers ? '?' : END;
+        }
+        point = take_point(reader->encoding, &reader->next, reader->end);
+    }
     const int32_t previous = reader->previous;
     reader->previous = point;
     switch (point) {
@@ -77,14 +51,9 @@ static inline int32_t next_character(word_reader *reader)
     case '\t':
     case ';':
     case '"':
-    case END_OF_DOS_FILE:
-    case NO_BREAK_SPACE:
-    case BYTE_ORDER_MARK:
         return ' ';
-    case MINUS_SIGN:
-        return '-';
     default:
-        return point == END || (point >= ' ' && point < 0x7f) ? point : '?';
+        return plain_character(point);
     }
 }
 

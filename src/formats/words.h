@@ -1,15 +1,15 @@
 // A text file as words with line numbers, however it was saved: UTF-8 or UTF-16, any line ending, tabs or semicolons.
 #pragma once
 
+#include "base/unicode.h"
 #include "formats/source.h"
 
 typedef struct word_reader {
     byte_source *source;
     uint64_t offset; ///< Of the byte after `buffer`.
     uint8_t buffer[4096];
-    size_t next, count;
-    int32_t unit_size; ///< 2 for UTF-16.
-    bool big_endian;
+    const uint8_t *next, *end;
+    text_encoding encoding;
     int32_t previous;
     int64_t line;
     loam_error failure;

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/maths.h"
+#include "base/text.h"
 
 #include <loam/heightfield.h>
 
@@ -187,8 +188,8 @@ bool lm_check_own_height(const landform *form, float y, loam_vec2 place, loam_er
     }
     const char *culprit = !form->desc.after.after ? "function" : form->own_shape ? "function or after" : "after";
     place = local_place(form, place.x, place.z);
-    return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must give a finite height within %.0f m of 0, and does not near %g, %g",
-                culprit, LOAM_MAX_HEIGHT, place.x, place.z);
+    return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must give a finite height within %.0f m of 0, and does not near %s, %s",
+                culprit, LOAM_MAX_HEIGHT, lm_format_rounded(place.x).text, lm_format_rounded(place.z).text);
 }
 
 enum {

@@ -101,8 +101,8 @@ static bool resolve_grid(const loam_generate_desc *desc, const loam_log *log, ge
     }
     const double cell = given_or(desc->cell, default_cell(desc));
     if (cell < 0.01 || cell > 1e4) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "size and samples give a cell of %g m; it must be from 0.01 to 10000 m",
-                    cell);
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "size and samples give a cell of %s m; it must be from 0.01 to 10000 m",
+                    lm_format_rounded(cell).text);
     }
     const loam_vec2 cells = {cells_across(desc, desc->size.x, desc->samples.x, cell),
                              cells_across(desc, desc->size.z, desc->samples.z, cell)};
@@ -195,20 +195,21 @@ static bool check_clearings(const loam_generate_desc *desc, const generator_grid
 {
     const double side = desc->wrap ? MIN(grid->cells.x, grid->cells.z) * grid->cell : INFINITY;
     if (desc->level_radius > side / 6) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "level_radius must be from 0 to %g m, a sixth of the torus, not %g",
-                    side / 6, desc->level_radius);
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "level_radius must be from 0 to %s m, a sixth of the torus, not %s",
+                    lm_format_rounded(side / 6).text, lm_format_rounded(desc->level_radius).text);
     }
     if (desc->arenas == 0) {
         return true;
     }
     if (desc->arena_spacing < 8 * grid->cell) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "arena_spacing must be from %g m, 8 cells, to 1000000 m, not %g",
-                    8 * grid->cell, desc->arena_spacing);
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "arena_spacing must be from %s m, 8 cells, to 1000000 m, not %s",
+                    lm_format_rounded(8 * grid->cell).text, lm_format_rounded(desc->arena_spacing).text);
     }
     const double room = fmin(side, desc->arena_spacing);
     return desc->arena_radius <= room / 6 ||
-           FAIL(error, LOAM_ERROR_ARGUMENT, "arena_radius must be from 1 to %g m, a sixth of %s, not %g", room / 6,
-                room == side ? "the torus" : "arena_spacing", desc->arena_radius);
+           FAIL(error, LOAM_ERROR_ARGUMENT, "arena_radius must be from 1 to %s m, a sixth of %s, not %s",
+                lm_format_rounded(room / 6).text, room == side ? "the torus" : "arena_spacing",
+                lm_format_rounded(desc->arena_radius).text);
 }
 
 bool lm_settings_resolve(const loam_generate_desc *given, const loam_log *log, loam_generate_desc *desc,
@@ -220,6 +221,6 @@ bool lm_settings_resolve(const loam_generate_desc *given, const loam_log *log, l
     }
     resolve_controls(desc, grid);
     return desc->limits[0] < desc->limits[1] ||
-           FAIL(error, LOAM_ERROR_ARGUMENT, "limits must give the least height first, not %g and then %g",
-                desc->limits[0], desc->limits[1]);
+           FAIL(error, LOAM_ERROR_ARGUMENT, "limits must give the least height first, not %s and then %s",
+                lm_format_rounded(desc->limits[0]).text, lm_format_rounded(desc->limits[1]).text);
 }

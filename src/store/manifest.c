@@ -4,6 +4,8 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/memory.h"
+#include "base/text.h"
+#include "base/unicode.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -60,7 +62,7 @@ static void drop_white_space(char *text)
 // damage. The text is used up.
 static uint64_t checksum_of(char *text)
 {
-    text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    text += strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
     drop_white_space(text);
     char *member = strstr(text, ",\"checksum\":\"");
     const size_t length = strlen(text);
@@ -140,16 +142,12 @@ cJSON *lm_manifest_read(const folder *place, uint64_t *identity, loam_error *err
         explain_absence(place, error);
         return NULL;
     }
-    cJSON *manifest = NULL;
-    if (strlen(text) != size) {
-        lm_error_set(error, LOAM_ERROR_DAMAGED, "it holds a zero byte");
-    } else {
-        manifest = lm_json_parse(text, LOAM_ERROR_DAMAGED, error);
-    }
+    text = lm_text_from_bytes(&place->host->allocator, text, size, error);
+    cJSON *manifest = text ? lm_json_parse(text, LOAM_ERROR_DAMAGED, error) : NULL;
     if (manifest) {
         *identity = checksum_of(text);
-    } else {
-        lm_error_prefix(error, "%s is damaged", path.text);
+    } else if (error) {
+        lm_error_prefix(error, "%s%s", path.text, error->code == LOAM_ERROR_DAMAGED ? " is damaged" : "");
     }
     lm_release(&place->host->allocator, text);
     if (manifest && !verify(manifest, path.text, *identity, error)) {

@@ -100,8 +100,8 @@ static bool read_terrain(const loam_world *world, const cJSON *given, loam_terra
 
 static bool read_parameter(loam_world *world, order *task, const cJSON *object, const cJSON *member, loam_error *error)
 {
-    if (member_of(object, member->string) != member) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "%s is given twice", member->string);
+    if (!lm_json_check_single(object, member, error)) {
+        return false;
     }
     const char *meant = loam_nearest_name(member->string, common_keys);
     if (meant && !is_common(member->string) && !loam_fields_find(task->tool->about.fields, member->string)) {

@@ -1,5 +1,6 @@
 // From control points to a line. A curve is a cubic Bezier for each stretch, whose handles keep within a third of the
 // stretch, so that it makes no loops where the points are unevenly spaced.
+#include "base/text.h"
 #include "tools/path.h"
 #include "tools/sweep.h"
 
@@ -180,8 +181,8 @@ int32_t lm_path_space_out(const path_plan *plan, double spacing, loam_vec3 *poin
 {
     const double length = length_of(plan);
     if (!(spacing >= length / MOST_PIECES)) {
-        lm_error_set(error, LOAM_ERROR_ARGUMENT, "spacing must be at least %.3g m on a road of %.6g m",
-                     length / MOST_PIECES, length);
+        lm_error_set(error, LOAM_ERROR_ARGUMENT, "spacing must be at least %s m on a road of %s m",
+                     lm_format_rounded(length / MOST_PIECES).text, lm_format_rounded(length).text);
         return -1;
     }
     // The allowance keeps a rounding error from adding a step where the spacing divides the length.
