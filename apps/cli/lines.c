@@ -98,12 +98,35 @@ static bool parse_word(const char *start, size_t length, double *number)
     return *end == '\0' && !strpbrk(word, "xX");
 }
 
+// What stands between two numbers.
+typedef struct gap {
+    char mark;   ///< A comma or a semicolon, or else a tab, or else none.
+    int columns; ///< Commas and semicolons.
+    bool is_quoted;
+} gap;
+
+static gap take_gap(const char **cursor, const char *end, const char *breaks, bool *is_quoted)
+{
+    gap found = {0};
+    for (; *cursor < end && strchr(breaks, **cursor); ++*cursor) {
+        const char c = **cursor;
+        const bool ends_column = c == ',' || c == ';';
+        *is_quoted = *is_quoted != (c == '"');
+        found.columns += ends_column;
+        if (ends_column || (c == '\t' && !found.mark)) {
+            found.mark = c;
+            found.is_quoted = *is_quoted;
+        }
+    }
+    return found;
+}
+
 int parse_numbers(const char *line, double numbers[MOST_LINE_NUMBERS])
 {
     // A spreadsheet's #DIV/0! is no comment.
     const char *end = line + strcspn(line, "#");
     if (end[0] == '#' && !strchr(" \t#", end[1])) {
-        return -1;
+        return NOT_NUMBERS;
     }
     const char *first = line + strspn(line, " \t");
     const char *last = end;
@@ -113,24 +136,23 @@ int parse_numbers(const char *line, double numbers[MOST_LINE_NUMBERS])
     const bool decimal_commas = first + strcspn(first, ";\t") < last && !strchr(line, '.') && !strstr(line, ",\t");
     const char *breaks = decimal_commas ? " \t\";#" : " \t\";#,";
     int count = 0;
-    int separators = 0;
-    bool spaced = false;
-    bool joined = false;
+    bool is_quoted = false;
+    gap usual = {0};
     for (const char *c = first; c < last;) {
+        const gap before = take_gap(&c, last, breaks, &is_quoted);
+        if (c == last) {
+            break;
+        }
+        // In "1,5 2,5" or "1 500;2", one of the two marks may lie within a number.
+        usual = count == 1 ? before : usual;
+        if (count > 1 && (before.mark != usual.mark || before.is_quoted != usual.is_quoted)) {
+            return MIXED_MARKS;
+        }
+        // An empty column would shift the others.
         const size_t length = strcspn(c, breaks);
-        if (length == 0) {
-            separators += *c == ',' || *c == ';';
-            c++;
-            continue;
+        if (before.columns > (count > 0) || count == MOST_LINE_NUMBERS || !parse_word(c, length, &numbers[count++])) {
+            return NOT_NUMBERS;
         }
-        // An empty column would shift the others, and "1,5 2,5" could be two numbers or four.
-        spaced |= count > 0 && separators == 0;
-        joined |= count > 0 && c[-1] == ',';
-        if (separators > (count > 0) || (spaced && joined) || count == MOST_LINE_NUMBERS ||
-            !parse_word(c, length, &numbers[count++])) {
-            return -1;
-        }
-        separators = 0;
         c += length;
     }
     return count;

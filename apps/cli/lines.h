@@ -23,6 +23,11 @@ typedef struct line_reader {
 /// conversation through two pipes.
 bool read_line(line_reader *reader);
 
-/// The numbers on a line, between spaces, tabs, commas or semicolons; or -1 where it holds anything else.
+enum {
+    NOT_NUMBERS = -1,
+    MIXED_MARKS = -2
+};
+
+/// Counts the numbers on a line, which one of spaces, tabs, commas or semicolons part; or gives one of the above.
 /// A comma is a decimal mark where a semicolon or a tab parts the numbers. "# " starts a comment.
 int parse_numbers(const char *line, double numbers[MOST_LINE_NUMBERS]);

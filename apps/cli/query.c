@@ -158,9 +158,10 @@ static int answer_line(const query *asked, const question *kind, const line_read
     }
     *started = true;
     if (count < kind->least || count > kind->most) {
-        const bool decimal_commas = strchr(line->text, ',') && !strchr(line->text, '.') && strchr(line->text, ' ');
+        const char *advice =
+            "; part them in one way throughout, and write decimals with a point and nothing between thousands";
         return cli_failure("line %lld is '%.80s', where the numbers '%s' are needed%s", line->number, line->text,
-                           kind->form, decimal_commas ? "; write decimals with a point" : "");
+                           kind->form, count == MIXED_MARKS ? advice : "");
     }
     for (int i = 0; i < count; i++) {
         if (i < kind->least ? !isfinite(numbers[i]) : isnan(numbers[i])) {

@@ -70,6 +70,17 @@ TEST(a_bad_line_stops_the_answers_and_is_named)
     says(1, "direction", "echo 0 50 0 0 0 0 | loam query p.loam ray");
 }
 
+// A ray takes six numbers or seven, so one that fell in two would pass.
+TEST(a_mark_between_thousands_is_not_taken_to_part_two_numbers)
+{
+    static const char *const lines[] = {"1,\"1,500\",2,0,-1,0", "1,5;1.500;2;0;-1;0", "1;1 500;2;0;-1;0",
+                                        "1\t1 500\t2\t0\t-1\t0", "1 1,500 2 0 -1 0"};
+    for (int i = 0; i < COUNT_OF(lines); i++) {
+        says(1, "nothing between thousands", "echo '%s' | loam query p.loam ray", lines[i]);
+    }
+    assert_holds(succeeds("echo '0, 1500,0 ,0,-1,0' | loam query p.loam ray"), "1490 0 10 0 ");
+}
+
 TEST(an_answer_comes_before_the_next_question)
 {
     assert_string_equal(succeeds("mkfifo in out && { timeout 20 loam query p.loam height < in > out & } && "
@@ -85,6 +96,7 @@ int main(void)
         cmocka_unit_test(local_questions_ignore_the_terrain_s_place),
         cmocka_unit_test(questions_may_be_saved_in_any_usual_way),
         cmocka_unit_test(a_bad_line_stops_the_answers_and_is_named),
+        cmocka_unit_test(a_mark_between_thousands_is_not_taken_to_part_two_numbers),
         cmocka_unit_test(an_answer_comes_before_the_next_question),
     };
     return cmocka_run_group_tests(tests, make_plane, NULL);
