@@ -1,7 +1,7 @@
 // Lossless packing of one chunk's planes. docs/world-format.md describes the bytes.
 #pragma once
 
-#include <loam/base.h>
+#include <loam/hooks.h>
 
 #include "base/simd.h"
 
@@ -55,5 +55,7 @@ DECLARE_KERNEL(void, lm_pack_floats, (const float *values, int32_t side, byte_wr
 DECLARE_KERNEL(bool, lm_unpack_floats, (byte_reader * reader, int32_t side, float *values, loam_error *error));
 
 /// For `count` items of up to 8 bytes that come in patches, such as paint. Each byte is packed apart from the others.
-bool lm_pack_items(const void *items, size_t count, size_t item_size, byte_writer *writer, loam_error *error);
-bool lm_unpack_items(byte_reader *reader, size_t count, size_t item_size, void *items, loam_error *error);
+bool lm_pack_items(const loam_allocator *allocator, const void *items, size_t count, size_t item_size,
+                   byte_writer *writer, loam_error *error);
+bool lm_unpack_items(const loam_allocator *allocator, byte_reader *reader, size_t count, size_t item_size, void *items,
+                     loam_error *error);

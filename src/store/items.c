@@ -1,7 +1,10 @@
 // Planes that come in patches go through zstd.
 #include "base/error.h"
+#include "base/memory.h"
 #include "store/codec.h"
 
+// For contexts with an allocator, which zstd has exported unchanged since version 1.0.
+#define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -15,13 +18,28 @@ static bool malformed(loam_error *error)
     return FAIL(error, LOAM_ERROR_DAMAGED, "a chunk does not decode");
 }
 
+static void *allocate_for_zstd(void *allocator, size_t size)
+{
+    return lm_allocate(allocator, size, 1, NULL);
+}
+
+static void release_for_zstd(void *allocator, void *block)
+{
+    lm_release(allocator, block);
+}
+
+static ZSTD_customMem memory_from(const loam_allocator *allocator)
+{
+    return (ZSTD_customMem){allocate_for_zstd, release_for_zstd, (void *)allocator};
+}
+
 // A length, then that many bytes: none for all zeros, `count` for bytes as they are, else a zstd frame.
-static bool pack_bytes(const uint8_t *bytes, size_t count, byte_writer *writer, loam_error *error)
+static bool pack_bytes(ZSTD_CCtx *context, const uint8_t *bytes, size_t count, byte_writer *writer, loam_error *error)
 {
     uint16_t length = 0;
     uint8_t *body = writer->next + sizeof length;
     if (bytes[0] != 0 || memcmp(bytes, bytes + 1, count - 1) != 0) {
-        const size_t packed = ZSTD_compress(body, count - 1, bytes, count, ZSTD_LEVEL);
+        const size_t packed = ZSTD_compressCCtx(context, body, count - 1, bytes, count, ZSTD_LEVEL);
         if (ZSTD_getErrorCode(packed) == ZSTD_error_memory_allocation) {
             return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while packing a chunk");
         }
@@ -52,18 +70,20 @@ static bool unpack_bytes(ZSTD_DCtx *context, byte_reader *reader, size_t count, 
     return true;
 }
 
-bool lm_pack_items(const void *items, size_t count, size_t item_size, byte_writer *writer, loam_error *error)
+bool lm_pack_items(const loam_allocator *allocator, const void *items, size_t count, size_t item_size,
+                   byte_writer *writer, loam_error *error)
 {
     uint8_t bytes[LARGEST_PLANE] = {0};
-    for (size_t part = 0; part < item_size; part++) {
+    ZSTD_CCtx *context = ZSTD_createCCtx_advanced(memory_from(allocator));
+    bool done = context || FAIL(error, LOAM_ERROR_MEMORY, "out of memory while packing a chunk");
+    for (size_t part = 0; done && part < item_size; part++) {
         for (size_t i = 0; i < count; i++) {
             bytes[i] = ((const uint8_t *)items)[i * item_size + part];
         }
-        if (!pack_bytes(bytes, count, writer, error)) {
-            return false;
-        }
+        done = pack_bytes(context, bytes, count, writer, error);
     }
-    return true;
+    ZSTD_freeCCtx(context);
+    return done;
 }
 
 // Inlined with a constant size, so that the compiler can shuffle whole vectors.
@@ -76,10 +96,11 @@ static inline void interleave(uint8_t (*parts)[LARGEST_PLANE], size_t count, siz
     }
 }
 
-bool lm_unpack_items(byte_reader *reader, size_t count, size_t item_size, void *items, loam_error *error)
+bool lm_unpack_items(const loam_allocator *allocator, byte_reader *reader, size_t count, size_t item_size, void *items,
+                     loam_error *error)
 {
     uint8_t parts[8][LARGEST_PLANE];
-    ZSTD_DCtx *context = ZSTD_createDCtx();
+    ZSTD_DCtx *context = ZSTD_createDCtx_advanced(memory_from(allocator));
     bool done = context || FAIL(error, LOAM_ERROR_MEMORY, "out of memory while unpacking a chunk");
     for (size_t part = 0; done && part < item_size; part++) {
         done = unpack_bytes(context, reader, count, parts[part], error);

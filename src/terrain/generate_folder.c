@@ -84,7 +84,7 @@ static bool add_chunk(const production *work, const lower_region *lowers, loam_c
     chunk *made = key.level > 0 ? make_coarse(work, lowers, key, &range, error)
                                 : source->make(source, terrain_site(land, key), error);
     byte_writer writer = {made ? lm_builder_room(file, error) : NULL};
-    const bool done = writer.next && land->kind->pack(made, &writer, error);
+    const bool done = writer.next && land->kind->pack(&land->world->desc.allocator, made, &writer, error);
     if (done) {
         const region_entry entry = {
             .hash = made->hash, .range = key.level > 0 ? range : made->range, .holes = made->holes};

@@ -7,11 +7,13 @@
 /// In a packed chunk's mask of channels.
 #define HAS_STUMPS CHANNEL_BIT(CHANNEL_COUNT)
 
-static bool pack_plane(loam_channel channel, const void *plane, byte_writer *writer, loam_error *error)
+static bool pack_plane(const loam_allocator *allocator, loam_channel channel, const void *plane, byte_writer *writer,
+                       loam_error *error)
 {
     const int32_t side = channel_side(channel);
     if (!lm_channels[channel].is_smooth) {
-        return lm_pack_items(plane, (size_t)side * (size_t)side, lm_channels[channel].item_size, writer, error);
+        return lm_pack_items(allocator, plane, (size_t)side * (size_t)side, lm_channels[channel].item_size, writer,
+                             error);
     }
     float widened[COARSE_SAMPLES] = {0};
     for (int32_t i = 0; lm_channels[channel].shift && i < COARSE_SAMPLES; i++) {
@@ -21,11 +23,13 @@ static bool pack_plane(loam_channel channel, const void *plane, byte_writer *wri
     return true;
 }
 
-static bool unpack_plane(loam_channel channel, byte_reader *bytes, void *plane, loam_error *error)
+static bool unpack_plane(const loam_allocator *allocator, loam_channel channel, byte_reader *bytes, void *plane,
+                         loam_error *error)
 {
     const int32_t side = channel_side(channel);
     if (!lm_channels[channel].is_smooth) {
-        return lm_unpack_items(bytes, (size_t)side * (size_t)side, lm_channels[channel].item_size, plane, error);
+        return lm_unpack_items(allocator, bytes, (size_t)side * (size_t)side, lm_channels[channel].item_size, plane,
+                               error);
     }
     float widened[COARSE_SAMPLES] = {0};
     if (!BEST_KERNEL(lm_unpack_floats)(bytes, side, lm_channels[channel].shift ? widened : plane, error)) {
@@ -37,7 +41,7 @@ static bool unpack_plane(loam_channel channel, byte_reader *bytes, void *plane, 
     return true;
 }
 
-static bool pack(const chunk *source, byte_writer *writer, loam_error *error)
+static bool pack(const loam_allocator *allocator, const chunk *source, byte_writer *writer, loam_error *error)
 {
     const height_chunk *ground = as_heights(source);
     *writer->next++ = (uint8_t)(lm_height_chunk_channels(ground) | (ground->stump_count ? HAS_STUMPS : 0));
@@ -46,7 +50,7 @@ static bool pack(const chunk *source, byte_writer *writer, loam_error *error)
         put_bytes(writer, ground->stumps, (size_t)ground->stump_count * sizeof *ground->stumps);
     }
     for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-        if (ground->planes[channel] && !pack_plane(channel, ground->planes[channel], writer, error)) {
+        if (ground->planes[channel] && !pack_plane(allocator, channel, ground->planes[channel], writer, error)) {
             return false;
         }
     }
@@ -80,7 +84,7 @@ static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
 {
     height_chunk *ground = unpack_head(site, bytes, error);
     for (loam_channel channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
-        if (ground->planes[channel] && !unpack_plane(channel, bytes, ground->planes[channel], error)) {
+        if (ground->planes[channel] && !unpack_plane(site.allocator, channel, bytes, ground->planes[channel], error)) {
             lm_release(site.allocator, ground);
             return NULL;
         }

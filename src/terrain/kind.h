@@ -43,7 +43,7 @@ typedef struct terrain_kind {
     int32_t (*accept_grid)(grid *shape, loam_error *error);
     bool (*has_chunk)(const grid *shape, loam_chunk_key key);
     /// Writes at most `largest_packed` bytes.
-    bool (*pack)(const chunk *source, byte_writer *writer, loam_error *error);
+    bool (*pack)(const loam_allocator *allocator, const chunk *source, byte_writer *writer, loam_error *error);
     chunk *(*unpack)(chunk_site site, byte_reader *reader, loam_error *error);
     /// `base`, which may be NULL, with every second sample of each child that is not NULL.
     chunk *(*coarsen)(chunk_site site, const chunk *base, const chunk *const *children, loam_error *error);

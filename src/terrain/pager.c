@@ -234,7 +234,8 @@ bool lm_page_pack(reader *scope, const terrain *land, loam_chunk_key key, page *
     }
     // Where the file has failed, a chunk that is still in memory is the true one.
     const chunk *decoded = is_read ? page_chunk(scope, land, key, wanted, &caught) : wanted->chunk;
-    return decoded ? land->kind->pack(decoded, writer, error) : pass_error(error, &caught);
+    return decoded ? land->kind->pack(&scope->world->desc.allocator, decoded, writer, error)
+                   : pass_error(error, &caught);
 }
 
 bool lm_page_detach(reader *scope, const terrain *land, loam_chunk_key key, page *stored, loam_error *error)
@@ -269,7 +270,7 @@ static bool write_to_scratch(loam_world *world, const page *victim, const chunk 
 {
     uint8_t *bytes = lm_allocate(&world->desc.allocator, victim->kind->largest_packed, 1, error);
     byte_writer writer = {bytes};
-    bool done = bytes && victim->kind->pack(decoded, &writer, error);
+    bool done = bytes && victim->kind->pack(&world->desc.allocator, decoded, &writer, error);
     if (done) {
         const uint32_t size = (uint32_t)(writer.next - bytes);
         *address = (page_address){.home = HOME_SCRATCH, .size = size, .checksum = lm_hash(bytes, size, 0)};

@@ -54,21 +54,22 @@ static bool has_chunk(const grid *shape, loam_chunk_key key)
     return inside;
 }
 
-static bool pack(const chunk *source, byte_writer *writer, loam_error *error)
+static bool pack(const loam_allocator *allocator, const chunk *source, byte_writer *writer, loam_error *error)
 {
     const voxel_chunk *rock = as_voxels(source);
     const int32_t plan = rock->side * rock->side;
     *writer->next++ = (uint8_t)voxel_extras(rock);
     for (int32_t y = 0; y < rock->side; y++) {
         BEST_KERNEL(lm_pack_floats)(rock->densities + y * plan, rock->side, writer);
-        if (rock->paint && !lm_pack_items(rock->paint + y * plan, (size_t)plan, sizeof *rock->paint, writer, error)) {
+        if (rock->paint &&
+            !lm_pack_items(allocator, rock->paint + y * plan, (size_t)plan, sizeof *rock->paint, writer, error)) {
             return false;
         }
     }
     if (rock->roof) {
         BEST_KERNEL(lm_pack_floats)(rock->roof->heights, CAVE_APRON_SIDE, writer);
     }
-    return !rock->roof || lm_pack_items(rock->roof->columns, sizeof rock->roof->columns, 1, writer, error);
+    return !rock->roof || lm_pack_items(allocator, rock->roof->columns, sizeof rock->roof->columns, 1, writer, error);
 }
 
 static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
@@ -83,13 +84,13 @@ static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
     bool done = rock != NULL;
     for (int32_t y = 0; done && y < rock->side; y++) {
         const int32_t plan = rock->side * rock->side;
-        done =
-            BEST_KERNEL(lm_unpack_floats)(bytes, rock->side, rock->densities + y * plan, error) &&
-            (!rock->paint || lm_unpack_items(bytes, (size_t)plan, sizeof *rock->paint, rock->paint + y * plan, error));
+        done = BEST_KERNEL(lm_unpack_floats)(bytes, rock->side, rock->densities + y * plan, error) &&
+               (!rock->paint || lm_unpack_items(site.allocator, bytes, (size_t)plan, sizeof *rock->paint,
+                                                rock->paint + y * plan, error));
     }
     if (done && rock->roof) {
         done = BEST_KERNEL(lm_unpack_floats)(bytes, CAVE_APRON_SIDE, rock->roof->heights, error) &&
-               lm_unpack_items(bytes, sizeof rock->roof->columns, 1, rock->roof->columns, error);
+               lm_unpack_items(site.allocator, bytes, sizeof rock->roof->columns, 1, rock->roof->columns, error);
     }
     if (!done) {
         lm_release(site.allocator, rock);
