@@ -6,6 +6,7 @@
 #define LOAM_HEIGHTFIELD_H
 
 #include "base.h"
+#include "biomes.h"
 #include "fields.h"
 #include "hooks.h"
 #include "terrain.h"
@@ -33,6 +34,8 @@ typedef struct loam_heightfield_desc {
     loam_row_function *rows;
     void *context;                     ///< For `function` or `rows`.
     const loam_properties *properties; ///< NULL for the defaults.
+    const loam_biome_region *regions;  ///< The biome regions that it starts with, which get the ids from 1 up.
+    int32_t region_count;
 } loam_heightfield_desc;
 
 LOAM_API void loam_heightfield_desc_init(loam_heightfield_desc *desc, size_t size);

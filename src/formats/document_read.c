@@ -188,15 +188,8 @@ static bool parse_document(document *file, byte_source *source, loam_error *erro
     if ((double)source->size > LARGEST_DOCUMENT) {
         return FAIL(error, LOAM_ERROR_UNSUPPORTED, "it is larger than any terrain document, at over 1 GiB");
     }
-    const size_t size = (size_t)source->size;
-    file->text = lm_allocate_zeroed(file->allocator, size + 1, 1, error);
-    if (!file->text || !lm_source_read(source, 0, file->text, size, error)) {
-        return false;
-    }
-    if (strlen(file->text) != size) {
-        return FAIL(error, LOAM_ERROR_DAMAGED, "it is not UTF-8 text, as JSON must be");
-    }
-    file->json = take_heights(file, error) ? lm_json_parse(file->text, LOAM_ERROR_DAMAGED, error) : NULL;
+    file->text = lm_source_read_text(source, error);
+    file->json = file->text && take_heights(file, error) ? lm_json_parse(file->text, LOAM_ERROR_DAMAGED, error) : NULL;
     return file->json && read_members(file, error);
 }
 
@@ -238,14 +231,9 @@ static loam_terrain create_terrain(loam_world *world, document *file, const loam
     ground.wrap = file->wrap;
     ground.heights = file->heights;
     ground.properties = &properties;
-    const loam_terrain terrain = loam_heightfield_create(world, &ground, error);
-    for (int32_t i = 0; terrain.id != 0 && i < file->region_count; i++) {
-        if (loam_biome_add(world, terrain, &file->regions[i], error) == 0) {
-            loam_terrain_remove(world, terrain, NULL);
-            return (loam_terrain){0};
-        }
-    }
-    return terrain;
+    ground.regions = file->regions;
+    ground.region_count = file->region_count;
+    return loam_heightfield_create(world, &ground, error);
 }
 
 loam_terrain lm_document_read(loam_world *world, file_input input, const loam_import_desc *desc, loam_error *error)

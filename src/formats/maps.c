@@ -117,6 +117,21 @@ typedef struct normal_rows {
     double *values;
 } normal_rows;
 
+// A query gives no cause for its failure. A read of the same samples does, or shows that the cause has passed.
+static bool find_ground(const export_job *job, int64_t x, int64_t z, loam_ground *ground, loam_error *error)
+{
+    *ground = loam_ground_at_sample(job->world, job->terrain, x, z);
+    if (ground->status != LOAM_FAILED) {
+        return true;
+    }
+    float around[5 * 5];
+    if (!loam_read_heights(job->world, job->terrain, (loam_window){x - 2, z - 2, 5, 5}, around, error)) {
+        return false;
+    }
+    *ground = loam_ground_at_sample(job->world, job->terrain, x, z);
+    return ground->status != LOAM_FAILED || FAIL(error, LOAM_ERROR_DAMAGED, "some of the ground cannot be read");
+}
+
 static bool read_normal_row(void *context, int32_t z, loam_error *error)
 {
     const normal_rows *rows = context;
@@ -125,10 +140,9 @@ static bool read_normal_row(void *context, int32_t z, loam_error *error)
     const size_t channels = (size_t)lm_map_channels(job);
     double *pixel = rows->values + (size_t)z * (size_t)rows->window.width * channels;
     for (int32_t x = 0; x < rows->window.width; x++, pixel += channels) {
-        const loam_ground ground =
-            loam_ground_at_sample(job->world, job->terrain, rows->window.x + x, rows->window.z + z);
-        if (ground.status == LOAM_FAILED) {
-            return FAIL(error, LOAM_ERROR_DAMAGED, "some of the ground cannot be read");
+        loam_ground ground;
+        if (!find_ground(job, rows->window.x + x, rows->window.z + z, &ground, error)) {
+            return false;
         }
         const loam_vec3 normal = ground.status == LOAM_NO_GROUND ? place->y_axis : ground.normal;
         if (channels == 1) {

@@ -111,6 +111,30 @@ void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list)
     }
 }
 
+bool lm_biomes_give(terrain *land, const loam_biome_region *regions, int32_t count, loam_error *error)
+{
+    if (count < 0 || (count > 0 && !regions)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "region_count is %d, and that many regions are not given", count);
+    }
+    biome_list *list = count > 0 ? list_with_room(land->world, count, error) : NULL;
+    if (!list) {
+        return count == 0;
+    }
+    list->references = 1;
+    land->biomes = list;
+    for (; list->count < count; list->count++) {
+        loam_biome_region *disc = &list->regions[list->count];
+        *disc = regions[list->count];
+        disc->id = ++land->last_biome_id;
+        if (!accept_region(disc, error)) {
+            lm_error_prefix(error, "region %u", disc->id);
+            return false;
+        }
+    }
+    sealed(land->world, list, NULL);
+    return true;
+}
+
 uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given, loam_error *error)
 {
     loam_biome_region disc = *given;
@@ -124,7 +148,8 @@ uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given
         return 0;
     }
     copy_regions(old, count_of(shared), list->regions, count);
-    disc.id = ++land->last_biome_id;
+    const terrain_change *drafted = lm_draft_find(edit, land);
+    disc.id = MAX(land->last_biome_id, drafted ? drafted->last_biome_id : 0) + 1;
     list->regions[count - 1] = disc;
     list->count = count;
     return lm_draft_set_biomes(edit, land, sealed(edit->world, list, shared), error) ? disc.id : 0;

@@ -30,6 +30,9 @@ typedef struct biome_list {
 /// Makes `*holder` refer to `list`. Either may be NULL.
 void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list);
 
+/// Checks regions, and gives them to a terrain that is not yet in the world.
+bool lm_biomes_give(terrain *land, const loam_biome_region *regions, int32_t count, loam_error *error);
+
 /// Checks a region and adds it. Returns its id, or 0.
 uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given, loam_error *error);
 

@@ -56,6 +56,7 @@ static void apply_terrain(terrain_change *changes, uint64_t revision)
     if (changes->biomes_after) {
         biome_list *former = atomic_exchange(&land->biomes, changes->biomes_after);
         lm_biomes_assign(world, &former, changes->biomes_after);
+        land->last_biome_id = MAX(land->last_biome_id, changes->last_biome_id);
     }
     land->description_revision = changes->after || changes->biomes_after ? revision : land->description_revision;
     land->revision = revision;

@@ -22,6 +22,7 @@ struct terrain_change {
     placement *before, *after;                ///< Its own copies, or NULL where the properties stay.
     placement *to_publish;                    ///< One more copy of `after`, which the commit hands to the terrain.
     biome_list *biomes_before, *biomes_after; ///< The second is NULL where the regions stay.
+    uint32_t last_biome_id;                   ///< Of the regions that it added, whether or not they stay.
     presence_change presence;
     terrain_change *next;
 };

@@ -185,5 +185,7 @@ loam_terrain loam_heightfield_create(loam_world *world, const loam_heightfield_d
     shape.corner.x = isnan(desc.corner.x) ? -0.5 * shape.cells.x * desc.cell.x : desc.corner.x;
     shape.corner.z = isnan(desc.corner.z) ? -0.5 * shape.cells.z * desc.cell.z : desc.corner.z;
     terrain *land = lm_terrain_create(world, &lm_heightfield_kind, &shape, desc.properties, error);
-    return lm_terrain_finish(land, land && fill_terrain(land, &desc, error), error);
+    const bool is_made =
+        land && lm_biomes_give(land, desc.regions, desc.region_count, error) && fill_terrain(land, &desc, error);
+    return lm_terrain_finish(land, is_made, error);
 }

@@ -121,7 +121,7 @@ loam_terrain loam_heightfield_resize(loam_world *world, loam_terrain handle, loa
         successor->id = id;
         ready =
             lm_draft_set_presence(&edit, land, false, error) && lm_draft_set_presence(&edit, successor, true, error);
-        world->next_id += ready;
+        edit.next_id = id + 1;
     }
     const bool done = lm_draft_end(&edit, ready, error);
     lm_terrain_release(successor);

@@ -154,16 +154,20 @@ static bool write_assets(saving *work, const terrain *land, loam_error *error)
 }
 
 // An undo may bring back an asset that the folder will no longer have. One that is lost already stays lost.
-static void hold_former_assets(saving *work, const terrain_change *change)
+static bool hold_former_assets(saving *work, const terrain_change *change, loam_error *error)
 {
     const placement *placements[] = {change->before,
                                      change->presence != PRESENCE_KEPT ? change->land->placement : NULL};
     for (int32_t i = 0; i < 2; i++) {
         const char *names[MOST_TERRAIN_ASSETS];
         for (int32_t left = placements[i] ? lm_assets_used(&placements[i]->properties, names) : 0; left > 0; left--) {
-            lm_asset_hold(work->world, names[left - 1], NULL);
+            loam_error caught;
+            if (!lm_asset_hold(work->world, names[left - 1], &caught) && caught.code == LOAM_ERROR_MEMORY) {
+                return pass_error(error, &caught);
+            }
         }
     }
+    return true;
 }
 
 // A removed terrain that an undo could bring back still reads from its files.
@@ -172,8 +176,8 @@ static bool keep_freed_terrains(saving *work, const step_stack *stack, loam_erro
     bool done = true;
     for (const undo_step *past = stack->oldest; done && past; past = past->newer) {
         for (const terrain_change *change = past->changes; done && change; change = change->next) {
-            hold_former_assets(work, change);
-            if (lm_world_find(work->world, (loam_terrain){change->land->id}, NULL)) {
+            done = hold_former_assets(work, change, error);
+            if (!done || lm_world_find(work->world, (loam_terrain){change->land->id}, NULL)) {
                 continue;
             }
             lm_mutex_lock(&work->world->pager.mutex);

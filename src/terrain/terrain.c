@@ -176,9 +176,8 @@ loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error)
     draft edit;
     if (is_made && lm_terrain_build_levels(land, error) && lm_draft_begin(&edit, world, error)) {
         land->id = world->next_id;
-        const bool ready = lm_draft_set_presence(&edit, land, true, error);
-        world->next_id += ready;
-        handle.id = lm_draft_end(&edit, ready, error) ? land->id : 0;
+        edit.next_id = land->id + 1;
+        handle.id = lm_draft_end(&edit, lm_draft_set_presence(&edit, land, true, error), error) ? land->id : 0;
     }
     lm_terrain_release(land);
     lm_world_tidy(world);
