@@ -182,7 +182,7 @@ static int add_script(const application *job, const loam_world *world, loam_batc
     if (!json) {
         status = CLI_FAILURE;
     } else if (!loam_batch_add_json(batch, terrain, job->flags.local, json, &error)) {
-        status = cli_failure("%s: %s", job->flags.script, error.message);
+        status = cli_failure("%s: %s", text_file_name(job->flags.script), error.message);
     }
     free(json);
     return status;
@@ -219,7 +219,7 @@ static int apply_and_save(application *job, loam_world *world)
             loam_world_save(world, path, &error)) {
             cli_clear_progress();
             const int32_t edits = loam_batch_get_reach(batch).edits;
-            report(path, edits, result);
+            report(cli_shown(path).text, edits, result);
         } else {
             status = cli_fail(&error);
         }

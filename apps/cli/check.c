@@ -16,6 +16,6 @@ int command_check(int count, char **words)
         return cli_fail(&error);
     }
     cli_clear_progress();
-    printf("%s is sound\n", arguments.operands[0]);
+    printf("%s is sound\n", cli_shown(arguments.operands[0]).text);
     return CLI_SUCCESS;
 }

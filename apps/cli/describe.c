@@ -56,9 +56,11 @@ void print_summary(const loam_world *world, loam_terrain terrain, const char *pa
     const description facts = describe(world, terrain);
     const loam_terrain_info *info = &facts.info;
     cli_clear_progress();
-    printf("%s: '%s' has ", path, facts.properties.name);
+    printf("%s: '%s' has ", cli_shown(path).text, facts.properties.name);
     if (facts.endless) {
         printf("endless samples, %.9g m apart\n", info->cell.x);
+    } else if (info->kind == LOAM_KIND_VOXEL) {
+        printf("%s samples over %s m\n", times(AXES(info, samples)).text, times(AXES(info, size)).text);
     } else {
         printf("%s samples over %s m, with heights from %.6g to %.6g m\n", times(AXES(info, samples)).text,
                times(AXES(info, size)).text, info->bounds.min.y, info->bounds.max.y);

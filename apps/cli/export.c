@@ -69,7 +69,7 @@ int command_export(int count, char **words)
         loam_export_report report;
         loam_error error;
         if (loam_export(world, terrain, arguments.operands[1], &desc, &report, &error)) {
-            print_report(arguments.operands[1], &report);
+            print_report(cli_shown(arguments.operands[1]).text, &report);
         } else {
             status = cli_fail(&error);
         }

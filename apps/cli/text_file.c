@@ -62,6 +62,11 @@ static unsigned char *from_utf16(const unsigned char *bytes, size_t *size)
     return text;
 }
 
+const char *text_file_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 char *read_text_file(const char *path)
 {
     const bool piped = strcmp(path, "-") == 0;
@@ -69,7 +74,7 @@ char *read_text_file(const char *path)
     size_t size = 0;
     unsigned char *bytes = file ? read_all(file, &size) : NULL;
     if (!bytes) {
-        cli_failure("cannot read %s: %s", path, strerror(errno));
+        cli_failure("cannot read %s: %s", text_file_name(path), strerror(errno));
     }
     if (file && !piped) {
         fclose(file);
@@ -80,7 +85,7 @@ char *read_text_file(const char *path)
         bytes = converted;
     }
     if (bytes && strlen((const char *)bytes) != size) {
-        cli_failure("%s is not text", path);
+        cli_failure("%s holds a zero byte; save it as text in UTF-8", text_file_name(path));
         free(bytes);
         return NULL;
     }

@@ -114,13 +114,18 @@ static bool take_piece(void *context, const file_piece *piece, loam_error *error
     return going;
 }
 
-// Many readers take a space for the end of a name.
+// The form has no quotes or escapes. A space ends a name, '#' starts a comment, a backslash joins two lines, and in a
+// material a hyphen starts an option.
+static void make_plain(char *name)
+{
+    lm_make_printable(name, " #\\\"");
+    name[0] = name[0] == '-' ? '_' : name[0];
+}
+
 static void name_beside(const char *path, const char *ending, char beside[SIDE_PATH_SIZE])
 {
     snprintf(beside, SIDE_PATH_SIZE, "%.*s%s", (int)(lm_extension(path) - path), path, ending);
-    for (char *space = strchr(beside + (lm_file_name(path) - path), ' '); space; space = strchr(space, ' ')) {
-        *space = '_';
-    }
+    make_plain(beside + (lm_file_name(path) - path));
 }
 
 static bool write_material(mesh_file *file, loam_error *error)
@@ -150,7 +155,9 @@ bool lm_obj_write(mesh_file *file, file_sink *sink, loam_error *error)
     if (!write_material(file, error)) {
         return false;
     }
-    const char *name = file->job->properties.name;
+    char name[LOAM_NAME_SIZE];
+    memcpy(name, file->job->properties.name, sizeof name);
+    make_plain(name);
     char header[SIDE_PATH_SIZE + LONGEST_LINE];
     const int length = snprintf(header, sizeof header, "# Made by Loam. Metres, y up.\nmtllib %s\no %s\n",
                                 lm_file_name(file->sides[0].path), name[0] ? name : "terrain");

@@ -48,9 +48,13 @@ static bool write_instance(file_sink *sink, const char *model, const loam_instan
 static void name_rule(const export_job *job, int32_t rule, char names[3 * LOAM_ASSET_NAME_SIZE])
 {
     const loam_fields *rules = loam_fields_find(loam_properties_fields(), "scatter")->members;
-    const char *model = loam_scatter_model(&job->properties.scatter, rule), *quote = strpbrk(model, ",\"") ? "\"" : "";
+    const char *model = loam_scatter_model(&job->properties.scatter, rule), *quote = strpbrk(model, ",;\"") ? "\"" : "";
     names += snprintf(names, LOAM_NAME_SIZE, "%s,%s", rules->fields[rules->count - LOAM_MAX_SCATTER_RULES + rule].name,
                       quote);
+    // A spreadsheet would run such a name as a formula.
+    if (model[0] && strchr("=+-@", model[0])) {
+        *names++ = '\'';
+    }
     for (; *model; model++) {
         *names++ = *model;
         if (*model == '"') {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -78,6 +79,7 @@ static void write_name(const char *path, uint64_t hash, char name[LOAM_ASSET_NAM
     }
     char whole[LOAM_ASSET_NAME_SIZE] = {0};
     snprintf(whole, sizeof whole, "%.*s#%016" PRIx64, LONGEST_LABEL, label, hash);
+    lm_make_printable(whole, "");
     memcpy(name, whole, sizeof whole);
 }
 

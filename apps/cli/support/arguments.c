@@ -193,6 +193,20 @@ static bool is_flag(const char *word)
     return word[0] == '-' && word[1] != '\0' && !strchr("0123456789.", word[1]);
 }
 
+// A command that was pasted from a word processor or a web page falls apart into more words than were meant.
+static void refuse_typography(const cli_arguments *arguments)
+{
+    for (int i = 0; i < arguments->operand_count; i++) {
+        const char *word = arguments->operands[i];
+        if (cli_starts_with(word, "–") || cli_starts_with(word, "—") || cli_starts_with(word, "−")) {
+            exit(cli_wrong_usage("'%s' starts with a long dash; a flag starts with two plain hyphens (--)", word));
+        }
+        if (strstr(word, "”") || strstr(word, "’")) {
+            exit(cli_wrong_usage("%s has a curly quote, which the shell does not know; use straight ones", word));
+        }
+    }
+}
+
 static void check_operands(const cli_command *command, const cli_arguments *arguments)
 {
     int index = 0;
@@ -207,6 +221,7 @@ static void check_operands(const cli_command *command, const cli_arguments *argu
         }
     }
     if (arguments->operand_count > index) {
+        refuse_typography(arguments);
         exit(cli_wrong_usage("'%s' is one word too many; put commas and no spaces in a list, and quotes round a path "
                              "with spaces",
                              arguments->operands[index]));

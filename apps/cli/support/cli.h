@@ -153,6 +153,13 @@ int cli_fail(const loam_error *error);
 int cli_failure(const char *format, ...) CLI_PRINTF_LIKE(1);
 int cli_wrong_usage(const char *format, ...) CLI_PRINTF_LIKE(1);
 
+typedef struct cli_line {
+    char text[2048];
+} cli_line;
+
+/// Text such as a path, with its line ends and other control characters as escapes.
+cli_line cli_shown(const char *text);
+
 /// Refuses a name that is not in `names`, and suggests the nearest or lists them. `names` is closed by NULL.
 int cli_unknown_name(const char *what, const char *word, const char *const *names);
 

@@ -30,7 +30,7 @@ static void print_line(const char *label, const char *format, va_list values)
     char message[2048];
     vsnprintf(message, sizeof message, format, values);
     cli_clear_progress();
-    fprintf(stderr, "loam: %s%s\n", label, message);
+    fprintf(stderr, "loam: %s%s\n", label, cli_shown(message).text);
 }
 
 int cli_failure(const char *format, ...)
@@ -49,6 +49,21 @@ int cli_wrong_usage(const char *format, ...)
     print_line("", format, values);
     va_end(values);
     return CLI_WRONG_USAGE;
+}
+
+cli_line cli_shown(const char *text)
+{
+    cli_line shown = {""};
+    for (char *next = shown.text; *text && next + sizeof "\\xff" <= shown.text + sizeof shown.text; text++) {
+        const unsigned char byte = (unsigned char)*text;
+        const char *named = strchr("\nn\rr\tt", byte);
+        if (byte >= ' ' && byte != 0x7f) {
+            *next++ = *text;
+        } else {
+            next += snprintf(next, sizeof "\\xff", named ? "\\%c" : "\\x%02x", named ? named[1] : byte);
+        }
+    }
+    return shown;
 }
 
 int cli_fail(const loam_error *error)
