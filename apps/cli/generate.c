@@ -10,8 +10,18 @@
 static loam_terrain make_terrain(loam_world *world, const void *recipe, loam_error *error)
 {
     const generation *job = recipe;
-    return job->kind == LOAM_KIND_VOXEL ? loam_voxel_create(world, &job->voxels, error)
-                                        : loam_generate(world, &job->desc, error);
+    if (job->kind != LOAM_KIND_VOXEL) {
+        return loam_generate(world, &job->desc, error);
+    }
+    const loam_terrain made = loam_voxel_create(world, &job->voxels, error);
+    // What the library calls the density, the user knows as a file; and a fault in a file is not wrong usage.
+    if (made.id == 0 && cli_starts_with(error->message, "density: ")) {
+        const loam_error cause = *error;
+        error->code = LOAM_ERROR_DAMAGED;
+        snprintf(error->message, sizeof error->message, "%.160s%.340s", text_file_name(job->density),
+                 cause.message + strlen("density"));
+    }
+    return made;
 }
 
 // The kind decides which flags there are, so it must be found before they are parsed.
@@ -28,11 +38,47 @@ static bool asks_for_voxels(int count, char **words)
     return asks;
 }
 
+static bool takes(const generation *job, bool is_voxel, const char *key, const char *value)
+{
+    generation scratch = *job;
+    const loam_fields *table = is_voxel ? loam_voxel_fields() : loam_generate_fields();
+    const loam_field *field = loam_fields_find(table, key);
+    if (!field) {
+        return is_voxel && strcmp(key, "density") == 0;
+    }
+    // Only these two take values of a different form for each kind.
+    return (strcmp(key, "shape") != 0 && strcmp(key, "size") != 0) ||
+           loam_fields_set(table, is_voxel ? (void *)&scratch.voxels : &scratch.desc, key, value, NULL);
+}
+
+// Ends the program at a flag that is only for the other kind of terrain.
+static void check_kind(const generation *job, bool is_voxel, int count, char **words)
+{
+    for (int i = 0; i < count; i++) {
+        if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
+            return;
+        }
+    }
+    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
+        if (!cli_starts_with(words[i], "--")) {
+            continue;
+        }
+        char key[CLI_KEY_SIZE];
+        snprintf(key, sizeof key, "%.*s", (int)strcspn(words[i] + 2, "="), words[i] + 2);
+        const char *value = strchr(words[i], '=') ? strchr(words[i], '=') + 1 : i + 1 < count ? words[i + 1] : "";
+        if (!takes(job, is_voxel, key, value) && takes(job, !is_voxel, key, value)) {
+            const bool shows_value = strcmp(key, "shape") == 0 || strcmp(key, "size") == 0;
+            exit(cli_wrong_usage("--%s%s%s is for %s", key, shows_value ? " " : "", shows_value ? value : "",
+                                 is_voxel ? "a heightfield; 'loam generate --kind voxel --help' has the flags of voxels"
+                                          : "voxel terrain; add --kind voxel"));
+        }
+    }
+}
+
 void parse_generation(int count, char **words, generation *job)
 {
     static const loam_field own_fields[] = {
-        {CLI_CHOICE(generation, kind, kind_names),
-         .help = "The kind of terrain; --kind voxel --help shows that kind's flags"},
+        {CLI_CHOICE(generation, kind, kind_names), .help = "What to make, each with flags and --help of its own"},
         {CLI_TEXT(generation, density), .help = "A JSON description of the solid, in place of --shape"},
     };
     const bool is_voxel = asks_for_voxels(count, words);
@@ -55,6 +101,7 @@ void parse_generation(int count, char **words, generation *job)
                    new_terrain_world_flags(&job->terrain),
                    new_terrain_property_flags(&job->terrain)},
     };
+    check_kind(job, is_voxel, count, words);
     job->arguments = cli_parse(&command, count, words);
     job->terrain.path = job->arguments.operands[0];
     job->desc.properties = job->voxels.properties = &job->terrain.properties;

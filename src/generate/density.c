@@ -5,6 +5,7 @@
 #include "base/fields.h"
 #include "base/hash.h"
 #include "base/maths.h"
+#include "base/text.h"
 
 #include <stdio.h>
 
@@ -74,10 +75,20 @@ static bool keep_function(density_part *part, loam_error *error)
         *function = (loam_function){0};
         return true;
     }
+    if (function->name && (strlen(function->name) >= LOAM_NAME_SIZE || !lm_is_printable(function->name))) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the name of a function must be UTF-8 text of at most %d bytes",
+                    LOAM_NAME_SIZE - 1);
+    }
     snprintf(part->function_name, sizeof part->function_name, "%s", function->name ? function->name : "");
     function->name = part->function_name;
     return type == LOAM_DENSITY_GROUND || function->density ||
            FAIL(error, LOAM_ERROR_ARGUMENT, "a function's density is NULL");
+}
+
+bool lm_density_check_normal(const loam_density *given, loam_error *error)
+{
+    return given->type != LOAM_DENSITY_PLANE || vec3_is_finite(vec3_normalise(given->normal)) ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "a plane's normal must not be zero");
 }
 
 bool lm_part_prepare(density_part *part, const voxel_lattice *lattice, loam_error *error)
@@ -93,8 +104,7 @@ bool lm_part_prepare(density_part *part, const voxel_lattice *lattice, loam_erro
     } else {
         prepare_noise(given, lattice, given->seed, 1, &part->noise[0]);
     }
-    return keep_function(part, error) && (given->type != LOAM_DENSITY_PLANE || vec3_is_finite(part->normal) ||
-                                          FAIL(error, LOAM_ERROR_ARGUMENT, "a plane's normal must not be zero"));
+    return keep_function(part, error) && lm_density_check_normal(given, error);
 }
 
 // The limit on parts also ends a description that holds itself.

@@ -39,6 +39,8 @@ solid *lm_solid_from_json(const loam_allocator *allocator, const cJSON *root, co
 cJSON *lm_solid_to_json(const solid *shape);
 uint64_t lm_solid_hash(const solid *shape);
 
+bool lm_density_check_normal(const loam_density *given, loam_error *error);
+
 /// Checks a part's settings, and works out what follows from them.
 bool lm_part_prepare(density_part *part, const voxel_lattice *lattice, loam_error *error);
 

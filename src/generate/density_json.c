@@ -5,6 +5,8 @@
 #include "base/json.h"
 #include "generate/density.h"
 
+#include <stdio.h>
+
 static const char *const settings[][7] = {
     [LOAM_DENSITY_SPHERE] = {"centre", "radius"},
     [LOAM_DENSITY_BOX] = {"centre", "size", "turn"},
@@ -17,6 +19,11 @@ static const char *const settings[][7] = {
     [LOAM_DENSITY_INTERSECT] = {"smoothness"},
     [LOAM_DENSITY_SUBTRACT] = {"smoothness"},
 };
+
+static const char *name_of(loam_density_type type)
+{
+    return loam_density_fields()->fields[0].choices[type];
+}
 
 static bool reads(loam_density_type type, const char *key)
 {
@@ -68,6 +75,7 @@ typedef struct reading {
     int32_t count;
     const loam_function *functions;
     int32_t function_count;
+    char path[96]; ///< Of the part at hand, such as "first.second". A failure leaves it where it was.
 } reading;
 
 static bool find_function(const reading *work, const char *name, loam_density *part, loam_error *error)
@@ -92,7 +100,12 @@ static bool read_member(reading *work, const cJSON *member, loam_density *part, 
     const char *key = member->string;
     const int32_t operand = strcmp(key, "first") == 0 ? 1 : strcmp(key, "second") == 0 ? 2 : 0;
     if (operand > 0 && operand <= operand_count(part->type)) {
+        const size_t length = strlen(work->path);
+        snprintf(work->path + length, sizeof work->path - length, "%s%s", length ? "." : "", key);
         const loam_density *inner = read_part(work, member, error);
+        if (inner) {
+            work->path[length] = '\0';
+        }
         *(operand == 1 ? &part->first : &part->second) = inner;
         return inner != NULL;
     }
@@ -101,8 +114,19 @@ static bool read_member(reading *work, const cJSON *member, loam_density *part, 
     }
     return (operand == 0 && !lm_fields_from_member(loam_density_fields(), part, member, error))
                ? false
-               : reads(part->type, key) || FAIL(error, LOAM_ERROR_ARGUMENT, "a density of type %s has no %s",
-                                                loam_density_fields()->fields[0].choices[part->type], key);
+               : reads(part->type, key) ||
+                     FAIL(error, LOAM_ERROR_ARGUMENT, "a density of type %s has no %s", name_of(part->type), key);
+}
+
+// lm_solid_create would find these faults too, but could not say where.
+static bool check_part(const loam_density *part, loam_error *error)
+{
+    const int32_t operands = operand_count(part->type);
+    if ((operands > 0 && !part->first) || (operands > 1 && !part->second)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "a density of type %s needs a \"%s\"", name_of(part->type),
+                    part->first ? "second" : "first");
+    }
+    return lm_density_check_normal(part, error);
 }
 
 static const loam_density *read_part(reading *work, const cJSON *object, loam_error *error)
@@ -118,17 +142,21 @@ static const loam_density *read_part(reading *work, const cJSON *object, loam_er
     loam_density_init(part, sizeof *part);
     bool done = lm_fields_from_member(loam_density_fields(), part, type, error);
     for (const cJSON *member = object->child; done && member; member = member->next) {
-        done = strcmp(member->string, "type") == 0 || read_member(work, member, part, error);
+        done = lm_json_check_single(object, member, error) &&
+               (strcmp(member->string, "type") == 0 || read_member(work, member, part, error));
     }
-    return done ? part : NULL;
+    return done && check_part(part, error) ? part : NULL;
 }
 
 solid *lm_solid_from_json(const loam_allocator *allocator, const cJSON *root, const voxel_lattice *lattice,
                           const loam_function *functions, int32_t function_count, loam_error *error)
 {
     reading work = {lm_allocate(allocator, LOAM_MAX_DENSITY_PARTS, sizeof(loam_density), error), 0, functions,
-                    function_count};
+                    function_count, ""};
     const loam_density *described = work.parts ? read_part(&work, root, error) : NULL;
+    if (!described && work.path[0]) {
+        lm_error_prefix(error, "in the part %s%s", work.path, strlen(work.path) + 1 == sizeof work.path ? "..." : "");
+    }
     solid *shape = described ? lm_solid_create(allocator, described, lattice, error) : NULL;
     lm_release(allocator, work.parts);
     return shape;

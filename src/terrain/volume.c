@@ -5,6 +5,7 @@
 #include "base/fields.h"
 #include "base/hash.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "generate/voxel_shapes.h"
 
 #define DESC loam_voxel_desc
@@ -178,8 +179,8 @@ static bool lay_lattice(const loam_voxel_desc *desc, const loam_log *log, voxel_
         lattice->corner[axis] = -made[axis] / 2;
     }
     if (is_rounded) {
-        lm_log(log, LOAM_LOG_NOTE, "the size is rounded up to whole voxels: %.9g x %.9g x %.9g m", made[0], made[1],
-               made[2]);
+        lm_log(log, LOAM_LOG_NOTE, "the size is rounded up to whole voxels: %s x %s x %s m",
+               lm_format_rounded(made[0]).text, lm_format_rounded(made[1]).text, lm_format_rounded(made[2]).text);
     }
     return true;
 }
@@ -199,6 +200,9 @@ static solid *describe_solid(const terrain *land, const loam_voxel_desc *desc, l
     cJSON *root = lm_json_parse(desc->density_json, LOAM_ERROR_ARGUMENT, error);
     solid *shape = root ? lm_solid_from_json(allocator, root, lattice, NULL, 0, error) : NULL;
     cJSON_Delete(root);
+    if (!shape) {
+        lm_error_prefix(error, "density");
+    }
     return shape;
 }
 

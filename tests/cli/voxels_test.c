@@ -22,7 +22,7 @@ TEST(a_described_volume_is_made_dug_and_built_on)
 
     const world_hash built = hash_of("ball.loam");
     says(2, "does not work on a voxel terrain", "loam apply ball.loam raise --brush 0,0,5");
-    says(2, "'sphere'",
+    says(1, "'sphere'",
          "echo '{\"type\": \"spere\"}' > bad.json && "
          "loam generate ball.loam --force --kind voxel --density bad.json");
     assert_string_equal(hash_of("ball.loam").text, built.text);
