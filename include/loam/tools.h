@@ -215,7 +215,7 @@ typedef struct loam_excavate_tool {
     loam_brush_shape shape;
     double strength, falloff;
     bool fill;   ///< Puts back the rock that was dug.
-    double cell; ///< For the first cave: the largest voxel, in metres. A voxel is also at most half a cell.
+    double cell; ///< For the first cave: the largest voxel, in metres; 1 for NaN. It is also at most half a cell.
 } loam_excavate_tool;
 LOAM_TOOL(excavate)
 

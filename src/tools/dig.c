@@ -1,4 +1,5 @@
 // dig, build and excavate: taking a shape out of rock, or adding it.
+#include "base/text.h"
 #include "terrain/caves.h"
 #include "tools/voxel_sweep.h"
 
@@ -16,8 +17,8 @@ static const loam_field dig_fields[] = {SHAPING_FIELDS(loam_dig_tool)};
 static const loam_field excavate_fields[] = {
     SHAPING_FIELDS(loam_excavate_tool),
     {BOOL_FIELD(loam_excavate_tool, fill), .help = "Put back the rock that was dug"},
-    {NUMBER_FIELD(loam_excavate_tool, cell, 0.01, 1000), .initial = {1}, .unit = "m",
-     .help = "For a heightfield's first cave: the largest voxel, which is also at most half a cell"},
+    {NUMBER_FIELD(loam_excavate_tool, cell, 0.01, 1000), .initial = {NAN}, .optional = true, .unit = "m",
+     .help = "The largest voxel of a heightfield's first cave; by default 1 m. It is also at most half a cell"},
 };
 
 static const loam_fields dig_table = OPTIONS_TABLE(loam_dig_tool, dig_fields);
@@ -88,12 +89,16 @@ static bool build(const tool_call *call, loam_error *error)
     return shape(call, call->desc, -1, error);
 }
 
+static voxel_lattice lattice_asked_for(const terrain *land, const loam_excavate_tool *desc)
+{
+    return lm_cave_lattice(&land->grid, isnan(desc->cell) ? 1 : desc->cell);
+}
+
 static voxel_lattice lattice_of_caves(const terrain *land, const void *desc)
 {
     const reader scope = reader_begin(land->world);
     const terrain *caves = lm_caves_of(NULL, land);
-    const voxel_lattice lattice =
-        caves ? caves->grid.lattice : lm_cave_lattice(&land->grid, ((const loam_excavate_tool *)desc)->cell);
+    const voxel_lattice lattice = caves ? caves->grid.lattice : lattice_asked_for(land, desc);
     reader_end(&scope);
     return lattice;
 }
@@ -120,9 +125,15 @@ static bool reaches_ground(const tool_call *call, double step, bool *reaches, lo
 static bool excavate(const tool_call *call, loam_error *error)
 {
     const loam_excavate_tool *desc = call->desc;
-    const voxel_lattice lattice = lattice_of_caves(call->land, desc);
     tool_call below = *call;
     below.land = lm_caves_of(call->edit, call->land);
+    const voxel_lattice asked = lattice_asked_for(call->land, desc);
+    const voxel_lattice lattice = below.land ? below.land->grid.lattice : asked;
+    if (!isnan(desc->cell) && asked.cell[0] != lattice.cell[0] && !call->edit->stroke) {
+        lm_log(&call->edit->world->desc.log, LOAM_LOG_WARNING,
+               "excavate: a cell of %s m is not used, since this terrain's caves already have voxels of %s m",
+               lm_format_number(desc->cell).text, lm_format_number(lattice.cell[0]).text);
+    }
     bool is_needed = below.land != NULL;
     if (!desc->fill && !reaches_ground(call, lattice.cell[1], &is_needed, error)) {
         return false;

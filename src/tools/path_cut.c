@@ -16,6 +16,7 @@ typedef struct cutting {
     path line;
     rect_tree runs;
     double say, softness;
+    atomic_bool *has_met_ground;
 } cutting;
 
 typedef struct offers {
@@ -131,11 +132,13 @@ static void cut_row(const cutting *work, const tool_row *row, const offers *samp
     const path_cut *cut = work->cut;
     const double half_width = cut->plan.width / 2;
     const double verge = MIN(cut->plan.banks, MAX(row->call->land->grid.cell.x, row->call->land->grid.cell.z));
+    bool is_met = false;
     for (int32_t i = 0; i < row->count; i++) {
         const double beyond = sqrt(samples[i].nearest) - half_width;
         if (beyond > cut->plan.banks || samples[i].weight <= 0) {
             continue;
         }
+        is_met = is_met || row->weights[i] > 0;
         const float bed = (float)(samples[i].height / samples[i].weight);
         const float weight = beyond <= 0 ? 1 : ease((float)(1 - beyond / cut->plan.banks));
         const float wanted = cut->only_lowers ? MIN(bed, row->heights[i]) : bed;
@@ -144,6 +147,9 @@ static void cut_row(const cutting *work, const tool_row *row, const offers *samp
             loam_layer_mix *mix = (loam_layer_mix *)row_items(row, LOAM_CHANNEL_PAINT) + i;
             *mix = lm_mix_painted(*mix, cut->layer, (beyond <= 0 ? 1 : (float)(1 - beyond / verge)) * row->weights[i]);
         }
+    }
+    if (is_met) {
+        atomic_store_explicit(work->has_met_ground, true, memory_order_relaxed);
     }
 }
 
@@ -182,7 +188,12 @@ bool lm_path_cut(const tool_call *call, const path_cut *cut, loam_error *error)
     const double cell = MIN(call->land->grid.cell.x, call->land->grid.cell.z);
     const double reach = cut->plan.width / 2 + cut->plan.banks;
     const double piece = MAX(cell, reach / 6);
-    cutting work = {.call = call, .cut = cut, .say = reach * SAY, .softness = piece * piece / 16};
+    atomic_bool has_met_ground = false;
+    cutting work = {.call = call,
+                    .cut = cut,
+                    .has_met_ground = &has_met_ground,
+                    .say = reach * SAY,
+                    .softness = piece * piece / 16};
     if (check_fit(&call->land->grid, reach, error) && lm_path_trace(call, &cut->plan, piece, &work.line, error)) {
         work.runs = lm_path_runs(allocator, &work.line, error);
     }
@@ -194,5 +205,8 @@ bool lm_path_cut(const tool_call *call, const path_cut *cut, loam_error *error)
                       lm_samples_edit(call->edit, call->land, call->window, &recipe, error);
     lm_release(allocator, work.runs.entries);
     lm_release(allocator, work.line.points);
-    return done;
+    // As with other tools, a miss is an error, except for the dabs of a stroke.
+    return done && (has_met_ground || call->edit->stroke ||
+                    FAIL(error, LOAM_ERROR_ARGUMENT, "its line misses the %s, or lies between its samples",
+                         call->target.shape == LOAM_TARGET_WHOLE ? "terrain" : "target"));
 }
