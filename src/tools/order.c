@@ -134,12 +134,11 @@ bool lm_order_finish(loam_world *world, order *task, bool in_world, loam_error *
     terrain *land = acquire_for_tool(world, task, in_world, error);
     task->is_in_volume = land && (land->kind == &lm_voxel_kind || used->about.is_in_volume);
     task->target.feather = used->is_crisp && isnan(task->target.feather) ? 0 : task->target.feather;
-    const bool done =
-        land && lm_target_accept(&task->target, error) && check_fit(task, land, error) &&
-        (!in_world || lm_order_to_local(land, task, error)) &&
-        loam_fields_check(used->about.fields, task->desc, error) && (!used->check || used->check(task->desc, error)) &&
-        (task->is_in_volume ? lm_order_find_height(task, land, error) && lm_order_measure_volume(task, land, error)
-                            : measure(task, land, error));
+    const bool done = land && lm_target_accept(&task->target, error) && check_fit(task, land, error) &&
+                      (!in_world || lm_order_to_local(land, task, error)) &&
+                      loam_fields_check(used->about.fields, task->desc, error) &&
+                      (!used->check || used->check(task->desc, error)) &&
+                      (task->is_in_volume ? lm_order_measure_volume(task, land, error) : measure(task, land, error));
     lm_terrain_release(land);
     return done;
 }
@@ -191,7 +190,7 @@ bool lm_order_settle(draft *edit, order *task, loam_error *error)
 {
     const terrain *land = lm_world_find(edit->world, task->terrain, error);
     const loam_fields *table = task->tool->about.fields;
-    bool done = land != NULL;
+    bool done = land && lm_order_find_footing(edit, land, task, error);
     for (const loam_field *field = table->fields; done && field < table->fields + table->count; field++) {
         double *height = field->role == LOAM_ROLE_HEIGHT ? (double *)(task->desc + field->offset) : NULL;
         if (height && isnan(*height) && task->is_in_volume) {
@@ -211,7 +210,7 @@ bool lm_order_run(draft *edit, const order *task, loam_error *error)
     if (!land || !lm_order_settle(edit, &settled, error)) {
         return false;
     }
-    const tool_call call = {edit, land, task->target, settled.desc,
+    const tool_call call = {edit, land, settled.target, settled.desc,
                             lm_window_of(&land->grid, reach_of(task, &land->grid))};
     const bool misses = !task->is_in_volume && (call.window.width == 0 || call.window.depth == 0);
     if (misses || (land->kind == &lm_voxel_kind ? task->tool->run_on_voxels : task->tool->run)(&call, error)) {

@@ -49,8 +49,10 @@ bool lm_order_to_local(const terrain *land, order *task, loam_error *error);
 /// Whether the target has a height, and lies well under a heightfield's ground.
 bool lm_order_is_underground(const order *task, const terrain *land, bool in_world);
 
-/// Puts a local brush whose y is NaN on the ground.
-bool lm_order_find_height(order *task, const terrain *land, loam_error *error);
+#define NO_FOOTING "there is no ground to put the brush on; give its x, y, z and radius"
+
+/// Puts a local brush whose y is NaN on the ground, as the draft would leave that.
+bool lm_order_find_footing(const draft *edit, const terrain *land, order *task, loam_error *error);
 
 /// Sets `samples` and `bounds`.
 bool lm_order_measure_volume(order *task, const terrain *land, loam_error *error);

@@ -19,17 +19,17 @@ bool lm_order_is_underground(const order *task, const terrain *land, bool in_wor
            local.y + (is_brush ? target->radius / 2 : 0) < ground;
 }
 
-bool lm_order_find_height(order *task, const terrain *land, loam_error *error)
+// A brush with no y is put on the ground when it is applied. Until then it is measured where it covers the most.
+static bool place_for_measuring(loam_target *target, const terrain *land, const voxel_lattice *lattice,
+                                loam_error *error)
 {
-    loam_vec3 *centre = &task->target.centre;
-    if (task->target.shape == LOAM_TARGET_BRUSH && isnan(centre->y)) {
-        const loam_transform transform = lm_terrain_transform(land);
-        const loam_vec3 above = loam_to_world(&transform, (loam_vec3){centre->x, 0, centre->z});
-        const loam_terrain asked = {land->parent_id ? land->parent_id : land->id};
-        centre->y = transform.y_axis.y == 1 ? loam_height_at(land->world, asked, above.x, above.z) - above.y : NAN;
+    if (target->shape != LOAM_TARGET_BRUSH) {
+        return true;
     }
-    return task->target.shape != LOAM_TARGET_BRUSH || fabs(centre->y) <= FARTHEST_PLACE ||
-           FAIL(error, LOAM_ERROR_ARGUMENT, "there is no ground to put the brush on; give its x, y, z and radius");
+    if (isnan(target->centre.y) && lm_terrain_transform(land).y_axis.y == 1) {
+        target->centre.y = lattice->corner[1] + lattice->cells[1] * lattice->cell[1] / 2;
+    }
+    return fabs(target->centre.y) <= FARTHEST_PLACE || FAIL(error, LOAM_ERROR_ARGUMENT, NO_FOOTING);
 }
 
 // Caves reach as far as their heightfield does.
@@ -46,14 +46,20 @@ bool lm_order_measure_volume(order *task, const terrain *land, loam_error *error
 {
     const voxel_lattice lattice =
         task->tool->lattice_of ? task->tool->lattice_of(land, task->desc) : land->grid.lattice;
-    const loam_box own = lm_target_box(&task->target, 0);
+    loam_target target = task->target;
+    if (!place_for_measuring(&target, land, &lattice, error)) {
+        return false;
+    }
+    const loam_box own = lm_target_box(&target, 0);
     if (lattice.cells[0] == 0 && !isfinite(own.max.y - own.min.y)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "there is no top or bottom to work between; give a box or a brush");
     }
     const bool is_shaping = task->tool->is_crisp && land->kind == &lm_voxel_kind;
-    const double margin = is_shaping ? lm_shaping_margin(land, &task->target) : band_of(&lattice);
-    const sample_box box = lm_editable_samples(&lattice, lm_target_box(&task->target, margin));
-    const double samples = (double)box.count[0] * box.count[1] * box.count[2];
+    const double margin = is_shaping ? lm_shaping_margin(land, &target) : band_of(&lattice);
+    const sample_box box = lm_editable_samples(&lattice, lm_target_box(&target, margin));
+    // At another height it may take in one more layer.
+    const bool may_move = target.shape == LOAM_TARGET_BRUSH && isnan(task->target.centre.y);
+    const double samples = (double)box.count[0] * (box.count[1] + may_move) * box.count[2];
     if (samples > MOST_VOXELS_EDITED) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the target is too large for one edit");
     }
