@@ -67,6 +67,8 @@ typedef struct loam_file_hooks {
     /// Locks a folder until `unlock` or the end of the process.
     bool (*lock)(void *context, const char *path, loam_lock_mode mode, intptr_t *lock, loam_error *error);
     void (*unlock)(void *context, intptr_t lock);
+    /// Whether a path's last name is a symbolic link. Loam follows none inside a world's folder, unless this is NULL.
+    bool (*is_link)(void *context, const char *path);
     void *context;
 } loam_file_hooks;
 

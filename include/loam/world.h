@@ -53,7 +53,7 @@ LOAM_API loam_world *loam_world_open(const char *path, const loam_world_desc *de
 LOAM_API void loam_world_destroy(loam_world *world);
 
 /// Saves to a folder, writing only what it lacks. A failure or a crash leaves what was there before, whole.
-/// Replaces another world at `path`, but refuses a folder that holds anything else. The world then reads from that
+/// Replaces another world at `path`, and never removes or changes any other file. The world then reads from that
 /// folder, and is its only writer until it is destroyed or saved elsewhere.
 LOAM_API bool loam_world_save(loam_world *world, const char *path, loam_error *error);
 

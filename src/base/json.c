@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/field_lists.h"
 #include "base/fields.h"
+#include "base/json_size.h"
 #include "base/maths.h"
 #include "base/text.h"
 #include "base/unicode.h"
@@ -25,6 +26,9 @@ cJSON *lm_json_parse(const char *text, loam_code failure, loam_error *error)
     text += strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
     if (holds_escaped_zero(text)) {
         lm_error_set(error, failure, "the JSON holds \\u0000, which no name or key may");
+        return NULL;
+    }
+    if (!lm_json_check_size(text, strlen(text), failure, error)) {
         return NULL;
     }
     const char *end = text;

@@ -250,6 +250,13 @@ static void unlock_folder(void *context, intptr_t lock)
     close((int)lock);
 }
 
+static bool is_link(void *context, const char *path)
+{
+    (void)context;
+    struct stat facts;
+    return lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode);
+}
+
 loam_file_hooks loam_system_files(void)
 {
     return (loam_file_hooks){
@@ -263,6 +270,7 @@ loam_file_hooks loam_system_files(void)
         .list = list_folder,
         .lock = lock_folder,
         .unlock = unlock_folder,
+        .is_link = is_link,
     };
 }
 

@@ -409,6 +409,20 @@ static void unlock_folder(void *context, intptr_t lock)
     }
 }
 
+// Symbolic links and junctions stand for another name. Other reparse points, such as OneDrive's files, are themselves.
+static bool is_link(void *context, const char *path)
+{
+    (void)context;
+    wide_path wide;
+    WIN32_FIND_DATAW entry;
+    const HANDLE search = widen(path, &wide) ? FindFirstFileW(wide.text, &entry) : INVALID_HANDLE_VALUE;
+    if (search == INVALID_HANDLE_VALUE) {
+        return false;
+    }
+    FindClose(search);
+    return (entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) && IsReparseTagNameSurrogate(entry.dwReserved0);
+}
+
 loam_file_hooks loam_system_files(void)
 {
     return (loam_file_hooks){
@@ -422,6 +436,7 @@ loam_file_hooks loam_system_files(void)
         .list = list_folder,
         .lock = lock_folder,
         .unlock = unlock_folder,
+        .is_link = is_link,
     };
 }
 

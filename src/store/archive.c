@@ -3,9 +3,11 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/system.h"
+#include "store/ownership.h"
 #include "store/tar.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /// The folder that `tar -x` makes.
@@ -15,6 +17,7 @@ typedef struct member {
     char name[TAR_NAME_SIZE];
     uint8_t *bytes;
     size_t size;
+    size_t arrival; ///< Of two with one name in a tar file, the later counts.
 } member;
 
 struct archive {
@@ -23,6 +26,7 @@ struct archive {
     system_mutex mutex;
     member *members; ///< Sorted by name.
     size_t count, capacity;
+    tar_member stranger;
 };
 
 static const char *name_in(const archive *files, const char *path)
@@ -65,13 +69,14 @@ static void drop(archive *files, member *dropped)
     }
 }
 
-static bool put(archive *files, const char *name, const void *bytes, size_t size, loam_error *error)
+// Leaves the members out of order.
+static bool append(archive *files, const char *name, const void *bytes, size_t size, loam_error *error)
 {
     if (strlen(name) >= TAR_NAME_SIZE) {
         return FAIL(error, LOAM_ERROR_UNSUPPORTED, "the name %s is too long for %s", name, files->path);
     }
     const loam_allocator *allocator = &files->host.allocator;
-    member made = {.bytes = lm_allocate(allocator, size, 1, error), .size = size};
+    member made = {.bytes = lm_allocate(allocator, size, 1, error), .size = size, .arrival = files->count};
     if (!made.bytes) {
         return false;
     }
@@ -83,10 +88,20 @@ static bool put(archive *files, const char *name, const void *bytes, size_t size
         return false;
     }
     files->members = members;
+    members[files->count++] = made;
+    return true;
+}
+
+static bool put(archive *files, const char *name, const void *bytes, size_t size, loam_error *error)
+{
+    if (!append(files, name, bytes, size, error)) {
+        return false;
+    }
+    const member made = files->members[--files->count];
     drop(files, find(files, name, NULL));
     const size_t place = place_of(files, name);
-    memmove(members + place + 1, members + place, (files->count++ - place) * sizeof made);
-    members[place] = made;
+    memmove(files->members + place + 1, files->members + place, (files->count++ - place) * sizeof made);
+    files->members[place] = made;
     return true;
 }
 
@@ -224,7 +239,7 @@ static bool find_top(const archive *files, tar_reader reader, tar_member *top, l
     for (tar_member next; lm_tar_next(&reader, &next);) {
         char *slash = strrchr(next.path, '/');
         char *name = slash ? slash + 1 : next.path;
-        if (!is_found && next.is_file && strcmp(name, "world.json") == 0) {
+        if (!is_found && next.is_file && strcmp(name, MANIFEST_FILE) == 0) {
             *name = '\0';
             *top = next;
             is_found = true;
@@ -238,6 +253,35 @@ static bool find_top(const archive *files, tar_reader reader, tar_member *top, l
     return is_found || FAIL(error, LOAM_ERROR_DAMAGED, "%s is not a Loam world: it holds no world.json", files->path);
 }
 
+static int compare_members(const void *first, const void *second)
+{
+    const member *a = first, *b = second;
+    const int order = strcmp(a->name, b->name);
+    return order != 0 ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+// Putting each in its place as it came would take minutes over a file of very many.
+static void sort_members(archive *files)
+{
+    qsort(files->members, files->count, sizeof *files->members, compare_members);
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        if (i + 1 < files->count && strcmp(files->members[i].name, files->members[i + 1].name) == 0) {
+            lm_release(&files->host.allocator, files->members[i].bytes);
+        } else {
+            files->members[kept++] = files->members[i];
+        }
+    }
+    files->count = kept;
+}
+
+// What macOS adds to folders, and to the tar files of them.
+static bool is_litter(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return strncmp(name, "._", 2) == 0 || strcmp(name, ".DS_Store") == 0;
+}
+
 bool lm_archive_unpack(archive *files, const uint8_t *bytes, size_t size, loam_error *error)
 {
     tar_reader reader = {.next = bytes, .end = bytes + size};
@@ -245,11 +289,21 @@ bool lm_archive_unpack(archive *files, const uint8_t *bytes, size_t size, loam_e
     bool done = find_top(files, reader, &top, error);
     for (tar_member next; done && lm_tar_next(&reader, &next);) {
         const size_t length = strlen(top.path);
-        if (next.is_file && strncmp(next.path, top.path, length) == 0) {
-            done = put(files, next.path + length, next.bytes, next.size, error);
+        if (next.is_file && strncmp(next.path, top.path, length) == 0 && lm_is_world_file(next.path + length)) {
+            done = append(files, next.path + length, next.bytes, next.size, error);
+        } else if (next.is_content && !is_litter(next.path)) {
+            files->stranger = next;
         }
     }
+    if (done) {
+        sort_members(files);
+    }
     return done;
+}
+
+const char *lm_archive_stranger(const archive *files)
+{
+    return files->stranger.is_content ? files->stranger.path : NULL;
 }
 
 uint8_t *lm_archive_pack(archive *files, size_t *size, loam_error *error)

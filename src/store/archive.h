@@ -22,8 +22,11 @@ void lm_archive_destroy(archive *files);
 /// Its host, with hooks that reach the members as PATH/NAME.
 const loam_world_desc *lm_archive_host(const archive *files);
 
-/// Takes the members of a tar file that lie beside or under its world.json.
+/// Takes the members of a tar file that make up the world round its first world.json.
 bool lm_archive_unpack(archive *files, const uint8_t *bytes, size_t size, loam_error *error);
+
+/// The path of a member that was not taken, or NULL.
+const char *lm_archive_stranger(const archive *files);
 
 /// The members as a tar file, from the host's allocator.
 uint8_t *lm_archive_pack(archive *files, size_t *size, loam_error *error);

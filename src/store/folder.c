@@ -3,25 +3,17 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/system.h"
+#include "store/ownership.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MANIFEST "world.json"
-#define NEXT_MANIFEST "world.json.part"
-#define DATA "data"
-
-enum {
-    LARGEST_WHOLE_FILE = 256 << 20,
-    HASH_DIGITS = 16
-};
-
-static const char *const extensions[] = {
+const char *const lm_blob_extensions[] = {
     [BLOB_REGION] = ".region", [BLOB_INDEX] = ".index", [BLOB_ASSET] = ".asset", [BLOB_NOTE] = ".note"};
 
-static folder_path path_of(const folder *place, const char *name)
+folder_path lm_folder_path(const folder *place, const char *name)
 {
     folder_path path;
     snprintf(path.text, sizeof path.text, "%s/%.60s", place->path, name);
@@ -30,14 +22,14 @@ static folder_path path_of(const folder *place, const char *name)
 
 folder_path lm_manifest_path(const folder *place)
 {
-    return path_of(place, MANIFEST);
+    return lm_folder_path(place, MANIFEST_FILE);
 }
 
 folder_path lm_blob_path(const folder *place, blob_name name)
 {
     char relative[48];
-    snprintf(relative, sizeof relative, DATA "/%016" PRIx64 "%s", name.hash, extensions[name.kind]);
-    return path_of(place, relative);
+    snprintf(relative, sizeof relative, DATA_FOLDER "/%016" PRIx64 "%s", name.hash, lm_blob_extensions[name.kind]);
+    return lm_folder_path(place, relative);
 }
 
 static bool uses_system_files(const loam_world_desc *host)
@@ -70,6 +62,14 @@ bool lm_folder_is_at(const folder *place, const char *path)
     // One file is written afresh each time.
     return !place->archive &&
            (strcmp(place->path, path) == 0 || (uses_system_files(place->host) && lm_same_folder(place->path, path)));
+}
+
+bool lm_folder_refuse_link(const folder *place, const char *path, loam_error *error)
+{
+    const loam_file_hooks *files = &place->host->files;
+    return !files->is_link || !files->is_link(files->context, path) ||
+           FAIL(error, LOAM_ERROR_FILE, "%s is a link, which Loam does not follow; use a copy of what it leads to",
+                path);
 }
 
 static bool take_lock(const folder *place, const char *path, loam_lock_mode mode, folder_lock *lock, loam_error *error)
@@ -107,7 +107,7 @@ void lm_folder_close(folder *place)
 static void begin_reading(folder *place)
 {
     // Version control drops an empty data/, and then there is nothing to keep.
-    take_lock(place, path_of(place, DATA).text, LOAM_LOCK_SHARED, &place->reading, NULL);
+    take_lock(place, lm_folder_path(place, DATA_FOLDER).text, LOAM_LOCK_SHARED, &place->reading, NULL);
 }
 
 bool lm_folder_exists(const folder *place, bool *exists, loam_error *error)
@@ -132,8 +132,11 @@ static bool start_archive(folder *place, loam_error *error)
 bool lm_folder_open(folder *place, loam_error *error)
 {
     if (!lm_names_archive(place->path)) {
-        begin_reading(place);
-        return true;
+        const bool is_whole = lm_folder_refuse_link(place, lm_folder_path(place, DATA_FOLDER).text, error);
+        if (is_whole) {
+            begin_reading(place);
+        }
+        return is_whole;
     }
     size_t size = 0;
     uint8_t *bytes = lm_folder_read_whole(place, place->path, &size, error);
@@ -147,78 +150,20 @@ void lm_folder_stop_writing(folder *place)
     drop_lock(place, &place->writing);
 }
 
-static bool is_our_file(const char *name, uint64_t *hash, bool *is_temporary)
-{
-    if (strspn(name, "0123456789abcdef") != HASH_DIGITS) {
-        return false;
-    }
-    const char *extension = name + HASH_DIGITS;
-    *hash = strtoull(name, NULL, 16);
-    *is_temporary = strcmp(extension, ".part") == 0 || strcmp(extension, extensions[BLOB_NOTE]) == 0;
-    return *is_temporary || strcmp(extension, extensions[BLOB_REGION]) == 0 ||
-           strcmp(extension, extensions[BLOB_INDEX]) == 0 || strcmp(extension, extensions[BLOB_ASSET]) == 0;
-}
-
-typedef struct survey {
-    bool has_manifest, has_data;
-    char stranger[64];
-} survey;
-
-static void survey_top(void *visitor, const char *name)
-{
-    survey *found = visitor;
-    if (strcmp(name, MANIFEST) == 0) {
-        found->has_manifest = true;
-    } else if (strcmp(name, DATA) == 0) {
-        found->has_data = true;
-    } else if (name[0] != '.' && strcmp(name, NEXT_MANIFEST) != 0) {
-        snprintf(found->stranger, sizeof found->stranger, "%s", name);
-    }
-}
-
-static void survey_data(void *visitor, const char *name)
-{
-    survey *found = visitor;
-    uint64_t hash = 0;
-    bool is_temporary = false;
-    if (name[0] != '.' && !is_our_file(name, &hash, &is_temporary)) {
-        snprintf(found->stranger, sizeof found->stranger, DATA "/%s", name);
-    }
-}
-
-// Another program may have a world.json of its own. Ours is known by its mark or, if it is damaged, by its company.
-static bool is_our_manifest(const folder *place, const survey *found)
-{
-    size_t size = 0;
-    char *text = lm_folder_read_whole(place, lm_manifest_path(place).text, &size, NULL);
-    const bool marked = text && strstr(text, "\"loam-world\"");
-    lm_release(&place->host->allocator, text);
-    return marked || (found->has_data && !found->stranger[0]);
-}
-
-static bool check_ownership(const folder *place, const survey *top, loam_error *error)
-{
-    const loam_file_hooks *files = &place->host->files;
-    survey found = *top;
-    if (found.has_data && !files->list(files->context, path_of(place, DATA).text, survey_data, &found, error)) {
-        return false;
-    }
-    if (found.has_manifest ? is_our_manifest(place, &found) : !found.stranger[0]) {
-        return true;
-    }
-    return FAIL(error, LOAM_ERROR_FILE, "%s is not a Loam world and is not empty (it holds %s); choose another path",
-                place->path, found.stranger[0] ? found.stranger : "another program's " MANIFEST);
-}
-
 static bool claim_archive(folder *place, loam_error *error)
 {
     const loam_file_hooks *files = &place->host->files;
     if (!files->write || !files->sync || !files->rename || !files->remove) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "this world's file hooks can only read");
     }
+    // The new file would take the place of the link, and not of what it leads to.
+    if (!lm_folder_refuse_link(place, place->path, error)) {
+        return false;
+    }
     loam_error caught;
-    if (lm_folder_open(place, &caught) || caught.code == LOAM_ERROR_MISSING) {
-        return start_archive(place, error);
+    const bool exists = lm_folder_open(place, &caught);
+    if (exists || caught.code == LOAM_ERROR_MISSING) {
+        return (!exists || lm_check_archive_is_ours(place, error)) && start_archive(place, error);
     }
     return caught.code == LOAM_ERROR_DAMAGED ? FAIL(error, LOAM_ERROR_FILE, "%s; choose another path", caught.message)
                                              : pass_error(error, &caught);
@@ -233,13 +178,9 @@ bool lm_folder_claim(folder *place, loam_error *error)
     if (!files->write || !files->sync || !files->rename || !files->remove || !files->make_folder || !files->list) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "this world's file hooks can only read");
     }
-    survey found = {0};
-    loam_error listing;
-    const bool exists = files->list(files->context, place->path, survey_top, &found, &listing);
-    if (!exists && listing.code != LOAM_ERROR_MISSING) {
-        return pass_error(error, &listing);
-    }
-    if (exists ? !check_ownership(place, &found, error) : !files->make_folder(files->context, place->path, error)) {
+    bool exists = false;
+    if (!lm_check_folder_is_ours(place, &exists, error) ||
+        (!exists && !files->make_folder(files->context, place->path, error))) {
         return false;
     }
     if (!exists) {
@@ -250,15 +191,33 @@ bool lm_folder_claim(folder *place, loam_error *error)
         return false;
     }
     place->was_made = !exists;
-    if (!files->make_folder(files->context, path_of(place, DATA).text, error)) {
+    if (!files->make_folder(files->context, lm_folder_path(place, DATA_FOLDER).text, error)) {
         return false;
     }
     begin_reading(place);
     return true;
 }
 
+// The world's own path is the user's choice, and may be a link.
+static bool stays_inside(const folder *place, const char *path, loam_error *error)
+{
+    return strcmp(path, place->path) == 0 || lm_folder_refuse_link(place, path, error);
+}
+
+bool lm_folder_measure(const folder *place, const char *path, uint64_t *size, loam_error *error)
+{
+    const loam_file_hooks *files = &place->host->files;
+    loam_error caught;
+    return stays_inside(place, path, error) &&
+           (files->measure(files->context, path, size, &caught) || pass_error(error, &caught));
+}
+
 bool lm_folder_read(const folder *place, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
 {
+    // Every file is first read from its start, so chunks need not pay for the check again.
+    if (offset == 0 && !stays_inside(place, path, error)) {
+        return false;
+    }
     loam_error caught;
     if (!place->host->files.read(place->host->files.context, path, offset, bytes, size, &caught)) {
         return pass_error(error, &caught);
@@ -270,13 +229,13 @@ bool lm_folder_read(const folder *place, const char *path, uint64_t offset, void
 void *lm_folder_read_whole(const folder *place, const char *path, size_t *size, loam_error *error)
 {
     uint64_t length = 0;
-    loam_error caught;
-    if (!place->host->files.measure(place->host->files.context, path, &length, &caught)) {
-        pass_error(error, &caught);
+    if (!lm_folder_measure(place, path, &length, error)) {
         return NULL;
     }
-    if (length > (lm_names_archive(path) ? LARGEST_ARCHIVE : LARGEST_WHOLE_FILE)) {
-        lm_error_set(error, LOAM_ERROR_DAMAGED, "%s is damaged: it is far too large", path);
+    const uint32_t largest = lm_names_archive(path) ? LARGEST_ARCHIVE : LARGEST_WHOLE_FILE;
+    if (length > largest) {
+        lm_error_set(error, LOAM_ERROR_DAMAGED, "%s is damaged: it is far too large, at over %u MiB", path,
+                     largest >> 20);
         return NULL;
     }
     *size = (size_t)length;
@@ -312,15 +271,16 @@ bool lm_folder_write_blob(const folder *place, blob_name name, const void *bytes
     lm_release(&place->host->allocator, present);
 
     char partial[48];
-    snprintf(partial, sizeof partial, DATA "/%016" PRIx64 ".part", writer);
+    snprintf(partial, sizeof partial, DATA_FOLDER "/%016" PRIx64 ".part", writer);
     return is_there ||
-           write_then_rename(&place->host->files, path_of(place, partial).text, path.text, bytes, size, error);
+           write_then_rename(&place->host->files, lm_folder_path(place, partial).text, path.text, bytes, size, error);
 }
 
 static bool write_archive(const folder *place, loam_error *error)
 {
+    // It lies among other people's files, and plain ".part" is what a browser calls a download in progress.
     folder_path partial;
-    snprintf(partial.text, sizeof partial.text, "%s.part", place->path);
+    snprintf(partial.text, sizeof partial.text, "%s.loam-part", place->path);
     size_t size = 0;
     uint8_t *bytes = lm_archive_pack(place->archive, &size, error);
     const bool done =
@@ -332,10 +292,10 @@ static bool write_archive(const folder *place, loam_error *error)
 bool lm_folder_commit(folder *place, const char *manifest, bool *replaced, loam_error *error)
 {
     const loam_file_hooks *files = &place->host->files;
-    *replaced = files->sync(files->context, path_of(place, DATA).text, error) &&
-                (!place->was_made || files->sync(files->context, path_of(place, "..").text, error)) &&
-                write_then_rename(files, path_of(place, NEXT_MANIFEST).text, lm_manifest_path(place).text, manifest,
-                                  strlen(manifest), error) &&
+    *replaced = files->sync(files->context, lm_folder_path(place, DATA_FOLDER).text, error) &&
+                (!place->was_made || files->sync(files->context, lm_folder_path(place, "..").text, error)) &&
+                write_then_rename(files, lm_folder_path(place, NEXT_MANIFEST_FILE).text, lm_manifest_path(place).text,
+                                  manifest, strlen(manifest), error) &&
                 (!place->archive || write_archive(place, error));
     return *replaced && files->sync(files->context, place->path, error);
 }
@@ -356,20 +316,20 @@ static void sweep_file(void *visitor, const char *name)
     const sweep *work = visitor;
     uint64_t hash = 0;
     bool is_temporary = false;
-    if (is_our_file(name, &hash, &is_temporary) &&
+    if (lm_is_blob_name(name, &hash, &is_temporary) &&
         (is_temporary || !bsearch(&hash, work->kept, work->count, sizeof hash, compare_hashes))) {
         char relative[48];
-        snprintf(relative, sizeof relative, DATA "/%s", name);
+        snprintf(relative, sizeof relative, DATA_FOLDER "/%s", name);
         loam_error ignored;
         const loam_file_hooks *files = &work->place->host->files;
-        files->remove(files->context, path_of(work->place, relative).text, &ignored);
+        files->remove(files->context, lm_folder_path(work->place, relative).text, &ignored);
     }
 }
 
 void lm_folder_sweep(folder *place, uint64_t *kept, size_t count)
 {
     const loam_file_hooks *files = &place->host->files;
-    const folder_path data = path_of(place, DATA);
+    const folder_path data = lm_folder_path(place, DATA_FOLDER);
     qsort(kept, count, sizeof *kept, compare_hashes);
     // Only the writer removes files, so it loses nothing by letting go of its own place among the readers.
     drop_lock(place, &place->reading);
@@ -392,7 +352,7 @@ void lm_folder_abandon(folder *place)
     loam_error ignored;
     files->remove(files->context, lm_manifest_path(place).text, &ignored);
     lm_folder_sweep(place, &nothing, 0);
-    files->remove(files->context, path_of(place, DATA).text, &ignored);
+    files->remove(files->context, lm_folder_path(place, DATA_FOLDER).text, &ignored);
     files->remove(files->context, place->path, &ignored);
     lm_folder_close(place);
     place->was_made = false;

@@ -7,8 +7,13 @@
 
 #include <stdatomic.h>
 
+#define MANIFEST_FILE "world.json"
+#define NEXT_MANIFEST_FILE "world.json.part"
+#define DATA_FOLDER "data"
+
 enum {
-    LONGEST_PATH = 1024
+    LONGEST_PATH = 1024,
+    LARGEST_WHOLE_FILE = 256 << 20
 };
 
 typedef struct folder_path {
@@ -21,6 +26,8 @@ typedef enum blob_kind {
     BLOB_ASSET,
     BLOB_NOTE ///< Of the journal.
 } blob_kind;
+
+extern const char *const lm_blob_extensions[BLOB_NOTE + 1];
 
 typedef struct blob_name {
     uint64_t hash;
@@ -51,6 +58,7 @@ void lm_folder_close(folder *place);
 
 bool lm_folder_is_at(const folder *place, const char *path);
 
+folder_path lm_folder_path(const folder *place, const char *name);
 folder_path lm_manifest_path(const folder *place);
 folder_path lm_blob_path(const folder *place, blob_name name);
 
@@ -64,6 +72,11 @@ bool lm_folder_open(folder *place, loam_error *error);
 bool lm_folder_claim(folder *place, loam_error *error);
 void lm_folder_stop_writing(folder *place);
 
+/// Fails where a path is a symbolic link, by which a folder from someone else could lead anywhere. Reading checks this,
+/// and writing replaces the name.
+bool lm_folder_refuse_link(const folder *place, const char *path, loam_error *error);
+
+bool lm_folder_measure(const folder *place, const char *path, uint64_t *size, loam_error *error);
 bool lm_folder_read(const folder *place, const char *path, uint64_t offset, void *bytes, size_t size,
                     loam_error *error);
 

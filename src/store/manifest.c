@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/json.h"
+#include "base/json_size.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/unicode.h"
@@ -13,6 +14,7 @@
 #include <string.h>
 
 #define MARK "loam-world"
+#define OPENING "{\"type\":\"" MARK "\""
 
 cJSON *lm_hash_to_json(uint64_t hash)
 {
@@ -85,6 +87,15 @@ static char *print_with_checksum(cJSON *manifest, uint64_t *checksum)
     return lm_json_add(manifest, "checksum", lm_hash_to_json(*checksum)) ? cJSON_Print(manifest) : NULL;
 }
 
+// A world that could not be opened again must not take the place of one that can.
+static bool check_readable(const char *text, loam_error *error)
+{
+    const size_t length = strlen(text);
+    return (length <= LARGEST_WHOLE_FILE && lm_json_check_size(text, length, LOAM_ERROR_UNSUPPORTED, NULL)) ||
+           FAIL(error, LOAM_ERROR_UNSUPPORTED,
+                "world.json would be too large to open; the world needs fewer terrains or biome regions");
+}
+
 bool lm_manifest_write(folder *place, cJSON *manifest, uint64_t *identity, loam_error *error)
 {
     uint64_t checksum = 0;
@@ -93,7 +104,7 @@ bool lm_manifest_write(folder *place, cJSON *manifest, uint64_t *identity, loam_
         return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while writing world.json");
     }
     bool replaced = false;
-    const bool done = lm_folder_commit(place, text, &replaced, error);
+    const bool done = check_readable(text, error) && lm_folder_commit(place, text, &replaced, error);
     cJSON_free(text);
     if (replaced) {
         *identity = checksum;
@@ -101,11 +112,16 @@ bool lm_manifest_write(folder *place, cJSON *manifest, uint64_t *identity, loam_
     return done;
 }
 
-static bool verify(const cJSON *manifest, const char *path, uint64_t checksum, loam_error *error)
+static bool has_mark(const cJSON *manifest)
 {
     const char *type = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(manifest, "type"));
+    return type && strcmp(type, MARK) == 0;
+}
+
+static bool verify(const cJSON *manifest, const char *path, uint64_t checksum, loam_error *error)
+{
     const double format = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(manifest, "format"));
-    if (!type || strcmp(type, MARK) != 0 || !(format >= 1)) {
+    if (!has_mark(manifest) || !(format >= 1)) {
         return FAIL(error, LOAM_ERROR_DAMAGED, "%s is damaged, or is not a Loam world's: it has no type and format",
                     path);
     }
@@ -121,6 +137,23 @@ static bool verify(const cJSON *manifest, const char *path, uint64_t checksum, l
                     "%s is damaged: it fails its checksum; if you edited it yourself, set \"checksum\" to null", path);
     }
     return true;
+}
+
+bool lm_manifest_is_marked(const folder *place, loam_error *error)
+{
+    size_t size = 0;
+    char *text = lm_folder_read_whole(place, lm_manifest_path(place).text, &size, error);
+    if (!text) {
+        return false;
+    }
+    // As Loam writes it, the mark comes first, where it counts even if the rest is lost.
+    drop_white_space(text);
+    bool is_marked = strncmp(text, OPENING, strlen(OPENING)) == 0;
+    cJSON *manifest = is_marked ? NULL : lm_json_parse(text, LOAM_ERROR_DAMAGED, error);
+    is_marked = is_marked || has_mark(manifest);
+    cJSON_Delete(manifest);
+    lm_release(&place->host->allocator, text);
+    return is_marked;
 }
 
 static void explain_absence(const folder *place, loam_error *error)

@@ -17,3 +17,6 @@ cJSON *lm_manifest_read(const folder *place, uint64_t *identity, loam_error *err
 /// Hashes are 16 hexadecimal digits, since JSON's numbers hold too few bits.
 cJSON *lm_hash_to_json(uint64_t hash);
 bool lm_hash_from_json(const cJSON *value, uint64_t *hash);
+
+/// Whether world.json says that it is Loam's, sound or not. The error is set only where it could not be read.
+bool lm_manifest_is_marked(const folder *place, loam_error *error);

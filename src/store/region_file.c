@@ -75,8 +75,8 @@ bool lm_region_read_header(const folder *place, const region_record *record, reg
             region_entry *entry = &header->entries[slot];
             memcpy(entry, next, sizeof *entry);
             next += sizeof *entry;
-            sound = sound && entry->size <= LARGEST_PACKED_CHUNK && entry->range.low >= NO_RANGE.high &&
-                    entry->range.high <= NO_RANGE.low;
+            sound = sound && entry->size > 0 && entry->size <= LARGEST_PACKED_CHUNK &&
+                    entry->range.low >= NO_RANGE.high && entry->range.high <= NO_RANGE.low;
         }
     }
     // A sound header is the one that these entries would be given, and agrees with the index.
@@ -93,11 +93,9 @@ bool lm_region_check_size(const folder *place, const region_record *record, cons
                           loam_error *error)
 {
     const folder_path path = lm_blob_path(place, (blob_name){record->name, BLOB_REGION});
-    const loam_file_hooks *files = &place->host->files;
     uint64_t size = 0;
-    loam_error caught;
-    if (!files->measure(files->context, path.text, &size, &caught)) {
-        return pass_error(error, &caught);
+    if (!lm_folder_measure(place, path.text, &size, error)) {
+        return false;
     }
     return size == header->file_size ||
            FAIL(error, LOAM_ERROR_DAMAGED, "%s is %s: it has %" PRIu64 " bytes, and should have %u", path.text,

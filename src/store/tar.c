@@ -55,6 +55,7 @@ bool lm_tar_next(tar_reader *reader, tar_member *member)
     snprintf(member->path, sizeof member->path, "%.155s%s%.100s", has_prefix ? header.prefix : "",
              has_prefix ? "/" : "", header.name);
     member->is_file = header.type == '0' || header.type == '\0';
+    member->is_content = member->is_file || !strchr("5xgLK", header.type);
     member->bytes = reader->next + sizeof header;
     member->size = (size_t)size;
     reader->next += lm_tar_room(member->size);

@@ -12,6 +12,7 @@ enum {
 typedef struct tar_member {
     char path[155 + 1 + TAR_NAME_SIZE];
     bool is_file;
+    bool is_content; ///< It is no folder, nor a header that describes the next member.
     const uint8_t *bytes;
     size_t size;
 } tar_member;

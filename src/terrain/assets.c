@@ -203,7 +203,7 @@ static int64_t read_stored(const folder *place, uint64_t hash, void *bytes, size
 {
     const folder_path path = lm_blob_path(place, (blob_name){hash, BLOB_ASSET});
     uint64_t size = 0;
-    if (!place->host->files.measure(place->host->files.context, path.text, &size, error)) {
+    if (!lm_folder_measure(place, path.text, &size, error)) {
         return -1;
     }
     const bool is_wanted = bytes && size <= capacity && size <= LARGEST_ASSET;

@@ -106,12 +106,13 @@ static bool make_region(void *job, int32_t index, loam_error *error)
     const loam_chunk_key key = region_at(work, work->first_region + index);
     region_record record = {.key = key};
     region_header header;
-    if (work->can_resume && lm_journal_read(work->place, work->job, &record, &header, NULL)) {
-        return true;
-    }
     uint64_t present = 0;
     for (int32_t slot = 0; slot < REGION_CHUNKS; slot++) {
         present |= (uint64_t)lm_grid_has_chunk(&work->land->grid, key_in_region(key, slot)) << slot;
+    }
+    if (work->can_resume && lm_journal_read(work->place, work->job, &record, &header, NULL) &&
+        record.present == present) {
+        return true;
     }
     region_builder file = lm_builder_begin(allocator, key, present, &header);
     lower_region lowers[4] = {0};

@@ -25,7 +25,8 @@ static void remove_entry(void *folder, const char *name)
 {
     const loam_file_hooks files = loam_system_files();
     line path = line_of("%s/%s", (const char *)folder, name);
-    if (!files.remove(NULL, path.text, NULL) && files.list(NULL, path.text, remove_entry, path.text, NULL)) {
+    if (!files.remove(NULL, path.text, NULL) && !files.is_link(NULL, path.text) &&
+        files.list(NULL, path.text, remove_entry, path.text, NULL)) {
         files.remove(NULL, path.text, NULL);
     }
 }
@@ -59,7 +60,7 @@ static void examine(void *context, const char *name)
     recovery *kept = context;
     const loam_file_hooks files = loam_system_files();
     recovery_folder folder = {.path = line_of("%s/%s", kept->root.text, name)};
-    if (kept->found.path.text[0] || strncmp(name, "unsaved-", 8) != 0 ||
+    if (kept->found.path.text[0] || strncmp(name, "unsaved-", 8) != 0 || files.is_link(NULL, folder.path.text) ||
         !files.lock(NULL, folder.path.text, LOAM_LOCK_EXCLUSIVE, &folder.lock, NULL)) {
         return;
     }
