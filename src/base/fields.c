@@ -42,7 +42,8 @@ static void store_number(const loam_field *field, void *place, int32_t index, do
 void lm_fields_reset(const loam_fields *table, void *values)
 {
     memset(values, 0, table->struct_size);
-    for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
+    for (int32_t index = 0; index < table->count; index++) {
+        const loam_field *field = &table->fields[index];
         void *place = (char *)values + field->offset;
         if (field->type == LOAM_FIELD_STRUCT) {
             lm_fields_reset(field->members, place);
@@ -138,7 +139,8 @@ size_t lm_fields_size(const loam_fields *table, const void *values)
 bool loam_fields_check(const loam_fields *table, const void *values, loam_error *error)
 {
     const size_t size = lm_fields_size(table, values);
-    for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
+    for (int32_t i = 0; i < table->count; i++) {
+        const loam_field *field = &table->fields[i];
         if (field->offset < size && !check_field(field, (const char *)values + field->offset, error)) {
             return false;
         }
@@ -218,7 +220,8 @@ static const loam_field *locate(const loam_fields *table, const char *key, size_
     char word[LOAM_NAME_SIZE];
     const size_t length = strcspn(key, ".");
     snprintf(word, sizeof word, "%.*s", (int)MIN(length, sizeof word - 1), key);
-    for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
+    for (int32_t i = 0; i < table->count; i++) {
+        const loam_field *field = &table->fields[i];
         if (!is_named(field, word)) {
             continue;
         }
