@@ -1,6 +1,7 @@
 #include "render/gltf.h"
 
 extern "C" {
+#include "base/json_size.h"
 #include "render/images.h"
 }
 
@@ -46,23 +47,30 @@ uint32_t word_at(const std::vector<uint8_t> &bytes, size_t offset)
     return word;
 }
 
+void check_json(const uint8_t *text, size_t size)
+{
+    loam_error error;
+    require(lm_json_check_size(reinterpret_cast<const char *>(text), size, LOAM_ERROR_DAMAGED, &error), error.message);
+}
+
 // A compressed file declares a buffer with no bytes, to decode into. tinygltf would look for them in the binary chunk,
 // so that is padded to hold any buffer.
 void pad_for_compression(std::vector<uint8_t> &file)
 {
     const size_t json_size = word_at(file, 12), chunk = 20 + json_size;
     require(word_at(file, 8) == file.size() && chunk <= file.size(), "it is cut short");
+    check_json(file.data() + 20, json_size);
     cJSON *json = cJSON_ParseWithLength(reinterpret_cast<const char *>(file.data() + 20), json_size);
-    double largest = 0;
+    double largest = 0, sum = 0;
     const cJSON *buffer = nullptr, *buffers = cJSON_GetObjectItem(json, "buffers");
     cJSON_ArrayForEach(buffer, buffers)
     {
-        if (cJSON_HasObjectItem(buffer, "extensions")) {
-            largest = fmax(largest, cJSON_GetNumberValue(cJSON_GetObjectItem(buffer, "byteLength")));
-        }
+        const double length = fmax(0, cJSON_GetNumberValue(cJSON_GetObjectItem(buffer, "byteLength")));
+        largest = cJSON_HasObjectItem(buffer, "extensions") ? fmax(largest, length) : largest;
+        sum += length;
     }
     cJSON_Delete(json);
-    require(largest <= double(LARGEST_BUFFER), "it would decode to more than 256 MiB");
+    require(sum <= double(LARGEST_BUFFER), "it would decode to more than 256 MiB");
     if (largest > 0 && double(word_at(file, chunk)) < largest) {
         const uint32_t padded = (uint32_t(largest) + 3) & ~3u, total = uint32_t(chunk + 8 + padded);
         file.resize(total);
@@ -108,10 +116,11 @@ void decompress(tinygltf::Model &file, const tinygltf::BufferView &view, const t
                 file.buffers[size_t(view.buffer)].data.data() + view.byteOffset);
 }
 
-// Images stay encoded until a material wants one.
+// Images stay encoded until a material wants one. Any number of them may name the same bytes, so their sum is counted.
 bool keep_image(tinygltf::Image *image, int, std::string *, std::string *, int, int, const unsigned char *bytes,
-                int size, void *)
+                int size, void *kept)
 {
+    require((*static_cast<size_t *>(kept) += size_t(size)) <= LARGEST_BUFFER, "its images take more than 256 MiB");
     image->image.assign(bytes, bytes + size);
     return true;
 }
@@ -121,11 +130,15 @@ tinygltf::Model parse(std::vector<uint8_t> bytes)
     tinygltf::TinyGLTF reader;
     tinygltf::Model file;
     std::string complaint, warning;
-    reader.SetImageLoader(keep_image, nullptr);
+    size_t image_bytes = 0, decoded_bytes = 0;
+    reader.SetImageLoader(keep_image, &image_bytes);
+    // With no way to files, a uri can name only the data that it holds.
     reader.SetFsCallbacks(tinygltf::FsCallbacks{});
     const bool is_binary = bytes.size() >= 4 && memcmp(bytes.data(), "glTF", 4) == 0;
     if (is_binary) {
         pad_for_compression(bytes);
+    } else {
+        check_json(bytes.data(), bytes.size());
     }
     const bool done =
         is_binary
@@ -144,6 +157,8 @@ tinygltf::Model parse(std::vector<uint8_t> bytes)
     for (const tinygltf::BufferView &view : file.bufferViews) {
         const auto packing = view.extensions.find("EXT_meshopt_compression");
         if (packing != view.extensions.end() && packing->second.IsObject()) {
+            decoded_bytes += size_in(packing->second, "count") * size_in(packing->second, "byteStride");
+            require(decoded_bytes <= LARGEST_BUFFER, "it would decode to more than 256 MiB");
             decompress(file, view, packing->second);
         }
     }
@@ -304,6 +319,7 @@ std::vector<vector4> attribute(const builder &build, const tinygltf::Primitive &
     const auto found = part.attributes.find(name);
     std::vector<vector4> values =
         found == part.attributes.end() ? std::vector<vector4>() : read_accessor(build.file, found->second);
+    require(count == 0 || values.empty() || values.size() == count, "the attributes of a mesh differ in length");
     values.resize(count > 0 ? count : values.size(), otherwise);
     return values;
 }
@@ -313,6 +329,9 @@ void add_primitive(builder &build, const tinygltf::Primitive &part, const matrix
     const surface look = surface_of(build, part.material);
     const std::vector<vector4> positions = attribute(build, part, "POSITION", 0, {});
     const size_t first = build.vertices.size(), count = positions.size();
+    if (count == 0) {
+        return;
+    }
     const std::vector<vector4> normals = attribute(build, part, "NORMAL", count, {0, 1, 0, 0});
     const std::vector<vector4> places = attribute(build, part, "TEXCOORD_0", count, {});
     const std::vector<vector4> colours = attribute(build, part, "COLOR_0", count, {1, 1, 1, 1});

@@ -81,6 +81,43 @@ TEST(cut_changed_and_looping_files_are_refused_or_read_but_never_crash)
     }
 }
 
+static void assert_refused(const char *members, const char *words)
+{
+    static char text[8192];
+    const int size = snprintf(text, sizeof text, "{\"asset\":{\"version\":\"2.0\"},%s}", members);
+    loam_error error;
+    summary sum;
+    assert_false(lm_gltf_read((const uint8_t *)text, (size_t)size, summarise, &sum, &error));
+    assert_error(&error, LOAM_ERROR_DAMAGED, words);
+}
+
+TEST(a_model_reads_no_other_file)
+{
+    // Its length is right, so that nothing else is wrong with it.
+    assert_true(loam_system_files().write(NULL, scratch_path("diary").text, "private", 7, NULL));
+    char members[2048];
+    snprintf(members, sizeof members, "\"buffers\":[{\"byteLength\":7,\"uri\":\"%s\"}]", scratch_path("diary").text);
+    assert_refused(members, "FS callback");
+}
+
+TEST(a_model_that_would_take_too_much_stack_or_time_is_refused)
+{
+    char nested[4096] = "\"extras\":";
+    memset(nested + strlen(nested), '[', 2000);
+    memset(nested + strlen(nested), ']', 2000);
+    assert_refused(nested, "nested more than 1000 deep");
+
+    // Each small mesh could otherwise name millions of normals, which would be read and dropped.
+    assert_refused(
+        "\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0,\"NORMAL\":1}}]}],"
+        "\"accessors\":[{\"bufferView\":0,\"componentType\":5120,\"count\":3,\"type\":\"VEC3\"},"
+        "{\"bufferView\":0,\"componentType\":5120,\"count\":4,\"type\":\"VEC3\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":12}],"
+        "\"buffers\":[{\"byteLength\":12,\"uri\":\"data:application/octet-stream;base64,AAAAAAAAAAAAAAAA\"}]",
+        "differ in length");
+}
+
 static summary read_real(const char *name)
 {
     static uint8_t bytes[1 << 20];
@@ -116,6 +153,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nodes_place_their_meshes_and_materials_colour_them),
         cmocka_unit_test(cut_changed_and_looping_files_are_refused_or_read_but_never_crash),
+        cmocka_unit_test(a_model_reads_no_other_file),
+        cmocka_unit_test(a_model_that_would_take_too_much_stack_or_time_is_refused),
         cmocka_unit_test(real_models_have_the_sizes_that_their_files_declare),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
