@@ -93,6 +93,27 @@ TEST(unsaved_work_comes_back_after_a_crash)
     assert_string_equal(succeeds("od -An -j18 -N2 -tx1 lost-1.png"), " 01 72\n");
 }
 
+// Dear ImGui would hide what follows "##", and take rows that end alike after "###" for one row.
+TEST(odd_names_are_shown_and_chosen_as_they_are)
+{
+    succeeds("loam generate odd.loam --shape flat --size 64 --name '%%s###same' && "
+             "loam generate odd.loam --shape flat --size 32 --add --name '../%%n\"###same' && "
+             "mkdir 'a###b' 'c###b' && touch 'c###b/two\nlines.png'");
+    launch("odd.loam");
+    click("../%n\"###same");
+    await_widget("Bounded, 32 × 32 m");
+    click("Import…");
+    click("##file");
+    click("c###b/");
+    await_widget("two?lines.png");
+    perform(1, "key Escape");
+    click("File");
+    click("Export…");
+    click("Export to…");
+    click("Export##answer");
+    succeeds("for i in $(seq 600); do ls 'c###b/_._%%n\"###same.png' && exit; sleep 0.1; done; exit 1");
+}
+
 TEST(with_no_display_it_points_to_render)
 {
     says(1, "there is no display", "env -u DISPLAY loam edit");
@@ -104,6 +125,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_level_is_built_with_mouse_and_keys_and_the_command_line_finds_it),
         cmocka_unit_test(unsaved_work_comes_back_after_a_crash),
+        cmocka_unit_test(odd_names_are_shown_and_chosen_as_they_are),
         cmocka_unit_test(with_no_display_it_points_to_render),
     };
     if (!display_start()) {

@@ -76,6 +76,15 @@ static void enter_folder(file_chooser *chooser, const char *path)
     chooser->wants_focus = true;
 }
 
+// A terrain's name must not lead out of the folder that is shown, nor make a hidden file.
+static line file_name_for(line label)
+{
+    for (char *c = label.text; *c; c++) {
+        *c = strchr(c == label.text ? "/\\." : "/\\", *c) ? '_' : *c;
+    }
+    return line_of("%s.png", label.text);
+}
+
 static void open_chooser(file_chooser *chooser, const editor *ed)
 {
     chooser->asked = ed->question;
@@ -83,7 +92,7 @@ static void open_chooser(file_chooser *chooser, const editor *ed)
     if (ed->question == QUESTION_SAVE_AS) {
         chooser->name = line_of("%s", ed->path.text[0] ? path_name(ed->path.text) : "world.loam");
     } else if (ed->question == QUESTION_EXPORT) {
-        chooser->name = line_of("%s.png", editor_label(ed, ed->selected).text);
+        chooser->name = file_name_for(editor_label(ed, ed->selected));
     }
     const line beside_world = line_of("%s%s", ed->path.text, ed->path.text[0] ? "/.." : ".");
     const line start = chooser->folder.text[0] ? chooser->folder : beside_world;

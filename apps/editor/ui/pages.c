@@ -226,7 +226,7 @@ static void show_importer(const screen *view)
     ui_paragraph(UI_QUIET, line_of("PNG, %sraw, .hgt, .asc or a terrain document. You can also drop one on the window.",
                                    view->is_in_browser ? "" : "TIFF, EXR, ")
                                .text);
-    if (ui_button(line_of("%s##file", path[0] ? path_name(path) : "Choose a file…").text, UI_PLAIN, -1, true)) {
+    if (ui_name_button("##file", path[0] ? path_name(path) : "Choose a file…")) {
         editor_ask(ed, QUESTION_IMPORT);
     }
     form_view_rest(&ed->importer, "", (const char *[]){"local", NULL});

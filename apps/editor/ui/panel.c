@@ -14,8 +14,7 @@ static void show_terrain_rows(editor *ed)
         loam_terrain_list(ed->world, terrains, count);
         ui_begin_scroll("terrains", fminf((float)count, MOST_ROWS) * ui_row_height() - 4);
         for (int32_t i = 0; i < count; i++) {
-            const line label = line_of("%s##%u", editor_label(ed, terrains[i]).text, terrains[i].id);
-            if (ui_row(label.text, NULL, terrains[i].id == ed->selected.id)) {
+            if (ui_row(editor_label(ed, terrains[i]).text, NULL, terrains[i].id == ed->selected.id)) {
                 editor_select(ed, terrains[i]);
             }
         }

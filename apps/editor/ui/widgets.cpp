@@ -1,7 +1,9 @@
 #include "widgets_frame.h"
 
+#include <algorithm>
 #include <cmath>
 #include <imgui_internal.h>
+#include <string>
 
 static const ImGuiWindowFlags FIXED = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                                       ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoFocusOnAppearing;
@@ -278,6 +280,24 @@ bool ui_button(const char *label, ui_tone tone, float width, bool is_enabled)
     return is_pressed;
 }
 
+// A file's name may hold line ends.
+static std::string on_one_line(std::string name)
+{
+    std::replace_if(
+        name.begin(), name.end(), [](unsigned char byte) { return byte < ' '; }, '?');
+    return name;
+}
+
+bool ui_name_button(const char *id, const char *name)
+{
+    const bool is_pressed = noted(id, ImGui::Button(id, {-1, 0}));
+    const std::string shown = on_one_line(name);
+    const ImVec2 size = ImGui::CalcTextSize(shown.c_str());
+    ImGui::RenderTextClippedEx(ImGui::GetWindowDrawList(), ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                               shown.c_str(), shown.c_str() + shown.size(), &size, {0.5f, 0.5f});
+    return is_pressed;
+}
+
 bool ui_tab(const char *label, bool is_selected, float width)
 {
     if (ImGui::GetCurrentWindow()->DC.MenuBarAppending) {
@@ -294,10 +314,16 @@ bool ui_row(const char *label, const char *detail, bool is_selected)
 {
     const float height = ui_row_height() - ImGui::GetStyle().ItemSpacing.y;
     ImVec2 start = ImGui::GetCursorScreenPos();
+    const float top = start.y;
     start.y += (height - ImGui::GetFontSize()) / 2;
     const float end = start.x + ui_room();
+    // Rows show the user's names, in which Dear ImGui would give "##" a meaning. So a row is known by its place.
+    const std::string shown = on_one_line(label);
+    ImGui::PushID(int(ImGui::GetCursorPosY()));
     const bool is_pressed =
-        noted(label, ImGui::Selectable(label, is_selected, ImGuiSelectableFlags_DontClosePopups, {0, height}));
+        noted(shown.c_str(), ImGui::Selectable("", is_selected, ImGuiSelectableFlags_DontClosePopups, {0, height}));
+    ImGui::PopID();
+    ImGui::RenderText({start.x, top}, shown.c_str(), nullptr, false);
     if (detail) {
         ImGui::PushStyleColor(ImGuiCol_Text, ui_tone_colour(UI_QUIET));
         ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), {start.x + 76, start.y},

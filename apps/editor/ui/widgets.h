@@ -163,6 +163,7 @@ void ui_tooltip(const char *text);
 
 // A width of 0 fits the label, and one below 0 leaves that much room. Each returns whether it was used.
 bool ui_button(const char *label, ui_tone tone, float width, bool is_enabled);
+bool ui_name_button(const char *id, const char *name); ///< Full width, and shows `name` as it is, "##" and all.
 bool ui_tab(const char *label, bool is_selected, float width);
 bool ui_row(const char *label, const char *detail, bool is_selected);
 bool ui_checkbox(const char *label, bool *value);
