@@ -112,6 +112,30 @@ TEST(a_point_gets_the_weights_that_any_window_gives_its_samples)
     workshop_close(&shop);
 }
 
+TEST(a_heightfield_starts_with_its_regions_and_no_id_is_given_twice)
+{
+    loam_biome_region regions[3] = {loam_biome_region_of("forest", 0, 0, 2), loam_biome_region_of("", 9, 0, 2)};
+    loam_heightfield_desc desc = loam_heightfield_defaults();
+    desc.samples = (loam_extent){33, 33};
+    desc.regions = regions;
+    desc.region_count = 2;
+    workshop shop = {.world = loam_world_create(NULL, NULL)};
+    loam_error error;
+    require(loam_heightfield_create(shop.world, &desc, &error).id == 0);
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "region 2: a region's biome needs a name");
+
+    regions[1] = loam_biome_region_of("bog", 9, 0, 2);
+    shop.land = loam_heightfield_create(shop.world, &desc, NULL);
+    assert_int_equal(loam_history_get_info(shop.world).undo_steps, 1);
+    assert_near(loam_biome_weight_at(shop.world, shop.land, "bog", 9, 1), 1, 0);
+    play(&shop, "[{'tool': 'biome', 'name': 'fen', 'brush': [0, 9, 2]},"
+                " {'tool': 'biome', 'name': 'fen', 'brush': [0, 9, 2], 'remove': true},"
+                " {'tool': 'biome', 'name': 'moor', 'brush': [0, 9, 2]}]");
+    assert_int_equal(loam_biome_list(shop.world, shop.land, regions, 3, NULL), 3);
+    require(regions[0].id == 1 && regions[1].id == 2 && regions[2].id == 4);
+    loam_world_destroy(shop.world);
+}
+
 TEST(a_biome_has_the_greatest_weight_of_its_regions_and_is_saved)
 {
     workshop shop = workshop_open(plain_level(100, 100));
@@ -171,6 +195,7 @@ int main(void)
         cmocka_unit_test(the_amounts_of_dirt_and_dry_grass_run_from_none_to_all),
         cmocka_unit_test(paint_overrides_the_rules_until_it_is_taken_away),
         cmocka_unit_test(a_point_gets_the_weights_that_any_window_gives_its_samples),
+        cmocka_unit_test(a_heightfield_starts_with_its_regions_and_no_id_is_given_twice),
         cmocka_unit_test(a_biome_has_the_greatest_weight_of_its_regions_and_is_saved),
         cmocka_unit_test(a_foundation_finds_the_extremes_under_a_turned_footprint),
     };
