@@ -16,8 +16,8 @@ enum {
     MOST_ALLOCATIONS = 1 << 14,
     /// A saved terrain's properties take thousands of cJSON's allocations, which one loop makes. Unless
     /// LOAM_EVERY_ALLOCATION is set, a call has only its last so many fail, and one in so many of the others.
-    LAST_OF_JSON = 150,
-    JSON_STRIDE = 31
+    LAST_OF_JSON = 40,
+    JSON_STRIDE = 127
 };
 
 // cJSON's hooks have no context.

@@ -1,110 +1,285 @@
-#include "support/plain.h"
+// Running out of memory while worlds are made, changed, saved and opened. tools/memory has the edits.
+#include "support/lands.h"
 
-typedef struct ledger {
-    int requests, failing_request, live;
-} ledger;
+#include "base/hash.h"
+#include "base/memory.h"
 
-static void *allocate(void *context, size_t size)
-{
-    ledger *book = context;
-    if (++book->requests == book->failing_request) {
-        return NULL;
-    }
-    book->live++;
-    return malloc(size);
-}
-
-static void release(void *context, void *block)
-{
-    ((ledger *)context)->live--;
-    free(block);
-}
-
-static loam_world_desc counted(ledger *book)
-{
-    loam_world_desc desc = loam_world_defaults();
-    desc.threads = 1;
-    desc.allocator = (loam_allocator){allocate, release, book};
-    return desc;
-}
+#include <inttypes.h>
+#include <stdio.h>
 
 static const loam_terrain first = {1};
 
-static bool take_step(loam_world *world, int step, const plain_field *field, loam_error *error)
+static bool create_world(stage *on, loam_error *error)
 {
-    const float heights[4] = {1, 2, 3, 4};
+    on->world = loam_world_create(&on->desc, error);
+    return on->world != NULL;
+}
+
+static bool generate(stage *on, loam_error *error)
+{
+    return add_land(on->world, on->given, error);
+}
+
+static bool generate_folder(stage *on, loam_error *error)
+{
+    loam_generate_desc desc;
+    return read_settings(on->given, &desc, error) &&
+           loam_generate_folder(famine_path(FAMINE_WORLD).text, &desc, &on->desc, NULL, error);
+}
+
+static bool generate_on_demand(stage *on, loam_error *error)
+{
+    loam_generate_desc desc;
+    return read_settings(on->given, &desc, error) && loam_generate_on_demand(on->world, &desc, error).id != 0;
+}
+
+static const land_recipe eroded = {"eroded", .settings = "{\"size\": [1056, 256], \"cell\": 16, \"arenas\": 1, "
+                                                         "\"arena_spacing\": 128, \"arena_radius\": 16}"};
+
+TEST(making_land_survives_each_failed_allocation)
+{
+    starve((trial){"creating a world", .call = create_world});
+    for (const land_recipe *land = small_lands; land->name; land++) {
+        if (!land->edits_make_caves) {
+            starve((trial){land->name, create_world, generate, .given = land});
+        }
+    }
+    const land_recipe described = {"a density", .is_voxel = true, .settings = "{\"size\": [8, 8, 8]}",
+                                   .density = "{\"type\": \"union\", \"first\": {\"type\": \"sphere\", \"radius\": 3},"
+                                              " \"second\": {\"type\": \"box\", \"size\": [1, 1, 6]}}"};
+    starve((trial){described.name, create_world, generate, .given = &described});
+    starve((trial){eroded.name, create_world, generate, .given = &eroded});
+    starve((trial){"on demand", create_world, generate_on_demand, .given = &eroded});
+    starve((trial){"into a folder", NULL, generate_folder, .given = &small_lands[0], .leaves_files = true});
+}
+
+static bool create_from_heights(stage *on, loam_error *error)
+{
+    const plain_field *field = on->given;
     loam_heightfield_desc desc = loam_heightfield_defaults();
     desc.samples = field->samples;
     desc.heights = field->heights;
-    switch (step) {
-    case 0:
-        return loam_write_heights(world, first, (loam_window){63, 20, 2, 2}, heights, error);
-    case 1:
-        return loam_heightfield_create(world, &desc, error).id != 0;
-    case 2:
-        return loam_terrain_move(world, first, (loam_vec3){1, 2, 3}, error);
-    case 3:
-        return loam_world_save(world, scratch_path("out.loam").text, error);
-    case 4:
-        return loam_terrain_remove(world, first, error);
-    default:
-        return loam_undo(world, error);
-    }
+    return loam_heightfield_create(on->world, &desc, error).id != 0;
 }
 
-// Five steps and four undos lead back to the start, if each step that failed has changed nothing and is taken again.
-TEST(each_allocation_may_fail_and_nothing_is_changed_or_leaked)
+static bool write_heights(stage *on, loam_error *error)
+{
+    return loam_write_heights(on->world, first, (loam_window){63, 2, 2, 2}, (const float[]){1, 2, 3, 4}, error);
+}
+
+static bool write_paint(stage *on, loam_error *error)
+{
+    const loam_layer_mix paint[2] = {{{3}, {200}}, {{2}, {100}}};
+    return loam_write_paint(on->world, first, (loam_window){63, 2, 2, 1}, paint, error);
+}
+
+static bool resize(stage *on, loam_error *error)
+{
+    return loam_heightfield_resize(on->world, first, (loam_extent){40, 12}, (loam_vec2){1, 1}, NULL, error).id != 0;
+}
+
+static bool set_properties(stage *on, loam_error *error)
+{
+    loam_properties properties = loam_properties_defaults();
+    return loam_terrain_get_properties(on->world, first, &properties, error) &&
+           loam_fields_from_json(loam_properties_fields(), &properties,
+                                 "{\"position\": [1, 2, 3], \"look\": {\"snow_height\": null}}", error) &&
+           loam_terrain_set_properties(on->world, first, &properties, error);
+}
+
+static bool take_texture(stage *on, loam_error *error)
+{
+    loam_properties properties = loam_properties_defaults();
+    return loam_terrain_get_properties(on->world, first, &properties, error) &&
+           loam_fields_set(loam_properties_fields(), &properties, "materials.rock.texture", small_picture().text,
+                           error) &&
+           loam_terrain_set_properties(on->world, first, &properties, error);
+}
+
+static bool add_asset(stage *on, loam_error *error)
+{
+    char name[LOAM_ASSET_NAME_SIZE];
+    return loam_asset_add(on->world, "tree.glb", "glTF", 4, name, error);
+}
+
+static bool add_region(stage *on, loam_error *error)
+{
+    const loam_biome_region region = loam_biome_region_of("forest", 0, 0, 5);
+    return loam_biome_add(on->world, first, &region, error) != 0;
+}
+
+static bool shift_group(stage *on, loam_error *error)
+{
+    return loam_group_shift(on->world, SMALL_GROUP, (loam_vec3){1, 2, 3}, error);
+}
+
+static bool free_terrain(stage *on, loam_error *error)
+{
+    return loam_terrain_remove(on->world, first, error);
+}
+
+static bool undo(stage *on, loam_error *error)
+{
+    return loam_undo(on->world, error);
+}
+
+static bool make_and_free(stage *on, loam_error *error)
+{
+    return make_edited_land(on, error) && free_terrain(on, error);
+}
+
+TEST(changes_that_are_no_tools_survive_each_failed_allocation)
+{
+    const trial changes[] = {
+        {"writing heights", .call = write_heights},     {"writing paint", .call = write_paint},
+        {"setting properties", .call = set_properties}, {"taking a texture", .call = take_texture},
+        {"adding an asset", .call = add_asset},         {"adding a region", .call = add_region},
+        {"shifting a group", .call = shift_group},      {"freeing", .call = free_terrain},
+    };
+    for (int32_t i = 0; i < COUNT_OF(changes); i++) {
+        starve((trial){changes[i].name, open_edited_land, changes[i].call, .given = &small_lands[CAVE_LAND]});
+    }
+    starve((trial){"resizing", open_edited_land, resize, .given = &small_lands[BOUNDED_LAND]});
+    starve((trial){"undoing a free", make_and_free, undo, .given = &small_lands[CAVE_LAND]});
+}
+
+static bool save_folder(stage *on, loam_error *error)
+{
+    return loam_world_save(on->world, famine_path(FAMINE_WORLD).text, error);
+}
+
+static bool save_tar(stage *on, loam_error *error)
+{
+    return loam_world_save(on->world, famine_path("out.tar").text, error);
+}
+
+static bool copy_folder(stage *on, loam_error *error)
+{
+    return loam_world_save_copy(on->world, famine_path(FAMINE_WORLD).text, error);
+}
+
+static bool save_and_change(stage *on, loam_error *error)
+{
+    return make_edited_land(on, error) && save_folder(on, error) && write_heights(on, error) && take_texture(on, error);
+}
+
+// The texture is then in the folder alone, and only an undo step wants it.
+static bool drop_texture(stage *on, loam_error *error)
+{
+    const bool is_saved = make_edited_land(on, error) && save_folder(on, error);
+    loam_world_destroy(on->world);
+    on->world = is_saved ? loam_world_open(famine_path(FAMINE_WORLD).text, &on->desc, error) : NULL;
+    set_by_key(on->world, first, "materials.sand.texture", "");
+    return true;
+}
+
+static bool save_and_read_texture(stage *on, loam_error *error)
+{
+    char name[LOAM_ASSET_NAME_SIZE];
+    snprintf(name, sizeof name, "#%016" PRIx64, lm_hash(SMALL_PICTURE, strlen(SMALL_PICTURE), 0));
+    const bool is_saved = save_folder(on, error);
+    require(loam_asset_read(on->world, name, NULL, 0, NULL) > 0);
+    return is_saved;
+}
+
+TEST(saving_survives_each_failed_allocation)
+{
+    for (const land_recipe *land = small_lands; land->name; land++) {
+        starve((trial){land->name, make_edited_land, save_folder, .given = land});
+    }
+    starve((trial){"saving again", save_and_change, save_folder, .given = &small_lands[0], .leaves_files = true});
+    starve((trial){"saving without an asset", drop_texture, save_and_read_texture, .given = &small_lands[0]});
+    starve((trial){"saving a copy", open_edited_land, copy_folder, .given = &eroded});
+    starve((trial){"saving one file", open_edited_land, save_tar, .given = &small_lands[0]});
+}
+
+static bool create_and_write(stage *on, loam_error *error)
+{
+    return create_world(on, error) && create_from_heights(on, error) && write_heights(on, error);
+}
+
+TEST(land_larger_than_the_budget_survives_each_failed_allocation)
 {
     plain_field field = plain_level(130, 40);
-    loam_world *original = world_with_budget(0);
-    plain_add(original, &field);
-    require(loam_world_save(original, scratch_path("in.loam").text, NULL));
-    loam_world_destroy(original);
-    for (ledger book = {.failing_request = 1};; book = (ledger){.failing_request = book.failing_request + 1}) {
-        loam_world_desc desc = counted(&book);
-        desc.memory_budget = 40000;
-        loam_error error = {.code = LOAM_ERROR_MEMORY};
-        loam_world *world = loam_world_open(scratch_path("in.loam").text, &desc, &error);
-        for (int step = 0; world && step < 9; step++) {
-            const uint64_t revision = loam_world_get_stats(world).revision;
-            if (!take_step(world, step, &field, &error)) {
-                assert_int_equal(loam_world_get_stats(world).revision, revision);
-                require(take_step(world, step, &field, NULL));
-            }
-        }
-        assert_error(&error, LOAM_ERROR_MEMORY, "");
-        const bool was_reached = book.requests >= book.failing_request;
-        book.requests = 1 << 30;
-        if (world) {
-            assert_int_equal(loam_terrain_list(world, NULL, 0), 1);
-            assert_same_ground(world, first, &field);
-        }
-        loam_world_destroy(world);
-        remove_tree(scratch_path("out.loam").text);
-        assert_int_equal(book.live, 0);
-        if (!was_reached) {
-            assert_in_range(book.failing_request, 100, 1000);
-            break;
-        }
+    const trial trials[] = {
+        {"making", create_world, .call = create_from_heights}, {"writing", create_and_write, .call = write_paint},
+        {"undoing", create_and_write, .call = undo},           {"freeing", create_and_write, .call = free_terrain},
+        {"saving", create_and_write, .call = save_folder},
+    };
+    for (int32_t i = 0; i < COUNT_OF(trials); i++) {
+        starve((trial){trials[i].name, trials[i].prepare, trials[i].call, &field, .budget = 40000});
     }
     plain_free(&field);
 }
 
+static bool open_tar(stage *on, loam_error *error)
+{
+    on->world = loam_world_open(saved_land(on->given, ".tar").text, &on->desc, error);
+    return on->world != NULL;
+}
+
+static bool save_for_opening(stage *on, loam_error *error)
+{
+    (void)error;
+    saved_land(on->given, ".loam");
+    saved_land(on->given, ".tar");
+    return true;
+}
+
+static bool check_folder(stage *on, loam_error *error)
+{
+    return loam_world_check(saved_land(on->given, ".loam").text, &on->desc, error);
+}
+
+TEST(opening_survives_each_failed_allocation)
+{
+    for (const land_recipe *land = small_lands; land->name; land++) {
+        starve((trial){land->name, save_for_opening, open_edited_land, .given = land});
+    }
+    starve((trial){"opening one file", save_for_opening, open_tar, .given = &eroded});
+    starve((trial){"checking", save_for_opening, check_folder, .given = &small_lands[0]});
+}
+
+static bool create_delta(stage *on, loam_error *error)
+{
+    on->delta = loam_delta_create(on->world, NULL, error);
+    return on->delta != NULL;
+}
+
+static bool make_delta_and_base(stage *on, loam_error *error)
+{
+    const bool done = make_edited_land(on, error) && create_delta(on, error);
+    loam_world_destroy(on->world);
+    return done && create_world(on, error) && generate(on, error);
+}
+
+static bool apply_delta(stage *on, loam_error *error)
+{
+    return loam_delta_apply(on->world, on->delta->bytes, on->delta->size, error);
+}
+
+TEST(deltas_survive_each_failed_allocation)
+{
+    for (const land_recipe *land = small_lands; land->name; land++) {
+        starve((trial){land->name, make_edited_land, create_delta, .given = land});
+        starve((trial){land->name, make_delta_and_base, apply_delta, .given = land});
+    }
+}
+
 TEST(queries_on_resident_ground_allocate_nothing)
 {
-    ledger book = {0};
-    const loam_world_desc desc = counted(&book);
+    const loam_world_desc desc = famine_desc();
     loam_world *world = loam_world_create(&desc, NULL);
     uint64_t seed = 1;
     plain_field field = plain_random(&seed, 300, 0.01);
     plain_add(world, &field);
-    const int requests = book.requests;
+    const int64_t requests = famine_requests();
     for (int i = 0; i < 500; i++) {
         loam_height_at(world, first, field.corner.x + i, field.corner.z + i);
         loam_ground_at(world, LOAM_WHOLE_WORLD, field.corner.x + i, field.corner.z + i);
         loam_cast_ray(world, first, (loam_ray){{field.corner.x, 30, field.corner.z}, {i, -20, 500 - i}, INFINITY});
     }
-    assert_int_equal(book.requests, requests);
+    assert_int_equal(famine_requests(), requests);
     loam_world_destroy(world);
     plain_free(&field);
 }
@@ -112,7 +287,12 @@ TEST(queries_on_resident_ground_allocate_nothing)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_allocation_may_fail_and_nothing_is_changed_or_leaked),
+        cmocka_unit_test(making_land_survives_each_failed_allocation),
+        cmocka_unit_test(land_larger_than_the_budget_survives_each_failed_allocation),
+        cmocka_unit_test(changes_that_are_no_tools_survive_each_failed_allocation),
+        cmocka_unit_test(saving_survives_each_failed_allocation),
+        cmocka_unit_test(opening_survives_each_failed_allocation),
+        cmocka_unit_test(deltas_survive_each_failed_allocation),
         cmocka_unit_test(queries_on_resident_ground_allocate_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
