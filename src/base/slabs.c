@@ -3,8 +3,10 @@
 #include "base/memory.h"
 
 // The sanitizer sees a leak or a late use only in what has an allocation of its own.
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__)
 #define USES_SLABS false
+#elif defined(__has_feature)
+#define USES_SLABS (!__has_feature(address_sanitizer))
 #else
 #define USES_SLABS true
 #endif
