@@ -42,6 +42,13 @@ TEST(a_world_is_replaced_only_by_force_and_other_files_never)
     says(1, "photos", "mkdir photos && echo dear > photos/a && loam generate photos --size 64 --force");
     says(1, "is a file", "loam generate photos/a --size 64 --force");
     assert_string_equal(succeeds("ls photos && cat photos/a"), "a\ndear\n");
+
+    succeeds("mkdir game && echo '{\"level\": 3}' > game/world.json && tar cf game.tar game &&"
+             " tar cf both.tar kept.loam photos && cksum game/* *.tar > sums");
+    says(1, "another program's world.json", "loam generate game --size 64 --force");
+    says(1, "another program's world.json", "loam import kept.r32 game.tar --force");
+    says(1, "photos/a", "loam generate both.tar --size 64 --force");
+    succeeds("cksum game/* *.tar | cmp - sums");
 }
 
 TEST(added_terrains_are_chosen_by_name)
