@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LARGEST_TEXT ((size_t)1 << 30)
+#define LARGEST_TEXT ((size_t)256 << 20)
 
 // Leaves zeros after the bytes.
 static unsigned char *read_all(FILE *file, size_t *size)
@@ -74,7 +74,8 @@ char *read_text_file(const char *path)
     size_t size = 0;
     unsigned char *bytes = file ? read_all(file, &size) : NULL;
     if (!bytes) {
-        cli_failure("cannot read %s: %s", text_file_name(path), strerror(errno));
+        cli_failure("cannot read %s: %s", text_file_name(path),
+                    errno == EFBIG ? "it reaches the limit of 256 MiB for text" : strerror(errno));
     }
     if (file && !piped) {
         fclose(file);

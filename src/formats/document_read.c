@@ -14,7 +14,7 @@
 #include "base/text.h"
 
 #define SPACE " \t\r\n"
-#define LARGEST_DOCUMENT 0x1p30
+#define LARGEST_DOCUMENT 0x1p29
 
 typedef struct document {
     const loam_allocator *allocator;
@@ -54,6 +54,9 @@ static char *find_heights(char *text)
 
 static bool add_height(document *file, const char **cursor, loam_error *error)
 {
+    if (file->height_count == (size_t)(MOST_RESOLUTION + 1) * (MOST_RESOLUTION + 1)) {
+        return FAIL(error, LOAM_ERROR_DAMAGED, "it has more than %zu heights, which is the limit", file->height_count);
+    }
     double height = 0;
     if (!lm_parse_number(cursor, &height) || !(fabs(height) <= LOAM_MAX_HEIGHT)) {
         return **cursor ? FAIL(error, LOAM_ERROR_DAMAGED, "heights[%zu] must be a number within %.0f of 0",
@@ -186,7 +189,7 @@ static bool read_members(document *file, loam_error *error)
 static bool parse_document(document *file, byte_source *source, loam_error *error)
 {
     if ((double)source->size > LARGEST_DOCUMENT) {
-        return FAIL(error, LOAM_ERROR_UNSUPPORTED, "it is larger than any terrain document, at over 1 GiB");
+        return FAIL(error, LOAM_ERROR_UNSUPPORTED, "it is larger than any terrain document, at over 512 MiB");
     }
     file->text = lm_source_read_text(source, error);
     file->json = file->text && take_heights(file, error) ? lm_json_parse(file->text, LOAM_ERROR_DAMAGED, error) : NULL;

@@ -6,7 +6,19 @@
 #include "store/manifest.h"
 #include "terrain/assets.h"
 
+// The descriptions of so many are within the limit on JSON's values, and opening them takes under a gigabyte.
+enum {
+    MOST_TERRAINS = 10000
+};
+
 static const terrain_kind *const kinds[] = {&lm_heightfield_kind, &lm_voxel_kind};
+
+bool lm_check_terrain_count(int32_t count, loam_error *error)
+{
+    return count <= MOST_TERRAINS ||
+           FAIL(error, LOAM_ERROR_UNSUPPORTED, "that is %d terrains in one world, and the limit is %d", count,
+                MOST_TERRAINS);
+}
 
 // Leaves out those of an array's last `count` items that are at their defaults.
 static void drop_unused(cJSON *saved, const loam_properties *properties, const char *key, int32_t count)

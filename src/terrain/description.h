@@ -12,3 +12,6 @@ cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *err
 /// A terrain with no regions yet, from its entry. `opening` has the host's functions.
 terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, const loam_world_desc *opening,
                                      loam_error *error);
+
+/// Fails where a world would have too many terrains to be saved and opened.
+bool lm_check_terrain_count(int32_t count, loam_error *error);

@@ -41,7 +41,10 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
         return FAIL(error, LOAM_ERROR_ARGUMENT, "next_id or the list of terrains is missing");
     }
     world->next_id = (uint32_t)next_id;
-    terrain_list *list = lm_terrain_list_create(&world->desc.allocator, (size_t)cJSON_GetArraySize(entries), error);
+    const int32_t count = cJSON_GetArraySize(entries);
+    terrain_list *list = lm_check_terrain_count(count, error)
+                             ? lm_terrain_list_create(&world->desc.allocator, (size_t)count, error)
+                             : NULL;
     if (!list) {
         return false;
     }

@@ -1,6 +1,7 @@
 #include "terrain/terrain_list.h"
 
 #include "base/memory.h"
+#include "terrain/description.h"
 #include "terrain/draft.h"
 
 #include <stdlib.h>
@@ -153,11 +154,16 @@ bool lm_terrain_list_after(const draft *edit, terrain_list **result, loam_error 
     const loam_allocator *allocator = &edit->world->desc.allocator;
     const terrain_list *old = edit->world->terrains;
     size_t moves = 0;
+    int32_t count = old->count;
     for (const terrain_change *change = edit->changes; change; change = change->next) {
         moves += is_displaced(change);
+        count += (change->presence == PRESENCE_ADDED) - (change->presence == PRESENCE_REMOVED);
     }
     if (moves == 0) {
         return true;
+    }
+    if (!lm_check_terrain_count(count, error)) {
+        return false;
     }
     rect_tree displaced = {lm_allocate(allocator, moves, sizeof(rect_entry), error), 0};
     *result = displaced.entries ? lm_terrain_list_create(allocator, (size_t)old->count + moves, error) : NULL;

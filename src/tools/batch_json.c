@@ -4,6 +4,11 @@
 
 #include <stdio.h>
 
+// An edit takes twenty times the memory of its shortest text.
+enum {
+    MOST_EDITS = 500000
+};
+
 static const cJSON *member_of(const cJSON *object, const char *key)
 {
     return cJSON_GetObjectItemCaseSensitive(object, key);
@@ -136,6 +141,16 @@ static bool add_edit(loam_batch *batch, loam_terrain handle, bool local, const c
     return lm_batch_push(batch, &task, error);
 }
 
+static bool check_list(const cJSON *edits, loam_error *error)
+{
+    if (!cJSON_IsArray(edits)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "edits must be a list, in square brackets");
+    }
+    const int count = cJSON_GetArraySize(edits);
+    return count <= MOST_EDITS || FAIL(error, LOAM_ERROR_ARGUMENT,
+                                       "the script has %d edits, and the limit is %d; split it", count, MOST_EDITS);
+}
+
 bool loam_batch_add_json(loam_batch *batch, loam_terrain handle, bool local, const char *json, loam_error *error)
 {
     cJSON *edits = batch_given(batch, error) ? lm_json_parse(json ? json : "", LOAM_ERROR_ARGUMENT, error) : NULL;
@@ -143,7 +158,7 @@ bool loam_batch_add_json(loam_batch *batch, loam_terrain handle, bool local, con
         return false;
     }
     const size_t count = batch->count;
-    bool done = cJSON_IsArray(edits) || FAIL(error, LOAM_ERROR_ARGUMENT, "edits must be a list, in square brackets");
+    bool done = check_list(edits, error);
     for (const cJSON *object = edits->child; done && object; object = object->next) {
         done = add_edit(batch, handle, local, object, error);
         if (!done) {

@@ -92,7 +92,8 @@ static bool measure(order *task, const terrain *land, loam_error *error)
     const loam_window window = lm_window_of(shape, reach);
     task->samples = (uint64_t)window.width * (uint64_t)window.depth;
     if (task->samples > LOAM_MAX_AREA) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "the target is too large for one edit");
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the target is too large for one edit, at over %.0f samples",
+                    (double)LOAM_MAX_AREA);
     }
     if (task->samples > 0 && is_clear_of_brush(&task->target, shape, window)) {
         task->samples = 0;

@@ -61,7 +61,8 @@ bool lm_order_measure_volume(order *task, const terrain *land, loam_error *error
     const bool may_move = target.shape == LOAM_TARGET_BRUSH && isnan(task->target.centre.y);
     const double samples = (double)box.count[0] * (box.count[1] + may_move) * box.count[2];
     if (samples > MOST_VOXELS_EDITED) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "the target is too large for one edit");
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "the target is too large for one edit, at over %.0f voxels",
+                    MOST_VOXELS_EDITED);
     }
     task->samples =
         lm_editable_samples(&lattice, own).count[0] == 0 || misses_heightfield(land, own) ? 0 : (uint64_t)samples;
