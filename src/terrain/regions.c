@@ -15,10 +15,13 @@ static void release_slots_locked(loam_world *world, region_slots *slots)
     lm_retire_block(world, &slots->retiree);
 }
 
-static void close_region_locked(loam_world *world, region *area)
+static void close_region_locked(terrain *land, region *area)
 {
+    loam_world *world = land->world;
     region_slots *slots = atomic_exchange(&area->slots, NULL);
     if (slots) {
+        _Atomic(region_slots *) *shortcut = &land->shortcuts[shortcut_of(area->key)];
+        *shortcut = *shortcut == slots ? NULL : *shortcut;
         release_slots_locked(world, slots);
         world->pager.slot_bytes -= OPEN_REGION_BYTES;
     }
@@ -157,7 +160,9 @@ static bool try_to_open(reader *scope, terrain *land, loam_chunk_key region_key,
         region *area = key_map_find(land->regions, region_key);
         area = area ? area : add_region_locked(land, region_key, error);
         if (area && !area->slots) {
+            slots->key = region_key;
             area->slots = slots;
+            land->shortcuts[shortcut_of(region_key)] = slots;
             area->unsaved = !is_read;
             world->pager.slot_bytes += OPEN_REGION_BYTES;
         }
@@ -169,6 +174,12 @@ static bool try_to_open(reader *scope, terrain *land, loam_chunk_key region_key,
     }
     lm_mutex_unlock(&world->pager.mutex);
     return done;
+}
+
+region_slots *lm_slots_search(const terrain *land, int32_t x, int32_t y, int32_t z, int32_t level)
+{
+    const region *area = key_map_find(land->regions, (loam_chunk_key){x, y, z, level});
+    return area ? area->slots : NULL;
 }
 
 region_slots *lm_slots_open(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error)
@@ -350,7 +361,7 @@ void lm_regions_trim(terrain *land)
         region *area = NULL;
         FOR_EACH_IN_MAP (area, map) {
             if (is_idle(area)) {
-                close_region_locked(world, area);
+                close_region_locked(land, area);
             }
             if (area->slots || area->record.present) {
                 lm_key_map_add(kept, area);
@@ -384,7 +395,7 @@ void lm_regions_destroy(terrain *land)
     region *area = NULL;
     lm_mutex_lock(&world->pager.mutex);
     FOR_EACH_IN_MAP (area, map) {
-        close_region_locked(world, area);
+        close_region_locked(land, area);
         lm_release(&world->desc.allocator, area);
     }
     lm_mutex_unlock(&world->pager.mutex);

@@ -8,9 +8,10 @@
 
 typedef struct region_slots {
     retiree retiree;
-    _Atomic(page *) pages[REGION_CHUNKS];
-    _Atomic uint64_t ranges[REGION_CHUNKS]; ///< Packed by pack_range. Only written slots have one.
+    loam_chunk_key key; ///< Its region's.
     _Atomic uint64_t written;
+    _Atomic uint64_t ranges[REGION_CHUNKS]; ///< Packed by pack_range. Only written slots have one.
+    _Atomic(page *) pages[REGION_CHUNKS];
     _Atomic uint8_t stale[REGION_CHUNKS]; ///< The children that have changed since a coarse page was built.
     _Atomic uint64_t revisions[REGION_CHUNKS];
     uint64_t base_hashes[REGION_CHUNKS]; ///< The written_hash of a level 0 slot before its first revision.
@@ -25,6 +26,20 @@ typedef struct region {
     uint64_t revision;
     retiree retiree;
 } region;
+
+enum {
+    /// A terrain's table of shortcuts has this many rows and columns for level 0, and as many again for the rest.
+    SHORTCUT_SIDE = 16,
+    LEVEL_SHORTCUTS = SHORTCUT_SIDE * SHORTCUT_SIDE
+};
+
+/// Regions of one layer and level that lie near one another never share a place.
+static inline uint32_t shortcut_of(loam_chunk_key region_key)
+{
+    const uint32_t shift = (uint32_t)region_key.y * 87 + (uint32_t)region_key.level * 68;
+    const uint32_t place = ((uint32_t)region_key.z * SHORTCUT_SIDE + (uint32_t)region_key.x + shift) % LEVEL_SHORTCUTS;
+    return region_key.level > 0 ? place + LEVEL_SHORTCUTS : place;
+}
 
 static inline uint64_t pack_range(height_range range)
 {
@@ -50,6 +65,9 @@ static inline uint64_t share_of_change(const region_slots *slots, loam_chunk_key
 
 /// Adds a region from the index to a terrain that is being opened.
 bool lm_region_add_stored(terrain *land, const region_record *record, loam_error *error);
+
+/// The slots of an open region that has no shortcut. Its key comes in parts, which callers then need not put together.
+region_slots *lm_slots_search(const terrain *land, int32_t x, int32_t y, int32_t z, int32_t level);
 
 /// The slots of the region that holds a chunk. It is read or made where it must be.
 region_slots *lm_slots_open(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error);

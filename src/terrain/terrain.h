@@ -72,6 +72,9 @@ struct terrain {
     uint64_t hash, written_chunks;
     uint64_t change_hash; ///< The sum of share_of_change over its chunks.
     change_log recent;
+    /// Open regions by shortcut_of, the latest in each place, which spares most searches of `regions`. Queries read it
+    /// without the mutex.
+    _Atomic(region_slots *) shortcuts[2 * LEVEL_SHORTCUTS];
 };
 
 /// A terrain with one reference and no chunks, not yet in its world. `properties` may be NULL.
@@ -140,8 +143,12 @@ static inline chunk_site terrain_site(const terrain *land, loam_chunk_key key)
 /// The slots of the region that holds a chunk, if it is open.
 static inline region_slots *open_slots_of(const terrain *land, loam_chunk_key key)
 {
-    const region *area = key_map_find(land->regions, region_key_of(key));
-    return area ? area->slots : NULL;
+    const loam_chunk_key region_key = region_key_of(key);
+    region_slots *near = land->shortcuts[shortcut_of(region_key)];
+    if (__builtin_expect(near && same_key(near->key, region_key), 1)) {
+        return near;
+    }
+    return lm_slots_search(land, region_key.x, region_key.y, region_key.z, region_key.level);
 }
 
 /// The page of a chunk, if it can be had with no work.
