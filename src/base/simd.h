@@ -53,6 +53,7 @@ typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES))); ///< Comparisons give these: all ones or all zeros.
 typedef uint32_t uints __attribute__((vector_size(4 * LANES)));
 typedef double half_doubles __attribute__((vector_size(4 * LANES)));
+typedef __typeof__((half_doubles){0} < 0) half_mask; ///< What comparing those gives.
 
 /// LANES doubles, which take two registers.
 typedef struct doubles {
@@ -276,19 +277,49 @@ VECTOR_FUNCTION doubles doubles_round(doubles values)
     return doubles_shift(doubles_shift(values, 0x1.8p52), -0x1.8p52);
 }
 
-/// Rounds down. What is NaN, or not within `limit` of zero, gives -limit.
-VECTOR_FUNCTION doubles doubles_floor(doubles values, double limit)
+VECTOR_FUNCTION half_doubles half_select(half_mask mask, half_doubles chosen, half_doubles otherwise)
 {
-    typedef int64_t masks __attribute__((vector_size(4 * LANES)));
-    const doubles near = doubles_round(values), ones = doubles_all(1), refused = doubles_all(-limit);
-    half_doubles halves[2] = {values.low, values.high};
-    for (int i = 0; i < 2; i++) {
-        const half_doubles rounded = i ? near.high : near.low;
-        const half_doubles whole = rounded - (half_doubles)((rounded > halves[i]) & (masks)ones.low);
-        const masks fits = (halves[i] > -limit) & (halves[i] < limit);
-        halves[i] = (half_doubles)((fits & (masks)whole) | (~fits & (masks)refused.low));
+#if LANES == 8
+    return _mm256_blendv_pd(otherwise, chosen, (half_doubles)mask);
+#else
+    return (half_doubles)ints_select((ints)mask, (ints)chosen, (ints)otherwise);
+#endif
+}
+
+/// For values within 2^51 of zero. No result is -0.
+VECTOR_FUNCTION doubles doubles_floor(doubles values)
+{
+    const doubles near = doubles_round(values);
+    const ints one = (ints)doubles_all(1).low;
+    return (doubles){near.low - (half_doubles)((ints)(near.low > values.low) & one),
+                     near.high - (half_doubles)((ints)(near.high > values.high) & one)};
+}
+
+/// The even lanes, and then the odd ones.
+VECTOR_FUNCTION doubles doubles_unzip(doubles v)
+{
+#if LANES == 8
+    return (doubles){_mm256_permute4x64_pd(_mm256_unpacklo_pd(v.low, v.high), 0xd8),
+                     _mm256_permute4x64_pd(_mm256_unpackhi_pd(v.low, v.high), 0xd8)};
+#else
+    return (doubles){{v.low[0], v.high[0]}, {v.low[1], v.high[1]}};
+#endif
+}
+
+/// From LANES / 2 arrays: the float at `index` in each, and then the next in each.
+VECTOR_FUNCTION doubles doubles_from_pairs(const float *const *arrays, int32_t index)
+{
+#if LANES == 8
+    __m128 halves[2];
+    for (int32_t i = 0; i < 2; i++) {
+        const __m128i first = _mm_loadl_epi64((const __m128i *)(arrays[2 * i] + index));
+        halves[i] = _mm_loadh_pi((__m128)first, (const __m64 *)(arrays[2 * i + 1] + index));
     }
-    return (doubles){halves[0], halves[1]};
+    return (doubles){_mm256_cvtps_pd(_mm_shuffle_ps(halves[0], halves[1], 0x88)),
+                     _mm256_cvtps_pd(_mm_shuffle_ps(halves[0], halves[1], 0xdd))};
+#else
+    return (doubles){{arrays[0][index], arrays[1][index]}, {arrays[0][index + 1], arrays[1][index + 1]}};
+#endif
 }
 
 /// The nearest whole number, modulo 2^32, for values within 2^51 of zero.

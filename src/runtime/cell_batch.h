@@ -12,7 +12,7 @@ typedef struct found_cells {
     int32_t samples[MOST_CELLS][2]; ///< x and z of each cell's first.
     double shares[MOST_CELLS][2];   ///< From 0 to 1 across it.
     const height_chunk *grounds[MOST_CELLS];
-    float corners[MOST_CELLS][4]; ///< The heights of each cell that has its chunk.
+    double heights[MOST_CELLS]; ///< Local, for each point that has its chunk.
 } found_cells;
 
 /// Finds the cells at up to MOST_CELLS points as locate_cell does, and reads their heights. The terrain's local
@@ -25,11 +25,4 @@ static inline cell_place found_place(const found_cells *found, size_t i)
 {
     return (cell_place){found->grounds[i],   found->samples[i][0], found->samples[i][1],
                         found->shares[i][0], found->shares[i][1],  0};
-}
-
-/// The local height at a point that has its chunk.
-static inline double found_height(const found_cells *found, size_t i)
-{
-    const double u = found->shares[i][0], v = found->shares[i][1];
-    return height_on(triangle_in_rows(found->corners[i], 2, u, v), u, v);
 }

@@ -166,7 +166,7 @@ static void heights_on_plain_terrain(asking *ask, const placement *placed, const
     found_cells found;
     BEST_KERNEL(lm_find_cells)(land, position, points, count, &found);
     for (size_t i = 0; i < count; i++) {
-        heights[i] = found.grounds[i] ? position.y + found_height(&found, i) : height_at(ask, points[i]);
+        heights[i] = found.grounds[i] ? position.y + found.heights[i] : height_at(ask, points[i]);
     }
 }
 

@@ -346,7 +346,7 @@ static void drop_together(const terrain *land, const local_ray *rays, const int3
         local_hit *hit = &hits[indices[i]];
         hit->place = found_place(&found, (size_t)i);
         statuses[indices[i]] = !found.grounds[i] ? LOAM_FAILED
-                               : drops_within_range(&rays[indices[i]], found_height(&found, (size_t)i), hit)
+                               : drops_within_range(&rays[indices[i]], found.heights[i], hit)
                                    ? LOAM_EXACT
                                    : LOAM_NO_GROUND;
     }

@@ -42,7 +42,7 @@ void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, l
         open_count = 0;
         for (int32_t i = 0; i < probed; i++) {
             const int32_t line = open[i];
-            const double gap = found.grounds[i] ? heights[i] - found_height(&found, (size_t)i) : 0;
+            const double gap = found.grounds[i] ? heights[i] - found.heights[i] : 0;
             sides[line] |= OVER * (gap > CLEARLY) | UNDER * (gap < -CLEARLY);
             statuses[line] = sides[line] == (OVER | UNDER) ? LOAM_EXACT : LOAM_NO_GROUND;
             open[open_count] = line;
