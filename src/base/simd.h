@@ -9,6 +9,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -48,6 +49,13 @@
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define VECTOR_FUNCTION static inline __attribute__((always_inline, unused))
+
+/// For a long one with many callers. A browser has to download every copy, so there they share one.
+#ifdef __wasm__
+#define LONG_VECTOR_FUNCTION static __attribute__((noinline, unused))
+#else
+#define LONG_VECTOR_FUNCTION VECTOR_FUNCTION
+#endif
 
 typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES))); ///< Comparisons give these: all ones or all zeros.
@@ -361,18 +369,25 @@ VECTOR_FUNCTION floats floats_load_rows(const float *from, int32_t pitch)
 #endif
 }
 
-/// The floats in the low and in the high halves of LANES words.
-VECTOR_FUNCTION void floats_from_words(const uint64_t *w, floats *low, floats *high)
+/// The floats in the low and in the high halves of LANES / 4 rows of four words, which lie `pitch` apart. Another
+/// thread may be storing words meanwhile, and each float is then the old one or the new.
+VECTOR_FUNCTION void floats_from_shared_rows(const _Atomic uint64_t *from, int32_t pitch, floats *low, floats *high)
 {
-    typedef uint64_t words __attribute__((vector_size(4 * LANES)));
-#if LANES == 8
-    const floats first = (floats)(words){w[0], w[1], w[4], w[5]}, second = (floats)(words){w[2], w[3], w[6], w[7]};
+#if LANES == 8 && !defined(__SANITIZE_THREAD__)
+    // The processor tears no aligned float, but a compiler would not merge atomic loads.
+    const floats first = floats_load_rows((const float *)from, 2 * pitch);
+    const floats second = floats_load_rows((const float *)(from + 2), 2 * pitch);
     *low = _mm256_shuffle_ps(first, second, 0x88);
     *high = _mm256_shuffle_ps(first, second, 0xdd);
 #else
-    const floats first = (floats)(words){w[0], w[1]}, second = (floats)(words){w[2], w[3]};
-    *low = (floats){first[0], first[2], second[0], second[2]};
-    *high = (floats){first[1], first[3], second[1], second[3]};
+    uints lows = {0}, highs = {0};
+    for (int32_t i = 0; i < LANES; i++) {
+        const uint64_t word = atomic_load_explicit(&from[i / 4 * pitch + i % 4], memory_order_relaxed);
+        lows[i] = (uint32_t)word;
+        highs[i] = (uint32_t)(word >> 32);
+    }
+    *low = (floats)lows;
+    *high = (floats)highs;
 #endif
 }
 
@@ -400,5 +415,89 @@ VECTOR_FUNCTION uint32_t quad_bits(quad_mask mask)
     return (uint32_t)_mm_movemask_ps((quad)mask);
 #else
     return mask_bits(mask);
+#endif
+}
+
+/// Two doubles on every platform, for work that is the same along x and z. Comparisons give a duo_mask.
+typedef double duo __attribute__((vector_size(16)));
+typedef int64_t duo_mask __attribute__((vector_size(16)));
+
+VECTOR_FUNCTION duo duo_all(double value)
+{
+    return value - (duo){0};
+}
+
+VECTOR_FUNCTION duo duo_select(duo_mask mask, duo chosen, duo otherwise)
+{
+#if LANES == 8
+    return _mm_blendv_pd(otherwise, chosen, (duo)mask);
+#else
+    return (duo)(((quad_mask)mask & (quad_mask)chosen) | (~(quad_mask)mask & (quad_mask)otherwise));
+#endif
+}
+
+VECTOR_FUNCTION bool duo_any(duo_mask mask)
+{
+    return quad_bits((quad_mask)mask) != 0;
+}
+
+VECTOR_FUNCTION duo duo_min(duo a, duo b)
+{
+#ifdef INTEL
+    return _mm_min_pd(a, b);
+#else
+    return duo_select((duo_mask)(a < b), a, b);
+#endif
+}
+
+VECTOR_FUNCTION duo duo_max(duo a, duo b)
+{
+#ifdef INTEL
+    return _mm_max_pd(a, b);
+#else
+    return duo_select((duo_mask)(a > b), a, b);
+#endif
+}
+
+VECTOR_FUNCTION duo duo_abs(duo values)
+{
+    return (duo)((duo_mask)values & INT64_MAX);
+}
+
+/// For values within 2^51 of zero.
+VECTOR_FUNCTION duo duo_floor(duo values)
+{
+#if LANES == 8
+    return _mm_floor_pd(values);
+#else
+    const duo rounded = (values + 0x1.8p52) - 0x1.8p52;
+    return rounded - duo_select((duo_mask)(rounded > values), duo_all(1), duo_all(0));
+#endif
+}
+
+/// The two values, twice.
+VECTOR_FUNCTION quad quad_from_duo(duo values)
+{
+#ifdef INTEL
+    const quad half = _mm_cvtpd_ps(values);
+    return _mm_movelh_ps(half, half);
+#else
+    return (quad){(float)values[0], (float)values[1], (float)values[0], (float)values[1]};
+#endif
+}
+
+/// The low and the high half of a word, as signed numbers, twice.
+VECTOR_FUNCTION quad quad_from_word(uint64_t word)
+{
+    return __builtin_convertvector((quad_mask)(duo_mask){(int64_t)word, (int64_t)word}, quad);
+}
+
+VECTOR_FUNCTION duo duo_from_word(uint64_t word)
+{
+    const quad_mask halves = (quad_mask)(duo_mask){(int64_t)word, 0};
+#ifdef INTEL
+    return _mm_cvtepi32_pd((__m128i)halves);
+#else
+    return (duo){halves[0], halves[1]};
 #endif
 }

@@ -2,7 +2,7 @@
 // Boxes are numbered x + 4 z, and a set of them is 16 bits.
 #pragma once
 
-#include "runtime/ray_path.h"
+#include "runtime/ray_tiles.h"
 
 /// Cells by which each box is taken to be wider, several times a float's rounding within a tile.
 #define SIDE_PADDING 2e-3f
@@ -11,72 +11,30 @@
 #define FOR_EVER 1e20
 
 enum {
-    BOX_VECTORS = 16 / LANES
+    BOX_VECTORS = 16 / LANES,
+    ALL_BOXES = 0xffff
 };
 
-/// A ray within a tile, from where it is now. Its quads hold x and z, twice.
+/// The order in which the rays of one quadrant meet boxes.
+typedef struct box_order {
+    uint64_t corners[16];  ///< Of each in turn, in boxes: x in the low half, and z in the high.
+    uint16_t sets[2][256]; ///< Any of the first eight boxes, and of the last, as bits in that order.
+} box_order;
+
+/// A ray within a tile, from where it is now. A quad of times holds when it enters a box along x and along z, and
+/// then when it leaves.
 typedef struct near_ray {
-    floats columns, rows[BOX_VECTORS]; ///< When it enters each box of size 1, from when it is level with the first.
-    quad inverse, delay, crossing, padding;
+    quad at_origin;    ///< The times of a box of no size at the tile's corner,
+    quad inverse;      ///< what each cell that the box is moved adds to them,
+    quad widening;     ///< and what each cell of its size adds.
     float over, under; ///< Its height, padded each way.
-    float inverse_climb, length;
-    int32_t mirror; ///< Turns a box's number into its place in the ray's order, and back.
+    float inverse_fall, length;
+    const box_order *order;
 } near_ray;
 
-static inline float near_inverse(const ray_axis *along)
-{
-    return (float)(MIN(fabs(along->inverse) + along->standstill, FOR_EVER) * (double)(2 * along->forward - 1));
-}
-
-static inline float near_origin(const ray_axis *along, double t)
-{
-    return (float)(along->origin - (double)(along->cell & -TILE_CELLS) + along->step * t);
-}
-
-VECTOR_FUNCTION void make_near_ray(near_ray *ray, const ray_path *path, double exit)
-{
-    const float across = near_inverse(&path->x), down = near_inverse(&path->z);
-    const float x = near_origin(&path->x, path->t), z = near_origin(&path->z, path->t);
-    const int32_t backwards_x = !path->x.forward, backwards_z = !path->z.forward;
-    ray->columns = floats_from_ints((lane_numbers() & 3) + backwards_x) * across;
-    for (int32_t i = 0; i < BOX_VECTORS; i++) {
-        ray->rows[i] = floats_from_ints(((lane_numbers() + i * LANES) >> 2) + backwards_z) * down;
-    }
-    ray->inverse = (quad){across, down, across, down};
-    ray->crossing = quad_max(ray->inverse, -ray->inverse);
-    ray->padding = ray->crossing * (2 * SIDE_PADDING);
-    ray->delay = (quad){x, z, x, z} * ray->inverse + ray->crossing * SIDE_PADDING;
-
-    const double y = path->y + path->climb * path->t, length = exit - path->t;
-    const double padding = 1e-4 + 1e-6 * (fabs(y) + fabs(path->climb) * length);
-    ray->over = (float)(y + padding);
-    ray->under = (float)(y - padding);
-    ray->inverse_climb = (float)CLAMP(path->inverse_climb, -FOR_EVER, FOR_EVER);
-    ray->length = (float)(length * (1 + 1e-6));
-    ray->mirror = 3 * backwards_x + 12 * backwards_z;
-}
-
-/// The boxes of 2^shift cells from `corner` that the ray may touch.
-VECTOR_FUNCTION uint32_t touched_boxes(const near_ray *ray, int32_t x, int32_t z, int32_t shift,
-                                       const floats low[BOX_VECTORS], const floats high[BOX_VECTORS])
-{
-    const float size = (float)(1 << shift);
-    const quad start = __builtin_convertvector((quad_mask){x, z, x, z}, quad) * ray->inverse - ray->delay;
-    const quad stay = ray->crossing * size + ray->padding;
-    const floats column = ray->columns * size + start[0];
-    const floats column_enter = floats_max(column, floats_all(0));
-    const floats column_exit = floats_min(column + stay[0], floats_all(ray->length));
-    uint32_t touched = 0;
-    for (int32_t i = 0; i < BOX_VECTORS; i++) {
-        const floats row = ray->rows[i] * size + start[1];
-        const floats at_bottom = (low[i] - ray->over) * ray->inverse_climb;
-        const floats at_top = (high[i] - ray->under) * ray->inverse_climb;
-        const floats enter = floats_max(floats_max(column_enter, row), floats_min(at_bottom, at_top));
-        const floats exit = floats_min(floats_min(column_exit, row + stay[1]), floats_max(at_bottom, at_top));
-        touched |= mask_bits(enter <= exit) << i * LANES;
-    }
-    return touched;
-}
+typedef struct boxes {
+    floats low[BOX_VECTORS], high[BOX_VECTORS];
+} boxes;
 
 // Every byte, with its bit n moved to place n ^ m.
 #define WITH_BIT(v, n, m) ((v) | 1 << ((n) ^ (m)))
@@ -87,13 +45,71 @@ VECTOR_FUNCTION uint32_t touched_boxes(const near_ray *ray, int32_t x, int32_t z
 #define BITS_5(v, m) BITS_4(v, m), BITS_4(WITH_BIT(v, 4, m), m)
 #define BITS_6(v, m) BITS_5(v, m), BITS_5(WITH_BIT(v, 5, m), m)
 #define BITS_7(v, m) BITS_6(v, m), BITS_6(WITH_BIT(v, 6, m), m)
-#define BYTES(m) BITS_7(0, m), BITS_7(WITH_BIT(0, 7, m), m)
+#define BYTES(m)                                                                                                       \
+    {                                                                                                                  \
+        BITS_7(0, m), BITS_7(WITH_BIT(0, 7, m), m)                                                                     \
+    }
+#define CORNER(box) ((uint64_t)((box) >> 2) << 32 | ((box)&3))
+#define ROW(first, m)                                                                                                  \
+    CORNER((first) ^ (m)), CORNER(((first) + 1) ^ (m)), CORNER(((first) + 2) ^ (m)), CORNER(((first) + 3) ^ (m))
+#define ORDER(m)                                                                                                       \
+    {                                                                                                                  \
+        {ROW(0, m), ROW(4, m), ROW(8, m), ROW(12, m)},                                                                 \
+        {                                                                                                              \
+            BYTES(m), BYTES((m) ^ 8)                                                                                   \
+        }                                                                                                              \
+    }
 
-/// A set of boxes, with the first that the ray would meet as its lowest bit.
-static inline uint32_t in_ray_order(const near_ray *ray, uint32_t boxes)
+/// By whether a ray goes backwards along x, and along z.
+static const box_order box_orders[4] = {ORDER(0), ORDER(3), ORDER(12), ORDER(15)};
+
+VECTOR_FUNCTION void make_near_ray(near_ray *ray, const tile_walk *walk)
 {
-    static const uint8_t moved[4][256] = {{BYTES(0)}, {BYTES(3)}, {BYTES(4)}, {BYTES(7)}};
-    const uint8_t *bytes = moved[ray->mirror >> 1 & 3];
-    const int32_t first_half = ray->mirror & 8;
-    return (uint32_t)bytes[boxes & 255] << first_half | (uint32_t)bytes[boxes >> 8] << (first_half ^ 8);
+    const ray_path *path = &walk->path;
+    const duo inverse = duo_min(duo_max(path->inverse - path->standstill, duo_all(-FOR_EVER)), duo_all(FOR_EVER));
+    ray->inverse = quad_from_duo(inverse);
+    const quad spread = quad_max(ray->inverse, -ray->inverse) * (quad){-1, -1, 1, 1};
+    const quad place = quad_from_duo(path->origin - walk->corner + path->step * path->t);
+    ray->at_origin = spread * SIDE_PADDING - place * ray->inverse;
+    ray->widening = (ray->inverse + spread) * 0.5f;
+    ray->order = &box_orders[quad_bits(ray->inverse < 0) & 3];
+
+    const double y = path->y + path->climb * path->t, length = walk->exit - path->t;
+    const double padding = 1e-4 + 1e-6 * (fabs(y) + fabs(path->climb) * length);
+    const duo fall = duo_min(duo_max(duo_all(-path->inverse_climb), duo_all(-FOR_EVER)), duo_all(FOR_EVER));
+    ray->over = (float)(y + padding);
+    ray->under = (float)(y - padding);
+    ray->inverse_fall = (float)fall[0];
+    ray->length = (float)(length * (1 + 1e-6));
+}
+
+/// The times of the box of 2^shift cells whose corner has its x in the low half of a word, and its z in the high.
+VECTOR_FUNCTION quad times_of_box(const near_ray *ray, uint64_t corner, int32_t shift)
+{
+    return quad_from_word(corner) * ray->inverse + (ray->widening * (float)(1 << shift) + ray->at_origin);
+}
+
+/// Which boxes `among` a set the ray may touch, in its order. They have 2^shift cells, and the first has these times.
+LONG_VECTOR_FUNCTION uint32_t touched_boxes(const near_ray *ray, const float first[4], int32_t shift,
+                                            const boxes *ranges, uint32_t among)
+{
+    const floats column = floats_from_ints((lane_numbers() & 3) << shift) * ray->inverse[0];
+    const floats column_enter = floats_max(column + first[0], floats_all(0));
+    const floats column_exit = floats_min(column + first[2], floats_all(ray->length));
+    uint32_t halves[2] = {0, 0};
+    for (int32_t i = 0; i < BOX_VECTORS; i++) {
+        const floats row = floats_from_ints((lane_numbers() + i * LANES) >> 2 << shift) * ray->inverse[1];
+        const floats at_bottom = (ray->over - ranges->low[i]) * ray->inverse_fall;
+        const floats at_top = (ray->under - ranges->high[i]) * ray->inverse_fall;
+        const floats enter = floats_max(floats_max(column_enter, row + first[1]), floats_min(at_bottom, at_top));
+        const floats exit = floats_min(floats_min(column_exit, row + first[3]), floats_max(at_bottom, at_top));
+        halves[i * LANES / 8] |= mask_bits(enter <= exit) << i * LANES % 8;
+    }
+    return ray->order->sets[0][halves[0] & among] | ray->order->sets[1][halves[1] & among >> 8];
+}
+
+/// The corner of the first box of a set that is in the ray's order, in boxes.
+static inline uint64_t first_box(const near_ray *ray, uint32_t set)
+{
+    return ray->order->corners[__builtin_ctz(set)];
 }

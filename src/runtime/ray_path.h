@@ -1,56 +1,134 @@
-// A ray on its way over a heightfield's grid: what the walk from tile to tile and the search within one share.
+// A ray on its way over a heightfield's grid. Along x and z it is measured in cells, and duos hold those two.
 #pragma once
 
 #include "base/simd.h"
 #include "runtime/ray_walk.h"
 
-enum {
-    /// A tile is a node of 16 x 16 chunks, which is as much as floats can search.
-    TILE_SHIFT = CHUNK_SHIFT + 4,
-    TILE_CELLS = 1 << TILE_SHIFT
-};
+/// Metres by which each node is taken to be taller, far more than rounding can amount to.
+#define NODE_PADDING 1e-4
 
-/// The ray along x or z, measured in cells.
-typedef struct ray_axis {
-    double origin, step, inverse;
-    double standstill;  ///< Infinite where the ray does not move along this axis, else 0.
-    int64_t cell;       ///< Somewhere in the current node. Exact where the ray does not move.
-    int64_t first, end; ///< The terrain's cells.
-    int64_t forward;    ///< 1 or 0.
-} ray_axis;
+/// One level of a terrain, as all the rays that cross it see it.
+typedef struct ray_ground {
+    duo corner, cell;
+    duo first, end; ///< Its cells.
+    height_range range;
+    int32_t level; ///< Above 0, holes are not seen.
+    loam_domain domain;
+    const tree_reader *tree;
+    const terrain *land;
+} ray_ground;
 
 /// Times are metres from where the ray enters the terrain's box.
 typedef struct ray_path {
-    ray_axis x, z;
+    duo origin, step, inverse;
+    duo standstill; ///< Infinite along an axis where the ray does not move, else 0.
+    duo cell;       ///< Somewhere in the current node. Exact where the ray does not move.
     double y, climb, inverse_climb;
     double t, end;
+    double start;                    ///< The ray's distance at time 0.
     double known_t, known_clearance; ///< Where the last cell was left, and how far over its ground.
-    int32_t level;                   ///< Whose cells these are. Above 0, holes are not seen.
 } ray_path;
 
-static inline double time_at(const ray_axis *along, int64_t boundary)
+static inline ray_ground ground_for_rays(const tree_reader *tree, int32_t level)
 {
-    return ((double)boundary - along->origin) * along->inverse;
+    const terrain *land = tree->land;
+    const grid *shape = &land->grid;
+    grid coarse;
+    if (level > 0) {
+        coarse = level_grid(shape, level);
+        shape = &coarse;
+    }
+    const double reach = shape->domain == LOAM_DOMAIN_ENDLESS ? (double)(ENDLESS_REACH >> level) : 0;
+    return (ray_ground){.corner = {shape->corner.x, shape->corner.z},
+                        .cell = {shape->cell.x, shape->cell.z},
+                        .first = duo_all(0 - reach),
+                        .end = (duo){shape->cells.x, shape->cells.z} + reach,
+                        .range = unpack_range(land->range),
+                        .level = level,
+                        .domain = shape->domain,
+                        .tree = tree,
+                        .land = land};
 }
 
-typedef struct ray_walk {
-    ray_path path;
-    double start;       ///< The ray's distance at time 0.
-    double exit;        ///< When it leaves the node that it is in.
-    int32_t shift, top; ///< Of the side of that node, and of the largest that it uses. The first is 0 at the end.
-    loam_status status;
-    local_hit hit; ///< Its distance is a time.
-} ray_walk;
+static inline duo times_at(const ray_path *path, duo boundaries)
+{
+    return (boundaries - path->origin) * path->inverse;
+}
 
-typedef struct tree_reader {
-    const terrain *land;
-    reader *scope; ///< With NULL, a walk that needs a chunk that is not in memory fails, and nothing is asked for.
-    bool is_hasty; ///< No region is opened: where ranges are not at hand, that of the whole terrain will do.
-    loam_error *error;
-} tree_reader;
+static inline double cells_a_metre(const ray_path *path)
+{
+    const duo speed = duo_abs(path->step);
+    return MAX(speed[0], speed[1]);
+}
 
-/// Searches the tile that a walk is in, and sets its status. Where that is LOAM_FAILED, its time is how far it got.
-DECLARE_KERNEL(void, lm_search_tile, (const tree_reader *tree, ray_walk *walk));
+static inline void aim_path(const ray_ground *ground, const local_ray *ray, ray_path *path)
+{
+    const duo direction = {ray->direction.x, ray->direction.z}, zero = {0, 0};
+    const duo_mask moves = (duo_mask)(duo_abs(direction) >= NEGLIGIBLE);
+    path->origin = ((duo){ray->origin.x, ray->origin.z} - ground->corner) / ground->cell;
+    path->step = duo_select(moves, direction / ground->cell, zero);
+    path->inverse = duo_select(moves, ground->cell / direction, zero);
+    path->standstill = duo_select(moves, zero, duo_all(INFINITY));
+    const bool climbs = fabs(ray->direction.y) >= NEGLIGIBLE;
+    path->y = ray->origin.y;
+    path->climb = climbs ? ray->direction.y : 0;
+    path->inverse_climb = climbs ? 1 / ray->direction.y : 1e200;
+}
 
-/// The same for up to MOST_WALKS together.
-DECLARE_KERNEL(void, lm_search_tiles, (const tree_reader *tree, ray_walk *const *walks, int32_t count));
+// These two narrow [near, far] to where the ray is within the terrain's box, and are false where it never is.
+static inline bool clip_to_heights(const ray_ground *ground, const ray_path *path, double *near, double *far)
+{
+    const double padding = NODE_PADDING + fabs(path->y) * 1e-14;
+    const double low = ground->range.low - padding, high = ground->range.high + padding;
+    if (path->climb == 0) {
+        return path->y >= low && path->y <= high;
+    }
+    const double at_bottom = (low - path->y) * path->inverse_climb, at_top = (high - path->y) * path->inverse_climb;
+    const double enter = MIN(at_bottom, at_top), exit = MAX(at_bottom, at_top);
+    *near = MAX(*near, enter);
+    *far = MIN(*far, exit);
+    return ground->range.low <= ground->range.high && *near <= *far;
+}
+
+static inline bool clip_to_sides(const ray_ground *ground, const ray_path *path, double *near, double *far)
+{
+    const duo low = ground->first - EDGE_SLACK, high = ground->end + EDGE_SLACK;
+    const duo at_low = times_at(path, low), at_high = times_at(path, high);
+    const duo enters = duo_min(at_low, at_high) - path->standstill;
+    const duo exits = duo_max(at_low, at_high) + path->standstill;
+    const double enter = MAX(enters[0], enters[1]), exit = MIN(exits[0], exits[1]);
+    *near = MAX(*near, enter);
+    *far = MIN(*far, exit);
+    const duo outside = duo_max(low - path->origin, path->origin - high);
+    return !duo_any((duo_mask)(duo_min(outside, path->standstill) > 0)) && *near <= *far;
+}
+
+/// Clips the ray to the terrain's box and moves its origin there, so that a distant start costs no precision later.
+VECTOR_FUNCTION bool start_path(const ray_ground *ground, const local_ray *ray, ray_path *path)
+{
+    path->t = path->start = path->known_clearance = 0;
+    path->known_t = -1;
+    aim_path(ground, ray, path);
+    const bool wraps = ground->domain == LOAM_DOMAIN_TORUS;
+    double near = ray->near, far = ray->far;
+    if (!clip_to_heights(ground, path, &near, &far) || !(wraps || clip_to_sides(ground, path, &near, &far))) {
+        return false;
+    }
+    duo origin = path->origin + path->step * near;
+    if (duo_any(~(duo_mask)(duo_abs(origin) < INFINITY))) {
+        return false;
+    }
+    path->end = far - near;
+    if (ground->domain != LOAM_DOMAIN_BOUNDED) {
+        path->end = MIN(path->end, (LOAM_RAY_REACH >> ground->level) / cells_a_metre(path));
+    }
+    if (wraps) {
+        origin = (duo){fmod(origin[0], ground->end[0]), fmod(origin[1], ground->end[1])};
+        origin += duo_select((duo_mask)(origin < 0), ground->end, duo_all(0));
+    }
+    path->origin = origin;
+    path->cell = duo_floor(duo_min(duo_max(origin, ground->first), ground->end - 1));
+    path->y += path->climb * near;
+    path->start = near;
+    return true;
+}

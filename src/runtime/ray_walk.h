@@ -9,6 +9,9 @@ typedef struct local_ray {
     double near, far;
 } local_ray;
 
+/// Less of a direction than this moves a ray by nothing that a double could show.
+#define NEGLIGIBLE 1e-18
+
 typedef struct local_hit {
     double distance;
     cell_place place; ///< On a heightfield.
@@ -32,12 +35,28 @@ static inline loam_vec3 hit_normal(const terrain *land, const local_hit *hit)
 }
 
 enum {
-    MOST_WALKS = 64
+    MOST_WALKS = 256
 };
 
 /// As lm_walk_ray for up to MOST_WALKS together, with the same bits, within a reader. It loads nothing: a ray that
 /// needs more than is at hand has LOAM_FAILED, and is for lm_walk_ray to answer.
 void lm_walk_rays(const terrain *land, const local_ray *rays, int32_t count, local_hit *hits, loam_status *statuses);
+
+typedef struct tree_reader {
+    const terrain *land;
+    reader *scope; ///< With NULL, a walk that needs a chunk that is not in memory fails, and nothing is asked for.
+    bool is_hasty; ///< No region is opened: where ranges are not at hand, that of the whole terrain will do.
+    loam_error *error;
+} tree_reader;
+
+/// Searches one level's tree for a ray that is not vertical. With LOAM_FAILED, the hit's distance is how far it got.
+DECLARE_KERNEL(loam_status, lm_search_ray,
+               (const tree_reader *tree, int32_t level, const local_ray *ray, local_hit *hit));
+
+/// The same at full detail, for the rays with the given indices together. It loads nothing.
+DECLARE_KERNEL(void, lm_search_rays,
+               (const terrain *land, const local_ray *rays, const int32_t *indices, int32_t count, local_hit *hits,
+                loam_status *statuses));
 
 /// Looks at a few points of up to MOST_WALKS rays of finite length. Their statuses come as LOAM_NO_GROUND, and become
 /// LOAM_EXACT where that shows that they meet the ground. A ray of no length is left alone.
