@@ -9,7 +9,9 @@ enum {
     TILE_VOXELS = 32,
     MOST_TILE_SIDE = TILE_VOXELS / 2,
     /// The heightfield's samples under a roof, with the cells round it.
-    MOST_UNDER_ROOF = CAVE_APRON_SIDE / 2 + 4
+    MOST_UNDER_ROOF = CAVE_APRON_SIDE / 2 + 4,
+    /// Every layer of chunks that a mouth passes through is stored, so one tall spike could otherwise ask for millions.
+    MOST_OPEN_LAYERS = 256
 };
 
 /// Voxels by which the collar dives under the rim of a mouth.
@@ -324,6 +326,11 @@ static bool copy_roof(const mending *work, loam_chunk_key column, loam_error *er
     draw_roof(work, &plan, &roof);
     int32_t first = 0, last = 0;
     find_open_layers(work, &roof, &first, &last);
+    if (last - first > MOST_OPEN_LAYERS) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT,
+                    "a cliff at a cave's mouth would be over %d voxels tall, which is the limit",
+                    MOST_OPEN_LAYERS * CAVE_CHUNK_CELLS);
+    }
     bool done = true;
     loam_chunk_key key;
     for (size_t next = start_of_column(work, column); done && next_in_column(work, column, &next, &key);) {

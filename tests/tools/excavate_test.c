@@ -248,6 +248,24 @@ TEST(no_tree_stands_over_a_mouth_and_a_torus_is_refused)
     loam_world_destroy(world);
 }
 
+TEST(a_cliff_may_cross_a_mouth_unless_it_is_kilometres_tall)
+{
+    loam_world *world = loam_world_create(NULL, NULL);
+    const loam_terrain land = make_ridge(world, (loam_vec2){2, 2});
+    use_tool(world, land, "excavate", loam_brush(0, 0, 4), NULL);
+    const uint64_t before = facts_of(world, land).hash;
+    loam_raise_tool raise = loam_raise_tool_defaults();
+    raise.amount = 1e6;
+    loam_error error;
+    require(!loam_apply_raise(world, land, loam_rectangle(0, -9, 9, 9), &raise, &error));
+    assert_error(&error, LOAM_ERROR_ARGUMENT, "over 4096 voxels tall");
+    require(facts_of(world, land).hash == before);
+    raise.amount = 500;
+    assert_done(loam_apply_raise(world, land, loam_rectangle(0, -9, 9, 9), &raise, &error), &error);
+    require(facts_of(world, land).holes > 0);
+    loam_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +276,7 @@ int main(void)
         cmocka_unit_test(caves_follow_their_heightfield_and_filling_them_gives_it_back),
         cmocka_unit_test(caves_are_saved_and_come_and_go_with_deltas),
         cmocka_unit_test(no_tree_stands_over_a_mouth_and_a_torus_is_refused),
+        cmocka_unit_test(a_cliff_may_cross_a_mouth_unless_it_is_kilometres_tall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
