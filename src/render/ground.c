@@ -1,23 +1,13 @@
 // A patch above level 0 takes every second sample of the next finer chunk, which covers just the same ground. So it
 // is shaded from twice as many samples as it has vertices.
 #include "base/error.h"
-#include "base/hash.h"
 #include "render/renderer.h"
-#include "render/residency.h"
-
-#include <stdlib.h>
 
 enum {
     PATCH_SIDE = LOAM_PATCH_CELLS + 1,
     PATCH_INDICES = LOAM_PATCH_CELLS * LOAM_PATCH_CELLS * 6,
-    STRIP_CELLS = 8, ///< Rows this short find their vertices still in the GPU's cache.
-    NO_END = 1 << 30
+    STRIP_CELLS = 8 ///< Rows this short find their vertices still in the GPU's cache.
 };
-
-// Ranges of level 0, in cells.
-#define LEAST_RANGE 128.0
-#define WALK_RANGE 208.0
-#define MOST_RANGE 1024.0
 
 // Metres above the sea up to which the shore is damp.
 #define WET_MARGIN 1.0
@@ -65,7 +55,6 @@ bool lm_ground_init(ground_state *ground, const gl_api *gl, const loam_allocator
         return false;
     }
     write_indices(indices);
-    ground->thrift = 1;
     gl->GenVertexArrays(1, &ground->vertex_array);
     gl->GenBuffers(1, &ground->indices);
     gl->GenBuffers(1, &ground->instance_buffer);
@@ -86,131 +75,8 @@ void lm_ground_free(ground_state *ground, const gl_api *gl, const loam_allocator
     gl->DeleteVertexArrays(1, &ground->vertex_array);
     gl->DeleteBuffers(1, &ground->indices);
     gl->DeleteBuffers(1, &ground->instance_buffer);
-    lm_release(allocator, ground->patches);
     lm_release(allocator, ground->claimed);
     lm_release(allocator, ground->instances);
-}
-
-static double range_of(const loam_renderer *renderer, const scene_terrain *land)
-{
-    const bool is_phone = renderer->desc.tier == LOAM_TIER_PHONE;
-    double range = is_phone ? LEAST_RANGE : WALK_RANGE;
-    if (land->properties.display.detail == LOAM_DETAIL_OVERVIEW) {
-        range = MAX(range, renderer->pixels_per_radian * (is_phone ? 0.25 : 0.75));
-    }
-    return MAX(MIN(range, MOST_RANGE) * renderer->ground.thrift, LEAST_RANGE);
-}
-
-double lm_ground_exact_range(const loam_renderer *renderer, const scene_terrain *land)
-{
-    const loam_display *display = &land->properties.display;
-    if (display->detail == LOAM_DETAIL_FIXED) {
-        return display->level == 0 ? INFINITY : 0;
-    }
-    const double range = 0.7 * range_of(renderer, land) * MAX(land->info.cell.x, land->info.cell.z);
-    return land->viewer.clearance < range ? range : 0;
-}
-
-static loam_detail_desc detail_for(const loam_renderer *renderer, const scene_terrain *land, const pass_view *view)
-{
-    const loam_display *display = &land->properties.display;
-    loam_detail_desc desc = loam_detail_defaults();
-    desc.viewers = &land->viewer;
-    desc.viewer_count = 1;
-    desc.planes = view->planes;
-    desc.plane_count = view->plane_count;
-    desc.range = range_of(renderer, land);
-    if (display->detail == LOAM_DETAIL_FIXED) {
-        desc.fixed_level = display->level;
-        desc.distance = land->info.domain == LOAM_DOMAIN_BOUNDED ? INFINITY : renderer->scene.reach;
-    }
-    return desc;
-}
-
-static int by_distance(const void *first, const void *second)
-{
-    const loam_patch *a = first, *b = second;
-    return (a->distance > b->distance) - (a->distance < b->distance);
-}
-
-int64_t lm_select_patches(const scene *shown, const scene_terrain *land, const loam_detail_desc *desc,
-                          loam_patch **patches, size_t *capacity, loam_error *error)
-{
-    for (;;) {
-        const int64_t count = loam_patch_list(shown->world, land->handle, desc, *patches, (int64_t)*capacity, error);
-        if (count <= (int64_t)*capacity) {
-            return count;
-        }
-        if (!RESERVE(shown->allocator, *patches, *capacity, (size_t)count, error)) {
-            return -1;
-        }
-    }
-}
-
-// Nearest first. The camera's passes over one terrain share a selection.
-static int64_t select_patches(loam_renderer *renderer, const scene_terrain *land, const pass_view *view,
-                              loam_error *error)
-{
-    ground_state *ground = &renderer->ground;
-    if (land->info.kind != LOAM_KIND_HEIGHTFIELD) {
-        return 0;
-    }
-    const loam_detail_desc desc = detail_for(renderer, land, view);
-    const uint64_t terrain_state =
-        hash_mix(hash_mix(land->handle.id, land->info.revision), float_bits((float)desc.range));
-    const uint64_t hash = lm_hash(view->planes, (size_t)view->plane_count * sizeof *view->planes,
-                                  lm_hash(&land->viewer, sizeof land->viewer, terrain_state));
-    if (hash != ground->selection_hash || ground->selected <= 0) {
-        ground->selection_hash = hash;
-        ground->selected =
-            lm_select_patches(&renderer->scene, land, &desc, &ground->patches, &ground->patch_capacity, error);
-        if (ground->selected > 0) {
-            qsort(ground->patches, (size_t)ground->selected, sizeof *ground->patches, by_distance);
-        }
-    }
-    return ground->selected;
-}
-
-bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_error *error)
-{
-    tile_cache *cache = &renderer->tiles;
-    ground_state *ground = &renderer->ground;
-    if (cache->overflowed && cache->capacity > cache->limit * 0.8) {
-        ground->thrift = MAX(ground->thrift * 0.95, LEAST_RANGE / MOST_RANGE);
-    } else if (cache->claimed < cache->capacity * 0.7) {
-        ground->thrift = MIN(ground->thrift * 1.005, 1);
-    }
-    for (int32_t i = 0; !loam_stream_may_wait(renderer->scene.world) && i < renderer->scene.count; i++) {
-        scene_terrain *land = &renderer->scene.terrains[i];
-        if (land->info.kind == LOAM_KIND_HEIGHTFIELD) {
-            lm_fit_viewer_to_memory(&renderer->scene, land, range_of(renderer, land));
-        }
-    }
-    // Four patches of level 0 share a tile, and four of another level share a parent. Shadows need some more.
-    double expected = 0;
-    for (int32_t i = 0; cache->capacity == 0 && i < renderer->scene.count; i++) {
-        const int64_t count = select_patches(renderer, &renderer->scene.terrains[i], view, error);
-        if (count < 0) {
-            return false;
-        }
-        for (int64_t patch = 0; patch < count; patch++) {
-            expected += ground->patches[patch].level == 0 ? 0.35 : 1.35;
-        }
-    }
-    expected = MAX(expected, cache->claimed * 1.1);
-    return lm_tiles_begin_frame(cache, &renderer->gl, &renderer->scene, (int32_t)MIN(expected, 1e6), error);
-}
-
-loam_window lm_ground_anchor(const scene_terrain *land)
-{
-    const loam_terrain_info *info = &land->info;
-    double x = (land->viewer.local.x - info->corner.x) / info->cell.x;
-    double z = (land->viewer.local.z - info->corner.z) / info->cell.z;
-    if (info->domain == LOAM_DOMAIN_BOUNDED) {
-        x = CLAMP(x, 0, info->samples.x);
-        z = CLAMP(z, 0, info->samples.z);
-    }
-    return (loam_window){.x = floor_to_int(x), .z = floor_to_int(z)};
 }
 
 static loam_chunk_key chunk_under(const loam_patch *patch, int32_t level)
@@ -231,23 +97,6 @@ static loam_extent first_texel(const tile_cache *cache, int32_t slot, const loam
 {
     const loam_extent corner = tile_corner(cache, slot);
     return (loam_extent){corner.x + (int32_t)(patch->x >> level & 63), corner.z + (int32_t)(patch->z >> level & 63)};
-}
-
-loam_extent lm_cells_to_end(const loam_terrain_info *info, int64_t x, int64_t z)
-{
-    if (info->domain == LOAM_DOMAIN_ENDLESS) {
-        return (loam_extent){NO_END, NO_END};
-    }
-    return (loam_extent){(int32_t)(axis_of(info, info->samples.x, 0).cells - x),
-                         (int32_t)(axis_of(info, info->samples.z, 0).cells - z)};
-}
-
-loam_box lm_patch_box(const loam_terrain_info *info, const loam_patch *patch)
-{
-    const double cells = LOAM_PATCH_CELLS << patch->level;
-    const double x = info->corner.x + patch->copy.x * info->size.x + (double)patch->x * info->cell.x;
-    const double z = info->corner.z + patch->copy.z * info->size.z + (double)patch->z * info->cell.z;
-    return (loam_box){{x, patch->low, z}, {x + cells * info->cell.x, patch->high, z + cells * info->cell.z}};
 }
 
 static patch_instance make_instance(const ground_draw *draw, const loam_patch *patch, claimed_patch claimed)
@@ -399,7 +248,7 @@ static bool draw_patches(loam_renderer *renderer, const scene_terrain *land, con
 {
     ground_state *ground = &renderer->ground;
     const loam_allocator *allocator = renderer->scene.allocator;
-    const int64_t count = select_patches(renderer, land, view, error);
+    const int64_t count = lm_patches_select(renderer, land, view, error);
     if (count <= 0) {
         return count == 0;
     }
@@ -408,8 +257,8 @@ static bool draw_patches(loam_renderer *renderer, const scene_terrain *land, con
         return false;
     }
     // A view that needs more tiles than the cache holds is drawn in several batches: slowly, but whole.
-    ground_draw draw = {renderer, land, view, pass, ground->patches, 0};
-    for (const loam_patch *end = ground->patches + count; draw.patches < end; draw.patches += draw.count) {
+    ground_draw draw = {renderer, land, view, pass, renderer->selection.patches, 0};
+    for (const loam_patch *end = renderer->selection.patches + count; draw.patches < end; draw.patches += draw.count) {
         draw.count = claim_tiles(&draw, end - draw.patches);
         loam_error failure;
         if (!lm_tiles_refresh(&renderer->tiles, &renderer->gl, &renderer->scene, land, &failure)) {

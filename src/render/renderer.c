@@ -41,6 +41,7 @@ static bool make_resources(loam_renderer *renderer, loam_error *error)
     // A shadow sampler needs a depth texture even in frames that read none.
     lm_cascades_allocate(&renderer->cascades, gl, 1, 1);
     lm_grass_init(&renderer->grass, gl);
+    renderer->selection.thrift = 1;
     const bool done = lm_ground_init(&renderer->ground, gl, allocator, error) &&
                       lm_make_noise(gl, allocator, &renderer->noise, error);
     lm_gl_leave(gl, &host);
@@ -96,6 +97,7 @@ void loam_renderer_destroy(loam_renderer *renderer)
     lm_clouds_free(&renderer->clouds, gl);
     lm_mirror_free(&renderer->mirror, gl);
     lm_tiles_free(&renderer->tiles, gl, allocator);
+    lm_release(allocator, renderer->selection.patches);
     lm_ground_free(&renderer->ground, gl, allocator);
     lm_voxels_free(&renderer->voxels, gl, allocator);
     lm_materials_free(&renderer->materials, gl);

@@ -12,6 +12,7 @@
 #include "render/ground.h"
 #include "render/materials.h"
 #include "render/mirror.h"
+#include "render/patches.h"
 #include "render/programs.h"
 #include "render/relief.h"
 #include "render/scatter.h"
@@ -33,6 +34,7 @@ struct loam_renderer {
     cloudscape clouds;
     mirror mirror;
     tile_cache tiles;
+    patch_selection selection;
     ground_state ground;
     voxel_state voxels;
     material_set materials;
