@@ -22,6 +22,7 @@ add_executable(loam-render ${sources})
 loam_configure(loam-render)
 target_link_libraries(loam-render PRIVATE loam_render loam_cli_support PkgConfig::LOAM_PICTURES)
 
-add_executable(loam-render-bench ${PROJECT_SOURCE_DIR}/bench/render/main.c)
+add_executable(loam-render-bench ${PROJECT_SOURCE_DIR}/bench/render/main.c ${PROJECT_SOURCE_DIR}/bench/render/floor.c)
 loam_configure(loam-render-bench)
+target_include_directories(loam-render-bench SYSTEM PRIVATE ${LOAM_GL_INCLUDE_DIRS})
 target_link_libraries(loam-render-bench PRIVATE loam_render)

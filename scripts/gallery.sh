@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Draws the fixed views into a folder. Usage: gallery.sh BUILD_FOLDER OUTPUT_FOLDER [VIEW...]
 #
-# RESOLUTION sets their size, and SURVEY the elevation file for the last. The view "bench" times the valley instead.
+# RESOLUTION sets their size, and SURVEY the elevation file for the last. The view "bench" times frames instead.
 set -euo pipefail
 
 build=$1
@@ -50,13 +50,6 @@ valley() {
     draw valley --eye "$eye" --look "$look" --time 300
 }
 
-bench() {
-    enter_valley
-    local numbers
-    IFS=, read -ra numbers <<<"$eye,$look"
-    "$build/loam-render-bench" "$world" "${numbers[@]}"
-}
-
 range() {
     generate range --shape mountains --endless --cell 4 --height 1500 --feature-size 4500 --seed 4
     adjust look.snow_height=660 light.sun_azimuth=158 light.sun_height=18 display.detail=overview
@@ -87,10 +80,16 @@ road() {
     draw road --eye "$(above 644 4 4)" --look 900,15,-130
 }
 
-lake() {
+enter_lake() {
     generate lake --shape mountains --size 4096 --height 520 --seed 2
     adjust light.sun_azimuth=208 light.sun_height=30 display.detail=overview
-    draw lake --eye "$(above -452 -608 19)" --look -850,10,-940 --time 400
+    eye=$(above -452 -608 19)
+    look=-850,10,-940
+}
+
+lake() {
+    enter_lake
+    draw lake --eye "$eye" --look "$look" --time 400
 }
 
 # A winding tunnel through a ridge.
@@ -124,6 +123,25 @@ survey() {
     loam import "$file" "$world" --force >/dev/null
     adjust light.sun_azimuth=200 light.sun_height=20 look.dry_grass=0.6 scatter.mode=on display.detail=overview
     draw survey --eye "$(above -5000 3000 480)" --look 5000,500,-3000
+}
+
+# measure TITLE passes|frame|flight EYE LOOK
+measure() {
+    local numbers
+    IFS=, read -ra numbers <<<"$3,$4"
+    echo "== $1"
+    "$build/loam-render-bench" "$2" "$world" "${numbers[@]}"
+}
+
+bench() {
+    enter_valley
+    measure "The valley" passes "$eye" "$look"
+    measure "Inside its forest" frame "$(above 40 780 1.7)" "$look"
+    measure "Over the valley" flight 20,300,1200 130,100,0
+    enter_lake
+    measure "The lake" frame "$eye" "$look"
+    generate hills --shape hills --endless
+    measure "Over endless hills" flight 0,200,0 0,50,-1000
 }
 
 for view in "${views[@]}"; do
