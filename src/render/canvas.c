@@ -165,6 +165,8 @@ bool loam_canvas_begin(loam_canvas *canvas, const loam_camera *camera, loam_erro
         gl->ClearBufferfv(GL_COLOR, 0, black);
     }
     gl->ClearBufferfv(GL_DEPTH, 0, &far_depth);
+    // The GPU clears while the CPU plans the frame.
+    gl->Flush();
     return true;
 }
 

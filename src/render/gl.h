@@ -8,20 +8,19 @@
 // clang-format off
 #define GL_FUNCTIONS(F)                                                                                                \
     F(ActiveTexture) F(AttachShader) F(BindBuffer) F(BindBufferBase) F(BindFramebuffer) F(BindRenderbuffer)            \
-    F(BindSampler) F(BindTexture) F(BindVertexArray) F(BlendEquationSeparate) F(BlendFuncSeparate) \
-    F(BlitFramebuffer) F(BufferData) F(CheckFramebufferStatus)        \
-    F(ClearBufferfv) F(ColorMask) F(CompileShader) F(CreateProgram) F(CreateShader) F(CullFace) F(DeleteBuffers)       \
-    F(DeleteFramebuffers) F(DeleteProgram) F(DeleteRenderbuffers) F(DeleteShader) F(DeleteTextures)                    \
-    F(DeleteVertexArrays) F(DepthFunc) F(DepthMask) F(Disable) F(DrawArrays) F(DrawArraysInstanced) F(DrawBuffers)     \
-    F(DrawElementsInstanced) F(Enable) F(EnableVertexAttribArray) F(FramebufferRenderbuffer) F(FramebufferTexture2D)   \
-    F(FramebufferTextureLayer) F(FrontFace) F(GenBuffers) F(GenFramebuffers) F(GenRenderbuffers) F(GenTextures)        \
-    F(GenVertexArrays) F(GenerateMipmap) F(GetBooleanv) F(GetError) F(GetFloatv) \
-    F(GetFramebufferAttachmentParameteriv) F(GetIntegerv) F(GetProgramInfoLog)   \
+    F(BindSampler) F(BindTexture) F(BindVertexArray) F(BlendEquationSeparate) F(BlendFuncSeparate) F(BlitFramebuffer)  \
+    F(BufferData) F(CheckFramebufferStatus) F(ClearBufferfv) F(ColorMask) F(CompileShader) F(CreateProgram)            \
+    F(CreateShader) F(CullFace) F(DeleteBuffers) F(DeleteFramebuffers) F(DeleteProgram) F(DeleteRenderbuffers)         \
+    F(DeleteShader) F(DeleteTextures) F(DeleteVertexArrays) F(DepthFunc) F(DepthMask) F(Disable) F(DrawArrays)         \
+    F(DrawArraysInstanced) F(DrawBuffers) F(DrawElementsInstanced) F(Enable) F(EnableVertexAttribArray) F(Flush)       \
+    F(FramebufferRenderbuffer) F(FramebufferTexture2D) F(FramebufferTextureLayer) F(FrontFace) F(GenBuffers)           \
+    F(GenFramebuffers) F(GenRenderbuffers) F(GenTextures) F(GenVertexArrays) F(GenerateMipmap) F(GetBooleanv)          \
+    F(GetError) F(GetFloatv) F(GetFramebufferAttachmentParameteriv) F(GetIntegerv) F(GetProgramInfoLog)                \
     F(GetProgramiv) F(GetShaderInfoLog) F(GetShaderiv) F(GetString) F(GetStringi) F(GetUniformBlockIndex)              \
     F(GetUniformLocation) F(IsEnabled) F(LinkProgram) F(PixelStorei) F(PolygonOffset) F(ReadBuffer) F(ReadPixels)      \
-    F(RenderbufferStorageMultisample) F(ShaderSource) F(TexImage2D) F(TexImage3D) F(TexParameteri)    \
-    F(TexSubImage2D) F(TexSubImage3D) F(Uniform1i) F(Uniform4fv) F(UniformBlockBinding) F(UniformMatrix4fv)            \
-    F(UseProgram) F(VertexAttribDivisor) F(VertexAttribIPointer) F(VertexAttribPointer) F(Viewport)
+    F(RenderbufferStorageMultisample) F(ShaderSource) F(TexImage2D) F(TexImage3D) F(TexParameteri) F(TexSubImage2D)    \
+    F(TexSubImage3D) F(Uniform1i) F(Uniform4fv) F(UniformBlockBinding) F(UniformMatrix4fv) F(UseProgram)               \
+    F(VertexAttribDivisor) F(VertexAttribIPointer) F(VertexAttribPointer) F(Viewport)
 // clang-format on
 
 typedef struct gl_api {

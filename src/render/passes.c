@@ -1,5 +1,5 @@
-// The order of a frame: shadows, clouds, reflections, grass, scatter, ground, water, sky. The ground's
-// shader is the dearest, so all that may hide it comes before.
+// The order of a frame: shadows, clouds, reflections, scatter, grass, ground, water, sky. The ground's shader is the
+// dearest, so all that may hide it comes before.
 //
 // Water has no pass for its colour. Ground that lies under water shades the surface above itself, which gives exact
 // shores with no depth to fight over, and needs no copy of the framebuffer. Only the surface's depth comes after.
@@ -117,20 +117,33 @@ static bool draw_open_seas(loam_renderer *renderer, loam_error *error)
     return true;
 }
 
-static bool draw_water_depth(loam_renderer *renderer, const pass_view *view, loam_error *error)
+static bool draw_sea_depth(loam_renderer *renderer, loam_error *error)
+{
+    set_writes(&renderer->gl, false, true);
+    set_depth_test(renderer, false);
+    for (int32_t i = 0; i < renderer->scene.count; i++) {
+        if (renderer->scene.terrains[i].draws_sea) {
+            lm_write_terrain_block(renderer, &renderer->scene.terrains[i], false);
+            if (!draw_screen(renderer, PROGRAM_SEA, OPTION_DEPTH_ONLY, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// This follows the sky, which would leave a gap wherever a lake has no bed behind it.
+static bool draw_lake_depth(loam_renderer *renderer, const pass_view *view, loam_error *error)
 {
     const scene *shown = &renderer->scene;
     set_writes(&renderer->gl, false, true);
     set_depth_test(renderer, false);
-    for (int32_t i = 0; i < shown->count; i++) {
-        const scene_terrain *land = &shown->terrains[i];
-        const bool has_lakes = renderer->has_drawn_lakes && shows_lakes(shown, land);
-        if (has_lakes || land->draws_sea) {
-            lm_write_terrain_block(renderer, land, false);
-        }
-        if ((has_lakes && !lm_ground_draw(renderer, land, view, GROUND_WATER_DEPTH, error)) ||
-            (land->draws_sea && !draw_screen(renderer, PROGRAM_SEA, OPTION_DEPTH_ONLY, error))) {
-            return false;
+    for (int32_t i = 0; renderer->has_drawn_lakes && i < shown->count; i++) {
+        if (shows_lakes(shown, &shown->terrains[i])) {
+            lm_write_terrain_block(renderer, &shown->terrains[i], false);
+            if (!lm_ground_draw(renderer, &shown->terrains[i], view, GROUND_WATER_DEPTH, error)) {
+                return false;
+            }
         }
     }
     return true;
@@ -165,6 +178,8 @@ static bool draw_scatter(loam_renderer *renderer, const pass_view *view, loam_er
     if (!scene_has(&renderer->scene, LOAM_PASS_SCATTER)) {
         return true;
     }
+    set_writes(gl, true, true);
+    set_depth_test(renderer, false);
     if (renderer->is_multisampled && scene_has(&renderer->scene, LOAM_PASS_SKY) && renderer->has_alpha) {
         gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
         gl->Disable(GL_DEPTH_TEST);
@@ -247,12 +262,14 @@ bool lm_draw_frame(loam_renderer *renderer, const gl_state *host, loam_error *er
     if (!draw_targets(renderer, &view, (loam_extent){host->viewport[2], host->viewport[3]}, error)) {
         return false;
     }
+    // The GPU starts on those while the rest is being issued. Between framebuffers this costs a tiled GPU nothing.
+    renderer->gl.Flush();
     lm_gl_resume_target(&renderer->gl, host);
-    if (!draw_grass(renderer, &view, error) || !draw_scatter(renderer, &view, error)) {
+    if (!draw_scatter(renderer, &view, error) || !draw_grass(renderer, &view, error)) {
         return false;
     }
     lm_texture_bind(&renderer->gl, &renderer->clouds.panorama, UNIT_CLOUDS);
     lm_texture_bind(&renderer->gl, &renderer->mirror.colours, UNIT_MIRROR);
-    return draw_ground(renderer, &view, error) && draw_open_seas(renderer, error) &&
-           draw_water_depth(renderer, &view, error) && draw_sky(renderer, error);
+    return draw_ground(renderer, &view, error) && draw_open_seas(renderer, error) && draw_sea_depth(renderer, error) &&
+           draw_sky(renderer, error) && draw_lake_depth(renderer, &view, error);
 }
