@@ -7,12 +7,14 @@ in float buried;
 const float morph = 0.0;
 #else
 centroid in vec2 texel;
-flat in ivec4 tile_corners;
+flat in ivec2 tile_corners;
 in float morph;
 #endif
+#if CHECKING
 flat in float level;
+#endif
 in vec3 local;
-flat in ivec4 patch_looks; // The palette; decals; whether the coarser tile has that palette too
+flat in ivec3 patch_looks; // The palette, whose bit 7 says that the coarser tile has it too; decals
 in vec3 glow;
 in vec4 clearness;
 
@@ -146,19 +148,24 @@ void main()
 {
     vec3 position = to_world(local);
 #if VOXELS
-    vec4 surface = vec4(normalize(voxel_normal), 0.0), first = first_weights, second = second_weights, places = vec4(0.0);
+    vec4 surface = vec4(normalize(voxel_normal), 0.0), first = first_weights, second = second_weights,
+         places = vec4(0.0);
     float blend = 0.0;
 #else
-    vec2 within = clamp(texel, 0.0, level > 0.0 ? 64.0 : 32.0);
-    vec4 places = (vec4(tile_corners) + vec4(within, 0.5 * within) + 0.5) / vec2(textureSize(tile_surface, 0)).xyxy;
-    float blend = level > 0.0 ? clamp(morph, 0.0, 1.0) : 0.0;
+    vec2 within = within_patch(texel, tile_corners.x, 0.0);
+    vec4 places = vec4(first_texel(tile_corners.x), first_texel(tile_corners.y)) + vec4(within, 0.5 * within);
+    places = (places + 0.5) / vec2(textureSize(tile_surface, 0)).xyxy;
+    float blend = clamp(morph, 0.0, 1.0);
+#if CHECKING
+    blend *= float(level > 0.0);
+#endif
     vec4 surface = decode_surface(read_tile(tile_surface, places, blend));
 #if COLORMAP
     vec4 first = texture(tile_first_weights, settings[0].xy + local.xz * settings[0].zw);
     vec4 second = texture(tile_second_weights, settings[1].xy + local.xz * settings[1].z);
 #else
-    vec4 first = read_tile(tile_first_weights, places, blend * float(patch_looks.w));
-    vec4 second = read_tile(tile_second_weights, places, blend * float(patch_looks.w));
+    vec4 first = read_tile(tile_first_weights, places, (patch_looks.x & 128) != 0 ? blend : 0.0);
+    vec4 second = read_tile(tile_second_weights, places, (patch_looks.x & 128) != 0 ? blend : 0.0);
 #endif
 #endif
 
@@ -171,7 +178,7 @@ void main()
     loam_air air = loam_air(glow, clearness.rgb);
 #if WATER
     water over = water_over(position, places, blend);
-    if (over.depth * murkiness(over) < 1.8 || is_under_sea()) {
+    if (over.depth <= 0.0 || bed_share(over) > 0.015 || is_under_sea()) {
         material ground = ground_material(first, second, at, surface, canopy.x);
         float wetness = smoothstep(-0.45, -0.08, over.depth + 0.1 * ground.height);
         ground.albedo *= 1.0 - 0.45 * wetness;
@@ -200,7 +207,7 @@ void main()
         discard;
     }
 #elif HOLES
-    if (is_hole(tile_corners.xy + ivec2(min(within, level > 0.0 ? 63.5 : 31.5)), length(local))) {
+    if (is_hole(cell_in(tile_corners.x, texel), length(local))) {
         discard;
     }
 #endif

@@ -9,14 +9,18 @@ uniform mat4 clip_from_eye;
 
 invariant gl_Position;
 
-// With anti-aliasing, a pixel's centre may lie off its triangle, and off its tile.
-centroid out vec2 texel;
-flat out ivec4 tile_corners;
-flat out float level;
+// Small triangles pay dearly for each of these, so they are packed, and a variant has only those that it needs.
 out vec3 local;
+#if HOLES || !DEPTH_ONLY
+centroid out vec2 texel;
+flat out ivec2 tile_corners; // As first_texel reads them. Bit 30 says that the patch is above level 0
+#endif
+#if CHECKING
+flat out float level;
+#endif
 #if !DEPTH_ONLY
 out float morph;
-flat out ivec4 patch_looks;
+flat out ivec3 patch_looks;
 out vec3 glow;
 out vec4 clearness; // And the sunlight past the clouds
 #endif
@@ -69,13 +73,17 @@ void main()
 
     vec2 place = place_of(samples);
     vec3 position = vec3(place.x, height + anchor.y, place.y);
-    texel = vec2(own);
-    tile_corners = corners;
-    level = morphing.w;
     local = position;
+#if HOLES || !DEPTH_ONLY
+    texel = vec2(own);
+    tile_corners = corners.xz | corners.yw << 15 | min(shift, 1) << 30;
+#endif
+#if CHECKING
+    level = morphing.w;
+#endif
 #if !DEPTH_ONLY
-    morph = share;
-    patch_looks = ivec4(looks.xyz, int(morphing.z));
+    morph = shift > 0 || CHECKING == 1 ? share : 0.0;
+    patch_looks = ivec3(looks.x | int(morphing.z) << 7, looks.yz);
     loam_air air = loam_haze_to(to_world(position));
     glow = air.glow;
     clearness = vec4(air.clearness, loam_cloud_light(to_world(position)));

@@ -1,10 +1,9 @@
 in vec3 local;
 #if VOXELS
 in float buried;
-#else
+#elif HOLES
 centroid in vec2 texel;
-flat in ivec4 tile_corners;
-flat in float level;
+flat in ivec2 tile_corners;
 #endif
 
 void main()
@@ -14,7 +13,7 @@ void main()
         discard;
     }
 #elif HOLES
-    if (is_hole(tile_corners.xy + ivec2(clamp(texel, 0.0, level > 0.0 ? 63.5 : 31.5)), length(local))) {
+    if (is_hole(cell_in(tile_corners.x, texel), length(local))) {
         discard;
     }
 #endif

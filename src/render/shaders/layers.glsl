@@ -34,98 +34,113 @@ struct reading {
     vec2 slope;
 };
 
-reading read_texture(vec3 place, float level)
+// `levels` are the mipmap levels of the albedo and of the bumps.
+reading read_texture(vec3 place, vec2 levels)
 {
-    vec4 texel = textureLod(layer_albedos, place, PHONE == 1 ? floor(level + 0.7) : level) * 2.0 - 1.0;
-    return reading(texel, PHONE == 1 ? vec2(0.0) : textureLod(layer_bumps, place, floor(level - 0.3)).xy * 4.0 - 2.008);
+    vec4 texel = textureLod(layer_albedos, place, levels.x) * 2.0 - 1.0;
+    return reading(texel, PHONE == 1 ? vec2(0.0) : textureLod(layer_bumps, place, levels.y).xy * 4.0 - 2.008);
 }
 
 // The eye picks out the landmarks of a photograph as they come round again. So the ground is cut into winding bands
 // by noise, and each has the picture in another place.
-reading read_shuffled(vec3 place, float level)
+reading read_shuffled(vec3 place, vec2 levels)
 {
     float band = 0.9 * loam_deviation(textureLod(loam_noise, place.xy / 32.0, 1.0)).x;
     const vec3 SHIFT = vec3(0.382, 0.573, 0.0);
-    reading one = read_texture(place + floor(band) * SHIFT, level),
-            other = read_texture(place + (floor(band) + 1.0) * SHIFT, level);
+    reading one = read_texture(place + floor(band) * SHIFT, levels),
+            other = read_texture(place + (floor(band) + 1.0) * SHIFT, levels);
     float share = smoothstep(0.38, 0.62, fract(band) + 0.15 * (other.texel.a - one.texel.a));
     return reading(mix(one.texel, other.texel, share), mix(one.slope, other.slope, share));
 }
 
-// `place` is in repeats, and `level` is the mipmap level, both at the texture's own scale.
-void add_scale(inout material sum, vec4 grain, vec2 place, float level, float scale, float weight)
+reading read_scale(vec2 place, float image, vec2 levels, float scale)
 {
-    vec3 scaled = vec3(place * exp2(-2.0 * scale) + 0.37 * scale, grain.z);
-    reading found;
-    if (PHOTOGRAPHS == 1 && grain.z >= 8.0 && scale < 3.0) {
-        found = read_shuffled(scaled, level - 2.0 * scale);
-    } else {
-        found = read_texture(scaled, level - 2.0 * scale);
+    vec3 moved = vec3(place + 0.37 * scale, image);
+    if (PHOTOGRAPHS == 1 && image >= 8.0 && scale < 3.0) {
+        return read_shuffled(moved, levels);
     }
-    float contrast = weight * exp2(grain.x * max(scale, 0.0));
-    sum.albedo += found.texel.rgb * contrast;
-    sum.height += found.texel.a * weight;
-    sum.slope.xy += found.slope * contrast;
+    return read_texture(moved, levels);
 }
 
-// The two sides that ground faces most, from which its textures are cast.
+// The two sides that ground faces most, from which its textures are cast. Each is 0, 1 or 2 for the x, y or z axis.
 struct facing {
-    mat3x2 planes[2];
+    ivec2 axes;
     vec2 weights;
 };
-
-mat3x2 plane_across(vec3 axis)
-{
-    return mat3x2(1.0 - axis.x, 0.0, 0.0, axis.y - 1.0, axis.x, axis.y);
-}
 
 facing facing_of(vec3 normal)
 {
     vec3 shares = normal * normal * vec3(1.0, 0.8, 1.0);
-    float most = max(shares.x, max(shares.y, shares.z)), least = min(shares.x, min(shares.y, shares.z));
-    vec3 first = most == shares.y ? vec3(0, 1, 0) : most == shares.x ? vec3(1, 0, 0) : vec3(0, 0, 1);
-    vec3 last = least == shares.z && first.z == 0.0 ? vec3(0, 0, 1) : least == shares.x ? vec3(1, 0, 0) : vec3(0, 1, 0);
-    vec3 second = 1.0 - first - last;
-    vec2 weights = max(vec2(most, dot(shares, second)) - max(least, 0.65 * most), vec2(1e-6, 0.0));
-    return facing(mat3x2[2](plane_across(first), plane_across(second)),
+    float high = max(shares.x, shares.z), low = min(shares.x, shares.z);
+    int wall = shares.x >= shares.z ? 0 : 2;
+    float most = max(high, shares.y), middle = clamp(shares.y, low, high), least = min(low, shares.y);
+    vec2 weights = max(vec2(most, middle) - max(least, 0.65 * most), vec2(1e-6, 0.0));
+    return facing(shares.y >= high ? ivec2(1, wall) : ivec2(wall, shares.y > low ? 1 : 2 - wall),
                   PHONE == 1 ? vec2(1.0, 0.0) : normalize(weights));
 }
 
-void add_side(inout material sum, layer source, footprint at, mat3x2 plane, float weight)
+// How a layer is read at a pixel, from whichever side.
+struct sampling {
+    vec3 place;  // In repeats of the finer scale
+    vec2 levels; // Of that scale
+    float image, finer;
+    vec2 weights, contrasts; // Of the finer scale and the coarser
+};
+
+sampling sampling_of(layer source, footprint at)
 {
     float scales = clamp(0.5 * (at.range + source.grain.w - FIRST_SCALE_RANGE), -1.0, 4.999);
-    float finer = floor(scales), share = scales - finer;
+    float finer = floor(scales), share = scales - finer, size = source.frame.w * exp2(-2.0 * finer);
     // Close up the texture keeps its own scale, and the finer one is grain on it.
-    vec2 weights = weight * (finer < 0.0 ? vec2(0.6 * (1.0 - share), 1.0) : sqrt(vec2(1.0 - share, share)));
-    vec2 place = plane * (at.place + source.frame.xyz) * source.frame.w;
-    float level = at.blur + log2(source.frame.w * 512.0);
-    vec3 slope = sum.slope;
-    sum.slope = vec3(0.0);
-    add_scale(sum, source.grain, place, level, finer, weights.x);
-    add_scale(sum, source.grain, place, level, finer + 1.0, weights.y);
-    sum.slope = slope + sum.slope.xy * plane;
+    vec2 weights = finer < 0.0 ? vec2(0.6 * (1.0 - share), 1.0) : sqrt(vec2(1.0 - share, share));
+    float level = at.blur + log2(size * 512.0);
+    return sampling((at.place + source.frame.xyz) * size,
+                    vec2(PHONE == 1 ? floor(level + 0.7) : level, floor(level - 0.3)), source.grain.z, finer, weights,
+                    weights * exp2(source.grain.x * vec2(max(finer, 0.0), finer + 1.0)));
+}
+
+void add_side(inout material sum, sampling at, int axis, float weight)
+{
+    vec2 place = vec2(axis == 0 ? at.place.z : at.place.x, axis == 1 ? at.place.z : -at.place.y);
+    reading fine = read_scale(place, at.image, at.levels, at.finer);
+    reading coarse = read_scale(0.25 * place, at.image, at.levels - 2.0, at.finer + 1.0);
+    vec2 contrasts = weight * at.contrasts, slope = fine.slope * contrasts.x + coarse.slope * contrasts.y;
+    sum.albedo += fine.texel.rgb * contrasts.x + coarse.texel.rgb * contrasts.y;
+    sum.height += weight * dot(vec2(fine.texel.a, coarse.texel.a), at.weights);
+    sum.slope += axis == 0   ? vec3(0.0, -slope.y, slope.x)
+                 : axis == 1 ? vec3(slope.x, 0.0, slope.y)
+                             : vec3(slope.x, -slope.y, 0.0);
 }
 
 material read_layer(layer source, footprint at, facing sides)
 {
     material sum = material(vec3(1.0), vec3(0.0), source.colour.w, 0.0);
-    add_side(sum, source, at, sides.planes[0], sides.weights.x);
+    sampling chosen = sampling_of(source, at);
+    add_side(sum, chosen, sides.axes.x, sides.weights.x);
     if (sides.weights.y > 0.0) {
-        add_side(sum, source, at, sides.planes[1], sides.weights.y);
+        add_side(sum, chosen, sides.axes.y, sides.weights.y);
     }
     sum.albedo = max(sum.albedo, 0.1) * source.colour.rgb;
     return sum;
 }
 
-// The four greatest of eight weights, in order, each with its place in its lowest three bits.
+// Sorts four numbers that rise and then fall, or fall and then rise, into falling order.
+ivec4 merged(ivec4 keys)
+{
+    keys = ivec4(max(keys.xy, keys.zw), min(keys.xy, keys.zw));
+    return ivec4(max(keys.xz, keys.yw), min(keys.xz, keys.yw)).xzyw;
+}
+
+ivec4 sorted(ivec4 keys)
+{
+    return merged(ivec4(max(keys.xz, keys.yw), min(keys.xz, keys.yw)).xzwy);
+}
+
+// The bits of the four greatest of eight weights, in order, each with its place in the lowest three.
 ivec4 greatest_weights(vec4 first, vec4 second)
 {
-    ivec4 one = ivec4(first * 8192.0) << 3 | ivec4(0, 1, 2, 3), other = ivec4(second * 8192.0) << 3 | ivec4(4, 5, 6, 7);
-    ivec4 sorted = ivec4(0);
-    for (int i = 0; i < 8; i++) {
-        sorted = max(sorted, min(ivec4(1 << 30, sorted.xyz), i < 4 ? one[i & 3] : other[i & 3]));
-    }
-    return sorted;
+    return merged(max(sorted(floatBitsToInt(first) & ~7 | ivec4(0, 1, 2, 3)),
+                      sorted(floatBitsToInt(second) & ~7 | ivec4(4, 5, 6, 7)).wzyx));
 }
 
 int layer_in(ivec2 palette, int slot)
@@ -138,7 +153,7 @@ material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3
     // Taking off the weight of the first layer that is left out lets each fade to nothing before it is dropped.
     const int BLENDED = PHONE == 1 ? 2 : 3;
     ivec4 slots = greatest_weights(first, second);
-    vec4 weights = vec4(slots >> 3) / 8192.0;
+    vec4 weights = intBitsToFloat(slots);
     weights = weights - max(weights[BLENDED], (PHONE == 1 ? 0.4 : 0.17) * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
 
     facing sides = facing_of(normal);

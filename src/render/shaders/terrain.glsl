@@ -60,6 +60,22 @@ float height_between(ivec2 first, ivec2 last, vec2 within)
     return corner + (east - corner) * share.x + (south - corner) * share.y;
 }
 
+ivec2 first_texel(int tile_corner)
+{
+    return ivec2(tile_corner, tile_corner >> 15) & 32767;
+}
+
+// With anti-aliasing a pixel's centre may lie off its patch, and some drivers take no notice of `centroid`.
+vec2 within_patch(vec2 texel, int tile_corner, float margin)
+{
+    return clamp(texel, 0.0, (tile_corner >= 1 << 30 ? 64.0 : 32.0) - margin);
+}
+
+ivec2 cell_in(int tile_corner, vec2 texel)
+{
+    return first_texel(tile_corner) + ivec2(within_patch(texel, tile_corner, 0.5));
+}
+
 // A cave's mouth is a hole only where it is near enough for the cave to be drawn.
 bool is_hole(ivec2 cell, float range)
 {

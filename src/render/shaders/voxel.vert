@@ -16,7 +16,7 @@ out float buried;
 uniform highp sampler2D roof_map;
 
 flat out float level;
-flat out ivec4 patch_looks;
+flat out ivec3 patch_looks;
 out vec3 voxel_normal, lattice;
 out vec4 first_weights, second_weights;
 out vec2 cave_light; // The share of daylight that reaches here; the headlamp's strength
@@ -63,7 +63,7 @@ void main()
 #if !DEPTH_ONLY
     ivec4 palette = ivec4(settings[1]);
     level = settings[0].w;
-    patch_looks = ivec4(palette.xz | palette.yw << 16, int(settings[2].x) | int(settings[2].y) << 16, 0);
+    patch_looks = ivec3(palette.xz | palette.yw << 16, int(settings[2].x) | int(settings[2].y) << 16);
     voxel_normal = vec3(packed_looks.z << 16 >> 16, packed_looks.z >> 16, packed_looks.w << 16 >> 16) / 32767.0;
     lattice = place.xyz * settings[2].z;
     first_weights = bytes_of(packed_looks.x);

@@ -90,10 +90,16 @@ vec3 reflection(vec3 position, vec3 direction, float blur)
     return sky;
 }
 
-// Lakes and rivers carry silt, and hide their beds sooner than the sea.
-float murkiness(water surface)
+// Metres of water that light crosses on its way down to the bed and back to the eye, halved.
+float path_through(water surface)
 {
-    return pattern.w * (3.0 - 2.0 * surface.swell);
+    return surface.depth * (0.5 + 0.5 / max(-normalize(surface.position).y, 0.3));
+}
+
+// The share of the bed that shows. Lakes and rivers carry silt, and hide theirs sooner than the sea.
+float bed_share(water surface)
+{
+    return exp(-2.2 * path_through(surface) * pattern.w * (3.0 - 2.0 * surface.swell));
 }
 
 // Surf comes in as broken lines, each sharp in front and trailing off behind. `stray` is a broad noise.
@@ -137,9 +143,8 @@ vec3 shade_water(water surface, vec3 bed)
     float sun =
         loam_hill_light(relief, 0.0) * unclouded * loam_cascade_light(surface.position, vec3(0.0, 1.0, 0.0), false);
     vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * sun + loam_skylight.rgb;
-    float path = surface.depth * (0.5 + 0.5 / max(-view.y, 0.3));
-    float murk = 1.0 - exp(-2.2 * path * murkiness(surface));
-    vec3 filtered = exp(-absorption.rgb * path);
+    float murk = 1.0 - bed_share(surface);
+    vec3 filtered = exp(-absorption.rgb * path_through(surface));
     vec3 body = mix(bed * filtered,
                     (deep.rgb * mix(vec3(2.0, 0.6, 0.15), vec3(1.0), surface.swell) +
                      filtered * mix(vec3(0.012, 0.012, 0.0), vec3(0.01, 0.04, 0.035), surface.swell)) *
