@@ -183,7 +183,8 @@ LOAM_API bool loam_render(loam_renderer *renderer, const loam_frame *frame, loam
 LOAM_API bool loam_render_depth(loam_renderer *renderer, const loam_frame *frame, const float matrix[16],
                                 loam_error *error);
 
-/// GLSL that gives the host's fragment shaders the light of the last frame. Put it after the #version line.
+/// GLSL that gives the host's fragment shaders the light of the last frame. Put it after the #version line. The shadows
+/// of trees and of the host's casters are known only within that frame's view.
 ///
 ///     float loam_sunlight(vec3 position, vec3 normal);             // 0 in shadow, 1 in the sun
 ///     vec3 loam_shade(vec3 albedo, vec3 position, vec3 normal);    // linear radiance

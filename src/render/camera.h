@@ -40,12 +40,17 @@ matrix4 lm_camera_matrix(const loam_camera *camera, double aspect);
 /// The matrix whose rows give clip x, y, z and w.
 matrix4 lm_matrix_from_rows(const loam_plane rows[4]);
 
+enum {
+    MOST_PLANES = 12
+};
+
 /// What a pass draws from.
 typedef struct pass_view {
     matrix4 matrix;
-    loam_plane planes[6]; ///< In the world.
+    loam_plane planes[MOST_PLANES]; ///< In the world.
     int32_t plane_count;
     bool is_coarse; ///< A wide shadow map or a reflection, for which cards will do.
+    double texel;   ///< Metres across one of a cascade's, or 0.
     double drop;    ///< Metres under the eye from which a reflection is seen.
 } pass_view;
 

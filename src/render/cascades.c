@@ -10,6 +10,12 @@
 // In a cascade that ends beyond this, cards cast the shadows of all trees.
 #define COARSE_CASCADE 150.0
 #define FARTHEST_SHADOWS 3000.0
+// Metres outside the view at which shadow is still looked up, as for the root of a blade that leans into it.
+#define VIEW_MARGIN 1.0
+
+enum {
+    VIEW_CORNERS = 5
+};
 
 void lm_cascades_free(cascade_set *set, const gl_api *gl)
 {
@@ -59,32 +65,97 @@ static bool place_cascade(const loam_renderer *renderer, double start, cascade *
     return true;
 }
 
-// A cascade moves by whole texels, so that the edges of shadows stand still.
+// The eye, and the picture's corners at a depth, from the eye.
+static void find_view_corners(const loam_renderer *renderer, double depth, loam_vec3 corners[VIEW_CORNERS])
+{
+    const camera_axes axes = lm_camera_axes(&renderer->scene.camera);
+    const double high = depth * lm_camera_spread(&renderer->scene.camera), wide = high * renderer->aspect;
+    for (int i = 0; i < 4; i++) {
+        const loam_vec3 aside =
+            vec3_add(vec3_scale(axes.right, i & 1 ? wide : -wide), vec3_scale(axes.up, i & 2 ? high : -high));
+        corners[i] = vec3_add(vec3_scale(axes.forward, depth), aside);
+    }
+    corners[4] = (loam_vec3){0};
+}
+
+// The first and the last texel that the corners reach along a row of `to_texture`.
+static loam_extent texels_reached(const loam_vec3 corners[VIEW_CORNERS], loam_plane row, double margin, int32_t side)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < VIEW_CORNERS; i++) {
+        const double place = side * (vec3_dot(row.normal, corners[i]) + row.offset);
+        low = MIN(low, place - margin);
+        high = MAX(high, place + margin);
+    }
+    return (loam_extent){(int32_t)CLAMP(low, 0, side - 1), (int32_t)CLAMP(high, 0, side - 1)};
+}
+
+// Keeps the casters within the outline that the corners have, as the sun sees them.
+static void limit_to_outline(pass_view *view, const scene *shown, const loam_vec3 corners[VIEW_CORNERS], double margin)
+{
+    for (int pair = 0; pair < VIEW_CORNERS * VIEW_CORNERS && view->plane_count < MOST_PLANES; pair++) {
+        const loam_vec3 from = corners[pair / VIEW_CORNERS];
+        const loam_vec3 outward = vec3_cross(vec3_subtract(corners[pair % VIEW_CORNERS], from), shown->sun);
+        bool is_outermost = vec3_length(outward) > 1e-3;
+        for (int i = 0; i < VIEW_CORNERS; i++) {
+            is_outermost &= vec3_dot(vec3_subtract(corners[i], from), outward) < 1e-6;
+        }
+        if (is_outermost) {
+            lm_view_limit(view, vec3_add(shown->camera.eye, from), vec3_normalise(outward), margin);
+        }
+    }
+}
+
+// From texture coordinates and depth to the clip space of some of the texels.
+static matrix4 clip_matrix(const scene *shown, const loam_plane unit[4], loam_window part, int32_t side)
+{
+    const double least_depth = shown->camera.zero_to_one_depth ? 0 : -1;
+    const double scales[3] = {2.0 * side / part.width, 2.0 * side / part.depth, 1 - least_depth};
+    const double shifts[3] = {-1 - 2 * (double)part.x / part.width, -1 - 2 * (double)part.z / part.depth, least_depth};
+    loam_plane clip[4] = {[3] = unit[3]};
+    for (int row = 0; row < 3; row++) {
+        clip[row] =
+            (loam_plane){vec3_scale(unit[row].normal, scales[row]), unit[row].offset * scales[row] + shifts[row]};
+    }
+    return lm_matrix_from_rows(clip);
+}
+
+// A cascade moves by whole texels, so that the edges of shadows stand still. The view fills a third of it or so, and
+// one that serves a single view needs no more drawn.
 static pass_view aim_cascade(const loam_renderer *renderer, cascade *fitted)
 {
     const scene *shown = &renderer->scene;
-    const double radius = 0.5 * fitted->texel * renderer->cascades.texture.width;
+    const int32_t side = renderer->cascades.texture.width;
+    const double radius = 0.5 * fitted->texel * side;
     const camera_axes sun = lm_axes_towards(vec3_scale(shown->sun, -1), (loam_vec3){0, 1, 0});
     const loam_vec3 centre = vec3_subtract(fitted->centre, shown->camera.eye);
     const loam_vec3 placed = vec3_subtract(fitted->centre, shown->origin);
     const double x = vec3_dot(centre, sun.right) - fmod(vec3_dot(placed, sun.right), fitted->texel);
     const double y = vec3_dot(centre, sun.up) - fmod(vec3_dot(placed, sun.up), fitted->texel);
     const double near = vec3_dot(centre, sun.forward) - radius - CASTER_REACH, length = 2 * radius + CASTER_REACH;
-
     const loam_plane unit[4] = {{vec3_scale(sun.right, 0.5 / radius), 0.5 - 0.5 * x / radius},
                                 {vec3_scale(sun.up, 0.5 / radius), 0.5 - 0.5 * y / radius},
                                 {vec3_scale(sun.forward, 1 / length), -near / length},
                                 {{0, 0, 0}, 1}};
-    loam_plane clip[4] = {unit[0], unit[1], unit[2], unit[3]};
-    for (int row = 0; row < (shown->camera.zero_to_one_depth ? 2 : 3); row++) {
-        clip[row] = (loam_plane){vec3_scale(unit[row].normal, 2), 2 * unit[row].offset - 1};
-    }
     fitted->to_texture = lm_matrix_from_rows(unit);
-    const matrix4 matrix = lm_matrix_from_rows(clip);
+
+    const bool serves_one_view = fitted->hash == 0 && renderer->mirror.strength <= 0;
+    const double margin = VIEW_MARGIN + 4 * fitted->texel;
+    loam_vec3 corners[VIEW_CORNERS];
+    find_view_corners(renderer, fitted->end, corners);
+    const loam_extent across = texels_reached(corners, unit[0], serves_one_view ? margin / fitted->texel : side, side);
+    const loam_extent down = texels_reached(corners, unit[1], serves_one_view ? margin / fitted->texel : side, side);
+    fitted->drawn = (loam_window){across.x, down.x, across.z - across.x + 1, down.z - down.x + 1};
+
+    const matrix4 matrix = clip_matrix(shown, unit, fitted->drawn, side);
     pass_view view = lm_view_from_matrix(&matrix, shown->camera.eye);
+    view.texel = fitted->texel;
     view.is_coarse = fitted->end > COARSE_CASCADE || renderer->desc.tier == LOAM_TIER_PHONE;
     lm_view_limit(&view, shown->camera.eye, sun.forward, near + length);
     lm_view_limit(&view, shown->camera.eye, shown->sun, -near);
+    if (serves_one_view) {
+        limit_to_outline(&view, shown, corners, margin);
+    }
     return view;
 }
 
@@ -102,8 +173,10 @@ static bool draw_cascade(loam_renderer *renderer, const pass_view *view, int32_t
     const gl_api *gl = &renderer->gl;
     const loam_frame *frame = &renderer->scene.frame;
     const GLfloat far_depth = 1;
+    const loam_window drawn = renderer->cascades.cascades[index].drawn;
     gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, renderer->cascades.texture.name, 0, index);
     gl->ClearBufferfv(GL_DEPTH, 0, &far_depth);
+    gl->Viewport((GLint)drawn.x, (GLint)drawn.z, drawn.width, drawn.depth);
     if (!lm_draw_casters(renderer, view, error)) {
         return false;
     }
@@ -155,7 +228,6 @@ bool lm_cascades_draw(loam_renderer *renderer, loam_error *error)
         gl->ReadBuffer(GL_NONE);
     }
     gl->BindFramebuffer(GL_FRAMEBUFFER, set->framebuffer);
-    gl->Viewport(0, 0, side, side);
     set_caster_state(gl);
     for (int32_t i = 0; i < count; i++) {
         set->cascades[i].end = distance / pow(CASCADE_RATIO, count - 1 - i);

@@ -10,11 +10,12 @@ enum {
 
 typedef struct cascade {
     matrix4 to_texture; ///< From eye-relative positions to texture coordinates and depth.
+    loam_window drawn;  ///< The texels that casters go into.
     double end;         ///< Metres along the camera's axis.
     double texel;       ///< Metres across.
     loam_vec3 centre;   ///< Of the sphere that it was drawn for, in the world.
     loam_vec3 eye;      ///< Where the camera was then.
-    uint64_t hash;      ///< Of all else that went into it.
+    uint64_t hash;      ///< Of all else that went into it, or 0 where it is not kept.
 } cascade;
 
 typedef struct cascade_set {
