@@ -3,13 +3,17 @@
 #include "base/error.h"
 #include "render/renderer.h"
 
-enum {
-    PATCH_SIDE = LOAM_PATCH_CELLS + 1,
-    PATCH_INDICES = LOAM_PATCH_CELLS * LOAM_PATCH_CELLS * 6,
-    STRIP_CELLS = 8 ///< Rows this short find their vertices still in the GPU's cache.
-};
-
-// Metres above the sea up to which the shore is damp.
+// How far thinning may move the ground: in pixels, or in radians where pixels are large.
+#define STRAY_PIXELS 1.0
+#define STRAY_RADIANS 1.2e-3
+#define MIRRORED_STRAY 4.0 ///< Times as far in a reflection.
+#define STRAY_TEXELS 0.4   ///< Of a cascade.
+// Haze and the shadows of clouds are found at vertices, which stay within these metres or radians of each other.
+#define WIDEST_CELL 16.0
+#define WIDEST_CELL_RADIANS 0.01
+// Metres under the sea down to which there is surf.
+#define SURF_DEPTH 4.0
+// Metres above water up to which the shore is damp.
 #define WET_MARGIN 1.0
 
 /// The attributes of ground.vert.
@@ -24,6 +28,8 @@ struct patch_instance {
 
 struct claimed_patch {
     int32_t tile, parent;
+    uint32_t options;
+    int32_t grid;
 };
 
 typedef struct ground_draw {
@@ -35,32 +41,19 @@ typedef struct ground_draw {
     int32_t count;
 } ground_draw;
 
-static void write_indices(uint16_t *index)
-{
-    for (int strip = 0; strip < LOAM_PATCH_CELLS; strip += STRIP_CELLS) {
-        for (int cell = 0; cell < STRIP_CELLS * LOAM_PATCH_CELLS; cell++) {
-            const int first = cell / STRIP_CELLS * PATCH_SIDE + strip + cell % STRIP_CELLS;
-            const int corners[6] = {0, PATCH_SIDE, 1, 1, PATCH_SIDE, PATCH_SIDE + 1};
-            for (int i = 0; i < 6; i++) {
-                *index++ = (uint16_t)(first + corners[i]);
-            }
-        }
-    }
-}
-
 bool lm_ground_init(ground_state *ground, const gl_api *gl, const loam_allocator *allocator, loam_error *error)
 {
-    uint16_t *indices = lm_allocate(allocator, PATCH_INDICES, sizeof *indices, error);
+    uint16_t *indices = lm_allocate(allocator, MOST_GRID_INDICES, sizeof *indices, error);
     if (!indices) {
         return false;
     }
-    write_indices(indices);
+    const int32_t count = lm_grids_write(indices, ground->grids);
     gl->GenVertexArrays(1, &ground->vertex_array);
     gl->GenBuffers(1, &ground->indices);
     gl->GenBuffers(1, &ground->instance_buffer);
     gl->BindVertexArray(ground->vertex_array);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, ground->indices);
-    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, PATCH_INDICES * sizeof *indices, indices, GL_STATIC_DRAW);
+    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *indices, indices, GL_STATIC_DRAW);
     gl->BindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
     lm_gl_attribute(gl, 0, GL_INT, sizeof(patch_instance), offsetof(patch_instance, x), 1);
     lm_gl_attribute(gl, 1, GL_INT, sizeof(patch_instance), offsetof(patch_instance, tile_x), 1);
@@ -128,24 +121,74 @@ static patch_instance make_instance(const ground_draw *draw, const loam_patch *p
     return instance;
 }
 
-static bool is_wet(const ground_draw *draw, const loam_patch *patch, loam_tile_facts facts)
+static bool reaches_sea(const scene_terrain *land, const tile_block *shape)
 {
-    const scene_terrain *land = draw->land;
     const loam_transform *transform = &land->info.transform;
-    const bool may_reach_sea =
-        transform->y_axis.y < 1 || transform->position.y + patch->low < land->sea_level + WET_MARGIN;
-    return (facts.has_water && shows_lakes(&draw->renderer->scene, land)) ||
-           (land->sea != LOAM_SEA_NONE && (may_reach_sea || draw->renderer->scene.camera.eye.y < land->sea_level));
+    return land->sea != LOAM_SEA_NONE &&
+           (transform->y_axis.y < 1 || transform->position.y + shape->low < land->sea_level + WET_MARGIN);
 }
 
 // Only patches with holes get a shader that can discard, which forfeits early depth tests. Likewise with water.
-static uint32_t options_of(const ground_draw *draw, int32_t index)
+static uint32_t options_of(const ground_draw *draw, loam_tile_facts facts, const tile_block *shape)
 {
-    const loam_renderer *renderer = draw->renderer;
-    const loam_tile_facts facts = renderer->tiles.tiles[renderer->ground.claimed[index].tile].facts;
-    const bool has_water = draw->pass == GROUND_COLOUR ? is_wet(draw, &draw->patches[index], facts)
-                                                       : draw->pass == GROUND_WATER_DEPTH && facts.has_water;
+    const scene *shown = &draw->renderer->scene;
+    const scene_terrain *land = draw->land;
+    const bool has_lake = facts.has_water && shape->deepest > -WET_MARGIN && shows_lakes(shown, land);
+    const bool has_sea =
+        reaches_sea(land, shape) || (land->sea != LOAM_SEA_NONE && shown->camera.eye.y < land->sea_level);
+    const bool has_water =
+        draw->pass == GROUND_COLOUR ? has_lake || has_sea : draw->pass == GROUND_WATER_DEPTH && has_lake;
     return (facts.has_holes ? OPTION_HOLES : 0) | (has_water ? OPTION_WATER : 0);
+}
+
+// In metres. On a flat beach, a small change in height moves the sea's edge a long way.
+static double stray_allowed(const ground_draw *draw, const loam_patch *patch, const tile_block *shape)
+{
+    const scene_terrain *land = draw->land;
+    const double allowed = patch->distance * MIN(STRAY_PIXELS / draw->renderer->pixels_per_radian, STRAY_RADIANS);
+    if (draw->pass == GROUND_MIRRORED) {
+        return MIRRORED_STRAY * allowed;
+    }
+    const double depth = land->sea_level - land->info.transform.position.y - shape->high;
+    double seen = reaches_sea(land, shape) && depth < SURF_DEPTH ? allowed / 4 : allowed;
+    seen = patch->distance < lm_ground_whole_range(land) ? -1 : seen;
+    return draw->view->texel > 0 ? MAX(seen, STRAY_TEXELS * draw->view->texel) : seen;
+}
+
+// Slivers of triangles cost far more than their pixels, so smooth ground is drawn with fewer. Where the terrain ends
+// within a patch, that edge runs through the grid's inside and could not be kept.
+static int32_t grid_of(const ground_draw *draw, const loam_patch *patch, const tile_block *shape)
+{
+    const loam_terrain_info *info = &draw->land->info;
+    const loam_extent end = lm_cells_to_end(info, patch->x, patch->z);
+    if (MIN(end.x, end.z) < (int64_t)LOAM_PATCH_CELLS << patch->level) {
+        return 0;
+    }
+    const float *strays = shape->strays + patch->level - tile_level(draw, patch);
+    const double cell = ldexp(MAX(info->cell.x, info->cell.z), patch->level);
+    const double widest =
+        draw->pass == GROUND_MIRRORED ? INFINITY : MAX(WIDEST_CELL, WIDEST_CELL_RADIANS * patch->distance);
+    double allowed = stray_allowed(draw, patch, shape);
+    int32_t grid = 0;
+    while (grid + 1 < GRIDS && strays[grid] <= allowed && cell * (2 << grid) <= widest) {
+        allowed -= strays[grid++];
+    }
+    return grid;
+}
+
+static void choose_drawing(const ground_draw *draw, const loam_patch *patch, claimed_patch *claimed)
+{
+    const tile_cache *cache = &draw->renderer->tiles;
+    const int32_t level = tile_level(draw, patch), cells = LOAM_PATCH_CELLS << (patch->level - level);
+    const loam_tile_facts facts = cache->tiles[claimed->tile].facts;
+    tile_block shape = lm_blocks_join(&cache->blocks[claimed->tile],
+                                      (loam_window){patch->x >> level & 63, patch->z >> level & 63, cells, cells});
+    // There the next level, onto which it morphs, may lie lower.
+    shape.low = draw->land->info.domain == LOAM_DOMAIN_ENDLESS ? patch->low : shape.low;
+    claimed->options = options_of(draw, facts, &shape);
+    const bool needs_all = facts.has_holes || draw->renderer->scene.frame.view == LOAM_VIEW_WIREFRAME;
+    claimed->grid = needs_all ? 0 : grid_of(draw, patch, &shape);
+    draw->renderer->has_drawn_lakes |= facts.has_water;
 }
 
 uint32_t lm_ground_options(const scene *shown, const scene_terrain *land, ground_pass pass)
@@ -157,16 +200,17 @@ uint32_t lm_ground_options(const scene *shown, const scene_terrain *land, ground
            (lm_has_photographs(land) ? OPTION_PHOTOGRAPHS : 0);
 }
 
-static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *error)
+// The patches that have these options and this grid.
+static bool draw_group(const ground_draw *draw, uint32_t options, int32_t grid, loam_error *error)
 {
     loam_renderer *renderer = draw->renderer;
     ground_state *ground = &renderer->ground;
     const gl_api *gl = &renderer->gl;
+    const index_run indices = ground->grids[grid];
     int32_t count = 0;
     for (int32_t i = 0; i < draw->count; i++) {
-        if (options_of(draw, i) == options) {
+        if (ground->claimed[i].options == options && ground->claimed[i].grid == grid) {
             ground->instances[count++] = make_instance(draw, &draw->patches[i], ground->claimed[i]);
-            renderer->has_drawn_lakes |= renderer->tiles.tiles[ground->claimed[i].tile].facts.has_water;
         }
     }
     if (count == 0) {
@@ -175,7 +219,7 @@ static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *er
     options |= lm_ground_options(&renderer->scene, draw->land, draw->pass);
     if (draw->pass == GROUND_COLOUR) {
         renderer->stats.patches += (uint64_t)count;
-        renderer->stats.triangles += (uint64_t)count * PATCH_INDICES / 3;
+        renderer->stats.triangles += (uint64_t)count * (uint64_t)indices.count / 3;
     }
     const colormap *baked =
         options & OPTION_DEPTH_ONLY ? NULL : lm_colormap_of(renderer->colormaps, &renderer->scene, draw->land);
@@ -192,9 +236,27 @@ static bool draw_group(const ground_draw *draw, uint32_t options, loam_error *er
     gl->BindVertexArray(ground->vertex_array);
     gl->BindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
     gl->BufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *ground->instances, ground->instances, GL_STREAM_DRAW);
-    gl->DrawElementsInstanced(GL_TRIANGLES, PATCH_INDICES, GL_UNSIGNED_SHORT, NULL, count);
+    gl->DrawElementsInstanced(GL_TRIANGLES, indices.count, GL_UNSIGNED_SHORT,
+                              buffer_offset((size_t)indices.first * sizeof(uint16_t)), count);
     if (baked) {
         lm_tiles_bind(&renderer->tiles, gl);
+    }
+    return true;
+}
+
+// Whole grids go first, since they are the nearest and hide the rest.
+static bool draw_groups(const ground_draw *draw, loam_error *error)
+{
+    for (int32_t i = 0; i < draw->count; i++) {
+        choose_drawing(draw, &draw->patches[i], &draw->renderer->ground.claimed[i]);
+    }
+    for (int32_t grid = 0; grid < GRIDS; grid++) {
+        for (uint32_t options = 0; options <= (OPTION_HOLES | OPTION_WATER); options++) {
+            const bool is_wanted = draw->pass != GROUND_WATER_DEPTH || options & OPTION_WATER;
+            if (is_wanted && !draw_group(draw, options, grid, error)) {
+                return false;
+            }
+        }
     }
     return true;
 }
@@ -268,13 +330,7 @@ static bool draw_patches(loam_renderer *renderer, const scene_terrain *land, con
         }
         if (pass == GROUND_FIND_WATER) {
             find_water(&draw);
-            continue;
-        }
-        bool done = true;
-        for (uint32_t options = 0; done && options <= (OPTION_HOLES | OPTION_WATER); options++) {
-            done = (pass == GROUND_WATER_DEPTH && !(options & OPTION_WATER)) || draw_group(&draw, options, error);
-        }
-        if (!done) {
+        } else if (!draw_groups(&draw, error)) {
             return false;
         }
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/gl.h"
+#include "render/grids.h"
 #include "render/scene.h"
 
 typedef struct patch_instance patch_instance;
@@ -9,6 +10,7 @@ typedef struct claimed_patch claimed_patch;
 
 typedef struct ground_state {
     GLuint vertex_array, indices, instance_buffer;
+    index_run grids[GRIDS];
     claimed_patch *claimed;
     patch_instance *instances;
     size_t claimed_capacity, instance_capacity;

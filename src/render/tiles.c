@@ -43,9 +43,11 @@ void lm_tiles_free(tile_cache *cache, const gl_api *gl, const loam_allocator *al
         lm_texture_free(gl, &cache->atlases[i]);
     }
     lm_release(allocator, cache->tiles);
+    lm_release(allocator, cache->blocks);
     lm_release(allocator, cache->waiting);
     lm_release(allocator, cache->work);
     cache->tiles = NULL;
+    cache->blocks = NULL;
     cache->waiting = NULL;
     cache->work = NULL;
     cache->capacity = 0;
@@ -64,9 +66,10 @@ static bool resize(tile_cache *cache, const gl_api *gl, const loam_allocator *al
     lm_tiles_free(cache, gl, allocator);
     const int32_t capacity = shape.x * shape.z;
     cache->tiles = lm_allocate_zeroed(allocator, (size_t)capacity, sizeof *cache->tiles, error);
+    cache->blocks = lm_allocate(allocator, (size_t)capacity, sizeof *cache->blocks, error);
     cache->waiting = lm_allocate(allocator, (size_t)capacity, sizeof *cache->waiting, error);
     cache->work = lm_allocate_zeroed(allocator, TILES_MADE_AT_ONCE, sizeof *cache->work, error);
-    if (!cache->tiles || !cache->waiting || !cache->work) {
+    if (!cache->tiles || !cache->blocks || !cache->waiting || !cache->work) {
         return false;
     }
     memset(cache->buckets, -1, sizeof cache->buckets);
@@ -193,8 +196,15 @@ static bool make_tile(void *context, int32_t index, loam_error *error)
 {
     const tile_job *job = context;
     tile *held = &job->cache->tiles[job->slots[index]];
-    job->cache->work[index].facts = held->facts;
-    return loam_tile_update(job->world, job->land->handle, held->key, &held->stale, &job->cache->work[index], error);
+    loam_tile *made = &job->cache->work[index];
+    loam_window part = lm_blocks_round(held->stale);
+    made->facts = held->facts;
+    if (!loam_tile_update(job->world, job->land->handle, held->key, &part, made, error)) {
+        return false;
+    }
+    held->stale = part;
+    lm_blocks_measure(&job->cache->blocks[job->slots[index]], made, part);
+    return true;
 }
 
 static void upload_tile(tile_cache *cache, const gl_api *gl, int32_t slot, const loam_tile *made)

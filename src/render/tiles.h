@@ -3,6 +3,7 @@
 
 #include "render/gl.h"
 #include "render/scene.h"
+#include "render/tile_blocks.h"
 
 enum {
     TILE_ATLASES = 6,
@@ -24,7 +25,8 @@ typedef struct tile {
 typedef struct tile_cache {
     texture atlases[TILE_ATLASES];
     tile *tiles;
-    int32_t *waiting; ///< Slots that this batch has claimed, and that must be made.
+    tile_blocks *blocks; ///< One for each tile.
+    int32_t *waiting;    ///< Slots that this batch has claimed, and that must be made.
     loam_tile *work;
     int32_t buckets[TILE_BUCKETS];
     int32_t capacity, limit, columns, waiting_count;
