@@ -5,11 +5,13 @@
 #include "render/scene.h"
 
 typedef struct bunch_instance bunch_instance;
+typedef struct grass_square grass_square;
 
 typedef struct grass_state {
     GLuint vertex_array, indices, instance_buffer;
-    bunch_instance *bunches[2]; ///< Those near enough to curve, and the rest.
-    size_t counts[2], capacities[2];
+    grass_square *squares;
+    bunch_instance *bunches;
+    size_t square_count, square_capacity, bunch_capacity;
     loam_patch *patches;
     size_t patch_capacity;
 } grass_state;

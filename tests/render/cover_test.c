@@ -4,15 +4,6 @@
 #include <png.h>
 #include <stdio.h>
 
-static void edit(studio *set, loam_terrain land, const char *json)
-{
-    loam_error error;
-    loam_batch *batch = loam_batch_create(set->world, &error);
-    assert_done(batch && loam_batch_add_json(batch, land, false, json, &error) && loam_batch_apply(batch, &error),
-                &error);
-    loam_batch_destroy(batch);
-}
-
 static loam_terrain add_lawn(studio *set)
 {
     const loam_terrain land = add_ground(set, (loam_extent){401, 401}, (loam_vec2){1, 1}, level_ground);
@@ -184,7 +175,8 @@ TEST(blades_stand_on_dry_turf_only_and_move_in_the_wind)
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         const loam_vec3 point = point_at(set, pixel);
         if (point.y > 10.03) {
-            assert_true(fabs(point.x) < 3.5 && point.y < 10.75 && point.z > -10);
+            // Beside the water there are reeds, twice as tall.
+            assert_true(fabs(point.x) < 3.5 && point.y < (point.x < -1 ? 11.5 : 10.75) && point.z > -10);
             blades++;
         }
     }

@@ -99,6 +99,15 @@ void set_property(studio *set, loam_terrain land, const char *key, const char *t
                 &error);
 }
 
+void edit(studio *set, loam_terrain land, const char *json)
+{
+    loam_error error;
+    loam_batch *batch = loam_batch_create(set->world, &error);
+    assert_done(batch && loam_batch_add_json(batch, land, false, json, &error) && loam_batch_apply(batch, &error),
+                &error);
+    loam_batch_destroy(batch);
+}
+
 void aim(studio *set, loam_vec3 eye, loam_vec3 look)
 {
     set->camera.eye = eye;

@@ -49,6 +49,9 @@ double rough_ground(void *context, double x, double z);
 /// Sets one of a terrain's properties, as `loam set` does.
 void set_property(studio *set, loam_terrain land, const char *key, const char *text);
 
+/// Applies a JSON list of edits.
+void edit(studio *set, loam_terrain land, const char *json);
+
 void aim(studio *set, loam_vec3 eye, loam_vec3 look);
 void begin_picture(studio *set);
 const picture *read_back(studio *set);

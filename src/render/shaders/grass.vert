@@ -1,8 +1,9 @@
 // A blade of grass: two vertices at the root, two halfway up, and the tip. It is lit here, vertex by vertex.
 
-layout(location = 0) in ivec4 bunch; // The tile's first texel; the plot's seed; the number of the first blade
-layout(location = 1) in vec4 plot;   // Its corner, in the tile's cells and as a local position
-layout(location = 2) in ivec4 limit; // Cells in the tile; decals
+layout(location = 0) in ivec4 bunch; // The tile's first texel; the square's seed; the number of the first blade
+layout(location = 1) in vec4 square; // Its corner, in the tile's cells and as a local position
+layout(
+    location = 2) in ivec4 limit; // Cells in the tile; decals; how many times a plot was quartered to make the square
 
 uniform mat4 clip_from_eye;
 // A plot's sides, its blades and the radius; the root's colour over the ground's, and height; the tip's, and wind;
@@ -28,15 +29,15 @@ vec3 petals(float kind)
 
 void main()
 {
-    int number = bunch.w + gl_VertexID / 5, corner = gl_VertexID % 5;
+    int number = bunch.w + (gl_VertexID / 5 << 2 * limit.w), corner = gl_VertexID % 5;
     vec4 luck = chances(uint(bunch.z + number * 2)), traits = chances(uint(bunch.z + number * 2 + 1));
     // Any first few points of this series are evenly spread.
-    vec2 within =
-        fract(float(number) * vec2(0.7548777, 0.5698403) + chances(uint(bunch.z)).xy + 0.04 * luck.xy) * settings[0].xy;
-    vec2 cell = plot.xy + within / vec2(x_axis.w, z_axis.w);
+    vec2 series = float(number >> 2 * limit.w) * vec2(0.7548777, 0.5698403) + chances(uint(bunch.z)).xy;
+    vec2 within = fract(series + 0.04 * float(1 << limit.w) * luck.xy) * settings[0].xy / float(1 << limit.w);
+    vec2 cell = square.xy + within / vec2(x_axis.w, z_axis.w);
     ivec2 texel = bunch.xy + min(ivec2(cell), 63);
-    vec3 root = vec3(plot.z + within.x, height_between(texel, texel + 1, cell - vec2(texel - bunch.xy)) + anchor.y,
-                     plot.w + within.y);
+    vec3 root = vec3(square.z + within.x, height_between(texel, texel + 1, cell - vec2(texel - bunch.xy)) + anchor.y,
+                     square.w + within.y);
     float range = length(root);
 
     vec2 place = (vec2(bunch.xy) + cell + 0.5) / vec2(textureSize(tile_surface, 0));
@@ -71,8 +72,8 @@ void main()
     lean /= max(length(lean), 1.0);
 
     float along = is_flower || corner == 4 ? 1.0 : corner >= 2 ? 0.6 + 0.22 * is_stalk : 0.0;
-    vec2 square = normalize(vec2(root.z, -root.x) + 1e-5), turned = vec2(heading.y, -heading.x);
-    vec2 across = normalize(square + 0.9 * turned * sign(dot(square, turned)) * kept);
+    vec2 facing = normalize(vec2(root.z, -root.x) + 1e-5), turned = vec2(heading.y, -heading.x);
+    vec2 across = normalize(facing + 0.9 * turned * sign(dot(facing, turned)) * kept);
     float width = 0.0052 * pow(kept, -0.58) * (0.6 + 0.8 * luck.y) * (PHONE == 1 ? 1.7 : 1.0) * sqrt(growth);
     // A stalk is widest at its ear, and a flower is a head alone.
     vec2 outline = vec2(corner == 4 ? 0.0 : float(corner & 1) * 2.0 - 1.0, 0.0);
