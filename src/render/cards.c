@@ -58,7 +58,7 @@ static bool draw_run(const model_draw *draw, const loam_card *cards, int32_t cou
     }
     gl->BindBuffer(GL_ARRAY_BUFFER, scatter->models.instance_buffer);
     gl->BufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *scatter->near, scatter->near, GL_STREAM_DRAW);
-    lm_point_at_instances(gl);
+    lm_point_at_instances(gl, 0);
     gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
     lm_count_instances(draw, (uint64_t)count, 2);
     return true;

@@ -65,10 +65,11 @@ bool lm_model_check(const char *name, const loam_model *model, loam_error *error
     return is_sound;
 }
 
-void lm_point_at_instances(const gl_api *gl)
+void lm_point_at_instances(const gl_api *gl, size_t first)
 {
-    lm_gl_attribute(gl, 0, GL_FLOAT, sizeof(gpu_instance), offsetof(gpu_instance, x), 1);
-    lm_gl_attribute(gl, 1, GL_FLOAT, sizeof(gpu_instance), offsetof(gpu_instance, up_x), 1);
+    const size_t start = first * sizeof(gpu_instance);
+    lm_gl_attribute(gl, 0, GL_FLOAT, sizeof(gpu_instance), start + offsetof(gpu_instance, x), 1);
+    lm_gl_attribute(gl, 1, GL_FLOAT, sizeof(gpu_instance), start + offsetof(gpu_instance, up_x), 1);
 }
 
 static float4 shape_of(const loam_model *model, int32_t first_index, int32_t count)
@@ -108,17 +109,18 @@ static bool upload_images(gpu_model *made, const gl_api *gl, const loam_allocato
     return done;
 }
 
-static void upload_mesh(gpu_model *made, const gl_api *gl, GLuint instance_buffer, const loam_model *model)
+static void upload_mesh(gpu_model *made, const gl_api *gl, GLuint instance_buffer, const loam_model *model,
+                        const uint32_t *indices)
 {
     const size_t stride = sizeof *model->vertices;
     const size_t vertex_bytes = (size_t)model->vertex_count * stride;
-    const size_t index_bytes = (size_t)model->index_count * sizeof *model->indices;
+    const size_t index_bytes = (size_t)(model->index_count + SORTED_ORDERS * made->order_length) * sizeof *indices;
     gl->GenVertexArrays(1, &made->vertex_array);
     gl->GenBuffers(1, &made->vertices);
     gl->GenBuffers(1, &made->indices);
     gl->BindVertexArray(made->vertex_array);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, made->indices);
-    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)index_bytes, model->indices, GL_STATIC_DRAW);
+    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)index_bytes, indices, GL_STATIC_DRAW);
     gl->BindBuffer(GL_ARRAY_BUFFER, made->vertices);
     gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)vertex_bytes, model->vertices, GL_STATIC_DRAW);
     // Each attribute is four floats, so they overlap.
@@ -127,7 +129,7 @@ static void upload_mesh(gpu_model *made, const gl_api *gl, GLuint instance_buffe
     lm_gl_attribute(gl, 4, GL_FLOAT, stride, offsetof(loam_model_vertex, uv[1]), 0);
     lm_gl_attribute(gl, 5, GL_FLOAT, stride, offsetof(loam_model_vertex, openness), 0);
     gl->BindBuffer(GL_ARRAY_BUFFER, instance_buffer);
-    lm_point_at_instances(gl);
+    lm_point_at_instances(gl, 0);
     made->buffer_bytes = vertex_bytes + index_bytes;
 }
 
@@ -157,18 +159,23 @@ bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocato
     gpu_model made = {.shape = shape_of(model, 0, model->index_count), .species_count = mixed->count};
     for (int32_t i = 0, first = 0; i < mixed->count; first = mixed->index_ends[i++]) {
         const int32_t count = mixed->index_ends[i] - first;
-        made.species[i] = (gpu_species){first, count, shape_of(model, first, count)};
+        made.species[i] =
+            (gpu_species){.first_index = first, .index_count = count, .shape = shape_of(model, first, count)};
+        lm_species_outline(&made.species[i], model);
     }
     snprintf(made.name, sizeof made.name, "%s", name);
-    if (!RESERVE(allocator, library->models, library->capacity, library->count + 1, error) ||
+    uint32_t *indices = lm_model_order(&made, allocator, model, error);
+    if (!indices || !RESERVE(allocator, library->models, library->capacity, library->count + 1, error) ||
         !upload_images(&made, gl, allocator, model, error)) {
+        lm_release(allocator, indices);
         free_model(&made, gl);
         return false;
     }
     if (!library->instance_buffer) {
         gl->GenBuffers(1, &library->instance_buffer);
     }
-    upload_mesh(&made, gl, library->instance_buffer, model);
+    upload_mesh(&made, gl, library->instance_buffer, model, indices);
+    lm_release(allocator, indices);
     const size_t index = index_of(library, name);
     if (index < library->count) {
         free_model(&library->models[index], gl);
@@ -244,6 +251,7 @@ static void draw_frames(const gpu_model *model, int32_t layer, const gl_api *gl,
     gl->Uniform4fv(used->settings, 1, &species->shape.x);
     lm_texture_bind(gl, &model->images, UNIT_MODEL);
     gl->BindVertexArray(model->vertex_array);
+    lm_point_at_instances(gl, 0);
     gl->DrawElementsInstanced(GL_TRIANGLES, species->index_count, GL_UNSIGNED_INT,
                               buffer_offset((size_t)species->first_index * sizeof(uint32_t)), CARD_FRAMES);
 }

@@ -6,7 +6,9 @@
 #define DISSOLVE_START 0.8
 #define MOST_CARD_ALIGNMENT 0.3
 #define RESORTING_DISTANCE 40.0
-#define NEAREST_MESHES 6
+// Meshes that look larger than this, in radians, are drawn one at a time, up to so many of a rule.
+#define LARGE_MESH 0.25
+#define MOST_LARGE_MESHES 128
 #define PHONE_RADIUS 0.5
 #define PHONE_CARD_DISTANCE 0.4
 
@@ -129,7 +131,9 @@ const program *lm_model_begin(const model_draw *draw, program_kind kind, loam_er
         {renderer->is_multisampled && draw->pass == SCATTER_COLOUR, (float)draw->view->drop, draw->is_hosts, 0},
         model->species[0].shape,
         model->species[1].shape,
-        model->species[2].shape};
+        model->species[2].shape,
+        {model->species[0].foot_width, model->species[1].foot_width, model->species[2].foot_width, 0},
+        {model->species[0].top_width, model->species[1].top_width, model->species[2].top_width, 0}};
     gl->UniformMatrix4fv(used->matrix, 1, GL_FALSE, draw->view->matrix.at);
     gl->Uniform4fv(used->settings, COUNT_OF(settings), &settings[0].x);
     if (kind == PROGRAM_CARD) {
@@ -186,24 +190,62 @@ static size_t pick_near(const grove_draw *draw, const stand *part, gpu_instance 
     return count;
 }
 
-// `room` takes the instances of one species at a time.
-static void draw_species(const model_draw *draw, const gpu_instance *near, size_t count, gpu_instance *room)
+// Draws instances from the bound array buffer. `order` is 0 for the model's own, and otherwise 1 + a sorted one.
+static void draw_instances(const model_draw *draw, int32_t species_index, int32_t order, size_t first, size_t count)
 {
     const gl_api *gl = &draw->renderer->gl;
-    gl->BindBuffer(GL_ARRAY_BUFFER, draw->renderer->scatter.models.instance_buffer);
-    for (int32_t index = 0; index < draw->model->species_count; index++) {
-        const gpu_species *species = &draw->model->species[index];
-        size_t chosen = 0;
-        for (size_t i = 0; i < count; i++) {
-            if (species_of(draw->model, &near[i]) == index) {
-                room[chosen++] = near[i];
+    const gpu_species *species = &draw->model->species[species_index];
+    const int32_t first_index = species->first_index + order * draw->model->order_length;
+    lm_point_at_instances(gl, first);
+    gl->DrawElementsInstanced(GL_TRIANGLES, species->index_count, GL_UNSIGNED_INT,
+                              buffer_offset((size_t)first_index * sizeof(uint32_t)), (GLsizei)count);
+    lm_count_instances(draw, count, (uint64_t)species->index_count / 3);
+}
+
+// The sorted order that suits the eye's bearing to an instance.
+static int32_t order_for(const gpu_instance *instance)
+{
+    const float sine = sinf(instance->turn), cosine = cosf(instance->turn);
+    const float x = cosine * instance->x - sine * instance->z, z = sine * instance->x + cosine * instance->z;
+    return fabsf(x) > fabsf(z) ? (x > 0 ? 0 : 2) : (z > 0 ? 1 : 3);
+}
+
+// Of instances in order of range, how many of the first are worth a draw of their own.
+static size_t count_large(const gpu_model *model, const gpu_instance *near, size_t count)
+{
+    const double size = 2 * MAX(model->shape.x, model->shape.z);
+    size_t large = 0;
+    for (size_t i = 0; i < MIN(count, MOST_LARGE_MESHES); i++) {
+        const loam_vec3 foot = {near[i].x, near[i].y, near[i].z};
+        large = size * near[i].scale > LARGE_MESH * vec3_length(foot) ? i + 1 : large;
+    }
+    return large;
+}
+
+// Leaves lie many deep, and those that come after nearer ones are neither lit nor written. So the first `large` go
+// one by one, each from front to back, and only the rest by species. `room` is for as many again.
+static void draw_near(const model_draw *draw, const gpu_instance *near, size_t count, size_t large, gpu_instance *room)
+{
+    const gl_api *gl = &draw->renderer->gl;
+    const gpu_model *model = draw->model;
+    size_t starts[LOAM_MAX_SPECIES + 1] = {large};
+    memcpy(room, near, large * sizeof *room);
+    for (int32_t species = 0; species < model->species_count; species++) {
+        starts[species + 1] = starts[species];
+        for (size_t i = large; i < count; i++) {
+            if (species_of(model, &near[i]) == species) {
+                room[starts[species + 1]++] = near[i];
             }
         }
-        if (chosen > 0) {
-            gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(chosen * sizeof *near), room, GL_STREAM_DRAW);
-            gl->DrawElementsInstanced(GL_TRIANGLES, species->index_count, GL_UNSIGNED_INT,
-                                      buffer_offset((size_t)species->first_index * sizeof(uint32_t)), (GLsizei)chosen);
-            lm_count_instances(draw, chosen, (uint64_t)species->index_count / 3);
+    }
+    gl->BindBuffer(GL_ARRAY_BUFFER, draw->renderer->scatter.models.instance_buffer);
+    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *room), room, GL_STREAM_DRAW);
+    for (size_t i = 0; i < large; i++) {
+        draw_instances(draw, species_of(model, &near[i]), 1 + order_for(&near[i]), i, 1);
+    }
+    for (int32_t species = 0; species < model->species_count; species++) {
+        if (starts[species + 1] > starts[species]) {
+            draw_instances(draw, species, 0, starts[species], starts[species + 1] - starts[species]);
         }
     }
 }
@@ -225,14 +267,12 @@ static bool draw_meshes(const grove_draw *draw, loam_error *error)
     if (count == 0 || !lm_model_begin(&draw->common, PROGRAM_MODEL, error)) {
         return count == 0;
     }
+    size_t large = 0;
     if (draw->common.pass != SCATTER_DEPTH) {
         qsort(scatter->near, count, sizeof *scatter->near, by_range);
+        large = draw->common.pass == SCATTER_COLOUR ? count_large(draw->common.model, scatter->near, count) : 0;
     }
-    // The few nearest hide most of the rest, whatever their species.
-    for (size_t first = 0, batch = draw->common.pass == SCATTER_DEPTH ? count : NEAREST_MESHES; first < count;
-         first += batch, batch *= 5) {
-        draw_species(&draw->common, scatter->near + first, MIN(batch, count - first), scatter->near + count);
-    }
+    draw_near(&draw->common, scatter->near, count, large, scatter->near + count);
     return true;
 }
 
@@ -262,7 +302,7 @@ bool lm_scatter_bind_stand(loam_renderer *renderer, stand *part, loam_error *err
         part->is_uploaded = true;
     }
     bind_card_array(renderer);
-    lm_point_at_instances(gl);
+    lm_point_at_instances(gl, 0);
     return true;
 }
 

@@ -1,6 +1,7 @@
 // Texels that the model missed are zero, so filtered ones are divided by their alpha.
 uniform mediump sampler2DArray card_colours, card_normals;
 
+in float aside;
 #if !DEPTH_ONLY
 flat in vec4 sunward;
 #endif
@@ -11,7 +12,7 @@ void main()
     level = PHONE == 1 || DEPTH_ONLY == 1 ? round(level) : level;
     vec4 texel = textureLod(card_colours, place, level);
     float covered = coverage(texel.a, level, 0.012);
-    if (covered < 0.1 || !is_cards_pixel()) {
+    if (covered < 0.1 || !is_cards_pixel() || abs(aside) > 1.0) {
         discard;
     }
 #if !DEPTH_ONLY

@@ -1,3 +1,4 @@
+out float aside; // From -1 to 1 across its picture
 #if !DEPTH_ONLY
 flat out vec4 sunward; // In the model's space; leafiness
 #endif
@@ -7,8 +8,8 @@ void main()
     vec3 base = settings[0].xyz + foot.xyz;
     vec4 shape = settings[5 + own_species()];
     float range = length(base), scale = shown_scale(range);
-    dissolving = vec2(card_share(range), settings[4].x);
-    if (dissolving.x <= 0.0 || scale <= 0.0) {
+    dissolving = card_share(range);
+    if (dissolving <= 0.0 || scale <= 0.0) {
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
         return;
     }
@@ -21,7 +22,13 @@ void main()
     // From above, the card turns with its model. From the side it stays upright.
     vec3 right = number == 24 ? turning() * frame.right : vec3(towards.z, 0.0, -towards.x);
     right = normalize(right - towards * dot(right, towards));
-    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1), reach = (2.0 * corner - 1.0) * frame.reach * scale;
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    // From the side it tapers as its model does, with a pixel to spare for the blur of mipmaps.
+    float width = (corner.y > 0.0 ? settings[9] : settings[8])[own_species()];
+    float spare = range * loam_forward.w / (frame.reach.x * scale);
+    aside = (2.0 * corner.x - 1.0) * (number < 16 ? min(width + spare, max(width, 1.0)) : 1.0);
+    corner.x = 0.5 + 0.5 * aside;
+    vec2 reach = (2.0 * corner - 1.0) * frame.reach * scale;
     vec3 point = centre + right * reach.x + cross(towards, right) * reach.y;
     gl_Position = clip_from_eye * vec4(point, 1.0);
     place = vec3((frame.corner + corner) / 5.0, float(own_species()));

@@ -1,11 +1,13 @@
 // Cutting out and lighting scatter, for meshes and cards alike.
 
+uniform vec4 settings[10]; // As scatter.glsl has it
+
 in vec3 place;
-flat in vec2 dissolving;
+flat in float dissolving;
 
 bool is_cards_pixel()
 {
-    return loam_is_cards_pixel(gl_FragCoord.xy, dissolving.x);
+    return loam_is_cards_pixel(gl_FragCoord.xy, dissolving);
 }
 
 // Foliage bears being read sharper than is usual, and looks flat otherwise.
@@ -20,7 +22,7 @@ float coverage(float alpha, float level, float thinness)
 {
     level = clamp(level, 0.0, 5.0);
     alpha *= 1.0 + thinness * level * level;
-    return DEPTH_ONLY == 0 && dissolving.y > 0.0 ? clamp(2.2 * alpha - 0.65, 0.0, 1.0) : step(0.5, alpha);
+    return DEPTH_ONLY == 0 && settings[4].x > 0.0 ? clamp(2.2 * alpha - 0.65, 0.0, 1.0) : step(0.5, alpha);
 }
 
 #if !DEPTH_ONLY

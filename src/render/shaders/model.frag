@@ -8,6 +8,7 @@ in vec2 nature;
 void main()
 {
     float level = level_in(vec2(512.0));
+    level = DEPTH_ONLY == 1 ? round(level) : level;
     vec4 texel = textureLod(model_images, place, level);
     float covered = coverage(texel.a, level, 0.032);
     if (covered < 0.1 || is_cards_pixel()) {

@@ -18,7 +18,7 @@ void main()
     gl_Position = clip_from_eye * vec4(point, 1.0);
 
     place = vertex_place();
-    dissolving = vec2(card_share(range), settings[4].x);
+    dissolving = card_share(range);
 #if !DEPTH_ONLY
     vec4 relief = loam_relief_at(point), shape = settings[5 + own_species()];
     vec2 light = light_among_others(foot.xyz, shape.x * scale, vertex_position.y / (shape.y + shape.z));

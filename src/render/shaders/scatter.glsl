@@ -6,11 +6,12 @@ layout(location = 1) in vec4 stance; // The x and z of its up; radians about tha
 uniform mat4 clip_from_eye;
 // 0: the stand's origin. 1: the tint; how many species. 2: where meshes start to dissolve and have gone; the radius;
 // wind. 3: towards a depth pass's viewer; seconds. 4: whether alpha gives coverage; how far under the eye the viewer
-// is; whether these are the host's cards, whose stance starts with their fade. From 5: each species' shape.
-uniform vec4 settings[8];
+// is; whether these are the host's cards, whose stance starts with their fade. From 5: each species' shape. 8 and 9:
+// the width of each one's cards at the foot and at the top.
+uniform vec4 settings[10];
 
-out vec3 place;           // In the texture, and which image
-flat out vec2 dissolving; // The share that is card; whether alpha gives coverage
+out vec3 place;            // In the texture, and which image
+flat out float dissolving; // The share that is card
 #if !DEPTH_ONLY
 out vec3 glow, skylit; // What the air adds; how bright white would look from above, in shade
 out vec4 sunlit;       // How bright it would look facing the sun; how much of that shines through
