@@ -55,7 +55,7 @@ static void read_and_write_everything(const char *folder)
     assert_near(loam_height_at(world, land, -20, -20), 20.25, 0);
     set_by_key(world, land, "position", "1.5,0.25,0");
     set_by_key(world, land, "scatter.mode", "on");
-    const land_recipe ball = {"ball", true, "{\"size\": [8, 8, 8], \"cell\": 0.5}",
+    const land_recipe ball = {"ball", true, .settings = "{\"size\": [8, 8, 8], \"cell\": 0.5}",
                               .density = "{\"type\": \"sphere\", \"radius\": 2.5}"};
     assert_done(add_land(world, &ball, &error), &error);
     write_texts(world, land, folder);

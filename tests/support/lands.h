@@ -8,11 +8,10 @@
 
 typedef struct land_recipe {
     const char *name;
-    bool is_voxel;
+    bool is_voxel, edits_make_caves;
     const char *settings; ///< JSON, for the generator or for a volume.
     const char *density;
     const char *edits; ///< A script. May be NULL.
-    bool edits_make_caves;
 } land_recipe;
 
 enum {

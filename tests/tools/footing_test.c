@@ -33,14 +33,14 @@ static double height_after(const land_recipe *land, const char *const *edits)
 TEST(dabs_pile_up_and_dig_down_in_a_volume)
 {
     const land_recipe lands[] = {
-        {"bounded", true, "{\"size\": [16, 48, 16]}", .density = "{\"type\": \"plane\"}"},
-        {"endless", true, "{\"endless\": true}", .density = "{\"type\": \"plane\"}"},
+        {"bounded", true, .settings = "{\"size\": [16, 48, 16]}", .density = "{\"type\": \"plane\"}"},
+        {"endless", true, .settings = "{\"endless\": true}", .density = "{\"type\": \"plane\"}"},
     };
     for (int32_t i = 0; i < 2; i++) {
         assert_near(height_after(&lands[i], EDITS(DAB("build"), DAB("build"), DAB("build"))), 9, 0.01);
         assert_near(height_after(&lands[i], EDITS(DAB("dig"), DAB("dig"), DAB("dig"))), -9, 0.01);
     }
-    const land_recipe empty = {"empty", true, "{\"endless\": true}",
+    const land_recipe empty = {"empty", true, .settings = "{\"endless\": true}",
                                .density = "{\"type\": \"sphere\", \"centre\": [50, 0, 0], \"radius\": 2}"};
     assert_near(height_after(&empty, EDITS("{\"tool\": \"build\", \"brush\": [0, 90, 0, 3]}", DAB("build"))), 96, 0.01);
 

@@ -78,9 +78,10 @@ static bool add_script(stage *on, loam_error *error)
     static const char volume[] = "[{\"tool\": \"build\", \"brush\": [0, 0, 2]},"
                                  " {\"tool\": \"smooth\", \"box\": [-2, -2, -2, 2, 2, 2]}]";
     static const char no_caves[] = "[{\"tool\": \"lower\", \"brush\": [0, 0, 3]}, "
-" {\"tool\": \"smooth\", \"rect\": [-4, -4, 4, 4]}]";
+                                   " {\"tool\": \"smooth\", \"rect\": [-4, -4, 4, 4]}]";
     const land_recipe *land = on->given;
-    const char *script = land->is_voxel ? volume : land == &small_lands[TORUS_LAND] || land == &small_lands[ENDLESS_LAND] ? no_caves : surface;
+    const bool is_unbounded = land == &small_lands[TORUS_LAND] || land == &small_lands[ENDLESS_LAND];
+    const char *script = land->is_voxel ? volume : is_unbounded ? no_caves : surface;
     return loam_batch_add_json(on->batch, first, false, script, error);
 }
 
