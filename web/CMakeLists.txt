@@ -24,6 +24,16 @@ target_compile_options(loam_unpacked PRIVATE -Oz)
 target_compile_definitions(loam_unpacked PRIVATE ZSTD_NO_INLINE ZSTD_STRIP_ERROR_STRINGS HUF_FORCE_DECOMPRESS_X1
     ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT)
 
+# Loam packs at zstd's level 1, which only uses the fast match finder. One table names all the others, and with the
+# fast one in their places the linker drops them.
+foreach(finder doubleFast greedy lazy lazy2 btlazy2 btopt btultra btultra2)
+    foreach(mode "" _extDict _dictMatchState _dedicatedDictSearch)
+        set(name ZSTD_compressBlock_${finder}${mode})
+        set_property(SOURCE ${LOAM_DEPENDENCY_SOURCES}/zstd/lib/compress/zstd_compress.c TARGET_DIRECTORY loam_unpacked
+            APPEND PROPERTY COMPILE_DEFINITIONS ${name}=ZSTD_compressBlock_fast ${name}_row=ZSTD_compressBlock_fast)
+    endforeach()
+endforeach()
+
 foreach(part package page)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
         add_subdirectory(${part})

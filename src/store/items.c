@@ -10,7 +10,7 @@
 
 enum {
     LARGEST_PLANE = LARGEST_PLANE_SIDE * LARGEST_PLANE_SIDE,
-    ZSTD_LEVEL = 1
+    ZSTD_LEVEL = 1 ///< web/CMakeLists.txt leaves out what higher levels need.
 };
 
 static bool malformed(loam_error *error)
