@@ -182,8 +182,10 @@ describe('with fingers, on a phone and a host that allows no threads', () => {
     test('a dropped file that is no heightmap is refused, and a PNG is imported', async () => {
         const { visit } = told;
         await visit.press('Back', 'Remove');
-        await visit.drop('notes.png', Buffer.from('These are no heights.'));
-        await visit.find('Importing failed');
+        const name = '<img src=x> "%s" ##.png';
+        await visit.drop(name, Buffer.from('These are no heights.'));
+        assert.ok((await visit.find('Importing failed')).label.includes(name), 'its name is shown as plain text');
+        assert.equal(await visit.page.locator('img[src=x]').count(), 0);
         loam('generate', inScratch('source.loam'), '--size=128', '--shape=mountains');
         loam('export', inScratch('source.loam'), inScratch('peak.png'));
         loam('import', inScratch('peak.png'), inScratch('imported.loam'));
