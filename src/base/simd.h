@@ -409,6 +409,19 @@ VECTOR_FUNCTION quad quad_max(quad a, quad b)
 #endif
 }
 
+/// Four rows become their four columns.
+VECTOR_FUNCTION void quad_transpose(quad rows[4])
+{
+#ifdef INTEL
+    _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
+#else
+    const quad a = rows[0], b = rows[1], c = rows[2], d = rows[3];
+    for (int32_t i = 0; i < 4; i++) {
+        rows[i] = (quad){a[i], b[i], c[i], d[i]};
+    }
+#endif
+}
+
 VECTOR_FUNCTION uint32_t quad_bits(quad_mask mask)
 {
 #ifdef INTEL

@@ -92,8 +92,8 @@ static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
     return ground ? lm_height_chunk_seal(site, ground, error) : NULL;
 }
 
-// Inlined with a constant size, so that each copy is one instruction.
-static inline void copy_every_second(char *to, const char *from, int32_t count, size_t item_size)
+// Inlined with a constant count and size, it becomes a few shuffles.
+static inline void copy_every_second(char *restrict to, const char *restrict from, int32_t count, size_t item_size)
 {
     for (size_t i = 0; i < (size_t)count; i++) {
         memcpy(to + i * item_size, from + 2 * i * item_size, item_size);
@@ -119,8 +119,10 @@ static void coarsen_quarter(chunk_site site, char *plane, const char *child_plan
         char *row = plane + (size_t)(((child >> 1) * half + z) * side + (child & 1) * half) * item;
         if (!child_plane) {
             lm_fill_blank(channel, row, (size_t)width);
-        } else if (item == sizeof(float)) {
-            copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, width, sizeof(float));
+        } else if (item == sizeof(float) && side == CHUNK_SIDE) {
+            const char *from = child_plane + (size_t)(2 * z * side) * item;
+            copy_every_second(row, from, CHUNK_CELLS / 2, sizeof(float));
+            copy_every_second(row + (size_t)half * item, from + CHUNK_CELLS * item, closing.x, sizeof(float));
         } else {
             copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, width, item);
         }

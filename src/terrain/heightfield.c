@@ -33,7 +33,7 @@ typedef struct strip {
     terrain *land;
     int32_t number;
     size_t pitch;
-    float *heights;
+    float *heights; ///< NULL where the caller's array will do as it is.
     uint8_t *holes;
 } strip;
 
@@ -137,13 +137,20 @@ static bool cut_chunk(void *job, int32_t index, loam_error *error)
     const size_t first = (size_t)index * CHUNK_CELLS;
     const size_t width = (size_t)end.x + 1;
     bool has_holes = false;
-    for (size_t z = 0; z <= (size_t)end.z; z++) {
-        has_holes = has_holes || memchr(rows->holes + z * rows->pitch + first, 1, width);
+    for (size_t z = 0; rows->desc->nan_is_hole && !has_holes && z <= (size_t)end.z; z++) {
+        has_holes = memchr(rows->holes + z * rows->pitch + first, 1, width);
     }
+    const float *heights =
+        rows->heights ? rows->heights : rows->desc->heights + (size_t)rows->number * CHUNK_CELLS * rows->pitch;
     height_chunk *ground =
         lm_height_chunk_create(site.allocator, NULL, has_holes ? CHANNEL_BIT(LOAM_CHANNEL_HOLE) : 0, error);
     for (size_t z = 0; ground && z <= (size_t)end.z; z++) {
-        memcpy(ground->heights + z * CHUNK_SIDE, rows->heights + z * rows->pitch + first, width * sizeof(float));
+        const float *row = heights + z * rows->pitch + first;
+        memcpy(ground->heights + z * CHUNK_SIDE, row, width * sizeof(float));
+        // The next chunk goes on along these rows, which are more than the processor can follow by itself.
+        for (size_t x = width + 15; x < MIN(width + CHUNK_CELLS, rows->pitch - first); x += 16) {
+            __builtin_prefetch(row + x);
+        }
         if (has_holes) {
             memcpy((uint8_t *)ground->planes[LOAM_CHANNEL_HOLE] + z * CHUNK_SIDE, rows->holes + z * rows->pitch + first,
                    width);
@@ -157,11 +164,14 @@ static bool fill_terrain(terrain *land, const loam_heightfield_desc *desc, loam_
     const loam_world_desc *host = &land->world->desc;
     const loam_extent chunks = grid_chunks(&land->grid, 0);
     strip rows = {.desc = desc, .land = land, .pitch = (size_t)land->grid.cells.x + 1};
-    rows.heights = lm_allocate(&host->allocator, rows.pitch, (KEPT_ROW + 1) * sizeof(float), error);
-    rows.holes = rows.heights ? lm_allocate_zeroed(&host->allocator, rows.pitch, KEPT_ROW + 1, error) : NULL;
-    bool done = rows.holes != NULL;
+    bool done = true;
+    if (!desc->heights || desc->wrap || desc->nan_is_hole) {
+        rows.heights = lm_allocate(&host->allocator, rows.pitch, (KEPT_ROW + 1) * sizeof(float), error);
+        rows.holes = rows.heights ? lm_allocate_zeroed(&host->allocator, rows.pitch, KEPT_ROW + 1, error) : NULL;
+        done = rows.holes != NULL;
+    }
     for (; done && rows.number < chunks.z; rows.number++) {
-        done = fill_strip(&rows, error) && lm_parallel_for(&host->jobs, chunks.x, cut_chunk, &rows, error) &&
+        done = (!rows.heights || fill_strip(&rows, error)) && lm_parallel_for(&host->jobs, chunks.x, cut_chunk, &rows, error) &&
                lm_progress(&host->progress, "reading heights", (rows.number + 1.0) / chunks.z, error);
     }
     lm_release(&host->allocator, rows.heights);
