@@ -50,6 +50,9 @@
 
 #define VECTOR_FUNCTION static inline __attribute__((always_inline, unused))
 
+/// Before a short loop over vectors, which at -O2 would otherwise keep them in memory.
+#define UNROLLED _Pragma("GCC unroll 8")
+
 /// For a long one with many callers. A browser has to download every copy, so there they share one.
 #ifdef __wasm__
 #define LONG_VECTOR_FUNCTION static __attribute__((noinline, unused))

@@ -97,6 +97,7 @@ LONG_VECTOR_FUNCTION uint32_t touched_boxes(const near_ray *ray, const float fir
     const floats column_enter = floats_max(column + first[0], floats_all(0));
     const floats column_exit = floats_min(column + first[2], floats_all(ray->length));
     uint32_t halves[2] = {0, 0};
+    UNROLLED
     for (int32_t i = 0; i < BOX_VECTORS; i++) {
         const floats row = floats_from_ints((lane_numbers() + i * LANES) >> 2 << shift) * ray->inverse[1];
         const floats at_bottom = (ray->over - ranges->low[i]) * ray->inverse_fall;

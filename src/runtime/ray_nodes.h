@@ -78,17 +78,29 @@ VECTOR_FUNCTION void enter_tile(search *state)
     move_to(state, STAGE_TILE, 0);
 }
 
+/// The corner of the first of a set of boxes of that stage, whose parent the search is in.
+static inline uint64_t corner_of_first(const search *state, stage node, uint32_t set)
+{
+    const uint64_t parent = state->corner & (uint64_t)(TILE_CELLS - (4 << shift_of(node))) * 0x100000001;
+    return parent | first_box(&state->ray, set) << shift_of(node);
+}
+
+/// For a chunk of the group that is open. NULL where finding it would take any work.
+static inline page *page_at(const ray_ground *ground, const search *state, uint64_t corner)
+{
+    const int32_t slot = slot_of((loam_chunk_key){x_of(corner) >> CHUNK_SHIFT, 0, z_of(corner) >> CHUNK_SHIFT, 0});
+    return state->slots && ground->level == 0 ? state->slots->pages[slot] : NULL;
+}
+
 /// Takes the first box out of a set, and enters it.
 VECTOR_FUNCTION void enter_box(const ray_ground *ground, search *state, stage node, uint32_t *set)
 {
-    const uint64_t parent = state->corner & (uint64_t)(TILE_CELLS - (4 << shift_of(node))) * 0x100000001;
-    const uint64_t corner = parent | first_box(&state->ray, *set) << shift_of(node);
+    const uint64_t corner = corner_of_first(state, node, *set);
     *set &= *set - 1;
     move_to(state, node, corner);
     const int32_t x = x_of(corner), z = z_of(corner);
     if (node == STAGE_CHUNK) {
-        const int32_t slot = slot_of((loam_chunk_key){x >> CHUNK_SHIFT, 0, z >> CHUNK_SHIFT, 0});
-        state->held = state->slots && ground->level == 0 ? state->slots->pages[slot] : NULL;
+        state->held = page_at(ground, state, corner);
         __builtin_prefetch(state->held ? &state->held->chunk : NULL);
     } else if (node == STAGE_LARGE_BLOCK) {
         state->numbers = ranges_within_large_block(state->chunk, x, z);
@@ -107,6 +119,15 @@ static inline void fetch_ranges(const float *ranges)
     __builtin_prefetch(ranges + 31);
 }
 
+static inline void fetch_cells(const float *heights)
+{
+    UNROLLED
+    for (int32_t row = 0; row <= 4; row++) {
+        __builtin_prefetch(heights + row * CHUNK_SIDE);
+        __builtin_prefetch(heights + row * CHUNK_SIDE + 4);
+    }
+}
+
 /// Asks for the memory that opening the node will read. A chunk stays NULL where finding it would take any work.
 VECTOR_FUNCTION void fetch(search *state, stage node)
 {
@@ -118,10 +139,7 @@ VECTOR_FUNCTION void fetch(search *state, stage node)
     } else if (node == STAGE_LARGE_BLOCK) {
         fetch_ranges(state->numbers);
     } else if (node == STAGE_SMALL_BLOCK) {
-        for (int32_t row = 0; row <= 4; row++) {
-            __builtin_prefetch(state->numbers + row * CHUNK_SIDE);
-            __builtin_prefetch(state->numbers + row * CHUNK_SIDE + 4);
-        }
+        fetch_cells(state->numbers);
     }
 }
 
@@ -151,6 +169,7 @@ static inline uint32_t written_slots(const region_slots *slots, int32_t first)
 VECTOR_FUNCTION boxes slot_boxes(const region_slots *slots, int32_t first)
 {
     boxes all;
+    UNROLLED
     for (int32_t i = 0; i < BOX_VECTORS; i++) {
         const _Atomic uint64_t *row = slots->ranges + first + i * LANES / 4 * REGION_SIDE;
         floats_from_shared_rows(row, REGION_SIDE, &all.low[i], &all.high[i]);
@@ -166,6 +185,7 @@ static uint32_t touched_anywhere(const ray_ground *ground, const search *state, 
     const int64_t last_row = (int64_t)last[1] >> shift_of(node - 1);
     const uint32_t present = ((2u << MIN(last_column, 3)) - 1) * 0x1111 & ((16u << 4 * MIN(last_row, 3)) - 1);
     boxes all;
+    UNROLLED
     for (int32_t i = 0; i < BOX_VECTORS; i++) {
         all.low[i] = floats_all(ground->range.low);
         all.high[i] = floats_all(ground->range.high);
@@ -212,6 +232,7 @@ VECTOR_FUNCTION uint32_t open_blocks(const ray_ground *ground, search *state, st
     }
     const block_ranges *blocks = node == STAGE_CHUNK ? &state->chunk->large_blocks : (const void *)state->numbers;
     boxes ranges;
+    UNROLLED
     for (int32_t i = 0; i < BOX_VECTORS; i++) {
         ranges.low[i] = floats_load(blocks->low + i * LANES);
         ranges.high[i] = floats_load(blocks->high + i * LANES);
@@ -222,6 +243,7 @@ VECTOR_FUNCTION uint32_t open_blocks(const ray_ground *ground, search *state, st
 VECTOR_FUNCTION uint32_t open_small_block(const search *state)
 {
     boxes ranges;
+    UNROLLED
     for (int32_t i = 0; i < BOX_VECTORS; i++) {
         const float *row = state->numbers + i * LANES / 4 * CHUNK_SIDE;
         const floats corners[4] = {floats_load_rows(row, CHUNK_SIDE), floats_load_rows(row + 1, CHUNK_SIDE),

@@ -1,31 +1,63 @@
 // One ray's search of a heightfield, from start to end.
 #include "runtime/ray_nodes.h"
 
-// One ray has nothing to do while it waits, so it asks for the blocks along its way before it knows that it needs them.
+enum {
+    /// Places on a ray's way through a chunk whose heights are fetched.
+    WAY_POINTS = 16
+};
+
+// One ray has nothing to do while it waits, so it asks for the memory along its way before it knows that it needs it.
 static inline void fetch_way_through_chunk(const ray_ground *ground, const search *state)
 {
     const near_ray *ray = &state->ray;
     const quad times = times_of_box(ray, state->corner, CHUNK_SHIFT), near = times_of_box(ray, state->corner, 0);
+    const quad speed = 1 / ray->inverse;
     const height_range range = unpack_range(state->slots->ranges[slot_of(key_at(ground, state, STAGE_CHUNK))]);
     const float at_bottom = (ray->over - range.low) * ray->inverse_fall;
     const float at_top = (ray->over - range.high) * ray->inverse_fall;
     const float enter = MAX(MAX(times[0], times[1]), MAX(MIN(at_bottom, at_top), 0));
     const float exit = MIN(MIN(times[2], times[3]), MAX(at_bottom, at_top));
-    for (int32_t i = 1; i < 6; i += 2) {
-        const quad place = (enter + (exit - enter) * ((float)i / 6) - near) / ray->inverse;
-        const quad_mask cell =
-            __builtin_convertvector(quad_max(quad_min(place, quad_all(CHUNK_CELLS - 1)), quad_all(0)), quad_mask);
-        fetch_ranges(ranges_within_large_block(state->chunk, cell[0], cell[1]));
-        __builtin_prefetch(state->chunk->heights + cell[1] * CHUNK_SIDE + cell[0]);
+    int32_t xs[WAY_POINTS], zs[WAY_POINTS], indices[WAY_POINTS];
+    for (int32_t i = 0; i < WAY_POINTS; i += LANES) {
+        const floats time = enter + (exit - enter) * ((floats_from_ints(lane_numbers() + i) + 0.5f) / (float)WAY_POINTS);
+        const ints x = ints_from_floats(floats_clamp((time - near[0]) * speed[0], 0, CHUNK_CELLS - 1));
+        const ints z = ints_from_floats(floats_clamp((time - near[1]) * speed[1], 0, CHUNK_CELLS - 1));
+        ints_store(xs + i, x);
+        ints_store(zs + i, z);
+        ints_store(indices + i, z * CHUNK_SIDE + x);
+    }
+    for (int32_t i = WAY_POINTS / 6; i < WAY_POINTS; i += (WAY_POINTS + 2) / 3) {
+        fetch_ranges(ranges_within_large_block(state->chunk, xs[i], zs[i]));
+    }
+    for (int32_t i = 0; i < WAY_POINTS; i++) {
+        __builtin_prefetch(state->chunk->heights + indices[i]);
+    }
+}
+
+// Likewise for the first box of a set, to which it may have to come back.
+VECTOR_FUNCTION void fetch_sibling(const ray_ground *ground, const search *state, stage node, uint32_t set)
+{
+    const uint64_t corner = corner_of_first(state, node, set);
+    if (node == STAGE_CHUNK) {
+        const page *held = page_at(ground, state, corner);
+        const height_chunk *part = held ? as_heights(held->chunk) : NULL;
+        if (part) {
+            fetch_ranges(part->large_blocks.low);
+        }
+    } else if (node == STAGE_SMALL_BLOCK) {
+        fetch_cells(state->chunk->heights + index_in_chunk(x_of(corner), z_of(corner)));
     }
 }
 
 VECTOR_FUNCTION uint32_t open_next(const ray_ground *ground, search *state, stage node, uint32_t *set)
 {
+    const uint32_t all = *set;
     enter_box(ground, state, node, set);
     if (node == STAGE_CHUNK) {
         fetch(state, node);
     }
+    // Fetching the same box again costs less than a branch would.
+    fetch_sibling(ground, state, node, *set ? *set : all);
     if (node == STAGE_CHUNK && state->chunk) {
         fetch_way_through_chunk(ground, state);
     }

@@ -46,22 +46,22 @@ static inline void set_hit(loam_hit *hit, const terrain *land, const placement *
     hit->normal = placed->is_turned ? direction_to_world(&placed->transform, normal) : normal;
 }
 
-static loam_hit cast(asking *ask, loam_ray ray)
+static loam_hit cast(asking *ask, const loam_ray *ray)
 {
     loam_vec3 direction;
-    if (!accept_ray(&ray, &direction)) {
+    if (!accept_ray(ray, &direction)) {
         lm_error_set(&ask->error, LOAM_ERROR_ARGUMENT,
                      "a ray needs a finite origin, a finite direction that is not zero, and a range of 0 or more");
         return no_hit(asking_failed(ask));
     }
-    asking_along(ask, ray.origin, direction, ray.max_distance, 0);
+    asking_along(ask, ray->origin, direction, ray->max_distance, 0);
     loam_hit nearest = no_hit(LOAM_NO_GROUND);
     bool is_in_doubt = false;
     for (int32_t i = 0; i < ask->count; i++) {
         const terrain *land = ask->terrains[i];
         const placement *placed = land->placement;
-        local_ray local = ray_to_local(placed, ray.origin, direction);
-        local.far = has_ground(nearest.status) ? nearest.distance : ray.max_distance;
+        local_ray local = ray_to_local(placed, ray->origin, direction);
+        local.far = has_ground(nearest.status) ? nearest.distance : ray->max_distance;
         local_hit hit;
         const loam_status status = cast_on_terrain(&ask->scope, land, &local, &hit, &ask->error);
         if (status == LOAM_FAILED) {
@@ -71,7 +71,7 @@ static loam_hit cast(asking *ask, loam_ray ray)
         is_in_doubt = is_in_doubt || status == LOAM_COARSE_MISS;
         if (has_ground(status) && !(hit.distance >= nearest.distance)) {
             nearest.status = status;
-            set_hit(&nearest, land, placed, &hit, ray.origin, direction);
+            set_hit(&nearest, land, placed, &hit, ray->origin, direction);
         }
     }
     if (is_in_doubt) {
@@ -86,7 +86,7 @@ loam_hit loam_cast_ray(const loam_world *world, loam_terrain handle, loam_ray ra
     if (!asking_begin(&ask, world, handle)) {
         return no_hit(LOAM_FAILED);
     }
-    const loam_hit hit = cast(&ask, ray);
+    const loam_hit hit = cast(&ask, &ray);
     asking_end(&ask);
     return hit;
 }
