@@ -177,18 +177,19 @@ VECTOR_FUNCTION boxes slot_boxes(const region_slots *slots, int32_t first)
     return all;
 }
 
-// The boxes on the terrain that are touched, where the range of all of it must do for each.
-static uint32_t touched_anywhere(const ray_ground *ground, const search *state, stage node, uint32_t among)
+// The boxes on the terrain that are touched, where the range of all of it must do for each. The ground is a copy, as
+// for find_tile.
+static uint32_t touched_anywhere(ray_ground ground, const search *state, stage node, uint32_t among)
 {
-    const duo last = ground->end - 1 - state->walk.corner - duo_from_word(state->corner);
+    const duo last = ground.end - 1 - state->walk.corner - duo_from_word(state->corner);
     const int64_t last_column = (int64_t)last[0] >> shift_of(node - 1);
     const int64_t last_row = (int64_t)last[1] >> shift_of(node - 1);
     const uint32_t present = ((2u << MIN(last_column, 3)) - 1) * 0x1111 & ((16u << 4 * MIN(last_row, 3)) - 1);
     boxes all;
     UNROLLED
     for (int32_t i = 0; i < BOX_VECTORS; i++) {
-        all.low[i] = floats_all(ground->range.low);
-        all.high[i] = floats_all(ground->range.high);
+        all.low[i] = floats_all(ground.range.low);
+        all.high[i] = floats_all(ground.range.high);
     }
     return touched_in(state, node, &all, present & among);
 }
@@ -209,13 +210,13 @@ VECTOR_FUNCTION uint32_t open_slots(const ray_ground *ground, search *state, sta
     state->slots = slots;
     // With no slots, the boxes may be fill, unread, or above the top level.
     if (!slots) {
-        return touched_anywhere(ground, state, node, ALL_BOXES);
+        return touched_anywhere(*ground, state, node, ALL_BOXES);
     }
     const uint32_t written = written_slots(slots, slot_of(key));
     const boxes ranges = slot_boxes(slots, slot_of(key));
     const uint32_t touched = touched_in(state, node, &ranges, written);
     // The rest are fill, or else off the terrain.
-    return ground->land->fill && written != ALL_BOXES ? touched | touched_anywhere(ground, state, node, ~written)
+    return ground->land->fill && written != ALL_BOXES ? touched | touched_anywhere(*ground, state, node, ~written)
                                                       : touched;
 }
 

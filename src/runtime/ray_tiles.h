@@ -108,24 +108,25 @@ static inline bool meets_node(ray_path *path, height_range range, double exit)
     return true;
 }
 
-// Goes on to the first tile that the ray may touch. False at the end, or where the walk has failed.
-static inline bool find_tile(const ray_ground *ground, tile_walk *walk)
+// Goes on to the first tile that the ray may touch. False at the end, or where the walk has failed. It takes a copy of
+// the ground, since a compiler would take the caller's for changed once its address had been passed on.
+static bool find_tile(ray_ground ground, tile_walk *walk)
 {
     while (walk->shift > 0) {
-        enter_node(ground, walk);
+        enter_node(&ground, walk);
         if (walk->shift == TILE_SHIFT) {
             return true;
         }
         height_range range;
-        if (!node_range(ground->tree, key_of_node(ground, walk->corner, walk->shift), &range)) {
+        if (!node_range(ground.tree, key_of_node(&ground, walk->corner, walk->shift), &range)) {
             walk->has_failed = true;
             return false;
         }
         if (meets_node(&walk->path, range, walk->exit)) {
-            advance(ground, walk);
+            advance(&ground, walk);
             walk->shift -= LEVEL_STEP;
         } else {
-            leave_node(ground, walk);
+            leave_node(&ground, walk);
         }
     }
     return false;
@@ -148,7 +149,7 @@ VECTOR_FUNCTION bool find_first_tile(const ray_ground *ground, tile_walk *walk)
     walk->has_failed = false;
     walk->shift = walk->top = top_shift(ground, &walk->path);
     if (walk->shift > TILE_SHIFT) {
-        return find_tile(ground, walk);
+        return find_tile(*ground, walk);
     }
     walk->shift = TILE_SHIFT;
     enter_node(ground, walk);
@@ -161,5 +162,5 @@ static inline bool find_next_tile(const ray_ground *ground, tile_walk *walk)
         return false;
     }
     leave_node(ground, walk);
-    return find_tile(ground, walk);
+    return find_tile(*ground, walk);
 }

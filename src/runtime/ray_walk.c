@@ -102,15 +102,18 @@ static void drop_together(const terrain *land, const local_ray *rays, const int3
 
 void lm_walk_rays(const terrain *land, const local_ray *rays, int32_t count, local_hit *hits, loam_status *statuses)
 {
-    int32_t indices[2][MOST_WALKS], counts[2] = {0, 0};
+    int32_t slanting[MOST_WALKS], vertical[MOST_WALKS], slanting_count = 0, vertical_count = 0;
     for (int32_t i = 0; i < count; i++) {
-        const bool drops = is_vertical(&rays[i]);
-        indices[drops][counts[drops]++] = i;
+        if (is_vertical(&rays[i])) {
+            vertical[vertical_count++] = i;
+        } else {
+            slanting[slanting_count++] = i;
+        }
     }
-    if (counts[0] > 0) {
-        BEST_KERNEL(lm_search_rays)(land, rays, indices[0], counts[0], hits, statuses);
+    if (slanting_count > 0) {
+        BEST_KERNEL(lm_search_rays)(land, rays, slanting, slanting_count, hits, statuses);
     }
-    if (counts[1] > 0) {
-        drop_together(land, rays, indices[1], counts[1], hits, statuses);
+    if (vertical_count > 0) {
+        drop_together(land, rays, vertical, vertical_count, hits, statuses);
     }
 }
