@@ -85,6 +85,39 @@ TEST(batches_equal_single_rays_on_endless_land_that_is_loaded_and_evicted_meanwh
     loam_world_destroy(world);
 }
 
+// The places lie in regions that share a shortcut, on both sides of where cells stop fitting 32 bits, and nowhere.
+TEST(batches_of_any_length_equal_single_heights_however_far_apart)
+{
+    uint64_t seed = 4;
+    loam_world *world = world_with_budget(0);
+    loam_generate_desc desc = loam_generate_defaults();
+    desc.endless = true;
+    desc.erosion = 0;
+    desc.cell = 1;
+    const loam_terrain land = loam_generate(world, &desc, NULL);
+    const loam_vec2 places[] = {{0, 0},       {0, 8192},    {8192, -512}, {131072, 0}, {0x1p30, 0},
+                                {0, -0x1p30}, {-0x1p31, 0}, {0x1p32, 0},  {NAN, 0},    {0, 1e300}};
+    loam_vec2 points[300];
+    double heights[300];
+    for (int count = 1; count <= 300; count += count < 40 ? 1 : 37) {
+        for (int i = 0; i < count; i++) {
+            points[i] = places[random_int(&seed, 0, 9)];
+            points[i].x += random_between(&seed, -2, 2);
+            points[i].z += random_int(&seed, -2, 2);
+        }
+        loam_heights_at(world, land, points, (size_t)count, heights);
+        for (int i = 0; i < count; i++) {
+            const double single = loam_height_at(world, land, points[i].x, points[i].z);
+            require(same_bits(&single, &heights[i], sizeof single));
+        }
+    }
+    // Each place has ground of its own, and none is answered from the region of another.
+    for (int i = 1; i < 8; i++) {
+        require(loam_height_at(world, land, places[i].x, places[i].z) != loam_height_at(world, land, 0, 0));
+    }
+    loam_world_destroy(world);
+}
+
 // A strip is long enough for several tiles and the nodes above them, and narrow enough for brute force.
 TEST(long_rays_in_a_batch_agree_with_brute_force_across_tiles)
 {
@@ -121,6 +154,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(batches_equal_single_rays_with_holes_seams_turns_and_several_terrains),
         cmocka_unit_test(batches_equal_single_rays_on_endless_land_that_is_loaded_and_evicted_meanwhile),
+        cmocka_unit_test(batches_of_any_length_equal_single_heights_however_far_apart),
         cmocka_unit_test(long_rays_in_a_batch_agree_with_brute_force_across_tiles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,6 +105,11 @@ TEST(two_distant_viewers_each_get_full_detail_and_the_rest_is_coarse)
     assert_near(far.point.y, swell(NULL, 1500, 300), 2.5);
     const loam_ray skimming = {{800, 19, 100}, {0, 0, 1}, 100};
     assert_int_equal(loam_cast_ray(world, first, skimming).status, LOAM_COARSE_MISS);
+    const loam_ray near = {{100, 90, 100}, {0.1, -1, 0}, INFINITY};
+    const loam_ray rays[] = {near, {{300, 90, 900}, {0.1, -1, 0}, INFINITY}, near, near};
+    loam_hit hits[4];
+    loam_cast_rays(world, first, rays, 4, hits);
+    require(hits[0].status == LOAM_EXACT && hits[1].status == LOAM_COARSE && hits[3].status == LOAM_EXACT);
     assert_int_equal(loam_layers_at(world, first, 300, 1500).status, LOAM_COARSE);
     loam_stream_finish(world);
     require(loam_ground_is_ready(world, first, 1000.5, 1000.5));

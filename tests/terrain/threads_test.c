@@ -5,7 +5,8 @@
 
 enum {
     SIDE = 1100,
-    BUMP = 70
+    BUMP = 70,
+    BATCH = 12
 };
 
 typedef struct shared {
@@ -14,6 +15,28 @@ typedef struct shared {
     _Atomic bool stop;
     _Atomic int asked, wrong;
 } shared;
+
+// The rays go along z, so each meets the ramp at its own x or the side of a bump.
+static int wrong_in_batches(const shared *state, int32_t x, int32_t z)
+{
+    loam_ray rays[BATCH];
+    loam_vec2 points[BATCH];
+    for (int32_t i = 0; i < BATCH; i++) {
+        points[i] = (loam_vec2){x + i % 4, z + i / 4};
+        rays[i] = (loam_ray){{points[i].x, 900, points[i].z}, {0, -1, 0.001}, 999};
+    }
+    loam_hit hits[BATCH];
+    double heights[BATCH];
+    loam_cast_rays(state->world, state->land, rays, BATCH, hits);
+    loam_heights_at(state->world, state->land, points, BATCH, heights);
+    int wrong = 0;
+    for (int32_t i = 0; i < BATCH; i++) {
+        const double ramp = points[i].x / 8;
+        wrong += heights[i] != ramp && heights[i] != ramp + 1;
+        wrong += hits[i].status == LOAM_FAILED || fabs(hits[i].point.y - ramp - 0.5) > 0.5001;
+    }
+    return wrong;
+}
 
 // The ground is a ramp, which the writer only ever lifts by 1 m in places.
 static void *keep_asking(void *argument)
@@ -34,6 +57,7 @@ static void *keep_asking(void *argument)
             state->wrong += answers[i] != x / 8.0 && answers[i] != x / 8.0 + 1;
         }
         state->wrong += slanted.status == LOAM_FAILED;
+        state->wrong += wrong_in_batches(state, x, z);
         state->asked++;
     }
     return NULL;
