@@ -4,6 +4,7 @@
 #include "bullet_peer.h"
 
 #include <embree3/rtcore.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,6 +15,7 @@ enum {
     RAYS = PICTURE * PICTURE,
     /// Cells along one piece of Embree's grid.
     GRID_PIECE = 256,
+    ARENA_BYTES = 40 << 20,
     ROUNDS = 5
 };
 
@@ -268,32 +270,68 @@ static bool count_bytes(void *total, ssize_t bytes, bool is_after)
     return true;
 }
 
-// Loam's tree cannot be had alone, so its time is that of making the whole terrain: chunks, hashes and coarse levels
-// too.
+/// One block that is handed out from its start, as a game's allocator for a level would.
+typedef struct arena {
+    char *bytes;
+    size_t used;
+} arena;
+
+static void *take_from_arena(void *context, size_t size)
+{
+    arena *from = context;
+    const size_t start = from->used;
+    from->used += (size + 15) / 16 * 16;
+    return from->used <= ARENA_BYTES ? from->bytes + start : NULL;
+}
+
+static void leave_in_arena(void *context, void *block)
+{
+    (void)context;
+    (void)block;
+}
+
+static double time_field(loam_allocator allocator, const float *heights, double *bytes)
+{
+    loam_world_desc desc = loam_world_defaults();
+    desc.threads = 1;
+    desc.allocator = allocator;
+    loam_world *world = loam_world_create(&desc, NULL);
+    const double start = bench_seconds();
+    bench_require(add_field(world, heights).id != 0, "cannot make the terrain");
+    const double seconds = bench_seconds() - start;
+    *bytes = (double)loam_world_get_stats(world).resident_bytes - sizeof(float) * (double)SAMPLES;
+    loam_world_destroy(world);
+    return seconds;
+}
+
+// Loam's tree cannot be had alone, so its time is that of making the whole terrain: a copy of the heights, hashes and
+// coarse levels too. Much of that can be the system's, for handing out pages, so it is taken both ways.
 static void run_structure_rows(bench_report *report, const float *heights)
 {
-    double ours = INFINITY, theirs = INFINITY, our_bytes = 0, their_bytes = 0;
+    double reused = INFINITY, fresh = INFINITY, theirs = INFINITY, our_bytes = 0, their_bytes = 0;
+    char *block = bench_allocate(ARENA_BYTES, 1);
     for (int round = 0; round < ROUNDS; round++) {
-        loam_world *world = bench_world(1);
-        double start = bench_seconds();
-        bench_require(add_field(world, heights).id != 0, "cannot make the terrain");
-        ours = fmin(ours, bench_seconds() - start);
-        our_bytes = (double)loam_world_get_stats(world).resident_bytes - sizeof(float) * (double)SAMPLES;
-        loam_world_destroy(world);
+        const loam_allocator level = {take_from_arena, leave_in_arena, &(arena){block, 0}};
+        reused = fmin(reused, time_field(level, heights, &our_bytes));
+        malloc_trim(0);
+        fresh = fmin(fresh, time_field((loam_allocator){0}, heights, &our_bytes));
 
         RTCDevice device = rtcNewDevice("threads=1");
         RTCScene scene = make_scene(device, heights, RTC_GEOMETRY_TYPE_GRID);
         double bytes = 0;
         rtcSetDeviceMemoryMonitorFunction(device, count_bytes, &bytes);
-        start = bench_seconds();
+        const double start = bench_seconds();
         rtcCommitScene(scene);
         theirs = fmin(theirs, bench_seconds() - start);
         their_bytes = bytes + 2 * sizeof(float) * (double)SAMPLES;
         rtcReleaseScene(scene);
         rtcReleaseDevice(device);
     }
-    bench_add(report,
-              (bench_row){"Ray structure, with the whole terrain", "ms", ours * 1e3, theirs * 1e3, "Embree grid", 50});
+    free(block);
+    bench_add(report, (bench_row){"Ray structure and whole terrain, in used memory", "ms", reused * 1e3, theirs * 1e3,
+                                  "Embree grid", 50});
+    bench_add(report, (bench_row){"The same in pages fresh from the system", "ms", fresh * 1e3, theirs * 1e3,
+                                  "Embree grid", 50});
     bench_add(report, (bench_row){"Its memory beside the heights", "MB", our_bytes / 1e6, their_bytes / 1e6,
                                   "Embree grid", 10});
 }
