@@ -91,7 +91,7 @@ typedef struct loam_hit {
     loam_vec3 normal; ///< Of the triangle's upper face, whichever side was hit.
 } loam_hit;
 
-/// The first ground along a ray, from above or below.
+/// The first ground along a ray, from above or below. A batch of rays or of sight lines takes about 100 KB of stack.
 LOAM_API loam_hit loam_cast_ray(const loam_world *world, loam_terrain terrain, loam_ray ray);
 LOAM_API void loam_cast_rays(const loam_world *world, loam_terrain terrain, const loam_ray *rays, size_t count,
                              loam_hit *hits);

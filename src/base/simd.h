@@ -26,6 +26,14 @@
 #define LANES 4
 #endif
 
+#if defined(__SANITIZE_THREAD__)
+#define CHECKS_THREADS
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define CHECKS_THREADS
+#endif
+#endif
+
 /// Buffers that are padded to a multiple of this suit every kernel.
 #define MOST_LANES 8
 
@@ -376,7 +384,7 @@ VECTOR_FUNCTION floats floats_load_rows(const float *from, int32_t pitch)
 /// thread may be storing words meanwhile, and each float is then the old one or the new.
 VECTOR_FUNCTION void floats_from_shared_rows(const _Atomic uint64_t *from, int32_t pitch, floats *low, floats *high)
 {
-#if LANES == 8 && !defined(__SANITIZE_THREAD__)
+#if LANES == 8 && !defined(CHECKS_THREADS)
     // The processor tears no aligned float, but a compiler would not merge atomic loads.
     const floats first = floats_load_rows((const float *)from, 2 * pitch);
     const floats second = floats_load_rows((const float *)(from + 2), 2 * pitch);

@@ -15,7 +15,7 @@ typedef struct found_cells {
     double heights[MOST_CELLS]; ///< Local, for each point that has its chunk.
 } found_cells;
 
-/// Finds the cells at up to MOST_CELLS points as locate_cell does, and reads their heights. The terrain's local
+/// Finds the cells at from 1 to MOST_CELLS points as locate_cell does, and reads their heights. The terrain's local
 /// origin lies at `origin`. For use within a reader. A point gets no chunk where that would take more: at the terrain's
 /// far edges or beyond it, in a chunk with holes, or in one that is not in memory.
 DECLARE_KERNEL(void, lm_find_cells,

@@ -45,23 +45,18 @@ typedef struct boxes {
 #define BITS_5(v, m) BITS_4(v, m), BITS_4(WITH_BIT(v, 4, m), m)
 #define BITS_6(v, m) BITS_5(v, m), BITS_5(WITH_BIT(v, 5, m), m)
 #define BITS_7(v, m) BITS_6(v, m), BITS_6(WITH_BIT(v, 6, m), m)
-#define BYTES(m)                                                                                                       \
-    {                                                                                                                  \
-        BITS_7(0, m), BITS_7(WITH_BIT(0, 7, m), m)                                                                     \
-    }
-#define CORNER(box) ((uint64_t)((box) >> 2) << 32 | ((box)&3))
-#define ROW(first, m)                                                                                                  \
-    CORNER((first) ^ (m)), CORNER(((first) + 1) ^ (m)), CORNER(((first) + 2) ^ (m)), CORNER(((first) + 3) ^ (m))
-#define ORDER(m)                                                                                                       \
-    {                                                                                                                  \
-        {ROW(0, m), ROW(4, m), ROW(8, m), ROW(12, m)},                                                                 \
-        {                                                                                                              \
-            BYTES(m), BYTES((m) ^ 8)                                                                                   \
-        }                                                                                                              \
-    }
+#define BITS_8(v, m) BITS_7(v, m), BITS_7(WITH_BIT(v, 7, m), m)
+
+// The corner of box n ^ m, for every n.
+#define CORNER(n, m) ((uint64_t)(((n) ^ (m)) / 4) << 32 | ((n) ^ (m)) % 4)
+#define CORNERS_4(n, m) CORNER(n, m), CORNER((n) + 1, m), CORNER((n) + 2, m), CORNER((n) + 3, m)
+#define CORNERS(m) CORNERS_4(0, m), CORNERS_4(4, m), CORNERS_4(8, m), CORNERS_4(12, m)
+
+// A ray that goes forwards meets boxes in the order of their numbers. Any other does once those are mirrored by m.
+#define ORDER(m) .corners = {CORNERS(m)}, .sets = {{BITS_8(0, m)}, {BITS_8(0, (m) ^ 8)}}
 
 /// By whether a ray goes backwards along x, and along z.
-static const box_order box_orders[4] = {ORDER(0), ORDER(3), ORDER(12), ORDER(15)};
+static const box_order box_orders[4] = {{ORDER(0)}, {ORDER(3)}, {ORDER(12)}, {ORDER(15)}};
 
 VECTOR_FUNCTION void make_near_ray(near_ray *ray, const tile_walk *walk)
 {

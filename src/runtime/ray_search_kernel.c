@@ -19,7 +19,8 @@ static inline void fetch_way_through_chunk(const ray_ground *ground, const searc
     const float exit = MIN(MIN(times[2], times[3]), MAX(at_bottom, at_top));
     int32_t xs[WAY_POINTS], zs[WAY_POINTS], indices[WAY_POINTS];
     for (int32_t i = 0; i < WAY_POINTS; i += LANES) {
-        const floats time = enter + (exit - enter) * ((floats_from_ints(lane_numbers() + i) + 0.5f) / (float)WAY_POINTS);
+        const floats time =
+            enter + (exit - enter) * ((floats_from_ints(lane_numbers() + i) + 0.5f) / (float)WAY_POINTS);
         const ints x = ints_from_floats(floats_clamp((time - near[0]) * speed[0], 0, CHUNK_CELLS - 1));
         const ints z = ints_from_floats(floats_clamp((time - near[1]) * speed[1], 0, CHUNK_CELLS - 1));
         ints_store(xs + i, x);

@@ -3,6 +3,8 @@
 
 #include "runtime/cell_batch.h"
 
+_Static_assert((int)MOST_WALKS <= (int)MOST_CELLS, "the cells under a batch of rays are found together");
+
 static inline bool is_vertical(const local_ray *ray)
 {
     return fabs(ray->direction.x) < NEGLIGIBLE && fabs(ray->direction.z) < NEGLIGIBLE;

@@ -72,5 +72,6 @@ bool KERNEL(lm_build_height_tree)(height_chunk *ground)
         ground->large_blocks.high[large] = range.high;
     }
     const height_range range = ground->base.range = range_of_all(&ground->large_blocks);
-    return mask_bits(sum < INFINITY) == (1u << LANES) - 1 && range.low >= -(float)LOAM_MAX_HEIGHT && range.high <= (float)LOAM_MAX_HEIGHT;
+    return mask_bits(sum < INFINITY) == (1u << LANES) - 1 && range.low >= -(float)LOAM_MAX_HEIGHT &&
+           range.high <= (float)LOAM_MAX_HEIGHT;
 }

@@ -171,7 +171,8 @@ static bool fill_terrain(terrain *land, const loam_heightfield_desc *desc, loam_
         done = rows.holes != NULL;
     }
     for (; done && rows.number < chunks.z; rows.number++) {
-        done = (!rows.heights || fill_strip(&rows, error)) && lm_parallel_for(&host->jobs, chunks.x, cut_chunk, &rows, error) &&
+        done = (!rows.heights || fill_strip(&rows, error)) &&
+               lm_parallel_for(&host->jobs, chunks.x, cut_chunk, &rows, error) &&
                lm_progress(&host->progress, "reading heights", (rows.number + 1.0) / chunks.z, error);
     }
     lm_release(&host->allocator, rows.heights);
