@@ -91,7 +91,8 @@ bool lm_density_check_normal(const loam_density *given, loam_error *error)
            FAIL(error, LOAM_ERROR_ARGUMENT, "a plane's normal must not be zero");
 }
 
-bool lm_part_prepare(density_part *part, const voxel_lattice *lattice, loam_error *error)
+// Checks a part's settings, and works out what follows from them.
+static bool prepare_part(density_part *part, const voxel_lattice *lattice, loam_error *error)
 {
     const loam_density *given = &part->given;
     part->sine = lm_sin_degrees(given->turn);
@@ -142,7 +143,7 @@ static density_part *copy_parts(solid *shape, const loam_density *given, loam_er
         part->given.first = part->given.second = NULL;
         shape->has_hollows = shape->has_hollows || part->given.type == LOAM_DENSITY_SUBTRACT;
         part->second = second ? copy_parts(shape, second, error) : NULL;
-        if ((second && !part->second) || !lm_part_prepare(part, &shape->lattice, error)) {
+        if ((second && !part->second) || !prepare_part(part, &shape->lattice, error)) {
             return NULL;
         }
     }

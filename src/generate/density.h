@@ -41,9 +41,6 @@ uint64_t lm_solid_hash(const solid *shape);
 
 bool lm_density_check_normal(const loam_density *given, loam_error *error);
 
-/// Checks a part's settings, and works out what follows from them.
-bool lm_part_prepare(density_part *part, const voxel_lattice *lattice, loam_error *error);
-
 /// How many of `first` and `second` a type has.
 static inline int32_t operand_count(loam_density_type type)
 {

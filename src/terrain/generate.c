@@ -61,7 +61,8 @@ static bool remember(terrain *land, const loam_generate_desc *desc, loam_error *
     return made != NULL;
 }
 
-void lm_generate_on_demand(terrain *land)
+// Makes the generator the terrain's fill.
+static void fill_on_demand(terrain *land)
 {
     land->fill = &land->generated->fill;
     land->range = pack_range(land->fill->range);
@@ -81,7 +82,7 @@ static bool start_generator(terrain *land, loam_error *error)
     }
     lm_generator_range(made->maker, &made->fill.range.low, &made->fill.range.high);
     if (land->grid.domain == LOAM_DOMAIN_ENDLESS) {
-        lm_generate_on_demand(land);
+        fill_on_demand(land);
     }
     return true;
 }
@@ -138,7 +139,7 @@ loam_terrain loam_generate_on_demand(loam_world *world, const loam_generate_desc
     terrain *land = lm_generate_begin(world, desc, error);
     // The caller's functions give bounded land no limits to stand in for ground that has not been made.
     if (land && !has_own_functions(land->generated)) {
-        lm_generate_on_demand(land);
+        fill_on_demand(land);
     }
     return finish_generating(land, error);
 }
@@ -245,7 +246,7 @@ bool lm_generated_restore(terrain *land, const cJSON *entry, const loam_world_de
         const bool started = supply(opening, false, &made->desc.function, error) &&
                              supply(opening, true, &made->desc.after, error) && start_generator(land, error);
         if (started) {
-            lm_generate_on_demand(land);
+            fill_on_demand(land);
         }
         return started;
     }

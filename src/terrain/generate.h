@@ -20,9 +20,6 @@ terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, l
 /// For bounded land that now has all its chunks: keeps what it needs of the generator, and frees that.
 bool lm_generate_end(terrain *land, loam_error *error);
 
-/// Makes the generator the terrain's fill.
-void lm_generate_on_demand(terrain *land);
-
 /// Whether any of the caller's functions had a part in the land.
 static inline bool has_own_functions(const generated *made)
 {

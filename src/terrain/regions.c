@@ -351,7 +351,7 @@ static void retire_region(loam_world *world, region *area)
     lm_retire(&world->epoch, &area->retiree);
 }
 
-void lm_regions_trim(terrain *land)
+static void trim_regions(terrain *land)
 {
     loam_world *world = land->world;
     lm_mutex_lock(&world->pager.mutex);
@@ -384,7 +384,7 @@ void lm_regions_trim_all(loam_world *world)
 {
     const terrain_list *list = world->terrains;
     for (int32_t i = 0; i < list->count; i++) {
-        lm_regions_trim(list->items[i]);
+        trim_regions(list->items[i]);
     }
 }
 

@@ -94,7 +94,6 @@ bool lm_slots_hold_chunks(const region_slots *slots);
 bool lm_regions_are_many(const loam_world *world);
 
 /// Closes the regions that hold nothing resident and nothing changed. For the writer.
-void lm_regions_trim(terrain *land);
 void lm_regions_trim_all(loam_world *world);
 
 void lm_regions_destroy(terrain *land);

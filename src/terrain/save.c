@@ -171,7 +171,7 @@ static bool hold_former_assets(saving *work, const terrain_change *change, loam_
 }
 
 // A removed terrain that an undo could bring back still reads from its files.
-static bool keep_freed_terrains(saving *work, const step_stack *stack, loam_error *error)
+static bool keep_removed_terrains(saving *work, const step_stack *stack, loam_error *error)
 {
     bool done = true;
     for (const undo_step *past = stack->oldest; done && past; past = past->newer) {
@@ -207,8 +207,8 @@ static bool write_manifest(saving *work, loam_error *error)
             write_assets(work, list->items[i], error) &&
             write_terrain(work, list->items[i], cJSON_GetObjectItemCaseSensitive(manifest, "terrains"), &next, error);
     }
-    done = done && make_room_to_keep(work, 0, error) && keep_freed_terrains(work, &world->history.undo, error) &&
-           keep_freed_terrains(work, &world->history.redo, error) &&
+    done = done && make_room_to_keep(work, 0, error) && keep_removed_terrains(work, &world->history.undo, error) &&
+           keep_removed_terrains(work, &world->history.redo, error) &&
            lm_manifest_write(&work->target->folder, manifest, &work->target->identity, error);
     cJSON_Delete(manifest);
     return done;

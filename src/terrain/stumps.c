@@ -21,7 +21,7 @@ static int by_mark(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-bool lm_has_stump(const height_chunk *ground, uint32_t mark)
+static bool has_stump(const height_chunk *ground, uint32_t mark)
 {
     return ground->stump_count > 0 && bsearch(&mark, ground->stumps, (size_t)ground->stump_count, sizeof mark, by_mark);
 }
@@ -43,7 +43,7 @@ bool lm_is_cut_down(const terrain *land, const draft *edit, int32_t rule, stump 
     const height_chunk *ground = drafted_chunk(&scope, edit, land, place.key, error);
     if (ground) {
         const uint32_t *cleared = ground->planes[LOAM_CHANNEL_CLEARED];
-        *is_down = (cleared && cleared[sample_near_mark(place.mark)] >> rule & 1) || lm_has_stump(ground, place.mark);
+        *is_down = (cleared && cleared[sample_near_mark(place.mark)] >> rule & 1) || has_stump(ground, place.mark);
     }
     reader_end(&scope);
     return ground != NULL;
@@ -74,7 +74,7 @@ bool lm_stump_add(draft *edit, terrain *land, stump felled, loam_error *error)
     const chunk_site site = terrain_site(land, felled.key);
     reader scope = reader_begin(land->world);
     const height_chunk *source = drafted_chunk(&scope, edit, land, felled.key, error);
-    const bool was_felled = source && lm_has_stump(source, felled.mark);
+    const bool was_felled = source && has_stump(source, felled.mark);
     height_chunk *ground = source && !was_felled ? with_stump(site.allocator, source, felled.mark, error) : NULL;
     reader_end(&scope);
     if (!ground) {
@@ -99,12 +99,12 @@ height_chunk *lm_stumps_merge(const loam_allocator *allocator, const height_chun
     }
     ground->stump_count = 0;
     for (const uint32_t *mark = current->stumps; mark < current->stumps + current->stump_count; mark++) {
-        if (!lm_has_stump(from, *mark) || lm_has_stump(to, *mark)) {
+        if (!has_stump(from, *mark) || has_stump(to, *mark)) {
             ground->stumps[ground->stump_count++] = *mark;
         }
     }
     for (const uint32_t *mark = to->stumps; mark < to->stumps + to->stump_count; mark++) {
-        if (!lm_has_stump(from, *mark) && !lm_has_stump(current, *mark) && ground->stump_count < MOST_STUMPS) {
+        if (!has_stump(from, *mark) && !has_stump(current, *mark) && ground->stump_count < MOST_STUMPS) {
             ground->stumps[ground->stump_count++] = *mark;
         }
     }

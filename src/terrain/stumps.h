@@ -21,8 +21,6 @@ static inline int32_t sample_near_mark(uint32_t mark)
     return (((int32_t)(mark >> 16) + half) >> shift) * CHUNK_SIDE + (((int32_t)(mark & 0xffff) + half) >> shift);
 }
 
-bool lm_has_stump(const height_chunk *ground, uint32_t mark);
-
 /// Whether a rule's instance there has been felled or cleared. `edit` may be NULL.
 bool lm_is_cut_down(const terrain *land, const draft *edit, int32_t rule, stump place, bool *is_down,
                     loam_error *error);

@@ -22,7 +22,7 @@ void lm_order_release(loam_world *world, order *task)
     lm_lists_release(task->tool->about.fields, task->desc, &world->desc.allocator);
 }
 
-bool lm_order_set_text(loam_world *world, order *task, const char *key, const char *text, loam_error *error)
+static bool set_from_text(loam_world *world, order *task, const char *key, const char *text, loam_error *error)
 {
     const loam_fields *table = task->tool->about.fields;
     const loam_field *field = loam_fields_find(table, key);
@@ -153,7 +153,7 @@ static bool set_parameters(loam_world *world, const loam_edit *given, order *tas
     }
     bool done = lm_lists_adopt(table, task->desc, &world->desc.allocator, error);
     for (const char *const *word = given->words; done && word && word[0]; word += 2) {
-        done = word[1] ? lm_order_set_text(world, task, word[0], word[1], error)
+        done = word[1] ? set_from_text(world, task, word[0], word[1], error)
                        : FAIL(error, LOAM_ERROR_ARGUMENT, "%s has no value", word[0]);
     }
     return done;

@@ -19,8 +19,7 @@ typedef struct order {
 void lm_order_init(order *task, const tool *used, loam_terrain handle);
 void lm_order_release(loam_world *world, order *task);
 
-/// Sets a parameter from text, or from a member of a JSON object.
-bool lm_order_set_text(loam_world *world, order *task, const char *key, const char *text, loam_error *error);
+/// Sets a parameter from a member of a JSON object.
 bool lm_order_set_member(loam_world *world, order *task, const cJSON *member, loam_error *error);
 
 /// Checks an order whose target and parameters are set, and makes it local. It may miss the terrain.
