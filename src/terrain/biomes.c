@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define DEFAULT_FEATHER 0.3
+#define LAST_BIOME_ID INT32_MAX
 
 static const loam_field fields[] = {
     {TEXT_FIELD(loam_biome_region, biome), .help = "forest, lake, mountain, hills, path, or a name of your own"},
@@ -138,6 +139,12 @@ bool lm_biomes_give(terrain *land, const loam_biome_region *regions, int32_t cou
 uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given, loam_error *error)
 {
     loam_biome_region disc = *given;
+    const terrain_change *drafted = lm_draft_find(edit, land);
+    disc.id = MAX(land->last_biome_id, drafted ? drafted->last_biome_id : 0) + 1;
+    if (disc.id > LAST_BIOME_ID) {
+        lm_error_set(error, LOAM_ERROR_UNSUPPORTED, "this terrain has used up its ids for biome regions");
+        return 0;
+    }
     biome_list *old = lm_draft_biomes(edit, land), *shared = old;
     int32_t count = 1;
     for (; shared && shared->count <= count; shared = shared->older) {
@@ -148,8 +155,6 @@ uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given
         return 0;
     }
     copy_regions(old, count_of(shared), list->regions, count);
-    const terrain_change *drafted = lm_draft_find(edit, land);
-    disc.id = MAX(land->last_biome_id, drafted ? drafted->last_biome_id : 0) + 1;
     list->regions[count - 1] = disc;
     list->count = count;
     return lm_draft_set_biomes(edit, land, sealed(edit->world, list, shared), error) ? disc.id : 0;
@@ -241,7 +246,7 @@ biome_list *lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *e
         loam_biome_region *disc = &list->regions[list->count++];
         lm_fields_reset(&table, disc);
         if (!lm_fields_from_object(&table, disc, item, error) || !accept_region(disc, error) ||
-            !((disc->id > last_id && disc->id <= INT32_MAX) ||
+            !((disc->id > last_id && disc->id <= LAST_BIOME_ID) ||
               FAIL(error, LOAM_ERROR_ARGUMENT, "the ids of biome regions must rise"))) {
             lm_release(&land->world->desc.allocator, list);
             return NULL;

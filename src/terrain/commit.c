@@ -1,4 +1,5 @@
 // Committing a draft: first all that can fail, then a swap of pointers that cannot.
+#include "base/error.h"
 #include "base/memory.h"
 #include "terrain/caves.h"
 
@@ -84,6 +85,9 @@ static void note_arrivals(const draft *edit, uint64_t revision)
 bool lm_draft_commit(draft *edit, loam_error *error)
 {
     loam_world *world = edit->world;
+    if (edit->next_id > LAST_TERRAIN_ID + 1) {
+        return FAIL(error, LOAM_ERROR_UNSUPPORTED, "this world has used up its ids for terrains");
+    }
     if (!lm_caves_follow(edit, error)) {
         return false;
     }

@@ -138,7 +138,7 @@ static cJSON *take_entry(byte_reader *bytes, loam_error *error)
 
 static bool is_free_id(const draft *edit, const terrain *parent, double id)
 {
-    bool is_free = id > parent->id && id < INT32_MAX - 1 && id == floor(id) &&
+    bool is_free = id > parent->id && id <= LAST_TERRAIN_ID && id == floor(id) &&
                    !lm_world_find(edit->world, (loam_terrain){(uint32_t)id}, NULL);
     for (const terrain_change *change = edit->changes; is_free && change; change = change->next) {
         is_free = change->land->id != id;

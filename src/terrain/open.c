@@ -37,7 +37,7 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
 {
     const double next_id = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(manifest, "next_id"));
     const cJSON *entries = cJSON_GetObjectItemCaseSensitive(manifest, "terrains");
-    if (!(next_id >= 1 && next_id < INT32_MAX) || !cJSON_IsArray(entries)) {
+    if (!(next_id >= 1 && next_id <= LAST_TERRAIN_ID + 1) || !cJSON_IsArray(entries)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "next_id or the list of terrains is missing");
     }
     world->next_id = (uint32_t)next_id;

@@ -9,6 +9,9 @@
 typedef struct draft draft;
 typedef struct terrain terrain;
 
+/// The greatest id that a saved world may hold.
+#define LAST_TERRAIN_ID (INT32_MAX - 2)
+
 /// Replaced whole, never changed.
 typedef struct terrain_list {
     retiree retiree;

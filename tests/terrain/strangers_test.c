@@ -166,6 +166,42 @@ TEST(names_in_the_manifest_are_never_paths)
     loam_world_destroy(world);
 }
 
+static void assert_saves_and_opens(loam_world *world)
+{
+    loam_error error = {0};
+    assert_done(loam_world_save(world, scratch_path("gift").text, &error), &error);
+    loam_world_destroy(world);
+    world = loam_world_open(scratch_path("gift").text, NULL, &error);
+    assert_done(world, &error);
+    loam_world_destroy(world);
+}
+
+TEST(a_world_gives_out_no_terrain_id_that_it_could_not_open_again)
+{
+    prepare_gift(EDIT_MANIFEST("s,(\"next_id\":\\s*)2,\\12147483645,"));
+    loam_world *world = loam_world_open(scratch_path("gift").text, NULL, NULL);
+    const loam_generate_desc desc = settings(2);
+    loam_error error = {0};
+    assert_int_equal(loam_generate(world, &desc, &error).id, 2147483645);
+    assert_int_equal(loam_generate(world, &desc, &error).id, 0);
+    assert_error(&error, LOAM_ERROR_UNSUPPORTED, "ids");
+    assert_saves_and_opens(world);
+}
+
+#define LATE_REGION "{\"biome\":\"lake\",\"radius\":1,\"id\":2147483646}"
+
+TEST(a_terrain_gives_out_no_biome_id_that_it_could_not_open_again)
+{
+    prepare_gift(EDIT_MANIFEST("s/(\"biomes\":\\s*\\[)/\\1" LATE_REGION "/"));
+    loam_world *world = loam_world_open(scratch_path("gift").text, NULL, NULL);
+    const loam_biome_region disc = loam_biome_region_of("forest", 0, 0, 5);
+    loam_error error = {0};
+    assert_int_equal(loam_biome_add(world, first, &disc, &error), 2147483647);
+    assert_int_equal(loam_biome_add(world, first, &disc, &error), 0);
+    assert_error(&error, LOAM_ERROR_UNSUPPORTED, "ids");
+    assert_saves_and_opens(world);
+}
+
 TEST(a_folder_that_only_looks_like_a_world_is_not_replaced)
 {
     static const char *const folders[] = {
@@ -271,6 +307,8 @@ int main(void)
         cmocka_unit_test(a_save_refuses_a_linked_manifest_or_data_folder),
         cmocka_unit_test(saving_journalling_and_sweeping_replace_links_and_never_write_through_them),
         cmocka_unit_test(names_in_the_manifest_are_never_paths),
+        cmocka_unit_test(a_world_gives_out_no_terrain_id_that_it_could_not_open_again),
+        cmocka_unit_test(a_terrain_gives_out_no_biome_id_that_it_could_not_open_again),
         cmocka_unit_test(a_folder_that_only_looks_like_a_world_is_not_replaced),
         cmocka_unit_test(replacing_a_world_keeps_the_other_files_in_its_folder),
         cmocka_unit_test(a_tar_with_more_than_a_world_opens_and_is_neither_unpacked_nor_replaced),
