@@ -237,10 +237,10 @@ cJSON *lm_biomes_to_json(const biome_list *list)
     return array;
 }
 
-biome_list *lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *error)
+biome_list *lm_biomes_from_json(loam_world *world, const cJSON *array, loam_error *error)
 {
     const bool is_list = !array || cJSON_IsArray(array) || FAIL(error, LOAM_ERROR_ARGUMENT, "biomes must be a list");
-    biome_list *list = is_list ? list_with_room(land->world, cJSON_GetArraySize(array), error) : NULL;
+    biome_list *list = is_list ? list_with_room(world, cJSON_GetArraySize(array), error) : NULL;
     uint32_t last_id = 0;
     for (const cJSON *item = list && array ? array->child : NULL; item; item = item->next) {
         loam_biome_region *disc = &list->regions[list->count++];
@@ -248,13 +248,12 @@ biome_list *lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *e
         if (!lm_fields_from_object(&table, disc, item, error) || !accept_region(disc, error) ||
             !((disc->id > last_id && disc->id <= LAST_BIOME_ID) ||
               FAIL(error, LOAM_ERROR_ARGUMENT, "the ids of biome regions must rise"))) {
-            lm_release(&land->world->desc.allocator, list);
+            lm_release(&world->desc.allocator, list);
             return NULL;
         }
         last_id = disc->id;
     }
-    land->last_biome_id = MAX(land->last_biome_id, last_id);
-    return list ? sealed(land->world, list, NULL) : NULL;
+    return list ? sealed(world, list, NULL) : NULL;
 }
 
 uint32_t loam_biome_add(loam_world *world, loam_terrain handle, const loam_biome_region *disc, loam_error *error)

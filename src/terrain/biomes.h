@@ -27,6 +27,12 @@ typedef struct biome_list {
 /// What each of a list's own regions takes.
 #define BIOME_REGION_BYTES (sizeof(loam_biome_region) + sizeof(rect_entry))
 
+/// The greatest id among a list's own regions, or 0.
+static inline uint32_t newest_biome_id(const biome_list *list)
+{
+    return list->count > 0 ? list->regions[list->count - 1].id : 0;
+}
+
 /// Makes `*holder` refer to `list`. Either may be NULL.
 void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list);
 
@@ -47,5 +53,5 @@ bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, biome_l
 
 cJSON *lm_biomes_to_json(const biome_list *list);
 
-/// A list with no references yet, or NULL. The terrain will give out none of its ids. `array` may be NULL.
-biome_list *lm_biomes_from_json(terrain *land, const cJSON *array, loam_error *error);
+/// A list with no references yet, or NULL. `array` may be NULL.
+biome_list *lm_biomes_from_json(loam_world *world, const cJSON *array, loam_error *error);

@@ -71,9 +71,10 @@ static bool take_description(draft *edit, terrain *land, const cJSON *entry, loa
         return false;
     }
     lm_look_settle(&properties, unpack_range(land->range));
-    biome_list *biomes = lm_draft_set_properties(edit, land, &properties, error)
-                             ? lm_biomes_from_json(land, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)
-                             : NULL;
+    biome_list *biomes =
+        lm_draft_set_properties(edit, land, &properties, error)
+            ? lm_biomes_from_json(edit->world, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)
+            : NULL;
     return biomes && lm_draft_set_biomes(edit, land, biomes, error);
 }
 

@@ -104,7 +104,7 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, cons
     }
     terrain *land = lm_terrain_create(world, kind, &shape, &properties, error);
     biome_list *biomes = land && kind->restore_origin(land, entry, opening, error)
-                             ? lm_biomes_from_json(land, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)
+                             ? lm_biomes_from_json(world, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)
                              : NULL;
     if (!biomes) {
         lm_terrain_release(land);
@@ -112,6 +112,7 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, cons
     }
     biomes->references = 1;
     land->biomes = biomes;
+    land->last_biome_id = newest_biome_id(biomes);
     lm_hash_from_json(cJSON_GetObjectItemCaseSensitive(entry, "first_hash"), &land->first_hash);
     land->id = (uint32_t)id;
     return land;

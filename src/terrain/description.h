@@ -3,7 +3,7 @@
 
 #include "terrain/terrain.h"
 
-/// Leaves out the user's layers that are unused. NULL when memory runs out.
+/// Leaves out the user's layers and rules that are unused. NULL when memory runs out.
 cJSON *lm_properties_to_json(const loam_properties *properties);
 
 /// Appends an entry to the array `terrains`, and returns its "index" array to be filled, or NULL.

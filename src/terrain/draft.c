@@ -198,7 +198,7 @@ bool lm_draft_set_biomes(draft *edit, terrain *land, biome_list *list, loam_erro
     }
     lm_biomes_assign(edit->world, &change->biomes_before, land->biomes);
     lm_biomes_assign(edit->world, &change->biomes_after, list);
-    change->last_biome_id = MAX(change->last_biome_id, list->count > 0 ? list->regions[list->count - 1].id : 0);
+    change->last_biome_id = MAX(change->last_biome_id, newest_biome_id(list));
     return true;
 }
 

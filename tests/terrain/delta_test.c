@@ -146,11 +146,21 @@ TEST(a_delta_that_follows_a_missed_one_is_refused)
     edit(server, "raise", 64, 30);
     const uint64_t missed = loam_world_get_stats(server).revision;
     edit(server, "raise", 90, 30);
+    const loam_biome_region wood = loam_biome_region_of("forest", 0, 0, 5);
+    assert_int_equal(loam_biome_add(server, first, &wood, NULL), 1);
     loam_delta *second = delta_of(server, missed, NULL);
     loam_error error = {0};
     require(!loam_delta_apply(player, second->bytes, second->size, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "missed a delta");
     loam_delta_destroy(second);
+
+    // Only a delta that is applied uses up the ids of its biome regions.
+    assert_int_equal(loam_biome_add(player, first, &wood, NULL), 1);
+    assert_int_equal(loam_biome_add(server, first, &wood, NULL), 2);
+    loam_delta *whole = delta_of(server, 0, NULL);
+    require(loam_delta_apply(player, whole->bytes, whole->size, NULL));
+    assert_int_equal(loam_biome_add(player, first, &wood, NULL), 3);
+    loam_delta_destroy(whole);
     loam_world_destroy(server);
     loam_world_destroy(player);
 }
