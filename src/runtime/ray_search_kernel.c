@@ -25,7 +25,8 @@ static inline void fetch_way_through_chunk(const ray_ground *ground, const searc
         const ints z = ints_from_floats(floats_clamp((time - near[1]) * speed[1], 0, CHUNK_CELLS - 1));
         ints_store(xs + i, x);
         ints_store(zs + i, z);
-        ints_store(indices + i, z * CHUNK_SIDE + x);
+        // A small block needs all its five rows, so places that follow one another take those by turns.
+        ints_store(indices + i, ((z & -4) + (lane_numbers() + i) % 5) * CHUNK_SIDE + x);
     }
     for (int32_t i = WAY_POINTS / 6; i < WAY_POINTS; i += (WAY_POINTS + 2) / 3) {
         fetch_ranges(ranges_within_large_block(state->chunk, xs[i], zs[i]));
