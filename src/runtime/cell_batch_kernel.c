@@ -56,7 +56,6 @@ static void find_pages(const terrain *land, const found_cells *found, size_t cou
         if (((x ^ last_x) | (z ^ last_z)) >> CHUNK_SHIFT) {
             const loam_chunk_key key = {x >> CHUNK_SHIFT, 0, z >> CHUNK_SHIFT, 0};
             held = x == NO_CELL || z == NO_CELL ? NULL : ready_page(land, key);
-            __builtin_prefetch(held ? &held->chunk : NULL);
             last_x = x;
             last_z = z;
         }
