@@ -100,10 +100,12 @@ void KERNEL(lm_find_cells)(const terrain *land, loam_vec3 origin, const loam_vec
     locate_all(&land->grid, origin, points, count, found);
     const float *cells[MOST_CELLS];
     page *pages[MOST_CELLS];
-    find_pages(land, found, (count + POINTS_AT_ONCE - 1) / POINTS_AT_ONCE * POINTS_AT_ONCE, pages);
+    count = (count + POINTS_AT_ONCE - 1) / POINTS_AT_ONCE * POINTS_AT_ONCE;
+    find_pages(land, found, count, pages);
     size_t read = 0;
     for (size_t first = 0; first < count; first += POINTS_AT_ONCE) {
         for (size_t i = first; i < first + POINTS_AT_ONCE; i++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it does not see that the count is rounded up.
             cells[i] = fetch_cell(pages[i], found, i);
         }
         if (first >= FETCH_AHEAD) {

@@ -5,7 +5,8 @@ static height_chunk ground;
 
 static bool build(bool is_best)
 {
-    return (is_best ? BEST_KERNEL(lm_build_height_tree) : lm_build_height_tree_baseline)(&ground);
+    bool (*const kernels[2])(height_chunk *) = {lm_build_height_tree_baseline, BEST_KERNEL(lm_build_height_tree)};
+    return kernels[is_best](&ground);
 }
 
 static void assert_range(float low, float high, int32_t first_x, int32_t first_z, int32_t cells)

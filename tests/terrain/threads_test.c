@@ -22,7 +22,7 @@ static int wrong_in_batches(const shared *state, int32_t x, int32_t z)
     loam_ray rays[BATCH];
     loam_vec2 points[BATCH];
     for (int32_t i = 0; i < BATCH; i++) {
-        points[i] = (loam_vec2){x + i % 4, z + i / 4};
+        points[i] = (loam_vec2){x + i % 4, z + i % 3};
         rays[i] = (loam_ray){{points[i].x, 900, points[i].z}, {0, -1, 0.001}, 999};
     }
     loam_hit hits[BATCH];
