@@ -16,6 +16,10 @@ function(loam_configure target)
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wundef
             "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
     endif()
+    if(MINGW)
+        # Its isnan and isfinite are macros that also name the float form, which draws this warning for every double.
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
     if(EMSCRIPTEN)
         target_compile_options(${target} PRIVATE -msimd128)
     endif()

@@ -88,6 +88,17 @@ static bool starts_with(const held_asset *file, const char *mark)
     return file->size >= strlen(mark) && memcmp(file->bytes, mark, strlen(mark)) == 0;
 }
 
+static bool contains(const held_asset *file, const char *mark)
+{
+    const size_t length = strlen(mark);
+    for (size_t at = 0; at + length <= file->size; at++) {
+        if (memcmp(file->bytes + at, mark, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_image(const held_asset *file)
 {
     return starts_with(file, "\x89PNG") || starts_with(file, "\xff\xd8");
@@ -95,7 +106,7 @@ static bool is_image(const held_asset *file)
 
 static bool is_model(const held_asset *file)
 {
-    return starts_with(file, "glTF") || memmem(file->bytes, file->size, "\"asset\"", strlen("\"asset\""));
+    return starts_with(file, "glTF") || contains(file, "\"asset\"");
 }
 
 bool loam_asset_add(loam_world *world, const char *label, const void *bytes, size_t size,

@@ -103,9 +103,13 @@ TEST(a_missing_or_wrong_file_is_refused_and_a_damaged_copy_is_named)
 
 static void overwrite(char *text, size_t size, const char *old, const char *new)
 {
-    char *place = memmem(text, size, old, strlen(old));
-    require(place);
-    memcpy(place, new, strlen(old));
+    const size_t length = strlen(old);
+    size_t at = 0;
+    while (at + length <= size && memcmp(text + at, old, length) != 0) {
+        at++;
+    }
+    require(at + length <= size);
+    memcpy(text + at, new, length);
 }
 
 TEST(neither_a_saved_world_nor_a_delta_may_name_a_path)
