@@ -10,7 +10,7 @@ scripts/fetch_sources.sh "$sources" cmocka
 
 if [[ ! -d $folder/cmocka/lib ]]; then
     "${cross[@]}" -S "$sources/cmocka" -B "$folder/cmocka/build" -Wno-dev -DCMAKE_INSTALL_PREFIX="$folder/cmocka" \
-        -DBUILD_SHARED_LIBS=OFF -DWITH_EXAMPLES=OFF >/dev/null
+        -DWITH_EXAMPLES=OFF >/dev/null
     cmake --build "$folder/cmocka/build" --target install >/dev/null
 fi
 
@@ -20,6 +20,7 @@ cmake --build "$folder"
 
 # A Windows of its own, with no offer to download Mono or Gecko. Its server stays up between the tests.
 export WINEPREFIX=$folder/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=" LC_ALL=C.UTF-8
+export WINEPATH=$folder/cmocka/bin
 unset DISPLAY WAYLAND_DISPLAY
 mkdir -p "$WINEPREFIX"
 wineserver --persistent
