@@ -398,6 +398,7 @@ TEST(a_lost_coarse_region_is_rebuilt_from_the_ground_beneath)
             rebuilt++;
         }
         loam_world_destroy(world);
+        remove(region.text); // Windows renames nothing over a file.
         require(rename(scratch_path("aside").text, region.text) == 0);
     }
     assert_int_equal(rebuilt, 3);
