@@ -38,8 +38,9 @@ need() {
         as_root=(sudo)
     fi
     echo "Installing ${missing[*]}" >&2
-    "${as_root[@]}" apt-get -qq update >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    # Commands that run side by side take turns, since "apt-get update" does not wait for its lock.
+    flock "${BASH_SOURCE[0]}" "${as_root[@]}" apt-get -qq update >&2
+    flock "${BASH_SOURCE[0]}" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
