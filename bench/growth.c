@@ -50,7 +50,9 @@ static void *allocate(void *context, size_t size)
 {
     trial *job = context;
     block_head *head = malloc(sizeof *head + size);
-    bench_require(head != NULL, "out of memory");
+    if (!head) {
+        return NULL;
+    }
     job->bytes += head->size = size;
     job->most_bytes = job->bytes > job->most_bytes ? job->bytes : job->most_bytes;
     return head + 1;

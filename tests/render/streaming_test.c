@@ -128,7 +128,7 @@ TEST(a_renderer_that_has_followed_edits_draws_what_a_new_one_does)
     const loam_terrain land = add_wooded_hills(set, 513);
     uint64_t seed = 4;
     for (int azimuth = 20; azimuth < 360; azimuth += 100) {
-        char degrees[8];
+        char degrees[16];
         snprintf(degrees, sizeof degrees, "%d", azimuth);
         set_property(set, land, "light.sun_azimuth", degrees);
         set_property(set, land, "rotation", azimuth > 200 ? "0,30,0" : "0,0,0");

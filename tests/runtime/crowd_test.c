@@ -21,7 +21,7 @@ static void place_at_random(uint64_t *seed, loam_world *world, loam_terrain land
     properties.rotation.y = random_int(seed, 0, 1) * random_between(seed, -180, 180);
     properties.rotation.x = random_int(seed, 0, 9) == 0 ? 25 : 0;
     properties.physics.enabled = random_int(seed, 0, 3) > 0;
-    strcpy(properties.group, random_int(seed, 0, 1) ? "odd" : "even");
+    snprintf(properties.group, sizeof properties.group, "%s", random_int(seed, 0, 1) ? "odd" : "even");
     require(loam_terrain_set_properties(world, land, &properties, NULL));
 }
 
