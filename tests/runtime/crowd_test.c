@@ -3,6 +3,8 @@
 
 #include "base/maths.h"
 
+#include <stdio.h>
+
 enum {
     TERRAINS = 40,
     REACH = 300
