@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     CHAINS = 6, ///< Of each operation, which is enough to keep the processor's pipes full.
@@ -62,11 +63,13 @@ static void read_at_random(void *context)
 static void touch_new_memory(void *context)
 {
     (void)context;
-    volatile char *bytes = bench_allocate(WORDS, 2);
-    for (size_t i = 0; i < (size_t)WORDS * 2; i += PAGE_BYTES) {
-        bytes[i] = 1;
+    const size_t size = (size_t)WORDS * 2;
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    bench_require(pages != MAP_FAILED, "out of memory");
+    for (size_t i = 0; i < size; i += PAGE_BYTES) {
+        ((volatile char *)pages)[i] = 1;
     }
-    free((char *)bytes);
+    munmap(pages, size);
 }
 
 void bench_machine(bench_report *report)
