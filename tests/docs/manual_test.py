@@ -58,7 +58,7 @@ class ManualTest(unittest.TestCase):
     def test_names_exist(self) -> None:
         """Beside the headers' own, there are CMake's targets and options, and the variables of scripts and tests."""
         places = ("include/loam/*.h", "CMakeLists.txt", "cmake/*.*", "apps/*/CMakeLists.txt", "web/support/*.js",
-                  "tests/support/*.c")
+                  "tests/*/*.c")
         known = {name for place in places for path in ROOT.glob(place) for name in re.findall(r"\w+", path.read_text())}
         for tool in re.findall(r"^LOAM_TOOL\((\w+)\)", (ROOT / "include/loam/tools.h").read_text(), re.MULTILINE):
             known |= {f"loam_apply_{tool}", f"loam_{tool}_edit", f"loam_{tool}_tool_defaults"}
