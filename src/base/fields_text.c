@@ -62,7 +62,7 @@ static int32_t parse_items(const loam_field *field, const char *text, double num
         const size_t mark = strchr(",xX", *next) ? 1 : strncmp(next, TIMES, strlen(TIMES)) == 0 ? strlen(TIMES) : 0;
         // Nobody starts a number with a zero and a digit, except after a mark between thousands or before decimals.
         const char *item = lm_skip_space(next + mark);
-        if (item == cursor || (item[0] == '0' && item[1] >= '0' && item[1] <= '9')) {
+        if (item == cursor || (item[0] == '0' && is_digit(item[1]))) {
             break;
         }
         has_marks = has_marks || mark > 0;

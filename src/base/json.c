@@ -23,7 +23,7 @@ static bool holds_escaped_zero(const char *text)
 
 cJSON *lm_json_parse(const char *text, loam_code failure, loam_error *error)
 {
-    text += strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
+    text += length_of_mark(text);
     if (holds_escaped_zero(text)) {
         lm_error_set(error, failure, "the JSON holds \\u0000, which no name or key may");
         return NULL;

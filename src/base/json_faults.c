@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/maths.h"
+#include "base/text.h"
 #include "base/unicode.h"
 
 #define SPACE " \t\r\n"
@@ -10,11 +11,6 @@ typedef struct finding {
     const char *place;
     const char *advice;
 } finding;
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 static const char *advice_for_character(int32_t point)
 {

@@ -15,11 +15,6 @@ enum {
     LONGEST_WORD = 48
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 // Whatever is not a digit, a sign or a letter is the locale's decimal mark, which may be several bytes.
 static number_text with_a_point(const char *local)
 {

@@ -3,6 +3,11 @@
 
 #include <loam/hooks.h>
 
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 typedef struct number_text {
     char text[32];
 } number_text;

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define UTF8_MARK "\xef\xbb\xbf"
 
@@ -18,6 +19,12 @@ enum {
     POINT_MALFORMED = -2,
     BYTE_ORDER_MARK = 0xfeff
 };
+
+/// The bytes of the byte-order mark that UTF-8 text starts with, or 0.
+static inline size_t length_of_mark(const char *text)
+{
+    return strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
+}
 
 /// By the byte-order mark, or else by the zero that UTF-16 has beside a first character of ASCII.
 text_encoding lm_encoding_of(const uint8_t *bytes, size_t size);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,7 +39,7 @@ typedef struct tile_set {
 static bool parse_index(const char *name, size_t *end, const char *mark, char *letter, int *digits, int32_t *index)
 {
     size_t start = *end;
-    while (start > 0 && name[start - 1] >= '0' && name[start - 1] <= '9') {
+    while (start > 0 && is_digit(name[start - 1])) {
         start--;
     }
     if (start == *end || *end - start > 6 || start < 2 || !lm_starts_with(name + start - 2, mark)) {

@@ -24,11 +24,6 @@ typedef struct asking {
     loam_error error;
 } asking;
 
-static inline bool has_ground(loam_status status)
-{
-    return status == LOAM_EXACT || status == LOAM_COARSE;
-}
-
 /// Logs the error, and gives the status for it.
 static inline loam_status asking_failed(const asking *ask)
 {

@@ -24,7 +24,7 @@ static loam_status find_on_terrain(asking *ask, loam_vec2 point, bool clamp, fou
         return LOAM_NO_GROUND;
     }
     const loam_status status = lm_surface_resolve(&ask->scope, found->land, &found->place, &ask->error);
-    if (has_ground(status)) {
+    if (loam_has_ground(status)) {
         found->height = level + height_in_cell(cell_heights(&found->place), found->place.u, found->place.v);
     }
     return status;
@@ -44,7 +44,7 @@ loam_status lm_find_ground(asking *ask, loam_vec2 point, bool clamp, found_groun
         if (status == LOAM_FAILED) {
             return asking_failed(ask);
         }
-        if (has_ground(status) && (!has_ground(best) || here.height > found->height)) {
+        if (loam_has_ground(status) && (!loam_has_ground(best) || here.height > found->height)) {
             *found = here;
         }
         // Coarse ground leaves it in doubt which terrain is the highest.
@@ -81,7 +81,7 @@ static loam_ground ground_at(asking *ask, loam_vec2 point, bool clamp)
 {
     found_ground found;
     const loam_status status = lm_find_ground(ask, point, clamp, &found);
-    if (!has_ground(status)) {
+    if (!loam_has_ground(status)) {
         return no_ground(status);
     }
     loam_vec3 normal;
@@ -152,7 +152,7 @@ double loam_slope_at(const loam_world *world, loam_terrain handle, double x, dou
 static double height_at(asking *ask, loam_vec2 point)
 {
     found_ground found;
-    return has_ground(lm_find_ground(ask, point, true, &found)) ? found.height : NAN;
+    return loam_has_ground(lm_find_ground(ask, point, true, &found)) ? found.height : NAN;
 }
 
 // The usual batch: one terrain that is not turned. All the cells are found and fetched before any is read, so that

@@ -158,10 +158,10 @@ loam_layers loam_layers_at(const loam_world *world, loam_terrain handle, double 
     }
     found_ground found;
     layers.status = lm_find_ground(&ask, (loam_vec2){x, z}, false, &found);
-    if (has_ground(layers.status) && !(found.place.ground ? blend_corners : dress_voxels)(&ask, &found, &layers)) {
+    if (loam_has_ground(layers.status) && !(found.place.ground ? blend_corners : dress_voxels)(&ask, &found, &layers)) {
         layers.status = asking_failed(&ask);
     }
-    for (int32_t layer = 0; has_ground(layers.status) && layer < LOAM_MAX_LAYERS; layer++) {
+    for (int32_t layer = 0; loam_has_ground(layers.status) && layer < LOAM_MAX_LAYERS; layer++) {
         layers.dominant =
             layer == 0 || layers.weights[layer] > layers.weights[layers.dominant] ? layer : layers.dominant;
     }

@@ -61,7 +61,7 @@ static loam_hit cast(asking *ask, const loam_ray *ray)
         const terrain *land = ask->terrains[i];
         const placement *placed = land->placement;
         local_ray local = ray_to_local(placed, ray->origin, direction);
-        local.far = has_ground(nearest.status) ? nearest.distance : ray->max_distance;
+        local.far = loam_has_ground(nearest.status) ? nearest.distance : ray->max_distance;
         local_hit hit;
         const loam_status status = cast_on_terrain(&ask->scope, land, &local, &hit, &ask->error);
         if (status == LOAM_FAILED) {
@@ -69,13 +69,13 @@ static loam_hit cast(asking *ask, const loam_ray *ray)
         }
         // Coarse ground that was missed might have been hit at full detail.
         is_in_doubt = is_in_doubt || status == LOAM_COARSE_MISS;
-        if (has_ground(status) && !(hit.distance >= nearest.distance)) {
+        if (loam_has_ground(status) && !(hit.distance >= nearest.distance)) {
             nearest.status = status;
             set_hit(&nearest, land, placed, &hit, ray->origin, direction);
         }
     }
     if (is_in_doubt) {
-        nearest.status = has_ground(nearest.status) ? LOAM_COARSE : LOAM_COARSE_MISS;
+        nearest.status = loam_has_ground(nearest.status) ? LOAM_COARSE : LOAM_COARSE_MISS;
     }
     return nearest;
 }
@@ -188,9 +188,9 @@ static loam_status look_along(asking *ask, loam_segment line)
         loam_status status = LOAM_NO_GROUND;
         lm_probe_lines(ask->terrains[i], &local, 1, &status);
         local_hit hit;
-        status =
-            has_ground(status) ? status : cast_on_terrain(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
-        if (has_ground(status) || status == LOAM_FAILED) {
+        status = loam_has_ground(status) ? status
+                                         : cast_on_terrain(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
+        if (loam_has_ground(status) || status == LOAM_FAILED) {
             return status == LOAM_FAILED ? asking_failed(ask) : status;
         }
         clear = status == LOAM_COARSE_MISS ? status : clear;

@@ -35,7 +35,7 @@ double loam_water_depth_at(const loam_world *world, loam_terrain handle, double 
     }
     found_ground found;
     const loam_status status = lm_find_ground(&ask, (loam_vec2){x, z}, false, &found);
-    const double depth = has_ground(status) ? fmax(depth_in_cell(&found.place), depth_of_sea(&found)) : NAN;
+    const double depth = loam_has_ground(status) ? fmax(depth_in_cell(&found.place), depth_of_sea(&found)) : NAN;
     asking_end(&ask);
     return depth;
 }

@@ -64,7 +64,7 @@ static void drop_white_space(char *text)
 // damage. The text is used up.
 static uint64_t checksum_of(char *text)
 {
-    text += strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
+    text += length_of_mark(text);
     drop_white_space(text);
     char *member = strstr(text, ",\"checksum\":\"");
     const size_t length = strlen(text);
