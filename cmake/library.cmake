@@ -3,7 +3,7 @@
 # A static library from the C files in some folders of src/.
 function(loam_library target)
     list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE patterns)
-    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     add_library(${target} STATIC ${sources})
     loam_configure(${target})
     loam_add_kernels(${target} ${sources})

@@ -75,13 +75,17 @@ int save_new_terrain(const cli_arguments *arguments, new_terrain *terrain)
     cli_cancel_on_interrupt();
     const loam_world_desc desc = cli_world_desc(arguments);
     loam_error error;
-    loam_world *world = terrain->flags.add && loam_world_exists(terrain->path, NULL)
-                            ? loam_world_open(terrain->path, &desc, &error)
-                            : loam_world_create(&desc, &error);
+    const bool is_opened = terrain->flags.add && loam_world_exists(terrain->path, NULL);
+    loam_world *world = is_opened ? loam_world_open(terrain->path, &desc, &error) : loam_world_create(&desc, &error);
     if (!world) {
         return cli_fail(&error);
     }
-    int status = prepare_new_terrain(arguments, world, terrain);
+    // Another program may save there while the terrain is made, or may have done so just now.
+    int status = is_opened || loam_world_watch(world, terrain->path, &error) ? CLI_SUCCESS : cli_fail(&error);
+    if (status == CLI_SUCCESS && terrain->flags.add && !is_opened && loam_world_exists(terrain->path, NULL)) {
+        status = cli_failure("another program has just made %s; try again", terrain->path);
+    }
+    status = status == CLI_SUCCESS ? prepare_new_terrain(arguments, world, terrain) : status;
     if (status == CLI_SUCCESS) {
         const loam_terrain made = terrain->make(world, terrain->recipe, &error);
         if (made.id == 0) {

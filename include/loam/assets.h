@@ -18,7 +18,7 @@ LOAM_API bool loam_asset_add(loam_world *world, const char *label, const void *b
 /// Whether a text has the form of an asset's name.
 LOAM_API bool loam_is_asset_name(const char *text);
 
-/// Returns an asset's size, or -1. Where `capacity` is at least that, it also reads and verifies the bytes.
+/// Returns an asset's size, or -1. Where `capacity` is at least that, it also copies out the bytes.
 /// Safe from any thread.
 LOAM_API int64_t loam_asset_read(const loam_world *world, const char *name, void *bytes, size_t capacity,
                                  loam_error *error);

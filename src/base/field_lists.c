@@ -29,6 +29,12 @@ static size_t item_size(const loam_field *field)
     return field->type == LOAM_FIELD_POINTS ? sizeof(loam_vec3) : sizeof(float);
 }
 
+list_bytes lm_list_bytes(const loam_field *field, const void *place)
+{
+    const any_list list = list_at(place);
+    return (list_bytes){list.items, (size_t)list.count * item_size(field)};
+}
+
 static bool in_range(const loam_field *field, double number)
 {
     return number >= field->min && number <= field->max;

@@ -11,6 +11,13 @@ static inline bool is_list(const loam_field *field)
     return field->type == LOAM_FIELD_POINTS || field->type == LOAM_FIELD_FLOATS;
 }
 
+typedef struct list_bytes {
+    const void *items;
+    size_t size;
+} list_bytes;
+
+list_bytes lm_list_bytes(const loam_field *field, const void *place);
+
 bool lm_list_check(const loam_field *field, const void *place, loam_error *error);
 cJSON *lm_list_to_json(const loam_field *field, const void *place);
 

@@ -37,6 +37,7 @@
 // clang-format on
 
 enum {
+    FIELD_KEY_SIZE = 64,         ///< Bytes in a dotted key, with its closing zero.
     MOST_FIELD_NUMBERS = 6,      ///< In one field.
     LARGEST_FIELD_STRUCT = 32768 ///< Bytes in a struct that a table describes.
 };
@@ -50,6 +51,17 @@ uint64_t lm_fields_hash(const loam_fields *table, const void *values);
 
 /// Gives `values` the field of `to` wherever `from` and `to` differ.
 void lm_fields_merge(const loam_fields *table, void *values, const void *from, const void *to);
+
+/// Called for a field that has no parts, with its dotted key and its offset in the outermost struct.
+typedef bool field_visitor(void *context, const loam_field *field, const char *key, size_t offset);
+
+/// Visits each field in which two structs differ, until the visitor returns false. Returns whether it never did.
+bool lm_fields_visit_changes(const loam_fields *table, const void *from, const void *to, field_visitor *visit,
+                             void *context);
+
+/// Compares, and copies, one field at `offset` in two structs.
+bool lm_field_equal(const loam_field *field, size_t offset, const void *first, const void *second);
+void lm_field_copy(const loam_field *field, size_t offset, void *to, const void *from);
 
 /// The body of a loam_x_init: defaults for a struct that starts with its own size, which may be an older, smaller one.
 void lm_options_init(const loam_fields *table, void *options, size_t size);

@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "base/maths.h"
 
+#include <stdio.h>
+
 static const void *place_of(const loam_field *field, const void *values)
 {
     return (const char *)values + field->offset;
@@ -94,4 +96,43 @@ void lm_fields_merge(const loam_fields *table, void *values, const void *from, c
             memcpy(place, place_of(field, to), field_size(field));
         }
     }
+}
+
+bool lm_field_equal(const loam_field *field, size_t offset, const void *first, const void *second)
+{
+    return field_equal(field, (const char *)first + offset, (const char *)second + offset);
+}
+
+void lm_field_copy(const loam_field *field, size_t offset, void *to, const void *from)
+{
+    memcpy((char *)to + offset, (const char *)from + offset, field_size(field));
+}
+
+typedef struct comparison {
+    const void *from, *to;
+    field_visitor *visit;
+    void *context;
+} comparison;
+
+static bool visit_changes(const comparison *work, const loam_fields *table, const char *prefix, size_t start)
+{
+    for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
+        const size_t offset = start + field->offset;
+        if (lm_field_equal(field, offset, work->from, work->to)) {
+            continue;
+        }
+        char key[FIELD_KEY_SIZE];
+        snprintf(key, sizeof key, "%s%s%s", prefix, prefix[0] ? "." : "", field->name);
+        if (field->type == LOAM_FIELD_STRUCT ? !visit_changes(work, field->members, key, offset)
+                                             : !work->visit(work->context, field, key, offset)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool lm_fields_visit_changes(const loam_fields *table, const void *from, const void *to, field_visitor *visit,
+                             void *context)
+{
+    return visit_changes(&(comparison){from, to, visit, context}, table, "", 0);
 }

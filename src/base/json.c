@@ -21,26 +21,74 @@ static bool holds_escaped_zero(const char *text)
     return c && c[1];
 }
 
-cJSON *lm_json_parse(const char *text, loam_code failure, loam_error *error)
+static bool check_text(const char *text, int32_t *items, loam_code failure, loam_error *error)
 {
-    text += length_of_mark(text);
-    if (holds_escaped_zero(text)) {
-        lm_error_set(error, failure, "the JSON holds \\u0000, which no name or key may");
-        return NULL;
-    }
-    if (!lm_json_check_size(text, strlen(text), failure, error)) {
-        return NULL;
-    }
-    const char *end = text;
+    return (!holds_escaped_zero(text) || FAIL(error, failure, "the JSON holds \\u0000, which no name or key may")) &&
+           lm_json_count_items(text, strlen(text), items, failure, error);
+}
+
+// Parses the value at `*next` in a text that has `size` bytes with its zero, and moves past it.
+static cJSON *parse_at(const char *text, size_t size, const char **next, bool is_last, loam_code failure,
+                       loam_error *error)
+{
     errno = 0;
-    cJSON *value = cJSON_ParseWithOpts(text, &end, true);
+    cJSON *value = cJSON_ParseWithLengthOpts(*next, size - (size_t)(*next - text), next, is_last);
     // cJSON fails alike for either cause, and only malloc tells them apart.
     if (!value && errno == ENOMEM) {
         lm_error_set(error, LOAM_ERROR_MEMORY, "out of memory while reading JSON");
     } else if (!value) {
-        lm_json_explain(text, end, failure, error);
+        lm_json_explain(text, *next, failure, error);
     }
     return value;
+}
+
+cJSON *lm_json_parse(const char *text, loam_code failure, loam_error *error)
+{
+    text += length_of_mark(text);
+    const char *next = text;
+    return check_text(text, &(int32_t){0}, failure, error)
+               ? parse_at(text, strlen(text) + 1, &next, true, failure, error)
+               : NULL;
+}
+
+// Space is what cJSON takes it to be.
+static const char *after_space(const char *text)
+{
+    while (*text && (uint8_t)*text <= ' ') {
+        text++;
+    }
+    return text;
+}
+
+bool lm_json_read_list(const char *text, const char *what, int32_t most, json_visitor *visit, void *context,
+                       loam_error *error)
+{
+    text += length_of_mark(text);
+    const size_t size = strlen(text) + 1;
+    const char *next = after_space(text);
+    if (*next != '[') {
+        cJSON *value = lm_json_parse(text, LOAM_ERROR_ARGUMENT, error);
+        cJSON_Delete(value);
+        return value && FAIL(error, LOAM_ERROR_ARGUMENT, "%s must be a list, in square brackets", what);
+    }
+    int32_t count = 0;
+    bool done = check_text(text, &count, LOAM_ERROR_ARGUMENT, error) &&
+                (count <= most || FAIL(error, LOAM_ERROR_ARGUMENT, "there are %d %s, and the limit is %d; split them",
+                                       count, what, most));
+    next = after_space(next + 1);
+    for (bool has_more = *next != ']'; done && has_more; next += has_more) {
+        cJSON *item = parse_at(text, size, &next, false, LOAM_ERROR_ARGUMENT, error);
+        done = item && visit(context, item, error);
+        cJSON_Delete(item);
+        next = after_space(next);
+        has_more = *next == ',';
+    }
+    const char *end = *next == ']' ? after_space(next + 1) : next;
+    if (done && (*next != ']' || *end)) {
+        lm_json_explain(text, end, LOAM_ERROR_ARGUMENT, error);
+        return false;
+    }
+    return done;
 }
 
 cJSON *lm_json_number(double number)
@@ -72,7 +120,7 @@ static cJSON *numbers_to_json(const loam_field *field, const void *place)
     return array;
 }
 
-static cJSON *field_to_json(const loam_field *field, const void *place)
+cJSON *lm_field_to_json(const loam_field *field, const void *place)
 {
     switch (field->type) {
     case LOAM_FIELD_BOOL:
@@ -94,7 +142,7 @@ cJSON *lm_fields_to_object(const loam_fields *table, const void *values)
     cJSON *object = cJSON_CreateObject();
     for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
         if (field->offset < size &&
-            !lm_json_add(object, field->name, field_to_json(field, (const char *)values + field->offset))) {
+            !lm_json_add(object, field->name, lm_field_to_json(field, (const char *)values + field->offset))) {
             cJSON_Delete(object);
             return NULL;
         }

@@ -7,8 +7,9 @@ enum {
     DEEPEST_NESTING = 1000 ///< As cJSON's own.
 };
 
-bool lm_json_check_size(const char *text, size_t length, loam_code failure, loam_error *error)
+bool lm_json_count_items(const char *text, size_t length, int32_t *items, loam_code failure, loam_error *error)
 {
+    *items = 1;
     int32_t values = 0, depth = 0;
     bool in_string = false;
     for (size_t i = 0; i < length; i++) {
@@ -21,6 +22,7 @@ bool lm_json_check_size(const char *text, size_t length, loam_code failure, loam
         const bool opens = c == '[' || c == '{';
         depth += opens - (depth > 0 && (c == ']' || c == '}'));
         values += opens || c == ',';
+        *items += depth == 1 && c == ',';
         if (depth > DEEPEST_NESTING) {
             return FAIL(error, failure, "the JSON is nested more than %d deep, which is the limit", DEEPEST_NESTING);
         }
@@ -29,4 +31,9 @@ bool lm_json_check_size(const char *text, size_t length, loam_code failure, loam
         }
     }
     return true;
+}
+
+bool lm_json_check_size(const char *text, size_t length, loam_code failure, loam_error *error)
+{
+    return lm_json_count_items(text, length, &(int32_t){0}, failure, error);
 }

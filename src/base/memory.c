@@ -67,3 +67,18 @@ char *lm_copy_text(const loam_allocator *allocator, const char *text, loam_error
     }
     return copy;
 }
+
+bool lm_array_reserve(const loam_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t item_size,
+                      loam_error *error)
+{
+    if (needed <= *capacity) {
+        return true;
+    }
+    void *held = NULL;
+    memcpy(&held, items, sizeof held);
+    held = lm_reserve(allocator, held, capacity, needed, item_size, error);
+    if (held) {
+        memcpy(items, &held, sizeof held);
+    }
+    return held != NULL;
+}

@@ -23,3 +23,22 @@ void *lm_reserve(const loam_allocator *allocator, void *items, size_t *capacity,
                  loam_error *error);
 
 char *lm_copy_text(const loam_allocator *allocator, const char *text, loam_error *error);
+
+/// A growing array of `type`, which starts as zeros. Its items are freed with lm_release.
+#define ARRAY_OF(type)                                                                                                 \
+    struct {                                                                                                           \
+        type *items;                                                                                                   \
+        size_t count, capacity;                                                                                        \
+    }
+
+bool lm_array_reserve(const loam_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t item_size,
+                      loam_error *error);
+
+/// Makes room in an ARRAY_OF for `more` items. After a failure it is as it was.
+#define ARRAY_RESERVE(allocator, array, more, error)                                                                   \
+    lm_array_reserve(allocator, &(array)->items, &(array)->capacity, (array)->count + (more),                          \
+                     sizeof((array)->items[0]), error)
+
+/// Appends one item, or is false.
+#define ARRAY_ADD(allocator, array, item, error)                                                                       \
+    (ARRAY_RESERVE(allocator, array, 1, error) && ((array)->items[(array)->count++] = (item), true))

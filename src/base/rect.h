@@ -19,6 +19,14 @@ static inline loam_rect rect_joined(loam_rect rect, loam_vec2 point)
                        {MAX(rect.max.x, point.x), MAX(rect.max.z, point.z)}};
 }
 
+/// Either may be EMPTY_RECT.
+static inline loam_rect rect_union(loam_rect a, loam_rect b)
+{
+    return (loam_rect){{MIN(a.min.x, b.min.x), MIN(a.min.z, b.min.z)}, {MAX(a.max.x, b.max.x), MAX(a.max.z, b.max.z)}};
+}
+
+static const loam_rect EVERYWHERE = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+
 static const loam_rect EMPTY_RECT = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
 /// Inside out where they do not meet.

@@ -80,6 +80,16 @@ void lm_thread_yield_priority(void)
 #endif
 }
 
+bool lm_thread_pause(void)
+{
+#ifdef __EMSCRIPTEN__
+    return false;
+#else
+    nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+    return true;
+#endif
+}
+
 double lm_seconds(void)
 {
     struct timespec now;
@@ -160,14 +170,34 @@ static bool read_file(void *context, const char *path, uint64_t offset, void *by
     return done;
 }
 
+// Loam writes NAME.part or NAME.loam-part and renames it to NAME, so that is the file whose permissions must carry
+// over.
+static bool find_replaced(const char *path, struct stat *facts)
+{
+    const char *ending = strrchr(path, '.');
+    char replaced[2048];
+    return ending && (strcmp(ending, ".part") == 0 || strcmp(ending, ".loam-part") == 0) &&
+           (size_t)snprintf(replaced, sizeof replaced, "%.*s", (int)(ending - path), path) < sizeof replaced &&
+           lstat(replaced, facts) == 0 && S_ISREG(facts->st_mode);
+}
+
 static bool write_file(void *context, const char *path, const void *bytes, size_t size, loam_error *error)
 {
     (void)context;
     // Replace the name, so that a link left under it cannot send the bytes elsewhere.
     unlink(path);
-    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    struct stat replaced;
+    const bool replaces = find_replaced(path, &replaced);
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666);
     if (file < 0) {
         return refused("write", path, error);
+    }
+    // Only root may give a file away. Where its group cannot be kept either, the new group gets none of the old one's
+    // rights.
+    if (replaces) {
+        const bool has_group =
+            fchown(file, replaced.st_uid, replaced.st_gid) == 0 || fchown(file, (uid_t)-1, replaced.st_gid) == 0;
+        fchmod(file, replaced.st_mode & (has_group ? 0777 : 0707));
     }
     const bool done = write_all(file, path, 0, bytes, size, error);
     if (close(file) != 0 && done) {
@@ -235,7 +265,8 @@ static bool lock_folder(void *context, const char *path, loam_lock_mode mode, in
     do {
         result = flock(folder, mode == LOAM_LOCK_SHARED ? LOCK_SH : LOCK_EX | LOCK_NB);
     } while (result != 0 && errno == EINTR);
-    if (result != 0 && errno == EWOULDBLOCK) {
+    // The last holder may have removed the folder, and a lock on that would keep no one out.
+    if ((result != 0 && errno == EWOULDBLOCK) || (mode == LOAM_LOCK_EXCLUSIVE && !lm_anchor_is_at(folder, path))) {
         close(folder);
         return FAIL(error, LOAM_ERROR_BUSY, "another program is writing %s; close it, or save elsewhere", path);
     }
@@ -281,6 +312,42 @@ bool lm_same_folder(const char *first, const char *second)
     return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+bool lm_anchor_open(const char *path, intptr_t *anchor)
+{
+    *anchor = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    return *anchor >= 0;
+}
+
+void lm_anchor_close(intptr_t anchor)
+{
+    close((int)anchor);
+}
+
+bool lm_anchor_is_at(intptr_t anchor, const char *path)
+{
+    struct stat a;
+    struct stat b;
+    return fstat((int)anchor, &a) == 0 && stat(path, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool lm_anchor_measure(intptr_t anchor, const char *name, uint64_t *size)
+{
+    struct stat facts;
+    const bool found = fstatat((int)anchor, name, &facts, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(facts.st_mode);
+    *size = found ? (uint64_t)facts.st_size : 0;
+    return found;
+}
+
+bool lm_anchor_read(intptr_t anchor, const char *name, uint64_t offset, void *bytes, size_t size)
+{
+    const int file = openat((int)anchor, name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC | O_NONBLOCK);
+    const bool done = file >= 0 && read_all(file, name, offset, bytes, size, NULL);
+    if (file >= 0) {
+        close(file);
+    }
+    return done;
+}
+
 bool lm_absolute_path(const char *path, char *absolute, size_t capacity)
 {
     size_t length = 0;
@@ -295,10 +362,11 @@ bool lm_scratch_open(intptr_t *file, loam_error *error)
 {
     const char *folder = getenv("TMPDIR");
     char path[1024];
-    snprintf(path, sizeof path, "%s/loam-XXXXXX", folder && folder[0] ? folder : "/tmp");
+    folder = folder && folder[0] ? folder : "/tmp";
+    snprintf(path, sizeof path, "%s/loam-XXXXXX", folder);
     const int opened = mkostemp(path, O_CLOEXEC);
     if (opened < 0) {
-        return refused("make", path, error);
+        return refused("make a scratch file in", folder, error);
     }
     unlink(path);
     *file = opened;

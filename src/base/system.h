@@ -41,6 +41,9 @@ void lm_thread_join(system_thread thread);
 /// Lets other threads go before this one, where the system allows it.
 void lm_thread_yield_priority(void);
 
+/// Sleeps for about a millisecond, to let other threads work. False at once where this thread must not wait.
+bool lm_thread_pause(void);
+
 /// A clock that only goes forwards.
 double lm_seconds(void);
 
@@ -49,6 +52,16 @@ int32_t lm_core_count(void);
 
 /// Whether two paths lead to one folder that exists.
 bool lm_same_folder(const char *first, const char *second);
+
+/// An anchor holds on to a folder, so that its files can still be read after it has been renamed. On Windows it keeps
+/// the folders above it from being renamed instead.
+bool lm_anchor_open(const char *path, intptr_t *anchor);
+void lm_anchor_close(intptr_t anchor);
+bool lm_anchor_is_at(intptr_t anchor, const char *path);
+
+/// The size of a file in the folder, and a part of it. They follow no link.
+bool lm_anchor_measure(intptr_t anchor, const char *name, uint64_t *size);
+bool lm_anchor_read(intptr_t anchor, const char *name, uint64_t offset, void *bytes, size_t size);
 
 /// A path that still leads to the same place after the working folder changes. False where it does not fit.
 bool lm_absolute_path(const char *path, char *absolute, size_t capacity);

@@ -94,6 +94,12 @@ void lm_thread_yield_priority(void)
     SetThreadPriorityBoost(GetCurrentThread(), TRUE);
 }
 
+bool lm_thread_pause(void)
+{
+    Sleep(1);
+    return true;
+}
+
 double lm_seconds(void)
 {
     LARGE_INTEGER now, frequency;
@@ -189,6 +195,12 @@ static bool describe(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
     CloseHandle(file);
     SetLastError(cause);
     return done;
+}
+
+static bool is_same_file(const BY_HANDLE_FILE_INFORMATION *a, const BY_HANDLE_FILE_INFORMATION *b)
+{
+    return a->dwVolumeSerialNumber == b->dwVolumeSerialNumber && a->nFileIndexHigh == b->nFileIndexHigh &&
+           a->nFileIndexLow == b->nFileIndexLow;
 }
 
 static OVERLAPPED at_offset(uint64_t offset)
@@ -390,7 +402,10 @@ static bool lock_folder(void *context, const char *path, loam_lock_mode mode, in
     const HANDLE flag = CreateEventA(&security, TRUE, FALSE, name_flag(&folder, mode).text);
     const bool was_raised = GetLastError() == ERROR_ALREADY_EXISTS;
     // No flag is a sandbox that forbids them, where working unlocked is all that can be done.
-    if (flag && mode == LOAM_LOCK_EXCLUSIVE && (was_raised || is_raised(name_flag(&folder, LOAM_LOCK_SHARED)))) {
+    BY_HANDLE_FILE_INFORMATION again;
+    const bool is_gone = !describe(path, &again) || !is_same_file(&folder, &again);
+    if (flag && mode == LOAM_LOCK_EXCLUSIVE &&
+        (was_raised || is_gone || is_raised(name_flag(&folder, LOAM_LOCK_SHARED)))) {
         CloseHandle(flag);
         return FAIL(error, LOAM_ERROR_BUSY, "another program is writing %s; close it, or save elsewhere", path);
     }
@@ -443,8 +458,39 @@ loam_file_hooks loam_system_files(void)
 bool lm_same_folder(const char *first, const char *second)
 {
     BY_HANDLE_FILE_INFORMATION a, b;
-    return describe(first, &a) && describe(second, &b) && a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
-           a.nFileIndexHigh == b.nFileIndexHigh && a.nFileIndexLow == b.nFileIndexLow;
+    return describe(first, &a) && describe(second, &b) && is_same_file(&a, &b);
+}
+
+bool lm_anchor_open(const char *path, intptr_t *anchor)
+{
+    *anchor = (intptr_t)open_path(path, 0, OPEN_EXISTING);
+    return *anchor != 0;
+}
+
+void lm_anchor_close(intptr_t anchor)
+{
+    CloseHandle((HANDLE)anchor);
+}
+
+bool lm_anchor_is_at(intptr_t anchor, const char *path)
+{
+    BY_HANDLE_FILE_INFORMATION a, b;
+    return GetFileInformationByHandle((HANDLE)anchor, &a) && describe(path, &b) && is_same_file(&a, &b);
+}
+
+// The folder cannot have moved, so a file that its path does not lead to is not there.
+bool lm_anchor_measure(intptr_t anchor, const char *name, uint64_t *size)
+{
+    (void)anchor;
+    (void)name;
+    *size = 0;
+    return false;
+}
+
+bool lm_anchor_read(intptr_t anchor, const char *name, uint64_t offset, void *bytes, size_t size)
+{
+    (void)bytes;
+    return lm_anchor_measure(anchor, name, &offset) && size == 0;
 }
 
 bool lm_absolute_path(const char *path, char *absolute, size_t capacity)

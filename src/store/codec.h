@@ -3,6 +3,7 @@
 
 #include <loam/hooks.h>
 
+#include "base/bytes.h"
 #include "base/simd.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -14,30 +15,6 @@ enum {
     /// A writer must have room for a plane's own size and this much more.
     PLANE_OVERHEAD = 4096
 };
-
-typedef struct byte_writer {
-    uint8_t *next;
-} byte_writer;
-
-typedef struct byte_reader {
-    const uint8_t *next, *end;
-} byte_reader;
-
-static inline void put_bytes(byte_writer *writer, const void *bytes, size_t size)
-{
-    memcpy(writer->next, bytes, size);
-    writer->next += size;
-}
-
-static inline bool take_bytes(byte_reader *reader, void *bytes, size_t size)
-{
-    if ((size_t)(reader->end - reader->next) < size) {
-        return false;
-    }
-    memcpy(bytes, reader->next, size);
-    reader->next += size;
-    return true;
-}
 
 /// 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
 static inline uint32_t zigzag(uint32_t value)
@@ -59,3 +36,10 @@ bool lm_pack_items(const loam_allocator *allocator, const void *items, size_t co
                    byte_writer *writer, loam_error *error);
 bool lm_unpack_items(const loam_allocator *allocator, byte_reader *reader, size_t count, size_t item_size, void *items,
                      loam_error *error);
+
+/// Writes one zstd frame of fewer than `size` bytes. Where the bytes do not shrink, it succeeds and writes nothing.
+bool lm_compress(const loam_allocator *allocator, const void *bytes, size_t size, byte_writer *writer,
+                 loam_error *error);
+
+/// Fails unless the frame holds exactly `size` bytes.
+bool lm_decompress(const loam_allocator *allocator, byte_reader frame, void *bytes, size_t size, loam_error *error);

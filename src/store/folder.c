@@ -1,6 +1,7 @@
 #include "store/folder.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "store/ownership.h"
@@ -10,8 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const lm_blob_extensions[] = {
-    [BLOB_REGION] = ".region", [BLOB_INDEX] = ".index", [BLOB_ASSET] = ".asset", [BLOB_NOTE] = ".note"};
+const char *const lm_blob_extensions[] = {[BLOB_REGION] = ".region",
+                                          [BLOB_INDEX] = ".index",
+                                          [BLOB_ASSET] = ".asset",
+                                          [BLOB_SEGMENT] = ".segment",
+                                          [BLOB_NOTE] = ".note"};
 
 folder_path lm_folder_path(const folder *place, const char *name)
 {
@@ -57,11 +61,18 @@ bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t
     return true;
 }
 
+bool lm_same_place(const loam_world_desc *host, const char *first, const char *second)
+{
+    return strcmp(first, second) == 0 || (uses_system_files(host) && lm_same_folder(first, second));
+}
+
 bool lm_folder_is_at(const folder *place, const char *path)
 {
+    folder_path data;
+    snprintf(data.text, sizeof data.text, "%s/" DATA_FOLDER, path);
     // One file is written afresh each time.
-    return !place->archive &&
-           (strcmp(place->path, path) == 0 || (uses_system_files(place->host) && lm_same_folder(place->path, path)));
+    return place->has_anchor ? lm_anchor_is_at(place->anchor, data.text)
+                             : !place->archive && lm_same_place(place->host, place->path, path);
 }
 
 bool lm_folder_refuse_link(const folder *place, const char *path, loam_error *error)
@@ -74,7 +85,7 @@ bool lm_folder_refuse_link(const folder *place, const char *path, loam_error *er
 
 static bool take_lock(const folder *place, const char *path, loam_lock_mode mode, folder_lock *lock, loam_error *error)
 {
-    const loam_file_hooks *files = &place->host->files;
+    const loam_file_hooks *files = &place->file_host->files;
     if (!files->lock || lock->held) {
         return true;
     }
@@ -85,7 +96,7 @@ static bool take_lock(const folder *place, const char *path, loam_lock_mode mode
 static void drop_lock(const folder *place, folder_lock *lock)
 {
     if (lock->held) {
-        place->host->files.unlock(place->host->files.context, lock->handle);
+        place->file_host->files.unlock(place->file_host->files.context, lock->handle);
         lock->held = false;
     }
 }
@@ -97,17 +108,41 @@ static void close_archive(folder *place)
     place->host = place->file_host;
 }
 
+// Of a world in one file. A plain ".part" would be what a browser calls a download in progress.
+static folder_path path_beside(const folder *place, const char *ending)
+{
+    folder_path path;
+    snprintf(path.text, sizeof path.text, "%s.loam-%s", place->path, ending);
+    return path;
+}
+
+void lm_folder_stop_writing(folder *place)
+{
+    const loam_file_hooks *files = &place->file_host->files;
+    if (place->writing.held && lm_names_archive(place->path)) {
+        files->remove(files->context, path_beside(place, "lock").text, &(loam_error){0});
+    }
+    drop_lock(place, &place->writing);
+}
+
 void lm_folder_close(folder *place)
 {
     close_archive(place);
     drop_lock(place, &place->reading);
-    drop_lock(place, &place->writing);
+    lm_folder_stop_writing(place);
+    if (atomic_exchange(&place->has_anchor, false)) {
+        lm_anchor_close(place->anchor);
+    }
 }
 
 static void begin_reading(folder *place)
 {
+    const folder_path data = lm_folder_path(place, DATA_FOLDER);
     // Version control drops an empty data/, and then there is nothing to keep.
-    take_lock(place, lm_folder_path(place, DATA_FOLDER).text, LOAM_LOCK_SHARED, &place->reading, NULL);
+    take_lock(place, data.text, LOAM_LOCK_SHARED, &place->reading, NULL);
+    if (!place->has_anchor && uses_system_files(place->host)) {
+        place->has_anchor = lm_anchor_open(data.text, &place->anchor);
+    }
 }
 
 bool lm_folder_exists(const folder *place, bool *exists, loam_error *error)
@@ -145,9 +180,25 @@ bool lm_folder_open(folder *place, loam_error *error)
     return done;
 }
 
-void lm_folder_stop_writing(folder *place)
+static bool lock_archive(folder *place, loam_error *error)
 {
-    drop_lock(place, &place->writing);
+    const loam_file_hooks *files = &place->file_host->files;
+    const folder_path lock = path_beside(place, "lock");
+    loam_error caught;
+    if (!files->lock || !files->make_folder) {
+        return true;
+    }
+    if (!files->make_folder(files->context, lock.text, &caught)) {
+        lm_error_prefix(&caught, "cannot write %s", place->path);
+        return pass_error(error, &caught);
+    }
+    if (take_lock(place, lock.text, LOAM_LOCK_EXCLUSIVE, &place->writing, &caught)) {
+        return true;
+    }
+    return caught.code == LOAM_ERROR_BUSY || caught.code == LOAM_ERROR_MISSING
+               ? FAIL(error, LOAM_ERROR_BUSY, "another program is writing %s; try again, or save elsewhere",
+                      place->path)
+               : pass_error(error, &caught);
 }
 
 static bool claim_archive(folder *place, loam_error *error)
@@ -157,13 +208,13 @@ static bool claim_archive(folder *place, loam_error *error)
         return FAIL(error, LOAM_ERROR_ARGUMENT, "this world's file hooks can only read");
     }
     // The new file would take the place of the link, and not of what it leads to.
-    if (!lm_folder_refuse_link(place, place->path, error)) {
+    if (!lm_folder_refuse_link(place, place->path, error) || !lock_archive(place, error)) {
         return false;
     }
     loam_error caught;
     const bool exists = lm_folder_open(place, &caught);
     if (exists || caught.code == LOAM_ERROR_MISSING) {
-        return (!exists || lm_check_archive_is_ours(place, error)) && start_archive(place, error);
+        return exists ? lm_check_archive_is_ours(place, error) : start_archive(place, error);
     }
     return caught.code == LOAM_ERROR_DAMAGED ? FAIL(error, LOAM_ERROR_FILE, "%s; choose another path", caught.message)
                                              : pass_error(error, &caught);
@@ -190,12 +241,30 @@ bool lm_folder_claim(folder *place, loam_error *error)
     if (!take_lock(place, place->path, LOAM_LOCK_EXCLUSIVE, &place->writing, error)) {
         return false;
     }
-    place->was_made = !exists;
+    // Another program may have made it too, and saved there before the lock was taken.
+    bool has_world = true;
+    place->was_made = !exists && lm_folder_exists(place, &has_world, NULL) && !has_world;
     if (!files->make_folder(files->context, lm_folder_path(place, DATA_FOLDER).text, error)) {
         return false;
     }
     begin_reading(place);
     return true;
+}
+
+bool lm_folder_begin_saving(folder *place, loam_error *error)
+{
+    return !place->archive || start_archive(place, error);
+}
+
+// The name within data/ of a file that its path no longer leads to, where the anchor may still reach it. Otherwise
+// NULL.
+static const char *anchored_name(const folder *place, const char *path, const loam_error *failure)
+{
+    const char *inner = path + MIN(strlen(place->path), strlen(path));
+    const size_t length = strlen("/" DATA_FOLDER "/");
+    return place->has_anchor && failure->code == LOAM_ERROR_MISSING && strncmp(inner, "/" DATA_FOLDER "/", length) == 0
+               ? inner + length
+               : NULL;
 }
 
 // The world's own path is the user's choice, and may be a link.
@@ -208,8 +277,14 @@ bool lm_folder_measure(const folder *place, const char *path, uint64_t *size, lo
 {
     const loam_file_hooks *files = &place->host->files;
     loam_error caught;
-    return stays_inside(place, path, error) &&
-           (files->measure(files->context, path, size, &caught) || pass_error(error, &caught));
+    if (!stays_inside(place, path, error)) {
+        return false;
+    }
+    if (files->measure(files->context, path, size, &caught)) {
+        return true;
+    }
+    const char *name = anchored_name(place, path, &caught);
+    return (name && lm_anchor_measure(place->anchor, name, size)) || pass_error(error, &caught);
 }
 
 bool lm_folder_read(const folder *place, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
@@ -220,7 +295,10 @@ bool lm_folder_read(const folder *place, const char *path, uint64_t offset, void
     }
     loam_error caught;
     if (!place->host->files.read(place->host->files.context, path, offset, bytes, size, &caught)) {
-        return pass_error(error, &caught);
+        const char *name = anchored_name(place, path, &caught);
+        if (!name || !lm_anchor_read(place->anchor, name, offset, bytes, size)) {
+            return pass_error(error, &caught);
+        }
     }
     *place->bytes_read += size;
     return true;
@@ -278,9 +356,7 @@ bool lm_folder_write_blob(const folder *place, blob_name name, const void *bytes
 
 static bool write_archive(const folder *place, loam_error *error)
 {
-    // It lies among other people's files, and plain ".part" is what a browser calls a download in progress.
-    folder_path partial;
-    snprintf(partial.text, sizeof partial.text, "%s.loam-part", place->path);
+    const folder_path partial = path_beside(place, "part");
     size_t size = 0;
     uint8_t *bytes = lm_archive_pack(place->archive, &size, error);
     const bool done =
@@ -331,6 +407,9 @@ void lm_folder_sweep(folder *place, uint64_t *kept, size_t count)
     const loam_file_hooks *files = &place->host->files;
     const folder_path data = lm_folder_path(place, DATA_FOLDER);
     qsort(kept, count, sizeof *kept, compare_hashes);
+    if (place->archive) {
+        return;
+    }
     // Only the writer removes files, so it loses nothing by letting go of its own place among the readers.
     drop_lock(place, &place->reading);
     loam_error ignored;

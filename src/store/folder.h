@@ -1,6 +1,7 @@
 // A world folder: world.json, and beside it data/, whose files are named by their content and never change.
 //
-// Readers hold a shared lock on data/, and the one writer an exclusive lock on the folder.
+// Readers hold a shared lock on data/, and the one writer an exclusive lock on the folder. The writer of a
+// world in one file locks an empty folder beside it, which is there only while it saves.
 #pragma once
 
 #include "store/archive.h"
@@ -24,6 +25,7 @@ typedef enum blob_kind {
     BLOB_REGION,
     BLOB_INDEX,
     BLOB_ASSET,
+    BLOB_SEGMENT,
     BLOB_NOTE ///< Of the journal.
 } blob_kind;
 
@@ -46,7 +48,9 @@ typedef struct folder {
     _Atomic uint64_t *bytes_read;
     char path[LONGEST_PATH];
     folder_lock reading, writing;
-    bool was_made; ///< By lm_folder_claim, and has not yet held a world.
+    _Atomic bool has_anchor;
+    intptr_t anchor; ///< On data/, where that is on the system's disk.
+    bool was_made;   ///< By lm_folder_claim, and has not yet held a world.
 } folder;
 
 /// Touches no file.
@@ -56,7 +60,11 @@ bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t
 /// Lets go of its locks, and of its archive.
 void lm_folder_close(folder *place);
 
+/// Whether a path leads to the folder whose files this one reads, as it does after that has been renamed to it.
 bool lm_folder_is_at(const folder *place, const char *path);
+
+/// Whether two paths of this host lead to one place.
+bool lm_same_place(const loam_world_desc *host, const char *first, const char *second);
 
 folder_path lm_folder_path(const folder *place, const char *name);
 folder_path lm_manifest_path(const folder *place);
@@ -69,7 +77,9 @@ bool lm_folder_exists(const folder *place, bool *exists, loam_error *error);
 bool lm_folder_open(folder *place, loam_error *error);
 
 /// Becomes the writer, making the folder if need be. Refuses one that holds anything but a world or the start of one.
+/// What is there can then be read, until lm_folder_begin_saving.
 bool lm_folder_claim(folder *place, loam_error *error);
+bool lm_folder_begin_saving(folder *place, loam_error *error);
 void lm_folder_stop_writing(folder *place);
 
 /// Fails where a path is a symbolic link, by which a folder from someone else could lead anywhere. Reading checks this,

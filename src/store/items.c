@@ -1,4 +1,4 @@
-// Planes that come in patches go through zstd.
+// All that goes through zstd: planes that come in patches, and the frames of deltas.
 #include "base/error.h"
 #include "base/memory.h"
 #include "store/codec.h"
@@ -33,23 +33,51 @@ static ZSTD_customMem memory_from(const loam_allocator *allocator)
     return (ZSTD_customMem){allocate_for_zstd, release_for_zstd, (void *)allocator};
 }
 
+static bool compress(ZSTD_CCtx *context, const void *bytes, size_t size, byte_writer *writer, loam_error *error)
+{
+    const size_t packed = context ? ZSTD_compressCCtx(context, writer->next, size - 1, bytes, size, ZSTD_LEVEL) : 0;
+    if (!context || ZSTD_getErrorCode(packed) == ZSTD_error_memory_allocation) {
+        return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while packing");
+    }
+    writer->next += ZSTD_isError(packed) ? 0 : packed;
+    return true;
+}
+
+bool lm_compress(const loam_allocator *allocator, const void *bytes, size_t size, byte_writer *writer,
+                 loam_error *error)
+{
+    ZSTD_CCtx *context = ZSTD_createCCtx_advanced(memory_from(allocator));
+    const bool done = size == 0 || compress(context, bytes, size, writer, error);
+    ZSTD_freeCCtx(context);
+    return done;
+}
+
+bool lm_decompress(const loam_allocator *allocator, byte_reader frame, void *bytes, size_t size, loam_error *error)
+{
+    ZSTD_DCtx *context = ZSTD_createDCtx_advanced(memory_from(allocator));
+    if (!context) {
+        return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while unpacking");
+    }
+    const size_t unpacked = ZSTD_decompressDCtx(context, bytes, size, frame.next, bytes_left(&frame));
+    ZSTD_freeDCtx(context);
+    return unpacked == size || FAIL(error, LOAM_ERROR_DAMAGED, "compressed bytes do not decode");
+}
+
 // A length, then that many bytes: none for all zeros, `count` for bytes as they are, else a zstd frame.
 static bool pack_bytes(ZSTD_CCtx *context, const uint8_t *bytes, size_t count, byte_writer *writer, loam_error *error)
 {
-    uint16_t length = 0;
-    uint8_t *body = writer->next + sizeof length;
+    uint8_t *start = writer->next + sizeof(uint16_t);
+    byte_writer body = {start};
     if (bytes[0] != 0 || memcmp(bytes, bytes + 1, count - 1) != 0) {
-        const size_t packed = ZSTD_compressCCtx(context, body, count - 1, bytes, count, ZSTD_LEVEL);
-        if (ZSTD_getErrorCode(packed) == ZSTD_error_memory_allocation) {
-            return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while packing a chunk");
+        if (!compress(context, bytes, count, &body, error)) {
+            return false;
         }
-        if (ZSTD_isError(packed)) {
-            memcpy(body, bytes, count);
+        if (body.next == start) {
+            put_bytes(&body, bytes, count);
         }
-        length = (uint16_t)(ZSTD_isError(packed) ? count : packed);
     }
-    put_bytes(writer, &length, sizeof length);
-    writer->next += length;
+    put_bytes(writer, &(uint16_t){(uint16_t)(body.next - start)}, sizeof(uint16_t));
+    *writer = body;
     return true;
 }
 

@@ -20,9 +20,11 @@ bool lm_is_blob_name(const char *name, uint64_t *hash, bool *is_temporary)
     const char *extension = name + HASH_DIGITS;
     *hash = strtoull(name, NULL, 16);
     *is_temporary = strcmp(extension, ".part") == 0 || strcmp(extension, lm_blob_extensions[BLOB_NOTE]) == 0;
-    return *is_temporary || strcmp(extension, lm_blob_extensions[BLOB_REGION]) == 0 ||
-           strcmp(extension, lm_blob_extensions[BLOB_INDEX]) == 0 ||
-           strcmp(extension, lm_blob_extensions[BLOB_ASSET]) == 0;
+    bool is_known = *is_temporary;
+    for (int32_t kind = 0; kind < BLOB_NOTE; kind++) {
+        is_known = is_known || strcmp(extension, lm_blob_extensions[kind]) == 0;
+    }
+    return is_known;
 }
 
 bool lm_is_world_file(const char *path)

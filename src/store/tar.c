@@ -35,7 +35,7 @@ size_t lm_tar_room(size_t size)
     return TAR_BLOCK + (size + TAR_BLOCK - 1) / TAR_BLOCK * TAR_BLOCK;
 }
 
-bool lm_tar_next(tar_reader *reader, tar_member *member)
+static bool next_block(tar_reader *reader, tar_member *member, char *type)
 {
     const size_t left = (size_t)(reader->end - reader->next);
     tar_header header = {0};
@@ -54,12 +54,54 @@ bool lm_tar_next(tar_reader *reader, tar_member *member)
     const bool has_prefix = memcmp(header.magic, "ustar", sizeof header.magic) == 0 && header.prefix[0];
     snprintf(member->path, sizeof member->path, "%.155s%s%.100s", has_prefix ? header.prefix : "",
              has_prefix ? "/" : "", header.name);
+    *type = header.type;
     member->is_file = header.type == '0' || header.type == '\0';
     member->is_content = member->is_file || !strchr("5xgLK", header.type);
     member->bytes = reader->next + sizeof header;
     member->size = (size_t)size;
     reader->next += lm_tar_room(member->size);
     return true;
+}
+
+// A pax header is a list of "LENGTH KEY=VALUE\n", where the length is decimal and counts the whole record.
+static void find_pax_path(const tar_member *header, const char **path, size_t *length)
+{
+    const char *text = (const char *)header->bytes;
+    for (size_t start = 0, size = 0; start < header->size; start += size) {
+        size_t at = start;
+        for (size = 0; at < header->size && text[at] >= '0' && text[at] <= '9' && size <= header->size; at++) {
+            size = size * 10 + (size_t)(text[at] - '0');
+        }
+        const size_t value = at + strlen(" path=");
+        if (size == 0 || size > header->size - start) {
+            return;
+        }
+        if (value < start + size && memcmp(text + at, " path=", value - at) == 0) {
+            *path = text + value;
+            *length = start + size - 1 - value;
+        }
+    }
+}
+
+bool lm_tar_next(tar_reader *reader, tar_member *member)
+{
+    const char *long_path = NULL;
+    size_t length = 0;
+    for (char type = 0; next_block(reader, member, &type);) {
+        if (type == 'L') {
+            long_path = (const char *)member->bytes;
+            length = member->size;
+        } else if (type == 'x') {
+            find_pax_path(member, &long_path, &length);
+        } else if (type != 'K') {
+            if (long_path) {
+                snprintf(member->path, sizeof member->path, "%.*s",
+                         (int)(length < TAR_PATH_SIZE ? length : TAR_PATH_SIZE), long_path);
+            }
+            return true;
+        }
+    }
+    return false;
 }
 
 void lm_tar_put(uint8_t *room, const char *folder_name, const char *name, const void *bytes, size_t size)

@@ -1,4 +1,4 @@
-// The headers of a tar file, in the ustar form of POSIX.1-1988.
+// The headers of a tar file, in the ustar form of POSIX.1-1988. Long paths are read as GNU tar and pax write them.
 #pragma once
 
 #include <loam/base.h>
@@ -6,13 +6,14 @@
 enum {
     TAR_BLOCK = 512,
     TAR_NAME_SIZE = 101,
+    TAR_PATH_SIZE = 4096,
     TAR_END = 2 * TAR_BLOCK ///< Bytes of zeros after the last member.
 };
 
 typedef struct tar_member {
-    char path[155 + 1 + TAR_NAME_SIZE];
+    char path[TAR_PATH_SIZE]; ///< One that is longer is cut short.
     bool is_file;
-    bool is_content; ///< It is no folder, nor a header that describes the next member.
+    bool is_content; ///< It is no folder, nor a header that describes other members.
     const uint8_t *bytes;
     size_t size;
 } tar_member;

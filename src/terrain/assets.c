@@ -109,6 +109,16 @@ static bool is_model(const held_asset *file)
     return starts_with(file, "glTF") || contains(file, "\"asset\"");
 }
 
+bool lm_asset_take(loam_world *world, const void *bytes, size_t size, loam_error *error)
+{
+    held_asset *made = make_room(world, size, error);
+    if (made) {
+        memcpy(made->bytes, bytes, size);
+        keep(world, made);
+    }
+    return made != NULL;
+}
+
 bool loam_asset_add(loam_world *world, const char *label, const void *bytes, size_t size,
                     char name[LOAM_ASSET_NAME_SIZE], loam_error *error)
 {
@@ -210,22 +220,97 @@ int32_t lm_assets_used(const loam_properties *properties, const char *names[MOST
     return count;
 }
 
-static int64_t read_stored(const folder *place, uint64_t hash, void *bytes, size_t capacity, loam_error *error)
+// Git changes the line ends of any file that has no zero byte. So a model that is text is stored behind one.
+static bool is_text(const uint8_t *bytes, size_t size)
+{
+    return size > 0 && !memchr(bytes, 0, size);
+}
+
+// Format 1 stored text as it is, and Git may since have changed its line ends either way. The name tells which was
+// right.
+static size_t restore_line_ends(uint8_t *text, size_t size, uint64_t hash)
+{
+    size_t length = 0, lines = 0;
+    for (size_t i = 0; i < size; i++) {
+        lines += text[i] == '\n';
+        text[length] = text[i];
+        length += !(text[i] == '\r' && i + 1 < size && text[i + 1] == '\n');
+    }
+    if (lm_hash(text, length, 0) == hash) {
+        return length;
+    }
+    for (size_t from = length, to = length + lines; from > 0;) {
+        text[--to] = text[--from];
+        if (text[to] == '\n') {
+            text[--to] = '\r';
+        }
+    }
+    return length + lines;
+}
+
+// Reads and verifies an asset's file.
+static held_asset *read_stored(const loam_world *world, const folder *place, uint64_t hash, loam_error *error)
 {
     const folder_path path = lm_blob_path(place, (blob_name){hash, BLOB_ASSET});
     uint64_t size = 0;
-    if (!lm_folder_measure(place, path.text, &size, error)) {
-        return -1;
+    uint8_t first = 0;
+    if (!lm_folder_measure(place, path.text, &size, error) || !lm_folder_read(place, path.text, 0, &first, 1, error)) {
+        return NULL;
     }
-    const bool is_wanted = bytes && size <= capacity && size <= LARGEST_ASSET;
-    if (is_wanted && !lm_folder_read(place, path.text, 0, bytes, (size_t)size, error)) {
-        return -1;
+    const uint64_t start = first == 0;
+    held_asset *made = size - start <= LARGEST_ASSET ? make_room(world, size - start, error) : NULL;
+    if (size - start <= LARGEST_ASSET &&
+        (!made || !lm_folder_read(place, path.text, start, made->bytes, made->size, error))) {
+        lm_release(&world->desc.allocator, made);
+        return NULL;
     }
-    if (size > LARGEST_ASSET || (is_wanted && lm_hash(bytes, (size_t)size, 0) != hash)) {
+    if (made && lm_hash(made->bytes, made->size, 0) != hash && is_text(made->bytes, made->size)) {
+        held_asset *roomy = lm_allocate(&world->desc.allocator, 1, sizeof *roomy + 2 * made->size, error);
+        if (roomy) {
+            roomy->size = restore_line_ends(memcpy(roomy->bytes, made->bytes, made->size), made->size, hash);
+        }
+        lm_release(&world->desc.allocator, made);
+        if (!roomy) {
+            return NULL;
+        }
+        made = roomy;
+    }
+    if (!made || lm_hash(made->bytes, made->size, 0) != hash) {
+        lm_release(&world->desc.allocator, made);
         lm_error_set(error, LOAM_ERROR_DAMAGED, "%s is damaged: it fails its checksum", path.text);
-        return -1;
+        return NULL;
     }
-    return (int64_t)size;
+    return made;
+}
+
+// A copy of an asset from the world's folder.
+static held_asset *read_whole(const loam_world *world, const char *name, loam_error *error)
+{
+    const reader scope = reader_begin(world);
+    const folder *home = lm_world_folder(world);
+    loam_error caught = {LOAM_ERROR_MISSING, "it belongs to another world"};
+    held_asset *copy = home ? read_stored(world, home, lm_asset_hash(name), &caught) : NULL;
+    reader_end(&scope);
+    if (!copy) {
+        lm_error_prefix(&caught, "the asset '%s' cannot be read", name);
+        pass_error(error, &caught);
+    }
+    return copy;
+}
+
+// The size of a stored asset, where it can be told without reading it all. Otherwise -1.
+static int64_t quick_size(const loam_world *world, uint64_t hash)
+{
+    const reader scope = reader_begin(world);
+    const folder *home = lm_world_folder(world);
+    const folder_path path = home ? lm_blob_path(home, (blob_name){hash, BLOB_ASSET}) : (folder_path){0};
+    uint64_t size = 0;
+    uint8_t first = 0;
+    const bool is_known = home && lm_folder_measure(home, path.text, &size, NULL) && size <= LARGEST_ASSET &&
+                          lm_folder_read(home, path.text, 0, &first, 1, NULL) &&
+                          (first == 0 || first == 0x89 || first == 0xff || first == 'g');
+    reader_end(&scope);
+    return is_known ? (int64_t)size - (first == 0) : -1;
 }
 
 int64_t loam_asset_read(const loam_world *world, const char *name, void *bytes, size_t capacity, loam_error *error)
@@ -236,36 +321,18 @@ int64_t loam_asset_read(const loam_world *world, const char *name, void *bytes, 
         return -1;
     }
     const held_asset *held = find_held(world, lm_asset_hash(name));
-    if (held) {
-        if (bytes && held->size <= capacity) {
-            memcpy(bytes, held->bytes, held->size);
-        }
-        return (int64_t)held->size;
+    const int64_t known = held || bytes ? -1 : quick_size(world, lm_asset_hash(name));
+    if (known >= 0) {
+        return known;
     }
-    const reader scope = reader_begin(world);
-    lm_mutex_lock(&scope.world->pager.mutex);
-    const shared_folder *home = world->folder;
-    lm_mutex_unlock(&scope.world->pager.mutex);
-    loam_error caught = {LOAM_ERROR_MISSING, "it belongs to another world"};
-    const int64_t size = home ? read_stored(&home->folder, lm_asset_hash(name), bytes, capacity, &caught) : -1;
-    reader_end(&scope);
-    if (size < 0) {
-        lm_error_prefix(&caught, "the asset '%s' cannot be read", name);
-        pass_error(error, &caught);
+    held_asset *copy = held ? NULL : read_whole(world, name, error);
+    held = held ? held : copy;
+    const int64_t size = held ? (int64_t)held->size : -1;
+    if (held && bytes && held->size <= capacity) {
+        memcpy(bytes, held->bytes, held->size);
     }
+    lm_release(&world->desc.allocator, copy);
     return size;
-}
-
-static held_asset *read_whole(const loam_world *world, const char *name, loam_error *error)
-{
-    const int64_t size = loam_asset_read(world, name, NULL, 0, error);
-    held_asset *copy = size >= 0 ? make_room(world, (uint64_t)size, error) : NULL;
-    const int64_t read = copy ? loam_asset_read(world, name, copy->bytes, copy->size, error) : -1;
-    if (read < 0 || (read != size && !FAIL(error, LOAM_ERROR_BUSY, "the asset '%s' changed as it was read", name))) {
-        lm_release(&world->desc.allocator, copy);
-        return NULL;
-    }
-    return copy;
 }
 
 bool lm_asset_hold(loam_world *world, const char *name, loam_error *error)
@@ -277,15 +344,29 @@ bool lm_asset_hold(loam_world *world, const char *name, loam_error *error)
     return find_held(world, lm_asset_hash(name)) != NULL;
 }
 
+static bool write_stored(const folder *target, uint64_t hash, const held_asset *file, loam_error *error)
+{
+    const loam_allocator *allocator = &target->host->allocator;
+    const blob_name name = {hash, BLOB_ASSET};
+    if (!is_text(file->bytes, file->size) || is_image(file)) {
+        return lm_folder_write_blob(target, name, file->bytes, file->size, hash, error);
+    }
+    uint8_t *marked = lm_allocate_zeroed(allocator, file->size + 1, 1, error);
+    const bool done = marked && memcpy(marked + 1, file->bytes, file->size) &&
+                      lm_folder_write_blob(target, name, marked, file->size + 1, hash, error);
+    lm_release(allocator, marked);
+    return done;
+}
+
 bool lm_asset_save(const loam_world *world, const char *name, const folder *target, bool is_home, loam_error *error)
 {
-    const blob_name file = {lm_asset_hash(name), BLOB_ASSET};
-    const held_asset *held = find_held(world, file.hash);
+    const uint64_t hash = lm_asset_hash(name);
+    const held_asset *held = find_held(world, hash);
     if (held || is_home) {
-        return !held || lm_folder_write_blob(target, file, held->bytes, held->size, file.hash, error);
+        return !held || write_stored(target, hash, held, error);
     }
     held_asset *copy = read_whole(world, name, error);
-    const bool done = copy && lm_folder_write_blob(target, file, copy->bytes, copy->size, file.hash, error);
+    const bool done = copy && write_stored(target, hash, copy, error);
     lm_release(&world->desc.allocator, copy);
     return done;
 }

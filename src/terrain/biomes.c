@@ -2,13 +2,13 @@
 
 #include "base/error.h"
 #include "base/fields.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "terrain/draft.h"
 
 #include <stdlib.h>
 
 #define DEFAULT_FEATHER 0.3
-#define LAST_BIOME_ID INT32_MAX
 
 static const loam_field fields[] = {
     {TEXT_FIELD(loam_biome_region, biome), .help = "forest, lake, mountain, hills, path, or a name of your own"},
@@ -57,9 +57,12 @@ static bool accept_region(loam_biome_region *disc, loam_error *error)
     return disc->biome[0] || FAIL(error, LOAM_ERROR_ARGUMENT, "a region's biome needs a name, such as forest");
 }
 
-static int32_t count_of(const biome_list *list)
+uint64_t lm_biome_hash(const loam_biome_region *disc)
 {
-    return list ? list->total : 0;
+    // Adding zero makes the two zeros one.
+    const double numbers[] = {disc->centre.x + 0.0, disc->centre.z + 0.0, disc->radius, disc->feather + 0.0,
+                              disc->density + 0.0};
+    return lm_hash(numbers, sizeof numbers, lm_hash(disc->biome, strlen(disc->biome), 0));
 }
 
 // An empty list with no references.
@@ -72,8 +75,8 @@ static biome_list *list_with_room(loam_world *world, int32_t room, loam_error *e
 // Copies out the regions from the `first` oldest on, which must start a list.
 static void copy_regions(const biome_list *list, int32_t first, loam_biome_region *regions, int32_t capacity)
 {
-    for (; count_of(list) > first; list = list->older) {
-        const int32_t start = count_of(list->older) - first;
+    for (; biome_count(list) > first; list = list->older) {
+        const int32_t start = biome_count(list->older) - first;
         for (int32_t i = 0; i < list->count && start + i < capacity; i++) {
             regions[start + i] = list->regions[i];
         }
@@ -84,10 +87,12 @@ static void copy_regions(const biome_list *list, int32_t first, loam_biome_regio
 static biome_list *sealed(loam_world *world, biome_list *list, biome_list *older)
 {
     lm_biomes_assign(world, &list->older, older);
-    list->total = count_of(older) + list->count;
+    list->total = biome_count(older) + list->count;
+    list->hash = older ? older->hash : 0;
     list->tree = (rect_tree){(rect_entry *)(list->regions + list->count), (size_t)list->count};
     for (size_t i = 0; i < list->tree.count; i++) {
         const loam_biome_region *disc = &list->regions[i];
+        list->hash += lm_biome_hash(disc);
         const double reach = disc->radius + disc->feather;
         const double slack = 1e-12 * (reach + fabs(disc->centre.x) + fabs(disc->centre.z));
         list->tree.entries[i] =
@@ -154,7 +159,7 @@ uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given
     if (!list) {
         return 0;
     }
-    copy_regions(old, count_of(shared), list->regions, count);
+    copy_regions(old, biome_count(shared), list->regions, count);
     list->regions[count - 1] = disc;
     list->count = count;
     return lm_draft_set_biomes(edit, land, sealed(edit->world, list, shared), error) ? disc.id : 0;
@@ -173,12 +178,12 @@ bool lm_biomes_remove(draft *edit, terrain *land, biome_test *test, const void *
             }
         }
     }
-    const int32_t count = count_of(old) - count_of(shared);
+    const int32_t count = biome_count(old) - biome_count(shared);
     biome_list *list = *removed > 0 ? list_with_room(edit->world, count, error) : NULL;
     if (!list) {
         return *removed == 0;
     }
-    copy_regions(old, count_of(shared), list->regions, count);
+    copy_regions(old, biome_count(shared), list->regions, count);
     for (int32_t i = 0; i < count; i++) {
         if (!test(context, &list->regions[i])) {
             list->regions[list->count++] = list->regions[i];
@@ -194,35 +199,38 @@ static int compare_ids(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static bool holds(const biome_list *list, const loam_biome_region *disc)
+const loam_biome_region *lm_biome_find(const biome_list *list, uint32_t id)
 {
-    while (list && !bsearch(disc, list->regions, (size_t)list->count, sizeof *disc, compare_ids)) {
-        list = list->older;
+    const loam_biome_region wanted = {.id = id}, *found = NULL;
+    for (; list && !found; list = list->older) {
+        found = bsearch(&wanted, list->regions, (size_t)list->count, sizeof wanted, compare_ids);
     }
-    return list != NULL;
+    return found;
 }
 
-bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, biome_list *to, loam_error *error)
+biome_list *lm_biomes_create(loam_world *world, const loam_biome_region *regions, int32_t count, loam_error *error)
 {
-    const biome_list *old = lm_draft_biomes(edit, land);
-    if (old == from && to) {
-        return lm_draft_set_biomes(edit, land, to, error);
+    biome_list *list = list_with_room(world, count, error);
+    for (; list && list->count < count; list->count++) {
+        list->regions[list->count] = regions[list->count];
     }
-    const int32_t kept = count_of(old), count = kept + count_of(to);
-    biome_list *list = list_with_room(edit->world, count, error);
-    if (!list) {
-        return false;
+    if (list) {
+        qsort(list->regions, (size_t)count, sizeof list->regions[0], compare_ids);
     }
-    copy_regions(old, 0, list->regions, kept);
-    copy_regions(to, 0, list->regions + kept, count - kept);
-    for (int32_t i = 0; i < count; i++) {
-        const loam_biome_region *disc = &list->regions[i];
-        if (i < kept ? holds(to, disc) || !holds(from, disc) : !holds(from, disc) && !holds(old, disc)) {
-            list->regions[list->count++] = *disc;
-        }
-    }
-    qsort(list->regions, (size_t)list->count, sizeof list->regions[0], compare_ids);
-    return lm_draft_set_biomes(edit, land, sealed(edit->world, list, NULL), error);
+    return list ? sealed(world, list, NULL) : NULL;
+}
+
+void lm_biomes_copy(const biome_list *list, const biome_list *older, loam_biome_region *regions)
+{
+    copy_regions(list, biome_count(older), regions, INT32_MAX);
+}
+
+bool lm_biome_from_json(const cJSON *object, loam_biome_region *disc, loam_error *error)
+{
+    lm_fields_reset(&table, disc);
+    return lm_fields_from_object(&table, disc, object, error) && accept_region(disc, error) &&
+           ((disc->id > 0 && disc->id <= LAST_BIOME_ID) ||
+            FAIL(error, LOAM_ERROR_ARGUMENT, "the ids of biome regions must rise, from 1 to %d", LAST_BIOME_ID));
 }
 
 cJSON *lm_biomes_to_json(const biome_list *list)
@@ -244,10 +252,8 @@ biome_list *lm_biomes_from_json(loam_world *world, const cJSON *array, loam_erro
     uint32_t last_id = 0;
     for (const cJSON *item = list && array ? array->child : NULL; item; item = item->next) {
         loam_biome_region *disc = &list->regions[list->count++];
-        lm_fields_reset(&table, disc);
-        if (!lm_fields_from_object(&table, disc, item, error) || !accept_region(disc, error) ||
-            !((disc->id > last_id && disc->id <= LAST_BIOME_ID) ||
-              FAIL(error, LOAM_ERROR_ARGUMENT, "the ids of biome regions must rise"))) {
+        if (!lm_biome_from_json(item, disc, error) ||
+            !(disc->id > last_id || FAIL(error, LOAM_ERROR_ARGUMENT, "the ids of biome regions must rise"))) {
             lm_release(&world->desc.allocator, list);
             return NULL;
         }
@@ -294,7 +300,7 @@ int32_t loam_biome_list(const loam_world *world, loam_terrain handle, loam_biome
         return -1;
     }
     const biome_list *list = land->biomes;
-    const int32_t count = count_of(list);
+    const int32_t count = biome_count(list);
     copy_regions(list, 0, regions, capacity);
     reader_end(&scope);
     return count;

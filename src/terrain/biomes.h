@@ -20,6 +20,7 @@ typedef struct biome_list {
     _Atomic int32_t references;
     int32_t count, total; ///< Of its own regions, and with the older ones.
     struct biome_list *older;
+    uint64_t hash;  ///< Of what all those say, whatever their ids and order.
     rect_tree tree; ///< Of where its own regions have any weight.
     loam_biome_region regions[];
 } biome_list;
@@ -27,10 +28,17 @@ typedef struct biome_list {
 /// What each of a list's own regions takes.
 #define BIOME_REGION_BYTES (sizeof(loam_biome_region) + sizeof(rect_entry))
 
+#define LAST_BIOME_ID INT32_MAX
+
+static inline int32_t biome_count(const biome_list *list)
+{
+    return list ? list->total : 0;
+}
+
 /// The greatest id among a list's own regions, or 0.
 static inline uint32_t newest_biome_id(const biome_list *list)
 {
-    return list->count > 0 ? list->regions[list->count - 1].id : 0;
+    return list && list->count > 0 ? list->regions[list->count - 1].id : 0;
 }
 
 /// Makes `*holder` refer to `list`. Either may be NULL.
@@ -48,8 +56,20 @@ typedef bool biome_test(const void *context, const loam_biome_region *region);
 bool lm_biomes_remove(draft *edit, terrain *land, biome_test *test, const void *context, int32_t *removed,
                       loam_error *error);
 
-/// Removes the regions that only `from` has, and adds those that only `to` has.
-bool lm_biomes_merge(draft *edit, terrain *land, const biome_list *from, biome_list *to, loam_error *error);
+/// A list with no references yet, or NULL. The regions must be checked, and their ids must differ.
+biome_list *lm_biomes_create(loam_world *world, const loam_biome_region *regions, int32_t count, loam_error *error);
+
+/// Copies out the regions that a list has beyond `older`, which is NULL or one of the lists that it shares.
+void lm_biomes_copy(const biome_list *list, const biome_list *older, loam_biome_region *regions);
+
+/// The region with an id, or NULL.
+const loam_biome_region *lm_biome_find(const biome_list *list, uint32_t id);
+
+/// Of all that a region says but its id.
+uint64_t lm_biome_hash(const loam_biome_region *disc);
+
+/// Reads and checks one region.
+bool lm_biome_from_json(const cJSON *object, loam_biome_region *disc, loam_error *error);
 
 cJSON *lm_biomes_to_json(const biome_list *list);
 

@@ -20,7 +20,7 @@ terrain *lm_caves_of(const draft *edit, const terrain *land)
         }
     }
     const uint32_t id = land->caves_id;
-    terrain *caves = id ? lm_world_find(land->world, (loam_terrain){id}, NULL) : NULL;
+    terrain *caves = id ? lm_terrain_list_find(land->world->terrains, id) : NULL;
     const terrain_change *change = caves ? lm_draft_find(edit, caves) : NULL;
     return change && change->presence == PRESENCE_REMOVED ? NULL : caves;
 }
@@ -34,10 +34,14 @@ static voxel_lattice divided(const grid *shape, double division)
                            .corner = {shape->corner.x, MIN(x, z) / 2, shape->corner.z}};
 }
 
+voxel_lattice lm_cave_lattice_of(const grid *shape, double division)
+{
+    return divided(shape, CLAMP(floor(division), LEAST_DIVISION, MOST_DIVISION));
+}
+
 voxel_lattice lm_cave_lattice(const grid *shape, double cell)
 {
-    const double division = ceil(MAX(shape->cell.x, shape->cell.z) / cell - 1e-6);
-    return divided(shape, CLAMP(division, LEAST_DIVISION, MOST_DIVISION));
+    return lm_cave_lattice_of(shape, ceil(MAX(shape->cell.x, shape->cell.z) / cell - 1e-6));
 }
 
 static bool check_fit(const terrain *parent, const voxel_lattice *lattice, loam_error *error)
@@ -45,8 +49,7 @@ static bool check_fit(const terrain *parent, const voxel_lattice *lattice, loam_
     if (!parent || parent->kind != &lm_heightfield_kind || parent->grid.domain == LOAM_DOMAIN_TORUS) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "caves need a bounded or endless heightfield; a torus can have none");
     }
-    const double division = floor(parent->grid.cell.x / lattice->cell[0] + 0.5);
-    const voxel_lattice expected = divided(&parent->grid, CLAMP(division, LEAST_DIVISION, MOST_DIVISION));
+    const voxel_lattice expected = lm_cave_lattice_of(&parent->grid, parent->grid.cell.x / lattice->cell[0] + 0.5);
     bool fits = lattice->chunk_cells == expected.chunk_cells;
     for (int32_t axis = 0; axis < 3; axis++) {
         fits = fits && lattice->cells[axis] == 0 && lattice->cell[axis] == expected.cell[axis] &&
@@ -77,13 +80,13 @@ terrain *lm_caves_add(draft *edit, terrain *parent, const voxel_lattice *lattice
     if (!caves) {
         return NULL;
     }
-    caves->id = id ? id : MAX(world->next_id, edit->next_id);
+    caves->id = id ? id : lm_draft_new_id(edit);
     caves->parent_id = parent->id;
     const bool done = lm_volume_attach(caves, NULL, error) && lm_draft_set_presence(edit, caves, true, error);
     if (done) {
-        edit->next_id = MAX(edit->next_id, caves->id + 1);
+        edit->next_id = MAX(edit->next_id, id + 1);
         caves->first_hash = lm_terrain_hash(caves);
-        lm_terrain_set_base(caves);
+        lm_baseline_start(caves);
     }
     lm_terrain_release(caves);
     return done ? caves : NULL;
@@ -107,14 +110,14 @@ static bool follow(draft *edit, terrain *parent, loam_error *error)
     if (change && change->presence == PRESENCE_REMOVED) {
         return !caves || lm_draft_set_presence(edit, caves, false, error);
     }
-    if (!caves) {
-        terrain *former = lm_world_find(edit->world, (loam_terrain){parent->caves_id}, NULL);
-        return !former || edit->is_blind || lm_caves_mend(edit, parent, former, true, error);
+    terrain *former = lm_terrain_list_find(edit->world->terrains, parent->caves_id);
+    if (former && former != caves && former->parent_id == parent->id &&
+        !lm_caves_mend(edit, parent, former, true, error)) {
+        return false;
     }
     const loam_properties properties = inherited(edit, parent);
-    // A delta brings its own mouths and roofs.
-    return lm_draft_set_properties(edit, caves, &properties, error) &&
-           (edit->is_blind || lm_caves_mend(edit, parent, caves, false, error));
+    return !caves || (lm_draft_set_properties(edit, caves, &properties, error) &&
+                      lm_caves_mend(edit, parent, caves, false, error));
 }
 
 // Undo can bring caves back after unrecorded changes have freed their heightfield, or given it others.
@@ -132,7 +135,7 @@ static bool check_arrival(const draft *edit, const terrain *caves, loam_error *e
 bool lm_caves_follow(draft *edit, loam_error *error)
 {
     // What this adds to the draft goes to the front, and so is not visited.
-    const terrain_change *first = edit->changes;
+    const terrain_change *first = edit->is_mended ? NULL : edit->changes;
     for (const terrain_change *change = first; change; change = change->next) {
         terrain *land = change->land;
         if (land->parent_id && change->presence == PRESENCE_ADDED && !check_arrival(edit, land, error)) {
@@ -151,5 +154,6 @@ bool lm_caves_follow(draft *edit, loam_error *error)
             return false;
         }
     }
+    edit->is_mended = true;
     return true;
 }

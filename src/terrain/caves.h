@@ -12,6 +12,9 @@ terrain *lm_caves_of(const draft *edit, const terrain *land);
 /// The lattice of caves with voxels of about `cell` metres: each of the heightfield's cells is cut into k x k.
 voxel_lattice lm_cave_lattice(const grid *shape, double cell);
 
+/// The lattice with a given k, or the nearest that is allowed.
+voxel_lattice lm_cave_lattice_of(const grid *shape, double division);
+
 /// That k.
 static inline int32_t cave_division(const terrain *parent, const terrain *caves)
 {
@@ -29,3 +32,7 @@ bool lm_caves_follow(draft *edit, loam_error *error);
 
 /// The part of that which cuts mouths and copies roofs. With `is_gone` the mouths close.
 bool lm_caves_mend(draft *edit, terrain *parent, terrain *caves, bool is_gone, loam_error *error);
+
+/// Digs in `caves` what the draft `source` has dug in `others`, which are caves of the same heightfield on another
+/// lattice.
+bool lm_caves_resample(draft *edit, terrain *caves, const draft *source, const terrain *others, loam_error *error);

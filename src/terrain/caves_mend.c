@@ -111,12 +111,6 @@ static void draw_roof(const mending *work, const ground_plan *plan, cave_roof *r
     }
 }
 
-static const voxel_chunk *drafted_chunk(reader *scope, const mending *work, loam_chunk_key key, loam_error *error)
-{
-    page *held = lm_draft_page(scope, work->edit, work->caves, key, error);
-    return as_voxels(held ? page_chunk(scope, work->caves, key, held, error) : NULL);
-}
-
 // The written chunks of a column are those from `*next` on that this is true of.
 static bool next_in_column(const mending *work, loam_chunk_key column, size_t *next, loam_chunk_key *key)
 {
@@ -171,7 +165,7 @@ static bool find_mouths(const mending *work, loam_chunk_key column, mouth_tile *
             heights[i] = ground_height(work, &plan, i % CAVE_APRON_SIDE - 1, i / CAVE_APRON_SIDE - 1);
         }
         reader scope = reader_begin(work->edit->world);
-        const voxel_chunk *rock = done ? drafted_chunk(&scope, work, key, error) : NULL;
+        const voxel_chunk *rock = done ? as_voxels(lm_draft_read(&scope, work->edit, work->caves, key, error)) : NULL;
         for (int32_t z = 0; rock && z < CAVE_CHUNK_CELLS; z++) {
             const int64_t row = nearest_sample(work, plan.z + z) - tile->window.z;
             for (int32_t x = 0; row >= 0 && row < tile->window.depth && x < CAVE_CHUNK_CELLS; x++) {
@@ -310,10 +304,7 @@ static bool put_roof(const mending *work, loam_chunk_key key, const cave_roof *r
     chunk *made = is_fill  ? caves->fill->make(caves->fill, site, error)
                   : roofed ? lm_voxel_chunk_seal(site, roofed, error)
                            : NULL;
-    page *after = lm_page_create(caves->world, caves->kind, made, is_fill, error);
-    const bool done = after && lm_draft_put(work->edit, caves, key, after, error);
-    lm_page_release(caves->world, after);
-    return done;
+    return lm_draft_put_chunk(work->edit, caves, key, made, is_fill, error);
 }
 
 static bool copy_roof(const mending *work, loam_chunk_key column, loam_error *error)
@@ -378,11 +369,14 @@ static bool list_work(mending *work, loam_error *error)
     const terrain_change *above = lm_draft_find(work->edit, work->parent);
     const terrain_change *below = lm_draft_find(work->edit, work->caves);
     const loam_rect reach = columns_in_reach(work, above, below);
-    bool done = lm_list_written(work->caves, work->edit, work->is_gone ? NULL : &reach, &work->written, error);
+    // Caves that come back to a heightfield which has been without them need all their mouths again.
+    const bool is_everywhere =
+        work->is_gone || (below && below->presence == PRESENCE_ADDED && !(above && above->presence == PRESENCE_ADDED));
+    bool done = lm_list_written(work->caves, work->edit, is_everywhere ? NULL : &reach, &work->written, error);
     lm_key_list_sort(&work->written);
     for (size_t i = 0; done && i < work->written.count; i++) {
         const loam_chunk_key key = work->written.keys[i];
-        if (work->is_gone || (below && key_map_find(below->chunks, key)) ||
+        if (is_everywhere || (below && key_map_find(below->chunks, key)) ||
             lies_under_change(work, above ? above->chunks : NULL, key)) {
             done = lm_key_list_add(&work->columns, (loam_chunk_key){.x = key.x, .z = key.z}, error);
         }

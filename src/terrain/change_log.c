@@ -9,68 +9,16 @@ static sample_span joined(sample_span a, sample_span b)
                          {MAX(a.last.x, b.last.x), MAX(a.last.z, b.last.z)}};
 }
 
-static sample_span differing_samples(const char *before, const char *after, loam_channel channel)
-{
-    const size_t item = lm_channels[channel].item_size, pitch = CHUNK_SIDE * item;
-    loam_layer_mix blank[CHUNK_SIDE];
-    lm_fill_blank(channel, blank, CHUNK_SIDE);
-    sample_span span = NO_SAMPLES;
-    for (int32_t z = 0; z < CHUNK_SIDE; z++) {
-        const char *one = before ? before + (size_t)z * pitch : (const char *)blank;
-        const char *other = after ? after + (size_t)z * pitch : (const char *)blank;
-        if (memcmp(one, other, pitch) == 0) {
-            continue;
-        }
-        size_t first = 0, last = pitch - 1;
-        while (one[first] == other[first]) {
-            first++;
-        }
-        while (one[last] == other[last]) {
-            last--;
-        }
-        span = joined(span, (sample_span){{(int32_t)(first / item), z}, {(int32_t)(last / item), z}});
-    }
-    return span;
-}
-
-static sample_span stumps_only_in(const height_chunk *one, const height_chunk *other)
-{
-    sample_span span = NO_SAMPLES;
-    const uint32_t *theirs = other->stumps, *end = theirs + other->stump_count;
-    for (const uint32_t *mark = one->stumps; mark < one->stumps + one->stump_count; mark++) {
-        while (theirs < end && *theirs < *mark) {
-            theirs++;
-        }
-        if (theirs == end || *theirs != *mark) {
-            const loam_extent at = {sample_near_mark(*mark) % CHUNK_SIDE, sample_near_mark(*mark) / CHUNK_SIDE};
-            span = joined(span, (sample_span){at, at});
-        }
-    }
-    return span;
-}
-
 // Coarse fill leaves detail out, so the first write to a chunk changes all the coarse samples over it.
-static logged_change compare_pages(page *before, page *after)
+static logged_change change_in(const chunk_change *change)
 {
-    const logged_change everything = {.span = ALL_SAMPLES, .is_broad = true};
-    const height_chunk *one = before ? as_heights(before->chunk) : NULL;
-    const height_chunk *other = after ? as_heights(after->chunk) : NULL;
-    if (!one || !other || before->is_fill != after->is_fill) {
-        return everything;
+    const chunk_part part = change->part;
+    if (change->before->is_fill != change->after->is_fill ||
+        part.planes & (CHANNEL_BIT(LOAM_CHANNEL_FLOW) | CHANNEL_BIT(LOAM_CHANNEL_SEDIMENT))) {
+        return (logged_change){.span = ALL_SAMPLES, .is_broad = true};
     }
-    sample_span span = joined(stumps_only_in(one, other), stumps_only_in(other, one));
-    for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const char *from = one->planes[channel], *to = other->planes[channel];
-        if (from == to) {
-            continue;
-        }
-        if (lm_channels[channel].shift == 0) {
-            span = joined(span, differing_samples(from, to, channel));
-        } else if (!from || !to || memcmp(from, to, channel_size(channel)) != 0) {
-            return everything;
-        }
-    }
-    return (logged_change){.span = span};
+    const sample_span span = {{part.first[0], part.first[2]}, {part.last[0], part.last[2]}};
+    return (logged_change){.span = part.planes ? span : NO_SAMPLES};
 }
 
 void lm_change_log_add(terrain *land, const key_map *chunks, uint64_t revision)
@@ -86,10 +34,9 @@ void lm_change_log_add(terrain *land, const key_map *chunks, uint64_t revision)
         lm_mutex_unlock(mutex);
         return;
     }
-    const reader scope = reader_begin(land->world);
     const chunk_change *change = NULL;
     FOR_EACH_IN_MAP (change, chunks) {
-        logged_change noted = compare_pages(ready_page(land, change->key), change->after);
+        logged_change noted = change_in(change);
         noted.revision = revision;
         noted.chunk = (loam_extent){change->key.x, change->key.z};
         lm_mutex_lock(mutex);
@@ -98,7 +45,6 @@ void lm_change_log_add(terrain *land, const key_map *chunks, uint64_t revision)
         *oldest = noted;
         lm_mutex_unlock(mutex);
     }
-    reader_end(&scope);
 }
 
 // Ends round outwards, since a level's last sample stands for one that lies before it.

@@ -1,6 +1,7 @@
 // Verifying a world folder. Opening it has verified world.json and the index, which leaves the regions and assets.
 #include "base/error.h"
 #include "terrain/assets.h"
+#include "terrain/delta/segments.h"
 #include "terrain/terrain.h"
 
 static bool check_region(const terrain *land, const region_record *record, loam_error *error)
@@ -65,6 +66,21 @@ static bool check_terrain(const terrain *land, tally *count, loam_error *error)
     return true;
 }
 
+static bool check_segments(loam_world *world, tally *count, loam_error *error)
+{
+    byte_buffer file = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < world->baseline.segments.count; i++) {
+        loam_error caught;
+        file.size = 0;
+        done = count_file(&world->desc, count,
+                          lm_segment_read(world, world->baseline.segments.items[i], &file, &caught) ? NULL : &caught,
+                          error);
+    }
+    lm_release(&world->desc.allocator, file.bytes);
+    return done;
+}
+
 bool loam_world_check(const char *path, const loam_world_desc *desc, loam_error *error)
 {
     loam_world *world = loam_world_open(path, desc, error);
@@ -80,7 +96,8 @@ bool loam_world_check(const char *path, const loam_world_desc *desc, loam_error 
         const char *names[MOST_TERRAIN_ASSETS];
         count.total += (map ? map->count : 0) + (size_t)assets_of(list->items[i], names);
     }
-    bool done = true;
+    count.total += world->baseline.segments.count;
+    bool done = check_segments(world, &count, error);
     for (int32_t i = 0; done && i < list->count; i++) {
         done = check_terrain(list->items[i], &count, error);
     }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "terrain/caves.h"
+#include "terrain/snapshot.h"
 
 /// After a change to more chunks than this, the coarse levels are built at once and on all threads. Left to the first
 /// reader, all the chunks would have to be in memory together.
@@ -9,24 +10,26 @@ enum {
     LARGE_CHANGE = 512
 };
 
-// Whether anything will hold a page once its slot and this draft have let it go.
-static bool outlives_commit(const draft *edit, const page *former)
+// Comparing is not worth reading a chunk back for.
+static chunk_part part_of(const terrain *land, const chunk_change *change)
 {
-    lm_mutex_lock(&edit->world->pager.mutex);
-    const bool outlives = !edit->is_blind || (former && former->references > 2);
-    lm_mutex_unlock(&edit->world->pager.mutex);
-    return outlives;
+    const chunk *before = change->before->chunk, *after = change->after->chunk;
+    return before && after ? lm_chunk_difference(land->kind, terrain_site(land, change->key), before, after)
+                           : WHOLE_CHUNK;
 }
 
-static bool prepare_terrain(const draft *edit, terrain_change *changes, loam_error *error)
+// The page that is replaced lives on in the baseline or the history, and so must not depend on its region's file.
+static bool prepare_terrain(terrain_change *changes, loam_error *error)
 {
     terrain *land = changes->land;
-    const chunk_change *change = NULL;
+    changes->version = land->baseline.version;
+    chunk_change *change = NULL;
     FOR_EACH_IN_MAP (change, changes->chunks) {
         reader scope = reader_begin(land->world);
         const bool ready = lm_slot_prepare(&scope, land, change->key, error) &&
-                           (!outlives_commit(edit, change->before) ||
-                            lm_page_detach(&scope, land, change->key, change->before, error));
+                           lm_snapshot_protect(&scope, land, change->key, error) &&
+                           lm_page_detach(&scope, land, change->key, change->before, error);
+        change->part = part_of(land, change);
         reader_end(&scope);
         if (!ready) {
             return false;
@@ -59,24 +62,21 @@ static void apply_terrain(terrain_change *changes, uint64_t revision)
         lm_biomes_assign(world, &former, changes->biomes_after);
         land->last_biome_id = MAX(land->last_biome_id, changes->last_biome_id);
     }
-    land->description_revision = changes->after || changes->biomes_after ? revision : land->description_revision;
     land->revision = revision;
     // The change holds a reference of its own, so neither of these is the first or the last.
     land->references += (changes->presence == PRESENCE_ADDED) - (changes->presence == PRESENCE_REMOVED);
 }
 
 // After the world's list has changed.
-static void note_arrivals(const draft *edit, uint64_t revision)
+static void link_caves(const draft *edit)
 {
     for (const terrain_change *change = edit->changes; change; change = change->next) {
         terrain *land = change->land;
         terrain *parent = land->parent_id ? lm_world_find(edit->world, (loam_terrain){land->parent_id}, NULL) : NULL;
-        if (change->presence == PRESENCE_ADDED) {
-            land->arrival_revision = revision;
-        }
         if (parent && change->presence == PRESENCE_ADDED) {
             parent->caves_id = land->id;
-        } else if (parent && change->presence == PRESENCE_REMOVED && parent->caves_id == land->id) {
+        } else if (parent && change->presence == PRESENCE_REMOVED && parent->caves_id == land->id &&
+                   !lm_terrain_list_find(edit->world->terrains, land->id)) {
             parent->caves_id = 0;
         }
     }
@@ -92,25 +92,29 @@ bool lm_draft_commit(draft *edit, loam_error *error)
         return false;
     }
     for (terrain_change *change = edit->changes; change; change = change->next) {
-        if (!prepare_terrain(edit, change, error)) {
+        if (!prepare_terrain(change, error)) {
             return false;
         }
     }
+    const uint64_t revision = world->revision + 1;
     terrain_list *list = NULL;
-    if (!lm_terrain_list_after(edit, &list, error)) {
+    prediction *predicted = NULL;
+    if (!lm_baseline_prepare(edit, error) || !lm_prediction_prepare(edit, revision, &predicted, error) ||
+        !lm_terrain_list_after(edit, &list, error)) {
+        lm_predictions_release(world, predicted);
         return false;
     }
-
-    const uint64_t revision = world->revision + 1;
     for (terrain_change *change = edit->changes; change; change = change->next) {
         apply_terrain(change, revision);
     }
     if (list) {
         terrain_list *former = atomic_exchange(&world->terrains, list);
         lm_retire_block(world, &former->retiree);
-        note_arrivals(edit, revision);
+        link_caves(edit);
     }
     world->next_id = MAX(world->next_id, edit->next_id);
+    lm_baseline_record(edit, revision);
+    lm_prediction_add(world, predicted);
     // Last, so that whoever sees this revision also sees all that it stands for.
     world->revision = revision;
 

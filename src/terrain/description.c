@@ -42,23 +42,23 @@ cJSON *lm_properties_to_json(const loam_properties *properties)
     return saved;
 }
 
-cJSON *lm_terrain_describe(const terrain *land, cJSON *terrains, loam_error *error)
+cJSON *lm_terrain_describe(const terrain *land)
 {
     const placement *placed = land->placement;
+    const biome_list *biomes = land->biomes;
     cJSON *entry = cJSON_CreateObject();
-    const bool done = lm_json_add(terrains, NULL, entry) && lm_json_add(entry, "id", lm_json_number(land->id)) &&
-                      lm_json_add(entry, "kind", cJSON_CreateString(land->kind->name)) &&
-                      lm_json_add(entry, "first_hash", lm_hash_to_json(land->first_hash)) &&
-                      lm_json_add(entry, "grid", lm_fields_to_object(land->kind->grid_fields, &land->grid)) &&
-                      lm_json_add(entry, "properties", lm_properties_to_json(&placed->properties)) &&
-                      land->kind->save_origin(land, entry) &&
-                      lm_json_add(entry, "biomes", lm_biomes_to_json(land->biomes)) &&
-                      lm_json_add(entry, "index", cJSON_CreateArray());
-    if (!done) {
-        lm_error_set(error, LOAM_ERROR_MEMORY, "out of memory while describing a terrain");
-        return NULL;
+    if (lm_json_add(entry, "id", lm_json_number(land->id)) &&
+        lm_json_add(entry, "kind", cJSON_CreateString(land->kind->name)) &&
+        lm_json_add(entry, "first_hash", lm_hash_to_json(land->first_hash)) &&
+        lm_json_add(entry, "grid", lm_fields_to_object(land->kind->grid_fields, &land->grid)) &&
+        lm_json_add(entry, "properties", lm_properties_to_json(&placed->properties)) &&
+        land->kind->save_origin(land, entry) && lm_json_add(entry, "biomes", lm_biomes_to_json(biomes)) &&
+        (land->removed_biome_id <= newest_biome_id(biomes) ||
+         lm_json_add(entry, "last_biome_id", lm_json_number(land->removed_biome_id)))) {
+        return entry;
     }
-    return cJSON_GetObjectItemCaseSensitive(entry, "index");
+    cJSON_Delete(entry);
+    return NULL;
 }
 
 static const terrain_kind *kind_named(const char *name, loam_error *error)
@@ -82,14 +82,8 @@ static bool read_member(const cJSON *entry, const char *key, const loam_fields *
     return false;
 }
 
-terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, const loam_world_desc *opening,
-                                     loam_error *error)
+terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, loam_error *error)
 {
-    const double id = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(entry, "id"));
-    if (!(id >= 1 && id < world->next_id && id == floor(id))) {
-        lm_error_set(error, LOAM_ERROR_DAMAGED, "a terrain's id must be a whole number from 1 to below next_id");
-        return NULL;
-    }
     const terrain_kind *kind = kind_named(cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "kind")), error);
     if (!kind) {
         return NULL;
@@ -103,7 +97,7 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, cons
         return NULL;
     }
     terrain *land = lm_terrain_create(world, kind, &shape, &properties, error);
-    biome_list *biomes = land && kind->restore_origin(land, entry, opening, error)
+    biome_list *biomes = land && kind->restore_origin(land, entry, error)
                              ? lm_biomes_from_json(world, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)
                              : NULL;
     if (!biomes) {
@@ -112,8 +106,8 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, cons
     }
     biomes->references = 1;
     land->biomes = biomes;
-    land->last_biome_id = newest_biome_id(biomes);
+    land->removed_biome_id = json_id(json_member(entry, "last_biome_id"), LAST_BIOME_ID);
+    land->last_biome_id = MAX(newest_biome_id(biomes), land->removed_biome_id);
     lm_hash_from_json(cJSON_GetObjectItemCaseSensitive(entry, "first_hash"), &land->first_hash);
-    land->id = (uint32_t)id;
     return land;
 }

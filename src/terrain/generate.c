@@ -122,11 +122,14 @@ terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, l
     return NULL;
 }
 
+static bool pour_generated(terrain *land, loam_error *error)
+{
+    return lm_terrain_pour(land, &land->generated->fill, "generating", error) && lm_generate_end(land, error);
+}
+
 static loam_terrain finish_generating(terrain *land, loam_error *error)
 {
-    const bool is_made = land && (land->fill || (lm_terrain_pour(land, &land->generated->fill, "generating", error) &&
-                                                 lm_generate_end(land, error)));
-    return lm_terrain_finish(land, is_made, error);
+    return lm_terrain_finish(land, land && (land->fill || pour_generated(land, error)), error);
 }
 
 loam_terrain loam_generate(loam_world *world, const loam_generate_desc *desc, loam_error *error)
@@ -213,10 +216,10 @@ static bool read_settings(const cJSON *saved, loam_generate_desc *desc, loam_err
     return done;
 }
 
-static bool supply(const loam_world_desc *opening, bool is_after, loam_function *wanted, loam_error *error)
+static bool supply(const loam_world_desc *host, bool is_after, loam_function *wanted, loam_error *error)
 {
-    for (int32_t i = 0; wanted->name && opening->functions && i < opening->function_count; i++) {
-        const loam_function *given = &opening->functions[i];
+    for (int32_t i = 0; wanted->name && host->functions && i < host->function_count; i++) {
+        const loam_function *given = &host->functions[i];
         if (given->name && strcmp(given->name, wanted->name) == 0 && (is_after ? !!given->after : !!given->height)) {
             wanted->height = is_after ? NULL : given->height;
             wanted->after = is_after ? given->after : NULL;
@@ -230,7 +233,7 @@ static bool supply(const loam_world_desc *opening, bool is_after, loam_function 
                                  is_after ? "after" : "height", wanted->name);
 }
 
-bool lm_generated_restore(terrain *land, const cJSON *entry, const loam_world_desc *opening, loam_error *error)
+bool lm_generated_restore(terrain *land, const cJSON *entry, loam_error *error)
 {
     const cJSON *saved = cJSON_GetObjectItemCaseSensitive(entry, "generator");
     if (!saved) {
@@ -243,8 +246,8 @@ bool lm_generated_restore(terrain *land, const cJSON *entry, const loam_world_de
     generated *made = land->generated;
     if (land->grid.domain == LOAM_DOMAIN_ENDLESS ||
         cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(saved, "on_demand"))) {
-        const bool started = supply(opening, false, &made->desc.function, error) &&
-                             supply(opening, true, &made->desc.after, error) && start_generator(land, error);
+        const bool started = supply(&land->world->desc, false, &made->desc.function, error) &&
+                             supply(&land->world->desc, true, &made->desc.after, error) && start_generator(land, error);
         if (started) {
             fill_on_demand(land);
         }
@@ -252,4 +255,14 @@ bool lm_generated_restore(terrain *land, const cJSON *entry, const loam_world_de
     }
     return lm_water_plan_from_json(made->allocator, cJSON_GetObjectItemCaseSensitive(saved, "waters"), &made->waters,
                                    error);
+}
+
+bool lm_generated_can_repeat(const terrain *land)
+{
+    return land->generated && !land->fill && !has_own_functions(land->generated);
+}
+
+bool lm_generated_repeat(terrain *land, loam_error *error)
+{
+    return start_generator(land, error) && pour_generated(land, error);
 }

@@ -234,7 +234,8 @@ static bool generate_one_file(const char *path, const loam_generate_desc *desc, 
                               loam_error *error)
 {
     loam_world *world = loam_world_create(world_desc, error);
-    const bool done = world && loam_generate(world, desc, error).id != 0 && loam_world_save(world, path, error);
+    const bool done = world && loam_world_watch(world, path, error) && loam_generate(world, desc, error).id != 0 &&
+                      loam_world_save(world, path, error);
     loam_world_destroy(world);
     return done;
 }

@@ -11,5 +11,11 @@ uint64_t lm_generated_recipe(const generated *made);
 /// Adds the member "generator" to the entry of a terrain that was generated.
 bool lm_generated_save(const terrain *land, cJSON *entry);
 
-/// Gives a terrain that is being opened its generator, and endless land its fill. `opening` has the host's functions.
-bool lm_generated_restore(terrain *land, const cJSON *entry, const loam_world_desc *opening, loam_error *error);
+/// Gives a terrain that is being opened its generator, and endless land its fill.
+bool lm_generated_restore(terrain *land, const cJSON *entry, loam_error *error);
+
+/// Whether bounded land that is stored follows from its settings alone.
+bool lm_generated_can_repeat(const terrain *land);
+
+/// Gives such a terrain, which has been restored with no chunks, all of them.
+bool lm_generated_repeat(terrain *land, loam_error *error);

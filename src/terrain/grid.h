@@ -34,6 +34,14 @@ static inline int32_t chunk_cells_of(const grid *shape)
     return shape->lattice.chunk_cells ? shape->lattice.chunk_cells : CHUNK_CELLS;
 }
 
+/// The local x and z that a level 0 chunk covers.
+static inline loam_rect chunk_rect(const grid *shape, loam_chunk_key key)
+{
+    const loam_vec2 side = {chunk_cells_of(shape) * shape->cell.x, chunk_cells_of(shape) * shape->cell.z};
+    return (loam_rect){{shape->corner.x + key.x * side.x, shape->corner.z + key.z * side.z},
+                       {shape->corner.x + (key.x + 1.0) * side.x, shape->corner.z + (key.z + 1.0) * side.z}};
+}
+
 // The rest, up to the keys, is for heightfields.
 
 extern const loam_fields lm_grid_fields;

@@ -9,14 +9,14 @@
 static const uint64_t zero = 0;
 static const float dry = LOAM_DRY;
 
-const channel_info lm_channels[CHANNEL_COUNT] = {
-    [LOAM_CHANNEL_HEIGHT] = {.item_size = sizeof(float), .is_smooth = true, .blank = &zero},
-    [LOAM_CHANNEL_HOLE] = {.item_size = 1, .blank = &zero},
-    [LOAM_CHANNEL_WATER] = {.item_size = sizeof(float), .blank = &dry},
-    [LOAM_CHANNEL_FLOW] = {.item_size = 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
-    [LOAM_CHANNEL_SEDIMENT] = {.item_size = 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
-    [LOAM_CHANNEL_PAINT] = {.item_size = sizeof(loam_layer_mix), .blank = &zero},
-    [LOAM_CHANNEL_CLEARED] = {.item_size = sizeof(uint32_t), .blank = &zero},
+const plane_info lm_channels[CHANNEL_COUNT] = {
+    [LOAM_CHANNEL_HEIGHT] = {"height", sizeof(float), .is_smooth = true, .blank = &zero, .rule = MERGE_HEIGHTS},
+    [LOAM_CHANNEL_HOLE] = {"hole", 1, .blank = &zero, .derived_bits = LOAM_HOLE_MOUTH},
+    [LOAM_CHANNEL_WATER] = {"water", sizeof(float), .blank = &dry},
+    [LOAM_CHANNEL_FLOW] = {"flow", 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
+    [LOAM_CHANNEL_SEDIMENT] = {"sediment", 1, .shift = COARSE_SHIFT, .is_smooth = true, .blank = &zero},
+    [LOAM_CHANNEL_PAINT] = {"paint", sizeof(loam_layer_mix), .blank = &zero},
+    [LOAM_CHANNEL_CLEARED] = {"cleared", sizeof(uint32_t), .blank = &zero, .rule = MERGE_BITS},
 };
 
 uint32_t lm_height_chunk_channels(const height_chunk *ground)

@@ -20,14 +20,7 @@ enum {
 #define CHANNEL_COUNT (LOAM_CHANNEL_CLEARED + 1)
 #define CHANNEL_BIT(channel) (1u << (channel))
 
-typedef struct channel_info {
-    size_t item_size;
-    int32_t shift;     ///< 0, or COARSE_SHIFT.
-    bool is_smooth;    ///< It packs by prediction. Such a channel holds floats or, if it is coarse, bytes.
-    const void *blank; ///< The item that an absent channel reads as.
-} channel_info;
-
-extern const channel_info lm_channels[CHANNEL_COUNT];
+extern const plane_info lm_channels[CHANNEL_COUNT];
 
 static inline int32_t channel_side(loam_channel channel)
 {

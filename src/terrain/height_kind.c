@@ -150,29 +150,36 @@ static chunk *coarsen(chunk_site site, const chunk *base, const chunk *const *ch
     return lm_height_chunk_seal(site, ground, error);
 }
 
-static const void *item_at(const chunk *source, loam_channel channel, size_t offset)
+static chunk_planes planes_of(chunk_site site, const chunk *source)
 {
-    const char *plane = as_heights(source)->planes[channel];
-    return plane ? plane + offset : lm_channels[channel].blank;
+    const height_chunk *ground = as_heights(source);
+    chunk_planes view = {.side = CHUNK_SIDE,
+                         .layers = 1,
+                         .end = lm_grid_chunk_end(site.grid, site.key),
+                         .marks = ground->stumps,
+                         .mark_count = ground->stump_count,
+                         .has_derived_data = ground->planes[LOAM_CHANNEL_HOLE] != NULL};
+    memcpy(view.planes, ground->planes, sizeof ground->planes);
+    return view;
 }
 
-static chunk *merge(chunk_site site, const chunk *current, const chunk *from, const chunk *to, loam_error *error)
+static chunk *copy(chunk_site site, const chunk *source, uint32_t planes, const uint32_t *marks, int32_t mark_count,
+                   loam_error *error)
 {
-    height_chunk *ground =
-        lm_stumps_merge(site.allocator, as_heights(current), as_heights(from), as_heights(to), error);
+    const int32_t more = MAX(mark_count - as_heights(source)->stump_count, 0);
+    height_chunk *ground = lm_height_chunk_create_roomy(site.allocator, as_heights(source), planes, more, error);
     if (!ground) {
         return NULL;
     }
-    for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const size_t item = lm_channels[channel].item_size;
-        char *plane = ground->planes[channel];
-        for (size_t offset = 0; plane && offset < channel_size(channel); offset += item) {
-            if (memcmp(item_at(from, channel, offset), item_at(to, channel, offset), item) != 0) {
-                memcpy(plane + offset, item_at(to, channel, offset), item);
-            }
-        }
+    for (ground->stump_count = 0; ground->stump_count < mark_count; ground->stump_count++) {
+        ground->stumps[ground->stump_count] = marks[ground->stump_count];
     }
-    return lm_height_chunk_seal(site, ground, error);
+    return &ground->base;
+}
+
+static chunk *seal(chunk_site site, chunk *unsealed, loam_error *error)
+{
+    return lm_height_chunk_seal(site, (height_chunk *)unsealed, error);
 }
 
 const terrain_kind lm_heightfield_kind = {
@@ -187,7 +194,12 @@ const terrain_kind lm_heightfield_kind = {
     .pack = pack,
     .unpack = unpack,
     .coarsen = coarsen,
-    .merge = merge,
+    .planes = lm_channels,
+    .plane_count = CHANNEL_COUNT,
+    .most_marks = MOST_STUMPS,
+    .planes_of = planes_of,
+    .copy = copy,
+    .seal = seal,
     .save_origin = lm_generated_save,
     .restore_origin = lm_generated_restore,
     .free_origin = lm_generated_free,

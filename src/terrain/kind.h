@@ -29,8 +29,41 @@ typedef struct chunk_site {
 } chunk_site;
 
 enum {
-    MOST_CHILDREN = 8
+    MOST_CHILDREN = 8,
+    MOST_PLANES = 7,
+    /// In a mask of planes, this bit stands for the marks.
+    MARKS_BIT = 1 << MOST_PLANES
 };
+
+/// What becomes of a sample that two edits have both changed, when they are merged.
+typedef enum merge_rule {
+    MERGE_VALUES,    ///< One of them wins.
+    MERGE_HEIGHTS,   ///< The differences add up.
+    MERGE_DENSITIES, ///< Digging never adds rock, and building never takes any away.
+    MERGE_BITS       ///< Each bit is a value of its own.
+} merge_rule;
+
+/// One of the values that a chunk keeps for each sample.
+typedef struct plane_info {
+    const char *name;
+    size_t item_size;
+    int32_t shift;     ///< The plane keeps every 2^shift-th sample along x and z.
+    bool is_smooth;    ///< It packs by prediction. Such a plane holds floats or, if it has a shift, bytes.
+    const void *blank; ///< The item that an absent plane reads as.
+    merge_rule rule;
+    /// The bits of a one-byte item that each commit works out from other data, so that merging leaves them alone.
+    uint8_t derived_bits;
+} plane_info;
+
+/// A chunk of any kind, seen as arrays of samples in rows along x, then z, then y.
+typedef struct chunk_planes {
+    int32_t side, layers;
+    loam_extent end;           ///< The last column and row that lie on the terrain. Those beyond repeat them.
+    void *planes[MOST_PLANES]; ///< NULL where a plane is blank throughout.
+    const uint32_t *marks;     ///< A sorted set of places that lie between samples, as in stumps.h.
+    int32_t mark_count;
+    bool has_derived_data; ///< It may hold something that a commit has worked out, such as a cave's mouth or roof.
+} chunk_planes;
 
 /// Functions that return a chunk return it sealed, or NULL.
 typedef struct terrain_kind {
@@ -47,11 +80,19 @@ typedef struct terrain_kind {
     chunk *(*unpack)(chunk_site site, byte_reader *reader, loam_error *error);
     /// `base`, which may be NULL, with every second sample of each child that is not NULL.
     chunk *(*coarsen)(chunk_site site, const chunk *base, const chunk *const *children, loam_error *error);
-    /// `current`, with the samples of `to` wherever `from` and `to` differ.
-    chunk *(*merge)(chunk_site site, const chunk *current, const chunk *from, const chunk *to, loam_error *error);
+    /// Comparing, merging and deltas work on chunks of every kind through these.
+    const plane_info *planes;
+    int32_t plane_count, most_marks;
+    chunk_planes (*planes_of)(chunk_site site, const chunk *source);
+    /// An unsealed copy that also has the planes in a mask, and the marks given in place of its own.
+    chunk *(*copy)(chunk_site site, const chunk *source, uint32_t planes, const uint32_t *marks, int32_t mark_count,
+                   loam_error *error);
+    /// Frees the chunk on failure.
+    chunk *(*seal)(chunk_site site, chunk *unsealed, loam_error *error);
+
     /// A terrain's origin is what it was made from, and its fill if it has one. It is saved in members of `entry`.
     bool (*save_origin)(const terrain *land, cJSON *entry);
-    bool (*restore_origin)(terrain *land, const cJSON *entry, const loam_world_desc *opening, loam_error *error);
+    bool (*restore_origin)(terrain *land, const cJSON *entry, loam_error *error);
     void (*free_origin)(terrain *land);
 } terrain_kind;
 

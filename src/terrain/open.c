@@ -1,11 +1,14 @@
 // Opening a world folder. It reads world.json and the index; regions wait until their ground is needed.
 #include "base/error.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "store/index_file.h"
 #include "store/manifest.h"
 #include "terrain/caves.h"
+#include "terrain/delta/versions.h"
 #include "terrain/description.h"
 #include "terrain/look.h"
+#include "terrain/sightings.h"
 
 static bool read_index(terrain *land, const cJSON *index, loam_error *error)
 {
@@ -22,18 +25,7 @@ static bool read_index(terrain *land, const cJSON *index, loam_error *error)
     return done;
 }
 
-static bool check_whole(const terrain *land, loam_error *error)
-{
-    if (land->fill || land->grid.domain == LOAM_DOMAIN_ENDLESS) {
-        return land->fill || FAIL(error, LOAM_ERROR_ARGUMENT, "endless land needs its generator");
-    }
-    const loam_extent chunks = grid_chunks(&land->grid, 0);
-    return land->written_chunks == (uint64_t)chunks.x * (uint64_t)chunks.z ||
-           FAIL(error, LOAM_ERROR_ARGUMENT, "the index does not cover the terrain's %d x %d cells", land->grid.cells.x,
-                land->grid.cells.z);
-}
-
-static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_world_desc *opening, loam_error *error)
+static bool read_terrains(loam_world *world, const cJSON *manifest, loam_error *error)
 {
     const double next_id = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(manifest, "next_id"));
     const cJSON *entries = cJSON_GetObjectItemCaseSensitive(manifest, "terrains");
@@ -51,10 +43,15 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
     lm_release(&world->desc.allocator, atomic_exchange(&world->terrains, list));
     uint32_t last_id = 0;
     for (const cJSON *entry = entries->child; entry; entry = entry->next) {
-        terrain *land = lm_terrain_from_description(world, entry, opening, error);
+        const uint32_t id = json_id(json_member(entry, "id"), world->next_id - 1);
+        if (!id) {
+            return FAIL(error, LOAM_ERROR_DAMAGED, "a terrain's id must be a whole number from 1 to below next_id");
+        }
+        terrain *land = lm_terrain_from_description(world, entry, error);
         if (!land) {
             return false;
         }
+        land->id = id;
         list->items[list->count++] = land;
         if (land->id <= last_id) {
             return FAIL(error, LOAM_ERROR_ARGUMENT, "the terrains' ids must rise");
@@ -64,30 +61,33 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, const loam_w
         }
         last_id = land->id;
         lm_shared_folder_assign(world, &land->folder, world->folder);
-        if (!read_index(land, cJSON_GetObjectItemCaseSensitive(entry, "index"), error) || !check_whole(land, error)) {
+        if (!read_index(land, cJSON_GetObjectItemCaseSensitive(entry, "index"), error) ||
+            !lm_terrain_check_whole(land, error)) {
             return false;
         }
-        lm_terrain_set_base(land);
+        lm_identity_restore(land, entry);
         placement *placed = land->placement;
         lm_look_settle(&placed->properties, unpack_range(land->range));
     }
     lm_terrain_list_seal(list);
-    return true;
+    return lm_versions_restore(world, manifest, error);
 }
 
-static bool read_world(loam_world *world, const char *path, const loam_world_desc *opening, loam_error *error)
+static bool read_world(loam_world *world, const char *path, loam_error *error)
 {
     world->folder = lm_shared_folder_create(world, path, error);
     if (!world->folder) {
         return false;
     }
     folder *place = &world->folder->folder;
-    cJSON *manifest = lm_folder_open(place, error) ? lm_manifest_read(place, &world->folder->identity, error) : NULL;
+    sighting *seen = lm_folder_open(place, error) ? lm_sighting_note(world, place->path, 0, error) : NULL;
+    cJSON *manifest = seen ? lm_manifest_read(place, &seen->identity, error) : NULL;
     if (!manifest) {
         return false;
     }
+    world->folder->identity = seen->identity;
     loam_error caught;
-    const bool done = read_terrains(world, manifest, opening, &caught);
+    const bool done = read_terrains(world, manifest, &caught);
     cJSON_Delete(manifest);
     // A value that would be a bad argument in a call is damage in a file.
     if (!done && caught.code == LOAM_ERROR_ARGUMENT) {
@@ -112,12 +112,7 @@ loam_world *loam_world_open(const char *path, const loam_world_desc *desc, loam_
     if (!world) {
         return NULL;
     }
-    loam_world_desc opening = world->desc;
-    if (desc) {
-        opening.functions = desc->functions;
-        opening.function_count = desc->function_count;
-    }
-    if (!read_world(world, path, &opening, error)) {
+    if (!read_world(world, path, error)) {
         loam_world_destroy(world);
         return NULL;
     }

@@ -2,6 +2,9 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "terrain/generate.h"
+#include "terrain/sightings.h"
+
+#include <loam/history.h>
 
 // The first setting in which a terrain differs from `wanted`, or NULL.
 static const char *first_difference(const terrain *land, const loam_generate_desc *wanted)
@@ -45,9 +48,10 @@ loam_world *loam_world_open_generated(const char *path, const loam_generate_desc
     loam_world *world = lm_options_accept(loam_generate_fields(), given, &desc, "loam_generate_defaults", error)
                             ? loam_world_create(world_desc, error)
                             : NULL;
-    const bool done = world && lm_folder_init(&place, &world->desc, NULL, path, error) &&
-                      lm_folder_exists(&place, &exists, error) &&
-                      (exists || loam_generate_on_demand(world, &desc, error).id != 0);
+    const bool done =
+        world && lm_folder_init(&place, &world->desc, NULL, path, error) && lm_folder_exists(&place, &exists, error) &&
+        (exists ||
+         (lm_sighting_note(world, place.path, 0, error) && loam_generate_on_demand(world, &desc, error).id != 0));
     if (!done || exists) {
         loam_world_destroy(world);
         world = done ? loam_world_open(path, world_desc, error) : NULL;

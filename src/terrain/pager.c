@@ -30,6 +30,7 @@ static void destroy_page(retiree *self, void *context)
     if (dead->address.home == HOME_SCRATCH) {
         lm_scratch_forget(&world->pager.scratch, dead->address.offset, dead->address.size);
     }
+    world->pager.retired_bytes -= dead->chunk ? dead->chunk->size : 0;
     lm_release(&world->desc.allocator, dead->chunk);
     lm_slabs_give_back(&world->pager.pages, dead);
 }
@@ -87,6 +88,7 @@ void lm_page_release_locked(loam_world *world, page *shared)
     if (shared && --shared->references == 0) {
         if (shared->chunk) {
             unlist_page(&world->pager, shared);
+            world->pager.retired_bytes += shared->chunk->size;
         }
         lm_retire(&world->epoch, &shared->retiree);
     }
@@ -99,6 +101,13 @@ void lm_page_release(loam_world *world, page *shared)
         lm_page_release_locked(world, shared);
         lm_mutex_unlock(&world->pager.mutex);
     }
+}
+
+void lm_page_assign(loam_world *world, page **holder, page *shared)
+{
+    page *former = *holder;
+    *holder = lm_page_retain(world, shared);
+    lm_page_release(world, former);
 }
 
 void lm_page_move_locked(loam_world *world, page *moved, page_address address)
@@ -190,6 +199,8 @@ static const chunk *install(reader *scope, page *wanted, chunk *decoded)
         wanted->used = true;
         if (wanted->references > 0) {
             list_page(&world->pager, wanted);
+        } else {
+            world->pager.retired_bytes += decoded->size;
         }
     }
     lm_mutex_unlock(&world->pager.mutex);
@@ -257,12 +268,21 @@ bool lm_page_detach(reader *scope, const terrain *land, loam_chunk_key key, page
     }
 }
 
+static void destroy_chunk(retiree *self, void *context)
+{
+    loam_world *world = context;
+    world->pager.retired_bytes -= ((chunk *)self)->size;
+    lm_release(&world->desc.allocator, self);
+}
+
 static void evict(loam_world *world, page *victim)
 {
     chunk *decoded = victim->chunk;
     unlist_page(&world->pager, victim);
     victim->chunk = NULL;
-    lm_retire_block(world, &decoded->retiree);
+    world->pager.retired_bytes += decoded->size;
+    decoded->retiree.destroy = destroy_chunk;
+    lm_retire(&world->epoch, &decoded->retiree);
 }
 
 static bool write_to_scratch(loam_world *world, const page *victim, const chunk *decoded, page_address *address,
@@ -305,7 +325,9 @@ static bool spill(loam_world *world, page *victim, loam_error *error)
 void lm_pager_make_room(loam_world *world)
 {
     pager *pages = &world->pager;
-    if (pages->resident_bytes <= world->desc.memory_budget) {
+    // After a failure, going round again for each new chunk would cost the square of their number.
+    if (pages->resident_bytes <=
+        MAX(world->desc.memory_budget, pages->bytes_at_failure + pages->bytes_at_failure / 8)) {
         return;
     }
     loam_error failure;
@@ -326,6 +348,7 @@ void lm_pager_make_room(loam_world *world)
         }
     }
     lm_mutex_unlock(&pages->mutex);
+    pages->bytes_at_failure = can_spill ? 0 : pages->resident_bytes;
     if (!can_spill) {
         lm_error_prefix(&failure, "unsaved ground stays in memory, over the budget");
         lm_world_report(world, &failure);

@@ -48,6 +48,9 @@ typedef struct pager {
     system_mutex mutex;
     page *oldest, *newest;
     _Atomic uint64_t resident_chunks, resident_bytes;
+    _Atomic uint64_t retired_bytes;    ///< Of chunks that are out of reach, and wait for readers to leave.
+    _Atomic bool is_stalled;           ///< Waiting for those readers has been given up.
+    _Atomic uint64_t bytes_at_failure; ///< The resident bytes when the scratch file last failed, or 0.
     _Atomic uint64_t slot_bytes, trimmed_slot_bytes; ///< In open regions: now, and when idle ones were last closed.
     uint64_t saves; ///< Rises when pages move to new files, so that a read of an old one is tried again.
     /// Streaming plans are numbered from 1. A page that is wanted by the oldest one in force, or a later, stays.
@@ -69,6 +72,9 @@ page *lm_page_retain(loam_world *world, page *shared);
 void lm_page_release(loam_world *world, page *shared);
 void lm_page_release_locked(loam_world *world, page *shared);
 
+/// Makes `*holder` refer to `shared`. Either may be NULL.
+void lm_page_assign(loam_world *world, page **holder, page *shared);
+
 /// Gives a page a new home. The mutex must be held.
 void lm_page_move_locked(loam_world *world, page *moved, page_address address);
 
@@ -84,6 +90,11 @@ bool lm_page_pack(reader *scope, const terrain *land, loam_chunk_key key, page *
 
 /// Evicts chunks until the budget holds. Where the scratch file fails they stay in memory, and the log says so.
 void lm_pager_make_room(loam_world *world);
+
+static inline bool pages_match(const page *one, const page *other)
+{
+    return one->hash == other->hash && one->is_fill == other->is_fill;
+}
 
 /// The hash of a page that holds more than the fill, else 0. Accepts NULL.
 static inline uint64_t written_hash(const page *held)

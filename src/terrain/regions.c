@@ -298,11 +298,6 @@ void lm_slot_replace(terrain *land, loam_chunk_key key, page *replacement, uint6
     if (replacement) {
         replacement->references++;
     }
-    own->base_hashes[slot_of(key)] = base_hash_of(own, slot_of(key));
-    if (revision > 0) {
-        land->change_hash +=
-            share_of_change(own, key, replacement) - share_of_change(own, key, own->pages[slot_of(key)]);
-    }
     page *former = atomic_exchange(&own->pages[slot_of(key)], replacement);
     add_to_totals(land, key, former, -1);
     add_to_totals(land, key, replacement, 1);

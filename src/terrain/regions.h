@@ -14,7 +14,6 @@ typedef struct region_slots {
     _Atomic(page *) pages[REGION_CHUNKS];
     _Atomic uint8_t stale[REGION_CHUNKS]; ///< The children that have changed since a coarse page was built.
     _Atomic uint64_t revisions[REGION_CHUNKS];
-    uint64_t base_hashes[REGION_CHUNKS]; ///< The written_hash of a level 0 slot before its first revision.
 } region_slots;
 
 /// All but `key` and `slots` is guarded by the pager's mutex.
@@ -49,18 +48,6 @@ static inline uint64_t pack_range(height_range range)
 static inline height_range unpack_range(uint64_t packed)
 {
     return (height_range){bits_float((uint32_t)packed), bits_float((uint32_t)(packed >> 32))};
-}
-
-/// The written_hash that a level 0 slot had in the base of deltas.
-static inline uint64_t base_hash_of(const region_slots *slots, int32_t slot)
-{
-    return slots->revisions[slot] ? slots->base_hashes[slot] : written_hash(slots->pages[slot]);
-}
-
-/// What a page in that slot adds to the hash of its terrain's changes. Accepts NULL.
-static inline uint64_t share_of_change(const region_slots *slots, loam_chunk_key key, const page *held)
-{
-    return written_hash(held) == base_hash_of(slots, slot_of(key)) ? 0 : lm_placed_hash(key, written_hash(held));
 }
 
 /// Adds a region from the index to a terrain that is being opened.

@@ -83,8 +83,7 @@ static loam_chunk_key key_at(const void *context, int64_t index)
 static height_chunk *copy_chunk(const edit_work *work, loam_chunk_key key, uint64_t *hash, loam_error *error)
 {
     reader scope = reader_begin(work->land->world);
-    page *held = lm_draft_page(&scope, work->edit, work->land, key, error);
-    const chunk *source = held ? page_chunk(&scope, work->land, key, held, error) : NULL;
+    const chunk *source = lm_draft_read(&scope, work->edit, work->land, key, error);
     height_chunk *copy = NULL;
     if (source) {
         *hash = source->hash;

@@ -41,6 +41,9 @@ static bool load(loam_world *world, wanted_chunk wanted, bool is_planned)
         lm_world_report(world, &error);
     }
     reader_end(&scope);
+    if (world->desc.stream_threads > 0) {
+        lm_world_catch_up(world);
+    }
     return error.code == LOAM_ERROR_PENDING;
 }
 

@@ -26,13 +26,6 @@ static bool has_stump(const height_chunk *ground, uint32_t mark)
     return ground->stump_count > 0 && bsearch(&mark, ground->stumps, (size_t)ground->stump_count, sizeof mark, by_mark);
 }
 
-static const height_chunk *drafted_chunk(reader *scope, const draft *edit, const terrain *land, loam_chunk_key key,
-                                         loam_error *error)
-{
-    page *held = lm_draft_page(scope, edit, land, key, error);
-    return held ? as_heights(page_chunk(scope, land, key, held, error)) : NULL;
-}
-
 bool lm_is_cut_down(const terrain *land, const draft *edit, int32_t rule, stump place, bool *is_down, loam_error *error)
 {
     *is_down = true;
@@ -40,7 +33,7 @@ bool lm_is_cut_down(const terrain *land, const draft *edit, int32_t rule, stump 
         return true;
     }
     reader scope = reader_begin(land->world);
-    const height_chunk *ground = drafted_chunk(&scope, edit, land, place.key, error);
+    const height_chunk *ground = as_heights(lm_draft_read(&scope, edit, land, place.key, error));
     if (ground) {
         const uint32_t *cleared = ground->planes[LOAM_CHANNEL_CLEARED];
         *is_down = (cleared && cleared[sample_near_mark(place.mark)] >> rule & 1) || has_stump(ground, place.mark);
@@ -73,41 +66,12 @@ bool lm_stump_add(draft *edit, terrain *land, stump felled, loam_error *error)
 {
     const chunk_site site = terrain_site(land, felled.key);
     reader scope = reader_begin(land->world);
-    const height_chunk *source = drafted_chunk(&scope, edit, land, felled.key, error);
+    const height_chunk *source = as_heights(lm_draft_read(&scope, edit, land, felled.key, error));
     const bool was_felled = source && has_stump(source, felled.mark);
     height_chunk *ground = source && !was_felled ? with_stump(site.allocator, source, felled.mark, error) : NULL;
     reader_end(&scope);
     if (!ground) {
         return was_felled;
     }
-    page *made = lm_page_create(land->world, land->kind, lm_height_chunk_seal(site, ground, error), false, error);
-    const bool done = made && lm_draft_put(edit, land, felled.key, made, error);
-    lm_page_release(land->world, made);
-    if (land->world->pager.resident_bytes > land->world->desc.memory_budget) {
-        lm_world_tidy(land->world);
-    }
-    return done;
-}
-
-height_chunk *lm_stumps_merge(const loam_allocator *allocator, const height_chunk *current, const height_chunk *from,
-                              const height_chunk *to, loam_error *error)
-{
-    height_chunk *ground =
-        lm_height_chunk_create_roomy(allocator, current, lm_height_chunk_channels(to), to->stump_count, error);
-    if (!ground) {
-        return NULL;
-    }
-    ground->stump_count = 0;
-    for (const uint32_t *mark = current->stumps; mark < current->stumps + current->stump_count; mark++) {
-        if (!has_stump(from, *mark) || has_stump(to, *mark)) {
-            ground->stumps[ground->stump_count++] = *mark;
-        }
-    }
-    for (const uint32_t *mark = to->stumps; mark < to->stumps + to->stump_count; mark++) {
-        if (!has_stump(from, *mark) && !has_stump(current, *mark) && ground->stump_count < MOST_STUMPS) {
-            ground->stumps[ground->stump_count++] = *mark;
-        }
-    }
-    qsort(ground->stumps, (size_t)ground->stump_count, sizeof *ground->stumps, by_mark);
-    return ground;
+    return lm_draft_put_chunk(edit, land, felled.key, lm_height_chunk_seal(site, ground, error), false, error);
 }

@@ -26,7 +26,3 @@ bool lm_is_cut_down(const terrain *land, const draft *edit, int32_t rule, stump 
                     loam_error *error);
 
 bool lm_stump_add(draft *edit, terrain *land, stump felled, loam_error *error);
-
-/// An unsealed copy of `current` without the stumps that only `from` has, and with those that only `to` has.
-height_chunk *lm_stumps_merge(const loam_allocator *allocator, const height_chunk *current, const height_chunk *from,
-                              const height_chunk *to, loam_error *error);

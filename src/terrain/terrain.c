@@ -16,6 +16,7 @@ static void destroy_terrain(retiree *self, void *context)
     loam_world *world = context;
     terrain *land = (terrain *)self;
     lm_regions_destroy(land);
+    lm_baseline_free(land);
     biome_list *biomes = land->biomes;
     lm_biomes_assign(world, &biomes, NULL);
     land->kind->free_origin(land);
@@ -162,6 +163,26 @@ bool lm_terrain_pour(terrain *land, fill *source, const char *task, loam_error *
     return lm_progress(&host->progress, task, 1, error);
 }
 
+bool lm_terrain_check_whole(const terrain *land, loam_error *error)
+{
+    if (land->fill || land->grid.domain == LOAM_DOMAIN_ENDLESS) {
+        return land->fill || FAIL(error, LOAM_ERROR_ARGUMENT, "endless land needs its generator");
+    }
+    const loam_extent chunks = grid_chunks(&land->grid, 0);
+    return land->written_chunks == (uint64_t)chunks.x * (uint64_t)chunks.z ||
+           FAIL(error, LOAM_ERROR_ARGUMENT, "the index does not cover the terrain's %d x %d cells", land->grid.cells.x,
+                land->grid.cells.z);
+}
+
+bool lm_terrain_complete(terrain *land, loam_error *error)
+{
+    placement *placed = land->placement;
+    lm_look_settle(&placed->properties, unpack_range(land->range));
+    land->first_hash = lm_terrain_hash(land);
+    lm_baseline_start(land);
+    return lm_terrain_build_levels(land, error);
+}
+
 loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error)
 {
     loam_terrain handle = {0};
@@ -169,14 +190,9 @@ loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error)
         return handle;
     }
     loam_world *world = land->world;
-    placement *placed = land->placement;
-    lm_look_settle(&placed->properties, unpack_range(land->range));
-    land->first_hash = lm_terrain_hash(land);
-    lm_terrain_set_base(land);
     draft edit;
-    if (is_made && lm_terrain_build_levels(land, error) && lm_draft_begin(&edit, world, error)) {
-        land->id = world->next_id;
-        edit.next_id = land->id + 1;
+    if (is_made && lm_terrain_complete(land, error) && lm_draft_begin(&edit, world, error)) {
+        land->id = land->baseline.identity.first_id = lm_draft_new_id(&edit);
         handle.id = lm_draft_end(&edit, lm_draft_set_presence(&edit, land, true, error), error) ? land->id : 0;
     }
     lm_terrain_release(land);
@@ -190,12 +206,4 @@ uint64_t lm_terrain_hash(const terrain *land)
     const uint64_t hash = hash_mix(land->fill ? land->fill->hash : 0, land->hash);
     lm_mutex_unlock(&land->world->pager.mutex);
     return hash;
-}
-
-// Untouched generated land goes by its settings, so that it is one base whether it is stored or made on demand.
-void lm_terrain_set_base(terrain *land)
-{
-    const uint64_t ground = lm_terrain_hash(land);
-    const uint64_t recipe = land->generated && ground == land->first_hash ? lm_generated_recipe(land->generated) : 0;
-    land->base_hash = hash_mix(lm_fields_hash(land->kind->grid_fields, &land->grid), recipe ? recipe : ground);
 }

@@ -3,6 +3,7 @@
 
 #include "terrain/biomes.h"
 #include "terrain/change_log.h"
+#include "terrain/delta/baseline.h"
 #include "terrain/key_list.h"
 #include "terrain/regions.h"
 
@@ -46,7 +47,8 @@ struct terrain {
     _Atomic(key_map *) regions;
     _Atomic(placement *) placement;
     _Atomic(biome_list *) biomes;
-    uint32_t last_biome_id; ///< For the writer.
+    /// For the writer: the greatest id that it has given a biome region, and the greatest that an edit has removed.
+    uint32_t last_biome_id, removed_biome_id;
     _Atomic uint64_t range; ///< Packed by pack_range.
     _Atomic uint64_t revision;
     uint32_t id;
@@ -58,10 +60,9 @@ struct terrain {
     loam_world *world;
     _Atomic int32_t references; ///< From the world's list, and from undo steps.
 
-    uint64_t first_hash;           ///< Its hash when it was made.
-    uint64_t base_hash;            ///< What deltas know it by.
-    uint64_t description_revision; ///< When its properties or biome regions last changed. For the writer.
-    uint64_t arrival_revision;     ///< When it last joined its world. Likewise.
+    uint64_t first_hash; ///< Its hash when it was made.
+    terrain_baseline baseline;
+    key_map *snapshot; ///< Of the regions that a running save has to write. For the writer.
 
     generated *generated; ///< How it was generated, or NULL.
     fill *fill;           ///< Part of its origin. NULL where every chunk is written.
@@ -70,7 +71,6 @@ struct terrain {
     shared_folder *folder;
     _Atomic uint64_t holes; ///< Queries read it without.
     uint64_t hash, written_chunks;
-    uint64_t change_hash; ///< The sum of share_of_change over its chunks.
     change_log recent;
     /// Open regions by shortcut_of, the latest in each place, which spares most searches of `regions`. Queries read it
     /// without the mutex.
@@ -100,7 +100,13 @@ bool lm_terrain_put(terrain *land, loam_chunk_key key, chunk *made, loam_error *
 /// Gives a new bounded terrain all its chunks from `source`, region by region on all threads.
 bool lm_terrain_pour(terrain *land, fill *source, const char *task, loam_error *error);
 
-/// Builds the coarse levels of a new terrain, adds it to its world, and gives up the caller's reference.
+/// Fails unless a terrain that has been read has every chunk that it has no fill for.
+bool lm_terrain_check_whole(const terrain *land, loam_error *error);
+
+/// Ends the making of a new terrain that has all its chunks: gives it its identity, and builds its coarse levels.
+bool lm_terrain_complete(terrain *land, loam_error *error);
+
+/// Completes a new terrain, adds it to its world, and gives up the caller's reference.
 /// Where `is_made` is false it only gives that up. Returns a handle with id 0 on failure.
 loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error);
 
@@ -112,9 +118,6 @@ bool lm_list_changed(const terrain *land, uint64_t since, key_list *keys, loam_e
 
 /// The hash that loam_terrain_info gives.
 uint64_t lm_terrain_hash(const terrain *land);
-
-/// Takes the terrain as it is now for the base of deltas.
-void lm_terrain_set_base(terrain *land);
 
 /// The local rectangle that holds a world area, taken at the height of the terrain's origin.
 loam_rect lm_area_to_local(const loam_transform *transform, loam_rect area);

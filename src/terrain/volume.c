@@ -140,7 +140,7 @@ bool lm_volume_save(const terrain *land, cJSON *entry)
                  : lm_json_add(entry, "parent", lm_json_number(land->parent_id));
 }
 
-bool lm_volume_restore(terrain *land, const cJSON *entry, const loam_world_desc *opening, loam_error *error)
+bool lm_volume_restore(terrain *land, const cJSON *entry, loam_error *error)
 {
     const double parent = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(entry, "parent"));
     if (parent >= 1 && parent <= INT32_MAX) {
@@ -151,8 +151,9 @@ bool lm_volume_restore(terrain *land, const cJSON *entry, const loam_world_desc 
     if (!(fabs(surface) <= loam_fields_find(&table, "surface")->max)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "a voxel terrain needs a parent, or a surface and a density");
     }
-    solid *shape = lm_solid_from_json(&land->world->desc.allocator, cJSON_GetObjectItemCaseSensitive(entry, "density"),
-                                      &land->grid.lattice, opening->functions, opening->function_count, error);
+    solid *shape =
+        lm_solid_from_json(&land->world->desc.allocator, cJSON_GetObjectItemCaseSensitive(entry, "density"),
+                           &land->grid.lattice, land->world->desc.functions, land->world->desc.function_count, error);
     if (shape) {
         shape->surface = surface;
     }

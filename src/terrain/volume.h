@@ -21,7 +21,7 @@ static inline const solid *solid_of(const terrain *land)
 bool lm_volume_attach(terrain *land, solid *shape, loam_error *error);
 
 bool lm_volume_save(const terrain *land, cJSON *entry);
-bool lm_volume_restore(terrain *land, const cJSON *entry, const loam_world_desc *opening, loam_error *error);
+bool lm_volume_restore(terrain *land, const cJSON *entry, loam_error *error);
 void lm_volume_free(terrain *land);
 
 /// Samples the fill alone.

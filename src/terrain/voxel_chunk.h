@@ -25,6 +25,12 @@ enum {
 /// The density of caves where nothing was dug.
 #define UNDUG (-65536.0f)
 
+/// The density under which the rock of caves counts as never dug: that of 2.5 voxels under the surface.
+static inline float deepest_dug(const voxel_lattice *lattice)
+{
+    return (float)(-2.5 * MAX(lattice->cell[0], lattice->cell[2]));
+}
+
 /// What caves show in a column of cells.
 typedef enum cave_column {
     COLUMN_COVERED, ///< Their walls alone, since the heightfield has the ground.

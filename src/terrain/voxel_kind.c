@@ -132,22 +132,35 @@ static chunk *coarsen(chunk_site site, const chunk *base, const chunk *const *ch
     return rock ? lm_voxel_chunk_seal(site, rock, error) : NULL;
 }
 
-// A roof is left as it is, since the commit mends it.
-static chunk *merge(chunk_site site, const chunk *current, const chunk *from, const chunk *to, loam_error *error)
+static const loam_layer_mix no_paint;
+
+static const plane_info planes[] = {
+    {"density", sizeof(float), .is_smooth = true, .blank = &no_paint, .rule = MERGE_DENSITIES},
+    {"paint", sizeof(loam_layer_mix), .blank = &no_paint},
+};
+
+static chunk_planes planes_of(chunk_site site, const chunk *source)
 {
-    const voxel_chunk *old = as_voxels(from), *new = as_voxels(to);
-    voxel_chunk *rock = lm_voxel_chunk_create(site, as_voxels(current), voxel_extras(new) & WITH_PAINT, error);
-    for (int32_t i = 0; rock && i < rock->side * rock->side * rock->side; i++) {
-        const loam_layer_mix old_paint = old->paint ? old->paint[i] : (loam_layer_mix){0};
-        const loam_layer_mix new_paint = new->paint ? new->paint[i] : (loam_layer_mix){0};
-        if (float_bits(old->densities[i]) != float_bits(new->densities[i])) {
-            rock->densities[i] = new->densities[i];
-        }
-        if (rock->paint && memcmp(&old_paint, &new_paint, sizeof old_paint) != 0) {
-            rock->paint[i] = new_paint;
-        }
-    }
-    return rock ? lm_voxel_chunk_seal(site, rock, error) : NULL;
+    (void)site;
+    voxel_chunk *rock = (voxel_chunk *)source;
+    return (chunk_planes){.side = rock->side,
+                          .layers = rock->side,
+                          .end = {rock->side - 1, rock->side - 1},
+                          .planes = {rock->densities, rock->paint},
+                          .has_derived_data = rock->roof != NULL};
+}
+
+static chunk *copy(chunk_site site, const chunk *source, uint32_t wanted, const uint32_t *marks, int32_t mark_count,
+                   loam_error *error)
+{
+    (void)marks;
+    (void)mark_count;
+    return (chunk *)lm_voxel_chunk_create(site, as_voxels(source), wanted >> 1 & 1 ? WITH_PAINT : 0, error);
+}
+
+static chunk *seal(chunk_site site, chunk *unsealed, loam_error *error)
+{
+    return lm_voxel_chunk_seal(site, (voxel_chunk *)unsealed, error);
 }
 
 const terrain_kind lm_voxel_kind = {
@@ -162,7 +175,11 @@ const terrain_kind lm_voxel_kind = {
     .pack = pack,
     .unpack = unpack,
     .coarsen = coarsen,
-    .merge = merge,
+    .planes = planes,
+    .plane_count = COUNT_OF(planes),
+    .planes_of = planes_of,
+    .copy = copy,
+    .seal = seal,
     .save_origin = lm_volume_save,
     .restore_origin = lm_volume_restore,
     .free_origin = lm_volume_free,

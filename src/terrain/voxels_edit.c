@@ -9,9 +9,6 @@ enum {
     CHUNKS_PER_REPORT = 2048
 };
 
-/// Voxels under the surface beyond which the rock of caves counts as never dug.
-#define DUG_DEPTH 2.5
-
 sample_box lm_editable_samples(const voxel_lattice *lattice, loam_box bounds)
 {
     const double ends[3][2] = {
@@ -54,8 +51,7 @@ static loam_chunk_key key_at(const void *context, int64_t index)
 static voxel_chunk *copy_chunk(const edit_work *work, chunk_site site, uint64_t *hash, loam_error *error)
 {
     reader scope = reader_begin(work->land->world);
-    page *held = lm_draft_page(&scope, work->edit, work->land, site.key, error);
-    const chunk *source = held ? page_chunk(&scope, work->land, site.key, held, error) : NULL;
+    const chunk *source = lm_draft_read(&scope, work->edit, work->land, site.key, error);
     *hash = source ? source->hash : 0;
     voxel_chunk *copy = source ? lm_voxel_chunk_create(site, as_voxels(source), work->extras, error) : NULL;
     reader_end(&scope);
@@ -81,7 +77,7 @@ static voxel_tile tile_of(const edit_work *work, loam_chunk_key key, voxel_chunk
 // So that caves which are built shut take no space again.
 static void forget_deep_rock(const voxel_lattice *lattice, voxel_chunk *rock)
 {
-    const float deepest = (float)(-DUG_DEPTH * MAX(lattice->cell[0], lattice->cell[2]));
+    const float deepest = deepest_dug(lattice);
     for (int32_t i = 0; i < rock->side * rock->side * rock->side; i++) {
         rock->densities[i] = rock->densities[i] < deepest ? UNDUG : rock->densities[i];
     }

@@ -9,8 +9,12 @@
 
 enum {
     DEFAULT_BUDGET = 256 << 20,
-    MOST_THREADS = 1024
+    MOST_THREADS = 1024,
+    RETIRED_BEFORE_TIDYING = 1 << 20
 };
+
+/// In seconds.
+#define LONGEST_WAIT_FOR_READERS 2.0
 
 static const loam_field fields[] = {
     {INT_FIELD(loam_world_desc, threads, 0, MOST_THREADS)},
@@ -59,6 +63,26 @@ static bool accept_desc(const loam_world_desc *given, loam_world_desc *desc, loa
     return true;
 }
 
+// A delta may add a terrain that needs one of them at any time. Their names follow them in the same block.
+static bool keep_functions(loam_world *world, const loam_function *given, loam_error *error)
+{
+    const size_t count = given ? (size_t)world->desc.function_count : 0;
+    world->desc.function_count = (int32_t)count;
+    if (count == 0) {
+        return true;
+    }
+    loam_function *kept = lm_allocate_zeroed(&world->desc.allocator, count, sizeof *kept + LOAM_NAME_SIZE, error);
+    for (size_t i = 0; kept && i < count; i++) {
+        char *name = (char *)(kept + count) + i * LOAM_NAME_SIZE;
+        kept[i] = given[i];
+        kept[i].name = given[i].name && strlen(given[i].name) < LOAM_NAME_SIZE
+                           ? memcpy(name, given[i].name, strlen(given[i].name))
+                           : NULL;
+    }
+    world->desc.functions = kept;
+    return kept != NULL;
+}
+
 loam_world *loam_world_create(const loam_world_desc *desc, loam_error *error)
 {
     loam_world_desc full;
@@ -71,10 +95,10 @@ loam_world *loam_world_create(const loam_world_desc *desc, loam_error *error)
     }
     world->desc = full;
     world->desc.functions = NULL;
-    world->desc.function_count = 0;
     world->next_id = 1;
     world->pager.plans = world->pager.oldest_plan = 1;
     lm_mutex_init(&world->writer);
+    lm_mutex_init(&world->saver);
     lm_mutex_init(&world->pager.mutex);
     lm_slabs_init(&world->pager.pages, &world->desc.allocator, sizeof(page));
     lm_scratch_init(&world->pager.scratch, &world->desc.allocator);
@@ -86,7 +110,7 @@ loam_world *loam_world_create(const loam_world_desc *desc, loam_error *error)
         world->pool = lm_job_pool_create(&full.allocator, full.threads, error);
         world->desc.jobs = lm_job_pool_hooks(world->pool);
     }
-    if (!world->terrains || (!full.jobs.run && !world->pool)) {
+    if (!world->terrains || (!full.jobs.run && !world->pool) || !keep_functions(world, full.functions, error)) {
         loam_world_destroy(world);
         return NULL;
     }
@@ -101,6 +125,12 @@ void loam_world_destroy(loam_world *world)
     const loam_allocator allocator = world->desc.allocator;
     lm_streamer_destroy(world);
     lm_history_clear(world);
+    lm_predictions_release(world, lm_predictions_take(world));
+    lm_world_baseline_free(world);
+    for (size_t i = 0; i < world->sightings.count; i++) {
+        lm_release(&allocator, world->sightings.items[i].path);
+    }
+    lm_release(&allocator, world->sightings.items);
     terrain_list *list = world->terrains;
     for (int32_t i = 0; list && i < list->count; i++) {
         lm_terrain_release(list->items[i]);
@@ -114,6 +144,8 @@ void loam_world_destroy(loam_world *world)
     lm_scratch_destroy(&world->pager.scratch);
     lm_mutex_destroy(&world->pager.mutex);
     lm_mutex_destroy(&world->writer);
+    lm_mutex_destroy(&world->saver);
+    lm_release(&allocator, (void *)world->desc.functions);
     lm_release(&allocator, world);
 }
 
@@ -146,6 +178,40 @@ void lm_world_tidy(loam_world *world)
     lm_epoch_collect(&world->epoch);
 }
 
+void lm_world_tidy_if_needed(loam_world *world)
+{
+    if (world->pager.resident_bytes > world->desc.memory_budget ||
+        world->pager.retired_bytes > RETIRED_BEFORE_TIDYING) {
+        lm_world_tidy(world);
+    }
+}
+
+// A reader may itself be waiting for this thread, in a hook of the host's. So the wait is given up after a while, and
+// not tried again until something has been freed.
+void lm_world_catch_up(loam_world *world)
+{
+    pager *pages = &world->pager;
+    const uint64_t allowed = MAX(world->desc.memory_budget / 4, 4 * (uint64_t)RETIRED_BEFORE_TIDYING);
+    lm_world_tidy_if_needed(world);
+    if (pages->retired_bytes <= allowed) {
+        pages->is_stalled = false;
+        return;
+    }
+    for (const double start = lm_seconds(); !pages->is_stalled && pages->retired_bytes > allowed;
+         lm_epoch_collect(&world->epoch)) {
+        pages->is_stalled = lm_seconds() - start > LONGEST_WAIT_FOR_READERS || !lm_thread_pause();
+    }
+}
+
+const folder *lm_world_folder(const loam_world *world)
+{
+    system_mutex *mutex = &((loam_world *)world)->pager.mutex;
+    lm_mutex_lock(mutex);
+    const shared_folder *home = world->folder;
+    lm_mutex_unlock(mutex);
+    return home ? &home->folder : NULL;
+}
+
 bool lm_world_given(const loam_world *world, loam_error *error)
 {
     return world || FAIL(error, LOAM_ERROR_ARGUMENT, "the world is NULL");
@@ -157,6 +223,11 @@ bool lm_world_begin_writing(loam_world *world, loam_error *error)
         return false;
     }
     lm_mutex_lock(&world->writer);
+    // Where there are no threads the mutex keeps no one out, and a call that has been set aside may be the writer.
+    if (world->is_writing) {
+        lm_mutex_unlock(&world->writer);
+        return FAIL(error, LOAM_ERROR_BUSY, "another call is changing the world");
+    }
     world->is_writing = true;
     return true;
 }
@@ -166,6 +237,7 @@ void lm_world_end_writing(loam_world *world)
     world->is_writing = false;
     lm_mutex_unlock(&world->writer);
     lm_world_tidy(world);
+    lm_world_catch_up(world);
 }
 
 terrain *lm_world_find(const loam_world *world, loam_terrain handle, loam_error *error)

@@ -1,6 +1,8 @@
 // A world's insides, and readers: the scope within which pointers into a world stay good.
 #pragma once
 
+#include "terrain/delta/baseline.h"
+#include "terrain/delta/prediction.h"
 #include "terrain/history.h"
 #include "terrain/pager.h"
 #include "terrain/streamer.h"
@@ -11,9 +13,15 @@ typedef struct shared_folder {
     retiree retiree;
     _Atomic int32_t references;
     folder folder;
-    uint64_t identity;  ///< Of the world.json that was last read or written there.
+    uint64_t identity;  ///< Of the world.json that goes with the files that the world reads there.
     bool is_being_made; ///< It holds this world's regions, but not yet its world.json.
 } shared_folder;
+
+/// What the world last found or left at a path.
+typedef struct sighting {
+    char *path;
+    uint64_t identity; ///< Of the world.json there, or 0 where there was none.
+} sighting;
 
 typedef struct held_asset held_asset;
 
@@ -29,12 +37,18 @@ struct loam_world {
     streamer streamer;
     epoch epoch;
 
-    /// Held by whoever changes or saves the world. It guards all below.
+    /// Held by whoever changes the world, or takes a snapshot of it. It guards the members down to `saver`.
     system_mutex writer;
     bool is_writing;
     uint32_t next_id;
     shared_folder *folder; ///< Changed under the pager's mutex too, for readers of assets.
     history history;
+    world_baseline baseline;
+    prediction_list predictions;
+
+    /// Held from the start of a save to its end, and taken before `writer`. It guards the sightings.
+    system_mutex saver;
+    ARRAY_OF(sighting) sightings;
 };
 
 /// Chunks, terrains and placements that are reached through a reader stay valid until it ends. Nothing retired is
@@ -48,6 +62,16 @@ struct reader {
 
 /// Evicts what is over the budget, and frees what is retired.
 void lm_world_tidy(loam_world *world);
+
+/// The same, but only where it is over the budget or much is retired. For loops that replace many chunks.
+void lm_world_tidy_if_needed(loam_world *world);
+
+/// Also waits for readers, where they keep so much from being freed that the budget would not hold. The caller must
+/// have no reader of its own.
+void lm_world_catch_up(loam_world *world);
+
+/// The folder that the world reads from, or NULL. It is valid until the caller's reader ends.
+const folder *lm_world_folder(const loam_world *world);
 
 static inline reader reader_begin(const loam_world *world)
 {

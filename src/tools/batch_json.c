@@ -1,18 +1,13 @@
 // Batches as JSON.
 #include "base/json.h"
+#include "terrain/delta/segments.h"
 #include "tools/batch.h"
 
 #include <stdio.h>
 
-// An edit takes twenty times the memory of its shortest text.
 enum {
     MOST_EDITS = 500000
 };
-
-static const cJSON *member_of(const cJSON *object, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
 
 // The members that every edit may have. Any other is one of its tool's parameters.
 static const char *const common_keys[] = {"tool",  "terrain", "local",     "rect", "box",
@@ -42,8 +37,9 @@ static int32_t read_numbers(const cJSON *array, double *numbers)
 
 static bool read_target(const cJSON *object, loam_target *target, loam_error *error)
 {
-    const cJSON *rect = member_of(object, "rect"), *box = member_of(object, "box"), *brush = member_of(object, "brush");
-    const cJSON *feather = member_of(object, "feather"), *turn = member_of(object, "rect_turn");
+    const cJSON *rect = json_member(object, "rect"), *box = json_member(object, "box"),
+                *brush = json_member(object, "brush");
+    const cJSON *feather = json_member(object, "feather"), *turn = json_member(object, "rect_turn");
     double n[6] = {0};
     const int32_t count = read_numbers(rect ? rect : box ? box : brush, n);
     if (!!rect + !!box + !!brush > 1) {
@@ -117,14 +113,14 @@ static bool read_parameter(loam_world *world, order *task, const cJSON *object, 
 
 static bool add_edit(loam_batch *batch, loam_terrain handle, bool local, const cJSON *object, loam_error *error)
 {
-    const char *name = cJSON_IsObject(object) ? cJSON_GetStringValue(member_of(object, "tool")) : NULL;
-    const cJSON *frame = member_of(object, "local");
-    if (!name || (frame && !cJSON_IsBool(frame))) {
+    const char *name = cJSON_IsObject(object) ? cJSON_GetStringValue(json_member(object, "tool")) : NULL;
+    const cJSON *is_local = json_member(object, "local");
+    if (!name || (is_local && !cJSON_IsBool(is_local))) {
         return FAIL(error, LOAM_ERROR_ARGUMENT,
                     name ? "local must be true or false" : "it must be an object with a \"tool\"");
     }
     const tool *used = lm_tool_find(name, error);
-    if (!used || !read_terrain(batch->world, member_of(object, "terrain"), &handle, error)) {
+    if (!used || !read_terrain(batch->world, json_member(object, "terrain"), &handle, error)) {
         return false;
     }
     order task;
@@ -133,7 +129,7 @@ static bool add_edit(loam_batch *batch, loam_terrain handle, bool local, const c
     for (const cJSON *member = object->child; done && member; member = member->next) {
         done = read_parameter(batch->world, &task, object, member, error);
     }
-    if (!done || !lm_order_finish(batch->world, &task, frame ? cJSON_IsFalse(frame) : !local, error)) {
+    if (!done || !lm_order_finish(batch->world, &task, is_local ? cJSON_IsFalse(is_local) : !local, error)) {
         lm_order_release(batch->world, &task);
         lm_error_prefix(error, "%s", name);
         return false;
@@ -141,32 +137,35 @@ static bool add_edit(loam_batch *batch, loam_terrain handle, bool local, const c
     return lm_batch_push(batch, &task, error);
 }
 
-static bool check_list(const cJSON *edits, loam_error *error)
+typedef struct script_reading {
+    loam_batch *batch;
+    loam_terrain terrain;
+    bool local;
+    int32_t count;
+} script_reading;
+
+static bool read_edit(void *context, const cJSON *object, loam_error *error)
 {
-    if (!cJSON_IsArray(edits)) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "edits must be a list, in square brackets");
+    script_reading *work = context;
+    work->count++;
+    if (!add_edit(work->batch, work->terrain, work->local, object, error)) {
+        lm_error_prefix(error, "edit %d", work->count);
+        return false;
     }
-    const int count = cJSON_GetArraySize(edits);
-    return count <= MOST_EDITS || FAIL(error, LOAM_ERROR_ARGUMENT,
-                                       "the script has %d edits, and the limit is %d; split it", count, MOST_EDITS);
+    return true;
 }
 
 bool loam_batch_add_json(loam_batch *batch, loam_terrain handle, bool local, const char *json, loam_error *error)
 {
-    cJSON *edits = batch_given(batch, error) ? lm_json_parse(json ? json : "", LOAM_ERROR_ARGUMENT, error) : NULL;
-    if (!edits) {
+    if (!batch_given(batch, error)) {
         return false;
     }
-    const size_t count = batch->count;
-    bool done = check_list(edits, error);
-    for (const cJSON *object = edits->child; done && object; object = object->next) {
-        done = add_edit(batch, handle, local, object, error);
-        if (!done) {
-            lm_error_prefix(error, "edit %zu", batch->count - count + 1);
-            lm_batch_truncate(batch, count);
-        }
+    const batch_mark start = {batch->commands.size, batch->reach};
+    script_reading work = {batch, handle, local, 0};
+    const bool done = lm_json_read_list(json ? json : "", "edits", MOST_EDITS, read_edit, &work, error);
+    if (!done) {
+        lm_batch_truncate(batch, start);
     }
-    cJSON_Delete(edits);
     return done;
 }
 
@@ -212,8 +211,14 @@ size_t loam_batch_to_json(const loam_batch *batch, char *json, size_t capacity)
 {
     cJSON *edits = batch ? cJSON_CreateArray() : NULL;
     bool done = edits != NULL;
-    for (size_t i = 0; done && i < batch->count; i++) {
-        done = write_edit(edits, &batch->orders[i]);
+    for (byte_reader commands = done ? batch_commands(batch, 0) : (byte_reader){0};
+         done && bytes_left(&commands) > 0;) {
+        order task;
+        lm_order_unpack(&commands, &task);
+        done = write_edit(edits, &task);
+    }
+    if (done) {
+        lm_note_clients(batch->world);
     }
     char *text = done ? cJSON_PrintUnformatted(edits) : NULL;
     const size_t length = (size_t)snprintf(json, capacity, "%s", text ? text : "");

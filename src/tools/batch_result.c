@@ -11,7 +11,7 @@ typedef struct listing {
 // False for a sample that a coarse channel does not keep.
 static bool value_at(const chunk *source, loam_channel channel, int32_t x, int32_t z, loam_sample_value *value)
 {
-    const channel_info *info = &lm_channels[channel];
+    const plane_info *info = &lm_channels[channel];
     const char *plane = as_heights(source)->planes[channel];
     const size_t index = (size_t)(z >> info->shift) * (size_t)channel_side(channel) + (size_t)(x >> info->shift);
     memcpy(value, plane ? plane + index * info->item_size : info->blank, info->item_size);

@@ -129,7 +129,8 @@ static bool excavate(const tool_call *call, loam_error *error)
     below.land = lm_caves_of(call->edit, call->land);
     const voxel_lattice asked = lattice_asked_for(call->land, desc);
     const voxel_lattice lattice = below.land ? below.land->grid.lattice : asked;
-    if (!isnan(desc->cell) && asked.cell[0] != lattice.cell[0] && !call->edit->stroke) {
+    if (!isnan(desc->cell) && asked.cell[0] != lattice.cell[0] && !call->edit->stroke &&
+        call->edit->cause == CAUSE_EDIT) {
         lm_log(&call->edit->world->desc.log, LOAM_LOG_WARNING,
                "excavate: a cell of %s m is not used, since this terrain's caves already have voxels of %s m",
                lm_format_number(desc->cell).text, lm_format_number(lattice.cell[0]).text);

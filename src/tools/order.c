@@ -2,6 +2,7 @@
 
 #include "base/field_lists.h"
 #include "base/json.h"
+#include "base/rect.h"
 #include "tools/sweep.h"
 
 void loam_edit_init(loam_edit *edit, size_t size)
@@ -204,17 +205,58 @@ bool lm_order_settle(draft *edit, order *task, loam_error *error)
     return done;
 }
 
+// Terrain-local, with room for the margins of voxel tools. On a torus an order may reach any chunk by some copy.
+static loam_rect script_reach(const order *task, const terrain *land)
+{
+    const grid *shape = &land->grid;
+    const double margin = (task->is_in_volume ? 32 : 1) * MAX(shape->cell.x, shape->cell.z);
+    return shape->domain == LOAM_DOMAIN_TORUS ? EVERYWHERE : rect_widened(reach_of(task, shape), margin);
+}
+
+static bool run_script(draft *edit, const edit_script *script, const loam_rect *area, loam_error *error)
+{
+    bool done = true;
+    for (byte_reader commands = {script->commands.bytes, script->commands.bytes + script->commands.size};
+         done && bytes_left(&commands) > 0;) {
+        order task;
+        lm_order_unpack(&commands, &task);
+        const terrain *land = lm_world_find(edit->world, task.terrain, error);
+        const loam_rect reach = land ? script_reach(&task, land) : EMPTY_RECT;
+        done = land && ((area && !rect_meets(area, &reach)) || lm_order_run(edit, &task, error));
+    }
+    return done;
+}
+
+static bool add_to_script(edit_script *script, const order *task, const terrain *land, loam_error *error)
+{
+    const loam_allocator *allocator = &land->world->desc.allocator;
+    const loam_fields *table = task->tool->about.fields;
+    size_t size = script->commands.size;
+    for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
+        size += is_list(field) ? lm_list_bytes(field, task->desc + field->offset).size : 0;
+    }
+    script->reach = rect_union(script->run ? script->reach : EMPTY_RECT, script_reach(task, land));
+    script->run = run_script;
+    script->is_too_long = script->is_too_long || size > LONGEST_SCRIPT;
+    if (script->is_too_long) {
+        lm_release(allocator, script->commands.bytes);
+        script->commands = (byte_buffer){0};
+    }
+    return script->is_too_long || lm_order_pack(allocator, task, true, &script->commands, error);
+}
+
 bool lm_order_run(draft *edit, const order *task, loam_error *error)
 {
     order settled = *task;
     terrain *land = lm_world_find(edit->world, task->terrain, error);
-    if (!land || !lm_order_settle(edit, &settled, error)) {
+    if (!land || !lm_order_settle(edit, &settled, error) || !add_to_script(&edit->script, &settled, land, error)) {
         return false;
     }
     const tool_call call = {edit, land, settled.target, settled.desc,
                             lm_window_of(&land->grid, reach_of(task, &land->grid))};
     const bool misses = !task->is_in_volume && (call.window.width == 0 || call.window.depth == 0);
     if (misses || (land->kind == &lm_voxel_kind ? task->tool->run_on_voxels : task->tool->run)(&call, error)) {
+        lm_world_catch_up(edit->world);
         return true;
     }
     lm_error_prefix(error, "%s", task->tool->about.name);

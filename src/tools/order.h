@@ -37,6 +37,14 @@ bool lm_order_settle(draft *edit, order *task, loam_error *error);
 /// An order that misses the terrain does nothing.
 bool lm_order_run(draft *edit, const order *task, loam_error *error);
 
+/// Appends an order to a list of commands, in about 60 bytes for a dab. Unless `with_lists` copies its lists too, the
+/// command owns them from then on.
+bool lm_order_pack(const loam_allocator *allocator, const order *task, bool with_lists, byte_buffer *commands,
+                   loam_error *error);
+
+/// Reads the next command, all but its `samples` and `bounds`. Lists that were copied stay where they are.
+void lm_order_unpack(byte_reader *commands, order *task);
+
 /// Turns a world point into a brush's local centre. A y of NaN is the ground's.
 bool lm_centre_to_local(const terrain *land, loam_vec3 *centre, loam_error *error);
 

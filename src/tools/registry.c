@@ -16,6 +16,20 @@ const loam_tool *loam_tool_at(int32_t index)
     return index >= 0 && index < TOOL_COUNT ? &tools[index]->about : NULL;
 }
 
+const tool *lm_tool_at(int32_t number)
+{
+    return tools[number];
+}
+
+int32_t lm_tool_number(const tool *used)
+{
+    int32_t number = 0;
+    while (tools[number] != used) {
+        number++;
+    }
+    return number;
+}
+
 const tool *lm_tool_find(const char *name, loam_error *error)
 {
     const char *names[TOOL_COUNT + 1] = {NULL};

@@ -46,6 +46,10 @@ enum {
 
 const tool *lm_tool_find(const char *name, loam_error *error);
 
+/// A tool by its place in the registry, and the reverse.
+const tool *lm_tool_at(int32_t number);
+int32_t lm_tool_number(const tool *used);
+
 extern const char *const lm_blend_names[];
 
 extern const tool lm_biome_tool, lm_build_tool, lm_clear_tool, lm_dig_tool, lm_erode_tool, lm_excavate_tool,

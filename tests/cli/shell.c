@@ -1,5 +1,6 @@
 #include "cli/shell.h"
 
+#include <loam/world.h>
 #include <stdio.h>
 #include <sys/wait.h>
 
@@ -55,7 +56,7 @@ const cJSON *terrain_info(const char *world, int index)
     static cJSON *info;
     cJSON_Delete(info);
     info = cJSON_Parse(succeeds("loam info %s --json", world));
-    assert_near(number_at(info, "format"), 1, 0);
+    assert_near(number_at(info, "format"), LOAM_FORMAT_VERSION, 0);
     const cJSON *terrain = cJSON_GetArrayItem(cJSON_GetObjectItem(info, "terrains"), index);
     require(terrain);
     return terrain;

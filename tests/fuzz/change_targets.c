@@ -2,7 +2,7 @@
 #include "fuzz/specimens.h"
 
 #include "base/hash.h"
-#include "terrain/delta_format.h"
+#include "terrain/delta/frames.h"
 
 /// As a server might allow its players.
 #define MOST_SAMPLES 30000

@@ -65,7 +65,7 @@ static bool are_alike(const loam_world *a, const loam_world *b)
     return info_of(a, first).hash == info_of(b, first).hash;
 }
 
-TEST(two_save_slots_each_bring_back_their_own_game_and_read_no_ground)
+TEST(two_save_slots_each_bring_back_their_own_game_and_read_no_other_ground)
 {
     loam_world *games[2] = {open_shipped(), open_shipped()};
     edit(games[0], "raise", 30, 30);
@@ -77,13 +77,14 @@ TEST(two_save_slots_each_bring_back_their_own_game_and_read_no_ground)
     const loam_biome_region wood = loam_biome_region_of("forest", 5, 5, 20);
     require(loam_biome_add(games[1], first, &wood, NULL));
     loam_delta *slots[2] = {delta_of(games[0], 0, NULL), delta_of(games[1], 0, NULL)};
-    require(slots[0]->chunks == 2 && slots[1]->chunks == 4 && slots[0]->size < 40000);
+    require(slots[0]->chunks == 2 && slots[1]->chunks == 4 && slots[0]->size < 4000);
 
     for (int i = 0; i < 2; i++) {
         loam_world *loaded = open_shipped();
         require(loam_delta_apply(loaded, slots[i]->bytes, slots[i]->size, NULL) && are_alike(loaded, games[i]));
+        // It holds the chunks that changed, and what they were.
         const loam_world_stats stats = loam_world_get_stats(loaded);
-        require(stats.resident_chunks == slots[i]->chunks && stats.bytes_read < 16000);
+        require(stats.resident_chunks == 2 * slots[i]->chunks && stats.bytes_read < 16000 + 4000 * slots[i]->chunks);
         assert_int_equal(loam_terrain_find(loaded, "home").id, i == 0);
         assert_near(loam_biome_weight_at(loaded, first, "forest", 5, 5), i, 0);
         float coarse[2];
@@ -92,15 +93,15 @@ TEST(two_save_slots_each_bring_back_their_own_game_and_read_no_ground)
             loam_read_samples(games[i], first, LOAM_CHANNEL_HEIGHT, 4, (loam_window){2, 2, 1, 1}, &coarse[1], NULL));
         require(coarse[0] == coarse[1]);
 
-        // Saving the loaded game again gives the same slot, and the other slot does not go on top of it.
+        // Saving the loaded game again gives the same slot, and the other slot takes its place.
         loam_delta *again = delta_of(loaded, 0, NULL);
         assert_int_equal(again->size, slots[i]->size);
         assert_memory_equal(again->bytes, slots[i]->bytes, again->size);
         loam_delta_destroy(again);
-        loam_error error = {0};
-        require(!loam_delta_apply(loaded, slots[1 - i]->bytes, slots[1 - i]->size, &error) &&
-                are_alike(loaded, games[i]));
-        assert_error(&error, LOAM_ERROR_ARGUMENT, "open the world again");
+        require(loam_delta_apply(loaded, slots[1 - i]->bytes, slots[1 - i]->size, NULL) &&
+                are_alike(loaded, games[1 - i]));
+        assert_int_equal(loam_terrain_find(loaded, "home").id, i == 1);
+        assert_near(loam_biome_weight_at(loaded, first, "forest", 5, 5), 1 - i, 0);
         loam_world_destroy(loaded);
     }
     for (int i = 0; i < 2; i++) {
@@ -119,7 +120,7 @@ TEST(a_late_joiner_reaches_the_servers_hash_and_follows_edits_and_undos)
         require(loam_world_save(server, scratch_path("autosave.loam").text, NULL));
 
         send(server, player, 0, &(loam_rect){{0, 0}, {200, 200}});
-        require(loam_world_get_stats(player).resident_chunks == 1 && !are_alike(server, player));
+        require(loam_world_get_stats(player).resident_chunks == 2 && !are_alike(server, player));
         uint64_t seen = send(server, player, 0, NULL);
         require(are_alike(server, player));
 
@@ -211,7 +212,7 @@ TEST(a_delta_of_another_base_or_with_any_damage_is_refused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(two_save_slots_each_bring_back_their_own_game_and_read_no_ground),
+        cmocka_unit_test(two_save_slots_each_bring_back_their_own_game_and_read_no_other_ground),
         cmocka_unit_test(a_late_joiner_reaches_the_servers_hash_and_follows_edits_and_undos),
         cmocka_unit_test(a_delta_that_follows_a_missed_one_is_refused),
         cmocka_unit_test(a_save_game_crosses_between_a_generated_folder_and_the_same_land_made_on_demand),

@@ -426,9 +426,9 @@ TEST(missing_newer_and_foreign_folders_are_refused_by_name)
     require(!loam_world_save(world, path.text, &error));
     assert_int_equal(size_of(inside(path, "world.json").text), 12);
 
-    write_text(inside(path, "world.json"), "{\"type\": \"loam-world\", \"format\": 2}");
+    write_text(inside(path, "world.json"), "{\"type\": \"loam-world\", \"format\": 3}");
     require(!loam_world_open(path.text, NULL, &error));
-    assert_error(&error, LOAM_ERROR_UNSUPPORTED, "format 2");
+    assert_error(&error, LOAM_ERROR_UNSUPPORTED, "format 3");
     write_text(inside(path, "world.json"), "\xef\xbb\xbf{\"type\": \"loam-world\", \"format\": 1,\r\n\"next_id\": 1, "
                                            "\"terrains\": [], \"checksum\": null}");
     loam_world_destroy(open_world(path.text, NULL));

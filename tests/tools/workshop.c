@@ -1,4 +1,5 @@
 #include "workshop.h"
+#include "support/edits.h"
 
 workshop workshop_open(plain_field field)
 {
@@ -14,32 +15,18 @@ void workshop_close(workshop *shop)
     plain_free(&shop->field);
 }
 
-static bool try_script(const workshop *shop, const char *json, loam_error *error)
-{
-    // Scripts in the tests use single quotes, which need no escaping.
-    char *script = strdup(json);
-    require(script);
-    for (char *c = script; *c; c++) {
-        *c = *c == '\'' ? '"' : *c;
-    }
-    loam_batch *batch = loam_batch_create(shop->world, error);
-    const bool done = loam_batch_add_json(batch, shop->land, false, script, error) && loam_batch_apply(batch, error);
-    loam_batch_destroy(batch);
-    free(script);
-    return done;
-}
-
 void play(const workshop *shop, const char *json)
 {
     loam_error error = {0};
-    assert_done(try_script(shop, json, &error), &error);
+    assert_done(try_edits(shop->world, shop->land, json, &error), &error);
 }
 
 loam_error refusal(const workshop *shop, const char *json)
 {
     const uint64_t revision = loam_world_get_stats(shop->world).revision;
     loam_error error = {0};
-    require(!try_script(shop, json, &error) && loam_world_get_stats(shop->world).revision == revision);
+    require(!try_edits(shop->world, shop->land, json, &error) &&
+            loam_world_get_stats(shop->world).revision == revision);
     return error;
 }
 

@@ -1,0 +1,158 @@
+#include "base/error.h"
+#include "terrain/delta/versions.h"
+#include "terrain/generated.h"
+
+#include <loam/delta.h>
+
+// Untouched generated land goes by its settings, so that it is the same whether it is stored or made on demand.
+static uint64_t recipe_of(const terrain *land, uint64_t ground)
+{
+    return land->generated && ground == land->first_hash ? lm_generated_recipe(land->generated) : 0;
+}
+
+static void forget_changes(terrain *land)
+{
+    loam_world *world = land->world;
+    terrain_baseline *baseline = &land->baseline;
+    const loam_allocator *allocator = &world->desc.allocator;
+    chunk_record *record = NULL;
+    FOR_EACH_IN_MAP (record, baseline->chunks) {
+        lm_page_release(world, record->base);
+        lm_page_release(world, record->confirmed);
+        lm_release(allocator, record);
+    }
+    void *const blocks[] = {baseline->chunks,
+                            baseline->unconfirmed.keys,
+                            baseline->resizes.items,
+                            baseline->properties,
+                            baseline->received.properties,
+                            baseline->changed_properties.items,
+                            baseline->changed_biomes.items};
+    for (int32_t i = 0; i < COUNT_OF(blocks); i++) {
+        lm_release(allocator, blocks[i]);
+    }
+    lm_biomes_assign(world, &baseline->biomes, NULL);
+    lm_biomes_assign(world, &baseline->received.biomes, NULL);
+    *baseline = (terrain_baseline){.identity = baseline->identity,
+                                   .version = baseline->version,
+                                   .first_version = baseline->first_version,
+                                   .unconfirmed.allocator = allocator};
+}
+
+static void take_as_base(terrain *land)
+{
+    terrain_baseline *baseline = &land->baseline;
+    const uint64_t ground = lm_terrain_hash(land), recipe = recipe_of(land, ground);
+    forget_changes(land);
+    lm_biomes_assign(land->world, &baseline->biomes, land->biomes);
+    lm_biomes_assign(land->world, &baseline->received.biomes, land->biomes);
+    baseline->format1_hash = hash_mix(lm_fields_hash(land->kind->grid_fields, &land->grid), recipe ? recipe : ground);
+}
+
+void lm_baseline_start(terrain *land)
+{
+    terrain_baseline *baseline = &land->baseline;
+    const uint64_t shape = lm_fields_hash(land->kind->grid_fields, &land->grid), ground = lm_terrain_hash(land);
+    // Format 1 gave resized terrains no first hash.
+    const uint64_t first = land->first_hash ? land->first_hash : ground, recipe = recipe_of(land, land->first_hash);
+    take_as_base(land);
+    baseline->identity = (terrain_identity){land->parent_id ? 0 : hash_mix(shape, recipe ? recipe : first), land->id};
+    if (land->parent_id) {
+        baseline->version = land->hash;
+    } else if (recipe_of(land, ground) || land->fill) {
+        baseline->version = baseline->format1_hash;
+    } else {
+        baseline->version = shape + land->hash;
+    }
+    baseline->first_version = baseline->version;
+}
+
+void lm_baseline_free(terrain *land)
+{
+    forget_changes(land);
+}
+
+const loam_properties *lm_base_properties(const terrain *land)
+{
+    return land->baseline.properties ? &land->baseline.properties->properties : lm_draft_properties(NULL, land);
+}
+
+bool lm_world_prepare_base(loam_world *world, size_t terrains, loam_error *error)
+{
+    world_baseline *baseline = &world->baseline;
+    return ARRAY_RESERVE(&world->desc.allocator, &baseline->roster, terrains, error) &&
+           ARRAY_RESERVE(&world->desc.allocator, &baseline->sent_descriptions, 1, error);
+}
+
+static void clear_roster(world_baseline *baseline)
+{
+    for (; baseline->roster.count > 0; baseline->roster.count--) {
+        lm_terrain_release(baseline->roster.items[baseline->roster.count - 1].set_aside);
+    }
+}
+
+void lm_world_set_base(loam_world *world)
+{
+    world_baseline *baseline = &world->baseline;
+    const terrain_list *list = world->terrains;
+    clear_roster(baseline);
+    for (int32_t i = 0; i < list->count; i++) {
+        terrain *land = list->items[i];
+        take_as_base(land);
+        land->baseline.base_id = land->id;
+        baseline->roster.items[baseline->roster.count++] =
+            (roster_entry){land->id, land->parent_id, land->baseline.identity, .is_base = true,
+                           .base_version = land->baseline.version};
+    }
+    const world_hashes hashes = lm_world_hashes(world, NULL, true);
+    baseline->is_set = true;
+    baseline->version = version_of(hashes);
+    baseline->revision = world->revision;
+    baseline->next_id = world->next_id;
+    baseline->story = baseline->received_revision = 0;
+    baseline->received_description = hashes.description;
+    baseline->sent_descriptions.items[0] = (hash_at_revision){hashes.description, baseline->revision};
+    baseline->sent_descriptions.count = 1;
+}
+
+void lm_world_baseline_free(loam_world *world)
+{
+    world_baseline *baseline = &world->baseline;
+    clear_roster(baseline);
+    lm_release(&world->desc.allocator, baseline->roster.items);
+    lm_release(&world->desc.allocator, baseline->ancestors.items);
+    lm_release(&world->desc.allocator, baseline->segments.items);
+    lm_release(&world->desc.allocator, baseline->sent_descriptions.items);
+}
+
+bool loam_delta_set_base(loam_world *world, loam_error *error)
+{
+    if (!lm_world_begin_writing(world, error)) {
+        return false;
+    }
+    world_baseline *baseline = &world->baseline;
+    const terrain_list *list = world->terrains;
+    const bool has_changed = baseline->is_set && version_of(lm_world_hashes(world, NULL, true)) != baseline->version;
+    const bool done = lm_world_prepare_base(world, (size_t)list->count, error) &&
+                      (!has_changed || ARRAY_ADD(&world->desc.allocator, &baseline->ancestors,
+                                                 ((ancestor){baseline->version, baseline->story}), error));
+    if (done) {
+        lm_history_clear(world);
+        lm_predictions_release(world, lm_predictions_take(world));
+        lm_world_set_base(world);
+        baseline->segments.count = 0;
+        baseline->saved_revision = 0;
+        baseline->has_clients = baseline->has_clients && baseline->is_told_of_clients;
+    }
+    lm_world_end_writing(world);
+    return done;
+}
+
+void loam_delta_set_serving(loam_world *world, bool has_clients)
+{
+    if (lm_world_begin_writing(world, NULL)) {
+        world->baseline.is_told_of_clients = true;
+        world->baseline.has_clients = has_clients;
+        lm_world_end_writing(world);
+    }
+}

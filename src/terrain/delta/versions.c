@@ -1,0 +1,176 @@
+#include "terrain/delta/versions.h"
+
+#include "base/error.h"
+#include "base/json.h"
+#include "store/manifest.h"
+
+enum {
+    MOST_ANCESTORS = 1024,
+    /// A restarted server's revisions begin at the next multiple of 2^32, and its ids this much higher, so that neither
+    /// repeats one that clients were given between its last save and its end.
+    RESTART_SHIFT = 32,
+    RESTART_ID_GAP = 1000
+};
+
+bool lm_visit_terrains(const loam_world *world, const draft *edit, terrain_visitor *visit, void *context)
+{
+    const terrain_list *list = world->terrains;
+    for (int32_t i = 0; i < list->count; i++) {
+        const terrain_change *change = lm_draft_find(edit, list->items[i]);
+        if (!(change && change->presence == PRESENCE_REMOVED) && !visit(context, list->items[i])) {
+            return false;
+        }
+    }
+    for (const terrain_change *change = edit ? edit->changes : NULL; change; change = change->next) {
+        if (change->presence == PRESENCE_ADDED && !visit(context, change->land)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool lm_is_own_terrain(const terrain *land)
+{
+    const terrain *owner = land->parent_id ? lm_terrain_list_find(land->world->terrains, land->parent_id) : land;
+    return owner && !owner->baseline.base_id && !owner->baseline.is_received;
+}
+
+static uint64_t description_hash(const draft *edit, terrain *land)
+{
+    const terrain_change *change = lm_draft_find(edit, land);
+    const bool is_drafted = change && (change->after || change->biomes_after);
+    if (!is_drafted && land->baseline.description_hash) {
+        return land->baseline.description_hash;
+    }
+    const biome_list *biomes = lm_draft_biomes(edit, land);
+    const uint64_t hash =
+        hash_mix(lm_fields_hash(loam_properties_fields(), lm_draft_properties(edit, land)), biomes ? biomes->hash : 0);
+    land->baseline.description_hash = is_drafted ? land->baseline.description_hash : hash;
+    return hash;
+}
+
+typedef struct summing {
+    const draft *edit;
+    bool with_own;
+    world_hashes sums;
+} summing;
+
+static bool add_hashes(void *context, terrain *land)
+{
+    summing *work = context;
+    const terrain_baseline *baseline = &land->baseline;
+    const uint64_t lineage = baseline->identity.lineage;
+    if (!work->with_own && lm_is_own_terrain(land)) {
+        return true;
+    }
+    if (land->parent_id) {
+        work->sums.ground += lm_draft_version(work->edit, land);
+    } else {
+        work->sums.ground += hash_mix(lineage, lm_draft_version(work->edit, land));
+        work->sums.description += hash_mix(lineage, description_hash(work->edit, land));
+    }
+    return true;
+}
+
+world_hashes lm_world_hashes(const loam_world *world, const draft *edit, bool with_own)
+{
+    summing work = {.edit = edit, .with_own = with_own};
+    lm_visit_terrains(world, edit, add_hashes, &work);
+    return work.sums;
+}
+
+bool lm_identity_save(const terrain *land, cJSON *entry)
+{
+    const terrain_baseline *baseline = &land->baseline;
+    return (baseline->identity.first_id == land->id ||
+            lm_json_add(entry, "first_id", lm_json_number(baseline->identity.first_id))) &&
+           (land->parent_id || lm_json_add(entry, "lineage", lm_hash_to_json(baseline->identity.lineage))) &&
+           lm_json_add(entry, "version", lm_hash_to_json(baseline->version));
+}
+
+void lm_identity_restore(terrain *land, const cJSON *entry)
+{
+    terrain_baseline *baseline = &land->baseline;
+    const uint32_t first_id = json_id(json_member(entry, "first_id"), LAST_TERRAIN_ID);
+    lm_baseline_start(land);
+    baseline->identity.first_id = first_id ? first_id : land->id;
+    lm_hash_from_json(json_member(entry, "lineage"), &baseline->identity.lineage);
+    lm_hash_from_json(json_member(entry, "version"), &baseline->version);
+    baseline->first_version = baseline->version;
+}
+
+static bool add_ancestor(cJSON *list, ancestor earlier)
+{
+    cJSON *entry = cJSON_CreateObject();
+    return lm_json_add(list, NULL, entry) && lm_json_add(entry, "version", lm_hash_to_json(earlier.version)) &&
+           lm_json_add(entry, "story", lm_hash_to_json(earlier.story));
+}
+
+bool lm_ancestors_save(const loam_world *world, bool has_changed, cJSON *manifest)
+{
+    const world_baseline *baseline = &world->baseline;
+    const size_t count = baseline->ancestors.count, total = count + has_changed;
+    cJSON *list = total > 0 ? cJSON_CreateArray() : NULL;
+    bool done = total == 0 || lm_json_add(manifest, "ancestors", list);
+    for (size_t i = total - MIN(total, MOST_ANCESTORS); done && i < total; i++) {
+        done = add_ancestor(list,
+                            i < count ? baseline->ancestors.items[i] : (ancestor){baseline->version, baseline->story});
+    }
+    return done;
+}
+
+bool lm_segments_save(const uint64_t *names, size_t count, uint64_t revision, cJSON *manifest)
+{
+    cJSON *list = count > 0 ? cJSON_CreateArray() : NULL;
+    bool done = count == 0 || (lm_json_add(manifest, "segments", list) &&
+                               lm_json_add(manifest, "revision", lm_json_number((double)revision)));
+    for (size_t i = 0; done && i < count; i++) {
+        done = lm_json_add(list, NULL, lm_hash_to_json(names[i]));
+    }
+    return done;
+}
+
+static bool read_lists(loam_world *world, const cJSON *manifest, loam_error *error)
+{
+    world_baseline *baseline = &world->baseline;
+    const cJSON *item = NULL;
+    bool is_sound = true;
+    cJSON_ArrayForEach (item, json_member(manifest, "ancestors")) {
+        ancestor earlier = {0};
+        is_sound = is_sound && lm_hash_from_json(json_member(item, "version"), &earlier.version) &&
+                   lm_hash_from_json(json_member(item, "story"), &earlier.story);
+        if (!ARRAY_ADD(&world->desc.allocator, &baseline->ancestors, earlier, error)) {
+            return false;
+        }
+    }
+    cJSON_ArrayForEach (item, json_member(manifest, "segments")) {
+        uint64_t name = 0;
+        is_sound = is_sound && lm_hash_from_json(item, &name);
+        if (!ARRAY_ADD(&world->desc.allocator, &baseline->segments, name, error)) {
+            return false;
+        }
+    }
+    return is_sound || FAIL(error, LOAM_ERROR_ARGUMENT, "ancestors and segments must be lists of hashes");
+}
+
+bool lm_versions_restore(loam_world *world, const cJSON *manifest, loam_error *error)
+{
+    world_baseline *baseline = &world->baseline;
+    const terrain_list *list = world->terrains;
+    if (!read_lists(world, manifest, error) || !lm_world_prepare_base(world, (size_t)list->count, error)) {
+        return false;
+    }
+    const double revision = cJSON_GetNumberValue(json_member(manifest, "revision"));
+    if (baseline->segments.count > 0) {
+        if (!(revision >= 0 && revision < 0x1p53)) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "segments need a revision");
+        }
+        baseline->saved_revision = (uint64_t)revision;
+        world->revision = ((baseline->saved_revision >> RESTART_SHIFT) + 1) << RESTART_SHIFT;
+    }
+    lm_world_set_base(world);
+    if (baseline->segments.count > 0 && world->next_id < LAST_TERRAIN_ID / 2) {
+        world->next_id += RESTART_ID_GAP;
+    }
+    return true;
+}

@@ -1,0 +1,8 @@
+// Resizing a heightfield. Readers rely on a terrain's grid never changing, so a copy takes its place.
+#pragma once
+
+#include "terrain/draft.h"
+
+/// A copy of a heightfield as a draft would leave it, with one reference and no id. `properties` may be NULL.
+terrain *lm_resized(const draft *edit, terrain *land, resize_step size, const loam_properties *properties,
+                    loam_error *error);

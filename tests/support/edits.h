@@ -1,0 +1,27 @@
+// Short ways to edit worlds, send their changes, and compare them.
+#pragma once
+
+#include "support/plain.h"
+
+#include "base/error.h"
+
+/// Applies a script whose edits go to `land`. It is written with single quotes, which need no escaping.
+bool try_edits(loam_world *world, loam_terrain land, const char *script, loam_error *error);
+
+/// Applies one edit to the first terrain, which must succeed. It is the inside of a JSON object, with single quotes.
+void edit(loam_world *world, const char *format, ...) PRINTF_LIKE(2);
+
+/// Of every terrain's id, grid, ground, properties and biome regions.
+uint64_t world_print(const loam_world *world);
+
+/// These must succeed.
+loam_world *open_world(const char *name);
+void save_world(loam_world *world, const char *name);
+loam_delta *delta_since(loam_world *world, uint64_t since);
+void apply_delta_to(loam_world *world, const loam_delta *delta);
+
+/// Sends what has changed since a revision, and returns the `since` of the next delta.
+uint64_t send_changes(loam_world *from, loam_world *to, uint64_t since);
+
+/// The delta must be refused with these words, and change nothing.
+void assert_refused(loam_world *world, const loam_delta *delta, const char *words);
