@@ -88,6 +88,7 @@ bool loam_stroke_move(loam_stroke *stroke, loam_vec3 point, loam_error *error)
     if (!lm_draft_end(&edit, ready, error)) {
         return false;
     }
+    point.y = stroke->task.is_in_volume ? point.y : stroke->task.target.centre.y;
     stroke->task.target.centre = point;
     stroke->since_dab = since_dab;
     return true;

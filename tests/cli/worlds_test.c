@@ -102,7 +102,7 @@ TEST(a_missing_damaged_or_newer_world_is_named)
     says(1, name, "truncate -s 1000 $(find hurt.loam -name %s) && loam check hurt.loam", name);
     says(1, "", "loam export hurt.loam hurt.r32");
     succeeds("test ! -e hurt.r32");
-    says(1, "newer", "sed -i -E 's/(\"format\":\\s*)1/\\199/' newer.loam/world.json && loam info newer.loam");
+    says(1, "newer", "sed -i -E 's/(\"format\":\\s*)[0-9]+/\\199/' newer.loam/world.json && loam info newer.loam");
 }
 
 int main(void)

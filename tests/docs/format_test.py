@@ -8,11 +8,11 @@ import unittest
 from pathlib import Path
 
 import world_reader as reader
+from delta_reader import BLANKS, differences, read_changes
 from world_reader import Chunk, Cursor, Json, Key
 
 LOAM, WITNESS = sys.argv[1:3]
-BLANKS = {"height": bytes(4), "hole": b"\0", "water": struct.pack("<f", -3e38), "flow": b"\0", "sediment": b"\0",
-          "paint": bytes(8), "cleared": bytes(4)}
+
 
 
 def run(*words: object, given: str = "") -> bytes:
@@ -111,16 +111,22 @@ class FormatTest(unittest.TestCase):
         self.loam("apply", "paint --brush 1.3,12,2.1,14")
         self.assertEqual(self.compare(), {"density", "voxel paint"})
 
-    def test_a_delta_holds_the_chunks_that_differ(self) -> None:
-        self.loam("generate", "--shape hills --size 128x64 --height 15")
+    def test_a_delta_holds_the_samples_that_differ(self) -> None:
+        self.loam("generate", "--shape hills --size 192x64 --height 15")
         copy = self.world.with_name("edited.loam")
-        delta = run(WITNESS, self.world, '[{"tool": "excavate", "brush": [-40, 8, 2]}]', copy)
+        edits = [{"tool": "excavate", "brush": [-40, 8, 2]}, {"tool": "lower", "brush": [0, 0, 2]},
+                 {"tool": "raise", "rect": [50, -30, 95, 30]}, {"tool": "paint", "brush": [3, 3, 3], "layer": "mud"},
+                 {"tool": "fell", "brush": [0, 0, 90]}]
+        delta = run(WITNESS, self.world, json.dumps(edits), copy)
         base = reader.read_manifest(self.world)
         before = read_chunks(self.world, base["terrains"][0])
-        changed = [(terrain["id"], key, chunk) for terrain in reader.read_manifest(copy)["terrains"]
-                   for key, chunk in read_chunks(copy, terrain).items() if key.level == 0 and chunk != before.get(key)]
-        self.assertEqual({terrain for terrain, _, _ in changed}, {1, 2})
-        self.assertCountEqual(reader.read_delta(delta, base), changed)
+        changed = {(terrain["id"], key, change) for terrain in reader.read_manifest(copy)["terrains"]
+                   for key, chunk in read_chunks(copy, terrain).items() if key.level == 0
+                   for change in differences(before[key] if terrain["id"] == 1 else Chunk(), chunk)}
+        # A cave's mouth follows from the cave.
+        changed = {item for item in changed if item[2].plane != "hole"}
+        self.assertLessEqual({"height", "paint", "stumps", "density"}, {change.plane for _, _, change in changed})
+        self.assertEqual({item for item in read_changes(delta, base) if item[2].plane != "hole"}, changed)
 
 
 if __name__ == "__main__":

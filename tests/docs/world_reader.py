@@ -1,4 +1,4 @@
-"""Reads Loam's worlds and deltas as docs/world-format.md specifies them, with no part of the library.
+"""Reads Loam's worlds as docs/world-format.md specifies them, with no part of the library.
 
 It is plain and slow, and verifies every hash on the way.
 """
@@ -57,8 +57,18 @@ class Cursor:
     def unpack(self, layout: str) -> tuple[Any, ...]:
         return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
 
+    def varint(self) -> int:
+        byte, = self.take(1)
+        return byte if byte < 128 else byte - 128 + (self.varint() << 7)
+
     def is_at_end(self) -> bool:
         return self.at == len(self.data)
+
+
+def decompress(packed: bytes, size: int) -> bytes:
+    room = ctypes.create_string_buffer(size)
+    verify(_decompress(room, size, packed, len(packed)) == size, "a zstd frame")
+    return room.raw
 
 
 def read_patchy(cursor: Cursor, count: int, value_size: int) -> bytes:
@@ -66,9 +76,7 @@ def read_patchy(cursor: Cursor, count: int, value_size: int) -> bytes:
     for place in range(value_size):
         part = cursor.take(*cursor.unpack("H"))
         if len(part) not in (0, count):
-            room = ctypes.create_string_buffer(count)
-            verify(_decompress(room, count, part, len(part)) == count, "a zstd frame")
-            part = room.raw
+            part = decompress(part, count)
         values[place::value_size] = part or bytes(count)
     return bytes(values)
 
@@ -165,10 +173,14 @@ def read_voxel_chunk(cursor: Cursor, side: int) -> Chunk:
     return chunk
 
 
+def unpack_chunk(cursor: Cursor, grid: Json) -> Chunk:
+    lattice = grid.get("lattice")
+    return read_voxel_chunk(cursor, lattice["chunk_cells"] + 1) if lattice else read_height_chunk(cursor)
+
+
 def read_chunk(packed: bytes, grid: Json, expected_hash: int) -> Chunk:
     cursor = Cursor(packed)
-    lattice = grid.get("lattice")
-    chunk = read_voxel_chunk(cursor, lattice["chunk_cells"] + 1) if lattice else read_height_chunk(cursor)
+    chunk = unpack_chunk(cursor, grid)
     verify(cursor.is_at_end() and chunk.hash == expected_hash, "a decoded chunk")
     return chunk
 
@@ -193,7 +205,7 @@ class Record(NamedTuple):
 def read_manifest(folder: Path) -> Json:
     text = (folder / "world.json").read_text("utf-8-sig")
     manifest: Json = json.loads(text)
-    verify(manifest["type"] == "loam-world" and manifest["format"] == 1, "the format")
+    verify(manifest["type"] == "loam-world" and manifest["format"] in (1, 2), "the format")
     if manifest["checksum"] is not None:
         bare = re.sub(r'("(?:\\.|[^"\\])*")|\s', r"\1", text)
         bare = bare.replace(f'"checksum":"{manifest["checksum"]}"', f'"checksum":"{0:016x}"')
@@ -232,16 +244,3 @@ def read_region(folder: Path, terrain: Json, record: Record) -> dict[Key, Chunk]
 def terrain_hash(folder: Path, terrain: Json) -> int:
     """For a terrain with no fill."""
     return mix(0, sum(record.hash_sum for record in read_index(folder, terrain) if record.key.level == 0))
-
-
-def read_delta(data: bytes, manifest: Json) -> Iterator[tuple[int, Key, Chunk | None]]:
-    """Gives each chunk with its terrain's id, and None for one that goes back to the fill."""
-    cursor = Cursor(data[:-8])
-    verify(cursor.take(8) == b"LOAMDLT1" and struct.pack("<Q", xxh3(cursor.data)) == data[-8:], "the delta")
-    grids = {terrain["id"]: terrain["grid"] for terrain in manifest["terrains"]}
-    while not cursor.is_at_end():
-        terrain = json.loads(cursor.take(data.index(0, cursor.at) + 1 - cursor.at)[:-1])
-        grid = terrain.get("grid") or grids[terrain["id"]]
-        for _ in range(terrain["chunks"]):
-            x, y, z, size, chunk_hash = cursor.unpack("3iIQ")
-            yield terrain["id"], Key(x, y, z, 0), read_chunk(cursor.take(size), grid, chunk_hash) if size else None

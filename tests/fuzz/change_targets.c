@@ -3,22 +3,72 @@
 
 #include "base/hash.h"
 #include "terrain/delta/frames.h"
+#include <inttypes.h>
+#include <stdio.h>
 
 /// As a server might allow its players.
 #define MOST_SAMPLES 30000
 
+/// The first byte of a delta's input picks its specimen, and with these bits another version of that.
+enum {
+    ON_PATCHED = 0x40,
+    ON_AFTER = 0x80
+};
+
+/// A chunk of format 1, before its packed bytes.
+typedef struct delta_chunk {
+    int32_t x, y, z;
+    uint32_t size;
+    uint64_t hash;
+} delta_chunk;
+
+// The first chunk of the specimen's first terrain, as release 1.0.0 sent it.
+static void append_format1_delta(fuzz_input *seed, const specimen *source)
+{
+    trial base;
+    trial_begin(&base);
+    trial_unpack(&base, source->before);
+    require(trial_open(&base, TRIAL_FOLDER));
+    char text[128];
+    snprintf(text, sizeof text, "LOAMDLT1{\"id\": 1, \"chunks\": 1, \"base\": \"%016" PRIx64 "\"}",
+             lm_world_find(base.world, (loam_terrain){1}, NULL)->baseline.format1_hash);
+    append_bytes(seed, text, strlen(text) + 1);
+    trial_end(&base);
+
+    terrain *land = lm_world_find(source->opened.world, (loam_terrain){1}, NULL);
+    uint8_t *packed = malloc(land->kind->largest_packed);
+    byte_writer writer = {packed};
+    reader scope = reader_begin(land->world);
+    page *first = lm_terrain_page(&scope, land, (loam_chunk_key){0}, NULL);
+    require(first && lm_page_pack(&scope, land, (loam_chunk_key){0}, first, &writer, NULL));
+    const delta_chunk head = {.size = (uint32_t)(writer.next - packed), .hash = first->hash};
+    reader_end(&scope);
+    append_bytes(seed, &head, sizeof head);
+    append_bytes(seed, packed, head.size);
+    free(packed);
+}
+
 // The closing checksum is left off, and added to each input.
 static void sow_deltas(seed_list *seeds)
 {
-    for (uint32_t i = 0; i < 2 * SPECIMEN_COUNT; i++) {
-        const fuzz_input delta = specimen_at(i)->deltas[i / SPECIMEN_COUNT];
+    for (uint32_t i = 0; i < SPECIMEN_COUNT; i++) {
+        const specimen *source = specimen_at(i);
+        for (int32_t j = 0; j < 2 * COUNT_OF(source->deltas); j++) {
+            const fuzz_input delta = source->deltas[j / 2];
+            // An update does not load on a later version.
+            if (j != 2 * UPDATE_OF_AREA + 1) {
+                fuzz_input *seed = new_seed(seeds);
+                append_bytes(seed, &(uint8_t){(uint8_t)(i | (j % 2 ? ON_PATCHED : 0))}, 1);
+                append_bytes(seed, delta.bytes, delta.size - sizeof(uint64_t));
+            }
+        }
         fuzz_input *seed = new_seed(seeds);
         append_bytes(seed, &(uint8_t){(uint8_t)i}, 1);
-        append_bytes(seed, delta.bytes, delta.size - sizeof(uint64_t));
+        append_format1_delta(seed, source);
     }
 }
 
-// Returns where the next terrain starts, or the end.
+// In a delta of format 1. Returns where the next terrain starts, or the end.
 static size_t mend_terrain(const loam_world *world, fuzz_input delta, size_t start)
 {
     const char *text = (const char *)delta.bytes + start;
@@ -52,13 +102,16 @@ static bool feed_delta(fuzz_input input)
     const specimen *source = specimen_at(input.bytes[0]);
     fuzz_input delta = {0};
     append_bytes(&delta, input.bytes + 1, input.size - (input.size > 0));
-    for (size_t next = DELTA_MARK_SIZE; next < delta.size;) {
+    const bool is_format1 = delta.size > DELTA_MARK_SIZE && delta.bytes[DELTA_MARK_SIZE - 1] == '1';
+    for (size_t next = DELTA_MARK_SIZE; is_format1 && next < delta.size;) {
         next = mend_terrain(source->opened.world, delta, next);
     }
     append_bytes(&delta, &(uint64_t){lm_hash(delta.bytes, delta.size, 0)}, sizeof(uint64_t));
 
     trial run;
-    begin_with(&run, input.bytes[0] & 0x80 ? source->after : source->before);
+    begin_with(&run, input.bytes[0] & ON_AFTER     ? source->after
+                     : input.bytes[0] & ON_PATCHED ? source->patched
+                                                   : source->before);
     const uint64_t before = world_hash(run.world);
     loam_error error = {0};
     const bool accepted = explained(loam_delta_apply(run.world, delta.bytes, delta.size, &error), &error);
@@ -146,5 +199,5 @@ static bool feed_script(fuzz_input input)
     return accepted;
 }
 
-const fuzz_target delta_target = {"deltas", sow_deltas, feed_delta, 200};
+const fuzz_target delta_target = {"deltas", sow_deltas, feed_delta, 400};
 const fuzz_target script_target = {"scripts", sow_scripts, feed_script, 300};

@@ -1,4 +1,5 @@
 #include "fuzz/specimens.h"
+#include "support/edits.h"
 
 static double slopes(void *context, double x, double z)
 {
@@ -86,6 +87,34 @@ static fuzz_input as_tar(trial *run)
     return trial_read(run, TRIAL_FOLDER "/a.tar");
 }
 
+static fuzz_input as_delta(trial *run, loam_delta_desc desc)
+{
+    loam_error error;
+    loam_delta *delta = loam_delta_create(run->world, &desc, &error);
+    assert_done(delta, &error);
+    const loam_delta copy = uncompressed_delta(delta->bytes, delta->size);
+    loam_delta_destroy(delta);
+    return (fuzz_input){copy.bytes, copy.size};
+}
+
+static void reopen(trial *run, fuzz_input tar)
+{
+    trial_end(run);
+    trial_begin(run);
+    trial_unpack(run, tar);
+    require(trial_open(run, TRIAL_FOLDER));
+}
+
+// Only a bounded heightfield or a torus lets itself be resized.
+static void change_terrains(loam_world *world, const char *edits)
+{
+    loam_error error;
+    assert_done(try_edits(world, (loam_terrain){0}, edits, &error), &error);
+    set_by_key(world, (loam_terrain){1}, "grass.height", "0.7");
+    loam_heightfield_resize(world, (loam_terrain){1}, (loam_extent){12, 9}, (loam_vec2){4, 1}, NULL, NULL);
+    assert_done(make_field(world, &error).id && make_volume(world, &error).id, &error);
+}
+
 static void make_specimen(specimen *made, uint32_t number)
 {
     trial run;
@@ -96,20 +125,20 @@ static void make_specimen(specimen *made, uint32_t number)
     made->edits = recipes[number].edits;
 
     require(trial_open(&run, TRIAL_FOLDER "/a.tar"));
-    loam_batch *batch = loam_batch_create(run.world, &error);
-    assert_done(loam_batch_add_json(batch, (loam_terrain){0}, false, made->edits, &error), &error);
-    assert_done(loam_batch_apply(batch, &error), &error);
-    loam_batch_destroy(batch);
-    for (int32_t i = 0; i < COUNT_OF(made->deltas); i++) {
-        loam_delta_desc desc = loam_delta_defaults();
-        desc.area = i > 0 ? &(loam_rect){{-1e3, -1e3}, {1e3, 1e3}} : NULL;
-        desc.since = i > 0 ? loam_world_get_stats(run.world).revision - 1 : 0;
-        loam_delta *delta = loam_delta_create(run.world, &desc, &error);
-        assert_done(delta, &error);
-        append_bytes(&made->deltas[i], delta->bytes, delta->size);
-        loam_delta_destroy(delta);
-    }
+    assert_done(try_edits(run.world, (loam_terrain){0}, made->edits, &error), &error);
+    made->deltas[WHOLE_DELTA] = as_delta(&run, loam_delta_defaults());
+    loam_delta_desc update = loam_delta_defaults();
+    update.area = &(loam_rect){{-1e3, -1e3}, {1e3, 1e3}};
+    update.since = loam_world_get_stats(run.world).revision - 1;
+    made->deltas[UPDATE_OF_AREA] = as_delta(&run, update);
     made->after = as_tar(&run);
+
+    reopen(&run, made->before);
+    change_terrains(run.world, made->edits);
+    made->deltas[DELTA_OF_TERRAINS] = as_delta(&run, loam_delta_defaults());
+    reopen(&run, made->before);
+    edit(run.world, number == 1 ? "'tool': 'dig', 'brush': [-3, 0, 0, 2]" : "'tool': 'raise', 'brush': [4, 4, 12]");
+    made->patched = as_tar(&run);
     trial_end(&run);
 
     trial_begin(&made->opened);

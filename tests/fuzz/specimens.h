@@ -9,9 +9,17 @@ enum {
     SPECIMEN_COUNT = 4
 };
 
+typedef enum specimen_delta {
+    WHOLE_DELTA,
+    UPDATE_OF_AREA,
+    DELTA_OF_TERRAINS, ///< Whole, after terrains have been added, resized and given a texture as well.
+    SPECIMEN_DELTAS
+} specimen_delta;
+
 typedef struct specimen {
     fuzz_input before, after; ///< Tar files, of the world as it was made and after its edits.
-    fuzz_input deltas[2];     ///< Of those edits: for everywhere, and for an area.
+    fuzz_input patched;       ///< A later version of the world as it was made, with other edits in the same places.
+    fuzz_input deltas[SPECIMEN_DELTAS]; ///< Of those edits, with no frame compressed.
     const char *edits;
     trial opened; ///< After the edits.
 } specimen;

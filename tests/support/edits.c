@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "base/hash.h"
+#include "terrain/delta/frames.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -106,4 +107,33 @@ void assert_refused(loam_world *world, const loam_delta *delta, const char *word
     require(!loam_delta_apply(world, delta->bytes, delta->size, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, words);
     require(world_print(world) == before && loam_world_get_stats(world).revision == revision);
+}
+
+loam_delta uncompressed_delta(const void *bytes, size_t size)
+{
+    const loam_allocator allocator = loam_world_defaults().allocator;
+    frame_writer writer = {.allocator = &allocator};
+    byte_buffer room = {0};
+    require(lm_buffer_append(&allocator, &writer.output, bytes, DELTA_MARK_SIZE, NULL));
+    byte_reader frames = {(const uint8_t *)bytes + DELTA_MARK_SIZE, (const uint8_t *)bytes + size - sizeof(uint64_t)};
+    while (bytes_left(&frames) > 0) {
+        frame next;
+        byte_reader content;
+        require(lm_frame_next(&frames, &next, NULL) && lm_frame_open(&allocator, &next, &room, &content, NULL));
+        byte_writer body = {lm_frame_begin(&writer, bytes_left(&content), NULL)};
+        put_bytes(&body, content.next, bytes_left(&content));
+        lm_frame_end(&writer, next.type, body.next);
+    }
+    loam_delta copy = {malloc(writer.output.size + sizeof(uint64_t)), .size = writer.output.size + sizeof(uint64_t)};
+    memcpy(copy.bytes, writer.output.bytes, writer.output.size);
+    reseal_delta(&copy);
+    lm_frame_writer_free(&writer);
+    lm_release(&allocator, room.bytes);
+    return copy;
+}
+
+void reseal_delta(loam_delta *delta)
+{
+    const uint64_t checksum = lm_hash(delta->bytes, delta->size - sizeof checksum, 0);
+    memcpy((char *)delta->bytes + delta->size - sizeof checksum, &checksum, sizeof checksum);
 }

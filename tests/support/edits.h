@@ -25,3 +25,9 @@ uint64_t send_changes(loam_world *from, loam_world *to, uint64_t since);
 
 /// The delta must be refused with these words, and change nothing.
 void assert_refused(loam_world *world, const loam_delta *delta, const char *words);
+
+/// A copy of a delta with no frame compressed, so that a test can change its text. free() takes its bytes.
+loam_delta uncompressed_delta(const void *bytes, size_t size);
+
+/// Gives a delta that has been changed its checksum again.
+void reseal_delta(loam_delta *delta);

@@ -1,7 +1,7 @@
 #include <loam/loam.h>
 
 #include "base/hash.h"
-#include "support/plain.h"
+#include "support/edits.h"
 
 #include <stdio.h>
 
@@ -121,10 +121,14 @@ TEST(neither_a_saved_world_nor_a_delta_may_name_a_path)
     require(loam_world_save(world, scratch_path("gift.loam").text, NULL));
 
     loam_delta *delta = loam_delta_create(world, NULL, NULL);
-    overwrite(delta->bytes, delta->size, "mine-glb", "mine.glb");
-    const uint64_t checksum = lm_hash(delta->bytes, delta->size - 8, 0);
-    memcpy((char *)delta->bytes + delta->size - 8, &checksum, 8);
-    require(!loam_delta_apply(world, delta->bytes, delta->size, &error));
+    loam_delta changed = uncompressed_delta(delta->bytes, delta->size);
+    overwrite(changed.bytes, changed.size, "mine-glb", "mine.glb");
+    reseal_delta(&changed);
+    loam_world_destroy(world);
+    world = loam_world_create(NULL, NULL);
+    add_level_ground(world);
+    require(!loam_delta_apply(world, changed.bytes, changed.size, &error));
+    free(changed.bytes);
     assert_error(&error, LOAM_ERROR_DAMAGED, "not one of the world's own");
     loam_delta_destroy(delta);
     loam_world_destroy(world);
