@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/system.h"
+#include "base/unicode.h"
 #include "store/ownership.h"
 
 #include <inttypes.h>
@@ -145,15 +146,41 @@ static void begin_reading(folder *place)
     }
 }
 
+// The file that is read first: world.json, or the one file.
+static folder_path first_file(const folder *place)
+{
+    folder_path path = lm_manifest_path(place);
+    if (lm_names_archive(place->path)) {
+        snprintf(path.text, sizeof path.text, "%s", place->path);
+    }
+    return path;
+}
+
+bool lm_folder_is_web_page(const folder *place)
+{
+    const loam_file_hooks *files = &place->file_host->files;
+    const folder_path path = first_file(place);
+    char start[256] = "";
+    uint64_t size = 0;
+    loam_error ignored;
+    if (!files->read || !files->measure(files->context, path.text, &size, &ignored) ||
+        !files->read(files->context, path.text, 0, start, (size_t)MIN(size, sizeof start - 1), &ignored)) {
+        return false;
+    }
+    const char *text = start + length_of_mark(start);
+    text += strspn(text, " \t\r\n");
+    // A tag, a comment or a doctype. The marks of a merge conflict begin with "<<", and are damage.
+    return text[0] == '<' && text[1] != '<';
+}
+
 bool lm_folder_exists(const folder *place, bool *exists, loam_error *error)
 {
     const loam_file_hooks *files = &place->file_host->files;
-    const folder_path manifest = lm_manifest_path(place);
     uint64_t size = 0;
     loam_error caught;
-    *exists =
-        files->measure(files->context, lm_names_archive(place->path) ? place->path : manifest.text, &size, &caught);
-    return *exists || caught.code == LOAM_ERROR_MISSING || pass_error(error, &caught);
+    const bool has_file = files->measure(files->context, first_file(place).text, &size, &caught);
+    *exists = has_file && !lm_folder_is_web_page(place);
+    return has_file || caught.code == LOAM_ERROR_MISSING || pass_error(error, &caught);
 }
 
 static bool start_archive(folder *place, loam_error *error)

@@ -70,8 +70,12 @@ folder_path lm_folder_path(const folder *place, const char *name);
 folder_path lm_manifest_path(const folder *place);
 folder_path lm_blob_path(const folder *place, blob_name name);
 
-/// Whether there is a world.json, or the one file.
+/// Whether there is a world.json, or the one file, that is no web page.
 bool lm_folder_exists(const folder *place, bool *exists, loam_error *error);
+
+/// Whether HTML stands in the place of world.json, or of the one file. Many web hosts answer a path that they lack with
+/// their index.html, so that counts as no world.
+bool lm_folder_is_web_page(const folder *place);
 
 /// Keeps every writer from removing files until the folder is closed. A world in one file is read whole.
 bool lm_folder_open(folder *place, loam_error *error);

@@ -80,13 +80,16 @@ static bool read_world(loam_world *world, const char *path, loam_error *error)
         return false;
     }
     folder *place = &world->folder->folder;
-    sighting *seen = lm_folder_open(place, error) ? lm_sighting_note(world, place->path, 0, error) : NULL;
-    cJSON *manifest = seen ? lm_manifest_read(place, &seen->identity, error) : NULL;
+    loam_error caught;
+    sighting *seen = lm_folder_open(place, &caught) ? lm_sighting_note(world, place->path, 0, &caught) : NULL;
+    cJSON *manifest = seen ? lm_manifest_read(place, &seen->identity, &caught) : NULL;
     if (!manifest) {
-        return false;
+        return caught.code == LOAM_ERROR_DAMAGED && lm_folder_is_web_page(place)
+                   ? FAIL(error, LOAM_ERROR_MISSING, "there is no world at %s: a web page is there instead",
+                          place->path)
+                   : pass_error(error, &caught);
     }
     world->folder->identity = seen->identity;
-    loam_error caught;
     const bool done = read_terrains(world, manifest, &caught);
     cJSON_Delete(manifest);
     // A value that would be a bad argument in a call is damage in a file.

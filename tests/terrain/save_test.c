@@ -435,6 +435,29 @@ TEST(missing_newer_and_foreign_folders_are_refused_by_name)
     loam_world_destroy(world);
 }
 
+TEST(a_web_page_in_the_place_of_a_world_is_no_world_and_is_not_overwritten)
+{
+    const char *page = "\n<!DOCTYPE html><html><body>My game</body></html>";
+    const test_path paths[] = {scratch_path("site"), scratch_path("site.tar")};
+    require(loam_system_files().make_folder(NULL, paths[0].text, NULL));
+    write_text(inside(paths[0], "world.json"), page);
+    write_text(paths[1], page);
+    const loam_generate_desc desc = loam_generate_defaults();
+    loam_error error = {0};
+    for (int i = 0; i < 2; i++) {
+        require(!loam_world_exists(paths[i].text, NULL) && !loam_world_open(paths[i].text, NULL, &error));
+        assert_error(&error, LOAM_ERROR_MISSING, "there is no world at");
+        loam_world_source source = LOAM_SOURCE_FOLDER;
+        loam_world *world = loam_world_open_generated(paths[i].text, &desc, NULL, &source, NULL);
+        require(world && source == LOAM_SOURCE_GENERATOR && !loam_world_save(world, paths[i].text, &error));
+        assert_error(&error, LOAM_ERROR_FILE, "choose another path");
+        loam_world_destroy(world);
+    }
+    write_text(inside(paths[0], "world.json"), "<<<<<<< HEAD\n{}");
+    require(!loam_world_open(paths[0].text, NULL, &error));
+    assert_error(&error, LOAM_ERROR_DAMAGED, "damaged");
+}
+
 TEST(a_reader_keeps_its_files_and_a_second_writer_is_refused)
 {
     plain_field old = hills(200, 200);
@@ -534,6 +557,7 @@ int main(int count, char **words)
         cmocka_unit_test(a_lost_region_is_named_and_the_rest_works_and_no_save_hides_it),
         cmocka_unit_test(a_lost_coarse_region_is_rebuilt_from_the_ground_beneath),
         cmocka_unit_test(missing_newer_and_foreign_folders_are_refused_by_name),
+        cmocka_unit_test(a_web_page_in_the_place_of_a_world_is_no_world_and_is_not_overwritten),
         cmocka_unit_test(a_reader_keeps_its_files_and_a_second_writer_is_refused),
         cmocka_unit_test(undo_reaches_back_past_a_save_that_removed_the_old_files),
         cmocka_unit_test(endless_land_stores_only_its_edits),
