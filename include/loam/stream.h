@@ -16,7 +16,8 @@ typedef struct loam_stream_viewer {
 } loam_stream_viewer;
 
 /// Call it once a frame, from one thread, with all viewers. Their ground is loaded nearest first, and kept in memory
-/// while it fits in three quarters of the budget.
+/// while it fits in three quarters of the budget. A file that is missing or cannot be read is logged, and asked for
+/// again about once a second.
 ///
 /// It only hands the viewers to the background threads. Where there are none (see loam_world_desc.stream_threads) it
 /// loads chunks itself, and starts no more once `seconds` have passed.

@@ -4,11 +4,14 @@
 
 /// A new plan is made once a viewer has moved this share of its radius.
 #define RESTLESSNESS (1.0 / 32)
+/// Seconds after which a file that was missing or could not be read is asked for again.
+#define RETRY_DELAY 1.0
 
 void lm_streamer_init(streamer *stream)
 {
     lm_mutex_init(&stream->mutex);
     lm_signal_init(&stream->changed);
+    stream->retry_time = INFINITY;
 }
 
 void lm_streamer_destroy(loam_world *world)
@@ -27,8 +30,16 @@ void lm_streamer_destroy(loam_world *world)
     lm_mutex_destroy(&stream->mutex);
 }
 
-// Returns whether the read was put off by the file hooks.
-static bool load(loam_world *world, wanted_chunk wanted, bool is_planned)
+static double retry_delay(loam_code code)
+{
+    if (code == LOAM_ERROR_PENDING) {
+        return 0;
+    }
+    return code == LOAM_ERROR_MISSING || code == LOAM_ERROR_FILE ? RETRY_DELAY : (double)INFINITY;
+}
+
+// Returns the seconds after which it is worth trying again, or INFINITY.
+static double load(loam_world *world, wanted_chunk wanted, bool is_planned)
 {
     reader scope = reader_begin(world);
     loam_error error = {0};
@@ -44,7 +55,7 @@ static bool load(loam_world *world, wanted_chunk wanted, bool is_planned)
     if (world->desc.stream_threads > 0) {
         lm_world_catch_up(world);
     }
-    return error.code == LOAM_ERROR_PENDING;
+    return retry_delay(error.code);
 }
 
 // These two are called with the mutex held, and let it go while they work.
@@ -53,7 +64,7 @@ static void make_plan(loam_world *world)
     streamer *stream = &world->streamer;
     const loam_allocator *allocator = &world->desc.allocator;
     const size_t count = stream->viewer_count;
-    loam_error error;
+    loam_error error = {0};
     loam_stream_viewer *viewers = lm_allocate(allocator, count, sizeof *viewers, &error);
     for (size_t i = 0; viewers && i < count; i++) {
         viewers[i] = stream->viewers[i];
@@ -74,6 +85,7 @@ static void make_plan(loam_world *world)
     stream->plan = plan;
     stream->next_in_plan = 0;
     stream->is_planning = false;
+    stream->retry_time = fmin(stream->retry_time, lm_seconds() + retry_delay(error.code));
 }
 
 static void load_next(loam_world *world)
@@ -83,9 +95,9 @@ static void load_next(loam_world *world)
     const wanted_chunk wanted =
         is_planned ? stream->plan.chunks[stream->next_in_plan++] : stream->requests[--stream->request_count];
     lm_mutex_unlock(&stream->mutex);
-    const bool is_pending = load(world, wanted, is_planned);
+    const double delay = load(world, wanted, is_planned);
     lm_mutex_lock(&stream->mutex);
-    stream->has_pending_reads = stream->has_pending_reads || is_pending;
+    stream->retry_time = fmin(stream->retry_time, lm_seconds() + delay);
 }
 
 // Does one piece of work, if there is any. The mutex is held.
@@ -176,7 +188,7 @@ static bool have_moved(const streamer *stream, const loam_stream_viewer *viewers
 static bool take_viewers(loam_world *world, const loam_stream_viewer *viewers, size_t count, loam_error *error)
 {
     streamer *stream = &world->streamer;
-    const bool can_retry = stream->has_pending_reads && stream->next_in_plan == stream->plan.count;
+    const bool can_retry = stream->next_in_plan == stream->plan.count && lm_seconds() >= stream->retry_time;
     if (!have_moved(stream, viewers, count) && stream->planned_revision == world->revision + 1 && !can_retry) {
         return true;
     }
@@ -191,7 +203,7 @@ static bool take_viewers(loam_world *world, const loam_stream_viewer *viewers, s
     stream->viewers = kept;
     stream->viewer_count = count;
     stream->planned_revision = world->revision + 1;
-    stream->has_pending_reads = false;
+    stream->retry_time = INFINITY;
     stream->needs_plan = true;
     wake_threads(world);
     return true;

@@ -35,7 +35,7 @@ typedef struct streamer {
     size_t viewer_count, viewer_capacity;
     uint64_t planned_revision;
     bool needs_plan, is_planning;
-    bool has_pending_reads; ///< The file hooks have put off a read, to be tried again at the next update.
+    double retry_time; ///< From when an update plans afresh, because a read was put off or failed. Else INFINITY.
     stream_plan plan;
     size_t next_in_plan;
     wanted_chunk requests[MOST_REQUESTS];

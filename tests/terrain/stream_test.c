@@ -1,4 +1,5 @@
 #include "base/maths.h"
+#include "base/system.h"
 #include "support/plain.h"
 
 #include <pthread.h>
@@ -42,6 +43,7 @@ typedef struct watcher {
     pthread_t game;
     _Atomic int reads_on_game_thread;
     bool puts_off;
+    bool has_lost_files;
     uint64_t asked[4096];
     int asked_count;
 } watcher;
@@ -50,6 +52,10 @@ static bool watched_read(void *context, const char *path, uint64_t offset, void 
 {
     watcher *files = context;
     files->reads_on_game_thread += pthread_equal(pthread_self(), files->game) != 0;
+    if (files->has_lost_files) {
+        *error = (loam_error){LOAM_ERROR_MISSING, "not found"};
+        return false;
+    }
     if (files->puts_off) {
         const uint64_t name = strtoull(strrchr(path, '/') + 1, NULL, 16) + offset;
         int i = 0;
@@ -168,6 +174,29 @@ TEST(reads_may_finish_later_and_with_no_threads_the_update_does_the_work)
     loam_world_destroy(world);
 }
 
+TEST(a_region_that_was_missing_is_asked_for_again_though_the_viewer_stands_still)
+{
+    static watcher files;
+    log_record log;
+    loam_world_desc desc = watched(&files, 64 << 20);
+    desc.stream_threads = 0;
+    desc.log = recording_log(&log);
+    loam_world *world = loam_world_open(shipped().text, &desc, NULL);
+    loam_stream_set_waiting(world, false);
+    const loam_stream_viewer viewer = {{1000, 0, 1000}, 10, 0};
+    files.has_lost_files = true;
+    stream_to(world, &viewer, 1);
+    require(log.count > 0 && strstr(log.last, "not found"));
+
+    files.has_lost_files = false;
+    const int reads = files.reads_on_game_thread;
+    for (int frame = 0; frame < 20000 && files.reads_on_game_thread == reads && lm_thread_pause(); frame++) {
+        stream_to(world, &viewer, 1);
+    }
+    assert_int_equal(loam_ground_at(world, first, 1000, 1000).status, LOAM_EXACT);
+    loam_world_destroy(world);
+}
+
 TEST(viewers_that_want_too_much_get_the_nearest_and_one_warning)
 {
     log_record log;
@@ -269,6 +298,7 @@ int main(void)
         cmocka_unit_test(two_distant_viewers_each_get_full_detail_and_the_rest_is_coarse),
         cmocka_unit_test(a_flight_never_reads_on_the_games_thread_never_finds_a_gap_and_keeps_the_budget),
         cmocka_unit_test(reads_may_finish_later_and_with_no_threads_the_update_does_the_work),
+        cmocka_unit_test(a_region_that_was_missing_is_asked_for_again_though_the_viewer_stands_still),
         cmocka_unit_test(viewers_that_want_too_much_get_the_nearest_and_one_warning),
         cmocka_unit_test(the_ring_of_a_viewer_crosses_the_seam_of_a_torus),
         cmocka_unit_test(an_edit_on_endless_land_is_there_at_every_level_after_a_journey_and_a_reopening),
