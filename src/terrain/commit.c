@@ -78,6 +78,9 @@ static void link_caves(const draft *edit)
         } else if (parent && change->presence == PRESENCE_REMOVED && parent->caves_id == land->id &&
                    !lm_terrain_list_find(edit->world->terrains, land->id)) {
             parent->caves_id = 0;
+        } else if (change->presence == PRESENCE_ADDED && !lm_terrain_list_find(edit->world->terrains, land->caves_id)) {
+            // A heightfield may come back without the caves that it left with.
+            land->caves_id = 0;
         }
     }
 }

@@ -169,12 +169,17 @@ typedef struct request {
     uint64_t prediction;
 } request;
 
+typedef struct posted_delta {
+    loam_delta *delta;
+    bool is_update; ///< Only such a one may be refused.
+} posted_delta;
+
 typedef struct client {
     loam_world *world;
     uint64_t since; ///< As the client last told the server.
     uint64_t answered;
     request requests[MOST_IN_FLIGHT];
-    loam_delta *deltas[MOST_IN_FLIGHT];
+    posted_delta deltas[MOST_IN_FLIGHT];
     int32_t request_count, delta_count;
 } client;
 
@@ -271,8 +276,9 @@ static void post_delta(session *play, client *player)
         desc.since = player->since;
         desc.answered = player->answered;
         loam_error error = {0};
-        player->deltas[player->delta_count] = loam_delta_create(play->server, &desc, &error);
-        assert_done(player->deltas[player->delta_count++], &error);
+        loam_delta *delta = loam_delta_create(play->server, &desc, &error);
+        assert_done(delta, &error);
+        player->deltas[player->delta_count++] = (posted_delta){delta, desc.since != 0};
     }
 }
 
@@ -281,28 +287,28 @@ static void deliver(session *play, client *player, bool is_reliable)
 {
     const int32_t fate = is_reliable ? 9 : random_int(&play->seed, 0, 9);
     const int32_t place = fate == 2 ? player->delta_count - 1 : 0;
-    loam_delta *delta = player->deltas[place];
+    loam_delta *delta = player->deltas[place].delta;
     const uint64_t before = world_print(player->world);
     loam_error error = {0};
     if (fate > 0 && loam_delta_apply(player->world, delta->bytes, delta->size, &error)) {
         player->since = delta->revision;
         play->applied++;
     } else if (fate > 0) {
-        assert_done(error.code == LOAM_ERROR_ARGUMENT && player->since && world_print(player->world) == before, &error);
+        assert_done(error.code == LOAM_ERROR_ARGUMENT && player->deltas[place].is_update && world_print(player->world) == before, &error);
         player->since = 0;
         play->refusals++;
     }
     if (fate != 1) {
         loam_delta_destroy(delta);
         memmove(player->deltas + place, player->deltas + place + 1,
-                (size_t)(--player->delta_count - place) * sizeof(loam_delta *));
+                (size_t)(--player->delta_count - place) * sizeof(posted_delta));
     }
 }
 
 static void cut_line(client *player)
 {
     while (player->delta_count > 0) {
-        loam_delta_destroy(player->deltas[--player->delta_count]);
+        loam_delta_destroy(player->deltas[--player->delta_count].delta);
     }
     player->request_count = 0;
     player->answered = loam_world_get_stats(player->world).revision;
