@@ -4,6 +4,7 @@
 
 #include <loam/formats.h>
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,10 @@ typedef struct target_flags {
     bool local;
     char script[CLI_PATH_SIZE];
 } target_flags;
+
+typedef struct output_flags {
+    char delta[CLI_PATH_SIZE];
+} output_flags;
 
 typedef struct stamp_flags {
     char file[CLI_PATH_SIZE];
@@ -34,6 +39,12 @@ static const loam_field target_fields[] = {
 };
 static const loam_fields target_table = CLI_TABLE(target_flags, target_fields);
 
+static const loam_field output_fields[] = {
+    {CLI_TEXT(output_flags, delta),
+     .help = "A new file to write the change to, for 'loam merge'; the world stays as it is"},
+};
+static const loam_fields output_table = CLI_TABLE(output_flags, output_fields);
+
 static const loam_field stamp_fields[] = {
     {CLI_TEXT(stamp_flags, file), .help = "A heightmap to take the grid from; an image's runs from 0 to 1"},
 };
@@ -42,6 +53,7 @@ static const loam_fields stamp_table = CLI_TABLE(stamp_flags, stamp_fields);
 typedef struct application {
     cli_arguments arguments;
     target_flags flags;
+    output_flags output;
     stamp_flags stamp;
     const loam_tool *tool; ///< NULL with a script.
     void *desc;
@@ -203,9 +215,37 @@ static void report(const char *path, int32_t edits, loam_batch_result result)
     printf("%llu chunk%s\n", (unsigned long long)result.chunks, result.chunks == 1 ? "" : "s");
 }
 
+// Opening with "x" fails where the file exists, so nothing is ever replaced.
+static int write_delta(loam_world *world, const char *path)
+{
+    loam_error error;
+    loam_delta *delta = loam_delta_create(world, NULL, &error);
+    if (!delta) {
+        return cli_fail(&error);
+    }
+    FILE *file = fopen(path, "wbx");
+    const bool is_written = file && fwrite(delta->bytes, delta->size, 1, file) == 1;
+    const bool done = file && fclose(file) == 0 && is_written;
+    const int status = done ? CLI_SUCCESS : cli_failure("cannot write %s: %s", path, strerror(errno));
+    if (file && !done) {
+        remove(path);
+    }
+    loam_delta_destroy(delta);
+    return status;
+}
+
+static int keep_result(const application *job, loam_world *world)
+{
+    loam_error error;
+    if (job->output.delta[0]) {
+        return write_delta(world, job->output.delta);
+    }
+    return loam_world_save(world, job->arguments.operands[0], &error) ? CLI_SUCCESS : cli_fail(&error);
+}
+
 static int apply_and_save(application *job, loam_world *world)
 {
-    const char *path = job->arguments.operands[0];
+    const char *path = job->output.delta[0] ? job->output.delta : job->arguments.operands[0];
     loam_error error;
     loam_batch *batch = loam_batch_create(world, &error);
     if (!batch) {
@@ -213,16 +253,15 @@ static int apply_and_save(application *job, loam_world *world)
     }
     int status = job->tool ? add_tool(job, world, batch) : add_script(job, world, batch);
     cli_cancel_on_interrupt();
-    loam_batch_result result;
+    loam_batch_result result = {0};
     if (status == CLI_SUCCESS) {
-        if (loam_batch_apply(batch, &error) && loam_batch_get_result(batch, &result, NULL, 0, &error) &&
-            loam_world_save(world, path, &error)) {
-            cli_clear_progress();
-            const int32_t edits = loam_batch_get_reach(batch).edits;
-            report(cli_shown(path).text, edits, result);
-        } else {
-            status = cli_fail(&error);
-        }
+        status = loam_batch_apply(batch, &error) && loam_batch_get_result(batch, &result, NULL, 0, &error)
+                     ? keep_result(job, world)
+                     : cli_fail(&error);
+    }
+    if (status == CLI_SUCCESS) {
+        cli_clear_progress();
+        report(cli_shown(path).text, loam_batch_get_reach(batch).edits, result);
     }
     loam_batch_destroy(batch);
     return status;
@@ -241,7 +280,7 @@ int command_apply(int count, char **words)
                      "loam apply island.loam flatten --rect -20,-20,20,20 --feather 15 --height 40",
                      "loam apply island.loam road --points '-100,0 0,40 100,0' --width 8",
                      "loam apply island.loam excavate --brush 40,-15,5", "loam apply island.loam --script edits.json"},
-        .groups = {{"Target", &target_table, &job.flags}},
+        .groups = {{"Target", &target_table, &job.flags}, {"Output", &output_table, &job.output}},
     };
     const char *name = find_tool_name(count, words);
     if (name) {
@@ -252,9 +291,9 @@ int command_apply(int count, char **words)
         }
         job.desc = cli_allocate(1, job.tool->fields->struct_size);
         loam_tool_init(name, job.desc, job.tool->fields->struct_size);
-        command.groups[1] = (cli_group){job.tool->help, job.tool->fields, job.desc};
+        command.groups[2] = (cli_group){job.tool->help, job.tool->fields, job.desc};
         if (strcmp(name, "stamp") == 0) {
-            command.groups[2] = (cli_group){NULL, &stamp_table, &job.stamp};
+            command.groups[3] = (cli_group){NULL, &stamp_table, &job.stamp};
         }
     }
     job.arguments = cli_parse(&command, count, words);

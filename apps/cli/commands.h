@@ -11,6 +11,7 @@ int command_query(int count, char **words);
 int command_tools(int count, char **words);
 int command_apply(int count, char **words);
 int command_set(int count, char **words);
+int command_merge(int count, char **words);
 int command_check(int count, char **words);
 
 /// Where the program runs a sibling such as loam-render, `words` is the whole command line. Returns only on failure.

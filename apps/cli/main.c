@@ -17,6 +17,7 @@ static const struct {
     {"tools", command_tools, NULL, "List the tools and their parameters"},
     {"apply", command_apply, NULL, "Edit the ground with a tool or a script"},
     {"set", command_set, NULL, "Change a terrain's properties"},
+    {"merge", command_merge, NULL, "Load a delta, such as a save game, into a world"},
     {"render", NULL, "loam-render", "Draw a world into a PNG"},
     {"check", command_check, NULL, "Verify every stored byte"},
     {"edit", NULL, "loam-edit", "Walk a world and change it, in a window"},

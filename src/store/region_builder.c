@@ -34,9 +34,10 @@ bool lm_builder_end(region_builder *file, bool is_ready, const folder *place, ui
     bool done = is_ready;
     if (done && file->record.present) {
         lm_region_encode(&file->record, file->header, file->bytes);
-        // Two regions with the same ground have the same name, but never the same owner and place.
+        // Two regions with the same ground have the same name, but never the same owner and place. The owner is no
+        // seed for the hash of the place, since in XXH3 a small seed and a small key can cancel each other out.
         done = lm_folder_write_blob(place, (blob_name){file->record.name, BLOB_REGION}, file->bytes, file->size,
-                                    lm_placed_hash(file->record.key, owner), error);
+                                    hash_mix(lm_placed_hash(file->record.key, 0), owner), error);
     }
     lm_release(file->allocator, file->bytes);
     file->bytes = NULL;

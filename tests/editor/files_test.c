@@ -111,7 +111,10 @@ TEST(work_is_offered_for_recovery_only_once_its_editor_has_gone_and_until_it_is_
     assert_string_equal(editor_title(ed).text, "level.loam *");
     raise_ground(ed);
     let_time_pass(ed);
+    // Someone may have worked on the world since the crash.
     editor_save(ed);
+    assert_int_equal(ed->question, QUESTION_REPLACE);
+    editor_answer(ed, ANSWER_YES);
     editor_wait(ed);
     editor_destroy(ed);
 
@@ -148,6 +151,30 @@ TEST(the_preview_follows_the_seed_and_names_settings_that_clash)
     editor_destroy(ed);
 }
 
+TEST(a_dropped_delta_loads_on_a_world_as_it_was_opened_and_replaces_no_work)
+{
+    editor *ed = desk_open(NULL);
+    choose(ed, QUESTION_SAVE_AS, "shipped.loam");
+    raise_ground(ed);
+    const uint64_t hash = ground_hash(ed);
+    const test_path path = scratch_path("player.delta");
+    loam_delta *delta = loam_delta_create(ed->world, NULL, NULL);
+    require(loam_system_files().write(NULL, path.text, delta->bytes, delta->size, NULL));
+    loam_delta_destroy(delta);
+    editor_drop(ed, path.text);
+    assert_told(ed, "open it again");
+    editor_destroy(ed);
+
+    ed = start_after(scratch_path("no state").text);
+    editor_drop(ed, scratch_path("shipped.loam").text);
+    editor_wait(ed);
+    editor_drop(ed, path.text);
+    editor_wait(ed);
+    assert_told(ed, "Loaded player.delta");
+    require(ground_hash(ed) == hash && editor_is_unsaved(ed));
+    editor_destroy(ed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +182,7 @@ int main(void)
         cmocka_unit_test(an_exported_file_can_be_dropped_back_in_or_used_as_a_stamp),
         cmocka_unit_test(work_is_offered_for_recovery_only_once_its_editor_has_gone_and_until_it_is_saved),
         cmocka_unit_test(the_preview_follows_the_seed_and_names_settings_that_clash),
+        cmocka_unit_test(a_dropped_delta_loads_on_a_world_as_it_was_opened_and_replaces_no_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

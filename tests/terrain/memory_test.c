@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "support/edits.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -258,6 +259,74 @@ static bool apply_delta(stage *on, loam_error *error)
     return loam_delta_apply(on->world, on->delta->bytes, on->delta->size, error);
 }
 
+#define PATCH                                                                                                          \
+    "[{'tool': 'raise'}, {'tool': 'excavate', 'brush': [3, 3, 1]}, {'tool': 'biome', 'name': 'a', 'brush': [0, 0, "    \
+    "2]}]"
+
+static bool make_delta_and_patch(stage *on, loam_error *error)
+{
+    return make_delta_and_base(on, error) && try_edits(on->world, first, PATCH, error) &&
+           loam_delta_set_base(on->world, error);
+}
+
+static bool merge_delta(stage *on, loam_error *error)
+{
+    loam_merge *merge = loam_delta_merge(on->world, on->delta->bytes, on->delta->size, error);
+    const bool done = merge != NULL;
+    loam_merge_destroy(merge);
+    return done;
+}
+
+static bool make_delta_of_terrains(stage *on, loam_error *error)
+{
+    const bool done =
+        make_edited_land(on, error) && resize(on, error) && generate(on, error) && create_delta(on, error);
+    loam_world_destroy(on->world);
+    return done && create_world(on, error) && generate(on, error);
+}
+
+static bool start_predicting(stage *on, loam_error *error)
+{
+    return make_delta_and_base(on, error) && !loam_delta_set_predicting(on->world, true);
+}
+
+static bool predict(stage *on, loam_error *error)
+{
+    return try_edits(on->world, first, PATCH, error);
+}
+
+static bool make_prediction(stage *on, loam_error *error)
+{
+    return start_predicting(on, error) && predict(on, error);
+}
+
+static bool edit_over_another_author(stage *on, loam_error *error)
+{
+    const bool done = make_edited_land(on, error) && loam_history_set_author(on->world, 2) == 0 && predict(on, error);
+    loam_history_set_author(on->world, 0);
+    return done;
+}
+
+static bool serve(stage *on, loam_error *error)
+{
+    return make_edited_land(on, error) && create_delta(on, error);
+}
+
+TEST(shared_play_survives_each_failed_allocation)
+{
+    const trial trials[] = {
+        {"merging", make_delta_and_patch, .call = merge_delta},
+        {"predicting", start_predicting, .call = predict},
+        {"answering a prediction", make_prediction, .call = apply_delta},
+        {"undoing under a later step", edit_over_another_author, .call = undo},
+        {"saving a server", serve, .call = save_folder},
+    };
+    for (int32_t i = 0; i < COUNT_OF(trials); i++) {
+        starve((trial){trials[i].name, trials[i].prepare, trials[i].call, .given = &small_lands[CAVE_LAND]});
+    }
+    starve((trial){"new terrains", make_delta_of_terrains, merge_delta, .given = &small_lands[BOUNDED_LAND]});
+}
+
 TEST(deltas_survive_each_failed_allocation)
 {
     for (const land_recipe *land = small_lands; land->name; land++) {
@@ -292,6 +361,7 @@ int main(void)
         cmocka_unit_test(changes_that_are_no_tools_survive_each_failed_allocation),
         cmocka_unit_test(saving_survives_each_failed_allocation),
         cmocka_unit_test(opening_survives_each_failed_allocation),
+        cmocka_unit_test(shared_play_survives_each_failed_allocation),
         cmocka_unit_test(deltas_survive_each_failed_allocation),
         cmocka_unit_test(queries_on_resident_ground_allocate_nothing),
     };

@@ -155,6 +155,7 @@ typedef struct recovery {
     recovery_folder own, found;
     uint64_t revision; ///< That was last copied.
     double due, started;
+    bool may_be_outdated; ///< The world was recovered, and its own path may hold newer work.
 } recovery;
 
 typedef struct dropped_body {
@@ -186,7 +187,7 @@ struct editor {
     void (*on_close)(void *context);
     void *on_close_context;
     line path; ///< Empty until it is first saved.
-    uint64_t saved_revision;
+    uint64_t opened_revision, saved_revision;
     int32_t undo_steps, redo_steps;
     int32_t steps_wanted; ///< Still to be redone, or below 0 to be undone.
     int32_t void_steps;   ///< 1 where the oldest step that the world could redo was cancelled, and must not be.
@@ -290,6 +291,11 @@ void editor_drop(editor *ed, const char *path);
 bool path_is_world(const char *path);
 bool path_is_file(const char *path);
 const char *path_name(const char *path);
+
+// merge.c
+
+bool path_is_delta(const char *path);
+void editor_merge(editor *ed, const char *path);
 
 // recovery.c
 

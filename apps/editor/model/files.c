@@ -46,7 +46,8 @@ static void adopt_opened(editor *ed, line path)
     ed->opened = NULL;
     ed->worlds_opened++;
     ed->path = path;
-    ed->saved_revision = ed->recovery.revision = loam_world_get_stats(ed->world).revision;
+    ed->recovery.may_be_outdated = false;
+    ed->opened_revision = ed->saved_revision = ed->recovery.revision = loam_world_get_stats(ed->world).revision;
     loam_terrain first = ed->selected = (loam_terrain){0};
     loam_terrain_list(ed->world, &first, 1);
     editor_select(ed, first);
@@ -82,6 +83,7 @@ static void finish_recovery(editor *ed, bool succeeded)
     adopt_opened(ed, kept->found.origin);
     kept->own = kept->found;
     kept->found = (recovery_folder){0};
+    kept->may_be_outdated = true;
     ed->saved_revision = UINT64_MAX;
     editor_say(ed, LOAM_LOG_NOTE, "Recovered. Save to keep it.");
 }
@@ -127,6 +129,7 @@ static void finish_save(editor *ed, bool succeeded)
         return;
     }
     ed->path = ed->task_path;
+    ed->recovery.may_be_outdated = false;
     ed->saved_revision = loam_world_get_stats(ed->world).revision;
     recovery_withdraw(ed);
     editor_say(ed, LOAM_LOG_NOTE, line_of("Saved %s", path_name(ed->path.text)).text);
@@ -135,13 +138,40 @@ static void finish_save(editor *ed, bool succeeded)
 
 static const task saving = {.title = "Saving", .run = run_save, .finish = finish_save};
 
+// A world knows nothing of a path other than its own, nor a recovered one of what has been saved since the crash.
+static bool save_needs_consent(const editor *ed)
+{
+    return path_is_world(ed->task_path.text) &&
+           (ed->recovery.may_be_outdated || strcmp(ed->task_path.text, ed->path.text) != 0);
+}
+
+static void ask_to_replace(editor *ed, question about)
+{
+    ed->replacing = about;
+    ed->question = QUESTION_REPLACE;
+}
+
+// The user's answer is about what is there now, and the save is refused if another program replaces that first.
+static void save_to_task_path(editor *ed)
+{
+    const bool needs_consent = save_needs_consent(ed);
+    if (needs_consent || strcmp(ed->task_path.text, ed->path.text) != 0) {
+        loam_world_watch(ed->world, ed->task_path.text, NULL);
+    }
+    if (needs_consent) {
+        ask_to_replace(ed, QUESTION_SAVE_AS);
+    } else {
+        editor_start(ed, &saving);
+    }
+}
+
 void editor_save(editor *ed)
 {
     if (!ed->path.text[0]) {
         editor_ask(ed, QUESTION_SAVE_AS);
     } else if (editor_take_turn(ed)) {
         ed->task_path = ed->path;
-        editor_start(ed, &saving);
+        save_to_task_path(ed);
     }
 }
 
@@ -215,7 +245,9 @@ void editor_answer_path(editor *ed, const char *path)
     const question asked = ed->question;
     ed->question = QUESTION_NONE;
     ed->task_path = without_last_slash(path);
-    if (asked == QUESTION_OPEN) {
+    if (asked == QUESTION_OPEN && path_is_delta(path)) {
+        editor_merge(ed, path);
+    } else if (asked == QUESTION_OPEN) {
         editor_leave(ed, DEPARTURE_OPEN, path);
     } else if (asked == QUESTION_IMPORT) {
         ed->import_path = ed->task_path;
@@ -223,18 +255,15 @@ void editor_answer_path(editor *ed, const char *path)
         properties_take_file(ed, path);
     } else if (asked == QUESTION_STAMP) {
         bench_load_stamp(ed);
-    } else if (asked == QUESTION_SAVE_AS || asked == QUESTION_EXPORT) {
-        if (asked == QUESTION_SAVE_AS && !strchr(path_name(ed->task_path.text), '.')) {
+    } else if (asked == QUESTION_SAVE_AS) {
+        if (!strchr(path_name(ed->task_path.text), '.')) {
             ed->task_path = line_of("%s.loam", ed->task_path.text);
         }
-        const char *target = ed->task_path.text;
-        if (asked == QUESTION_EXPORT ? path_is_file(target)
-                                     : path_is_world(target) && strcmp(target, ed->path.text) != 0) {
-            ed->replacing = asked;
-            ed->question = QUESTION_REPLACE;
-        } else {
-            write_to_task_path(ed, asked);
-        }
+        save_to_task_path(ed);
+    } else if (asked == QUESTION_EXPORT && path_is_file(ed->task_path.text)) {
+        ask_to_replace(ed, asked);
+    } else if (asked == QUESTION_EXPORT) {
+        write_to_task_path(ed, asked);
     }
 }
 
@@ -245,6 +274,8 @@ void editor_drop(editor *ed, const char *path)
                    line_of("Finish what is under way, then drop %s again.", path_name(path)).text);
     } else if (path_is_world(path)) {
         editor_leave(ed, DEPARTURE_OPEN, path);
+    } else if (path_is_delta(path)) {
+        editor_merge(ed, path);
     } else {
         // If the file needs more settings, the page for them is then already open.
         editor_show(ed, PAGE_IMPORT);

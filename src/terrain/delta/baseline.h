@@ -75,6 +75,7 @@ typedef struct terrain_baseline {
     /// The terrain of the base that this is, or was resized from. It is 0 for a terrain that was added.
     uint32_t base_id;
     bool is_received;              ///< A delta added it.
+    uint32_t sent_id;              ///< Its sender's id for it, where a delta made it.
     ARRAY_OF(resize_step) resizes; ///< Since the base.
     uint64_t arrival_revision;     ///< When it last joined the world.
 

@@ -32,7 +32,7 @@ static chunk_change *start_change(loading *work, loam_chunk_key key, bool is_fro
     const bool is_first = !drafted || !key_map_find(drafted->chunks, key);
     const chunk_record *record = is_first && is_from_base ? key_map_find(work->land->baseline.chunks, key) : NULL;
     chunk_change *change = lm_draft_chunk(draft_of(work), work->land, key, error);
-    if (change && record) {
+    if (change && record && record->confirmed) {
         lm_page_assign(work->edit.world, &change->after, record->base);
     }
     return change;

@@ -97,6 +97,7 @@ static bool add_terrain(loading *work, const sent_terrain *sent, terrain *made, 
     }
     made->baseline.identity = sent->identity;
     made->baseline.is_received = true;
+    made->baseline.sent_id = sent->id;
     made->id = choose_id(work, sent->id, sent->identity, 0);
     const bool done = lm_draft_set_presence(&work->edit, made, true, error);
     work->land = done ? made : NULL;
@@ -138,13 +139,20 @@ static terrain *make_terrain(loam_world *world, const cJSON *description, uint64
     return done ? land : NULL;
 }
 
+// A resize keeps a terrain's identity and may give the same ground again, but under another id.
+static bool was_sent_as(const terrain *land, const sent_terrain *sent)
+{
+    return has_identity(land, sent->identity) && (!land->baseline.sent_id || land->baseline.sent_id == sent->id);
+}
+
 // One that an earlier delta brought, or that this world's own code made too. The draft may have removed it.
 static terrain *find_addition(const loading *work, const sent_terrain *sent, uint64_t first_version)
 {
     const terrain_list *list = work->edit.world->terrains;
     for (int32_t i = list->count; i-- > 0;) {
         terrain *land = list->items[i];
-        if (has_identity(land, sent->identity) &&
+        const bool is_prediction = !land->baseline.is_received && !lm_draft_has(&work->edit, land);
+        if (was_sent_as(land, sent) && !is_prediction &&
             (land->baseline.base_id ? work->policy == MERGE_OVERWRITE
                                     : land->baseline.first_version == first_version)) {
             return land;
@@ -232,7 +240,7 @@ static terrain *find_successor(const loading *work, const sent_terrain *sent, co
     const terrain_list *list = work->edit.world->terrains;
     for (int32_t i = list->count; i-- > 0;) {
         terrain *land = list->items[i];
-        if (has_identity(land, sent->identity) && land->baseline.is_received && !lm_draft_has(&work->edit, land) &&
+        if (was_sent_as(land, sent) && land->baseline.is_received && !lm_draft_has(&work->edit, land) &&
             lm_fields_equal(land->kind->grid_fields, &land->grid, shape)) {
             return land;
         }
