@@ -305,6 +305,11 @@ loam_file_hooks loam_system_files(void)
     };
 }
 
+bool lm_reads_disk(const loam_file_hooks *files)
+{
+    return files->read == read_file;
+}
+
 bool lm_same_folder(const char *first, const char *second)
 {
     struct stat a;

@@ -50,6 +50,9 @@ double lm_seconds(void);
 /// The cores that this process may use.
 int32_t lm_core_count(void);
 
+/// Whether the paths that these hooks take are the system's, so that the calls below apply to them.
+bool lm_reads_disk(const loam_file_hooks *files);
+
 /// Whether two paths lead to one folder that exists.
 bool lm_same_folder(const char *first, const char *second);
 

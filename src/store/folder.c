@@ -37,11 +37,6 @@ folder_path lm_blob_path(const folder *place, blob_name name)
     return lm_folder_path(place, relative);
 }
 
-static bool uses_system_files(const loam_world_desc *host)
-{
-    return host->files.read == loam_system_files().read;
-}
-
 bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t *bytes_read, const char *path,
                     loam_error *error)
 {
@@ -50,7 +45,7 @@ bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t
     }
     *place = (folder){.host = host, .file_host = host, .bytes_read = bytes_read};
     // A host's own hooks may take names that are no paths, such as addresses.
-    const bool fits = uses_system_files(host)
+    const bool fits = lm_reads_disk(&host->files)
                           ? lm_absolute_path(path, place->path, sizeof place->path)
                           : (size_t)snprintf(place->path, sizeof place->path, "%s", path) < sizeof place->path;
     if (!fits) {
@@ -64,7 +59,7 @@ bool lm_folder_init(folder *place, const loam_world_desc *host, _Atomic uint64_t
 
 bool lm_same_place(const loam_world_desc *host, const char *first, const char *second)
 {
-    return strcmp(first, second) == 0 || (uses_system_files(host) && lm_same_folder(first, second));
+    return strcmp(first, second) == 0 || (lm_reads_disk(&host->files) && lm_same_folder(first, second));
 }
 
 bool lm_folder_is_at(const folder *place, const char *path)
@@ -141,7 +136,7 @@ static void begin_reading(folder *place)
     const folder_path data = lm_folder_path(place, DATA_FOLDER);
     // Version control drops an empty data/, and then there is nothing to keep.
     take_lock(place, data.text, LOAM_LOCK_SHARED, &place->reading, NULL);
-    if (!place->has_anchor && uses_system_files(place->host)) {
+    if (!place->has_anchor && lm_reads_disk(&place->host->files)) {
         place->has_anchor = lm_anchor_open(data.text, &place->anchor);
     }
 }
