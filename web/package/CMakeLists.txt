@@ -21,22 +21,26 @@ string(JOIN "," never_waiting ZSTD* HUF* FSE* cJSON* print_value parse_value *pr
 # And no call that has an Async form calls these.
 string(JOIN "," never_waiting ${never_waiting} loam_collider* lm_collider_* loam_voxel_stream_* loam_voxel_mesh_*
     loam_march_cubes lm_mesh_chunk loam_walker_* loam_sweep_* loam_sight_lines loam_foundation_at loam_tile_*
-    loam_waters_* loam_arena_* loam_stream_update loam_stroke_* loam_world_open* loam_delta_create loam_undo loam_redo
+    loam_waters_* loam_arena_* loam_stream_update loam_stroke_* loam_world_open* loam_world_watch loam_undo loam_redo
     loam_grain_* loam_model_* loam_swatch_* loam_batch_add_json)
 
-add_executable(package_module bridge/bridge.c bridge/left_out.c ${exports})
+add_executable(package_module bridge/bridge.c bridge/files.c bridge/left_out.c ${exports})
 target_include_directories(package_module PRIVATE ${loam_SOURCE_DIR}/src)
 loam_configure(package_module)
 set_target_properties(package_module PROPERTIES
     OUTPUT_NAME loam RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
     LINK_DEPENDS "${exports};${here}/bridge/imports.js")
-target_link_libraries(package_module PRIVATE loam_formats)
+target_link_libraries(package_module PRIVATE loam_formats loam_dependencies)
 # "web" keeps Node's own modules out of the loader, where they would trouble bundlers. It runs in Node all the same.
 target_link_options(package_module PRIVATE --no-entry -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sWASM_BIGINT
     -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=2MB -sEXPORTED_FUNCTIONS=@${exports} -sEXPORTED_RUNTIME_METHODS=FS
     -sBINARYEN_EXTRA_PASSES=-Oz
     -sASYNCIFY "-sASYNCIFY_IMPORTS=host_pause,host_progress,host_measure,host_read" "-sASYNCIFY_REMOVE=${never_waiting}"
     "SHELL:--js-library ${here}/bridge/imports.js")
+# bridge/files.c says why.
+foreach(name reads_disk absolute_path same_folder anchor_open anchor_close anchor_is_at anchor_measure anchor_read)
+    target_link_options(package_module PRIVATE -Wl,--wrap=lm_${name})
+endforeach()
 
 add_custom_command(OUTPUT ${generated}/fields.ts
     COMMAND ${NODE} ${here}/tools/write_fields.js ${CMAKE_C_COMPILER} ${CMAKE_CURRENT_BINARY_DIR}/loam.wasm

@@ -15,3 +15,9 @@ LOAM_API loam_bridge loam_bridge_functions(void);
 
 /// Sets the log, progress, job and file hooks of a world.
 LOAM_API void loam_bridge_connect(loam_world_desc *desc, void *context);
+
+/// Whether a call that has been set aside, or is in a hook, holds the writer's turn.
+LOAM_API bool loam_bridge_is_writing(const loam_world *world);
+
+/// As loam_world_save, but the world is the folder's only writer just for the length of the call.
+LOAM_API bool loam_bridge_save(loam_world *world, const char *path, loam_error *error);

@@ -21,6 +21,10 @@ export interface AsyncOptions {
 export interface LongCall<T> {
     call(): number;
     finish(result: number): T;
+    /** Whether the call may be set aside where it is now. By default it may. */
+    mayPause?(): boolean;
+    /** Runs before each slice. */
+    enter?(): void;
 }
 
 const SLICE_MILLISECONDS = 8;
@@ -41,6 +45,7 @@ export function breathe(): Promise<void> {
 
 /** The call that is running in slices. */
 interface Slicing extends AsyncOptions {
+    long: LongCall<unknown>;
     stack: number;
     deadline: number;
     waitingFor?: Promise<unknown>;
@@ -159,7 +164,7 @@ export class Core {
 
     /** For a hook, which must then return at once. False where this call cannot wait. */
     suspend(until: () => Promise<unknown>): boolean {
-        if (!this.slicing || this.#fault) {
+        if (!this.slicing || this.#fault || this.slicing.long.mayPause?.() === false) {
             return false;
         }
         this.slicing.waitingFor = until();
@@ -179,15 +184,17 @@ export class Core {
             const long = prepare(scope);
             const stack = scope.allocate(SAVED_STACK_BYTES);
             this.heap.borrow(Uint32Array, stack, 2).set([stack + 8, stack + SAVED_STACK_BYTES]);
-            const slicing: Slicing = { ...options, stack, deadline: 0 };
-            let result = this.#slice(slicing, long);
+            const slicing: Slicing = { ...options, long, stack, deadline: 0 };
+            long.enter?.();
+            let result = this.#slice(slicing);
             while (slicing.waitingFor) {
                 this.c.asyncify_stop_unwind();
                 await slicing.waitingFor;
                 slicing.waitingFor = undefined;
                 slicing.isResuming = true;
+                long.enter?.();
                 this.c.asyncify_start_rewind(stack);
-                result = this.#slice(slicing, long);
+                result = this.#slice(slicing);
             }
             if (!result && !this.#fault) {
                 options.signal?.throwIfAborted();
@@ -198,11 +205,11 @@ export class Core {
         }
     }
 
-    #slice(slicing: Slicing, long: LongCall<unknown>): number {
+    #slice(slicing: Slicing): number {
         slicing.deadline = performance.now() + SLICE_MILLISECONDS;
         this.slicing = slicing;
         try {
-            return long.call();
+            return slicing.long.call();
         } finally {
             this.slicing = undefined;
         }

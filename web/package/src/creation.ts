@@ -103,14 +103,14 @@ export function generating(
     options: GenerateOptions,
     generate = host.core.c.loam_generate,
 ): Work<LongCall<number>> {
-    return host.adding((scope, world) => {
+    return host.briefly((scope, world) => {
         const desc = putGenerator(host, scope, options);
         return { call: () => generate(world, desc, scope.error), finish: (id) => id };
     });
 }
 
 export function creatingHeightfield(host: Host, options: HeightfieldOptions): Work<LongCall<number>> {
-    return host.adding((scope, world) => {
+    return host.briefly((scope, world) => {
         const { c, heap, bridge } = host.core;
         const { heights, name, properties, ...fields } = check.object(options, 'options');
         const desc = scope.putOptions(abi.HeightfieldDesc, fields, {
@@ -131,7 +131,7 @@ export function creatingHeightfield(host: Host, options: HeightfieldOptions): Wo
 }
 
 export function importing(host: Host, source: ImportSource, options: ImportOptions): Work<LongCall<number>> {
-    return host.adding((scope, world) => {
+    return host.briefly((scope, world) => {
         const isDocument = typeof source === 'string' || Object.getPrototypeOf(source ?? 0) === Object.prototype;
         const {
             format = isDocument ? 'json' : undefined,

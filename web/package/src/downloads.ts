@@ -1,6 +1,7 @@
 // A world's files on a web host. A file is fetched whole when it is first read, and until then the read is "pending".
-import { LoamError } from './errors.js';
+import { LoamError, type LoamErrorCode } from './errors.js';
 import { WholeFiles } from './files.js';
+import { decoder } from './heap.js';
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
@@ -8,8 +9,56 @@ export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 const RETRY_DELAYS = [100, 300, 900, 2700];
 /** After the last of those a file counts as failed for this long, and then is tried afresh. */
 const FAILURE_MILLISECONDS = 5000;
-const TIMEOUT_MILLISECONDS = 60_000;
+/** A request is given up when nothing has come for this long, however long it takes in all. */
+const SILENCE_MILLISECONDS = 30_000;
 const KEPT_BYTES = 64 << 20;
+
+/** Such a file never changes, so any cache may keep it. The world's index names it, so it ought to be there. */
+const isNamedByContent = (url: string) => /\/data\/[0-9a-f]{16}\.(region|index|asset|segment)$/.test(url);
+
+/** Many hosts answer a path that they lack with their index.html. */
+const isWebPage = (response: Response, bytes: Uint8Array) =>
+    !!response.headers.get('Content-Type')?.startsWith('text/html') &&
+    /^\s*</.test(decoder.decode(bytes.subarray(0, 256)));
+
+async function readBody(response: Response, onBytes: () => void): Promise<Uint8Array> {
+    const reader = response.body?.getReader?.();
+    // A `fetch` of the caller's may give no web stream.
+    if (!reader) {
+        return new Uint8Array(await response.arrayBuffer());
+    }
+    const pieces: Uint8Array<ArrayBuffer>[] = [];
+    for (let next = await reader.read(); !next.done; next = await reader.read()) {
+        pieces.push(next.value);
+        onBytes();
+    }
+    const bytes = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+    pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+    return bytes;
+}
+
+/** Aborts a request that has fallen silent. */
+class Watchdog {
+    isAnswered = false;
+    readonly #stop = new AbortController();
+    #timer?: ReturnType<typeof setTimeout>;
+
+    get signal(): AbortSignal {
+        return this.#stop.signal;
+    }
+
+    restart(): void {
+        clearTimeout(this.#timer);
+        const silence = () => this.#stop.abort(new Error(`the host was silent for ${SILENCE_MILLISECONDS / 1000} s`));
+        this.#timer = setTimeout(silence, SILENCE_MILLISECONDS);
+    }
+
+    /** Ends the request, if it is not over yet. */
+    end(): void {
+        clearTimeout(this.#timer);
+        this.#stop.abort();
+    }
+}
 
 /** Resolves when the promise does, or early if the signal is aborted. */
 function unlessAborted(promise: Promise<unknown>, signal?: AbortSignal): Promise<void> {
@@ -28,11 +77,15 @@ export class Downloads extends WholeFiles {
     query = '';
     /** How many downloads have ended. */
     arrivals = 0;
+    /** How many files have come after they had counted as failed. */
+    recoveries = 0;
     /** The files that could not be fetched, each with the time until which it counts as failed. */
     readonly #failures = new Map<string, { error: LoamError; until: number }>();
     /** The least recently read comes first. */
     readonly #files = new Map<string, Uint8Array>();
     readonly #running = new Map<string, Promise<void>>();
+    /** Those of the requests that are under way, oldest first. */
+    readonly #watchdogs = new Set<Watchdog>();
     readonly #fetch: Fetch;
     readonly #closing = new AbortController();
     #keptBytes = 0;
@@ -52,9 +105,12 @@ export class Downloads extends WholeFiles {
 
     /** Why a file that may well exist could not be fetched lately, if there is one. */
     get failure(): LoamError | undefined {
-        return [...this.#failures.values()].find(
-            ({ error, until }) => error.code === 'file' && performance.now() < until,
-        )?.error;
+        return this.#recentFailure('file');
+    }
+
+    /** The same for a file that the host says it lacks. */
+    get absence(): LoamError | undefined {
+        return this.#recentFailure('missing');
     }
 
     whole(url: string): Uint8Array {
@@ -68,16 +124,7 @@ export class Downloads extends WholeFiles {
         if (failure && performance.now() < failure.until) {
             throw failure.error;
         }
-        if (!this.#running.has(url)) {
-            this.#failures.delete(url);
-            this.#running.set(
-                url,
-                this.#download(url).finally(() => {
-                    this.#running.delete(url);
-                    this.arrivals++;
-                }),
-            );
-        }
+        this.#start(url);
         throw new LoamError(
             'pending',
             `${url} has not been downloaded yet; await world.load(), or use the call's Async form`,
@@ -90,31 +137,48 @@ export class Downloads extends WholeFiles {
         return awaited.length ? unlessAborted(Promise.race(awaited), signal) : Promise.resolve();
     }
 
-    /** Whether a failure has stopped counting since this was last asked, so that its file is worth reading again. */
-    takeExpiredFailures(): boolean {
-        const expired = [...this.#failures].filter(([, { until }]) => performance.now() >= until);
-        expired.forEach(([url]) => this.#failures.delete(url));
-        return expired.length > 0;
+    /** Fetches afresh the files whose failures have stopped counting, for a reader that has given them up. */
+    retryFailures(): void {
+        this.#failures.forEach(({ until }, url) => performance.now() >= until && this.#start(url));
     }
 
     close(): void {
         this.#closing.abort();
+        this.#watchdogs.forEach((watchdog) => watchdog.end());
         this.#files.clear();
+    }
+
+    #recentFailure(code: LoamErrorCode): LoamError | undefined {
+        const failures = [...this.#failures.values()];
+        return failures.find(({ error, until }) => error.code === code && performance.now() < until)?.error;
+    }
+
+    #start(url: string): void {
+        if (!this.#running.has(url)) {
+            const end = () => {
+                this.#running.delete(url);
+                this.arrivals++;
+            };
+            this.#running.set(url, this.#download(url).finally(end));
+        }
     }
 
     async #download(url: string): Promise<void> {
         const { signal } = this.#closing;
+        const hadFailed = this.#failures.delete(url);
         for (let tries = 0; !signal.aborted; tries++) {
             try {
-                return this.#keep(url, await this.#request(url));
+                // A cache may also have kept the failure.
+                const cache = hadFailed || tries > 0 ? 'reload' : isNamedByContent(url) ? 'default' : 'no-cache';
+                this.#keep(url, await this.#request(url, cache));
+                this.recoveries += Number(hadFailed);
+                return;
             } catch (cause) {
-                if (cause instanceof LoamError) {
-                    return void this.#failures.set(url, { error: cause, until: Infinity });
-                }
-                if (tries === RETRY_DELAYS.length) {
-                    const error = new LoamError('file', `cannot download ${url}: ${(cause as Error).message}`, {
-                        cause,
-                    });
+                const isMissing = cause instanceof LoamError;
+                if (tries === RETRY_DELAYS.length || (isMissing && !isNamedByContent(url))) {
+                    const error = isMissing
+                        ? cause
+                        : new LoamError('file', `cannot download ${url}: ${(cause as Error).message}`, { cause });
                     return void this.#failures.set(url, { error, until: performance.now() + FAILURE_MILLISECONDS });
                 }
                 await unlessAborted(new Promise((resolve) => setTimeout(resolve, RETRY_DELAYS[tries])), signal);
@@ -122,18 +186,37 @@ export class Downloads extends WholeFiles {
         }
     }
 
-    async #request(url: string): Promise<Uint8Array> {
-        const signal = AbortSignal.any([this.#closing.signal, AbortSignal.timeout(TIMEOUT_MILLISECONDS)]);
-        // Only the files in data/ are named by their content, and so never change.
-        const cache = /\/data\/[^/]+$/.test(url) ? 'default' : 'no-cache';
-        const response = await this.#fetch(url + this.query, { signal, cache });
-        if (response.status === 404 || response.status === 410) {
-            throw new LoamError('missing', `${url} does not exist`);
+    async #request(url: string, cache: RequestCache): Promise<Uint8Array> {
+        const watchdog = new Watchdog();
+        this.#watchdogs.add(watchdog);
+        watchdog.restart();
+        try {
+            const response = await this.#fetch(url + this.query, { signal: watchdog.signal, cache });
+            this.#hear(watchdog);
+            const bytes = response.ok ? await readBody(response, () => this.#hear(watchdog)) : undefined;
+            // The core knows a web page in the place of world.json for what it is.
+            if (
+                [404, 410].includes(response.status) ||
+                (bytes && isNamedByContent(url) && isWebPage(response, bytes))
+            ) {
+                throw new LoamError('missing', `${url} does not exist`);
+            }
+            if (!bytes) {
+                throw new Error(`HTTP ${response.status}`);
+            }
+            return bytes;
+        } finally {
+            this.#watchdogs.delete(watchdog);
+            watchdog.end();
         }
-        if (!response.ok) {
-            throw new Error(`HTTP ${response.status}`);
-        }
-        return new Uint8Array(await response.arrayBuffer());
+    }
+
+    /** A browser has few connections to a host, so later requests with no answer yet may be waiting behind this one. */
+    #hear(heard: Watchdog): void {
+        const all = [...this.#watchdogs];
+        const behind = all.slice(all.indexOf(heard) + 1).filter(({ isAnswered }) => !isAnswered);
+        heard.isAnswered = true;
+        [heard, ...behind].forEach((watchdog) => watchdog.restart());
     }
 
     #keep(url: string, bytes: Uint8Array): void {

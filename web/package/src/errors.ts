@@ -32,3 +32,5 @@ export class LoamError extends Error {
         this.code = code;
     }
 }
+
+export const isPending = (error: unknown) => error instanceof LoamError && error.code === 'pending';

@@ -1,8 +1,9 @@
-// The functions that the module imports. bridge/bridge.c has their C types.
+// The functions that the module imports. bridge/ has their C types.
 import * as check from './check.js';
 import type { Core } from './core.js';
-import { LoamError } from './errors.js';
-import type { FileSystem } from './files.js';
+import { closeAnchor, diskFiles, isSamePlace, openAnchor, pathByAnchor } from './disk.js';
+import { LoamError, isPending } from './errors.js';
+import type { FileSystem, Unlock } from './files.js';
 import * as abi from './generated/abi.js';
 import type { Colour, Vec3 } from './geometry.js';
 import { encoder } from './heap.js';
@@ -31,7 +32,7 @@ function fileHooks(core: Core) {
             return true;
         } catch (thrown) {
             const signal = core.slicing?.signal;
-            const mayWait = thrown instanceof LoamError && thrown.code === 'pending' && !signal?.aborted;
+            const mayWait = isPending(thrown) && !signal?.aborted;
             return (mayWait && core.suspend(() => host.downloads.arrival(name, signal))) || fail(error, thrown);
         }
     };
@@ -65,6 +66,43 @@ function fileHooks(core: Core) {
                     core.callBack(() => core.use((scope) => tell(visitor, scope.putText(entry))), undefined);
                 }
             }),
+        host_lock: (context: number, path: number, mode: number, lock: number, error: number) =>
+            attempt(context, path, error, (files, name) => {
+                const unlock = files.lock(name, abi.LockMode[mode] === 'exclusive');
+                core.heap.view.setInt32(lock, core.hold(unlock), true);
+            }),
+        host_unlock: (_context: number, lock: number) => {
+            core.held<Unlock>(lock)();
+            core.release(lock);
+        },
+    };
+}
+
+/** As the functions of the same names in src/base/system.h. */
+function diskHooks(core: Core) {
+    const byAnchor = (anchor: number, name: number, act: (path: string) => boolean) => {
+        try {
+            return act(pathByAnchor(anchor, core.heap.text(name)));
+        } catch {
+            return false;
+        }
+    };
+    return {
+        host_same_folder: (first: number, second: number) => isSamePlace(core.heap.text(first), core.heap.text(second)),
+        host_anchor_open: (path: number) => openAnchor(core.heap.text(path)) ?? -1,
+        host_anchor_close: closeAnchor,
+        host_anchor_is_at: (anchor: number, path: number) => isSamePlace(anchor, core.heap.text(path)),
+        host_anchor_measure: (anchor: number, name: number, size: number) =>
+            byAnchor(anchor, name, (path) => {
+                core.heap.view.setBigUint64(size, BigInt(diskFiles.measure(path)), true);
+                return true;
+            }),
+        host_anchor_read: (anchor: number, name: number, offset: bigint, bytes: number, size: number) =>
+            byAnchor(
+                anchor,
+                name,
+                (path) => diskFiles.read(path, Number(offset), core.heap.borrow(Uint8Array, bytes, size)) === size,
+            ),
     };
 }
 
@@ -73,6 +111,7 @@ export function createHooks(core: Core) {
         core.callBack(() => check.finite(core.held<NumberFunction>(context)(a, b, c), "a function's result"), NaN);
     return {
         ...fileHooks(core),
+        ...diskHooks(core),
         host_height: callNumbers,
         host_after: callNumbers,
         host_density: callNumbers,

@@ -1,9 +1,10 @@
 // What the objects of one world share: its address in the module, its hooks, and whose turn it is to change it.
 import * as check from './check.js';
 import type { AsyncOptions, Core, LongCall } from './core.js';
+import { diskFiles } from './disk.js';
 import { Downloads, type Fetch } from './downloads.js';
-import { LoamError } from './errors.js';
-import { type FileSystem, MemoryFiles, diskFiles, isAddress } from './files.js';
+import { LoamError, isPending } from './errors.js';
+import { type FileSystem, IN_MEMORY, MemoryFiles, isAddress } from './files.js';
 import * as abi from './generated/abi.js';
 import type { Scope } from './scope.js';
 
@@ -23,8 +24,12 @@ export type Work<T> = (scope: Scope, world: number) => T;
 
 export const WHOLE_WORLD = 0xffffffff;
 
-/** The start of the paths that lead to `Host.memory`. */
-export const IN_MEMORY = 'memory:';
+/** Whose changes are made, and how they are kept. A call has the modes that held when it was asked for. */
+export interface Modes {
+    author: number;
+    isRecording: boolean;
+    isPredicting: boolean;
+}
 
 function logToConsole(message: string, level: LogLevel): void {
     if (level !== 'note') {
@@ -37,6 +42,7 @@ export class Host {
     readonly memory = new MemoryFiles();
     readonly downloads: Downloads;
     isStreaming = false;
+    modes: Readonly<Modes> = { author: 0, isRecording: true, isPredicting: false };
 
     readonly #budgets: Partial<abi.WorldDesc>;
     readonly #onLog: (message: string, level: LogLevel) => void;
@@ -50,6 +56,8 @@ export class Host {
     #address = 0;
     #runningCalls = 0;
     #isWriting = false;
+    #isSaving = false;
+    #modesInCore = this.modes;
 
     constructor(core: Core, { memoryBudget, historyBudget, onLog, ...rest }: WorldOptions, fetchFile?: Fetch) {
         check.nothingElse(rest);
@@ -148,23 +156,50 @@ export class Host {
 
     change<T>(work: Work<T>): T {
         this.#checkTurn();
+        this.#useModes(this.modes);
         return this.read(work);
     }
 
     run<T>(work: Work<LongCall<T>>): T {
+        // A callback can only ask questions, and must leave the modes of the call that it is in.
+        if (!this.core.isCallingBack) {
+            this.#useModes(this.modes);
+        }
         return this.core.run((scope) => work(scope, this.world));
     }
 
     runAsync<T>(work: Work<LongCall<T>>, { signal, onProgress, ...rest }: AsyncOptions = {}): Promise<T> {
+        const { modes } = this;
         const prepare = (scope: Scope) => {
             check.nothingElse(rest);
-            return work(scope, this.world);
+            return { ...work(scope, this.world), enter: () => this.#useModes(modes) };
         };
         this.#runningCalls++;
         return this.core.runAsync(prepare, { signal: this.signalWith(signal), onProgress }).finally(() => {
             this.#runningCalls--;
             this.#freeIfIdle();
         });
+    }
+
+    /**
+     * Runs a call that takes a snapshot, and lets changes go on while it writes that out. It is never set aside while
+     * it holds the writer's turn. Where it needs a download then, it gives up, waits, and starts again.
+     */
+    async runFromSnapshot<T>(work: Work<LongCall<T>>, options: AsyncOptions = {}): Promise<T> {
+        const yielding: Work<LongCall<T>> = (scope, world) => ({
+            ...work(scope, world),
+            mayPause: () => !this.core.c.loam_bridge_is_writing(world),
+        });
+        for (;;) {
+            try {
+                return await this.runAsync(yielding, options);
+            } catch (error) {
+                if (!isPending(error)) {
+                    throw error;
+                }
+            }
+            await this.downloads.arrival(undefined, this.signalWith(options.signal));
+        }
     }
 
     /** Aborted by the caller's signal, and by disposal. */
@@ -182,8 +217,20 @@ export class Host {
         };
     }
 
-    /** Work that takes the turn only for its last step, as making a terrain does. */
-    adding<T>(work: Work<T>): Work<T> {
+    /** Work that saves. Other changes may go on meanwhile, but no other save. */
+    saving<T>(work: Work<T>): Work<T> {
+        return this.briefly((scope, world) => {
+            if (this.#isSaving) {
+                throw new LoamError('busy', 'the world is being saved by an Async call; await that first');
+            }
+            this.#isSaving = true;
+            scope.defer(() => (this.#isSaving = false));
+            return work(scope, world);
+        });
+    }
+
+    /** Work that takes the turn only for one step, as making a terrain or a delta does. */
+    briefly<T>(work: Work<T>): Work<T> {
         return (scope, world) => {
             this.#checkTurn();
             return work(scope, world);
@@ -195,7 +242,19 @@ export class Host {
             throw new LoamError('busy', 'a world cannot be changed from a function that Loam is calling');
         }
         if (this.#isWriting) {
-            throw new LoamError('busy', 'the world is being changed or saved by an Async call; await that first');
+            throw new LoamError('busy', 'the world is being changed by an Async call; await that first');
+        }
+    }
+
+    /** The core takes no modes while it has a writer, and that one has set its own. */
+    #useModes(modes: Modes): void {
+        const { c } = this.core;
+        const world = this.#address;
+        if (modes !== this.#modesInCore && world !== 0 && !c.loam_bridge_is_writing(world)) {
+            c.loam_history_set_author(world, modes.author);
+            c.loam_history_set_recording(world, Number(modes.isRecording));
+            c.loam_delta_set_predicting(world, Number(modes.isPredicting));
+            this.#modesInCore = modes;
         }
     }
 

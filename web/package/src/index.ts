@@ -27,6 +27,7 @@ export type {
     TerrainDocument,
     TerrainOptions,
 } from './creation.js';
+export type { Conflict, Delta, DeltaOptions, Merge, NewId } from './deltas.js';
 export type { ApplyOptions, Brush, Edit, Reach, Stroke, Target, ToolName } from './edits.js';
 export type { LoamErrorCode } from './errors.js';
 export type { ExportFormat, ExportOptions, Exported } from './exporting.js';
@@ -60,4 +61,4 @@ export type {
     VoxelStreamOptions,
 } from './voxels.js';
 export type { Walker, WalkerOptions } from './walker.js';
-export type { Delta, DeltaOptions, History, World, WorldStats } from './world.js';
+export type { History, World, WorldStats } from './world.js';

@@ -3,10 +3,10 @@ import * as check from './check.js';
 import { Core } from './core.js';
 import { type GenerateOptions, NO_FUNCTION, putGenerator } from './creation.js';
 import type { Fetch } from './downloads.js';
-import { LoamError } from './errors.js';
-import { isAddress, locate } from './files.js';
+import { isPending } from './errors.js';
+import { IN_MEMORY, isAddress, locate } from './files.js';
 import * as abi from './generated/abi.js';
-import { Host, IN_MEMORY, type WorldOptions } from './host.js';
+import { Host, type WorldOptions } from './host.js';
 import type { Mesh } from './meshes.js';
 import type { WasmSource } from './module.js';
 import { Noise, type NoiseOptions } from './noise.js';
@@ -142,7 +142,7 @@ export class Loam {
             try {
                 return host.start(open);
             } catch (error) {
-                if (!(error instanceof LoamError && error.code === 'pending')) {
+                if (!isPending(error)) {
                     throw error;
                 }
             }

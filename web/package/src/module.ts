@@ -53,7 +53,7 @@ export async function compile(
     }
 }
 
-/** `hooks` are the imports that bridge.c declares. */
+/** `hooks` are the imports that bridge/ declares. */
 export function instantiate(
     module: WebAssembly.Module,
     hooks: WebAssembly.ModuleImports,

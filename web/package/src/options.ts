@@ -3,7 +3,7 @@ import * as check from './check.js';
 import { compoundNames } from './generated/fields.js';
 
 const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-const camelCase = (name: string) => name.replace(/[_-](.)/g, (_, letter: string) => letter.toUpperCase());
+export const camelCase = (name: string) => name.replace(/[_-](.)/g, (_, letter: string) => letter.toUpperCase());
 
 type Plain = null | boolean | number | string | Plain[] | { [key: string]: Plain };
 

@@ -37,10 +37,6 @@ export class Streaming {
             const { c } = host.core;
             host.isStreaming = true;
             scope.defer(() => (host.isStreaming = false));
-            // The core plans afresh only when its viewers change, and does not know that a file may have come back.
-            if (host.downloads.takeExpiredFailures()) {
-                c.loam_stream_update(world, 0, 0, 0, 0);
-            }
             const list = scope.putList(abi.StreamViewer, all, 'a viewer');
             c.loam_stream_update(
                 world,
@@ -52,6 +48,11 @@ export class Streaming {
         });
         this.#viewers.set(owner, own);
         return this.waitingChunks === 0 && !host.downloads.isBusy;
+    }
+
+    /** As `update`, but ground that has failed to come counts as not there. */
+    follow(owner: object, viewers: Viewer | readonly Viewer[], milliseconds: number): boolean {
+        return this.update(owner, viewers, milliseconds) && !this.#lacksFailedGround(owner, viewers);
     }
 
     forget(owner: object): void {
@@ -69,6 +70,7 @@ export class Streaming {
         const signal = this.#host.signalWith(given);
         const owner = {};
         try {
+            this.#dropPlan();
             // A file may arrive between two slices of one pass, so it is over only when a pass finds nothing new.
             for (let seen = -1; ;) {
                 signal.throwIfAborted();
@@ -77,6 +79,10 @@ export class Streaming {
                     throw downloads.failure;
                 }
                 if (isDone && seen === downloads.arrivals) {
+                    const { absence } = downloads;
+                    if (absence && this.#lacksFailedGround(owner, viewers)) {
+                        throw absence;
+                    }
                     return;
                 }
                 seen = isDone ? downloads.arrivals : -1;
@@ -85,5 +91,20 @@ export class Streaming {
         } finally {
             this.forget(owner);
         }
+    }
+
+    /** The core plans afresh when its viewers change, and otherwise only a while after a failure. */
+    #dropPlan(): void {
+        const { core, world } = this.#host;
+        core.c.loam_stream_update(world, 0, 0, 0, 0);
+    }
+
+    /** A file that has failed may not be needed here, or be of a coarse level that the core has built from beneath. */
+    #lacksFailedGround(owner: object, viewers: Viewer | readonly Viewer[]): boolean {
+        if (!this.#host.downloads.hasFailures) {
+            return false;
+        }
+        this.#dropPlan();
+        return !this.update(owner, viewers, 0);
     }
 }

@@ -96,7 +96,7 @@ function putSolid(host: Host, scope: Scope, root: Solid | DensityFunction): numb
 }
 
 export function creatingVolume(host: Host, options: VolumeOptions): Work<LongCall<number>> {
-    return host.adding((scope, world) => {
+    return host.briefly((scope, world) => {
         const { density, name, properties, ...fields } = check.object(options, 'options');
         const desc = scope.putOptions(abi.VoxelDesc, fields, {
             density: density && putSolid(host, scope, density),

@@ -1,6 +1,6 @@
 import * as check from './check.js';
 import { Colliders, type CollidersOptions } from './colliders.js';
-import type { AsyncOptions, LongCall } from './core.js';
+import type { AsyncOptions } from './core.js';
 import {
     type GenerateOptions,
     type HeightfieldOptions,
@@ -10,22 +10,30 @@ import {
     generating,
     importing,
 } from './creation.js';
+import {
+    type Delta,
+    type DeltaBytes,
+    type DeltaOptions,
+    type Merge,
+    applyingDelta,
+    creatingDelta,
+    mergingDelta,
+} from './deltas.js';
 import { type ApplyOptions, type Edit, type Reach, applying, reachOf } from './edits.js';
-import { LoamError } from './errors.js';
-import { locate, nodeFiles } from './files.js';
 import * as abi from './generated/abi.js';
-import type { Rect } from './geometry.js';
 import { Ground } from './ground.js';
-import { type Host, IN_MEMORY, WHOLE_WORLD, type Work } from './host.js';
+import { type Host, type Modes, WHOLE_WORLD } from './host.js';
 import type { Loam } from './loam.js';
+import { packing, saving, watch } from './saving.js';
 import { Streaming, type Viewer } from './streaming.js';
 import { Terrain } from './terrain.js';
 import { type VolumeOptions, creatingVolume } from './voxels.js';
 
 export interface History {
+    /** The present author's. */
     undoSteps: number;
     redoSteps: number;
-    /** Counted against the history budget. */
+    /** Of all authors' steps, counted against the history budget. */
     bytes: number;
 }
 
@@ -36,21 +44,6 @@ export interface WorldStats {
     bytesRead: number;
     /** That streaming has been asked for, and has not yet loaded. */
     waitingChunks: number;
-}
-
-export interface DeltaOptions {
-    /** Only what changed after the world had this revision. By default, all since it was generated or opened. */
-    since?: number;
-    /** Only the chunks that reach into this part of the world. */
-    area?: Rect;
-}
-
-export interface Delta {
-    /** Checksummed, and the same on every machine. */
-    bytes: Uint8Array<ArrayBuffer>;
-    /** The `since` of the next delta for the same receiver. */
-    revision: number;
-    chunks: number;
 }
 
 const ASSET_NAME_BYTES = 128;
@@ -158,7 +151,7 @@ export class World extends Ground implements Disposable {
         return reachOf(this.host, 0, edits);
     }
 
-    /** Takes back the last step, and returns whether there was one. Making a terrain is a step too. */
+    /** Takes back the author's last step, and returns whether there was one. Making a terrain is a step too. */
     undo(): boolean {
         return (
             this.history().undoSteps > 0 && !!this.host.change((scope, world) => this.#c.loam_undo(world, scope.error))
@@ -177,21 +170,31 @@ export class World extends Ground implements Disposable {
         );
     }
 
-    /** Forgets all steps, as after building a level that players must not be able to undo. */
+    /** Forgets the steps of all authors, as after building a level that players must not be able to undo. */
     clearHistory(): void {
         this.host.change((_, world) => this.#c.loam_history_clear(world));
     }
 
-    /** Makes changes that are no undo steps and outlast the undoing of earlier ones, such as another player's. */
+    /**
+     * Whose steps are made, undone, redone and counted. It starts as 0. A server sets a player's number before it acts
+     * for them. Undo never erases what another author has done since.
+     */
+    get author(): number {
+        return this.host.modes.author;
+    }
+
+    set author(author: number) {
+        this.#setModes({ author: check.count(author, 'author') });
+    }
+
+    /** Makes changes that are no undo steps and outlast the undoing of earlier ones, such as an earthquake. */
     withoutUndo<T>(change: () => T): T {
-        const record = (on: number) => this.#c.loam_history_set_recording(this.host.world, on);
-        const was = this.host.change(() => record(0));
+        const { isRecording } = this.host.modes;
+        this.#setModes({ isRecording: false });
         try {
             return change();
         } finally {
-            if (!this.host.isDisposed) {
-                record(was);
-            }
+            this.#setModes({ isRecording });
         }
     }
 
@@ -205,47 +208,92 @@ export class World extends Ground implements Disposable {
         return { residentChunks, residentBytes, bytesRead, waitingChunks: this.streaming.waitingChunks };
     }
 
-    /** What has changed, as bytes for a save game or for a player who joins late. */
-    createDelta({ since, area, ...rest }: DeltaOptions = {}): Delta {
-        check.nothingElse(rest);
-        return this.host.change((scope, world) => {
-            const desc = scope.put(abi.DeltaDesc, {
-                since,
-                area: area && scope.put(abi.Rect, check.rect(area, 'area')),
-            });
-            const at = scope.check(this.#c.loam_delta_create(world, desc, scope.error));
-            scope.defer(() => this.#c.loam_delta_destroy(at));
-            const { heap } = this.host.core;
-            const { bytes, size, revision, chunks } = abi.Delta.read(heap, at);
-            return { bytes: heap.copy(Uint8Array, bytes, size), revision, chunks };
-        });
+    /** What has changed, as bytes for a save game or for a server's clients. */
+    createDelta(options: DeltaOptions = {}): Delta {
+        return this.host.run(creatingDelta(this.host, options));
     }
 
-    /** Applies all of a delta or none. It must be from a world that started as this one did. It is no undo step. */
-    applyDelta(delta: ArrayBuffer | ArrayBufferView): void {
-        this.host.run(this.#applyingDelta(delta));
+    /** For a world on the web, whose delta may need files that have not come yet. Changes may go on meanwhile. */
+    createDeltaAsync({ signal, ...options }: DeltaOptions & Pick<AsyncOptions, 'signal'> = {}): Promise<Delta> {
+        return this.host.runFromSnapshot(creatingDelta(this.host, options), { signal });
     }
 
-    applyDeltaAsync(delta: ArrayBuffer | ArrayBufferView, options?: AsyncOptions): Promise<void> {
-        return this.host.runAsync(this.#applyingDelta(delta), options);
+    /**
+     * Applies all of a delta or none. It is no undo step. A whole delta also loads on a later version of its world, and
+     * `onLog` then hears where both had changed the same thing.
+     */
+    applyDelta(delta: DeltaBytes): void {
+        this.host.run(applyingDelta(this.host, delta));
+    }
+
+    applyDeltaAsync(delta: DeltaBytes, options?: AsyncOptions): Promise<void> {
+        return this.host.runAsync(applyingDelta(this.host, delta), options);
+    }
+
+    /** As `applyDelta`, but it returns the conflicts and new ids in place of logging them. */
+    mergeDelta(delta: DeltaBytes): Merge {
+        return this.host.run(mergingDelta(this, delta));
+    }
+
+    mergeDeltaAsync(delta: DeltaBytes, options?: AsyncOptions): Promise<Merge> {
+        return this.host.runAsync(mergingDelta(this, delta), options);
+    }
+
+    /**
+     * Measures deltas from the world as it is now, and clears its history. Call it after building a level in code, so
+     * that save games hold only what players did, and still load after that code is patched.
+     */
+    setBase(): void {
+        this.host.change((scope, world) => this.#c.loam_delta_set_base(world, scope.error));
+    }
+
+    /**
+     * Client-side prediction. It starts false. A change that is made while it is true stays on top of each delta that
+     * arrives, until one has `answered` it; from then on only the server's version is left.
+     */
+    get predicting(): boolean {
+        return this.host.modes.isPredicting;
+    }
+
+    set predicting(predicting: boolean) {
+        this.#setModes({ isPredicting: check.flag(predicting, 'predicting') });
+    }
+
+    /**
+     * Says whether the world has clients. The saves of one that has also keep the way from its base, so that a server
+     * can restart from them. Until this is called, a world is taken to have clients once it has made a delta.
+     */
+    setServing(hasClients: boolean): void {
+        const flag = Number(check.flag(hasClients, 'hasClients'));
+        this.host.change((_, world) => this.#c.loam_delta_set_serving(world, flag));
     }
 
     /** The world as one file. `Loam.openWorld` takes it, and so does the command line under a name that ends in .tar. */
     toBytes(): Uint8Array<ArrayBuffer> {
-        return this.host.run(this.#packing());
+        return this.host.run(packing(this.host));
     }
 
+    /** Works from a snapshot, so changes may go on meanwhile. */
     toBytesAsync(options?: AsyncOptions): Promise<Uint8Array<ArrayBuffer>> {
-        return this.host.runAsync(this.#packing(), options);
+        return this.host.runFromSnapshot(packing(this.host), options);
     }
 
-    /** In Node: saves to a folder, or as one file if the path ends in .tar. A failure leaves what was there, whole. */
+    /**
+     * In Node: saves to a folder, or as one file if the path ends in .tar. A failure leaves what was there, whole. It
+     * throws `busy` while another program saves there, or if one has since this world opened, saved or watched it.
+     */
     save(path: string | URL): void {
-        this.host.run(this.#saving(path));
+        this.host.run(saving(this.host, path));
     }
 
+    /** Works from a snapshot, so changes may go on meanwhile. */
     saveAsync(path: string | URL, options?: AsyncOptions): Promise<void> {
-        return this.host.runAsync(this.#saving(path), options);
+        return this.host.runFromSnapshot(saving(this.host, path), options);
+    }
+
+    /** In Node: notes what is at a path now, be that a world or nothing. A later save replaces that, and nothing newer. */
+    watch(path: string | URL): void {
+        watch(this.host, path);
     }
 
     /**
@@ -262,7 +310,7 @@ export class World extends Ground implements Disposable {
 
     /** Call it once a frame: loads ground round the viewers, nearest first. Returns whether all of it is there. */
     stream(viewers: Viewer | readonly Viewer[], { milliseconds = 4 } = {}): boolean {
-        return this.streaming.update(this, viewers, milliseconds);
+        return this.streaming.follow(this, viewers, milliseconds);
     }
 
     /** Resolves once the ground round the viewers is in memory, as behind a loading screen. */
@@ -317,34 +365,7 @@ export class World extends Ground implements Disposable {
         );
     }
 
-    #applyingDelta(delta: ArrayBuffer | ArrayBufferView): Work<LongCall<void>> {
-        return this.host.writing((scope, world) => {
-            const bytes = check.bytes(delta, 'the delta');
-            const at = scope.putArray(Uint8Array, bytes);
-            return { call: () => this.#c.loam_delta_apply(world, at, bytes.length, scope.error), finish() {} };
-        });
-    }
-
-    #packing(): Work<LongCall<Uint8Array<ArrayBuffer>>> {
-        return this.host.writing((scope, world) => {
-            const { memory } = this.host;
-            const path = `${IN_MEMORY}copy.tar`;
-            const name = scope.putText(path);
-            scope.defer(() => memory.remove(path));
-            return {
-                call: () => this.#c.loam_world_save_copy(world, name, scope.error),
-                finish: () => memory.whole(path) as Uint8Array<ArrayBuffer>,
-            };
-        });
-    }
-
-    #saving(path: string | URL): Work<LongCall<void>> {
-        return this.host.writing((scope, world) => {
-            if (!nodeFiles) {
-                throw new LoamError('unsupported', 'only Node has folders; toBytes() gives the world as one file');
-            }
-            const name = scope.putText(locate(path));
-            return { call: () => this.#c.loam_world_save(world, name, scope.error), finish() {} };
-        });
+    #setModes(changes: Partial<Modes>): void {
+        this.host.modes = { ...this.host.modes, ...changes };
     }
 }

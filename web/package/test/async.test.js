@@ -3,26 +3,20 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { SMALL, command, hashesAt, loam, newFolder, newWorld, refusal } from './support.js';
+import {
+    SMALL,
+    command,
+    hashesAt,
+    hurry,
+    loam,
+    newFolder,
+    newWorld,
+    openWorld,
+    refusal,
+    whileWaiting,
+} from './support.js';
 
 const LARGE = { size: 768, shape: 'mountains' };
-
-/** Calls `between` at each turn of the event loop until the promise settles, and counts those turns. */
-async function whileWaiting(promise, between = () => {}) {
-    let [turns, isOver] = [0, false];
-    const over = promise.finally(() => (isOver = true));
-    over.catch(() => {});
-    while (await new Promise((resolve) => setImmediate(() => resolve(!isOver)))) {
-        between(turns++);
-    }
-    return { result: await over, turns };
-}
-
-/** With a clock that leaps, a call is set aside at every point where it can be. */
-function hurry(t) {
-    let now = 0;
-    t.mock.method(performance, 'now', () => (now += 100));
-}
 
 test('every Async form gives what its plain form does, when it is set aside at each chance', async (t) => {
     const [plain, world] = [newWorld(t), newWorld(t)];
@@ -84,6 +78,46 @@ test('during an edit queries see the old ground, and other changes are refused',
         },
     );
     assert.ok(turns > 0 && land.heightAt(3, 4) > before + 4);
+});
+
+for (const form of ['a folder', 'a .tar', 'bytes']) {
+    test(`a save to ${form} takes every edit that arrives meanwhile, and holds the world of one moment`, async (t) => {
+        const land = newWorld(t).generate({ ...SMALL, size: [1100, 200], erosion: 0 });
+        const { world } = land;
+        const path = join(newFolder(), form === 'a .tar' ? 'busy.tar' : 'busy.loam');
+        const save = async () => (form === 'bytes' ? world.toBytesAsync() : (await world.saveAsync(path), path));
+        const raise = () => land.apply([-500, 0, 500].map((x) => ({ tool: 'raise', brush: [x, 0, 4], amount: 1 })));
+        raise();
+        const hashes = [land.hash()];
+        hurry(t);
+        const { result } = await whileWaiting(save(), () => {
+            raise();
+            hashes.push(land.hash());
+            assert.ok(world.createDelta().chunks > 0);
+            assert.throws(() => world.toBytes(), refusal('busy', /being saved/));
+        });
+        const saved = (await openWorld(t, result)).terrains[0].hash();
+        assert.ok(hashes.slice(0, -1).includes(saved), 'edits came after the snapshot');
+        assert.equal(land.hash(), hashes.at(-1));
+        assert.deepEqual((await openWorld(t, await save())).terrains[0].readHeights(), land.readHeights());
+    });
+}
+
+test('an Async call keeps the author and the recording with which it was asked for', async (t) => {
+    const land = newWorld(t).generate(SMALL);
+    const { world } = land;
+    world.clearHistory();
+    hurry(t);
+    const calls = [world.withoutUndo(() => land.applyAsync({ tool: 'erode', passes: 1 }))];
+    world.author = 1;
+    calls.push(world.generateAsync(SMALL), land.applyAsync({ tool: 'smooth' }));
+    world.author = 2;
+    await calls[0];
+    await new Promise(setImmediate);
+    land.set({ look: { seaLevel: 2 } });
+    await Promise.all(calls);
+    const steps = [0, 1, 2].map((author) => Object.assign(world, { author }).history().undoSteps);
+    assert.deepEqual(steps, [0, 2, 1]);
 });
 
 test('calls take turns, and one that fails or is aborted leaves the rest alone', async (t) => {

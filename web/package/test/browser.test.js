@@ -1,11 +1,12 @@
 // The installed package in Chromium.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test, { after } from 'node:test';
 import { startChromium, watchErrors } from '../../support/chromium.js';
 import { serve } from '../../support/server.js';
-import { SMALL, install, newWorld } from './support.js';
+import { host } from './host.js';
+import { SMALL, install, newFolder, newWorld } from './support.js';
 
 const folder = install('three');
 const example = 'node_modules/loam-terrain/example';
@@ -95,4 +96,30 @@ test('a worker opens a world by a relative address, and gets the bits that Node 
             Object.assign(new Worker('worker.js', { type: 'module' }), { onmessage, onerror }),
         ).then(({ data }) => data);
     assert.equal(await page.evaluate(ask), land.hash());
+});
+
+test("a world under /data/ that is republished does not come from the browser's cache", async (t) => {
+    const site = newFolder();
+    mkdirSync(join(site, 'data'));
+    const land = newWorld(t).generate(SMALL);
+    const lasting = { 'Cache-Control': 'max-age=3600', 'Access-Control-Allow-Origin': '*' };
+    const { url, requests } = await host(t, site, (path, response) =>
+        response.writeHead(200, lasting).end(readFileSync(join(site, path))),
+    );
+    const page = await browser.newPage();
+    await page.goto(`${server.url}node_modules/loam-terrain/package.json`);
+    const hashInPage = async (address) => {
+        const { loadLoam } = await import('/node_modules/loam-terrain/dist/index.js');
+        return (await (await loadLoam()).openWorld(address)).terrains[0].hash();
+    };
+    for (const amount of [1, 2]) {
+        land.apply({ tool: 'raise', amount });
+        for (const name of ['data', 'data/land.tar']) {
+            land.world.save(join(site, name));
+            assert.equal(await page.evaluate(hashInPage, url + name), land.hash());
+        }
+    }
+    const before = requests.length;
+    await page.evaluate(hashInPage, `${url}data`);
+    assert.deepEqual(requests.slice(before), ['/data/world.json']);
 });

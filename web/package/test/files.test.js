@@ -4,7 +4,6 @@ import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { serve } from '../../support/server.js';
 import {
     SMALL,
     assertNear,
@@ -103,53 +102,4 @@ test('the terrain document keeps heights and regions, and assets are saved', asy
     land.set({ materials: { rock: { texture: land.world.addAsset('cliff.png', bytes) } } });
     const world = await openWorld(t, land.world.toBytes());
     assert.deepEqual(world.readAsset(world.terrains[0].properties().materials.rock.texture), bytes);
-});
-
-/** Serves the folder, and answers 503 to the requests that `fails` picks. */
-async function host(t, fails = () => false) {
-    const requests = [];
-    const intercept = (request, response) => {
-        requests.push(request.url);
-        return fails(request.url, requests) && response.writeHead(503).end();
-    };
-    const server = await serve({ '/': folder }, { intercept });
-    t.after(server.close);
-    return { url: `${server.url}wide.loam`, requests };
-}
-
-test('a world on the web is coarse at once and exact once loaded, though each request fails at first', async (t) => {
-    const { url, requests } = await host(t, (path, all) => all.indexOf(path) === all.length - 1);
-    const world = await openWorld(t, `${url}/?key=1`);
-    assert.equal(world.groundAt(600, 200).exact, false);
-    assertNear(world.heightAt(600, 200), truth.heightAt(600, 200), 20);
-    assert.throws(() => world.apply({ tool: 'raise', brush: [-600, -200, 5] }), refusal('pending'));
-    await world.load({ position: { x: 600, y: 0, z: 200 }, radius: 50, horizon: 0 });
-    assert.deepEqual([world.groundAt(600, 200).exact, world.heightAt(600, 200)], [true, truth.heightAt(600, 200)]);
-    assert.ok(new Set(requests).size < readdirSync(at('wide.loam/data')).length);
-    assert.ok(requests.every((path) => path.endsWith('?key=1')));
-
-    await world.applyAsync({ tool: 'raise', brush: [-600, 250, 5], amount: 2 });
-    const copy = await openWorld(t, await world.toBytesAsync());
-    assert.deepEqual(
-        [copy.heightAt(-600, 250), copy.heightAt(0, 0)],
-        [truth.heightAt(-600, 250) + 2, truth.heightAt(0, 0)],
-    );
-});
-
-test('a host that stays down is reported, and streaming recovers when it is back', async (t) => {
-    let isDown = false;
-    const { url } = await host(t, () => isDown);
-    await assert.rejects(loam.openWorld(`${url}x`), refusal('missing', /world\.json does not exist/));
-    const heard = [];
-    const world = await openWorld(t, url, { onLog: (message) => heard.push(message) });
-    const viewer = { position: { x: 600, y: 0, z: 200 }, radius: 20, horizon: 0 };
-    isDown = true;
-    await assert.rejects(world.load(viewer), refusal('file', /cannot download .*HTTP 503/));
-    assert.equal(world.groundAt(600, 200).exact, false);
-    isDown = false;
-    while (!world.stream(viewer) || !world.isReadyAt(600, 200)) {
-        await new Promise((resolve) => setTimeout(resolve, 50));
-    }
-    assert.equal(world.heightAt(600, 200), truth.heightAt(600, 200));
-    assert.match(heard.join(), /HTTP 503/);
 });

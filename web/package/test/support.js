@@ -26,11 +26,10 @@ export async function openWorld(t, source, options) {
     return world;
 }
 
-export function newFolder() {
-    const folder = mkdtempSync(join(tmpdir(), 'loam-package-'));
-    process.on('exit', () => rmSync(folder, { recursive: true }));
-    return folder;
-}
+const scratch = mkdtempSync(join(tmpdir(), 'loam-package-'));
+process.on('exit', () => rmSync(scratch, { recursive: true }));
+
+export const newFolder = () => mkdtempSync(join(scratch, 'test-'));
 
 /** Runs the native command line, and returns what it printed. */
 export const command = (...words) =>
@@ -48,6 +47,23 @@ export function install(...others) {
     });
     others.forEach((name) => symlinkSync(inProject(`web/node_modules/${name}`), join(folder, 'node_modules', name)));
     return folder;
+}
+
+/** Calls `between` at each turn of the event loop until the promise settles, and counts those turns. */
+export async function whileWaiting(promise, between = () => {}) {
+    let [turns, isOver] = [0, false];
+    const over = promise.finally(() => (isOver = true));
+    over.catch(() => {});
+    while (await new Promise((resolve) => setImmediate(() => resolve(!isOver)))) {
+        between(turns++);
+    }
+    return { result: await over, turns };
+}
+
+/** With a clock that leaps, a call is set aside at every point where it can be. */
+export function hurry(t) {
+    let now = 0;
+    t.mock.method(performance, 'now', () => (now += 100));
 }
 
 export function assertNear(found, wanted, tolerance, what = 'it') {

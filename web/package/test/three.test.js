@@ -1,6 +1,6 @@
 // What a TerrainObject puts in a scene, asked with three's own ray caster. browser.test.js draws it.
 import assert from 'node:assert/strict';
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, renameSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import test from 'node:test';
 import { join } from 'node:path';
@@ -170,11 +170,19 @@ test('a world on the web is drawn with no streaming of its own, and as far as it
     // With the full detail gone from the host, coarser ground stays in its place.
     const data = join(saved, 'land.loam/data');
     const [largest] = readdirSync(data).sort((a, b) => statSync(join(data, b)).size - statSync(join(data, a)).size);
-    rmSync(join(data, largest));
+    renameSync(join(data, largest), join(saved, largest));
     const heard = [];
     const torn = await loam.openWorld(`${server.url}land.loam`, { onLog: (message) => heard.push(message) });
     const rest = await show(t, torn.terrains[0], [-38, 30, 0]);
     [-60.5, -20.5].forEach((x) => assertNear(drawnHeight(rest, x, 4.1), made.heightAt(x, 4.1), 1));
     assert.match(heard.join(), new RegExp(`${largest} does not exist`));
+
+    renameSync(join(saved, largest), join(data, largest));
+    const isExact = (x) => Math.abs(drawnHeight(rest, x, 4.1) - made.heightAt(x, 4.1)) < 1e-3;
+    assert.ok(![-60.5, -20.5].every(isExact));
+    while (![-60.5, -20.5].every(isExact)) {
+        await new Promise((resolve) => setTimeout(resolve, 100));
+        await rest.settle();
+    }
     made.dispose();
 });

@@ -43,6 +43,8 @@ export class Headers {
         const flags = ['-fsyntax-only', '-w', '-Xclang', '-ast-dump=json', '-I', inPackage('../../include')];
         const tree = execFileSync(compiler, [...flags, '-x', 'c', inPackage('bridge/bridge.h')], {
             maxBuffer: 1 << 28,
+            // Through ccache, the tree can be that of the headers as they were before a change.
+            env: { ...process.env, CCACHE_DISABLE: '1' },
         });
         for (const node of JSON.parse(tree).inner.filter(({ name }) => name?.startsWith('loam_'))) {
             if (node.kind === 'EnumDecl') {

@@ -73,6 +73,7 @@ export class Heightfield implements Part {
     }
 
     lookChanged(): void {
+        this.#lost.clear();
         this.#tiles.forEach((tile) => (tile.isStale = true));
     }
 

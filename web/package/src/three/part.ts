@@ -1,6 +1,6 @@
 // What the parts of a TerrainObject have in common.
 import { type BufferGeometry, type Material, Mesh, type Object3D, type Vector3 } from 'three';
-import { LoamError } from '../errors.js';
+import { LoamError, isPending } from '../errors.js';
 import type { Terrain } from '../terrain.js';
 import type { Vec3 } from '../geometry.js';
 import type { TerrainInfo } from '../facts.js';
@@ -40,7 +40,7 @@ export function unlessPending<T>(work: () => T): T | undefined {
     try {
         return work();
     } catch (error) {
-        if (error instanceof LoamError && error.code === 'pending') {
+        if (isPending(error)) {
             return undefined;
         }
         throw error;

@@ -65,7 +65,7 @@ export class TerrainObject extends Follower implements Disposable {
     #sea?: Mesh;
     #info!: TerrainInfo;
     /** What the parts have been told of. */
-    #seen = { revision: -1, look: '', scatter: '', eye: new Vector3(NaN), distance: 0 };
+    #seen = { revision: -1, recoveries: 0, look: '', scatter: '', eye: new Vector3(NaN), distance: 0 };
     #restsUntil = 0;
     #isDisposed = false;
 
@@ -195,6 +195,7 @@ export class TerrainObject extends Follower implements Disposable {
         if (!this.#noteChanges()) {
             return (this.isSettled = true);
         }
+        this.#noteRecoveries();
         const eye = this.worldToLocal(this.camera.getWorldPosition(new Vector3()));
         const distance = 'far' in this.camera ? (this.camera.far as number) : Infinity;
         if (this.isSettled && this.#seen.eye.distanceTo(eye) < this.#info.cell.x && distance === this.#seen.distance) {
@@ -238,6 +239,17 @@ export class TerrainObject extends Follower implements Disposable {
             this.#takeProperties();
         }
         return this.#frame.visible;
+    }
+
+    /** Ground that was drawn coarsely for lack of a file is built again once that file has come. */
+    #noteRecoveries(): void {
+        const { downloads } = this.terrain.host;
+        downloads.retryFailures();
+        if (downloads.recoveries !== this.#seen.recoveries) {
+            this.#seen.recoveries = downloads.recoveries;
+            this.isSettled = false;
+            this.#parts.forEach((part) => part.lookChanged());
+        }
     }
 
     #takeProperties(): void {

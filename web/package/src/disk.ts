@@ -1,0 +1,116 @@
+// A world's files on Node's disk. This does for the package what src/base/system.c does for the C library.
+import type { Stats } from 'node:fs';
+import { LoamError } from './errors.js';
+import { type FileSystem, type NodeFiles, isOnDisk, nodeFiles } from './files.js';
+import { identityOf, lockFolder } from './locks.js';
+
+/** `harmless` is the code of a failure that counts as success. */
+function onDisk<T>(path: string, act: (fs: NodeFiles) => T, harmless?: string): T {
+    if (!nodeFiles) {
+        throw new LoamError('file', `${path} is a path, and only Node has files; give the bytes instead`);
+    }
+    try {
+        return act(nodeFiles);
+    } catch (cause) {
+        if (cause instanceof LoamError) {
+            throw cause;
+        }
+        const { code, message } = cause as NodeJS.ErrnoException;
+        if (harmless && code === harmless) {
+            return undefined as T;
+        }
+        throw new LoamError(code === 'ENOENT' ? 'missing' : 'file', message, { cause });
+    }
+}
+
+function whileOpen<T>(fs: NodeFiles, path: string, act: (file: number) => T): T {
+    // Without O_NONBLOCK a pipe under this name would make it wait for ever.
+    const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    try {
+        return act(file);
+    } finally {
+        fs.closeSync(file);
+    }
+}
+
+function succeeds(act: () => void): boolean {
+    try {
+        act();
+        return true;
+    } catch {
+        return false;
+    }
+}
+
+/** The core writes NAME.part or NAME.loam-part and renames it to NAME, whose permissions must carry over. */
+function findReplaced(fs: NodeFiles, path: string): Stats | undefined {
+    const name = /^(.*)\.(?:loam-)?part$/s.exec(path)?.[1];
+    const facts = name ? fs.lstatSync(name, { throwIfNoEntry: false }) : undefined;
+    return facts?.isFile() ? facts : undefined;
+}
+
+/** Only root may give a file away. Where its group cannot be kept either, the new group gets no rights. */
+function inheritRights(fs: NodeFiles, file: number, { uid, gid, mode }: Stats): void {
+    const hasGroup = [uid, -1].some((owner) => succeeds(() => fs.fchownSync(file, owner, gid)));
+    succeeds(() => fs.fchmodSync(file, mode & (hasGroup ? 0o777 : 0o707)));
+}
+
+export const diskFiles: FileSystem = {
+    measure: (path) => onDisk(path, (fs) => fs.statSync(path).size),
+    read: (path, offset, into) =>
+        onDisk(path, (fs) => whileOpen(fs, path, (file) => fs.readSync(file, into, 0, into.length, offset))),
+    write: (path, bytes) =>
+        onDisk(path, (fs) => {
+            // Replace the name, so that a link left under it cannot send the bytes elsewhere.
+            fs.rmSync(path, { force: true });
+            const replaced = findReplaced(fs, path);
+            const file = fs.openSync(path, 'wx', replaced ? 0o600 : 0o666);
+            try {
+                if (replaced) {
+                    inheritRights(fs, file, replaced);
+                }
+                fs.writeFileSync(file, bytes);
+            } finally {
+                fs.closeSync(file);
+            }
+        }),
+    // Some file systems cannot sync a folder, and Windows syncs nothing that is open only for reading.
+    sync: (path) =>
+        onDisk(
+            path,
+            (fs) => whileOpen(fs, path, fs.fsyncSync),
+            nodeFiles && process.platform === 'win32' ? 'EPERM' : 'EINVAL',
+        ),
+    rename: (from, to) => onDisk(to, (fs) => fs.renameSync(from, to)),
+    remove: (path) =>
+        onDisk(path, (fs) => (fs.lstatSync(path).isDirectory() ? fs.rmdirSync(path) : fs.unlinkSync(path))),
+    makeFolder: (path) => onDisk(path, (fs) => void fs.mkdirSync(path), 'EEXIST'),
+    list: (path) => onDisk(path, (fs) => fs.readdirSync(path)),
+    lock: (path, isExclusive) => onDisk(path, (fs) => lockFolder(fs, path, isExclusive)),
+};
+
+/** Whether two paths, or an anchor and a path, lead to one place that exists. */
+export function isSamePlace(first: string | number, second: string): boolean {
+    const [one, other] = [first, second].map((place) =>
+        nodeFiles && (typeof place === 'number' || isOnDisk(place)) ? identityOf(nodeFiles, place) : undefined,
+    );
+    return one !== undefined && one === other;
+}
+
+/** A descriptor that holds on to a folder, so that its files can still be read after it has been renamed. */
+export function openAnchor(path: string): number | undefined {
+    try {
+        return isOnDisk(path) ? nodeFiles?.openSync(path, nodeFiles.constants.O_DIRECTORY) : undefined;
+    } catch {
+        return undefined;
+    }
+}
+
+export const closeAnchor = (anchor: number) => nodeFiles!.closeSync(anchor);
+
+/** The path of a file in an anchor's folder, wherever that is now. Node has no openat. */
+export function pathByAnchor(anchor: number, name: string): string {
+    return process.platform === 'darwin'
+        ? `/.vol/${identityOf(nodeFiles!, anchor)}/${name}`
+        : `/proc/self/fd/${anchor}/${name}`;
+}
