@@ -1,5 +1,5 @@
 // 1025 x 1025 samples of eroded mountains, packed and unpacked in memory, beside 16-bit PNG at libpng's default level.
-// Loam's side is a delta of every chunk, so it also has checksums to verify and ray trees to build. It is measured
+// Loam's side is an update of every chunk, so it also has checksums to verify and ray trees to build. It is measured
 // with the heights alone, as the PNG has them, and with the land's water, flow and sediment too.
 #include "bench.h"
 
@@ -69,6 +69,7 @@ static void read_png(void *context)
 typedef struct exchange {
     loam_world *sender, *receiver;
     loam_terrain terrain;
+    loam_delta_desc update;
     loam_delta *delta;
 } exchange;
 
@@ -76,7 +77,7 @@ static void pack(void *context)
 {
     exchange *work = context;
     loam_delta_destroy(work->delta);
-    work->delta = loam_delta_create(work->sender, NULL, NULL);
+    work->delta = loam_delta_create(work->sender, &work->update, NULL);
 }
 
 static void unpack(void *context)
@@ -106,6 +107,8 @@ static exchange open_exchange(const float *heights)
     exchange work = {0};
     work.sender = mountains(heights, &work.terrain);
     work.receiver = mountains(heights, &work.terrain);
+    work.update = loam_delta_defaults();
+    work.update.since = loam_world_get_stats(work.sender).revision;
     bench_require(loam_apply_raise(work.sender, work.terrain, loam_whole(), NULL, NULL), "cannot make the land");
     return work;
 }

@@ -67,5 +67,9 @@ int command_merge(int count, char **words)
     }
     loam_merge_destroy(merge);
     loam_world_destroy(world);
+    // A delta that does not fit the world is no wrong usage.
+    if (!done && error.code == LOAM_ERROR_ARGUMENT) {
+        return cli_failure("%s: %s", arguments.operands[1], error.message);
+    }
     return done ? CLI_SUCCESS : cli_fail(&error);
 }

@@ -23,7 +23,7 @@ LOAM_API const loam_fields *loam_biome_region_fields(void);
 /// A region with the default feather and a density of 1.
 LOAM_API loam_biome_region loam_biome_region_of(const char *biome, double x, double z, double radius);
 
-/// Returns the region's id, or 0 on failure. A world that is opened again may give out the ids of removed regions.
+/// Returns the region's id, or 0 on failure. The id of a region that was removed is never given out again.
 LOAM_API uint32_t loam_biome_add(loam_world *world, loam_terrain terrain, const loam_biome_region *region,
                                  loam_error *error);
 LOAM_API bool loam_biome_remove(loam_world *world, loam_terrain terrain, uint32_t id, loam_error *error);

@@ -116,6 +116,7 @@ bool lm_draft_commit(draft *edit, loam_error *error)
         link_caves(edit);
     }
     world->next_id = MAX(world->next_id, edit->next_id);
+    world->predictions.terrains += edit->predicted_ids;
     lm_baseline_record(edit, revision);
     lm_prediction_add(world, predicted);
     // Last, so that whoever sees this revision also sees all that it stands for.

@@ -213,7 +213,7 @@ bool lm_draft_has(const draft *edit, const terrain *land)
 uint32_t lm_draft_new_id(draft *edit)
 {
     if (edit->is_predicted) {
-        return lm_prediction_new_id(edit->world);
+        return lm_prediction_new_id(edit);
     }
     edit->next_id = MAX(edit->world->next_id, edit->next_id) + 1;
     return edit->next_id - 1;

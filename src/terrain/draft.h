@@ -46,8 +46,9 @@ struct draft {
     bool adds_caves;
     bool is_mended; ///< lm_caves_follow has seen all that it holds.
     uint64_t stroke;
-    uint64_t prediction; ///< For CAUSE_REPEAT, the revision that the prediction first made.
-    uint32_t next_id;    ///< The least that the world's is after the commit.
+    uint64_t prediction;    ///< For CAUSE_REPEAT, the revision that the prediction first made.
+    uint32_t predicted_ids; ///< How many it has given out.
+    uint32_t next_id;       ///< The least that the world's is after the commit.
     edit_script script;
 };
 

@@ -63,6 +63,18 @@ TEST(a_missing_scratch_folder_is_named_once)
     assert_string_equal(succeeds("wc -l < warnings"), "1\n");
 }
 
+TEST(a_long_script_keeps_to_the_budget)
+{
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // It reserves terabytes of addresses.
+#endif
+    succeeds("loam generate dabs.loam --shape flat --size 512 && seq 100000 | awk 'BEGIN { print \"[\" } { printf "
+             "\"%%s{\\\"tool\\\": \\\"raise\\\", \\\"brush\\\": [%%d, %%d, 2]}\", (NR > 1 ? \",\" : \"\"), "
+             "NR %% 499 - 250, NR %% 491 - 250 } END { print \"]\" }' > dabs.json");
+    assert_holds(succeeds("ulimit -d 64000 && loam apply dabs.loam --script dabs.json --memory 16 --threads 1"),
+                 "100000 edits changed");
+}
+
 TEST(a_delta_is_merged_into_a_patched_world_once)
 {
     succeeds("loam generate shipped.loam --shape flat --size 128 && cp -r shipped.loam patched.loam && "
@@ -91,6 +103,7 @@ int main(void)
         cmocka_unit_test(a_tar_with_long_paths_opens),
         cmocka_unit_test(git_may_change_line_ends),
         cmocka_unit_test(a_missing_scratch_folder_is_named_once),
+        cmocka_unit_test(a_long_script_keeps_to_the_budget),
         cmocka_unit_test(a_delta_is_merged_into_a_patched_world_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,7 +15,7 @@ bool try_edits(loam_world *world, loam_terrain land, const char *script, loam_er
         *c = *c == '\'' ? '"' : *c;
     }
     loam_batch *batch = loam_batch_create(world, error);
-    const bool done = loam_batch_add_json(batch, land, false, json, error) && loam_batch_apply(batch, error);
+    const bool done = batch && loam_batch_add_json(batch, land, false, json, error) && loam_batch_apply(batch, error);
     loam_batch_destroy(batch);
     free(json);
     return done;

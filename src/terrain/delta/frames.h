@@ -1,4 +1,4 @@
-// A delta is a mark, a list of frames and a checksum. docs/world-format.md describes the bytes.
+// A delta is a mark, a list of frames and a checksum. docs/delta-format.md describes the bytes.
 #pragma once
 
 #include "base/bytes.h"

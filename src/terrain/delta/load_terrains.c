@@ -297,7 +297,9 @@ static terrain *make_caves(loading *work, terrain *parent, const voxel_lattice *
     terrain *former = lm_terrain_list_find(work->edit.world->terrains, parent->caves_id);
     if (former && former->baseline.is_received && former->baseline.identity.first_id == id &&
         former->grid.lattice.cell[0] == lattice->cell[0]) {
-        return lm_draft_set_presence(&work->edit, former, true, error) ? former : NULL;
+        const bool is_empty =
+            lm_draft_set_presence(&work->edit, former, true, error) && lm_revert_chunks(work, former, true, error);
+        return is_empty ? former : NULL;
     }
     terrain *caves =
         lm_caves_add(&work->edit, parent, lattice, choose_id(work, id, (terrain_identity){0}, parent->id), error);

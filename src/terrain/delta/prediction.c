@@ -8,9 +8,11 @@ enum {
     FIRST_PREDICTED_ID = 1 << 30
 };
 
-uint32_t lm_prediction_new_id(loam_world *world)
+uint32_t lm_prediction_new_id(draft *edit)
 {
-    return MAX(FIRST_PREDICTED_ID, world->next_id) + world->predictions.terrains++ % (FIRST_PREDICTED_ID / 2);
+    const loam_world *world = edit->world;
+    const uint32_t number = world->predictions.terrains + edit->predicted_ids++;
+    return MAX(FIRST_PREDICTED_ID, world->next_id) + number % (FIRST_PREDICTED_ID / 2);
 }
 
 bool lm_prediction_prepare(const draft *edit, uint64_t revision, prediction **made, loam_error *error)

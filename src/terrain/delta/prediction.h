@@ -19,7 +19,7 @@ typedef struct prediction_list {
 } prediction_list;
 
 /// An id that is far from any that a server gives out.
-uint32_t lm_prediction_new_id(loam_world *world);
+uint32_t lm_prediction_new_id(draft *edit);
 
 /// The two halves of a commit. `*made` stays NULL for a draft that is no prediction, and the second accepts that.
 bool lm_prediction_prepare(const draft *edit, uint64_t revision, prediction **made, loam_error *error);
