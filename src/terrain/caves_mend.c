@@ -240,12 +240,13 @@ static bool cut_mouths(mending *work, loam_chunk_key place, loam_error *error)
     for (int32_t i = 0; done && count > 0 && !work->is_gone && i < near.width * near.depth; i++) {
         done = find_mouths(work, key_in_window(near, i), &tile, error);
     }
-    if (!done || memcmp(before, tile.holes, count) == 0) {
-        return done;
-    }
     const edit_recipe recipe = {.kernel = write_mouths, .context = &tile, .channels = CHANNEL_BIT(LOAM_CHANNEL_HOLE)};
-    return lm_samples_edit(work->edit, work->parent, *window, &recipe, error) &&
-           add_window(&work->columns, columns_under(work, *window, work->division + 2), error);
+    const bool has_changed = done && memcmp(before, tile.holes, count) != 0;
+    // Filling a hole beside a mouth opens cells too, perhaps in a column that has no chunk yet.
+    const bool may_open = done && memchr(tile.holes, LOAM_HOLE_MOUTH, count);
+    return done && (!has_changed || lm_samples_edit(work->edit, work->parent, *window, &recipe, error)) &&
+           (!(has_changed || may_open) ||
+            add_window(&work->columns, columns_under(work, *window, work->division + 2), error));
 }
 
 // The layers of chunks that the ground passes through where it is open: none if first > last.

@@ -4,8 +4,6 @@
 #include <stdio.h>
 
 enum {
-    FIRST_SEED = 1,
-    LAST_SEED = 6,
     CLIENTS = 3,
     MOST_IN_FLIGHT = 8,
     HALF_SIDE = 80
@@ -294,7 +292,9 @@ static void deliver(session *play, client *player, bool is_reliable)
         player->since = delta->revision;
         play->applied++;
     } else if (fate > 0) {
-        assert_done(error.code == LOAM_ERROR_ARGUMENT && player->deltas[place].is_update && world_print(player->world) == before, &error);
+        assert_done(error.code == LOAM_ERROR_ARGUMENT && player->deltas[place].is_update &&
+                        world_print(player->world) == before,
+                    &error);
         player->since = 0;
         play->refusals++;
     }
@@ -401,7 +401,10 @@ static void play_session(session *play)
 TEST(three_clients_end_at_the_servers_hash_whatever_happens)
 {
     int32_t applied = 0, refusals = 0;
-    for (uint64_t seed = FIRST_SEED; seed <= LAST_SEED; seed++) {
+    // Each of the later seeds leads to a rare order of events.
+    static const uint64_t seeds[] = {1, 2, 3, 11, 12, 58, 156, 252, 486};
+    for (size_t i = 0; i < sizeof seeds / sizeof seeds[0]; i++) {
+        const uint64_t seed = seeds[i];
         ship("base", seed % 3 == 0);
         remove_tree(scratch_path("server").text);
         session play = {.seed = seed, .base = "base", .server = open_world("base")};
