@@ -14,7 +14,6 @@ from world_reader import Chunk, Cursor, Json, Key
 LOAM, WITNESS = sys.argv[1:3]
 
 
-
 def run(*words: object, given: str = "") -> bytes:
     return subprocess.run(list(map(str, words)), input=given.encode(), stdout=subprocess.PIPE, check=True).stdout
 
