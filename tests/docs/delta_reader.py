@@ -16,7 +16,7 @@ CAVE_GRID = {"lattice": {"chunk_cells": 16}}
 class Change(NamedTuple):
     """One sample, or one stump. In an update, `before` is zeros."""
     plane: str
-    index: int
+    sample: int
     before: bytes
     after: bytes
 
@@ -38,7 +38,7 @@ def stump_changes(felled: bytes, regrown: bytes) -> Iterator[Change]:
 def differences(before: Chunk, after: Chunk) -> Iterator[Change]:
     for plane, blank in BLANKS.items():
         size = len(blank)
-        count = len(before.planes.get(plane) or after.planes.get(plane, b"")) // size
+        count = max(len(chunk.planes.get(plane, b"")) for chunk in (before, after)) // size
         old, new = (chunk.planes.get(plane, blank * count) for chunk in (before, after))
         for i in range(count):
             place = slice(i * size, (i + 1) * size)
