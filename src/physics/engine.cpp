@@ -285,7 +285,6 @@ struct own_object : btRigidBody {
     const engine *owner = nullptr;
     loam_terrain terrain{};
     loam_body handle{};
-    bool is_backdrop = false;
 
     own_object(btScalar mass, btCollisionShape *shape, const btVector3 &inertia)
         : btRigidBody(mass, nullptr, shape, inertia)
@@ -295,16 +294,37 @@ struct own_object : btRigidBody {
     {
         delete getCollisionShape();
     }
+};
 
-    void make_backdrop()
+// A backdrop is everywhere, so as an object of the dynamics world it would overlap every ghost. It is only in the
+// broadphase, where its proxy belongs to no group and so makes no pairs. Rays come upon that proxy, but filter by the
+// object's own handle, which has the terrain's group and mask.
+struct backdrop_object : own_object {
+    btBroadphaseProxy filter;
+    btBroadphaseProxy *proxy;
+    btCollisionWorld *world;
+
+    backdrop_object(backdrop_shape *shape, btCollisionWorld *in, const loam_physics &settings)
+        : own_object(0, shape, {0, 0, 0}), world(in)
     {
-        is_backdrop = true;
+        btVector3 least, most;
+        shape->getAabb(getWorldTransform(), least, most);
+        btCollisionObject *self = this;
+        filter = btBroadphaseProxy(least, most, self, int(settings.collision_group), int(settings.collision_mask));
+        setBroadphaseHandle(&filter);
         m_checkCollideWith = true;
+        proxy = world->getBroadphase()->createProxy(least, most, PIECE_TYPE, self, 0, 0, world->getDispatcher());
     }
 
-    bool checkCollideWithOverride(const btCollisionObject *other) const override
+    ~backdrop_object() override
     {
-        return !is_backdrop && btRigidBody::checkCollideWithOverride(other);
+        world->getBroadphase()->destroyProxy(proxy, world->getDispatcher());
+    }
+
+    // For a game whose own overlap filter ignores groups.
+    bool checkCollideWithOverride(const btCollisionObject *) const override
+    {
+        return false;
     }
 };
 
@@ -407,13 +427,12 @@ struct engine {
         return object->getActivationState() == DISABLE_SIMULATION ? held.find(object) : nullptr;
     }
 
-    own_object *add_static(own_object *object, loam_terrain terrain, const loam_physics &settings) const
+    own_object *adopt(own_object *object, loam_terrain terrain, const loam_physics &settings) const
     {
         object->owner = this;
         object->terrain = terrain;
         object->setFriction(btScalar(settings.friction));
         object->setRestitution(btScalar(settings.restitution));
-        world->addRigidBody(object, int(settings.collision_group), int(settings.collision_mask));
         return object;
     }
 };
@@ -473,14 +492,15 @@ btCollisionObject *lm_engine_add_piece(engine *bullet, const piece *ground)
     auto *object = new own_object(0, shape, {0, 0, 0});
     const btMatrix3x3 axes(to_bullet(frame.x_axis), to_bullet(frame.y_axis), to_bullet(frame.z_axis));
     object->setCenterOfMassTransform(btTransform(axes.transpose(), to_bullet(frame.position, bullet->origin)));
-    return bullet->add_static(object, collider.terrain, collider.physics);
+    bullet->world->addRigidBody(bullet->adopt(object, collider.terrain, collider.physics),
+                                int(collider.physics.collision_group), int(collider.physics.collision_mask));
+    return object;
 }
 
 btCollisionObject *lm_engine_add_backdrop(engine *bullet, const backdrop *far)
 {
-    auto *object = new own_object(0, new backdrop_shape(bullet->physics, far->terrain, bullet->origin), {0, 0, 0});
-    object->make_backdrop();
-    return bullet->add_static(object, far->terrain, far->physics);
+    auto *shape = new backdrop_shape(bullet->physics, far->terrain, bullet->origin);
+    return bullet->adopt(new backdrop_object(shape, bullet->world, far->physics), far->terrain, far->physics);
 }
 
 btCollisionObject *lm_engine_add_body(engine *bullet, const loam_body_desc *desc, loam_body handle)
@@ -515,11 +535,11 @@ btCollisionObject *lm_engine_add_body(engine *bullet, const loam_body_desc *desc
 
 void lm_engine_remove(engine *bullet, btCollisionObject *object)
 {
-    if (object) {
+    if (object && !dynamic_cast<backdrop_object *>(object)) {
         bullet->world->removeRigidBody(btRigidBody::upcast(object));
         bullet->held.remove(object);
-        delete object;
     }
+    delete object;
 }
 
 loam_terrain lm_engine_terrain_of(const engine *bullet, const btCollisionObject *object)

@@ -197,6 +197,29 @@ TEST(a_held_body_cannot_be_woken_and_gets_its_state_back_when_loam_leaves)
     host.dynamics.removeRigidBody(&car.body);
 }
 
+TEST(a_ghost_overlaps_only_the_ground_that_it_is_near_and_rays_still_go_by_their_filter)
+{
+    game host;
+    btSphereShape ball(1);
+    btPairCachingGhostObject ghost;
+    ghost.setCollisionShape(&ball);
+    ghost.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT | btCollisionObject::CF_NO_CONTACT_RESPONSE);
+    ghost.getWorldTransform().setOrigin({-8000, 0, 0});
+    host.dynamics.addCollisionObject(&ghost, btBroadphaseProxy::AllFilter, btBroadphaseProxy::AllFilter);
+    host.run(3);
+    assert_int_equal(ghost.getNumOverlappingObjects(), 0);
+    for (const int mask : {int(btBroadphaseProxy::StaticFilter), int(btBroadphaseProxy::DebrisFilter)}) {
+        btCollisionWorld::ClosestRayResultCallback ray({200, 9, 50}, {200, -9, 50});
+        ray.m_collisionFilterMask = mask;
+        host.dynamics.rayTest(ray.m_rayFromWorld, ray.m_rayToWorld, ray);
+        require(ray.hasHit() == (mask == btBroadphaseProxy::StaticFilter));
+    }
+    ghost.getWorldTransform().setOrigin({30, 0, 30});
+    host.run(3);
+    assert_int_equal(ghost.getNumOverlappingObjects(), 1);
+    host.dynamics.removeCollisionObject(&ghost);
+}
+
 int main()
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +228,7 @@ int main()
         cmocka_unit_test(bullets_own_heightfield_built_as_the_manual_says_is_the_same_surface),
         cmocka_unit_test(a_character_controller_brings_its_ground_along),
         cmocka_unit_test(a_held_body_cannot_be_woken_and_gets_its_state_back_when_loam_leaves),
+        cmocka_unit_test(a_ghost_overlaps_only_the_ground_that_it_is_near_and_rays_still_go_by_their_filter),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
