@@ -11,6 +11,7 @@
 typedef struct target_flags {
     loam_rect rect;
     double rect_turn;
+    bool pad;
     loam_box box;
     char brush[256];
     double feather;
@@ -29,6 +30,7 @@ typedef struct stamp_flags {
 static const loam_field target_fields[] = {
     {CLI_NUMBER(target_flags, rect, -1e12, 1e12), CLI_UNSET, .unit = "m", .help = "Full effect everywhere inside"},
     {CLI_NUMBER(target_flags, rect_turn, -360, 360), .unit = "degrees", .help = "Turns the rectangle about its middle"},
+    {CLI_BOOL(target_flags, pad), .help = "Level the whole of each cell that the rectangle touches"},
     {CLI_NUMBER(target_flags, box, -1e12, 1e12), CLI_UNSET, .unit = "m", .help = "Likewise, for voxels and excavate"},
     {CLI_TEXT(target_flags, brush), .help = "Full effect at the centre, and none beyond the radius"},
     {CLI_NUMBER(target_flags, feather, 0, 1e9), CLI_UNSET, .unit = "m",
@@ -125,8 +127,8 @@ static int choose_target(application *job)
     if (!rect && !brush && !isnan(flags->feather)) {
         return cli_wrong_usage("--feather goes with --rect or --brush");
     }
-    if (flags->rect_turn != 0 && !cli_given(&job->arguments, "rect")) {
-        return cli_wrong_usage("--rect-turn goes with --rect");
+    if ((flags->rect_turn != 0 || flags->pad) && !cli_given(&job->arguments, "rect")) {
+        return cli_wrong_usage("%s goes with --rect", flags->pad ? "--pad" : "--rect-turn");
     }
     const loam_rect area = flags->rect;
     job->target = box    ? loam_cuboid(flags->box.min, flags->box.max)
@@ -137,6 +139,7 @@ static int choose_target(application *job)
     }
     job->target.feather = flags->feather;
     job->target.rect_turn = flags->rect_turn;
+    job->target.is_pad = flags->pad;
     return CLI_SUCCESS;
 }
 

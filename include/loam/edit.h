@@ -26,12 +26,15 @@ typedef struct loam_target {
     /// Metres over which the effect fades: outside a rectangle, and inside a brush's rim.
     /// NaN stands for none on a rectangle, and for the whole radius of a brush but that of dig, build and excavate.
     double feather;
+    /// `flatten` and `flat` level the whole of every cell that the rectangle touches, and so all the ground inside it.
+    /// A turned rectangle is always a pad.
+    bool is_pad;
 } loam_target;
 
 LOAM_API loam_target loam_whole(void);
 LOAM_API loam_target loam_rectangle(double min_x, double min_z, double max_x, double max_z);
 
-/// The rectangle that a building stands on, turned as it is.
+/// The rectangle that a building stands on, turned as it is. Flattening it leaves a foundation with no relief.
 LOAM_API loam_target loam_pad(loam_footprint footprint);
 
 LOAM_API loam_target loam_brush(double x, double z, double radius);

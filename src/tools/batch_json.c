@@ -11,7 +11,7 @@ enum {
 
 // The members that every edit may have. Any other is one of its tool's parameters.
 static const char *const common_keys[] = {"tool",  "terrain", "local",     "rect", "box",
-                                          "brush", "feather", "rect_turn", NULL};
+                                          "brush", "feather", "rect_turn", "pad",  NULL};
 
 static bool is_common(const char *key)
 {
@@ -60,6 +60,10 @@ static bool read_target(const cJSON *object, loam_target *target, loam_error *er
     if (turn && !cJSON_IsNumber(turn)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "rect_turn must be a number");
     }
+    const cJSON *pad = json_member(object, "pad");
+    if (pad && !cJSON_IsBool(pad)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "pad must be true or false");
+    }
     if (rect) {
         *target = loam_rectangle(n[0], n[1], n[2], n[3]);
     } else if (box) {
@@ -69,6 +73,7 @@ static bool read_target(const cJSON *object, loam_target *target, loam_error *er
     }
     target->feather = feather ? feather->valuedouble : NAN;
     target->rect_turn = turn ? turn->valuedouble : 0;
+    target->is_pad = cJSON_IsTrue(pad);
     return true;
 }
 
@@ -189,7 +194,8 @@ static bool write_target(cJSON *object, const loam_target *target)
         done = !isfinite(number) || lm_json_add(array, NULL, lm_json_number(number));
     }
     return done && lm_json_add(object, "feather", lm_json_number(target->feather)) &&
-           (target->rect_turn == 0 || lm_json_add(object, "rect_turn", lm_json_number(target->rect_turn)));
+           (target->rect_turn == 0 || lm_json_add(object, "rect_turn", lm_json_number(target->rect_turn))) &&
+           (!target->is_pad || lm_json_add(object, "pad", cJSON_CreateTrue()));
 }
 
 static bool write_edit(cJSON *edits, const order *task)

@@ -23,4 +23,6 @@ static bool run(const tool_call *call, loam_error *error)
 }
 
 const tool lm_flat_tool = {
-    {"flat", "Start again from level ground, with no water", HEIGHTFIELDS, ANY_TARGET, .fields = &table}, .run = run};
+    {"flat", "Start again from level ground, with no water", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+    .levels_pads = true,
+    .run = run};

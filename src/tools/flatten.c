@@ -48,5 +48,6 @@ static bool run_on_voxels(const tool_call *call, loam_error *error)
 
 const tool lm_flatten_tool = {
     {"flatten", "Move the ground towards one height", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &table},
+    .levels_pads = true,
     .run = run,
     .run_on_voxels = run_on_voxels};

@@ -59,10 +59,18 @@ static bool check_fit(const order *task, const terrain *land, loam_error *error)
                 shapes[task->target.shape]);
 }
 
+// The order keeps its target as it was given, so that it is not grown again when it is replayed.
+static loam_target target_on_grid(const order *task, const grid *shape)
+{
+    return task->tool->levels_pads && !task->is_in_volume ? lm_target_with_whole_cells(task->target, shape)
+                                                          : task->target;
+}
+
 // The local ground that an order may change. On a torus, the whole terrain is all its copies.
 static loam_rect reach_of(const order *task, const grid *shape)
 {
-    const loam_rect target = lm_target_bounds(&task->target, shape);
+    const loam_target grown = target_on_grid(task, shape);
+    const loam_rect target = lm_target_bounds(&grown, shape);
     if (!task->tool->footprint) {
         return target;
     }
@@ -252,7 +260,7 @@ bool lm_order_run(draft *edit, const order *task, loam_error *error)
     if (!land || !lm_order_settle(edit, &settled, error) || !add_to_script(&edit->script, &settled, land, error)) {
         return false;
     }
-    const tool_call call = {edit, land, settled.target, settled.desc,
+    const tool_call call = {edit, land, target_on_grid(&settled, &land->grid), settled.desc,
                             lm_window_of(&land->grid, reach_of(task, &land->grid))};
     const bool misses = !task->is_in_volume && (call.window.width == 0 || call.window.depth == 0);
     if (misses || (land->kind == &lm_voxel_kind ? task->tool->run_on_voxels : task->tool->run)(&call, error)) {

@@ -20,13 +20,12 @@ bool lm_order_is_underground(const order *task, const terrain *land, bool in_wor
 }
 
 // A brush with no y is put on the ground when it is applied. Until then it is measured where it covers the most.
-static bool place_for_measuring(loam_target *target, const terrain *land, const voxel_lattice *lattice,
-                                loam_error *error)
+static bool place_for_measuring(loam_target *target, const voxel_lattice *lattice, loam_error *error)
 {
     if (target->shape != LOAM_TARGET_BRUSH) {
         return true;
     }
-    if (isnan(target->centre.y) && lm_terrain_transform(land).y_axis.y == 1) {
+    if (isnan(target->centre.y)) {
         target->centre.y = lattice->corner[1] + lattice->cells[1] * lattice->cell[1] / 2;
     }
     return fabs(target->centre.y) <= FARTHEST_PLACE || FAIL(error, LOAM_ERROR_ARGUMENT, NO_FOOTING);
@@ -42,12 +41,22 @@ static bool misses_heightfield(const terrain *land, loam_box box)
            (part.min.x > part.max.x || part.min.z > part.max.z);
 }
 
+// The heights of a terrain's surface, that of its caves or their heightfield included.
+static height_range range_of_footing(const terrain *land)
+{
+    terrain *other =
+        lm_terrain_acquire(land->world, (loam_terrain){land->parent_id ? land->parent_id : land->caves_id}, NULL);
+    const height_range range = join_ranges(unpack_range(land->range), other ? unpack_range(other->range) : NO_RANGE);
+    lm_terrain_release(other);
+    return range;
+}
+
 bool lm_order_measure_volume(order *task, const terrain *land, loam_error *error)
 {
     const voxel_lattice lattice =
         task->tool->lattice_of ? task->tool->lattice_of(land, task->desc) : land->grid.lattice;
     loam_target target = task->target;
-    if (!place_for_measuring(&target, land, &lattice, error)) {
+    if (!place_for_measuring(&target, &lattice, error)) {
         return false;
     }
     const loam_box own = lm_target_box(&target, 0);
@@ -67,7 +76,13 @@ bool lm_order_measure_volume(order *task, const terrain *land, loam_error *error
     task->samples =
         lm_editable_samples(&lattice, own).count[0] == 0 || misses_heightfield(land, own) ? 0 : (uint64_t)samples;
     const loam_transform transform = lm_terrain_transform(land);
-    const loam_box local = box_bounds(&lattice, &box);
+    loam_box local = box_bounds(&lattice, &box);
+    if (may_move) {
+        // On a tilted terrain, where the brush lies in the world depends on the height that it is put at.
+        const height_range ground = range_of_footing(land);
+        local.min.y = MIN(local.min.y, ground.low - target.radius - margin);
+        local.max.y = MAX(local.max.y, ground.high + target.radius + margin);
+    }
     task->bounds = EMPTY_RECT;
     for (int32_t i = 0; i < 8; i++) {
         const loam_vec3 point =

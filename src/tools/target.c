@@ -27,7 +27,8 @@ loam_target loam_pad(loam_footprint footprint)
 {
     const loam_vec2 centre = footprint.centre, half = {footprint.size.x / 2, footprint.size.z / 2};
     loam_target pad = loam_rectangle(centre.x - half.x, centre.z - half.z, centre.x + half.x, centre.z + half.z);
-    pad.rect_turn = footprint.turn;
+    pad.rect_turn = fmod(footprint.turn, 360);
+    pad.is_pad = true;
     return pad;
 }
 
@@ -76,6 +77,9 @@ bool lm_target_accept(loam_target *target, loam_error *error)
     if (target->rect_turn != 0 && !(target->shape == LOAM_TARGET_RECT && fabs(target->rect_turn) <= 360)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "rect_turn must be from -360 to 360 degrees, and goes with a rect");
     }
+    if (target->is_pad && target->shape != LOAM_TARGET_RECT) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "pad goes with a rect");
+    }
     switch (target->shape) {
     case LOAM_TARGET_WHOLE:
         *target = loam_whole();
@@ -111,6 +115,35 @@ static loam_rect round_turned(const loam_target *target)
     const loam_vec2 middle = rect_centre(target->rect), half = half_of(target->rect);
     const loam_vec2 reach = {half.x * cosine + half.z * sine, half.x * sine + half.z * cosine};
     return (loam_rect){{middle.x - reach.x, middle.z - reach.z}, {middle.x + reach.x, middle.z + reach.z}};
+}
+
+// Moves two places outwards to the nearest lines of samples.
+static void snap_outwards(double corner, double cell, double *low, double *high)
+{
+    const double first = corner + floor((*low - corner) / cell + TARGET_SLACK) * cell;
+    const double last = corner + ceil((*high - corner) / cell - TARGET_SLACK) * cell;
+    *low = MIN(*low, first);
+    *high = MAX(*high, last);
+}
+
+loam_target lm_target_with_whole_cells(loam_target target, const grid *shape)
+{
+    if (target.rect_turn == 0 && !target.is_pad) {
+        return target;
+    }
+    loam_rect *rect = &target.rect;
+    if (fmod(target.rect_turn, 90) == 0) {
+        *rect = target.rect_turn != 0 ? round_turned(&target) : *rect;
+        target.rect_turn = 0;
+        snap_outwards(shape->corner.x, shape->cell.x, &rect->min.x, &rect->max.x);
+        snap_outwards(shape->corner.z, shape->cell.z, &rect->min.z, &rect->max.z);
+        return target;
+    }
+    // Each side moves out by the width of a cell as seen along it.
+    const double cosine = fabs(lm_cos_degrees(target.rect_turn)), sine = fabs(lm_sin_degrees(target.rect_turn));
+    const loam_vec2 cell = shape->cell, more = {cell.x * cosine + cell.z * sine, cell.x * sine + cell.z * cosine};
+    *rect = (loam_rect){{rect->min.x - more.x, rect->min.z - more.z}, {rect->max.x + more.x, rect->max.z + more.z}};
+    return target;
 }
 
 loam_rect lm_target_bounds(const loam_target *target, const grid *shape)

@@ -9,6 +9,9 @@
 /// Checks a target, and settles its feather.
 bool lm_target_accept(loam_target *target, loam_error *error);
 
+/// A pad grown to hold all four samples of each cell that it touches. Any other target stays as it is.
+loam_target lm_target_with_whole_cells(loam_target target, const grid *shape);
+
 /// With its falloff. For the whole terrain: its ground, one period of a torus, or all the plane.
 loam_rect lm_target_bounds(const loam_target *target, const grid *shape);
 

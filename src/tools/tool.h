@@ -23,7 +23,8 @@ typedef struct tool {
     loam_rect (*footprint)(const void *desc, loam_rect target_bounds);
     /// Square metres that it works through, where that can be far more than it touches. May be NULL.
     double (*effort)(const void *desc, double cell);
-    bool is_crisp; ///< A brush has no feather unless it is given one.
+    bool is_crisp;    ///< A brush has no feather unless it is given one.
+    bool levels_pads; ///< On a heightfield, a pad takes in the whole of each cell that it touches.
     /// For a heightfield's tool that acts in a volume: the lattice that it works on. May be NULL.
     voxel_lattice (*lattice_of)(const terrain *land, const void *desc);
     /// One for each of its kinds.

@@ -111,7 +111,9 @@ static void add_sculpted(loam_world *world)
           " {\"tool\": \"raise\", \"brush\": [20, 20, 18], \"amount\": 14},"
           " {\"tool\": \"lower\", \"brush\": [20, -30, 9], \"amount\": 3},"
           " {\"tool\": \"smooth\", \"brush\": [-20, -20, 9]},"
-          " {\"tool\": \"flatten\", \"rect\": [-40, -40, -30, -34], \"rect_turn\": 30, \"feather\": 2},"
+          // With the cells that it touches, this pad is the stored world's [-40, -40, -30, -34].
+          " {\"tool\": \"flatten\", \"rect_turn\": 30, \"feather\": 2,"
+          "  \"rect\": [-38.38397459621556, -38.20096189432334, -31.61602540378444, -35.79903810567666]},"
           " {\"tool\": \"erode\", \"brush\": [-25, 30, 14]},"
           " {\"tool\": \"stamp\", \"rect\": [0, -48, 6, -42], \"heights\": [0, 1, 2, 1]},"
           " {\"tool\": \"road\", \"points\": [[-40, 5], [-10, 2], [0, -20]], \"width\": 3, \"banks\": 2},"

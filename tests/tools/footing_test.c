@@ -59,11 +59,35 @@ TEST(excavating_follows_raised_ground_and_its_own_pit)
     assert_near(height_after(&level, EDITS(lift, DAB("excavate"), DAB("excavate"))), 14.25, 0.01);
 }
 
+TEST(a_local_brush_finds_the_ground_of_a_tilted_terrain)
+{
+    const land_recipe level = {"level", .settings = "{\"shape\": \"flat\", \"size\": 32}"};
+    loam_world *world = loam_world_create(NULL, NULL);
+    loam_error error;
+    assert_done(add_land(world, &level, &error) &&
+                    run_script(world, "[{\"tool\": \"raise\", \"amount\": 200}]", &error),
+                &error);
+    set_by_key(world, first, "rotation", "10,0,0");
+    const loam_transform transform = info_of(world, first).transform;
+    const loam_vec3 under = loam_to_world(&transform, (loam_vec3){0, 197, 0});
+    require(loam_density_at(world, first, under) < 0);
+    loam_batch *batch = loam_batch_create(world, NULL);
+    assert_done(loam_batch_add_json(batch, first, true, "[{\"tool\": \"excavate\", \"brush\": [0, 0, 4]}]", &error) &&
+                    loam_batch_apply(batch, &error),
+                &error);
+    require(loam_density_at(world, first, under) > 0);
+    const loam_rect bounds = loam_batch_get_reach(batch).bounds;
+    require(bounds.min.z < under.z - 4 && bounds.max.z > under.z + 4);
+    loam_batch_destroy(batch);
+    loam_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dabs_pile_up_and_dig_down_in_a_volume),
         cmocka_unit_test(excavating_follows_raised_ground_and_its_own_pit),
+        cmocka_unit_test(a_local_brush_finds_the_ground_of_a_tilted_terrain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

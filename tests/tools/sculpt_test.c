@@ -357,13 +357,36 @@ TEST(a_turned_pad_levels_just_the_ground_under_its_footprint_and_replays)
         for (int32_t i = 0; i < 129 * 129; i++) {
             levelled += shop.field.heights[i] == 100;
         }
-        assert_in_range(levelled, 39 * 12, 41 * 12);
-        house.size = (loam_vec2){37, 9};
-        assert_near(loam_foundation_at(shop.world, shop.land, house).lowest, 100, 0);
+        assert_in_range(levelled, 40 * 12, 43 * 15);
+        const loam_foundation base = loam_foundation_at(shop.world, shop.land, house);
+        require(base.lowest == 100 && base.relief == 0);
         const loam_error error = refusal(&shop, "[{\"tool\": \"raise\", \"brush\": [9, 9, 5], \"rect_turn\": 9}]");
         assert_error(&error, LOAM_ERROR_ARGUMENT, "goes with a rect");
         workshop_close(&shop);
         workshop_close(&twin);
+    }
+}
+
+TEST(a_flattened_pad_has_no_relief_at_any_turn_place_or_cell)
+{
+    uint64_t seed = 18;
+    for (int i = 0; i < 60; i++) {
+        plain_field field = ramp(129, 129);
+        field.cell = (loam_vec2){random_between(&seed, 0.5, 4), random_between(&seed, 0.5, 4)};
+        workshop shop = workshop_open(field);
+        const loam_vec2 middle = {field.corner.x + random_between(&seed, 50, 70) * field.cell.x,
+                                  field.corner.z + 64.3 * field.cell.z};
+        const loam_footprint house = {middle, {18, 12}, i % 2 ? random_between(&seed, -500, 500) : 45 * (i - 30)};
+        loam_target pad = loam_pad(house);
+        pad.feather = i % 3;
+        const loam_edit edit = loam_edit_of(shop.land, i % 5 ? "flatten" : "flat", pad, NULL);
+        loam_batch *batch = loam_batch_create(shop.world, NULL);
+        char json[512];
+        require(loam_batch_add(batch, &edit, NULL) && loam_batch_to_json(batch, json, sizeof json) < sizeof json);
+        loam_batch_destroy(batch);
+        play(&shop, json);
+        assert_near(loam_foundation_at(shop.world, shop.land, house).relief, 0, 0);
+        workshop_close(&shop);
     }
 }
 
@@ -384,6 +407,7 @@ int main(void)
         cmocka_unit_test(a_stamp_is_placed_turned_scaled_and_blended),
         cmocka_unit_test(slumping_keeps_the_volume_and_water_cuts_only_inside_its_target),
         cmocka_unit_test(a_turned_pad_levels_just_the_ground_under_its_footprint_and_replays),
+        cmocka_unit_test(a_flattened_pad_has_no_relief_at_any_turn_place_or_cell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
