@@ -23,7 +23,7 @@ typedef enum loam_density_type {
     LOAM_DENSITY_PLANE,     ///< Through `centre`, with air on the side of `normal`.
     LOAM_DENSITY_GROUND,    ///< Rock below base + amplitude * noise(x, z).
     LOAM_DENSITY_CAVES,     ///< Winding tunnels of about `radius`, as a solid: subtract them.
-    LOAM_DENSITY_FUNCTION,  ///< function.density. It has no bounds, so no chunk that it reaches is skipped.
+    LOAM_DENSITY_FUNCTION,  ///< function.density, and what is known of it: slope, bottom, top
     LOAM_DENSITY_ROUGHEN,   ///< `first`, with its surface moved up to `amplitude` by noise.
     LOAM_DENSITY_UNION,     ///< first, second, smoothness
     LOAM_DENSITY_INTERSECT, ///< Likewise.
@@ -46,6 +46,12 @@ typedef struct loam_density {
     /// For ground, function.height may take the noise's place, and is kept within -1 and 1. A function is saved by
     /// its name, and must be supplied again on opening.
     loam_function function;
+    /// What is known of function.density, by which plain rock and air are skipped. With all three left as NaN, each
+    /// height of an endless volume has 65,536 voxels to search.
+    /// `slope` is the most that the density changes in a metre (its Lipschitz constant): 1 for a true distance. Ground
+    /// may be missed where it changes faster.
+    double slope;
+    double bottom, top; ///< The density is negative everywhere under `bottom`, and positive over `top`.
 } loam_density;
 
 LOAM_API void loam_density_init(loam_density *density, size_t size);

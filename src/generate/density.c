@@ -29,6 +29,12 @@ static const loam_field fields[] = {
     {INT_FIELD(DESC, octaves, 1, MOST_OCTAVES), .initial = {4}, .help = "Layers of ever finer noise"},
     {NUMBER_FIELD(DESC, wavelength, 1e-3, FAR), .initial = {64}, .unit = "m", .help = "Of the first octave"},
     {BOOL_FIELD(DESC, ridged), .help = "Noise from 0 to 1 with sharp crests, for ground and roughening"},
+    {NUMBER_FIELD(DESC, slope, 0, FAR), .initial = {NAN}, .optional = true,
+     .help = "The most that a function's density changes in a metre"},
+    {NUMBER_FIELD(DESC, bottom, -FAR, FAR), .initial = {NAN}, .optional = true, .unit = "m",
+     .help = "Under which a function gives only rock"},
+    {NUMBER_FIELD(DESC, top, -FAR, FAR), .initial = {NAN}, .optional = true, .unit = "m",
+     .help = "Over which a function gives only air"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(DESC, fields);
@@ -81,6 +87,9 @@ static bool keep_function(density_part *part, loam_error *error)
     }
     snprintf(part->function_name, sizeof part->function_name, "%s", function->name ? function->name : "");
     function->name = part->function_name;
+    if (type == LOAM_DENSITY_FUNCTION && part->given.bottom > part->given.top) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "a function's bottom must not lie over its top");
+    }
     return type == LOAM_DENSITY_GROUND || function->density ||
            FAIL(error, LOAM_ERROR_ARGUMENT, "a function's density is NULL");
 }
@@ -97,6 +106,8 @@ static bool prepare_part(density_part *part, const voxel_lattice *lattice, loam_
     const loam_density *given = &part->given;
     part->sine = lm_sin_degrees(given->turn);
     part->cosine = lm_cos_degrees(given->turn);
+    part->floor = given->bottom - lattice->cell[1];
+    part->ceiling = given->top + lattice->cell[1];
     part->normal = vec3_normalise(given->normal);
     if (given->type == LOAM_DENSITY_CAVES) {
         // Tunnels run where two fields are both 0. One is 0 on walls and the other on floors, so they are walkable.
@@ -142,6 +153,7 @@ static density_part *copy_parts(solid *shape, const loam_density *given, loam_er
         given = operands > 0 ? part->given.first : NULL;
         part->given.first = part->given.second = NULL;
         shape->has_hollows = shape->has_hollows || part->given.type == LOAM_DENSITY_SUBTRACT;
+        shape->has_function = shape->has_function || part->given.type == LOAM_DENSITY_FUNCTION;
         part->second = second ? copy_parts(shape, second, error) : NULL;
         if ((second && !part->second) || !prepare_part(part, &shape->lattice, error)) {
             return NULL;

@@ -17,6 +17,9 @@ typedef struct density_part {
     char function_name[LOAM_NAME_SIZE];
     double sine, cosine; ///< Of a box's turn.
     loam_vec3 normal;    ///< A plane's, of unit length.
+    /// A voxel beyond a function's bottom and top, or NaN. Past them its density is kept at least as far from 0 as
+    /// the point is from them, which gives limits that hold in any join and moves no surface.
+    double floor, ceiling;
     /// Over sample indices, which are exact, so that a sample has the same bits in every box and at every level.
     noise_field noise[2];
 } density_part;
@@ -24,7 +27,8 @@ typedef struct density_part {
 typedef struct solid {
     voxel_lattice lattice;
     double surface;
-    bool has_hollows; ///< Something is subtracted.
+    bool has_hollows;  ///< Something is subtracted.
+    bool has_function; ///< Some of the density is the caller's.
     int32_t count;
     density_part parts[]; ///< The root is the first.
 } solid;

@@ -60,6 +60,25 @@ static interval less_noise(const loam_density *given, interval values)
     return (interval){values.low - given->amplitude, values.high + (is_one_sided ? 0 : given->amplitude)};
 }
 
+static interval bound_function(const density_part *part, const loam_box *box)
+{
+    const loam_density *given = &part->given;
+    interval values = {-UNKNOWN, UNKNOWN};
+    if (!isnan(given->slope)) {
+        const offset_box whole = offset_from(*box, (loam_vec3){0, 0, 0});
+        const double middle =
+            given->function.density(given->function.context, whole.middle.x, whole.middle.y, whole.middle.z);
+        const double spread = given->slope * vec3_length(whole.half);
+        values = fabs(middle) < UNKNOWN ? (interval){middle - spread, middle + spread} : values;
+    }
+    // As the samples are held, past the ceiling and the floor.
+    values.low = box->min.y >= part->ceiling ? MAX(values.low, box->min.y - part->ceiling) : values.low;
+    values.high = box->max.y >= part->ceiling ? MAX(values.high, box->max.y - part->ceiling) : values.high;
+    values.low = box->min.y <= part->floor ? MIN(values.low, box->min.y - part->floor) : values.low;
+    values.high = box->max.y <= part->floor ? MIN(values.high, box->max.y - part->floor) : values.high;
+    return values;
+}
+
 static interval negated(interval values)
 {
     return (interval){-values.high, -values.low};
@@ -97,7 +116,7 @@ static interval bound(const density_part *part, const loam_box *box)
     case LOAM_DENSITY_SUBTRACT:
         return negated(least_of(negated(first), second, given->smoothness));
     default:
-        return (interval){-UNKNOWN, UNKNOWN};
+        return bound_function(part, box);
     }
 }
 

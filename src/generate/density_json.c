@@ -13,7 +13,7 @@ static const char *const settings[][7] = {
     [LOAM_DENSITY_PLANE] = {"centre", "normal"},
     [LOAM_DENSITY_GROUND] = {"base", "amplitude", "seed", "octaves", "wavelength", "ridged"},
     [LOAM_DENSITY_CAVES] = {"radius", "seed", "octaves", "wavelength"},
-    [LOAM_DENSITY_FUNCTION] = {NULL},
+    [LOAM_DENSITY_FUNCTION] = {"slope", "bottom", "top"},
     [LOAM_DENSITY_ROUGHEN] = {"amplitude", "seed", "octaves", "wavelength", "ridged"},
     [LOAM_DENSITY_UNION] = {"smoothness"},
     [LOAM_DENSITY_INTERSECT] = {"smoothness"},
@@ -34,12 +34,19 @@ static bool reads(loam_density_type type, const char *key)
     return *name || strcmp(key, "type") == 0;
 }
 
+// What was not stated is neither saved nor hashed.
+static bool is_unstated(const loam_density *given, const loam_field *field)
+{
+    return field->optional && isnan(lm_field_number(field, (const char *)given + field->offset, 0));
+}
+
 static cJSON *part_to_json(const density_part *part)
 {
     cJSON *object = lm_fields_to_object(loam_density_fields(), &part->given);
     for (cJSON *member = object ? object->child : NULL, *next; member; member = next) {
         next = member->next;
-        if (!reads(part->given.type, member->string)) {
+        if (!reads(part->given.type, member->string) ||
+            is_unstated(&part->given, loam_fields_find(loam_density_fields(), member->string))) {
             cJSON_Delete(cJSON_DetachItemViaPointer(object, member));
         }
     }
@@ -64,7 +71,9 @@ uint64_t lm_solid_hash(const solid *shape)
         hash = lm_hash(part->function_name, sizeof part->function_name, hash_mix(hash, part->given.type));
         for (const char *const *name = settings[part->given.type]; *name; name++) {
             const loam_field *field = loam_fields_find(loam_density_fields(), *name);
-            hash = hash_mix(hash, lm_fields_hash(&(loam_fields){field, 1, sizeof part->given, true}, &part->given));
+            if (!is_unstated(&part->given, field)) {
+                hash = hash_mix(hash, lm_fields_hash(&(loam_fields){field, 1, sizeof part->given, true}, &part->given));
+            }
         }
     }
     return hash;

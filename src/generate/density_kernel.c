@@ -96,14 +96,18 @@ static void sample_ground(const density_part *part, const tile *where, float *ou
     }
 }
 
-static void sample_function(const loam_function *function, const tile *where, float *out)
+static void sample_function(const density_part *part, const tile *where, float *out)
 {
+    const loam_function *function = &part->given.function;
     for (int32_t y = 0; y < where->box.count[1]; y++) {
+        const double height = place_in(where, 1, y);
+        const double least = height >= part->ceiling ? height - part->ceiling : -DENSEST;
+        const double most = height <= part->floor ? height - part->floor : DENSEST;
         for (int32_t z = 0; z < where->box.count[2]; z++) {
             for (int32_t x = 0; x < where->box.count[0]; x++) {
-                const double value = function->density(function->context, place_in(where, 0, x), place_in(where, 1, y),
-                                                       place_in(where, 2, z));
-                *out++ = isnan(value) ? DENSEST : (float)CLAMP(value, -DENSEST, DENSEST);
+                const double value =
+                    function->density(function->context, place_in(where, 0, x), height, place_in(where, 2, z));
+                *out++ = (float)(isnan(value) ? most : CLAMP(value, least, most));
             }
         }
     }
@@ -165,7 +169,7 @@ OWN_FRAME void sample_leaf(const density_part *part, const tile *where, float *o
     } else if (part->given.type == LOAM_DENSITY_CAVES) {
         sample_caves(part, where, out);
     } else if (part->given.type == LOAM_DENSITY_FUNCTION) {
-        sample_function(&part->given.function, where, out);
+        sample_function(part, where, out);
     } else {
         sample_primitive(part, where, out);
     }
