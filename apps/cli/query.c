@@ -170,8 +170,8 @@ static int answer_line(const query *asked, const question *kind, const line_read
         }
     }
     const loam_status status = kind->answer(asked, numbers, count);
-    if (status == LOAM_NO_GROUND) {
-        puts("none");
+    if (status == LOAM_NO_GROUND || status == LOAM_GAVE_UP) {
+        puts(status == LOAM_NO_GROUND ? "none" : "unknown");
     } else if (status != LOAM_EXACT) {
         return cli_failure("line %lld, '%.80s', cannot be answered", line->number, line->text);
     }
@@ -222,11 +222,13 @@ int command_query(int count, char **words)
     const cli_command command = {
         .name = "query",
         .operands = {"WORLD", "height|normal|slope|layer|water|ray"},
-        .summary = "Reads one question a line from standard input, and writes one answer a line. 'x z' gives the "
-                   "height, the unit normal, the slope (1 - normal.y), the name of the dominant layer or the depth of "
-                   "water. 'ox oy oz dx dy dz [max]' "
-                   "gives a ray's 'distance x y z nx ny nz'. Where there is no ground the answer is 'none'. Without "
-                   "--terrain it asks the whole world.",
+        .summary =
+            "Reads one question a line from standard input, and writes one answer a line. 'x z' gives the "
+            "height, the unit normal, the slope (1 - normal.y), the name of the dominant layer or the depth of "
+            "water. 'ox oy oz dx dy dz [max]' "
+            "gives a ray's 'distance x y z nx ny nz'. Where there is no ground the answer is 'none'. A ray with no max "
+            "that is given up over endless land or a torus is 'unknown'. Without "
+            "--terrain it asks the whole world.",
         .examples = {"echo 10 -25 | loam query island.loam height", "loam query island.loam slope < points.csv",
                      "echo 0 500 0 0.3 -1 0 | loam query island.loam ray"},
         .groups = {{"Coordinates", &table, &flags}},

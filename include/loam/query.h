@@ -10,7 +10,10 @@
 /// In place of a terrain, asks the whole world: the highest ground, or the nearest hit.
 static const loam_terrain LOAM_WHOLE_WORLD = {0xffffffffu};
 
-/// Rays over a torus or endless land give up after crossing this many cells.
+/// Over a torus or endless land, a sight line or a ray whose range spans up to this many cells is followed to its end.
+#define LOAM_LONGEST_RAY 4194304
+
+/// Any other ray there is followed for this many cells among the ground's heights, and then gives LOAM_GAVE_UP.
 #define LOAM_RAY_REACH 65536
 
 typedef enum loam_status {
@@ -19,6 +22,7 @@ typedef enum loam_status {
     LOAM_NO_GROUND,   ///< Outside, in a hole, or a miss.
     LOAM_FAILED,      ///< A bad argument, a removed terrain, or ground that cannot be read.
     LOAM_COARSE_MISS, ///< A ray or sight line met nothing, but on part of its way only a coarser level was there.
+    LOAM_GAVE_UP,     ///< A ray or sight line met nothing as far as it was followed, and the rest of it is unknown.
 } loam_status;
 
 /// Whether an answer has ground in it: a height, a hit, a contact, or something in the way of a sight line.
@@ -100,12 +104,12 @@ typedef struct loam_segment {
     loam_vec3 from, to;
 } loam_segment;
 
-/// Whether no ground lies between two points. False on failure. An end may rest on the ground: the first and last
-/// millimetre are not tested.
+/// Whether no ground lies between two points. False on failure and for LOAM_GAVE_UP. An end may rest on the ground:
+/// the first and last millimetre are not tested.
 LOAM_API bool loam_can_see(const loam_world *world, loam_terrain terrain, loam_vec3 from, loam_vec3 to);
 
 /// Sight lines in full: LOAM_NO_GROUND or LOAM_COARSE_MISS where the view is clear, LOAM_EXACT or LOAM_COARSE where
-/// ground blocks it.
+/// ground blocks it. LOAM_GAVE_UP where it passes LOAM_LONGEST_RAY, or voxels that have not been streamed in yet.
 LOAM_API void loam_sight_lines(const loam_world *world, loam_terrain terrain, const loam_segment *lines, size_t count,
                                loam_status *statuses);
 

@@ -8,6 +8,7 @@
 #define LOAM_VOXEL_H
 
 #include "density.h"
+#include "query.h"
 #include "terrain.h"
 #include "voxel_mesh.h"
 
@@ -55,6 +56,16 @@ LOAM_API loam_terrain loam_voxel_create(loam_world *world, const loam_voxel_desc
 /// For a heightfield it is the metres above its ground, or the density of its caves where that is greater.
 /// A query like those of query.h: NaN on failure, and where a heightfield has no ground.
 LOAM_API double loam_density_at(const loam_world *world, loam_terrain terrain, loam_vec3 point);
+
+/// Without ground, the density is NaN.
+typedef struct loam_density_sample {
+    loam_status status;
+    double density;
+} loam_density_sample;
+
+/// The same with its status. In a world that never waits, LOAM_COARSE marks an estimate: from a heightfield's coarser
+/// level, or from voxels as they were before the edits that have not been streamed in yet.
+LOAM_API loam_density_sample loam_density_sample_at(const loam_world *world, loam_terrain terrain, loam_vec3 point);
 
 /// A box of samples: the index of the first, and how many there are along x, y and z.
 typedef struct loam_block {

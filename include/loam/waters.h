@@ -6,10 +6,20 @@
 #define LOAM_WATERS_H
 
 #include "base.h"
+#include "query.h"
 
 /// Metres of river, lake or sea over the ground at (x, z), or 0. NaN where there is no ground or it cannot be read.
 /// Takes LOAM_WHOLE_WORLD too.
 LOAM_API double loam_water_depth_at(const loam_world *world, loam_terrain terrain, double x, double z);
+
+/// Without ground, the depth is NaN.
+typedef struct loam_water_sample {
+    loam_status status;
+    double depth;
+} loam_water_sample;
+
+/// The same with its status, which in a world that never waits tells an estimate from the true depth.
+LOAM_API loam_water_sample loam_water_sample_at(const loam_world *world, loam_terrain terrain, double x, double z);
 
 typedef struct loam_river_point {
     loam_vec3 point; ///< On the water's surface, midstream.

@@ -129,6 +129,9 @@ static bool meet_leg(sweeping *work, loam_box reach)
                 return false;
             }
         }
+        if ((z + 1) % CHUNK_CELLS == 0) {
+            asking_renew(work->ask);
+        }
     }
     return true;
 }
@@ -155,7 +158,7 @@ static bool meet_leg_as_it_is(sweeping *work, loam_box reach)
 static bool meet_voxels(sweeping *work, loam_box reach)
 {
     asking *ask = work->ask;
-    if (lm_visit_voxel_triangles(&ask->scope, work->land, reach, meet_triangle, work, &ask->error)) {
+    if (lm_visit_voxel_triangles(ask, work->land, reach, meet_triangle, work)) {
         return true;
     }
     *work->is_coarse = true;
@@ -166,7 +169,7 @@ static bool sweep_terrain(asking *ask, const terrain *land, loam_capsule capsule
                           bool *is_coarse)
 {
     const placement *placed = land->placement;
-    const loam_transform *frame = &placed->transform;
+    const loam_transform transform = placed->transform, *frame = &transform;
     sweeping work = {.ask = ask,
                      .land = land,
                      .is_coarse = is_coarse,
@@ -192,6 +195,7 @@ static bool sweep_terrain(asking *ask, const terrain *land, loam_capsule capsule
                                                           reach_of_leg(&work, (double)i / legs, (i + 1.0) / legs))) {
             return false;
         }
+        asking_renew(ask);
     }
     if (work.first.status == LOAM_EXACT) {
         *first = work.first;
@@ -211,6 +215,7 @@ loam_contact loam_sweep_capsule(const loam_world *world, loam_terrain handle, lo
     bool done = (isfinite(extent) && capsule.radius > 0) ||
                 FAIL(&ask.error, LOAM_ERROR_ARGUMENT, "a sweep needs finite places and motion, and a radius above 0");
     asking_along(&ask, capsule.from, motion, 1, capsule.radius + vec3_length(vec3_subtract(capsule.to, capsule.from)));
+    ask.may_renew = true;
     loam_contact first = {.status = LOAM_NO_GROUND, .fraction = 1};
     bool is_coarse = false;
     for (int32_t i = 0; done && i < ask.count; i++) {

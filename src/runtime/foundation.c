@@ -29,6 +29,9 @@ static loam_status survey_line(const loam_world *world, loam_terrain handle, loa
     }
     loam_status worst = LOAM_EXACT;
     for (int32_t i = 0; i <= steps && worst < LOAM_NO_GROUND; i++) {
+        if (!asking_refresh(&ask, handle)) {
+            return LOAM_FAILED;
+        }
         found_ground found = {0};
         const loam_status status =
             lm_find_ground(&ask, (loam_vec2){start.x + i * step.x, start.z + i * step.z}, false, &found);

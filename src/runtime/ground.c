@@ -13,12 +13,14 @@ static loam_status find_on_terrain(asking *ask, loam_vec2 point, bool clamp, fou
         ray.near = -INFINITY;
         ray.far = INFINITY;
         local_hit hit = {0};
-        const loam_status status = cast_on_terrain(&ask->scope, found->land, &ray, &hit, &ask->error);
+        const loam_status status = cast_on_terrain(ask, found->land, &ray, &hit);
         found->place = hit.place;
+        found->face = hit.normal;
         found->local = vec3_add(ray.origin, vec3_scale(ray.direction, hit.distance));
         found->height = level - hit.distance;
-        // The error then says that the ground is pending.
-        return status == LOAM_COARSE_MISS ? LOAM_FAILED : status;
+        // With no top to start from, a height is by definition that of the ground within reach of the origin.
+        // After a coarse miss the error says that the ground is pending.
+        return status == LOAM_COARSE_MISS ? LOAM_FAILED : status == LOAM_GAVE_UP ? LOAM_NO_GROUND : status;
     }
     if (!locate_cell(&found->land->grid, ray.origin.x, ray.origin.z, clamp, &found->place)) {
         return LOAM_NO_GROUND;
@@ -69,6 +71,10 @@ static loam_status smooth_normal(asking *ask, const found_ground *found, loam_ve
     if (found->place.ground) {
         return lm_surface_normal(&ask->scope, found->land, &found->place, normal, &ask->error);
     }
+    if (ask->scope.never_waits && !lm_point_is_ready(found->land, found->local)) {
+        *normal = found->face;
+        return LOAM_COARSE;
+    }
     voxel_vertex vertex;
     if (!lm_dress_point(found->land, found->local, false, &vertex, &ask->error)) {
         return LOAM_FAILED;
@@ -111,8 +117,9 @@ static void grounds_at(const loam_world *world, loam_terrain handle, const loam_
 {
     for (size_t first = 0; first < count; first += QUESTIONS_PER_READER) {
         asking ask;
-        const bool can_ask = asking_begin(&ask, world, handle);
+        bool can_ask = asking_begin(&ask, world, handle);
         for (size_t i = first; i < MIN(count, first + QUESTIONS_PER_READER); i++) {
+            can_ask = can_ask && asking_refresh(&ask, handle);
             grounds[i] = can_ask ? ground_at(&ask, points[i], clamp) : no_ground(LOAM_FAILED);
         }
         if (can_ask) {
@@ -156,17 +163,16 @@ static double height_at(asking *ask, loam_vec2 point)
 }
 
 // The usual batch: one terrain that is not turned. All the cells are found and fetched before any is read, so that
-// their cache misses overlap. What is not resident, or is near a hole, takes the general way.
-static void heights_on_plain_terrain(asking *ask, const placement *placed, const loam_vec2 *points, size_t count,
-                                     double *heights)
+// their cache misses overlap. What is not resident, or is near a hole, is left as NaN for the general way.
+static void find_resident_heights(const terrain *land, const placement *placed, const loam_vec2 *points, size_t count,
+                                  double *heights)
 {
-    const terrain *land = ask->terrains[0];
     const loam_vec3 position = placed->transform.position;
     _Static_assert(QUESTIONS_PER_READER <= (int)MOST_CELLS, "a reader's points are found together");
     found_cells found;
     BEST_KERNEL(lm_find_cells)(land, position, points, count, &found);
     for (size_t i = 0; i < count; i++) {
-        heights[i] = found.grounds[i] ? position.y + found.heights[i] : height_at(ask, points[i]);
+        heights[i] = found.grounds[i] ? position.y + found.heights[i] : NAN;
     }
 }
 
@@ -176,12 +182,16 @@ void loam_heights_at(const loam_world *world, loam_terrain handle, const loam_ve
     for (size_t first = 0; first < count; first += QUESTIONS_PER_READER) {
         const size_t end = MIN(count, first + QUESTIONS_PER_READER);
         asking ask;
-        const bool can_ask = asking_begin(&ask, world, handle);
+        bool can_ask = asking_begin(&ask, world, handle);
         const placement *placed = can_ask && !ask.is_whole_world ? ask.terrains[0]->placement : NULL;
-        if (count > 1 && placed && !placed->is_turned && ask.terrains[0]->kind == &lm_heightfield_kind) {
-            heights_on_plain_terrain(&ask, placed, points + first, end - first, heights + first);
-        } else {
-            for (size_t i = first; i < end; i++) {
+        const bool is_plain =
+            count > 1 && placed && !placed->is_turned && ask.terrains[0]->kind == &lm_heightfield_kind;
+        if (is_plain) {
+            find_resident_heights(ask.terrains[0], placed, points + first, end - first, heights + first);
+        }
+        for (size_t i = first; i < end; i++) {
+            if (!is_plain || isnan(heights[i])) {
+                can_ask = can_ask && asking_refresh(&ask, handle);
                 heights[i] = can_ask ? height_at(&ask, points[i]) : NAN;
             }
         }

@@ -9,6 +9,7 @@ typedef struct found_ground {
     const placement *placed;
     cell_place place; ///< On a heightfield. On voxels it has no ground,
     loam_vec3 local;  ///< and this is the point.
+    loam_vec3 face;   ///< On voxels, the local normal of the triangle.
     double height;    ///< In the world.
 } found_ground;
 

@@ -3,7 +3,7 @@
 #include "generate/noise.h"
 #include "runtime/ground.h"
 #include "runtime/layer_rules.h"
-#include "runtime/voxel_block.h"
+#include "runtime/voxel_surface.h"
 #include "terrain/samples.h"
 
 /// Metres across the patches.
@@ -124,8 +124,11 @@ static bool blend_corners(asking *ask, const found_ground *found, loam_layers *l
 {
     // The rules need the samples around the cell too.
     cell_place place = found->place;
-    while (ask->scope.never_waits && place.level + 1 < found->land->levels &&
+    while (ask->scope.never_waits &&
            !lm_samples_are_ready(found->land, place.level, (loam_window){place.x - 1, place.z - 1, 4, 4})) {
+        if (place.level + 1 == found->land->levels) {
+            return still_pending(&ask->error);
+        }
         place = lm_place_above(found->land, place);
         layers->status = LOAM_COARSE;
     }
@@ -141,6 +144,9 @@ static bool blend_corners(asking *ask, const found_ground *found, loam_layers *l
 
 static bool dress_voxels(asking *ask, const found_ground *found, loam_layers *layers)
 {
+    if (ask->scope.never_waits && !lm_point_is_ready(found->land, found->local)) {
+        return still_pending(&ask->error);
+    }
     voxel_vertex vertex;
     if (!lm_dress_point(found->land, found->local, true, &vertex, &ask->error)) {
         return false;

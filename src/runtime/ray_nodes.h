@@ -202,7 +202,8 @@ VECTOR_FUNCTION uint32_t open_slots(const ray_ground *ground, search *state, sta
     const region_slots *slots = open_slots_of(ground->land, key);
     if (!slots && !tree->is_hasty) {
         region_slots *opened = NULL;
-        if (!lm_slots_find(tree->scope, ground->land, key_at(ground, state, node - 1), &opened, tree->error)) {
+        if (!lm_slots_find(&tree->ask->scope, ground->land, key_at(ground, state, node - 1), &opened,
+                           &tree->ask->error)) {
             return give_up(state, node);
         }
         slots = opened;
@@ -226,7 +227,8 @@ VECTOR_FUNCTION uint32_t open_blocks(const ray_ground *ground, search *state, st
     if (node == STAGE_CHUNK && !state->chunk) {
         const tree_reader *tree = ground->tree;
         const loam_chunk_key key = key_at(ground, state, node);
-        state->chunk = tree->scope ? as_heights(asked_chunk(tree->scope, tree->land, key, tree->error)) : NULL;
+        state->chunk =
+            tree->ask ? as_heights(asked_chunk(&tree->ask->scope, tree->land, key, &tree->ask->error)) : NULL;
         if (!state->chunk) {
             return give_up(state, node);
         }

@@ -27,6 +27,7 @@ typedef struct ray_path {
     double t, end;
     double start;                    ///< The ray's distance at time 0.
     double known_t, known_clearance; ///< Where the last cell was left, and how far over its ground.
+    bool is_cut_short;               ///< `end` is where it is given up.
 } ray_path;
 
 static inline ray_ground ground_for_rays(const tree_reader *tree, int32_t level)
@@ -119,8 +120,11 @@ VECTOR_FUNCTION bool start_path(const ray_ground *ground, const local_ray *ray, 
         return false;
     }
     path->end = far - near;
+    path->is_cut_short = false;
     if (ground->domain != LOAM_DOMAIN_BOUNDED) {
-        path->end = MIN(path->end, (LOAM_RAY_REACH >> ground->level) / cells_a_metre(path));
+        const double finest_cells = cells_a_metre(path) * (double)((int64_t)1 << ground->level);
+        path->is_cut_short = path->end * finest_cells > LOAM_RAY_REACH && !is_followed_to_its_end(ray, finest_cells);
+        path->end = path->is_cut_short ? LOAM_RAY_REACH / finest_cells : path->end;
     }
     if (wraps) {
         origin = (duo){fmod(origin[0], ground->end[0]), fmod(origin[1], ground->end[1])};

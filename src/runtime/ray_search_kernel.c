@@ -108,7 +108,9 @@ loam_status KERNEL(lm_search_ray)(const tree_reader *tree, int32_t level, const 
             take_hit(&ground, &state, hit);
             return LOAM_EXACT;
         }
+        // From one tile to the next the search holds no chunk.
+        asking_renew(tree->ask);
     }
-    hit->distance = walk->path.start + walk->path.t;
-    return walk->has_failed ? LOAM_FAILED : LOAM_NO_GROUND;
+    hit->distance = walk->path.start + (walk->has_failed ? walk->path.t : walk->path.end);
+    return walk->has_failed ? LOAM_FAILED : walk->path.is_cut_short ? LOAM_GAVE_UP : LOAM_NO_GROUND;
 }

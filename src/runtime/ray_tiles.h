@@ -88,7 +88,7 @@ static inline loam_chunk_key key_of_node(const ray_ground *ground, duo corner, i
 static inline bool node_range(const tree_reader *tree, loam_chunk_key key, height_range *range)
 {
     region_slots *slots = open_slots_of(tree->land, key);
-    if (!slots && !tree->is_hasty && !lm_slots_find(tree->scope, tree->land, key, &slots, tree->error)) {
+    if (!slots && !tree->is_hasty && !lm_slots_find(&tree->ask->scope, tree->land, key, &slots, &tree->ask->error)) {
         return false;
     }
     *range = !slots && tree->is_hasty ? unpack_range(tree->land->range) : lm_slot_range(tree->land, slots, key);

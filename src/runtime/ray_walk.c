@@ -18,13 +18,12 @@ static inline bool drops_within_range(const local_ray *ray, double height, local
 }
 
 // Straight up or down there is one place to look, and it is found exactly as a height query finds it.
-static loam_status drop_vertically(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit,
-                                   loam_error *error)
+static loam_status drop_vertically(asking *ask, const terrain *land, const local_ray *ray, local_hit *hit)
 {
     if (!locate_cell(&land->grid, ray->origin.x, ray->origin.z, false, &hit->place)) {
         return LOAM_NO_GROUND;
     }
-    const loam_status status = lm_surface_resolve(scope, land, &hit->place, error);
+    const loam_status status = lm_surface_resolve(&ask->scope, land, &hit->place, &ask->error);
     if (status == LOAM_NO_GROUND || status == LOAM_FAILED) {
         return status;
     }
@@ -32,10 +31,9 @@ static loam_status drop_vertically(reader *scope, const terrain *land, const loc
     return drops_within_range(ray, height, hit) ? status : status == LOAM_COARSE ? LOAM_COARSE_MISS : LOAM_NO_GROUND;
 }
 
-static loam_status walk_level(reader *scope, const terrain *land, const local_ray *ray, int32_t level, local_hit *hit,
-                              loam_error *error)
+static loam_status walk_level(asking *ask, const terrain *land, const local_ray *ray, int32_t level, local_hit *hit)
 {
-    const tree_reader tree = {land, scope, scope->never_waits, error};
+    const tree_reader tree = {land, ask, ask->scope.never_waits};
     return BEST_KERNEL(lm_search_ray)(&tree, level, ray, hit);
 }
 
@@ -59,28 +57,27 @@ static loam_status look_for_step(const terrain *land, const local_ray *ray, int3
 }
 
 // Carries on from where full detail ran out, on ever coarser levels.
-static loam_status walk_coarsely(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit,
-                                 loam_error *error)
+static loam_status walk_coarsely(asking *ask, const terrain *land, const local_ray *ray, local_hit *hit)
 {
     local_ray rest = *ray;
     loam_status status = LOAM_FAILED;
     for (int32_t level = 1; status == LOAM_FAILED && level < land->levels; level++) {
         rest.near = hit->distance;
-        status = rest.near > ray->near ? look_for_step(land, &rest, level, hit, error) : LOAM_NO_GROUND;
+        status = rest.near > ray->near ? look_for_step(land, &rest, level, hit, &ask->error) : LOAM_NO_GROUND;
         if (status == LOAM_NO_GROUND) {
-            status = walk_level(scope, land, &rest, level, hit, error);
+            status = walk_level(ask, land, &rest, level, hit);
         }
     }
     return status == LOAM_EXACT ? LOAM_COARSE : status == LOAM_NO_GROUND ? LOAM_COARSE_MISS : status;
 }
 
-loam_status lm_walk_ray(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit, loam_error *error)
+loam_status lm_walk_ray(asking *ask, const terrain *land, const local_ray *ray, local_hit *hit)
 {
     if (is_vertical(ray)) {
-        return drop_vertically(scope, land, ray, hit, error);
+        return drop_vertically(ask, land, ray, hit);
     }
-    const loam_status status = walk_level(scope, land, ray, 0, hit, error);
-    return status == LOAM_FAILED && scope->never_waits ? walk_coarsely(scope, land, ray, hit, error) : status;
+    const loam_status status = walk_level(ask, land, ray, 0, hit);
+    return status == LOAM_FAILED && ask->scope.never_waits ? walk_coarsely(ask, land, ray, hit) : status;
 }
 
 // For the rays with the given indices.

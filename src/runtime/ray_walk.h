@@ -1,6 +1,7 @@
 // A ray against one terrain, in terrain-local space.
 #pragma once
 
+#include "runtime/asking.h"
 #include "runtime/surface.h"
 
 /// The direction has unit length. Only hits from `near` to `far` count, and either may be infinite.
@@ -12,20 +13,25 @@ typedef struct local_ray {
 /// Less of a direction than this moves a ray by nothing that a double could show.
 #define NEGLIGIBLE 1e-18
 
+/// Whether a ray over ground with no end is followed for its whole range, and not just for LOAM_RAY_REACH cells.
+static inline bool is_followed_to_its_end(const local_ray *ray, double cells_a_metre)
+{
+    return (ray->far - ray->near) * cells_a_metre <= LOAM_LONGEST_RAY;
+}
+
 typedef struct local_hit {
-    double distance;
+    double distance;  ///< With LOAM_GAVE_UP, how far the ray was followed.
     cell_place place; ///< On a heightfield.
     loam_vec3 normal; ///< On voxels.
 } local_hit;
 
-/// For a heightfield, and for voxels.
-loam_status lm_walk_ray(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit, loam_error *error);
-loam_status lm_walk_voxels(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit, loam_error *error);
+/// For a heightfield, and for voxels. They call asking_renew as they go, and leave any error in `ask`.
+loam_status lm_walk_ray(asking *ask, const terrain *land, const local_ray *ray, local_hit *hit);
+loam_status lm_walk_voxels(asking *ask, const terrain *land, const local_ray *ray, local_hit *hit);
 
-static inline loam_status cast_on_terrain(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit,
-                                          loam_error *error)
+static inline loam_status cast_on_terrain(asking *ask, const terrain *land, const local_ray *ray, local_hit *hit)
 {
-    return (land->kind == &lm_voxel_kind ? lm_walk_voxels : lm_walk_ray)(scope, land, ray, hit, error);
+    return (land->kind == &lm_voxel_kind ? lm_walk_voxels : lm_walk_ray)(ask, land, ray, hit);
 }
 
 /// The unit normal of the triangle that was hit.
@@ -39,14 +45,13 @@ enum {
 };
 
 /// As lm_walk_ray for up to MOST_WALKS together, with the same bits, within a reader. It loads nothing: a ray that
-/// needs more than is at hand has LOAM_FAILED, and is for lm_walk_ray to answer.
+/// needs more than is at hand, or is given up, has LOAM_FAILED, and is for lm_walk_ray to answer.
 void lm_walk_rays(const terrain *land, const local_ray *rays, int32_t count, local_hit *hits, loam_status *statuses);
 
 typedef struct tree_reader {
     const terrain *land;
-    reader *scope; ///< With NULL, a walk that needs a chunk that is not in memory fails, and nothing is asked for.
+    asking *ask;   ///< With NULL, a walk that needs a chunk that is not in memory fails, and nothing is asked for.
     bool is_hasty; ///< No region is opened: where ranges are not at hand, that of the whole terrain will do.
-    loam_error *error;
 } tree_reader;
 
 /// Searches one level's tree for a ray that is not vertical. With LOAM_FAILED, the hit's distance is how far it got.

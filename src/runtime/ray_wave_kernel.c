@@ -110,6 +110,7 @@ VECTOR_FUNCTION uint64_t start_searches(const ray_ground *ground, wave *all, ray
         const uint64_t i = (uint64_t)__builtin_ctzll(idle);
         queue->statuses[ray] = LOAM_NO_GROUND;
         if (start_path(ground, &queue->rays[ray], &all->states[i]->walk.path)) {
+            queue->statuses[ray] = all->states[i]->walk.path.is_cut_short ? LOAM_FAILED : LOAM_NO_GROUND;
             all->rays[i] = ray;
             started |= (uint64_t)1 << take_first(&idle);
         }

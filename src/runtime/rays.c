@@ -46,6 +46,35 @@ static inline void set_hit(loam_hit *hit, const terrain *land, const placement *
     hit->normal = placed->is_turned ? direction_to_world(&placed->transform, normal) : normal;
 }
 
+// `reach` is how far all the terrains were searched.
+static loam_hit nearest_hit(asking *ask, loam_vec3 origin, loam_vec3 direction, double range, double *reach)
+{
+    loam_hit nearest = no_hit(LOAM_NO_GROUND);
+    bool is_in_doubt = false;
+    *reach = INFINITY;
+    for (int32_t i = 0; i < ask->count; i++) {
+        const terrain *land = ask->terrains[i];
+        local_ray local = ray_to_local(land->placement, origin, direction);
+        local.far = loam_has_ground(nearest.status) ? nearest.distance : range;
+        local_hit hit;
+        const loam_status status = cast_on_terrain(ask, land, &local, &hit);
+        if (status == LOAM_FAILED) {
+            return no_hit(asking_failed(ask));
+        }
+        // Coarse ground that was missed might have been hit at full detail.
+        is_in_doubt = is_in_doubt || status == LOAM_COARSE_MISS;
+        *reach = status == LOAM_GAVE_UP ? MIN(*reach, hit.distance) : *reach;
+        if (loam_has_ground(status) && !(hit.distance >= nearest.distance)) {
+            nearest.status = status;
+            set_hit(&nearest, land, land->placement, &hit, origin, direction);
+        }
+    }
+    if (is_in_doubt) {
+        nearest.status = loam_has_ground(nearest.status) ? LOAM_COARSE : LOAM_COARSE_MISS;
+    }
+    return nearest;
+}
+
 static loam_hit cast(asking *ask, const loam_ray *ray)
 {
     loam_vec3 direction;
@@ -55,29 +84,14 @@ static loam_hit cast(asking *ask, const loam_ray *ray)
         return no_hit(asking_failed(ask));
     }
     asking_along(ask, ray->origin, direction, ray->max_distance, 0);
-    loam_hit nearest = no_hit(LOAM_NO_GROUND);
-    bool is_in_doubt = false;
-    for (int32_t i = 0; i < ask->count; i++) {
-        const terrain *land = ask->terrains[i];
-        const placement *placed = land->placement;
-        local_ray local = ray_to_local(placed, ray->origin, direction);
-        local.far = loam_has_ground(nearest.status) ? nearest.distance : ray->max_distance;
-        local_hit hit;
-        const loam_status status = cast_on_terrain(&ask->scope, land, &local, &hit, &ask->error);
-        if (status == LOAM_FAILED) {
-            return no_hit(asking_failed(ask));
-        }
-        // Coarse ground that was missed might have been hit at full detail.
-        is_in_doubt = is_in_doubt || status == LOAM_COARSE_MISS;
-        if (loam_has_ground(status) && !(hit.distance >= nearest.distance)) {
-            nearest.status = status;
-            set_hit(&nearest, land, placed, &hit, ray->origin, direction);
-        }
+    ask->may_renew = true;
+    double reach = INFINITY;
+    loam_hit hit = nearest_hit(ask, ray->origin, direction, ray->max_distance, &reach);
+    if (hit.distance > reach) {
+        // A terrain that was given up may have ground before this hit. With a range, it is followed further.
+        hit = nearest_hit(ask, ray->origin, direction, MIN(hit.distance * (1 + 1e-9), ray->max_distance), &reach);
     }
-    if (is_in_doubt) {
-        nearest.status = loam_has_ground(nearest.status) ? LOAM_COARSE : LOAM_COARSE_MISS;
-    }
-    return nearest;
+    return reach < INFINITY && hit.status != LOAM_FAILED && !(hit.distance <= reach) ? no_hit(LOAM_GAVE_UP) : hit;
 }
 
 loam_hit loam_cast_ray(const loam_world *world, loam_terrain handle, loam_ray ray)
@@ -182,18 +196,20 @@ static loam_status look_along(asking *ask, loam_segment line)
         return asking_failed(ask);
     }
     asking_along(ask, line.from, vec3_subtract(line.to, line.from), 1, 0);
+    ask->may_renew = true;
     loam_status clear = LOAM_NO_GROUND;
     for (int32_t i = 0; i < ask->count && length > 2 * SIGHT_MARGIN; i++) {
         const local_ray local = line_to_local(ask->terrains[i]->placement, &line, length);
         loam_status status = LOAM_NO_GROUND;
         lm_probe_lines(ask->terrains[i], &local, 1, &status);
         local_hit hit;
-        status = loam_has_ground(status) ? status
-                                         : cast_on_terrain(&ask->scope, ask->terrains[i], &local, &hit, &ask->error);
+        status = loam_has_ground(status) ? status : cast_on_terrain(ask, ask->terrains[i], &local, &hit);
         if (loam_has_ground(status) || status == LOAM_FAILED) {
             return status == LOAM_FAILED ? asking_failed(ask) : status;
         }
-        clear = status == LOAM_COARSE_MISS ? status : clear;
+        // Voxels that are not in memory have no coarser level to be judged by.
+        const bool is_unseen = status == LOAM_COARSE_MISS && ask->terrains[i]->kind == &lm_voxel_kind;
+        clear = is_unseen ? LOAM_GAVE_UP : MAX(clear, status);
     }
     return clear;
 }

@@ -19,7 +19,7 @@ void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, l
     if (land->kind != &lm_heightfield_kind || land->holes > 0) {
         return;
     }
-    const double longest = LOAM_RAY_REACH * MIN(land->grid.cell.x, land->grid.cell.z);
+    const double longest = LOAM_LONGEST_RAY * MIN(land->grid.cell.x, land->grid.cell.z);
     int32_t open[MOST_WALKS], sides[MOST_WALKS], open_count = 0;
     for (int32_t i = 0; i < count; i++) {
         sides[i] = 0;

@@ -28,14 +28,14 @@ cell_place lm_place_above(const terrain *land, cell_place place)
     return coarse;
 }
 
-static loam_status resolve_coarsely(const terrain *land, cell_place *place, loam_error *error)
+bool lm_surface_resolve_coarsely(const terrain *land, cell_place *place, loam_error *error)
 {
     place->ground = NULL;
     while (!place->ground && place->level + 1 < land->levels) {
         *place = lm_place_above(land, *place);
         place->ground = as_heights(lm_resident_chunk(land, chunk_of_cell(place), error));
     }
-    return place->ground ? LOAM_COARSE : LOAM_FAILED;
+    return place->ground != NULL;
 }
 
 loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *place, loam_error *error)
@@ -49,7 +49,7 @@ loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *p
         }
         tried.ground = as_heights(asked_chunk(scope, land, chunk_of_cell(&tried), error));
         if (!tried.ground) {
-            return scope->never_waits ? resolve_coarsely(land, place, error) : LOAM_FAILED;
+            return scope->never_waits && lm_surface_resolve_coarsely(land, place, error) ? LOAM_COARSE : LOAM_FAILED;
         }
         if (!cell_is_hole(tried.ground, index_in_chunk(tried.x, tried.z))) {
             *place = tried;

@@ -132,6 +132,9 @@ static inline bool locate_cell(const grid *shape, double x, double z, bool clamp
 /// A reader that never waits may get a place on a coarser level, where holes are not seen.
 loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *place, loam_error *error);
 
+/// Moves a place to the finest coarser level that is in memory there. Fails with LOAM_ERROR_PENDING where none is.
+bool lm_surface_resolve_coarsely(const terrain *land, cell_place *place, loam_error *error);
+
 /// The same place on the next coarser level.
 cell_place lm_place_above(const terrain *land, cell_place place);
 

@@ -1,17 +1,18 @@
 // A ray against voxel terrain: down through the levels, passing over chunks with no surface, and then cell by cell.
-#include "base/error.h"
 #include "runtime/voxel_surface.h"
 
 /// It runs in cells, with distances still in metres.
 typedef struct casting {
-    reader *scope;
+    asking *ask;
     const terrain *land;
     const voxel_lattice *lattice;
     double origin[3], direction[3];
     double near, far;
     local_hit *hit;
     bool has_passed_pending;
-    loam_error error;
+    bool is_cut_short;
+    /// The ray is vertical and the density is the caller's, so making whole chunks would be mostly wasted calls.
+    bool samples_columns;
 } casting;
 
 /// The boxes of one size that a stretch of the ray passes through, in order.
@@ -109,6 +110,24 @@ static bool walk_cells(const casting *work, const box_walk *outer, loam_chunk_ke
     return false;
 }
 
+static bool walk_column(const casting *work, const box_walk *outer)
+{
+    const int32_t cells = work->lattice->chunk_cells;
+    box_walk walk = walk_within(work, outer, cells);
+    const sample_box column = {{walk.at[0], walk.first[1], walk.at[2]}, {2, cells + 1, 2}, 0};
+    float densities[4 * (MOST_CHUNK_CELLS + 1)];
+    lm_volume_sample(work->land, &column, dense_buffer(densities, &column));
+    do {
+        cell_triangles found;
+        memcpy(found.densities, densities + 4 * (walk.at[1] - walk.first[1]), sizeof found.densities);
+        lm_triangulate_cell(&found);
+        if (found.count > 0 && hit_cell(work, &walk, &found)) {
+            return true;
+        }
+    } while (step(work, &walk));
+    return false;
+}
+
 static height_range heights_passed(const casting *work, const box_walk *walk)
 {
     const voxel_lattice *lattice = work->lattice;
@@ -118,24 +137,37 @@ static height_range heights_passed(const casting *work, const box_walk *walk)
                          lattice->corner[1] + (MAX(first, last) + 1e-3) * lattice->cell[1]);
 }
 
+static loam_status walk_chunks(casting *work, box_walk walk, int32_t level);
+
+static loam_status walk_chunk(casting *work, const box_walk *walk, int32_t level)
+{
+    asking *ask = work->ask;
+    const loam_chunk_key key = {(int32_t)walk->at[0], (int32_t)walk->at[1], (int32_t)walk->at[2], level};
+    if (level == 0 && work->samples_columns && lm_voxel_source(work->land, key) == VOXELS_FILL) {
+        const height_range range = lm_slot_range(work->land, NULL, key);
+        return range.low <= range.high && walk_column(work, walk) ? LOAM_EXACT : LOAM_NO_GROUND;
+    }
+    probed_chunk found = {.range = NO_RANGE};
+    if (!lm_probe_chunk(&ask->scope, work->land, key, heights_passed(work, walk), &found, &ask->error)) {
+        if (!ask->scope.never_waits || ask->error.code != LOAM_ERROR_PENDING) {
+            return LOAM_FAILED;
+        }
+        work->has_passed_pending = true;
+    }
+    if (level > 0 && found.range.low <= found.range.high) {
+        return walk_chunks(work, walk_within(work, walk, 2), level - 1);
+    }
+    return found.rock && walk_cells(work, walk, key, found.rock) ? LOAM_EXACT : LOAM_NO_GROUND;
+}
+
 static loam_status walk_chunks(casting *work, box_walk walk, int32_t level)
 {
     do {
-        const loam_chunk_key key = {(int32_t)walk.at[0], (int32_t)walk.at[1], (int32_t)walk.at[2], level};
-        probed_chunk found = {.range = NO_RANGE};
-        if (!lm_probe_chunk(work->scope, work->land, key, heights_passed(work, &walk), &found, &work->error)) {
-            if (!work->scope->never_waits || work->error.code != LOAM_ERROR_PENDING) {
-                return LOAM_FAILED;
-            }
-            work->has_passed_pending = true;
-        }
-        const loam_status status = level > 0 && found.range.low <= found.range.high
-                                       ? walk_chunks(work, walk_within(work, &walk, 2), level - 1)
-                                   : found.rock && walk_cells(work, &walk, key, found.rock) ? LOAM_EXACT
-                                                                                            : LOAM_NO_GROUND;
+        const loam_status status = walk_chunk(work, &walk, level);
         if (status != LOAM_NO_GROUND) {
             return status;
         }
+        asking_renew(work->ask);
     } while (step(work, &walk));
     return LOAM_NO_GROUND;
 }
@@ -152,7 +184,7 @@ static void clip(const casting *work, int32_t axis, double low, double high, box
 }
 
 // The walk through the chunks of the last level, over the stretch that can meet any surface.
-static box_walk outermost_walk(const casting *work)
+static box_walk outermost_walk(casting *work, const local_ray *ray)
 {
     const voxel_lattice *lattice = work->lattice;
     const height_range range = unpack_range(work->land->range);
@@ -168,41 +200,37 @@ static box_walk outermost_walk(const casting *work)
     }
     clip(work, 1, (range.low - lattice->corner[1]) / lattice->cell[1] - 1,
          range.low <= range.high ? (range.high - lattice->corner[1]) / lattice->cell[1] + 1 : -INFINITY, &walk);
-    if (lattice->cells[0] == 0) {
+    if (lattice->cells[0] == 0 && !is_followed_to_its_end(ray, speed)) {
         // A ray with no start has one within reach of its origin, where the surface has no top.
         const double reach = LOAM_RAY_REACH / speed;
         walk.start = walk.limit - walk.start > reach && isinf(work->near) ? fmax(walk.start, -reach / 2) : walk.start;
+        work->is_cut_short = walk.limit > walk.start + reach;
         walk.limit = fmin(walk.limit, walk.start + reach);
     }
     walk.limit = range.low <= range.high ? walk.limit : -INFINITY;
     return walk;
 }
 
-loam_status lm_walk_voxels(reader *scope, const terrain *land, const local_ray *ray, local_hit *hit, loam_error *error)
+loam_status lm_walk_voxels(asking *ask, const terrain *land, const local_ray *ray, local_hit *hit)
 {
     const voxel_lattice *lattice = &land->grid.lattice;
     const double origin[3] = {ray->origin.x, ray->origin.y, ray->origin.z};
     const double direction[3] = {ray->direction.x, ray->direction.y, ray->direction.z};
-    casting work;
-    work.scope = scope;
-    work.land = land;
-    work.lattice = lattice;
-    work.near = ray->near;
-    work.far = ray->far;
-    work.hit = hit;
-    work.has_passed_pending = false;
+    casting work = {.ask = ask, .land = land, .lattice = lattice, .near = ray->near, .far = ray->far, .hit = hit};
+    work.samples_columns = direction[0] == 0 && direction[2] == 0 && solid_of(land) && solid_of(land)->has_function;
     for (int32_t axis = 0; axis < 3; axis++) {
         work.origin[axis] = (origin[axis] - lattice->corner[axis]) / lattice->cell[axis];
         work.direction[axis] = direction[axis] / lattice->cell[axis];
     }
-    box_walk walk = outermost_walk(&work);
+    box_walk walk = outermost_walk(&work, ray);
     if (!(walk.start <= walk.limit)) {
         return LOAM_NO_GROUND;
     }
     begin_walk(&work, &walk);
     const loam_status status = walk_chunks(&work, walk, land->levels - 1);
-    if (status == LOAM_FAILED || work.has_passed_pending) {
-        pass_error(error, &work.error);
+    if (status == LOAM_NO_GROUND && work.is_cut_short && !work.has_passed_pending) {
+        hit->distance = walk.limit;
+        return LOAM_GAVE_UP;
     }
     return !work.has_passed_pending || status == LOAM_FAILED ? status
            : status == LOAM_EXACT                            ? LOAM_COARSE

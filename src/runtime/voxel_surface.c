@@ -1,33 +1,44 @@
 #include "runtime/voxel_surface.h"
 
 #include "base/error.h"
+#include "terrain/samples.h"
 
 /// The share of a triangle by which rounding may put a ray outside it.
 #define EDGE_TOLERANCE 1e-9
 
-void lm_cell_triangles(const voxel_lattice *lattice, loam_chunk_key key, const voxel_chunk *rock, const int32_t cell[3],
-                       cell_triangles *found)
+void lm_triangulate_cell(cell_triangles *cell)
 {
     uint32_t rocky = 0;
     for (int32_t i = 0; i < 8; i++) {
-        const int32_t x = cell[0] + (i & 1), y = cell[1] + (i >> 2), z = cell[2] + (i >> 1 & 1);
-        const float kept = rock->densities[voxel_index(rock->side, x, y, z)];
-        found->densities[i] =
-            rock->roof ? under_roof(lattice, rock->roof, x, z, layer_height(lattice, key, y), kept) : kept;
-        rocky |= (uint32_t)(found->densities[i] < 0) << i;
+        rocky |= (uint32_t)(cell->densities[i] < 0) << i;
     }
     uint64_t entry = lm_cube_cases[rocky];
-    found->count = entry && !lm_cell_is_hidden(rock, cell[0], cell[1], cell[2]) ? (int32_t)(entry & 15) : 0;
-    for (int32_t i = 0; i < 3 * found->count; i++) {
+    cell->count = (int32_t)(entry & 15);
+    for (int32_t i = 0; i < 3 * cell->count; i++) {
         static const int32_t corner_steps[3] = {1, 4, 2};
         entry >>= 4;
         const int32_t axis = (int32_t)(entry & 15) / 4;
         int32_t start[3];
         edge_start((int32_t)(entry & 15), start);
-        const float *from = found->densities + start[0] + 4 * start[1] + 2 * start[2];
+        const float *from = cell->densities + start[0] + 4 * start[1] + 2 * start[2];
         double place[3] = {start[0], start[1], start[2]};
         place[axis] = crossing_share(*from, from[corner_steps[axis]]);
-        found->corners[i / 3][i % 3] = (loam_vec3){place[0], place[1], place[2]};
+        cell->corners[i / 3][i % 3] = (loam_vec3){place[0], place[1], place[2]};
+    }
+}
+
+void lm_cell_triangles(const voxel_lattice *lattice, loam_chunk_key key, const voxel_chunk *rock, const int32_t cell[3],
+                       cell_triangles *found)
+{
+    for (int32_t i = 0; i < 8; i++) {
+        const int32_t x = cell[0] + (i & 1), y = cell[1] + (i >> 2), z = cell[2] + (i >> 1 & 1);
+        const float kept = rock->densities[voxel_index(rock->side, x, y, z)];
+        found->densities[i] =
+            rock->roof ? under_roof(lattice, rock->roof, x, z, layer_height(lattice, key, y), kept) : kept;
+    }
+    lm_triangulate_cell(found);
+    if (found->count > 0 && lm_cell_is_hidden(rock, cell[0], cell[1], cell[2])) {
+        found->count = 0;
     }
 }
 
@@ -49,7 +60,7 @@ bool lm_probe_chunk(reader *scope, const terrain *land, loam_chunk_key key, heig
     region_slots *slots = open_slots_of(land, key);
     if (!slots && scope->never_waits && key_map_find(land->regions, region_key_of(key))) {
         lm_stream_request(land->world, land->id, key);
-        return FAIL(error, LOAM_ERROR_PENDING, "the ground is not in memory yet");
+        return still_pending(error);
     }
     if (!slots && !lm_slots_find(scope, land, key, &slots, error)) {
         return false;
@@ -64,6 +75,41 @@ bool lm_probe_chunk(reader *scope, const terrain *land, loam_chunk_key key, heig
     found->range = held ? held->range : NO_RANGE;
     found->rock = found->range.low <= found->range.high ? as_voxels(held) : NULL;
     return held != NULL;
+}
+
+voxel_source lm_voxel_source(const terrain *land, loam_chunk_key key)
+{
+    const region_slots *slots = open_slots_of(land, key);
+    const bool may_be_written =
+        slots ? has_slot(slots->written, slot_of(key)) : key_map_find(land->regions, region_key_of(key)) != NULL;
+    if (may_be_written) {
+        return lm_resident_chunk(land, key, NULL) ? VOXELS_RESIDENT : VOXELS_PENDING;
+    }
+    const page *held = ready_page(land, key);
+    return held && held->chunk ? VOXELS_RESIDENT : VOXELS_FILL;
+}
+
+bool lm_point_is_ready(const terrain *land, loam_vec3 local)
+{
+    // The samples that are read lie within two cells of the point, and so in the chunks of these eight corners.
+    const double *cell = land->grid.lattice.cell;
+    const loam_vec3 reach = {2 * cell[0], 2 * cell[1], 2 * cell[2]};
+    bool is_ready = true;
+    for (int32_t i = 0; i < 8; i++) {
+        const loam_vec3 way = {i & 1 ? reach.x : -reach.x, i & 2 ? reach.y : -reach.y, i & 4 ? reach.z : -reach.z};
+        loam_chunk_key key;
+        double place[3];
+        if (lm_locate_voxel(&land->grid.lattice, vec3_add(local, way), &key, place) && terrain_has_chunk(land, key)) {
+            is_ready = lm_voxel_source(land, key) != VOXELS_PENDING && is_ready;
+        }
+    }
+    // Caves take normals and layers from their heightfield, whose cells are at least as large as theirs.
+    const terrain *parent = land->parent_id ? lm_world_find(land->world, (loam_terrain){land->parent_id}, NULL) : NULL;
+    cell_place above;
+    if (parent && locate_cell(&parent->grid, local.x, local.z, true, &above)) {
+        is_ready = lm_samples_are_ready(parent, 0, (loam_window){above.x - 3, above.z - 3, 8, 8}) && is_ready;
+    }
+    return is_ready;
 }
 
 typedef struct visiting {
@@ -101,8 +147,7 @@ static void visit_chunk(const visiting *work, loam_chunk_key key, const voxel_ch
     }
 }
 
-bool lm_visit_voxel_triangles(reader *scope, const terrain *land, loam_box box, triangle_visitor *visit, void *context,
-                              loam_error *error)
+bool lm_visit_voxel_triangles(asking *ask, const terrain *land, loam_box box, triangle_visitor *visit, void *context)
 {
     const voxel_lattice *lattice = &land->grid.lattice;
     const double ends[3][2] = {{box.min.x, box.max.x}, {box.min.y, box.max.y}, {box.min.z, box.max.z}};
@@ -121,12 +166,13 @@ bool lm_visit_voxel_triangles(reader *scope, const terrain *land, loam_box box, 
         for (key.z = (int32_t)(work.first[2] >> shift); key.z <= work.last[2] >> shift; key.z++) {
             for (key.x = (int32_t)(work.first[0] >> shift); key.x <= work.last[0] >> shift; key.x++) {
                 probed_chunk found;
-                if (!lm_probe_chunk(scope, land, key, within, &found, error)) {
+                if (!lm_probe_chunk(&ask->scope, land, key, within, &found, &ask->error)) {
                     return false;
                 }
                 if (found.rock) {
                     visit_chunk(&work, key, found.rock);
                 }
+                asking_renew(ask);
             }
         }
     }

@@ -14,14 +14,16 @@ typedef struct cell_triangles {
 void lm_cell_triangles(const voxel_lattice *lattice, loam_chunk_key key, const voxel_chunk *rock, const int32_t cell[3],
                        cell_triangles *found);
 
+/// The same for a cell that has its `densities`, and is of no cave.
+void lm_triangulate_cell(cell_triangles *cell);
+
 /// The distance along a ray to a triangle, from either side; or NaN. Its edges belong to it.
 double lm_ray_to_triangle(loam_vec3 origin, loam_vec3 direction, const loam_vec3 corners[3]);
 
 typedef void triangle_visitor(void *context, const loam_vec3 corners[3]);
 
-/// Visits the triangles of every cell that a box touches.
-bool lm_visit_voxel_triangles(reader *scope, const terrain *land, loam_box box, triangle_visitor *visit, void *context,
-                              loam_error *error);
+/// Visits the triangles of every cell that a box touches. It calls asking_renew as it goes.
+bool lm_visit_voxel_triangles(asking *ask, const terrain *land, loam_box box, triangle_visitor *visit, void *context);
 
 /// A chunk for a query, and the range of its surface. The chunk is NULL where there is none, or it is not wanted.
 typedef struct probed_chunk {
@@ -33,3 +35,15 @@ typedef struct probed_chunk {
 /// fill, which is quick, but fails with LOAM_ERROR_PENDING for what would be read from a file.
 bool lm_probe_chunk(reader *scope, const terrain *land, loam_chunk_key key, height_range within, probed_chunk *found,
                     loam_error *error);
+
+/// Where a level 0 chunk's samples can be had without waiting.
+typedef enum voxel_source {
+    VOXELS_RESIDENT,
+    VOXELS_FILL,   ///< It is not in memory, and was never written, so its description gives any of its samples.
+    VOXELS_PENDING ///< Nowhere: a file must be read. The chunk has been asked for.
+} voxel_source;
+
+voxel_source lm_voxel_source(const terrain *land, loam_chunk_key key);
+
+/// Whether lm_dress_point would not wait at a local point. If it would, what it lacks is asked for.
+bool lm_point_is_ready(const terrain *land, loam_vec3 local);

@@ -27,15 +27,20 @@ static double depth_of_sea(const found_ground *found)
     return has_sea ? properties->look.sea_level - found->height : 0;
 }
 
-double loam_water_depth_at(const loam_world *world, loam_terrain handle, double x, double z)
+loam_water_sample loam_water_sample_at(const loam_world *world, loam_terrain handle, double x, double z)
 {
     asking ask;
     if (!asking_begin(&ask, world, handle)) {
-        return NAN;
+        return (loam_water_sample){LOAM_FAILED, NAN};
     }
     found_ground found;
     const loam_status status = lm_find_ground(&ask, (loam_vec2){x, z}, false, &found);
     const double depth = loam_has_ground(status) ? fmax(depth_in_cell(&found.place), depth_of_sea(&found)) : NAN;
     asking_end(&ask);
-    return depth;
+    return (loam_water_sample){status, depth};
+}
+
+double loam_water_depth_at(const loam_world *world, loam_terrain handle, double x, double z)
+{
+    return loam_water_sample_at(world, handle, x, z).depth;
 }

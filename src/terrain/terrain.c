@@ -59,6 +59,14 @@ void lm_terrain_release(terrain *land)
     }
 }
 
+bool lm_terrain_retain(terrain *land)
+{
+    int32_t references = land->references;
+    while (references > 0 && !atomic_compare_exchange_weak(&land->references, &references, references + 1)) {
+    }
+    return references > 0;
+}
+
 const terrain *lm_reader_begin_on(reader *scope, const loam_world *world, loam_terrain handle, loam_error *error)
 {
     if (!lm_world_given(world, error)) {
@@ -81,9 +89,7 @@ terrain *lm_terrain_acquire(const loam_world *world, loam_terrain handle, loam_e
             return NULL;
         }
         // With no references left it has just been freed, and the next look will say so.
-        int32_t references = land->references;
-        const bool acquired =
-            references > 0 && atomic_compare_exchange_weak(&land->references, &references, references + 1);
+        const bool acquired = lm_terrain_retain(land);
         reader_end(&scope);
         if (acquired) {
             return land;

@@ -82,6 +82,9 @@ terrain *lm_terrain_create(loam_world *world, const terrain_kind *kind, const gr
                            const loam_properties *properties, loam_error *error);
 void lm_terrain_release(terrain *land);
 
+/// Adds a reference to a terrain that a reader has found. False where its last one has just gone.
+bool lm_terrain_retain(terrain *land);
+
 /// Begins a reader and finds a terrain. Where there is none it returns NULL, and there is no reader to end.
 const terrain *lm_reader_begin_on(reader *scope, const loam_world *world, loam_terrain handle, loam_error *error);
 

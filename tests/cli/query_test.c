@@ -89,6 +89,15 @@ TEST(an_answer_comes_before_the_next_question)
                         "10 13\n");
 }
 
+TEST(a_ray_that_is_given_up_is_no_miss)
+{
+    succeeds("loam generate far.loam --endless --shape flat --cell 0.1 && "
+             "loam apply far.loam raise --rect 6900,-5,6901,5 --amount 30");
+    assert_string_equal(succeeds("printf '0 9 0 1 0 0\\n0 9 0 1 0 0 6800\\n' | loam query far.loam ray"),
+                        "unknown\nnone\n");
+    assert_near(strtod(succeeds("echo 0 9 0 1 0 0 7000 | loam query far.loam ray"), NULL), 6900, 0.1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +107,7 @@ int main(void)
         cmocka_unit_test(a_bad_line_stops_the_answers_and_is_named),
         cmocka_unit_test(a_mark_between_thousands_is_not_taken_to_part_two_numbers),
         cmocka_unit_test(an_answer_comes_before_the_next_question),
+        cmocka_unit_test(a_ray_that_is_given_up_is_no_miss),
     };
     return cmocka_run_group_tests(tests, make_plane, NULL);
 }

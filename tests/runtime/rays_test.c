@@ -183,7 +183,7 @@ TEST(every_ray_ends_on_every_domain)
         const loam_vec3 level[] = {{1, 0, 0}, {0, 1e-30, -1}, {-1, -1e-17, 1e-30}};
         for (int j = 0; j < 3; j++) {
             const loam_hit hit = loam_cast_ray(world, terrains[i], (loam_ray){eye, level[j], INFINITY});
-            require(hit.status == LOAM_NO_GROUND || (i == 2 && hit.status == LOAM_EXACT));
+            require(hit.status == (i == 0 ? LOAM_NO_GROUND : LOAM_GAVE_UP) || (i == 2 && hit.status == LOAM_EXACT));
         }
     }
     loam_world_destroy(world);
