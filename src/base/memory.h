@@ -37,7 +37,7 @@ bool lm_array_reserve(const loam_allocator *allocator, void *items, size_t *capa
 /// Makes room in an ARRAY_OF for `more` items. After a failure it is as it was.
 #define ARRAY_RESERVE(allocator, array, more, error)                                                                   \
     lm_array_reserve(allocator, &(array)->items, &(array)->capacity, (array)->count + (more),                          \
-                     sizeof((array)->items[0]), error)
+                     sizeof(__typeof__((array)->items[0])), error)
 
 /// Appends one item, or is false.
 #define ARRAY_ADD(allocator, array, item, error)                                                                       \

@@ -178,7 +178,7 @@ static bool drop_oldest_step(loam_world *world)
 {
     step_list *done = &world->history.done;
     const undo_step *oldest = done->oldest;
-    if (oldest == done->newest || (oldest->stroke && oldest->stroke == done->newest->stroke)) {
+    if (!oldest || oldest == done->newest || (oldest->stroke && oldest->stroke == done->newest->stroke)) {
         return false;
     }
     const uint64_t stroke = oldest->stroke;

@@ -292,7 +292,7 @@ static bool write_regions(saving *work, loam_error *error)
     const loam_world_desc *host = &work->world->desc;
     const size_t total = work->pending.count;
     // A copy is made in the background of other work, which may want it to stop soon.
-    const size_t batch = (size_t)((work->is_copy ? 1 : 8) * host->threads);
+    const size_t batch = (work->is_copy ? 1u : 8u) * (size_t)host->threads;
     for (; work->first_pending < total; work->first_pending += batch) {
         const size_t count = MIN(batch, total - work->first_pending);
         if (!lm_parallel_for(&host->jobs, (int32_t)count, write_region, work, error) ||

@@ -197,6 +197,7 @@ static loam_terrain terrain_at(const loam_world *world, int32_t place)
         all[count] = all[i];
         count += !info_of(world, all[i]).parent.id;
     }
+    require(count > 0);
     return all[place % count];
 }
 

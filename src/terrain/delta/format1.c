@@ -188,7 +188,7 @@ static bool take_family(loading *work, terrain *land, byte_reader *bytes, loam_e
     bool done = entry && take_terrain(work, land, entry, bytes, error);
     cJSON_Delete(entry);
     entry = done && has_caves ? take_entry(bytes, error) : NULL;
-    done = done && (entry || !has_caves) && take_caves(work, land, entry, bytes, error);
+    done = done && land && (entry || !has_caves) && take_caves(work, land, entry, bytes, error);
     cJSON_Delete(entry);
     return done;
 }

@@ -10,11 +10,6 @@ enum {
     LARGEST_CONTENT = 256 << 20
 };
 
-bool lm_delta_damaged(loam_error *error, const char *cause)
-{
-    return FAIL(error, LOAM_ERROR_DAMAGED, "the delta is damaged: %s", cause);
-}
-
 void lm_frame_writer_free(frame_writer *writer)
 {
     lm_release(writer->allocator, writer->output.bytes);

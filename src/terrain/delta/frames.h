@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "base/error.h"
 
 #include <cJSON.h>
 
@@ -59,4 +60,7 @@ bool lm_frame_open(const loam_allocator *allocator, const frame *source, byte_bu
 cJSON *lm_frame_parse(const loam_allocator *allocator, const frame *source, loam_error *error);
 
 /// Always false.
-bool lm_delta_damaged(loam_error *error, const char *cause);
+static inline bool lm_delta_damaged(loam_error *error, const char *cause)
+{
+    return FAIL(error, LOAM_ERROR_DAMAGED, "the delta is damaged: %s", cause);
+}

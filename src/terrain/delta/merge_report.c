@@ -67,11 +67,13 @@ void lm_report_log(const loam_log *log, const merge_report *report)
     };
     size_t lines = 0;
     // What is lost comes first, so that it is never among those that are only counted.
-    for (size_t i = 0; i < 2 * report->conflicts.count && lines < MOST_LINES; i++) {
-        const loam_conflict *conflict = &report->conflicts.items[i % report->conflicts.count];
-        if ((conflict->outcome == LOAM_CONFLICT_DROPPED) == (i < report->conflicts.count)) {
-            log_conflict(log, conflict);
-            lines++;
+    for (int32_t pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < report->conflicts.count && lines < MOST_LINES; i++) {
+            const loam_conflict *conflict = &report->conflicts.items[i];
+            if ((conflict->outcome == LOAM_CONFLICT_DROPPED) == (pass == 0)) {
+                log_conflict(log, conflict);
+                lines++;
+            }
         }
     }
     if (report->conflicts.count > lines) {
