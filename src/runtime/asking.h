@@ -118,10 +118,13 @@ static inline bool asking_refresh(asking *ask, loam_terrain handle)
 
 void lm_ask_renew(asking *ask);
 
-/// The same within one long question, such as a ray. Its terrains stay valid, but no chunk, slots or placement does.
-static inline void asking_renew(asking *ask)
+/// The same within one long question, such as a ray. Where it returns true the question's terrains are still valid,
+/// but no chunk, slots or placement is.
+static inline bool asking_renew(asking *ask)
 {
-    if (ask->may_renew && asking_holds_memory(ask)) {
+    const bool is_due = ask->may_renew && asking_holds_memory(ask);
+    if (is_due) {
         lm_ask_renew(ask);
     }
+    return is_due;
 }

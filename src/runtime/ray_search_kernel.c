@@ -90,6 +90,10 @@ VECTOR_FUNCTION bool hits_tile(const ray_ground *ground, search *state)
             if (hits_large_blocks(ground, state, open_next(ground, state, STAGE_CHUNK, &chunks))) {
                 return true;
             }
+            // Making a chunk is slow, and writers would have to wait for all those of a tile.
+            if (asking_renew(ground->tree->ask)) {
+                state->slots = NULL;
+            }
         }
     }
     return false;
