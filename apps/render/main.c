@@ -203,6 +203,9 @@ int main(int count, char **words)
     };
     const cli_arguments arguments = cli_parse(&command, count - 1, words + 1);
     int status = check_flags(&work.flags, arguments.operands[1]);
+    if (status == CLI_SUCCESS && !loam_output_path_check(arguments.operands[1], &work.error)) {
+        status = cli_fail(&work.error);
+    }
     if (status == CLI_SUCCESS) {
         work.world = cli_open_world(&arguments);
         status = work.world ? make_picture(&work, &arguments) : CLI_FAILURE;

@@ -48,7 +48,7 @@ typedef struct loam_import_desc {
     uint32_t struct_size;
     loam_vec2 cell;      ///< Metres between samples. NaN, the default: the file's own, or 1.
     loam_vec2 size;      ///< In place of `cell`: metres from the first sample to the last.
-    double range[2];     ///< The metres that 0 and full scale stand for. NaN, the default: 0 and 220.
+    double range[2];     ///< The metres that 0 and full scale stand for. NaN, the default: the file's, or 0 and 220.
     loam_vec2 corner;    ///< Local x and z of sample (0, 0). NaN, the default, centres the terrain.
     loam_extent samples; ///< Of a raw file. 0, the default: square, or in the proportions of `size`.
     int32_t bits;        ///< Of a raw file's samples: 8, 16, or 32 for floats. 0, the default: by its extension.
@@ -83,7 +83,8 @@ LOAM_API loam_terrain loam_import_memory(loam_world *world, const char *name, co
                                          const loam_import_desc *desc, loam_error *error);
 
 /// Gives a terrain the heights of a file with as many samples, and keeps its paint, holes, water, regions and settings.
-/// Where the file has no data, the old heights stay. It is one undo step.
+/// Where the file has no data, the old heights stay. It is one undo step. Fractions need a `range`, unless
+/// the file has one, as Loam's own exports do.
 LOAM_API bool loam_import_heights(loam_world *world, loam_terrain terrain, const char *path,
                                   const loam_import_desc *desc, loam_error *error);
 
@@ -120,6 +121,9 @@ typedef struct loam_export_desc {
     loam_palette palette; ///< Of a colour map, or a mesh's texture. The default is the ground layers.
     /// Of a colour .png, or that texture. 0, the default: a pixel a sample, and for a texture at most 2048.
     loam_extent resolution;
+    /// Also replaces files that Loam did not write, or that have changed since, where the export needs their names for
+    /// its tiles, its second image or a mesh's material and texture.
+    bool force;
 } loam_export_desc;
 
 LOAM_API void loam_export_desc_init(loam_export_desc *desc, size_t size);
@@ -145,7 +149,8 @@ typedef struct loam_export_report {
 } loam_export_report;
 
 /// Writes the form that the path's extension names: .png, .raw, .r16, .r32, .exr, .tif, .glb, .obj, .json, or .csv for
-/// the scatter. A file appears whole or not at all. `desc` and `report` may be NULL.
+/// the scatter. A file appears whole or not at all. It replaces the file at `path`, but no other of the caller's
+/// without `force`, and writes nothing into a world's folder. `desc` and `report` may be NULL.
 LOAM_API bool loam_export(const loam_world *world, loam_terrain terrain, const char *path, const loam_export_desc *desc,
                           loam_export_report *report, loam_error *error);
 

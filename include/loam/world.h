@@ -47,6 +47,10 @@ LOAM_API loam_world *loam_world_create(const loam_world_desc *desc, loam_error *
 /// Whether a world, sound or not, is saved at a path. `desc` gives the file hooks, and may be NULL.
 LOAM_API bool loam_world_exists(const char *path, const loam_world_desc *desc);
 
+/// Fails where writing a file at `path` would replace a saved world, or put the file anywhere in a world's folder. It
+/// looks at the system's files. Exports and pictures are checked with it.
+LOAM_API bool loam_output_path_check(const char *path, loam_error *error);
+
 /// Opens a saved world, or returns NULL. A folder's ground is read as it is needed, so it must not be deleted.
 LOAM_API loam_world *loam_world_open(const char *path, const loam_world_desc *desc, loam_error *error);
 

@@ -42,6 +42,8 @@ const loam_fields *loam_export_fields(void)
          .help = "Bands by height, or the ground layers, for a colour map or a mesh"},
         {INT_FIELD(loam_export_desc, resolution, 0, 1 << 16),
          .help = "Pixels of a colour .png or a mesh's texture; by default about one a sample"},
+        {BOOL_FIELD(loam_export_desc, force),
+         .help = "Replace tiles and side files even where Loam did not write them"},
     };
     static const loam_fields table = OPTIONS_TABLE(loam_export_desc, fields);
     return &table;
@@ -242,6 +244,9 @@ bool loam_export(const loam_world *world, loam_terrain terrain, const char *path
 {
     if (!world || !path || strlen(path) >= PATH_SIZE) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "an export needs a world, and a path of under %d bytes", PATH_SIZE);
+    }
+    if (!loam_output_path_check(path, error)) {
+        return false;
     }
     export_job job = {
         .world = world,

@@ -1,6 +1,8 @@
 // Heightmaps and other maps, as one file or as tiles, read from the terrain a band of rows at a time.
 #include "formats/export.h"
 
+#include "formats/side_files.h"
+
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
@@ -23,6 +25,7 @@ typedef struct image_export {
     image picture;
     double *band;
     uint8_t *row;
+    side_files sides;
 } image_export;
 
 static void scale_heights(image_export *output, double *heights)
@@ -153,6 +156,25 @@ typedef struct tile_file {
     file_sink sink;
 } tile_file;
 
+// Whether a file of the export has a name that the user did not give.
+static bool is_side_file(const image_export *output, int32_t page)
+{
+    return page > 0 || output->job->desc.tile > 0;
+}
+
+static bool claim_names(image_export *output, loam_error *error)
+{
+    const export_job *job = output->job;
+    const int32_t across = output->tiles.x, tiles = across * output->tiles.z;
+    bool done = !is_side_file(output, output->pages - 1) || lm_sides_begin(&output->sides, job, error);
+    for (int32_t i = is_side_file(output, 0) ? 0 : 1; done && i < output->pages * tiles; i++) {
+        char *path = tile_path(job, i / tiles, i % across, i % tiles / across, error);
+        done = path && lm_sides_claim(&output->sides, path, error);
+        lm_release(&job->host->allocator, path);
+    }
+    return done;
+}
+
 static bool write_tile(image_export *output, tile_file *file, loam_error *error)
 {
     output->window = tile_window(output);
@@ -164,7 +186,8 @@ static bool write_tile(image_export *output, tile_file *file, loam_error *error)
     file->path =
         tile_path(output->job, output->page, output->tile % output->tiles.x, output->tile / output->tiles.x, error);
     return file->path && lm_sink_open(&file->sink, file->path, error) &&
-           output->form.write(&output->picture, &file->sink, error) && lm_sink_finish(&file->sink, error);
+           output->form.write(&output->picture, &file->sink, error) && lm_sink_finish(&file->sink, error) &&
+           (!is_side_file(output, output->page) || lm_sides_add(&output->sides, &file->sink, error));
 }
 
 // No tile takes its name until all are written.
@@ -180,7 +203,8 @@ static bool write_tiles(image_export *output, loam_error *error)
         output->tile = i % tiles;
         done = write_tile(output, &files[i], error);
     }
-    done = done && lm_progress(&output->job->host->progress, "exporting", 1, error);
+    done = done && lm_progress(&output->job->host->progress, "exporting", 1, error) &&
+           lm_sides_publish_list(&output->sides, error);
     for (int32_t i = 0; files && i < count; i++) {
         done = done && lm_sink_publish(&files[i].sink, error);
         lm_sink_discard(&files[i].sink);
@@ -250,17 +274,20 @@ bool lm_export_images(export_job *job, image_form form, loam_error *error)
         .row = lm_allocate(allocator, count, (size_t)form.type.size, error),
     };
     const bool heights = job->desc.map == LOAM_MAP_HEIGHT;
-    bool done = output.band && output.row && count_tiles(&output, error) && (!heights || choose_range(&output, error));
+    bool done = output.band && output.row && count_tiles(&output, error) && claim_names(&output, error) &&
+                (!heights || choose_range(&output, error));
     output.picture = (image){.allocator = allocator,
                              .channels = channels,
                              .type = form.type,
                              .holds_metres = heights && !output.ranged,
+                             .range = output.ranged ? lm_range_to_text(job->report.range) : (range_text){""},
                              .row = fetch_row,
                              .context = &output};
     done = done && write_tiles(&output, error);
     if (done) {
         report_doubts(&output);
     }
+    lm_sides_end(&output.sides);
     lm_release(allocator, output.band);
     lm_release(allocator, output.row);
     return done;

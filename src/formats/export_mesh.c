@@ -205,16 +205,31 @@ bool lm_mesh_pieces(mesh_file *file, loam_error *error)
                  file->has_texture ? "holes" : "air or solid rock"));
 }
 
+static bool claim_sides(mesh_file *file, side_files *sides, loam_error *error)
+{
+    lm_obj_name_sides(file);
+    bool done = lm_sides_begin(sides, file->job, error);
+    for (const side_file *side = file->sides; done && side < file->sides + SIDE_FILES; side++) {
+        done = !side->path[0] || lm_sides_claim(sides, side->path, error);
+    }
+    return done;
+}
+
 // The mesh takes its name last, so that it never lacks its material.
 static bool write_files(mesh_file *file, mesh_writer *write, loam_error *error)
 {
     export_job *job = file->job;
-    file_sink sink;
-    bool done = lm_sink_open(&sink, job->path, error) && write(file, &sink, error) &&
-                lm_progress(&job->host->progress, "exporting", 1, error) && lm_sink_finish(&sink, error);
+    file_sink sink = {0};
+    side_files sides = {0};
+    bool done = (write != lm_obj_write || claim_sides(file, &sides, error)) && lm_sink_open(&sink, job->path, error) &&
+                write(file, &sink, error) && lm_progress(&job->host->progress, "exporting", 1, error) &&
+                lm_sink_finish(&sink, error);
     for (side_file *side = file->sides; side < file->sides + SIDE_FILES; side++) {
-        done = done && (!side->path[0] || lm_sink_finish(&side->sink, error));
+        done = done &&
+               (!side->path[0] || (lm_sink_finish(&side->sink, error) && lm_sides_add(&sides, &side->sink, error)));
     }
+    done = done && lm_sides_publish_list(&sides, error);
+    lm_sides_end(&sides);
     for (side_file *side = file->sides; side < file->sides + SIDE_FILES; side++) {
         done = done && (!side->path[0] || lm_sink_publish(&side->sink, error));
         job->report.files += side->path[0] != 0;

@@ -190,6 +190,11 @@ bool lm_exr_open(raster *grid, loam_error *error)
     const exr_attribute_t *unit = NULL;
     const bool in_metres = exr_get_attribute_by_name(session->file, 0, EXR_HEIGHT_UNIT, &unit) == EXR_ERR_SUCCESS;
     grid->facts.meaning = in_metres ? HOLDS_HEIGHTS : HOLDS_EITHER;
+    const exr_attribute_t *range = NULL;
+    if (exr_get_attribute_by_name(session->file, 0, RANGE_KEY, &range) == EXR_ERR_SUCCESS &&
+        range->type == EXR_ATTR_STRING && range->string->str) {
+        lm_range_from_text(range->string->str, grid->facts.range);
+    }
     grid->facts.height_unit = in_metres ? 1 : 0;
     grid->facts.full_scale = lm_full_scale(reader->type);
     reader->band = lm_allocate(grid->request.allocator, (size_t)reader->block_depth, reader->row_size, error);

@@ -25,7 +25,23 @@ static exr_result_t write_header(exr_context_t file, const image *picture)
     if (result == EXR_ERR_SUCCESS && picture->holds_metres) {
         result = exr_attr_set_string(file, 0, EXR_HEIGHT_UNIT, "metre");
     }
+    if (result == EXR_ERR_SUCCESS && picture->range.text[0]) {
+        result = exr_attr_set_string(file, 0, RANGE_KEY, picture->range.text);
+    }
     return result == EXR_ERR_SUCCESS ? exr_write_header(file) : result;
+}
+
+typedef exr_result_t block_compressor(exr_encode_pipeline_t *encoder);
+
+// Readers take a block of its full size as stored plain. The library falls back to that only for one that zips to more.
+static exr_result_t compress_or_store(exr_encode_pipeline_t *encoder)
+{
+    block_compressor *const *compress = (block_compressor *const *)encoder->encoding_user_data;
+    const exr_result_t result = (*compress)(encoder);
+    if (result == EXR_ERR_SUCCESS && encoder->compressed_bytes == encoder->packed_bytes) {
+        memmove(encoder->compressed_buffer, encoder->packed_buffer, encoder->packed_bytes);
+    }
+    return result;
 }
 
 static exr_result_t write_block(exr_context_t file, const image *picture, int32_t first_row, const uint8_t *rows)
@@ -49,7 +65,10 @@ static exr_result_t write_block(exr_context_t file, const image *picture, int32_
         channel->user_line_stride = (int32_t)image_row_size(picture);
     }
     result = exr_encoding_choose_default_routines(file, 0, &encoder);
+    block_compressor *compress = encoder.compress_fn;
     if (result == EXR_ERR_SUCCESS) {
+        encoder.encoding_user_data = (void *)&compress;
+        encoder.compress_fn = compress_or_store;
         result = exr_encoding_run(file, 0, &encoder);
     }
     exr_encoding_destroy(file, &encoder);

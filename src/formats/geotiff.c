@@ -166,6 +166,7 @@ static void read_height_tags(TIFF *tiff, const geokeys *keys, raster_facts *fact
     lm_parse_number(&scale, &facts->scale);
     lm_parse_number(&offset, &facts->offset);
     facts->height_unit = height_unit_in_metres(metadata, keys);
+    lm_range_from_text(find_item(metadata, "name=\"" RANGE_KEY "\""), facts->range);
 
     // With a vertical system, the scale and offset stand in the third column of the model's own tags.
     uint32_t scale_count = 0;
@@ -290,7 +291,7 @@ static bool write_place(TIFF *tiff, const loam_georeference *place, double centr
     return TIFFSetField(tiff, TAG_TRANSFORMATION, COUNT_OF(matrix), matrix);
 }
 
-bool lm_geotiff_write(TIFF *tiff, const loam_georeference *place, bool holds_metres, loam_error *error)
+bool lm_geotiff_write(TIFF *tiff, const image *picture, loam_error *error)
 {
     static const TIFFFieldInfo fields[] = {
         {TAG_PIXEL_SCALE, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "ModelPixelScale"},
@@ -303,12 +304,17 @@ bool lm_geotiff_write(TIFF *tiff, const loam_georeference *place, bool holds_met
     };
     static const char metres[] =
         "<GDALMetadata><Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">metre</Item></GDALMetadata>";
+    char ranged[128 + sizeof picture->range.text];
+    snprintf(ranged, sizeof ranged, "<GDALMetadata><Item name=\"" RANGE_KEY "\" sample=\"0\">%s</Item></GDALMetadata>",
+             picture->range.text);
+    const char *metadata = picture->holds_metres ? metres : picture->range.text[0] ? ranged : NULL;
+    const loam_georeference *place = &picture->place;
     geokeys keys;
     if (!lm_geokeys_from_text(&keys, place, error)) {
         return false;
     }
     return (TIFFMergeFieldInfo(tiff, fields, COUNT_OF(fields)) == 0 && write_keys(tiff, &keys) &&
             write_place(tiff, place, centre_offset(&keys)) && TIFFSetField(tiff, TAG_GDAL_NODATA, "nan") &&
-            (!holds_metres || TIFFSetField(tiff, TAG_GDAL_METADATA, metres))) ||
+            (!metadata || TIFFSetField(tiff, TAG_GDAL_METADATA, metadata))) ||
            FAIL(error, LOAM_ERROR_FILE, "libtiff refused the GeoTIFF tags");
 }

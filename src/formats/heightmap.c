@@ -168,8 +168,10 @@ static void choose_scale(heightmap *map)
 {
     const raster_facts *facts = &map->grid.facts;
     const double *range = map->grid.request.desc.range;
+    range = isnan(range[0]) && has_own_range(facts) ? facts->range : range;
     const bool given = !isnan(range[0]);
     map->ranged = facts->meaning == HOLDS_FRACTIONS || (given && facts->full_scale > 0);
+    map->is_range_guessed = map->ranged && !given;
     if (map->ranged) {
         map->divisor = facts->full_scale;
         map->offset = given ? range[0] : 0;
@@ -212,7 +214,8 @@ bool lm_heightmap_open(heightmap *map, const loam_world_desc *host, const loam_i
         return FAIL(error, LOAM_ERROR_UNSUPPORTED, "%s has %d x %d samples, and a terrain needs at least 2 x 2",
                     map->name, facts->samples.x, facts->samples.z);
     }
-    if (facts->meaning == HOLDS_EITHER && isnan(desc->range[0]) && !find_meaning(map, input, error)) {
+    if (facts->meaning == HOLDS_EITHER && isnan(desc->range[0]) && !has_own_range(facts) &&
+        !find_meaning(map, input, error)) {
         return false;
     }
     choose_scale(map);
@@ -232,12 +235,21 @@ void lm_heightmap_close(heightmap *map)
     lm_raster_close(&map->grid);
 }
 
+bool lm_heightmap_stands_for(const heightmap *map, float read, double height)
+{
+    if (!map->ranged || map->divisor == 1 || !has_own_range(&map->grid.facts)) {
+        return read == (float)height;
+    }
+    const double level = floor(CLAMP((height - map->offset) / map->scale, 0.0, 1.0) * map->divisor + 0.5);
+    return read == (float)(level / map->divisor * map->scale + map->offset);
+}
+
 static void report_scale(const heightmap *map)
 {
     const loam_log *log = &map->host->log;
     const raster_facts *facts = &map->grid.facts;
     const bool given = !isnan(map->grid.request.desc.range[0]);
-    if (map->ranged && !given) {
+    if (map->is_range_guessed) {
         lm_log(log, LOAM_LOG_NOTE, "0 to full scale was taken as 0,%.0f m; --range MIN,MAX sets it", USUAL_TOP);
     } else if (given && !map->ranged) {
         lm_log(log, LOAM_LOG_WARNING, "%s holds heights of its own, so --range was not used", map->name);

@@ -13,6 +13,7 @@ typedef struct heightmap {
     double *values;
     double divisor, scale, offset; ///< height = value / divisor * scale + offset
     bool ranged;
+    bool is_range_guessed; ///< Neither the caller nor the file gave it.
     bool flip;
     bool spooled;
     spool rows;
@@ -27,6 +28,9 @@ void lm_heightmap_close(heightmap *map);
 
 /// A loam_row_function whose context is a heightmap. A void that is not filled is NaN.
 bool lm_heightmap_row(void *context, int32_t row, float *heights, loam_error *error);
+
+/// Whether an export of `height`, to a file like this one, would have given `read`.
+bool lm_heightmap_stands_for(const heightmap *map, float read, double height);
 
 /// Logs what reading all the rows has shown. `fate` is what became of voids that were not filled.
 void lm_heightmap_report(const heightmap *map, const char *fate);

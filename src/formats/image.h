@@ -5,6 +5,7 @@
 
 #include "formats/samples.h"
 #include "formats/sink.h"
+#include "formats/stored_range.h"
 
 typedef struct image {
     const loam_allocator *allocator;
@@ -12,6 +13,7 @@ typedef struct image {
     int32_t channels; ///< 1, 3 or 4.
     sample_type type;
     bool holds_metres;
+    range_text range; ///< Empty unless it holds heights as fractions.
     loam_georeference place;
     /// One row as `type` stores it, valid until the next; or NULL. Rows are asked for from 0 up.
     uint8_t *(*row)(void *context, int32_t row, loam_error *error);

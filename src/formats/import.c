@@ -30,7 +30,8 @@ const loam_fields *loam_import_fields(void)
         {NUMBER_FIELD(loam_import_desc, size, 1e-4, 1e9), UNSET, .unit = "m",
          .help = "Distance from the first sample to the last, in place of a cell size"},
         {NUMBER_FIELD(loam_import_desc, range, -LOAM_MAX_HEIGHT, LOAM_MAX_HEIGHT), UNSET, .unit = "m",
-         .help = "The metres that 0 and full scale stand for; by default 0,220. Files that hold metres need none"},
+         .help = "The metres that 0 and full scale stand for; by default the file's, or 0,220. Files that hold metres "
+                 "need none"},
         {NUMBER_FIELD(loam_import_desc, corner, -1e9, 1e9), UNSET, .unit = "m",
          .help = "Where the first sample lies; by default the terrain is centred"},
         {INT_FIELD(loam_import_desc, samples, 0, LOAM_MAX_SAMPLES),

@@ -3,7 +3,7 @@
 
 #include <loam/mesh.h>
 
-#include "formats/export.h"
+#include "formats/side_files.h"
 
 /// In world axes, with positions measured from the file's `offset`. It has at least one triangle.
 typedef struct file_piece {
@@ -21,7 +21,7 @@ enum {
     SIDE_PATH_SIZE = PATH_SIZE + 16
 };
 
-/// A file that a writer has opened beside the mesh's, to be published with it.
+/// A file that a writer opens beside the mesh's, to be published with it.
 typedef struct side_file {
     char path[SIDE_PATH_SIZE];
     file_sink sink;
@@ -54,5 +54,8 @@ typedef bool mesh_writer(mesh_file *file, file_sink *sink, loam_error *error);
 
 mesh_writer lm_glb_write;
 mesh_writer lm_obj_write;
+
+/// Gives `sides` the paths of an OBJ file's material and texture.
+void lm_obj_name_sides(mesh_file *file);
 
 bool lm_export_mesh(export_job *job, mesh_writer *write, loam_error *error);

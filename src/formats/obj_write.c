@@ -128,11 +128,18 @@ static void name_beside(const char *path, const char *ending, char beside[SIDE_P
     make_plain(beside + (lm_file_name(path) - path));
 }
 
+void lm_obj_name_sides(mesh_file *file)
+{
+    name_beside(file->job->path, ".mtl", file->sides[0].path);
+    if (file->has_texture) {
+        name_beside(file->job->path, "_colour.png", file->sides[1].path);
+    }
+}
+
 static bool write_material(mesh_file *file, loam_error *error)
 {
     export_job *job = file->job;
     side_file *material = &file->sides[0], *texture = &file->sides[1];
-    name_beside(job->path, ".mtl", material->path);
     static const char plain[] = "newmtl voxels\nKd 1 1 1\nKs 0 0 0\nillum 1\n";
     if (!lm_sink_open(&material->sink, material->path, error) ||
         (file->has_colours && !lm_sink_append(&material->sink, plain, sizeof plain - 1, error))) {
@@ -141,7 +148,6 @@ static bool write_material(mesh_file *file, loam_error *error)
     if (!file->has_texture) {
         return true;
     }
-    name_beside(job->path, "_colour.png", texture->path);
     char text[SIDE_PATH_SIZE + LONGEST_LINE];
     const int length =
         snprintf(text, sizeof text, "newmtl ground\nKd 1 1 1\nKs 0 0 0\nillum 1\nPr %s\nmap_Kd %s\n",

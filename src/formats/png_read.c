@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <string.h>
+
 #define BEST_DEFLATE_RATIO 1032.0
 
 typedef struct png_reader {
@@ -115,6 +117,56 @@ static bool read_header(raster *grid, loam_error *error)
     return reader->row != NULL;
 }
 
+// The CRC-32 that ends each chunk.
+static uint32_t checksum_of(const uint8_t *bytes, size_t size)
+{
+    uint32_t sum = UINT32_MAX;
+    for (size_t i = 0; i < size; i++) {
+        sum ^= bytes[i];
+        for (int bit = 0; bit < 8; bit++) {
+            sum = sum >> 1 ^ (sum & 1 ? 0xedb88320u : 0);
+        }
+    }
+    return ~sum;
+}
+
+// Paint programs may move text behind the pixels, where libpng would come to it too late. So the chunks are walked
+// here.
+static bool find_range(raster *grid, loam_error *error)
+{
+    enum {
+        SIGNATURE_SIZE = 8,
+        FIELD = 4, ///< Bytes in each of a chunk's length, type and checksum.
+        LONGEST_ENTRY = sizeof RANGE_KEY + sizeof(range_text)
+    };
+    byte_source *source = &grid->source;
+    uint8_t bytes[3 * FIELD + LONGEST_ENTRY];
+    uint8_t *type = bytes + FIELD, *entry = type + FIELD;
+    for (uint64_t at = SIGNATURE_SIZE, size = 0; at + sizeof(uint64_t) <= source->size; at += size) {
+        if (!lm_source_read(source, at, bytes, (size_t)(entry - bytes), error)) {
+            return false;
+        }
+        const uint32_t length = png_get_uint_32(bytes);
+        size = (uint64_t)length + (uint64_t)3 * FIELD;
+        if (memcmp(type, "tEXt", FIELD) != 0 || length <= sizeof RANGE_KEY || length > LONGEST_ENTRY ||
+            at + size > source->size) {
+            continue;
+        }
+        if (!lm_source_read(source, at, bytes, (size_t)size, error)) {
+            return false;
+        }
+        if (memcmp(entry, RANGE_KEY, sizeof RANGE_KEY) == 0) {
+            if (checksum_of(type, FIELD + length) != png_get_uint_32(entry + length)) {
+                return FAIL(error, LOAM_ERROR_DAMAGED, "its range of heights fails its checksum");
+            }
+            entry[length] = 0;
+            lm_range_from_text((const char *)entry + sizeof RANGE_KEY, grid->facts.range);
+            break;
+        }
+    }
+    return true;
+}
+
 static bool read_header_or_fail(raster *grid, loam_error *error)
 {
     png_reader *reader = grid->reader;
@@ -133,5 +185,6 @@ bool lm_png_open(raster *grid, loam_error *error)
     grid->read_row = read_row;
     grid->close = close_reader;
     reader->source = &grid->source;
-    return lm_png_start(&reader->session, grid->request.allocator, false, error) && read_header_or_fail(grid, error);
+    return lm_png_start(&reader->session, grid->request.allocator, false, error) && read_header_or_fail(grid, error) &&
+           find_range(grid, error);
 }

@@ -30,6 +30,11 @@ static bool write_rows(png_session *session, const image *picture, loam_error *e
                  PNG_FILTER_TYPE_DEFAULT);
     png_set_compression_level(session->png, COMPRESSION_LEVEL);
     png_write_info(session->png, session->info);
+    if (picture->range.text[0]) {
+        char entry[sizeof RANGE_KEY + sizeof picture->range.text];
+        const int length = snprintf(entry, sizeof entry, "%s%c%s", RANGE_KEY, '\0', picture->range.text);
+        png_write_chunk(session->png, (png_const_bytep) "tEXt", (png_const_bytep)entry, (size_t)length);
+    }
     for (int32_t row = 0; row < picture->size.z; row++) {
         const uint8_t *bytes = picture->row(picture->context, row, error);
         if (!bytes) {

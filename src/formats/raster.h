@@ -5,13 +5,14 @@
 #include <loam/georeference.h>
 
 #include "formats/source.h"
+#include "formats/stored_range.h"
 
 #define METRES_PER_FOOT 0.3048
 #define METRES_PER_US_FOOT (1200.0 / 3937.0)
 
 typedef enum raster_meaning {
     HOLDS_HEIGHTS,
-    HOLDS_FRACTIONS, ///< Of a range that the file does not give.
+    HOLDS_FRACTIONS, ///< Of a range, which few files give.
     HOLDS_EITHER     ///< Only the values can tell.
 } raster_meaning;
 
@@ -21,6 +22,7 @@ typedef struct raster_facts {
     int32_t channels; ///< Grey, grey and alpha, RGB or RGBA.
     raster_meaning meaning;
     double full_scale;    ///< The value that the top of a range stands for; 0 where none can.
+    double range[2];      ///< The metres that 0 and full scale stand for; both 0 where the file does not say.
     double scale, offset; ///< height = value * scale + offset
     double height_unit;   ///< In metres; 0 where the file does not say.
     double nodata;        ///< NaN where none is declared.
@@ -29,6 +31,11 @@ typedef struct raster_facts {
     double map_unit; ///< Of the georeference: in metres, or in degrees where `map_in_degrees` is set.
     bool map_in_degrees;
 } raster_facts;
+
+static inline bool has_own_range(const raster_facts *facts)
+{
+    return facts->range[0] != facts->range[1];
+}
 
 /// What all the files of one import share.
 typedef struct raster_request {

@@ -36,7 +36,8 @@ static bool merge_band(void *context, loam_window *window, const void **samples,
         }
         for (int32_t x = 0; x < size.x; x++) {
             // A height that an export would give stands for the one that is there, whatever rounding has done to it.
-            const bool unchanged = isnan(work->row[x]) || work->row[x] == (float)(heights[x] + work->lift);
+            const bool unchanged =
+                isnan(work->row[x]) || lm_heightmap_stands_for(work->map, work->row[x], heights[x] + work->lift);
             heights[x] = unchanged ? heights[x] : (float)(work->row[x] - work->lift);
         }
     }
@@ -53,6 +54,12 @@ static bool replace_heights(loam_world *world, loam_terrain terrain, heightmap *
     if (samples.x != info.samples.x || samples.z != info.samples.z) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "%s has %d x %d samples, but the terrain has %d x %d", map->name,
                     samples.x, samples.z, info.samples.x, info.samples.z);
+    }
+    if (map->is_range_guessed) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT,
+                    "%s holds fractions, and does not say of what; give --range MIN,MAX, the metres of 0 and of full "
+                    "scale, as its export printed them",
+                    map->name);
     }
     const bool local = map->grid.request.desc.local;
     if (!local && info.transform.y_axis.y != 1) {

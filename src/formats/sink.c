@@ -9,15 +9,16 @@ enum {
     MOST_DRAFTS = 1000
 };
 
-typedef struct draft_path {
-    char text[PATH_SIZE + 16];
-} draft_path;
-
 static draft_path name_draft(const char *path, int32_t number)
 {
     draft_path draft;
     snprintf(draft.text, sizeof draft.text, "%s.part%d", path, number);
     return draft;
+}
+
+draft_path lm_sink_draft_path(const file_sink *sink)
+{
+    return name_draft(sink->path, sink->draft);
 }
 
 static bool refused(const file_sink *sink, loam_error *error)
@@ -69,13 +70,12 @@ bool lm_sink_finish(file_sink *sink, loam_error *error)
 {
     const bool closed = fclose(sink->file) == 0;
     sink->file = NULL;
-    return closed ? loam_system_files().sync(NULL, name_draft(sink->path, sink->draft).text, error)
-                  : refused(sink, error);
+    return closed ? loam_system_files().sync(NULL, lm_sink_draft_path(sink).text, error) : refused(sink, error);
 }
 
 bool lm_sink_publish(file_sink *sink, loam_error *error)
 {
-    if (!loam_system_files().rename(NULL, name_draft(sink->path, sink->draft).text, sink->path, error)) {
+    if (!loam_system_files().rename(NULL, lm_sink_draft_path(sink).text, sink->path, error)) {
         return false;
     }
     sink->draft = 0;
@@ -88,7 +88,7 @@ void lm_sink_discard(file_sink *sink)
         fclose(sink->file);
     }
     if (sink->draft != 0) {
-        loam_system_files().remove(NULL, name_draft(sink->path, sink->draft).text, NULL);
+        loam_system_files().remove(NULL, lm_sink_draft_path(sink).text, NULL);
     }
     *sink = (file_sink){0};
 }

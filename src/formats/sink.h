@@ -13,6 +13,12 @@ typedef struct file_sink {
     uint64_t position, size;
 } file_sink;
 
+typedef struct draft_path {
+    char text[PATH_SIZE + 32];
+} draft_path;
+
+draft_path lm_sink_draft_path(const file_sink *sink);
+
 bool lm_sink_open(file_sink *sink, const char *path, loam_error *error);
 bool lm_sink_append(file_sink *sink, const void *bytes, size_t size, loam_error *error);
 bool lm_sink_write_at(file_sink *sink, uint64_t offset, const void *bytes, size_t size, loam_error *error);

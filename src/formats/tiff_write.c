@@ -44,8 +44,7 @@ bool lm_tiff_write(const image *picture, file_sink *sink, loam_error *error)
     tiff_session session = {.sink = sink};
     const bool done = lm_tiff_start(&session, big ? "wm8" : "wm", error) &&
                       lm_tiff_check(&session, write_tags(session.tiff, picture), error) &&
-                      lm_geotiff_write(session.tiff, &picture->place, picture->holds_metres, error) &&
-                      write_rows(&session, picture, error);
+                      lm_geotiff_write(session.tiff, picture, error) && write_rows(&session, picture, error);
     lm_tiff_stop(&session);
     return done;
 }

@@ -120,6 +120,11 @@ static bool open_tile(const raster *grid, int32_t x, int32_t y, loam_log log, ra
         return FAIL(error, LOAM_ERROR_DAMAGED, "%s is too small for a tile, which needs 2 x 2 samples", path);
     }
     const raster_facts *first = &grid->facts;
+    if (first->channels > 0 && isnan(request.desc.range[0]) &&
+        (facts->range[0] != first->range[0] || facts->range[1] != first->range[1])) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT,
+                    "%s does not state the first tile's range of heights; give --range MIN,MAX", path);
+    }
     return first->channels == 0 ||
            (facts->channels == first->channels && facts->full_scale == first->full_scale &&
             facts->scale == first->scale && facts->offset == first->offset &&

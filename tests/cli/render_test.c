@@ -42,6 +42,13 @@ TEST(wrong_usage_and_failures_name_their_cause_and_write_nothing)
     succeeds("! ls no.*");
 }
 
+TEST(a_picture_is_not_written_into_a_world)
+{
+    succeeds("loam generate kept.loam --size 64");
+    says(1, "world's folder", "loam render kept.loam kept.loam/data/view.png");
+    succeeds("test ! -e kept.loam/data/view.png");
+}
+
 int main(void)
 {
     if (access(BUILD_FOLDER "/loam-render", X_OK) != 0) {
@@ -51,6 +58,7 @@ int main(void)
         cmocka_unit_test(render_writes_a_picture_and_prints_what_it_drew),
         cmocka_unit_test(saved_settings_change_the_picture_and_rendering_changes_no_world),
         cmocka_unit_test(wrong_usage_and_failures_name_their_cause_and_write_nothing),
+        cmocka_unit_test(a_picture_is_not_written_into_a_world),
     };
     return cmocka_run_group_tests(tests, make_world, NULL);
 }

@@ -162,7 +162,7 @@ TEST(a_cancelled_export_leaves_the_old_files_and_no_draft)
     adopt(land, loam_import(land->world, make_raw("in.r16", (loam_extent){200, 200}, false).text, NULL, &land->error));
     const test_path kept[] = {write_text("kept.png", "old"), write_text("kept_x0_y0.png", "old")};
     for (int tiled = 0; tiled < 2; tiled++) {
-        const loam_export_desc settings = export_settings(tiled ? "{\"tile\": 65}" : "{}");
+        const loam_export_desc settings = export_settings(tiled ? "{\"tile\": 65, \"force\": true}" : "{}");
         assert_false(loam_export(land->world, land->terrain, kept[0].text, &settings, NULL, &land->error));
         assert_error(&land->error, LOAM_ERROR_CANCELLED, "cancelled");
         const blob file = read_file(kept[tiled].text);
@@ -172,6 +172,26 @@ TEST(a_cancelled_export_leaves_the_old_files_and_no_draft)
     assert_false(file_exists(scratch_path("kept.png.part1").text));
     assert_false(file_exists(scratch_path("kept_x1_y0.png.part1").text));
     assert_false(file_exists(scratch_path("kept_x1_y0.png").text));
+    close_test_world(land);
+}
+
+TEST(an_exr_is_exact_where_zipping_a_block_saves_nothing)
+{
+    // Blocks of 16 rows with ever more noise, so that some zip to just their own size.
+    enum {
+        WIDTH = 4,
+        DEPTH = 16 * 400
+    };
+    static float heights[WIDTH * DEPTH];
+    uint64_t seed = 7;
+    for (int32_t i = 0; i < WIDTH * DEPTH; i++) {
+        heights[i] = i % 64 < i / 400 ? (float)random_between(&seed, -100, 100) : 0;
+    }
+    test_world *land = import_file(write_file("noise.r32", heights, sizeof heights).text, "{\"samples\": [4, 6400]}");
+    export_file(land, "noise.exr", "{}");
+    test_world *again = import_file(scratch_path("noise.exr").text, "{}");
+    assert_memory_equal(again->heights, heights, sizeof heights);
+    close_test_world(again);
     close_test_world(land);
 }
 
@@ -185,6 +205,7 @@ int main(void)
         cmocka_unit_test(tiles_that_share_no_edge_are_told_apart),
         cmocka_unit_test(normal_and_slope_maps_show_what_queries_answer),
         cmocka_unit_test(a_cancelled_export_leaves_the_old_files_and_no_draft),
+        cmocka_unit_test(an_exr_is_exact_where_zipping_a_block_saves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

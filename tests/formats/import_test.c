@@ -267,6 +267,28 @@ TEST(flip_reverses_the_rows_and_corner_places_the_first_sample)
     assert_import_fails(path.text, "{\"cell\": 2, \"size\": 100}", LOAM_ERROR_ARGUMENT, "disagree");
 }
 
+TEST(a_range_behind_the_pixels_is_found_and_a_damaged_one_is_refused)
+{
+    test_world *land = make_hills((loam_extent){20, 20}, (loam_vec2){1, 1});
+    export_file(land, "ranged.png", "{\"range\": [-100, 500]}");
+    const blob file = read_file(scratch_path("ranged.png").text);
+    // The text follows the signature and the header. It is moved to just before the end, as some programs do.
+    const size_t first = 8 + 25, length = 12 + sizeof "LoamHeightRange" + strlen("-100,500"),
+                 last = file.size - 12 - length;
+    uint8_t text[64];
+    memcpy(text, file.bytes + first, length);
+    assert_memory_equal(text + 4, "tEXt", 4);
+    memmove(file.bytes + first, file.bytes + first + length, last - first);
+    memcpy(file.bytes + last, text, length);
+    test_world *again = import_file(write_file("moved.png", file.bytes, file.size).text, "{}");
+    assert_near(height_of(again, 7, 9), height_of(land, 7, 9), 0.005);
+    file.bytes[last + length - 5]++;
+    assert_import_fails(write_file("changed.png", file.bytes, file.size).text, "{}", LOAM_ERROR_DAMAGED, "checksum");
+    free(file.bytes);
+    close_test_world(again);
+    close_test_world(land);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -287,6 +309,7 @@ int main(void)
         cmocka_unit_test(an_srtm_tile_takes_its_latitude_from_its_name),
         cmocka_unit_test(bytes_in_memory_give_what_the_path_gives),
         cmocka_unit_test(flip_reverses_the_rows_and_corner_places_the_first_sample),
+        cmocka_unit_test(a_range_behind_the_pixels_is_found_and_a_damaged_one_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
