@@ -58,7 +58,7 @@ static bool retain_terrains(asking *ask)
 {
     terrain **copy = ask->family;
     if (ask->count > MOST_NEAR_TERRAINS) {
-        copy = (terrain **)lm_allocate(&ask->scope.world->desc.allocator, (size_t)ask->count, sizeof *copy, NULL);
+        copy = (terrain **)lm_allocate(&ask->scope.world->desc.allocator, (size_t)ask->count, sizeof(terrain *), NULL);
     }
     for (int32_t i = 0; copy && i < ask->count; i++) {
         copy[i] = ask->terrains[i];

@@ -175,6 +175,24 @@ TEST(a_dropped_delta_loads_on_a_world_as_it_was_opened_and_replaces_no_work)
     editor_destroy(ed);
 }
 
+TEST(an_export_replaces_a_side_file_only_when_forced)
+{
+    editor *ed = desk_open(NULL);
+    const loam_file_hooks files = loam_system_files();
+    const test_path mine = scratch_path("mesh.mtl");
+    require(files.write(NULL, mine.text, "mine", 4, NULL));
+    loam_export_desc *desc = ed->exporter.values;
+    desc->rect = (loam_rect){{0, 0}, {8, 8}};
+    for (int is_forced = 0; is_forced < 2; is_forced++) {
+        desc->force = is_forced;
+        choose(ed, QUESTION_EXPORT, "mesh.obj");
+        uint64_t size = 0;
+        require(files.measure(NULL, mine.text, &size, NULL) && (size > 4) == is_forced);
+        assert_int_equal(path_is_file(scratch_path("mesh.obj").text), is_forced);
+    }
+    editor_destroy(ed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +201,7 @@ int main(void)
         cmocka_unit_test(work_is_offered_for_recovery_only_once_its_editor_has_gone_and_until_it_is_saved),
         cmocka_unit_test(the_preview_follows_the_seed_and_names_settings_that_clash),
         cmocka_unit_test(a_dropped_delta_loads_on_a_world_as_it_was_opened_and_replaces_no_work),
+        cmocka_unit_test(an_export_replaces_a_side_file_only_when_forced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,7 +94,7 @@ static void *metered_allocate(void *context, size_t size)
     char *block = malloc(size + HEADER);
     require(block);
     memcpy(block, &size, sizeof size);
-    const size_t bytes = counted->bytes += size;
+    const size_t bytes = atomic_fetch_add(&counted->bytes, size) + size;
     size_t peak = counted->peak;
     while (bytes > peak && !atomic_compare_exchange_weak(&counted->peak, &peak, bytes)) {
     }
