@@ -229,6 +229,29 @@ static bool count_tiles(image_export *output, loam_error *error)
                 output->tiles.x, output->tiles.z, MOST_TILES);
 }
 
+// Whether there is such a tile. One that lies outside the new set is removed, if it is Loam's.
+static bool sweep_tile(const image_export *output, int32_t page, int32_t x, int32_t z)
+{
+    char *path = tile_path(output->job, page, x, z, NULL);
+    const bool exists = path && lm_file_exists(path);
+    if (exists && (x >= output->tiles.x || z >= output->tiles.z)) {
+        lm_sides_remove_own(&output->sides, path);
+    }
+    lm_release(&output->job->host->allocator, path);
+    return exists;
+}
+
+// An import would join the rest of an earlier, larger set to the new one.
+static void remove_leftover_tiles(const image_export *output)
+{
+    for (int32_t page = 0; output->job->desc.tile > 0 && page < output->pages; page++) {
+        for (int32_t z = 0; sweep_tile(output, page, 0, z); z++) {
+            for (int32_t x = 1; sweep_tile(output, page, x, z); x++) {
+            }
+        }
+    }
+}
+
 static void report_doubts(const image_export *output)
 {
     const export_job *job = output->job;
@@ -285,6 +308,7 @@ bool lm_export_images(export_job *job, image_form form, loam_error *error)
                              .context = &output};
     done = done && write_tiles(&output, error);
     if (done) {
+        remove_leftover_tiles(&output);
         report_doubts(&output);
     }
     lm_sides_end(&output.sides);

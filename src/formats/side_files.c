@@ -120,6 +120,14 @@ bool lm_sides_claim(side_files *sides, const char *path, loam_error *error)
                : sides->job->desc.force || refuse(path, error);
 }
 
+void lm_sides_remove_own(const side_files *sides, const char *path)
+{
+    uint64_t hash = 0;
+    if (hash_file(sides, path, path, &hash, NULL) && holds(sides->known.items, sides->known.count, hash)) {
+        loam_system_files().remove(NULL, path, NULL);
+    }
+}
+
 bool lm_sides_add(side_files *sides, const file_sink *finished, loam_error *error)
 {
     uint64_t hash = 0;
@@ -144,7 +152,7 @@ bool lm_sides_publish_list(side_files *sides, loam_error *error)
     for (size_t i = 0; done && i < sides->written.count; i++) {
         done = append_hash(list, sides->written.items[i], error);
     }
-    // Tiles that an earlier, larger set has left are still Loam's.
+    // What an earlier export of another kind has left is still Loam's.
     sort_hashes(sides->replaced.items, sides->replaced.count);
     for (size_t i = 0; done && i < sides->known.count; i++) {
         done = holds(sides->replaced.items, sides->replaced.count, sides->known.items[i]) ||

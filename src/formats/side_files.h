@@ -22,6 +22,9 @@ void lm_sides_end(side_files *sides);
 /// Fails where a file that is not Loam's lies at `path`. All names are claimed before anything is written.
 bool lm_sides_claim(side_files *sides, const char *path, loam_error *error);
 
+/// Removes a file, if an earlier export wrote it and it has not changed since.
+void lm_sides_remove_own(const side_files *sides, const char *path);
+
 /// Notes a finished draft.
 bool lm_sides_add(side_files *sides, const file_sink *finished, loam_error *error);
 

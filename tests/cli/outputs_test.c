@@ -38,6 +38,11 @@ TEST(the_named_file_and_tiles_from_an_earlier_larger_set_need_no_force)
     make_world();
     succeeds("echo mine > named.obj && loam export w.loam named.obj");
     succeeds("for n in 33 65 33; do loam export w.loam set.r16 --tile $n || exit 1; done");
+
+    // The rest of a larger set goes, but for a tile that has been changed.
+    succeeds(
+        "loam export w.loam new.r16 --tile 65 && echo mine >> set_x3_y3.r16 && loam export w.loam set.r16 --tile 65");
+    succeeds("rm set_x3_y3.r16 && test \"$(ls set_*)\" = \"$(ls new_* | sed s/new/set/)\"");
 }
 
 TEST(nothing_is_written_into_a_world)
