@@ -19,6 +19,8 @@ export interface Target {
     rect?: Rect;
     /** Degrees about y by which the rectangle is turned round its middle. */
     rectTurn?: number;
+    /** `flatten` and `flat` level every cell that the rectangle touches, as for a building. A turned one always is. */
+    pad?: boolean;
     /** For voxels and `excavate`. */
     box?: readonly [x0: number, y0: number, z0: number, x1: number, y1: number, z1: number];
     /** Metres over which the effect fades: inside a brush's rim, by default all of it; and outside a rectangle. */

@@ -40,6 +40,7 @@ export interface Ray {
     origin: Vec3;
     /** Of any length but zero. */
     direction: Vec3;
+    /** Without it, a ray over a torus or endless land is followed for 65,536 cells among the ground's heights. */
     maxDistance?: number;
 }
 
@@ -63,6 +64,17 @@ export interface Foundation {
     /** Their difference: the depth of a base on which a building stands upright. */
     relief: number;
 }
+
+export interface WaterSample extends Pick<Answer, 'exact'> {
+    depth: number;
+}
+
+export interface DensitySample extends Pick<Answer, 'exact'> {
+    density: number;
+}
+
+/** `'unknown'`: the line is too long to follow to its end, or passes voxels that have not been streamed in yet. */
+export type Sight = 'clear' | 'blocked' | 'unknown';
 
 function checkPoint(point: Vec3, name: string): Vec3 {
     check.object(point, name);
@@ -145,18 +157,28 @@ export abstract class Ground {
 
     /** Metres of sea, river or lake over the ground, or 0. NaN where there is no ground. */
     waterDepthAt(x: number, z: number): number {
-        const depth = this.host.read((_, world) =>
-            this.host.core.c.loam_water_depth_at(world, this.#handle, check.finite(x, 'x'), check.finite(z, 'z')),
-        );
-        return Number.isNaN(depth) ? this.#explain(x, z, NaN) : depth;
+        return this.waterSampleAt(x, z)?.depth ?? NaN;
+    }
+
+    /** The same, with whether it is exact. Null where there is no ground. */
+    waterSampleAt(x: number, z: number): WaterSample | null {
+        return this.#sample(this.#askAt(abi.WaterSample, this.host.core.c.loam_water_sample_at, x, z));
     }
 
     /** Negative in rock, and about the metres to the surface. NaN where a heightfield has no ground. */
     densityAt(point: Vec3): number {
-        const density = this.host.read((scope, world) =>
-            this.host.core.c.loam_density_at(world, this.#handle, scope.put(abi.Vec3, checkPoint(point, 'point'))),
-        );
-        return Number.isNaN(density) ? this.#explain(point.x, point.z, NaN) : density;
+        return this.densitySampleAt(point)?.density ?? NaN;
+    }
+
+    /** The same, with whether it is exact. Null where a heightfield has no ground. */
+    densitySampleAt(point: Vec3): DensitySample | null {
+        const sample = this.host.read((scope, world) => {
+            const given = scope.put(abi.Vec3, checkPoint(point, 'point'));
+            return scope.get(abi.DensitySample, (at) =>
+                this.host.core.c.loam_density_sample_at(at, world, this.#handle, given),
+            );
+        });
+        return this.#sample(sample);
     }
 
     /** The ground under a building, or null where any of the footprint has none. */
@@ -185,15 +207,23 @@ export abstract class Ground {
         });
     }
 
-    /** Whether no ground lies between two points. An end may rest on the ground. */
+    /** Whether no ground lies between two points. False where that is unknown. An end may rest on the ground. */
     canSee(from: Vec3, to: Vec3): boolean {
+        return this.sightLine(from, to) === 'clear';
+    }
+
+    sightLine(from: Vec3, to: Vec3): Sight {
         const [index] = this.host.read((scope, world) => {
             const line = scope.put(abi.Segment, { from: checkPoint(from, 'from'), to: checkPoint(to, 'to') });
             return scope.getArray(Int32Array, 1, (at) =>
                 this.host.core.c.loam_sight_lines(world, this.#handle, line, 1, at),
             );
         });
-        return !this.#found(abi.Status[index]) && abi.Status[index] !== 'failed';
+        const status = abi.Status[index];
+        if (this.#found(status)) {
+            return 'blocked';
+        }
+        return status === 'failed' || status === 'gave-up' ? 'unknown' : 'clear';
     }
 
     /** Where a capsule first touches the ground as it is moved by `motion` metres. No motion tests for overlap. */
@@ -242,9 +272,12 @@ export abstract class Ground {
         return status === 'exact' || status === 'coarse';
     }
 
+    #sample<T extends { status: abi.Status }>({ status, ...rest }: T) {
+        return this.#found(status) ? { ...rest, exact: status === 'exact' } : null;
+    }
+
     #answer<T extends { status: abi.Status; terrain: number }>({ status, terrain, ...rest }: T) {
-        return this.#found(status)
-            ? { ...rest, terrain: this.terrainWithId(terrain), exact: status === 'exact' }
-            : null;
+        const sample = this.#sample({ status });
+        return sample && { ...rest, terrain: this.terrainWithId(terrain), ...sample };
     }
 }

@@ -39,7 +39,19 @@ export type {
     ToolParameters,
 } from './generated/fields.js';
 export type * from './geometry.js';
-export type { Capsule, Contact, Footprint, Foundation, Ground, GroundPoint, Hit, Ray } from './ground.js';
+export type {
+    Capsule,
+    Contact,
+    DensitySample,
+    Footprint,
+    Foundation,
+    Ground,
+    GroundPoint,
+    Hit,
+    Ray,
+    Sight,
+    WaterSample,
+} from './ground.js';
 export type { LogLevel, WorldOptions } from './host.js';
 export type { Layer } from './layers.js';
 export type { LoadOptions, Loam, OpenOptions } from './loam.js';
