@@ -33,22 +33,30 @@ static ZSTD_customMem memory_from(const loam_allocator *allocator)
     return (ZSTD_customMem){allocate_for_zstd, release_for_zstd, (void *)allocator};
 }
 
-static bool compress(ZSTD_CCtx *context, const void *bytes, size_t size, byte_writer *writer, loam_error *error)
+// `room` has ZSTD_COMPRESSBOUND(size) bytes. With less, whether a frame just fits would depend on the size of the
+// machine's words, and 32-bit and 64-bit machines would write different bytes.
+static bool compress(ZSTD_CCtx *context, const void *bytes, size_t size, void *room, byte_writer *writer,
+                     loam_error *error)
 {
-    const size_t packed = context ? ZSTD_compressCCtx(context, writer->next, size - 1, bytes, size, ZSTD_LEVEL) : 0;
+    const size_t packed =
+        context ? ZSTD_compressCCtx(context, room, ZSTD_COMPRESSBOUND(size), bytes, size, ZSTD_LEVEL) : 0;
     if (!context || ZSTD_getErrorCode(packed) == ZSTD_error_memory_allocation) {
         return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while packing");
     }
-    writer->next += ZSTD_isError(packed) ? 0 : packed;
+    if (!ZSTD_isError(packed) && packed < size) {
+        put_bytes(writer, room, packed);
+    }
     return true;
 }
 
 bool lm_compress(const loam_allocator *allocator, const void *bytes, size_t size, byte_writer *writer,
                  loam_error *error)
 {
-    ZSTD_CCtx *context = ZSTD_createCCtx_advanced(memory_from(allocator));
-    const bool done = size == 0 || compress(context, bytes, size, writer, error);
+    void *room = lm_allocate(allocator, ZSTD_COMPRESSBOUND(size), 1, error);
+    ZSTD_CCtx *context = room ? ZSTD_createCCtx_advanced(memory_from(allocator)) : NULL;
+    const bool done = room && compress(context, bytes, size, room, writer, error);
     ZSTD_freeCCtx(context);
+    lm_release(allocator, room);
     return done;
 }
 
@@ -69,7 +77,8 @@ static bool pack_bytes(ZSTD_CCtx *context, const uint8_t *bytes, size_t count, b
     uint8_t *start = writer->next + sizeof(uint16_t);
     byte_writer body = {start};
     if (bytes[0] != 0 || memcmp(bytes, bytes + 1, count - 1) != 0) {
-        if (!compress(context, bytes, count, &body, error)) {
+        uint8_t room[ZSTD_COMPRESSBOUND(LARGEST_PLANE)];
+        if (!compress(context, bytes, count, room, &body, error)) {
             return false;
         }
         if (body.next == start) {

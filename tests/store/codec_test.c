@@ -2,6 +2,8 @@
 #include "store/codec.h"
 #include "support/check.h"
 
+#include <loam/world.h>
+
 enum {
     SIDE = 65,
     COUNT = SIDE * SIDE,
@@ -83,11 +85,24 @@ TEST(cut_or_changed_bytes_are_refused_or_decode_without_harm)
     }
 }
 
+TEST(bytes_that_shrink_by_less_than_a_word_are_compressed_whatever_the_size_of_a_word)
+{
+    const char text[] = "{\"from\":\"a091b146e2a33248\",\"to\":\"835337e074e3377f\",\"story\":\"2497b9696d0bacd8\","
+                        "\"lineages\":[1085296490],\"earlier\":[]}";
+    uint8_t bytes[sizeof text];
+    byte_writer writer = {bytes};
+    loam_world *world = loam_world_create(NULL, NULL);
+    require(lm_compress(&loam_world_get_desc(world)->allocator, text, sizeof text, &writer, NULL));
+    assert_in_range(writer.next - bytes, sizeof text - 8, sizeof text - 1);
+    loam_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_float_comes_back_bit_for_bit),
         cmocka_unit_test(cut_or_changed_bytes_are_refused_or_decode_without_harm),
+        cmocka_unit_test(bytes_that_shrink_by_less_than_a_word_are_compressed_whatever_the_size_of_a_word),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
