@@ -105,11 +105,17 @@ test('a server that restarts from its save serves a client that has only the bas
     assert.equal(client.hash(), restarted.terrains[0].hash());
 });
 
-test('a world that is edited and saved has the bytes that the command line gives it', async (t) => {
-    const path = join(newFolder(), 'native.tar');
-    command('generate', path, '--size', 192);
-    const world = await openWorld(t, readFileSync(path));
-    command('apply', path, 'lower', '--brush', '10,10,2', '--amount', 1);
-    world.apply(CRATER);
-    assert.deepEqual(Buffer.from(world.toBytes()), readFileSync(path));
+test("a server's saves, with the deltas in them, have the bytes that the command line gives", async (t) => {
+    const path = join(newFolder(), 'server.tar');
+    const server = buildLevel(t);
+    server.world.setServing(true);
+    server.apply(CRATER);
+    server.world.save(path);
+    for (let radius = 1; radius <= 12; radius++) {
+        const world = await openWorld(t, readFileSync(path));
+        command('apply', path, 'lower', '--brush', `0,0,${radius}`, '--amount', 1);
+        world.apply({ tool: 'lower', brush: [0, 0, radius], amount: 1 });
+        assert.ok(readFileSync(path).equals(world.toBytes()), `they differ after a radius of ${radius}`);
+    }
+    assert.match(readFileSync(path, 'latin1'), /\.segment/);
 });

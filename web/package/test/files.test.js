@@ -80,7 +80,7 @@ test('heightmaps import as they do on the command line, and export as it does', 
         }
     }
     const png = readFileSync(at('map.png'));
-    assertNear(world.import(png, { range: [0, 300], corner: [0, 0] }).heightAt(30, 40), truth.heightAt(30, 40), 0.01);
+    assertNear(world.import(png, { corner: [0, 0] }).heightAt(30, 40), truth.heightAt(30, 40), 0.01);
     assert.throws(() => world.import(png.subarray(0, 900)), refusal('damaged', /cut short/));
     assert.throws(
         () => world.import(new Uint16Array(505 * 222), { format: 'raw' }),
