@@ -121,14 +121,19 @@ void lm_folder_stop_writing(folder *place)
     drop_lock(place, &place->writing);
 }
 
+static void drop_anchor(folder *place)
+{
+    if (atomic_exchange(&place->has_anchor, false)) {
+        lm_anchor_close(place->anchor);
+    }
+}
+
 void lm_folder_close(folder *place)
 {
     close_archive(place);
     drop_lock(place, &place->reading);
     lm_folder_stop_writing(place);
-    if (atomic_exchange(&place->has_anchor, false)) {
-        lm_anchor_close(place->anchor);
-    }
+    drop_anchor(place);
 }
 
 static void begin_reading(folder *place)
@@ -453,6 +458,8 @@ void lm_folder_abandon(folder *place)
     loam_error ignored;
     files->remove(files->context, lm_manifest_path(place).text, &ignored);
     lm_folder_sweep(place, &nothing, 0);
+    // Windows removes no folder that is open.
+    drop_anchor(place);
     files->remove(files->context, lm_folder_path(place, DATA_FOLDER).text, &ignored);
     files->remove(files->context, place->path, &ignored);
     lm_folder_close(place);
