@@ -73,6 +73,26 @@ TEST(an_exported_file_can_be_dropped_back_in_or_used_as_a_stamp)
     editor_destroy(ed);
 }
 
+TEST(each_imported_file_starts_from_the_defaults)
+{
+    editor *ed = desk_open(NULL);
+    raise_ground(ed);
+    choose(ed, QUESTION_EXPORT, "knoll.r32");
+    form_type(&ed->importer, "cell", "3");
+    editor_drop(ed, scratch_path("knoll.r32").text);
+    editor_wait(ed);
+    assert_near(editor_selected_info(ed).cell.x, 3, 0);
+
+    editor_drop(ed, scratch_path("knoll.r32").text);
+    editor_wait(ed);
+    assert_near(editor_selected_info(ed).cell.x, 1, 0);
+
+    form_type(&ed->importer, "cell", "3");
+    choose(ed, QUESTION_IMPORT, "knoll.r32");
+    require(!form_is_changed(&ed->importer));
+    editor_destroy(ed);
+}
+
 static void let_time_pass(editor *ed)
 {
     editor_update(ed, (steering){0}, 100);
@@ -198,6 +218,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unsaved_work_is_never_lost_without_a_question),
         cmocka_unit_test(an_exported_file_can_be_dropped_back_in_or_used_as_a_stamp),
+        cmocka_unit_test(each_imported_file_starts_from_the_defaults),
         cmocka_unit_test(work_is_offered_for_recovery_only_once_its_editor_has_gone_and_until_it_is_saved),
         cmocka_unit_test(the_preview_follows_the_seed_and_names_settings_that_clash),
         cmocka_unit_test(a_dropped_delta_loads_on_a_world_as_it_was_opened_and_replaces_no_work),

@@ -81,6 +81,16 @@ void creation_generate(editor *ed)
     }
 }
 
+// Settings that suited one file would silently scale or flip the next. Those typed before the first are meant for it.
+void creation_choose_file(editor *ed, const char *path)
+{
+    if (ed->import_path.text[0]) {
+        const loam_import_desc defaults = loam_import_defaults();
+        form_load(&ed->importer, &defaults, false);
+    }
+    ed->import_path = line_of("%s", path);
+}
+
 static bool run_import(void *context, loam_error *error)
 {
     editor *ed = context;

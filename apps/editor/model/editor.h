@@ -315,6 +315,9 @@ line recovery_world_path(const recovery_folder *folder);
 /// The generator's settings for `generated_kind`.
 form *creation_form(editor *ed);
 void creation_generate(editor *ed);
+
+/// Names the file to import, which starts from the importer's defaults.
+void creation_choose_file(editor *ed, const char *path);
 void creation_import(editor *ed);
 
 /// Why the generator's settings cannot be used, or NULL.

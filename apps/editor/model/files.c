@@ -185,10 +185,12 @@ static void finish_export(editor *ed, bool succeeded)
 {
     const loam_export_report *report = &ed->exported;
     const line range = line_of(", from %.9g to %.9g m", report->range[0], report->range[1]);
+    const line files = line_of(" in %d files", report->files);
     if (succeeded) {
         editor_say(ed, LOAM_LOG_NOTE,
-                   line_of("Exported %s: %d x %d samples%s", path_name(ed->task_path.text), report->samples.x,
-                           report->samples.z, report->full_scale > 1 ? range.text : "")
+                   line_of("Exported %s%s: %d x %d samples%s", path_name(ed->task_path.text),
+                           report->files > 1 ? files.text : "", report->samples.x, report->samples.z,
+                           report->full_scale > 1 ? range.text : "")
                        .text);
     }
 }
@@ -250,7 +252,7 @@ void editor_answer_path(editor *ed, const char *path)
     } else if (asked == QUESTION_OPEN) {
         editor_leave(ed, DEPARTURE_OPEN, path);
     } else if (asked == QUESTION_IMPORT) {
-        ed->import_path = ed->task_path;
+        creation_choose_file(ed, ed->task_path.text);
     } else if (asked == QUESTION_ASSET) {
         properties_take_file(ed, path);
     } else if (asked == QUESTION_STAMP) {
@@ -279,7 +281,7 @@ void editor_drop(editor *ed, const char *path)
     } else {
         // If the file needs more settings, the page for them is then already open.
         editor_show(ed, PAGE_IMPORT);
-        ed->import_path = line_of("%s", path);
+        creation_choose_file(ed, path);
         creation_import(ed);
     }
 }

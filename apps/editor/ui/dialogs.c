@@ -76,13 +76,13 @@ static void enter_folder(file_chooser *chooser, const char *path)
     chooser->wants_focus = true;
 }
 
-// A terrain's name must not lead out of the folder that is shown, nor make a hidden file.
-static line file_name_for(line label)
+// A name must not lead out of the folder that is shown, nor make a hidden file.
+static line safe_file_name(line label)
 {
     for (char *c = label.text; *c; c++) {
         *c = strchr(c == label.text ? "/\\." : "/\\", *c) ? '_' : *c;
     }
-    return line_of("%s.png", label.text);
+    return label;
 }
 
 static void open_chooser(file_chooser *chooser, const editor *ed)
@@ -92,7 +92,7 @@ static void open_chooser(file_chooser *chooser, const editor *ed)
     if (ed->question == QUESTION_SAVE_AS) {
         chooser->name = line_of("%s", ed->path.text[0] ? path_name(ed->path.text) : "world.loam");
     } else if (ed->question == QUESTION_EXPORT) {
-        chooser->name = file_name_for(editor_label(ed, ed->selected));
+        chooser->name = line_of("%s.png", safe_file_name(editor_label(ed, ed->selected)).text);
     }
     const line beside_world = line_of("%s%s", ed->path.text, ed->path.text[0] ? "/.." : ".");
     const line start = chooser->folder.text[0] ? chooser->folder : beside_world;
@@ -155,7 +155,8 @@ static void choose_file(screen *view, const char *title, const char *action)
     const bool has_name = chooser->name.text[0];
     const int given = show_answers(view, (const char *[]){action, NULL, "Cancel"}, has_name);
     ui_end_dialog();
-    const line path = chosen_path(chooser);
+    // A browser hands over only what is written in the one folder.
+    const line path = view->is_in_browser ? safe_file_name(chooser->name) : chosen_path(chooser);
     const bool is_chosen = has_name && (given == ANSWER_YES || typing == UI_ENTERED);
     if (given == ANSWER_CANCEL) {
         editor_answer(view->ed, ANSWER_CANCEL);
