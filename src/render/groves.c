@@ -204,17 +204,29 @@ static bool list_stand(void *context, int32_t index, loam_error *error)
     const listing_job *job = context;
     const grove *trees = job->trees;
     stand *part = job->stands[index];
-    loam_instance *listed = lm_allocate(job->shown->allocator, (size_t)trees->most_in_stand, sizeof *listed, error);
+    loam_error failure;
+    loam_instance *listed = lm_allocate(job->shown->allocator, (size_t)trees->most_in_stand, sizeof *listed, &failure);
     const int64_t count = listed ? loam_scatter_list(job->shown->world, trees->terrain, trees->rule,
-                                                     area_to_list(job, part), listed, trees->most_in_stand, error)
+                                                     area_to_list(job, part), listed, trees->most_in_stand, &failure)
                                  : -1;
-    part->is_listed = count >= 0 && replace_instances(job, part, listed, MIN(count, trees->most_in_stand), error);
+    // The caves under ground that is ready may be in a file that has yet to come. The frame is drawn without these.
+    if (count < 0 && !loam_stream_may_wait(job->shown->world) &&
+        (failure.code == LOAM_ERROR_PENDING || failure.code == LOAM_ERROR_MISSING || failure.code == LOAM_ERROR_FILE)) {
+        lm_release(job->shown->allocator, listed);
+        return true;
+    }
+    part->is_listed = count >= 0 && replace_instances(job, part, listed, MIN(count, trees->most_in_stand), &failure);
     part->stale = (loam_window){0};
     part->is_uploaded = false;
     memset(part->stamped, 0, sizeof part->stamped);
     part->biome_hash = hash_biomes(trees, part, &job->land->info);
     lm_release(job->shown->allocator, listed);
-    return part->is_listed;
+    return part->is_listed || pass_error(error, &failure);
+}
+
+static bool is_due(const stand *part)
+{
+    return !part->is_listed || part->stale.width > 0;
 }
 
 static bool may_be_seen(const grove *trees, const stand *part, const scene_terrain *land, const pass_view *view,
@@ -275,7 +287,7 @@ int32_t lm_grove_stands(grove *trees, scene *shown, const scene_terrain *land, c
             part->z = z;
             if (part->is_listed || may_be_seen(trees, part, land, view, margin, radius)) {
                 found[count++] = part;
-                if (!part->is_listed || part->stale.width > 0) {
+                if (is_due(part)) {
                     listed[due++] = part;
                 }
             }
@@ -291,6 +303,9 @@ int32_t lm_grove_stands(grove *trees, scene *shown, const scene_terrain *land, c
     }
     if (ready > 0 && !lm_parallel_for(jobs_for(shown, samples), ready, list_stand, &job, error)) {
         return -1;
+    }
+    for (int32_t i = 0; i < ready; i++) {
+        shown->pending += is_due(job.stands[i]);
     }
     static const loam_transform world = {.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}, .z_axis = {0, 0, 1}};
     const loam_vec3 around = {margin, margin, margin};

@@ -100,6 +100,21 @@ static loam_ground ground_at(asking *ask, loam_vec2 point, bool clamp)
     return ground;
 }
 
+loam_ground lm_exact_ground(const loam_world *world, loam_terrain handle, loam_vec2 point, loam_error *error)
+{
+    asking ask;
+    loam_ground ground = no_ground(LOAM_FAILED);
+    if (asking_begin(&ask, world, handle)) {
+        ask.scope.never_waits = false;
+        ground = ground_at(&ask, point, false);
+        asking_end(&ask);
+    }
+    if (ground.status == LOAM_FAILED) {
+        pass_error(error, &ask.error);
+    }
+    return ground;
+}
+
 bool loam_ground_is_ready(const loam_world *world, loam_terrain handle, double x, double z)
 {
     asking ask;

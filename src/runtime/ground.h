@@ -15,3 +15,7 @@ typedef struct found_ground {
 
 /// The highest ground among the terrains asked. `clamp` applies to a single terrain. A failure is logged.
 loam_status lm_find_ground(asking *ask, loam_vec2 point, bool clamp, found_ground *found);
+
+/// As loam_ground_at, but it waits for the ground and its caves even in a world whose queries do not, and gives the
+/// cause of a failure. `world` must not be NULL.
+loam_ground lm_exact_ground(const loam_world *world, loam_terrain handle, loam_vec2 point, loam_error *error);

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/window.h"
+#include "runtime/ground.h"
 
 #include <inttypes.h>
 
@@ -147,19 +148,19 @@ static loam_status suitability(const lattice *places, const loam_ground *ground,
     return layers.status == LOAM_FAILED || footing_weight(rule->layer, &layers) > 0.5 ? layers.status : LOAM_NO_GROUND;
 }
 
-// In a world whose queries never wait, reading the samples does, and brings them in.
-static loam_ground exact_ground(const lattice *places, loam_vec3 local, loam_vec3 point)
+// In a world whose queries never wait, reading the samples does, and brings them in for the later queries.
+static loam_ground exact_ground(const lattice *places, loam_vec3 local, loam_vec3 point, loam_error *error)
 {
     const loam_ground ground = loam_ground_at(places->world, places->terrain, point.x, point.z);
-    if (ground.status != LOAM_COARSE) {
+    if (ground.status != LOAM_COARSE && ground.status != LOAM_FAILED) {
         return ground;
     }
     const loam_terrain_info *info = &places->info;
     const loam_window window = {floor_to_int((local.x - info->corner.x) / info->cell.x) - 1,
                                 floor_to_int((local.z - info->corner.z) / info->cell.z) - 1, 4, 4};
     float heights[16];
-    return loam_read_heights(places->world, places->terrain, window, heights, NULL)
-               ? loam_ground_at(places->world, places->terrain, point.x, point.z)
+    return loam_read_heights(places->world, places->terrain, window, heights, error)
+               ? lm_exact_ground(places->world, places->terrain, (loam_vec2){point.x, point.z}, error)
                : (loam_ground){.status = LOAM_FAILED};
 }
 
@@ -172,7 +173,8 @@ static stump stump_in_cell(const lattice *places, int64_t x, int64_t z, loam_vec
                                    corner.z + (double)wrapped(z, places->period_z) * places->pitch.z + offset.z});
 }
 
-static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_rect area, loam_instance *instance)
+static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_rect area, loam_instance *instance,
+                            loam_error *error)
 {
     const loam_scatter_rule *rule = &places->rule;
     const uint64_t hash = cell_hash(places, x, z), traits = hash_mix(hash, 1);
@@ -190,13 +192,14 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
     loam_error failure;
     if (!lm_is_cut_down(places->land, NULL, places->index, stump_in_cell(places, x, z, offset), &is_down, &failure)) {
         lm_world_report(places->world, &failure);
+        pass_error(error, &failure);
         return LOAM_FAILED;
     }
     if (is_down) {
         return LOAM_NO_GROUND;
     }
     const loam_vec3 point = loam_to_world(&places->info.transform, local);
-    const loam_ground ground = exact_ground(places, local, point);
+    const loam_ground ground = exact_ground(places, local, point, error);
     const loam_status status =
         loam_has_ground(ground.status) ? suitability(places, &ground, unit_of(hash, 3)) : ground.status;
     // Those at the edge of a patch are smaller.
@@ -297,13 +300,14 @@ static int64_t list_instances(const lattice *places, loam_rect area, loam_instan
     const int64_t first_z = floor_to_int((area.min.z - corner.z) / pitch.z),
                   last_z = floor_to_int((area.max.z - corner.z) / pitch.z);
     int64_t count = 0;
+    loam_error failure = {LOAM_ERROR_DAMAGED, "the log says why"};
     for (int64_t z = first_z; places->is_on && z <= last_z; z++) {
         for (int64_t x = first_x; x <= last_x; x++) {
             loam_instance instance;
-            const loam_status status = try_cell(places, x, z, area, &instance);
+            const loam_status status = try_cell(places, x, z, area, &instance, &failure);
             if (status == LOAM_FAILED) {
-                lm_error_set(error, LOAM_ERROR_DAMAGED,
-                             "the ground under the scatter cannot be read; the log says why");
+                lm_error_prefix(&failure, "the ground under the scatter cannot be read");
+                pass_error(error, &failure);
                 return -1;
             }
             if (status != LOAM_NO_GROUND && instances && count < capacity) {

@@ -1,6 +1,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "support/plain.h"
+#include "support/volumes.h"
 
 enum {
     MOST = 20000
@@ -327,6 +328,22 @@ TEST(only_generated_land_has_scatter_unasked_and_bad_requests_are_refused)
     close_wood(at);
 }
 
+TEST(a_world_that_never_waits_lists_the_same_over_caves_that_are_not_in_memory)
+{
+    loam_error error;
+    wood *at = plant_wood(false);
+    use_tool(at->world, at->land, "excavate", loam_ball((loam_vec3){50, 18, 0}, 12), NULL);
+    const uint64_t expected = hash_of(at, everywhere);
+    assert_done(loam_world_save(at->world, scratch_path("dug.loam").text, &error), &error);
+    loam_world_destroy(at->world);
+    loam_world_desc host = loam_world_defaults();
+    host.stream_threads = 0;
+    require((at->world = loam_world_open(scratch_path("dug.loam").text, &host, NULL)));
+    loam_stream_set_waiting(at->world, false);
+    assert_int_equal(hash_of(at, everywhere), expected);
+    close_wood(at);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -341,6 +358,7 @@ int main(void)
         cmocka_unit_test(a_brush_fells_the_nearest_in_every_period_of_a_torus_and_clear_takes_one_rule),
         cmocka_unit_test(biomes_confine_a_rule_and_clearings_empty_it),
         cmocka_unit_test(a_torus_repeats_its_trees_and_keeps_their_spacing_over_the_seam),
+        cmocka_unit_test(a_world_that_never_waits_lists_the_same_over_caves_that_are_not_in_memory),
         cmocka_unit_test(only_generated_land_has_scatter_unasked_and_bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
