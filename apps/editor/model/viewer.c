@@ -194,6 +194,7 @@ bool viewer_set_gait(viewer *view, const loam_world *world, loam_terrain terrain
         view->distance = loam_has_ground(hit.status) ? hit.distance : view->distance;
     }
     view->gait = wanted;
+    view->is_resuming = false;
     return true;
 }
 
@@ -294,9 +295,30 @@ static void fly(viewer *view, const loam_world *world, steering keys, double sec
     }
 }
 
+void viewer_resume(viewer *view)
+{
+    view->walker.position = moved(view->eye, UP, -EYE_HEIGHT);
+    view->is_resuming = true;
+}
+
+// Until a cave is loaded, whoever is in it seems to be in solid ground, and would be lifted out.
+static void finish_resuming(viewer *view, const loam_world *world)
+{
+    const loam_status below = loam_cast_ray(world, LOAM_WHOLE_WORLD, (loam_ray){view->eye, {0, -1, 0}, 100}).status;
+    view->is_resuming = !loam_ground_is_ready(world, LOAM_WHOLE_WORLD, view->eye.x, view->eye.z) ||
+                        (below != LOAM_EXACT && below != LOAM_NO_GROUND);
+    // A world that has been republished may have new ground there.
+    view->is_landing = !view->is_resuming && loam_density_at(world, LOAM_WHOLE_WORLD, view->eye) < 0;
+}
+
 bool viewer_update(viewer *view, const loam_world *world, steering keys, double seconds)
 {
     const bool is_steered = keys.forward != 0 || keys.right != 0 || keys.up != 0;
+    if (view->is_resuming && (view->gait == GAIT_WALK || !is_steered)) {
+        finish_resuming(view, world);
+        return true;
+    }
+    view->is_resuming = false;
     if (view->gait == GAIT_WALK) {
         return walk(view, world, keys, seconds) || is_steered;
     }

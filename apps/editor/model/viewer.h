@@ -30,8 +30,9 @@ typedef struct viewer {
     double distance;       ///< To the pivot.
     double aspect;
     loam_walker walker;
-    bool is_unsure;  ///< The walker's place was chosen before its trees and streams were known.
-    bool is_landing; ///< The walker waits for its ground to be loaded.
+    bool is_unsure;   ///< The walker's place was chosen before its trees and streams were known.
+    bool is_landing;  ///< The walker waits for its ground to be loaded.
+    bool is_resuming; ///< The eye is where it was in an earlier session, and stays there until its ground is loaded.
 } viewer;
 
 /// Whether a query met ground, be it only a coarse level of it.
@@ -48,6 +49,9 @@ void viewer_frame(viewer *view, const loam_world *world, loam_terrain terrain);
 
 /// Walking starts on the dry land nearest to what is in view. False, with nothing changed, where there is no ground.
 bool viewer_set_gait(viewer *view, const loam_world *world, loam_terrain terrain, gait wanted);
+
+/// Goes on from an eye and a gait that have just been set, which may be in a cave.
+void viewer_resume(viewer *view);
 
 void viewer_turn(viewer *view, double right_degrees, double up_degrees);
 void viewer_pan(viewer *view, spot shift);
