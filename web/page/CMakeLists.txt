@@ -48,7 +48,7 @@ target_include_directories(loam_render PRIVATE ${loam_SOURCE_DIR}/src)
 target_link_libraries(loam_render PUBLIC loam PRIVATE loam_dependencies page_gltf page_libraries)
 
 file(GLOB sources CONFIGURE_DEPENDS ${editor}/model/*.c ${editor}/ui/*.c ${editor}/ui/*.cpp)
-add_library(page OBJECT ${sources} files.c input.c keeping.c page.c remote.c)
+add_library(page OBJECT ${sources} files.c input.c keeping.c page.c remote.c restoring.c)
 loam_configure(page)
 set_target_properties(page PROPERTIES CXX_STANDARD 17)
 target_include_directories(page PRIVATE ${editor})

@@ -36,10 +36,20 @@ void page_open(const char *path)
     editor_leave(the_tab.ed, DEPARTURE_OPEN, path);
 }
 
+void page_download(void)
+{
+    editor_save(the_tab.ed);
+}
+
+const char *page_get_written_name(void)
+{
+    return path_name(the_tab.ed->task_path.text);
+}
+
 void page_take_file(question asked, const char *path)
 {
     editor *ed = the_tab.ed;
-    if (asked == QUESTION_OPEN && !path_is_world(path)) {
+    if (asked == QUESTION_OPEN && !path_is_world(path) && !path_is_delta(path)) {
         editor_say(ed, LOAM_LOG_ERROR, line_of("%s is no world: the name of one ends in .tar.", path_name(path)).text);
     } else if (asked == QUESTION_NONE || asked == QUESTION_OPEN || editor_is_busy(ed) ||
                ed->question != QUESTION_NONE) {
@@ -59,6 +69,8 @@ void files_update(tab *open)
         const char *extension = strrchr(name, '.');
         ed->path = line_of(OUT_FOLDER "%s%s", name, extension && strcmp(extension, ".tar") == 0 ? "" : ".tar");
         open->named_world = ed->worlds_opened;
+        // Its deltas are for keeping, and must not make its saves carry what a server's do.
+        loam_delta_set_serving(ed->world, false);
     }
     if (ed->question >= QUESTION_OPEN && ed->question != QUESTION_EXPORT) {
         host_choose_file(ed->question);

@@ -12,6 +12,12 @@ mergeInto(LibraryManager.library, {
     host_keep: function (path, name, isUnsaved) {
         Module.host.keep(UTF8ToString(path), UTF8ToString(name), Boolean(isUnsaved));
     },
+    host_keep_nothing: function () {
+        Module.host.keepNothing();
+    },
+    host_cannot_keep: function (reason) {
+        Module.host.cannotKeep(UTF8ToString(reason));
+    },
     host_set_title: function (title) {
         Module.host.setTitle(UTF8ToString(title));
     },

@@ -2,109 +2,96 @@
 #include "page.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /// Seconds without a change after which the work is kept.
 #define PAUSE 0.5
+/// Seconds before work that could not be written is tried again.
+#define RETRY_PAUSE 1.0
+#define LONGEST_REST 10.0
 
-// Ids are never used twice, so this changes when any terrain is added, removed or resized.
-static uint64_t sum_up_terrains(const loam_world *world)
+static work_version current_version(const editor *ed)
 {
-    loam_terrain terrains[256];
-    const int32_t count = loam_terrain_list(world, terrains, COUNT_OF(terrains));
-    uint64_t sum = (uint64_t)count;
-    for (int32_t i = 0; i < count && i < COUNT_OF(terrains); i++) {
-        sum = sum * 1000003 + terrains[i].id;
-    }
-    return sum;
+    return (work_version){ed->worlds_opened, loam_world_get_stats(ed->world).revision};
 }
 
-static void note_kept(tab *open)
+static bool is_kept(const tab *open)
 {
-    open->keeping.world = open->ed->worlds_opened;
-    open->keeping.revision = loam_world_get_stats(open->ed->world).revision;
+    const work_version now = current_version(open->ed);
+    return open->keeping.kept.world == now.world && open->keeping.kept.revision == now.revision;
+}
+
+void keeping_mark(tab *open)
+{
+    open->keeping.kept = current_version(open->ed);
 }
 
 void page_mark_fresh(bool is_remote)
 {
     editor *ed = the_tab.ed;
     loam_history_clear(ed->world);
-    note_kept(&the_tab);
-    ed->saved_revision = the_tab.keeping.revision;
+    keeping_mark(&the_tab);
+    ed->saved_revision = the_tab.keeping.kept.revision;
     the_tab.keeping.remote_world = is_remote ? ed->worlds_opened : 0;
-    the_tab.keeping.remote_terrains = sum_up_terrains(ed->world);
 }
 
-void page_mark_kept(const char *name, bool is_unsaved)
+void page_keep_again(void)
 {
-    editor *ed = the_tab.ed;
-    note_kept(&the_tab);
-    ed->path = line_of(OUT_FOLDER "%s", name);
-    ed->saved_revision = is_unsaved && ed->job.succeeded ? UINT64_MAX : the_tab.keeping.revision;
-    if (ed->job.succeeded) {
-        editor_say(ed, LOAM_LOG_NOTE, "This is your earlier work. File, Start again discards it.");
-    }
+    the_tab.keeping.kept.revision = UINT64_MAX;
+    the_tab.keeping.due = 0;
 }
 
-static bool run_restore(void *context, loam_error *error)
+static bool is_delta(const tab *open)
 {
-    const loam_file_hooks files = loam_system_files();
-    uint64_t size = 0;
-    *error = (loam_error){LOAM_ERROR_MEMORY, "out of memory"};
-    void *bytes = files.measure(NULL, KEPT_DELTA, &size, error) ? malloc((size_t)size + 1) : NULL;
-    const bool done = bytes && files.read(NULL, KEPT_DELTA, 0, bytes, (size_t)size, error) &&
-                      loam_delta_apply(((editor *)context)->world, bytes, (size_t)size, error);
-    free(bytes);
-    return done;
+    return open->keeping.remote_world != 0 && open->keeping.remote_world == open->ed->worlds_opened;
 }
 
-void page_apply_kept_delta(void)
+static bool write_delta(loam_world *world, loam_error *error)
 {
-    static const task restoring = {.title = "Restoring your changes", .run = run_restore};
-    if (editor_take_turn(the_tab.ed)) {
-        editor_start(the_tab.ed, &restoring);
-    }
-}
-
-static bool run_keep(void *context, loam_error *error)
-{
-    editor *ed = context;
-    if (!the_tab.keeping.is_delta) {
-        return loam_world_save_copy(ed->world, KEPT_WORLD, error);
-    }
-    loam_delta *delta = loam_delta_create(ed->world, NULL, error);
+    loam_delta *delta = loam_delta_create(world, NULL, error);
     const bool done = delta && loam_system_files().write(NULL, KEPT_DELTA, delta->bytes, delta->size, error);
     loam_delta_destroy(delta);
     return done;
 }
 
-// Work that is slow to keep is kept seldom, and a failure is not tried again until the next change.
-static void finish_keep(editor *ed, bool succeeded)
+// The task itself never fails, since the editor would then show a passing message, or wait for the host in silence.
+static bool run_keep(void *context, loam_error *error)
 {
-    keeping *kept = &the_tab.keeping;
-    if (succeeded) {
-        host_keep(kept->is_delta ? KEPT_DELTA : KEPT_WORLD, path_name(ed->path.text), editor_is_unsaved(ed));
-    }
-    if (succeeded || !ed->job.is_cancelled) {
-        note_kept(&the_tab);
-        kept->due = ed->clock + fmin(4 * (ed->clock - kept->started), 10);
-    }
+    (void)error;
+    loam_world *world = ((editor *)context)->world;
+    keeping *state = &the_tab.keeping;
+    state->is_written = is_delta(&the_tab) ? write_delta(world, &state->failure)
+                                           : loam_world_save_copy(world, KEPT_WORLD, &state->failure);
+    return true;
 }
 
-static bool is_kept(const tab *open)
+static void finish_keep(editor *ed, bool succeeded)
 {
-    return open->keeping.world == open->ed->worlds_opened &&
-           open->keeping.revision == loam_world_get_stats(open->ed->world).revision;
+    (void)succeeded;
+    keeping *state = &the_tab.keeping;
+    // Work that is slow to keep is kept seldom.
+    const double rest = fmin(4 * (ed->clock - state->started), LONGEST_REST);
+    if (state->is_written) {
+        state->kept = state->writing;
+        state->due = ed->clock + rest;
+        host_keep(is_delta(&the_tab) ? KEPT_DELTA : KEPT_WORLD, path_name(ed->path.text), editor_is_unsaved(ed));
+    } else if (state->failure.code != LOAM_ERROR_CANCELLED) {
+        state->due = ed->clock + fmax(rest, RETRY_PAUSE);
+        host_cannot_keep(state->failure.message);
+    }
 }
 
 static void start_keeping(tab *open)
 {
     static const task copying = {.run = run_keep, .finish = finish_keep};
-    keeping *kept = &open->keeping;
     editor *ed = open->ed;
-    kept->started = ed->clock;
-    kept->is_delta = kept->remote_world != 0 && kept->remote_world == ed->worlds_opened &&
-                     kept->remote_terrains == sum_up_terrains(ed->world);
+    // A new, empty world is no work, and must not come before another tab's at the next visit.
+    if (!editor_is_unsaved(ed) && !is_delta(open) && loam_terrain_list(ed->world, NULL, 0) == 0) {
+        keeping_mark(open);
+        host_keep_nothing();
+        return;
+    }
+    open->keeping.started = ed->clock;
+    open->keeping.writing = current_version(ed);
     editor_start(ed, &copying);
 }
 
@@ -116,13 +103,13 @@ bool keeping_update(tab *open)
         !ed->has_quit) {
         start_keeping(open);
     }
-    return is_kept(open);
+    return !open->keeping.is_on || is_kept(open);
 }
 
 void page_keep_now(void)
 {
     editor *ed = the_tab.ed;
-    if (the_tab.keeping.is_on && !is_kept(&the_tab) && !ed->has_quit && editor_take_turn(ed)) {
+    if (the_tab.keeping.is_on && !ed->has_quit && !is_kept(&the_tab) && editor_take_turn(ed) && !is_kept(&the_tab)) {
         start_keeping(&the_tab);
         editor_wait(ed);
     }

@@ -103,7 +103,8 @@ uint32_t page_update(float width, float height, float pixels_per_point, double s
     const bool is_kept = keeping_update(open);
     return (is_active ? PAGE_IS_ACTIVE : 0u) | (editor_is_busy(open->ed) ? PAGE_IS_BUSY : 0u) |
            (ui_has_keyboard() ? PAGE_WANTS_TEXT : 0u) | (has_news(open) ? PAGE_HAS_NEWS : 0u) |
-           (open->ed->has_quit ? PAGE_HAS_QUIT : 0u) | (is_kept ? PAGE_IS_KEPT : 0u);
+           (open->ed->has_quit ? PAGE_HAS_QUIT : 0u) | (is_kept ? PAGE_IS_KEPT : 0u) |
+           (editor_is_unsaved(open->ed) && !open->ed->has_quit ? PAGE_IS_UNSAVED : 0u);
 }
 
 bool page_paint(bool has_same_widgets)
@@ -169,7 +170,6 @@ void page_set_view(const char *json)
 {
     viewer *view = &the_tab.ed->viewer;
     if (loam_fields_from_json(&view_table, view, json, NULL)) {
-        view->walker.position = (loam_vec3){view->eye.x, view->eye.y - EYE_HEIGHT, view->eye.z};
-        view->is_landing = true;
+        viewer_resume(view);
     }
 }

@@ -22,15 +22,20 @@ enum {
     PAGE_HAS_NEWS = 1 << 3,
     PAGE_HAS_QUIT = 1 << 4,
     PAGE_IS_KEPT = 1 << 5,
+    PAGE_IS_UNSAVED = 1 << 6,
 };
 
+typedef struct work_version {
+    uint32_t world; ///< editor.worlds_opened
+    uint64_t revision;
+} work_version;
+
 typedef struct keeping {
-    uint32_t world;    ///< editor.worlds_opened, and
-    uint64_t revision; ///< the revision of that world, which need not be kept again.
+    work_version kept, writing;
     double started, due;
-    uint32_t remote_world;    ///< The one that is on a host,
-    uint64_t remote_terrains; ///< and what stands for the terrains that it had there.
-    bool is_on, is_delta;
+    uint32_t remote_world; ///< The one that is on a host, of which only a delta is kept.
+    bool is_on, is_written;
+    loam_error failure; ///< Where it was not written.
 } keeping;
 
 typedef struct tab {
@@ -38,6 +43,7 @@ typedef struct tab {
     screen screen;
     ui_input input;
     keeping keeping;
+    loam_merge *merge; ///< Of the kept delta, until the user has been told.
     uint32_t named_world, preview_version;
     int32_t message_count;
     line title;
@@ -60,7 +66,13 @@ fetch_state host_fetch(const char *path);
 
 /// Shows the browser's own chooser, and calls page_take_file if a file is chosen.
 void host_choose_file(question asked);
+
+/// Each says what has become of the work: it is in a file for the scripts to store, there is none, or it could not be
+/// written and will be tried again.
 void host_keep(const char *path, const char *name, bool is_unsaved);
+void host_keep_nothing(void);
+void host_cannot_keep(const char *reason);
+
 void host_set_title(const char *title);
 void host_copy(const char *text);
 void host_note_widget(const char *label, float x, float y, bool is_enabled);
@@ -114,6 +126,10 @@ FOR_SCRIPTS bool page_covers(float x, float y);
 FOR_SCRIPTS bool page_set_generator(const char *key, const char *text);
 FOR_SCRIPTS void page_generate(void);
 FOR_SCRIPTS void page_open(const char *path);
+FOR_SCRIPTS void page_download(void);
+
+/// The file name that the last save or export was given.
+FOR_SCRIPTS const char *page_get_written_name(void);
 
 /// A file that was chosen in answer to a question, or with QUESTION_NONE dropped.
 FOR_SCRIPTS void page_take_file(question asked, const char *path);
@@ -125,10 +141,12 @@ void files_update(tab *open);
 
 /// The world that is open is as its address gives it, and so need not be kept.
 FOR_SCRIPTS void page_mark_fresh(bool is_remote);
-FOR_SCRIPTS void page_apply_kept_delta(void);
 
-/// The world that is open is the one that was kept.
-FOR_SCRIPTS void page_mark_kept(const char *name, bool is_unsaved);
+/// The work as it is need not be kept again.
+void keeping_mark(tab *open);
+
+/// The work is not in the browser's storage after all.
+FOR_SCRIPTS void page_keep_again(void);
 
 /// Until this, nothing is kept, so that a world half restored cannot replace the whole.
 FOR_SCRIPTS void page_start_keeping(void);
@@ -136,8 +154,19 @@ FOR_SCRIPTS void page_start_keeping(void);
 /// Keeps the work at once, as the page is about to go.
 FOR_SCRIPTS void page_keep_now(void);
 
-/// Returns whether all work is kept.
+/// Returns whether all work has been handed to the scripts.
 bool keeping_update(tab *open);
+
+// restoring.c
+
+FOR_SCRIPTS void page_merge_kept_delta(void);
+
+/// Why the last task failed. Empty where it succeeded.
+FOR_SCRIPTS const char *page_get_failure(void);
+
+/// The world that is open is the one that was kept. Tells the user of conflicts with a republished world, and returns
+/// whether all of the work has found a place in it.
+FOR_SCRIPTS bool page_mark_restored(const char *name, bool is_unsaved);
 
 // remote.c
 

@@ -297,6 +297,9 @@ const char *path_name(const char *path);
 bool path_is_delta(const char *path);
 void editor_merge(editor *ed, const char *path);
 
+/// The bytes of a delta's file, for the caller to free, or NULL.
+void *merge_read_file(const char *path, size_t *size, loam_error *error);
+
 // recovery.c
 
 /// Looks for work that a crash left behind, and asks about it.

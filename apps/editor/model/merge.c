@@ -10,21 +10,31 @@ bool path_is_delta(const char *path)
     return extension && strcmp(extension, ".delta") == 0;
 }
 
+void *merge_read_file(const char *path, size_t *size, loam_error *error)
+{
+    const loam_file_hooks files = loam_system_files();
+    uint64_t length = 0;
+    if (!files.measure(NULL, path, &length, error)) {
+        return NULL;
+    }
+    *size = (size_t)length;
+    void *bytes = length < SIZE_MAX ? malloc(*size + 1) : NULL;
+    if (!bytes) {
+        *error = (loam_error){.code = LOAM_ERROR_MEMORY, .message = "there is not enough memory to read the delta"};
+    } else if (!files.read(NULL, path, 0, bytes, *size, error)) {
+        free(bytes);
+        return NULL;
+    }
+    return bytes;
+}
+
 // The world's log tells the user of any conflicts.
 static bool run_merge(void *context, loam_error *error)
 {
     editor *ed = context;
-    const loam_file_hooks files = loam_system_files();
-    uint64_t size = 0;
-    if (!files.measure(NULL, ed->task_path.text, &size, error)) {
-        return false;
-    }
-    void *bytes = size < SIZE_MAX ? malloc((size_t)size + 1) : NULL;
-    if (!bytes) {
-        *error = (loam_error){.code = LOAM_ERROR_MEMORY, .message = "there is not enough memory to read the delta"};
-    }
-    const bool done = bytes && files.read(NULL, ed->task_path.text, 0, bytes, (size_t)size, error) &&
-                      loam_delta_apply(ed->world, bytes, (size_t)size, error);
+    size_t size = 0;
+    void *bytes = merge_read_file(ed->task_path.text, &size, error);
+    const bool done = bytes && loam_delta_apply(ed->world, bytes, size, error);
     free(bytes);
     return done;
 }

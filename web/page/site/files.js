@@ -1,6 +1,16 @@
 // Files from the user, chosen or dropped, and downloads of whatever the editor writes.
+import { zip } from './zip.js';
 
 const QUESTION_NONE = 0;
+
+/** @type {(name: string, parts: Uint8Array[]) => void} */
+export function download(name, parts) {
+    const link = document.createElement('a');
+    link.href = URL.createObjectURL(new Blob(parts, { type: 'application/octet-stream' }));
+    link.download = name;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
 
 export class Files {
     #editor;
@@ -55,15 +65,18 @@ export class Files {
         return names.filter((name) => name !== '.' && name !== '..').map((name) => `${folder}/${name}`);
     }
 
+    // A browser drops most of a burst of downloads, so files that were written together go as one archive.
     #handOver() {
-        const { files } = this.#editor;
-        for (const path of this.#list('/out')) {
-            const link = document.createElement('a');
-            link.href = URL.createObjectURL(new Blob([files.readFile(path)], { type: 'application/octet-stream' }));
-            link.download = path.slice('/out/'.length);
-            link.click();
-            setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+        const { files, callForText } = this.#editor;
+        const written = this.#list('/out').map((path) => {
+            const bytes = files.readFile(path);
             files.unlink(path);
+            return { name: path.slice('/out/'.length), bytes };
+        });
+        if (written.length === 1) {
+            download(written[0].name, [written[0].bytes]);
+        } else if (written.length > 1) {
+            download(`${callForText('get_written_name').replace(/\.\w+$/, '')}.zip`, zip(written));
         }
     }
 }

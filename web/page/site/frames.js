@@ -2,7 +2,7 @@
 import { showNotice } from './notice.js';
 
 // The bits that page_update returns.
-const [IS_ACTIVE, IS_BUSY, WANTS_TEXT, HAS_NEWS, HAS_QUIT, IS_KEPT] = [1, 2, 4, 8, 16, 32];
+const [IS_ACTIVE, IS_BUSY, WANTS_TEXT, HAS_NEWS, HAS_QUIT, IS_KEPT, IS_UNSAVED] = [1, 2, 4, 8, 16, 32, 64];
 
 /** Widgets take a few frames to find their sizes after anything has happened. */
 const SETTLING_FRAMES = 4;
@@ -24,6 +24,7 @@ export class Frames extends EventTarget {
     #isScheduled = false;
     #isStreaming = false;
     #isStopped = false;
+    #bar = document.querySelector('#bar');
     #slices = new MessageChannel();
     #lastUpdate = performance.now();
 
@@ -42,8 +43,18 @@ export class Frames extends EventTarget {
         return Boolean(this.#flags & WANTS_TEXT);
     }
 
+    /** Whether the editor has handed the keeper all its work. */
+    get isKept() {
+        return Boolean(this.#flags & IS_KEPT);
+    }
+
+    /** Whether the world has changes that the user has neither downloaded nor discarded. */
+    get isUnsaved() {
+        return Boolean(this.#flags & IS_UNSAVED);
+    }
+
     get isSettled() {
-        return !this.#isScheduled && Boolean(this.#flags & IS_KEPT);
+        return !this.#isScheduled && this.isKept;
     }
 
     start() {
@@ -61,6 +72,7 @@ export class Frames extends EventTarget {
         });
         this.#slices.port1.onmessage = () => this.#guard(() => this.#stream());
         visualViewport.addEventListener('resize', () => this.wake());
+        new ResizeObserver(() => this.wake()).observe(this.#bar);
         setInterval(() => this.#isScheduled || this.#guard(() => this.#tick()), IDLE_MILLISECONDS);
         this.wake();
     }
@@ -80,6 +92,15 @@ export class Frames extends EventTarget {
             calls.forEach((words) => this.#editor.call(...words));
             this.#update();
         }
+    }
+
+    /** Makes a call of page.h at once, after what is queued, unless the editor has stopped. */
+    act(...words) {
+        this.#guard(() => {
+            this.flush();
+            this.#editor.call(...words);
+            this.#update();
+        });
     }
 
     wake() {
@@ -132,7 +153,11 @@ export class Frames extends EventTarget {
     #measure() {
         const scale = Math.min(devicePixelRatio, MOST_PIXELS_A_POINT);
         const side = (points) => Math.max(1, Math.round(points * visualViewport.scale * scale));
-        return { scale, width: side(visualViewport.width), height: side(visualViewport.height) };
+        return {
+            scale,
+            width: side(visualViewport.width),
+            height: side(visualViewport.height - this.#bar.offsetHeight),
+        };
     }
 
     #update() {

@@ -87,7 +87,7 @@ export function followKeys(canvas, frames, paste) {
         const isBrowsers = isCommand
             ? isLetter && !`${COMMANDS}v`.includes(event.key.toLowerCase())
             : /^F([245-9]|1\d)$/.test(event.key);
-        if (isBrowsers || (event.target === box && event.key !== 'Enter')) {
+        if (isBrowsers || event.target.closest('#bar') || (event.target === box && event.key !== 'Enter')) {
             return;
         }
         if (!(isCommand && event.key.toLowerCase() === 'v')) {

@@ -1,76 +1,228 @@
-// Keeps the work in IndexedDB: one record for each address, so that following a link loses nothing.
+// Keeps this tab's work in the store. Where that fails it says so, and has the browser ask before the page is left.
+import { showRows } from './bar.js';
+import { downloadWork, HeldWork, isWholeWorld } from './held.js';
+import { Store, timeOf } from './store.js';
 
-const STORE = 'work';
+/** @typedef {import('./store.js').Work} Work */
 
-function settle(request) {
-    return new Promise((resolve, reject) => {
-        request.onsuccess = () => resolve(request.result);
-        request.onerror = () => reject(request.error);
-    });
+/**
+ * What a tab tells itself across a reload.
+ * @typedef {object} Bookmark
+ * @property {string[]} keys The records that may hold its work. With none, it starts from what the address gives.
+ * @property {string} [view]
+ */
+
+/** @type {(error: DOMException | null) => string} */
+function describeRefusal(error) {
+    return error?.name === 'QuotaExceededError' ? "this browser's storage is full" : 'this browser refuses to store it';
 }
 
 export class Keeper {
     #editor;
     #frames;
-    #database;
-    #key;
+    #address;
+    #store;
+    #held;
+    /** @type {Set<string>} The records whose work is on the screen, and which the next write therefore replaces. */
+    #keys = new Set();
+    #hasWritten = false;
     #writes = 0;
+    #reviews = 0;
+    /** @type {{ reason: string, work?: Work } | undefined} Why the work on the screen is not in the store. */
+    #failure;
+    #isFailureShown = false;
+    /** @type {number | undefined} The time for the next record, where it only takes the place of one that has gone. */
+    #formerTime;
+    /** @type {Bookmark | undefined} For a reload that the user has asked for. */
+    #destination;
 
-    constructor(editor, frames) {
+    /**
+     * @param {object} editor As loadModule gives it.
+     * @param {import('./frames.js').Frames} frames
+     * @param {URLSearchParams} query The part of the address that says which world this is.
+     */
+    constructor(editor, frames, query) {
         this.#editor = editor;
         this.#frames = frames;
-        const keepNow = () => editor.call('keep_now');
-        addEventListener('beforeunload', keepNow);
-        document.addEventListener('visibilitychange', () => document.hidden && keepNow());
-        frames.addEventListener('quit', async () => {
-            await this.#write((store) => store.delete(this.#key));
-            location.reload();
+        this.#address = `${location.pathname.replace(/index\.html$/, '')}?${query}`;
+        this.#store = new Store(this.#address);
+        this.#held = new HeldWork(this.#store, {
+            open: (key) => this.#reload([key]),
+            discard: (key) => this.#discard(key),
         });
     }
 
     get isSettled() {
-        return this.#writes === 0;
+        return this.#writes + this.#reviews === 0;
     }
 
-    /** The record for the world that this query names, if there is one. Later ones are stored in its place. */
-    async load(query) {
-        this.#key = `${location.pathname.replace(/index\.html$/, '')}?${query}`;
+    /** @returns {Promise<{ key: string, work: Work } | undefined>} This tab's own work, or else the newest. */
+    async find() {
         try {
-            const opening = indexedDB.open('loam', 1);
-            opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-            this.#database = await settle(opening);
-            return await settle(this.#database.transaction(STORE).objectStore(STORE).get(this.#key));
+            /** @type {Bookmark | null} */
+            const bookmark = JSON.parse(sessionStorage.getItem(this.#address));
+            const keys = bookmark?.keys.length === 0 ? [] : await this.#store.list();
+            const own = keys.find((key) => bookmark?.keys.includes(key));
+            const key = own ?? keys[0];
+            const work = key && (await this.#store.read(key));
+            return work ? { key, work: { ...work, view: (own && bookmark.view) || work.view } } : undefined;
         } catch {
             // The user is told when there is something to keep.
             return undefined;
         }
     }
 
-    store(path, name, isUnsaved) {
-        const { files, callForText } = this.#editor;
-        const record = { path, name, isUnsaved, bytes: files.readFile(path), view: callForText('get_view') };
-        files.unlink(path);
-        this.#write((store) => store.put(record, this.#key));
+    /**
+     * A record's work is on the screen, whole.
+     * @param {string} key
+     */
+    adopt(key) {
+        this.#keys.add(key);
+        this.#writeBookmark();
     }
 
-    async #write(change) {
+    /**
+     * A record's work could not be brought back whole.
+     * @type {(key: string, reason: string) => void}
+     */
+    hold(key, reason) {
+        this.#held.explain(key, reason);
+    }
+
+    /** Until this, nothing is kept, so that a world that is half restored is never stored. */
+    start() {
+        this.#editor.call('start_keeping');
+        addEventListener('beforeunload', (event) => {
+            this.#frames.act('keep_now');
+            if (this.#frames.isUnsaved && (!this.#frames.isKept || this.#writes > 0 || this.#failure)) {
+                event.preventDefault();
+            }
+        });
+        addEventListener('pagehide', () => this.#writeBookmark());
+        // A tab that was frozen has missed the others' messages.
+        document.addEventListener('visibilitychange', () =>
+            document.hidden ? this.#frames.act('keep_now') : this.#review(),
+        );
+        this.#store.addEventListener('change', () => this.#review());
+        this.#frames.addEventListener('update', () => this.#isAtRisk === this.#isFailureShown || this.#showFailure());
+        this.#frames.addEventListener('quit', () => this.keepNothing().then(() => this.#reload([])));
+        this.#review();
+    }
+
+    /**
+     * Stores a file that the editor has written.
+     * @type {(path: string, name: string, isUnsaved: boolean) => void}
+     */
+    keep(path, name, isUnsaved) {
+        const { files, callForText } = this.#editor;
+        const work = { path, name, isUnsaved, bytes: files.readFile(path), view: callForText('get_view') };
+        files.unlink(path);
+        if (!this.#hasWritten) {
+            // Otherwise a browser that runs short of space may clear the store.
+            navigator.storage?.persist?.().catch(() => {});
+        }
+        this.#hasWritten = true;
+        this.#write(this.#store.newKey(this.#formerTime ?? Date.now()), work);
+        this.#formerTime = undefined;
+    }
+
+    keepNothing() {
+        return this.#write();
+    }
+
+    /** @type {(reason: string, work?: Work) => void} */
+    fail(reason, work) {
+        const isNews = reason !== this.#failure?.reason || work !== this.#failure?.work;
+        this.#failure = { reason, work };
+        if (isNews) {
+            this.#showFailure();
+        }
+    }
+
+    get #isAtRisk() {
+        return Boolean(this.#failure) && this.#frames.isUnsaved;
+    }
+
+    /** @type {(key?: string, work?: Work) => Promise<void>} */
+    async #write(key, work) {
+        const formerKeys = [...this.#keys];
         this.#writes++;
+        if (key) {
+            this.#keys.add(key);
+            this.#writeBookmark();
+        }
         try {
-            const transaction = this.#database.transaction(STORE, 'readwrite');
-            change(transaction.objectStore(STORE));
-            // The page may be gone before it would commit by itself.
-            transaction.commit();
-            await new Promise((resolve, reject) =>
-                Object.assign(transaction, { oncomplete: resolve, onabort: reject }),
-            );
-        } catch {
-            this.#editor.call(
-                'say',
-                1,
-                'This browser will not keep your work across a reload. Download it from the File menu.',
-            );
-            this.#frames.wake();
+            await this.#store.replace(formerKeys, key, work);
+            formerKeys.forEach((former) => this.#keys.delete(former));
+            this.#failure = undefined;
+            this.#showFailure();
+        } catch (error) {
+            this.#keys.delete(key);
+            this.fail(describeRefusal(error), work);
         }
         this.#writes--;
+        this.#writeBookmark(key ? undefined : []);
+    }
+
+    #showFailure() {
+        this.#isFailureShown = this.#isAtRisk;
+        const { reason, work } = this.#failure ?? {};
+        const buttons = {
+            Download: () => this.#frames.act('download'),
+            ...(work && !isWholeWorld(work) && { 'Download the changes only': () => downloadWork(work) }),
+            'Try again': () => this.#frames.act('keep_again'),
+        };
+        const words = `Your work is not being kept: ${reason}. Download it before you leave.`;
+        showRows('unkept', this.#isAtRisk ? [{ words, buttons, isAlert: true }] : []);
+    }
+
+    // Offers the other records, and stores this tab's work again if another tab has removed it.
+    async #review() {
+        const [own, wasWriting] = [[...this.#keys], this.#writes > 0];
+        this.#reviews++;
+        const keys = await this.#store.list().catch(() => []);
+        this.#reviews--;
+        this.#held.show(keys.filter((key) => !own.includes(key) && !this.#keys.has(key)));
+        const gone = own.find((key) => this.#keys.has(key) && !keys.includes(key));
+        if (!gone || wasWriting || this.#writes > 0) {
+            return;
+        }
+        // Work that this tab has only shown, and another has carried on with, is in that one's record.
+        if (this.#hasWritten || !keys.some((key) => timeOf(key) > timeOf(gone))) {
+            this.#formerTime = timeOf(gone);
+            this.#frames.act('keep_again');
+            this.#frames.act('keep_now');
+        }
+    }
+
+    /** @param {string} key */
+    async #discard(key) {
+        await this.#store.replace([key]).catch(() => {});
+        await this.#review();
+        if (this.#failure) {
+            this.#frames.act('keep_again');
+        }
+    }
+
+    /** @param {string[]} keys */
+    #reload(keys) {
+        this.#destination = { keys };
+        location.reload();
+    }
+
+    /**
+     * A tab that has never had work leaves no bookmark, and so takes up the newest.
+     * @param {string[]} [otherwise]
+     */
+    #writeBookmark(otherwise) {
+        const keys = this.#keys.size > 0 ? [...this.#keys] : otherwise;
+        try {
+            const bookmark = this.#destination ?? (keys && { keys, view: this.#editor.callForText('get_view') });
+            if (bookmark) {
+                sessionStorage.setItem(this.#address, JSON.stringify(bookmark));
+            }
+        } catch {
+            // A reload then takes up the newest work, and offers the rest.
+        }
     }
 }

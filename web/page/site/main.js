@@ -1,11 +1,13 @@
 // Puts the page together, and opens the world that its address names.
 import { Files } from './files.js';
 import { Frames } from './frames.js';
+import { isWholeWorld } from './held.js';
 import { Keeper } from './keeper.js';
 import { followKeys, followMouse } from './input.js';
 import { canRunModule, loadModule } from './module.js';
 import { showNotice } from './notice.js';
 import { Remote } from './remote.js';
+import { timeOf } from './store.js';
 import { followTouches } from './touch.js';
 
 const canvas = document.querySelector('canvas');
@@ -33,27 +35,59 @@ function readAddress(editor) {
     return new URLSearchParams(settings.filter(([key, text]) => editor.call('set_generator', key, text)).sort());
 }
 
+/**
+ * Goes on with work that has been restored.
+ * @param {object} editor
+ * @param {Keeper} keeper
+ * @param {{ key: string, work: import('./store.js').Work }} kept
+ */
+function takeUp(editor, keeper, { key, work }) {
+    const isWhole = editor.call('mark_restored', work.name, work.isUnsaved);
+    editor.call('set_view', work.view);
+    if (isWhole) {
+        keeper.adopt(key);
+    } else {
+        keeper.hold(key, 'Part of your earlier work is on land that this world no longer has.');
+    }
+    // The deltas of release 1.0.0 would not load on a world that is republished later.
+    if (!isWhole || (timeOf(key) === 0 && !isWholeWorld(work))) {
+        editor.call('keep_again');
+    }
+}
+
 async function openWorld(editor, { frames, keeper, remote }) {
-    const run = (...words) => {
+    // Each of these returns why it failed, or an empty string.
+    const run = async (...words) => {
         editor.call(...words);
-        return frames.whenFree();
+        await frames.whenFree();
+        return editor.callForText('get_failure');
     };
-    const kept = await keeper.load(readAddress(editor));
-    frames.start();
-    const isWhole = kept?.path.endsWith('.tar');
-    if (!isWhole) {
-        await (query.get('world') ? run('open', remote.mount(query.get('world'))) : run('generate'));
+    const openAddress = async () => {
+        const failure = await (query.get('world') ? run('open', remote.mount(query.get('world'))) : run('generate'));
         editor.call('mark_fresh', Boolean(query.get('world')));
+        return failure && 'the world at this address did not open';
+    };
+    const restore = async (work) => {
+        editor.files.writeFile(work.path, work.bytes);
+        const failure = isWholeWorld(work)
+            ? await run('open', work.path)
+            : (await openAddress()) || (await run('merge_kept_delta'));
+        editor.files.unlink(work.path);
+        if (failure && isWholeWorld(work)) {
+            await openAddress();
+        }
+        return failure;
+    };
+    const kept = await keeper.find();
+    frames.start();
+    const failure = await (kept ? restore(kept.work) : openAddress());
+    if (kept && failure) {
+        keeper.hold(kept.key, `Your earlier work could not be restored: ${failure}.`);
+    } else if (kept) {
+        takeUp(editor, keeper, kept);
     }
-    if (kept) {
-        editor.files.writeFile(kept.path, kept.bytes);
-        await (isWhole ? run('open', kept.path) : run('apply_kept_delta'));
-        editor.files.unlink(kept.path);
-        editor.call('mark_kept', kept.name, kept.isUnsaved);
-        editor.call('set_view', kept.view);
-    }
-    editor.call('start_keeping');
-    if (!kept && query.has('walk')) {
+    keeper.start();
+    if ((!kept || failure) && query.has('walk')) {
         await frames.when(() => editor.call('walk'));
     }
 }
@@ -68,12 +102,14 @@ async function start(context) {
     }
     const frames = new Frames(editor, canvas, context);
     const files = new Files(editor, frames);
-    const keeper = new Keeper(editor, frames);
+    const keeper = new Keeper(editor, frames, readAddress(editor));
     const remote = new Remote(editor, frames);
     Object.assign(host, {
         fetch: (path) => remote.ask(path),
         chooseFile: (question) => files.choose(question),
-        keep: (path, name, isUnsaved) => keeper.store(path, name, isUnsaved),
+        keep: (path, name, isUnsaved) => keeper.keep(path, name, isUnsaved),
+        keepNothing: () => keeper.keepNothing(),
+        cannotKeep: (reason) => keeper.fail(reason),
         setTitle: (title) => (document.title = `${title} - Loam`),
         copy: (text) => navigator.clipboard?.writeText(text).catch(() => {}),
         noteWidget: (label, x, y, isEnabled) => frames.widgets.push({ label, x, y, isEnabled }),

@@ -1,15 +1,28 @@
 // Fetches the files of a world on a static host as the editor asks for them, and tries again until they come.
+import { showRows } from './bar.js';
+import { fetchFile } from './fetching.js';
 
 // page.h's fetch_state.
 const [PENDING, MISSING, REFUSED] = [0, 1, 2];
 
 const FIRST_PAUSE = 250;
 const LONGEST_PAUSE = 8000;
-/** Milliseconds for a first try. Each further one gets as much again, in case the line is only slow. */
-const PATIENCE = 20_000;
+/** Milliseconds for which the editor is told that a file is missing or refused, before it is asked for again. */
+const FAILURE_MEMORY = 4000;
 const TRIES_BEFORE_WARNING = 4;
 const MOST_AT_ONCE = 6;
 const MOST_BYTES = 128 << 20;
+
+/** The part of a path after the world's own, for a file that is named by its content and so is never stale. */
+const CONTENT_NAMED = /^\/data\/[0-9a-f]{16}\.\w+$/;
+
+/**
+ * Many hosts answer a path that they lack with their index.html.
+ * @type {(bytes: Uint8Array) => boolean}
+ */
+function isWebPage(bytes) {
+    return /^\s*<(!doctype|!--|html|head)/i.test(new TextDecoder().decode(bytes.subarray(0, 256)));
+}
 
 export class Remote {
     #editor;
@@ -23,6 +36,8 @@ export class Remote {
     /** The sizes of the regions that are held, oldest first. */
     #held = new Map();
     #heldBytes = 0;
+    /** Files that the world names, and the host does not give. */
+    #missing = new Set();
 
     constructor(editor, frames) {
         this.#editor = editor;
@@ -67,19 +82,20 @@ export class Remote {
 
     async #try({ path, tries }) {
         const url = new URL(path + this.#query);
-        try {
-            // Files in data/ are named by their content, and so are never stale.
-            const cache = path.includes('/data/') ? 'default' : 'no-cache';
-            const response = await fetch(url, { cache, signal: AbortSignal.timeout(PATIENCE * (tries + 1)) });
-            if (response.ok) {
-                this.#hold(`/remote/${path.replace('://', ':/')}`, new Uint8Array(await response.arrayBuffer()));
-                return this.#answer(path);
-            }
-            if (response.status < 500 && ![408, 425, 429].includes(response.status)) {
-                return this.#answer(path, [404, 410].includes(response.status) ? MISSING : REFUSED);
-            }
-        } catch {
-            // A browser does not say whether it was the network or the host's rules for other sites.
+        const isContent = CONTENT_NAMED.test(path.slice(this.#root.length));
+        // A cache may hold the answer that made an earlier try fail. Where fetching throws, a browser does not say
+        // whether it was the network or the host's rules for other sites.
+        const cache = !isContent ? 'no-cache' : tries > 0 ? 'reload' : 'default';
+        const { status, bytes } = await fetchFile(url, cache).catch(() => ({ status: 503 }));
+        if (bytes && !(isContent && isWebPage(bytes))) {
+            this.#hold(`/remote/${path.replace('://', ':/')}`, bytes);
+            this.#noteMissing(path, false);
+            return this.#answer(path);
+        }
+        // A file that the world names may yet come: a host can be in the middle of publishing it.
+        if (status < 500 && ![408, 425, 429].includes(status) && (!isContent || tries + 1 >= TRIES_BEFORE_WARNING)) {
+            this.#noteMissing(path, isContent);
+            return this.#answer(path, bytes || [404, 410].includes(status) ? MISSING : REFUSED);
         }
         if (tries + 1 === TRIES_BEFORE_WARNING) {
             const doubt = url.origin === location.origin ? '' : ' It may not allow other sites to read it (CORS).';
@@ -91,6 +107,7 @@ export class Remote {
     #answer(path, failure) {
         if (failure) {
             this.#states.set(path, failure);
+            setTimeout(() => this.#states.delete(path), FAILURE_MEMORY);
         } else {
             this.#states.delete(path);
         }
@@ -99,10 +116,21 @@ export class Remote {
         this.#frames.schedule();
     }
 
+    #noteMissing(path, isMissing) {
+        const wasWhole = this.#missing.size === 0;
+        this.#missing[isMissing ? 'add' : 'delete'](path);
+        if (wasWhole !== (this.#missing.size === 0)) {
+            const words =
+                'The host lacks part of this world. If it has been republished, reload to get the new version.';
+            showRows('missing', wasWhole ? [{ words, buttons: { Reload: () => location.reload() } }] : []);
+        }
+    }
+
     #hold(path, bytes) {
         const { files } = this.#editor;
         for (const [oldest, size] of this.#held) {
-            if (this.#heldBytes + bytes.length <= MOST_BYTES) {
+            // A task starts again at each arrival, and would never end if what it had read was taken away.
+            if (this.#frames.isBusy || this.#heldBytes + bytes.length <= MOST_BYTES) {
                 break;
             }
             files.unlink(oldest);

@@ -1,62 +1,24 @@
 // The page in a real Chromium. Drawing in software is slow, so the windows are small and each visit tells one story.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, before, describe, test } from 'node:test';
+import { describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { startChromium } from '../../support/chromium.js';
 import { serve } from '../../support/server.js';
-import { DESKTOP, loam, PHONE, queryHeights, SITE, Visit } from './visit.js';
-
-const scratch = mkdtempSync(join(tmpdir(), 'loam-page-'));
-const inScratch = (name) => join(scratch, name);
-
-/** Places 8 m apart round the middle of the land, where a drag across the middle of the view falls. */
-const PLACES = Array.from({ length: 15 * 15 }, (_, i) => [8 * ((i % 15) - 7), 8 * (Math.floor(i / 15) - 7)]);
-const LANDSCAPE = { x: 340, y: 40, width: 370, height: 330 };
-const ACROSS = [500, 236, 550, 236];
-
-const nativeHeights = (world) => queryHeights(world, PLACES);
-
-function assertRaised(heights, former) {
-    assert.ok(
-        heights.some((height, i) => height > former[i] + 0.1),
-        'some ground is higher',
-    );
-    assert.ok(
-        heights.every((height, i) => height >= former[i]),
-        'none is lower',
-    );
-}
-
-async function assertShowsLand(visit) {
-    const pixels = await visit.pixels(LANDSCAPE);
-    const share = (isKind) => pixels.filter(isKind).length / pixels.length;
-    assert.ok(share(([red, green, blue]) => green > red && green > blue + 10) > 0.02, 'there is grass');
-    assert.ok(share(([red, , blue]) => blue > red + 20) > 0.05, 'there is sky or sea');
-}
-
-let browser;
-before(async () => (browser = await startChromium()));
-after(async () => {
-    await browser.close();
-    rmSync(scratch, { recursive: true });
-});
-
-/** A server and a visit for the tests of one `describe`, which follow on from each other. */
-function story(device, options) {
-    const told = {};
-    before(async () => {
-        told.server = await serve({ '/': SITE, '/worlds/': scratch }, options);
-        told.visit = await Visit.begin(browser, device);
-    });
-    after(async () => {
-        await told.visit.page.close();
-        await told.server.close();
-    });
-    return told;
-}
+import { finestFiles } from './host.js';
+import {
+    ACROSS,
+    assertNoErrors,
+    assertRaised,
+    assertShowsLand,
+    inScratch,
+    nativeHeights,
+    PLACES,
+    scratch,
+    story,
+} from './story.js';
+import { DESKTOP, loam, PHONE, SITE, Visit } from './visit.js';
 
 describe('with a mouse, on a host that allows threads', () => {
     const fetched = new Set();
@@ -82,8 +44,7 @@ describe('with a mouse, on a host that allows threads', () => {
 
     test('a drag raises the ground, and can be undone and redone', async () => {
         const { visit } = told;
-        await visit.page.keyboard.type('traise\n');
-        await visit.find('Brush');
+        await visit.takeTool('raise');
         await visit.drag(ACROSS);
         sculpted = await visit.heights(PLACES);
         assertRaised(sculpted, made);
@@ -127,8 +88,7 @@ describe('with a mouse, on a host that allows threads', () => {
     test('a drag digs into the land, and the cave is in the download', async () => {
         const { visit } = told;
         const whole = await visit.heights(PLACES);
-        await visit.page.keyboard.type('texcavate\n');
-        await visit.find('Brush');
+        await visit.takeTool('excavate');
         await visit.page.keyboard.type(']]]]]]');
         await visit.drag(ACROSS);
         assert.ok((await visit.heights(PLACES)).some((height, i) => height < whole[i] - 2));
@@ -218,25 +178,12 @@ describe('a world on a host that fails', () => {
     const told = story(DESKTOP, { intercept });
     const world = inScratch('far.loam');
 
-    // An index record is 56 bytes, with the level at 12 and the file's name at 24.
-    function finestFiles() {
-        const [{ index }] = JSON.parse(readFileSync(`${world}/world.json`)).terrains;
-        const records = readFileSync(`${world}/data/${index[0].file}.index`);
-        const starts = Array.from({ length: records.length / 56 }, (_, i) => 56 * i);
-        const nameAt = (start) =>
-            `${records
-                .readBigUInt64LE(start + 24)
-                .toString(16)
-                .padStart(16, '0')}.region`;
-        return new Set(starts.filter((start) => records.readInt32LE(start + 12) === 0).map(nameAt));
-    }
-
     test('shows coarse land while its finest files fail, and then all of it', async () => {
         const { visit, server } = told;
         loam('generate', world, '--shape=hills', '--size=256', '--height=40');
         loam('export', world, inScratch('grey.png'));
         loam('set', world, 'scatter.mode=off', `materials.rock.texture=${inScratch('grey.png')}`);
-        withheld = finestFiles();
+        withheld = finestFiles(world);
         await visit.page.goto(`${server.url}?world=worlds/far.loam`);
         await visit.find('Properties');
         await visit.until(() => Number.isNaN(globalThis.loam?.heightAt(0, 0)));
@@ -261,8 +208,7 @@ describe('a world on a host that fails', () => {
         await visit.reload();
         assert.deepEqual(await visit.heights(PLACES), sculpted);
         await visit.press('File', 'Start again');
-        await Promise.all([visit.page.waitForEvent('load'), visit.press('Discard').catch(() => {})]);
-        await visit.until(() => globalThis.loam);
+        await visit.reloadBy(() => visit.press('Discard'));
         assert.deepEqual(await visit.heights(PLACES), nativeHeights(world));
     });
 
@@ -271,12 +217,7 @@ describe('a world on a host that fails', () => {
         assert.match((await told.visit.find('Opening failed')).label, /no world/);
     });
 
-    test('the console has only the failed requests', () => {
-        assert.deepEqual(
-            told.visit.errors.filter((error) => !error.startsWith('Failed to load resource')),
-            [],
-        );
-    });
+    test('the console has only the failed requests', () => assertNoErrors(told.visit));
 });
 
 test('a browser with no WebGL2 gets a plain message', async (context) => {

@@ -24,15 +24,31 @@ export function queryHeights(world, places) {
 }
 
 export class Visit {
+    /** The browser's questions before the page was left. Each is answered with `leaves`. */
+    questions = 0;
+    leaves = true;
+
     static async begin(browser, device) {
-        const visit = new Visit();
-        visit.page = await browser.newPage(device);
-        visit.page.setDefaultTimeout(120_000);
-        visit.errors = watchErrors(visit.page);
+        return Visit.#inTab(await (await browser.newContext(device)).newPage(), Boolean(device.hasTouch));
+    }
+
+    static async #inTab(page, isTouched) {
+        const visit = Object.assign(new Visit(), { page, isTouched, errors: watchErrors(page) });
+        page.setDefaultTimeout(120_000);
         // Chromium only warns of a GL call that it refuses.
-        visit.page.on('console', (said) => /INVALID_/.test(said.text()) && visit.errors.push(said.text()));
-        visit.isTouched = Boolean(device.hasTouch);
-        visit.session = await visit.page.context().newCDPSession(visit.page);
+        page.on('console', (said) => /INVALID_/.test(said.text()) && visit.errors.push(said.text()));
+        page.on('dialog', (dialog) => {
+            visit.questions++;
+            return visit.leaves ? dialog.accept() : dialog.dismiss();
+        });
+        visit.session = await page.context().newCDPSession(page);
+        return visit;
+    }
+
+    /** Another tab of the same browser. */
+    async newTab() {
+        const visit = await Visit.#inTab(await this.page.context().newPage(), this.isTouched);
+        await visit.open(this.page.url());
         return visit;
     }
 
@@ -73,6 +89,44 @@ export class Visit {
         await this.frames(1);
     }
 
+    /**
+     * The row of the bar under the editor that has these words.
+     * @param {string | RegExp} words
+     */
+    row(words) {
+        return this.page.locator('#bar [role]').filter({ hasText: words });
+    }
+
+    /** @type {(words: string | RegExp, label: string) => Promise<void>} */
+    answer(words, label) {
+        return this.row(words).getByRole('button', { name: label, exact: true }).click();
+    }
+
+    /**
+     * Waits for the reload that an action brings.
+     * @param {() => Promise<unknown>} action
+     */
+    async reloadBy(action) {
+        await Promise.all([this.page.waitForEvent('load'), action().catch(() => {})]);
+        await this.settle();
+    }
+
+    /** Starts a reload, waits for the browser's question, and stays. */
+    async tryToLeave() {
+        this.leaves = false;
+        await Promise.all([this.page.waitForEvent('dialog'), this.page.evaluate(() => location.reload())]);
+        this.leaves = true;
+    }
+
+    /**
+     * Puts away any tool, and opens the first that a search finds.
+     * @param {string} name
+     */
+    async takeTool(name) {
+        await this.page.keyboard.type(`t${name}\n`);
+        await this.find('Brush');
+    }
+
     async frames(count) {
         for (let i = 0; i < count; i++) {
             await this.page.evaluate(() => new Promise(requestAnimationFrame));
@@ -81,6 +135,12 @@ export class Visit {
 
     /** Each stroke is [x, y, to x, to y], and is one finger's where there are fingers. */
     async drag(...strokes) {
+        await this.stroke(...strokes);
+        await this.settle();
+    }
+
+    /** As drag, but it does not wait for the page to settle. */
+    async stroke(...strokes) {
         const at = (share) =>
             strokes.map(([x, y, toX, toY], id) => ({ x: x + (toX - x) * share, y: y + (toY - y) * share, id }));
         if (this.isTouched) {
@@ -96,7 +156,7 @@ export class Visit {
             await this.page.mouse.move(at(1)[0].x, at(1)[0].y, { steps: 3 });
             await this.page.mouse.up();
         }
-        await this.settle();
+        await this.frames(2);
     }
 
     view() {
@@ -124,9 +184,9 @@ export class Visit {
         }, png.toString('base64'));
     }
 
-    /** Returns the path of the world's file. */
-    async download(folder) {
-        const [download] = await Promise.all([this.page.waitForEvent('download'), this.press('File', 'Download')]);
+    /** Returns the path of the file that an action downloads: by default, the world's. */
+    async download(folder, action = () => this.press('File', 'Download')) {
+        const [download] = await Promise.all([this.page.waitForEvent('download'), action()]);
         const file = `${folder}/${download.suggestedFilename()}`;
         await download.saveAs(file);
         return file;
