@@ -69,7 +69,7 @@ typedef enum loam_conflict_outcome {
 typedef struct loam_conflict {
     loam_terrain terrain; ///< Its id is 0 where the terrain is gone.
     loam_conflict_outcome outcome;
-    /// A channel such as "height", "paint" or "density", a property's key such as "grass.height", or "terrain".
+    /// A channel such as "height", "paint" or "density", a property's key such as "grass.height", "size" or "terrain".
     char what[LOAM_NAME_SIZE];
     uint64_t samples; ///< For a channel, how many there are in this chunk. Otherwise 0.
     loam_rect bounds; ///< The world x and z of those samples. min > max where there are none.

@@ -109,6 +109,53 @@ static bool inherit(terrain *successor, const terrain *land, const draft *edit, 
     return lm_terrain_complete(successor, error);
 }
 
+// The chunk of a terrain that its successor's was copied from. New land continues the former edge.
+static loam_chunk_key source_key(const terrain *land, loam_chunk_key key)
+{
+    const loam_extent chunks = grid_chunks(&land->grid, 0);
+    return (loam_chunk_key){.x = MIN(key.x, chunks.x - 1), .z = MIN(key.z, chunks.z - 1)};
+}
+
+static bool merge_copies(draft *edit, terrain *successor, loam_chunk_key key, copying versions[2], loam_error *error)
+{
+    const chunk_site site = terrain_site(successor, key);
+    chunk *from = copy_chunk(&versions[0].base, site, error),
+          *to = from ? copy_chunk(&versions[1].base, site, error) : NULL;
+    reader scope = reader_begin(edit->world);
+    const chunk_merge merge = {to ? lm_draft_read(&scope, edit, successor, key, error) : NULL, from, to,
+                               .policy = MERGE_YIELD};
+    const bool done =
+        merge.current &&
+        lm_draft_put_chunk(edit, successor, key, lm_chunk_merge(successor->kind, site, &merge, error), false, error);
+    reader_end(&scope);
+    lm_release(site.allocator, from);
+    lm_release(site.allocator, to);
+    return done;
+}
+
+bool lm_reapply_to_successor(draft *edit, terrain *successor, const terrain_change *changes, direction way,
+                             loam_error *error)
+{
+    terrain *land = changes->land;
+    draft from = {.world = land->world}, to = {.world = land->world};
+    bool done = true;
+    const chunk_change *change = NULL;
+    FOR_EACH_IN_MAP (change, changes->chunks) {
+        done = done && lm_draft_put(way == FORWARDS ? &from : &to, land, change->key, change->before, error) &&
+               lm_draft_put(way == FORWARDS ? &to : &from, land, change->key, change->after, error);
+    }
+    copying versions[] = {{.source = land, .edit = &from}, {.source = land, .edit = &to}};
+    const loam_extent chunks = grid_chunks(&successor->grid, 0);
+    for (int32_t i = 0; done && i < chunks.x * chunks.z; i++) {
+        const loam_chunk_key key = {.x = i % chunks.x, .z = i / chunks.x};
+        done = !key_map_find(changes->chunks, source_key(land, key)) ||
+               merge_copies(edit, successor, key, versions, error);
+    }
+    lm_draft_clear(&from);
+    lm_draft_clear(&to);
+    return done;
+}
+
 static bool inherit_base_chunk(terrain *successor, copying *base, loam_chunk_key key, loam_error *error)
 {
     loam_world *world = successor->world;
@@ -130,10 +177,10 @@ static bool inherit_base_chunks(terrain *successor, terrain *land, const draft *
     }
     copying base = {.source = land, .edit = &past};
     const terrain_change *drafted = lm_draft_find(edit, land);
-    const loam_extent ours = grid_chunks(&successor->grid, 0), theirs = grid_chunks(&land->grid, 0);
+    const loam_extent ours = grid_chunks(&successor->grid, 0);
     for (int32_t i = 0; done && i < ours.x * ours.z; i++) {
         const loam_chunk_key key = {.x = i % ours.x, .z = i / ours.x};
-        const loam_chunk_key source = {.x = MIN(key.x, theirs.x - 1), .z = MIN(key.z, theirs.z - 1)};
+        const loam_chunk_key source = source_key(land, key);
         if (key_map_find(land->baseline.chunks, source) || (drafted && key_map_find(drafted->chunks, source))) {
             done = inherit_base_chunk(successor, &base, key, error);
         }

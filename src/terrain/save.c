@@ -37,6 +37,7 @@ typedef struct saving {
     ARRAY_OF(saved_region) regions; ///< In the order of their terrains.
     ARRAY_OF(asset_name) assets;
     cJSON *manifest;
+    bool is_served; ///< The world has clients, so its segments are kept even while there are none.
     name_array segments;
     delta_plan segment; ///< From the base to the snapshot, in a world that has clients.
 
@@ -252,8 +253,8 @@ static bool plan_segments(saving *work, uint64_t version, loam_error *error)
     for (size_t i = 0; done && i < baseline->segments.count; i++) {
         done = ARRAY_ADD(&work->world->desc.allocator, &work->segments, baseline->segments.items[i], error);
     }
-    const bool is_needed =
-        baseline->is_set && version != baseline->version && (baseline->has_clients || work->segments.count > 0);
+    work->is_served = baseline->has_clients || work->segments.count > 0;
+    const bool is_needed = work->is_served && baseline->is_set && version != baseline->version;
     return done &&
            (!is_needed || (lm_plan_segment(&work->segment, version, error) && lm_plan_changes(&work->segment, error)));
 }
@@ -355,7 +356,8 @@ static bool write_segments(saving *work, loam_error *error)
     for (size_t i = 0; done && i < work->segments.count; i++) {
         done = ARRAY_ADD(allocator, &work->kept, work->segments.items[i], error);
     }
-    return done && (lm_segments_save(work->segments.items, work->segments.count, work->revision, work->manifest) ||
+    return done && (!work->is_served ||
+                    lm_segments_save(work->segments.items, work->segments.count, work->revision, work->manifest) ||
                     out_of_memory(error));
 }
 

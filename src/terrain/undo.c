@@ -9,6 +9,7 @@
 #include "terrain/caves.h"
 #include "terrain/delta/versions.h"
 #include "terrain/reapply.h"
+#include "terrain/resize.h"
 
 #include <loam/history.h>
 
@@ -184,6 +185,17 @@ static void prefer_former_pages(draft *edit, const terrain_change *former, bool 
     }
 }
 
+static bool is_described_later(const undo_step *step, const terrain *land)
+{
+    for (const undo_step *later = step->newer; later && !land->parent_id; later = later->newer) {
+        const terrain_change *change = lm_changes_find(later->changes, land);
+        if (change && (change->after || change->biomes_after) && !(step->stroke && later->stroke == step->stroke)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A terrain that the step added stays where others have changed it since.
 static bool remove_additions(draft *edit, const undo_step *step, loam_error *error)
 {
@@ -195,7 +207,7 @@ static bool remove_additions(draft *edit, const undo_step *step, loam_error *err
         const terrain *caves = land->parent_id ? NULL : lm_caves_of(edit, land);
         const bool has_others_caves =
             caves && !lm_changes_find(step->changes, caves) && lm_draft_version(edit, caves) != 0;
-        if (lm_draft_version(edit, land) != change->version || has_others_caves) {
+        if (lm_draft_version(edit, land) != change->version || has_others_caves || is_described_later(step, land)) {
             if (!land->parent_id) {
                 lm_log(&edit->world->desc.log, LOAM_LOG_NOTE, "undo leaves terrain %u, which has been edited since",
                        land->id);
@@ -207,35 +219,100 @@ static bool remove_additions(draft *edit, const undo_step *step, loam_error *err
     return true;
 }
 
+typedef struct succession {
+    const terrain *removed;
+    terrain *successor;
+} succession;
+
 static bool is_no_successor(void *context, terrain *land)
 {
-    const terrain *removed = context;
-    return land == removed || land->parent_id ||
-           land->baseline.identity.lineage != removed->baseline.identity.lineage ||
-           land->baseline.identity.first_id != removed->baseline.identity.first_id;
+    succession *found = context;
+    const terrain_identity wanted = found->removed->baseline.identity, own = land->baseline.identity;
+    if (land != found->removed && !land->parent_id && own.lineage == wanted.lineage &&
+        own.first_id == wanted.first_id) {
+        found->successor = land;
+    }
+    return !found->successor;
 }
 
-// A resize that cannot be taken back must not bring back the terrain that it replaced.
-static bool is_replaced(const draft *edit, terrain *removed)
+// The terrain that a resize has put in this one's place, or NULL.
+static terrain *successor_of(const draft *edit, const terrain *removed)
 {
-    return !removed->parent_id && !lm_visit_terrains(edit->world, edit, is_no_successor, removed);
+    succession found = {.removed = removed};
+    if (!removed->parent_id && !lm_draft_has(edit, removed)) {
+        lm_visit_terrains(edit->world, edit, is_no_successor, &found);
+    }
+    return found.successor;
+}
+
+// The successor that must get a terrain's changes too, since it was resized after they were made. Usually NULL.
+static terrain *heir_to(const draft *edit, terrain_change *all, const terrain *land)
+{
+    terrain *successor = successor_of(edit, land);
+    return successor && !lm_changes_find(all, successor) ? successor : NULL;
+}
+
+static bool reapply_chunks(draft *edit, terrain_change *all, direction way, loam_error *error)
+{
+    bool done = true;
+    for (const terrain_change *changes = all; done && changes; changes = changes->next) {
+        terrain *heir = heir_to(edit, all, changes->land);
+        done = lm_reapply_chunks(edit, changes, way, MERGE_YIELD, error) &&
+               (!heir || lm_reapply_to_successor(edit, heir, changes, way, error));
+    }
+    return done;
 }
 
 static bool reverse_presence(draft *edit, const undo_step *step, loam_error *error)
 {
     bool done = lm_caves_follow(edit, error) && remove_additions(edit, step, error);
+    // A resize that cannot be taken back must not bring back the terrain that it replaced.
     for (const terrain_change *change = step->changes; done && change; change = change->next) {
-        done = change->presence != PRESENCE_REMOVED || is_replaced(edit, change->land) ||
+        done = change->presence != PRESENCE_REMOVED || successor_of(edit, change->land) ||
                lm_reapply_presence(edit, change, BACKWARDS, error);
     }
     return done;
 }
 
-static bool reverse_descriptions(draft *edit, const undo_step *step, loam_error *error)
+typedef struct keeping {
+    loam_properties *result;
+    const loam_properties *current;
+} keeping;
+
+static bool keep_field(void *context, const loam_field *field, const char *key, size_t offset)
+{
+    (void)key;
+    const keeping *work = context;
+    lm_field_copy(field, offset, work->result, work->current);
+    return true;
+}
+
+// A property that a later step has set stays, even where it has come back to the value that this step gave it.
+static bool reverse_description(draft *edit, const terrain_change *change, const undo_step *later, loam_error *error)
+{
+    const loam_properties current = *lm_draft_properties(edit, change->land);
+    if (!lm_reapply_description(edit, change, BACKWARDS, error)) {
+        return false;
+    }
+    loam_properties result = *lm_draft_properties(edit, change->land);
+    for (; later && change->after; later = later->newer) {
+        const terrain_change *since = lm_changes_find(later->changes, change->land);
+        if (since && since->after) {
+            lm_fields_visit_changes(loam_properties_fields(), &since->before->properties, &since->after->properties,
+                                    keep_field, &(keeping){&result, &current});
+        }
+    }
+    return !change->after || lm_draft_set_properties(edit, change->land, &result, error);
+}
+
+static bool reverse_descriptions(draft *edit, const undo_step *step, const undo_step *later, loam_error *error)
 {
     bool done = true;
     for (const terrain_change *change = step->changes; done && change; change = change->next) {
-        done = lm_reapply_description(edit, change, BACKWARDS, error);
+        terrain_change inherited = *change;
+        inherited.land = heir_to(edit, step->changes, change->land);
+        done = reverse_description(edit, change, later, error) &&
+               (!inherited.land || reverse_description(edit, &inherited, later, error));
     }
     return done;
 }
@@ -249,13 +326,11 @@ static bool draft_undo(rebase *work, undo_step *first, loam_error *error)
                    ? skip_step(work, step, error)
                    : !rect_meets(&step->reach, &work->reach) || rebase_step(work, step, error);
     }
-    for (const terrain_change *changes = work->timeline.changes; done && changes; changes = changes->next) {
-        // From the real version to the one without the step is forwards.
-        done = lm_reapply_chunks(edit, changes, FORWARDS, MERGE_YIELD, error);
-    }
+    // From the real version to the one without the step is forwards.
+    done = done && reapply_chunks(edit, work->timeline.changes, FORWARDS, error);
     for (const undo_step *step = work->newest; done && step != first->older; step = step->older) {
         done = !is_taken_back(work->newest, step) ||
-               (reverse_descriptions(edit, step, error) && reverse_presence(edit, step, error));
+               (reverse_descriptions(edit, step, work->newest->newer, error) && reverse_presence(edit, step, error));
     }
     done = done && lm_caves_follow(edit, error);
     prefer_former_pages(edit, done ? work->timeline.changes : NULL, false);
@@ -298,6 +373,19 @@ static void hand_over(const terrain_change *undone, undo_step *later)
     }
 }
 
+// A later resize can still be undone, though its new terrain has now lost the undone step too.
+static void follow_resizes(const draft *edit, undo_step *later)
+{
+    for (; later; later = later->newer) {
+        for (terrain_change *change = later->changes; change; change = change->next) {
+            const terrain_change *undone = lm_draft_find(edit, change->land);
+            if (undone && change->presence == PRESENCE_ADDED && !change->land->parent_id) {
+                change->version += change->land->baseline.version - undone->version;
+            }
+        }
+    }
+}
+
 // Moves the steps that have been taken back to the other list, as one.
 static void settle_undo(rebase *work, undo_step *first, undo_step *reverse)
 {
@@ -311,6 +399,7 @@ static void settle_undo(rebase *work, undo_step *first, undo_step *reverse)
             lm_history_measure(world, made->step);
         }
     }
+    follow_resizes(work->edit, work->newest->newer);
     const undo_step newest = *work->newest;
     for (undo_step *step = first, *newer = NULL; step; step = newer) {
         newer = step->newer;
@@ -346,12 +435,9 @@ static bool undo(draft *edit, undo_step *newest, undo_step *reverse, loam_error 
 static bool redo(draft *edit, undo_step *undone, undo_step *again, loam_error *error)
 {
     history *past = &edit->world->history;
-    bool done = true;
-    for (const terrain_change *change = undone->changes; done && change; change = change->next) {
-        done = lm_reapply_chunks(edit, change, BACKWARDS, MERGE_YIELD, error);
-    }
-    done = done && reverse_descriptions(edit, undone, error) && reverse_presence(edit, undone, error) &&
-           lm_caves_follow(edit, error);
+    const bool done = reapply_chunks(edit, undone->changes, BACKWARDS, error) &&
+                      reverse_descriptions(edit, undone, NULL, error) && reverse_presence(edit, undone, error) &&
+                      lm_caves_follow(edit, error);
     prefer_former_pages(edit, done ? undone->changes : NULL, true);
     if (!done || !lm_draft_commit(edit, error)) {
         return false;

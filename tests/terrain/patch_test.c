@@ -345,6 +345,109 @@ TEST(changes_are_not_added_twice_to_a_world_that_was_saved_in_mid_play)
     loam_world_destroy(game);
 }
 
+TEST(a_client_that_saved_its_world_gets_no_change_twice)
+{
+    loam_world *server = open_world("shipped"), *client = open_world("shipped");
+    const uint64_t since = send_changes(server, client, 0);
+    edit(server, "'tool': 'lower', 'brush': [0, 0, 9]");
+    edit(server, "'tool': 'lower', 'brush': [2, 0, 9]");
+    send_changes(server, client, since);
+    client = publish(client);
+    edit(server, "'tool': 'lower', 'brush': [4, 0, 9]");
+    send_changes(server, client, 0);
+    require(world_print(client) == world_print(server));
+    loam_world_destroy(client);
+    loam_world_destroy(server);
+}
+
+TEST(a_player_may_take_back_what_a_patch_has_made)
+{
+    loam_world *patch = open_world("shipped");
+    add_plain(patch, 9, 5);
+    save_world(patch, "with_pad");
+    loam_world_destroy(patch);
+    loam_world *game = open_world("with_pad"), *same = open_world("with_pad"), *next = open_world("with_pad");
+    edit(next, "'tool': 'raise', 'rect': [0, 0, 9, 9]");
+    next = publish(next);
+    require(loam_terrain_remove(game, (loam_terrain){2}, NULL));
+    loam_delta *delta = save_game(game);
+    apply_delta_to(same, delta);
+    load_without_conflict(next, delta);
+    require(loam_terrain_list(same, NULL, 0) == 1 && loam_terrain_list(next, NULL, 0) == 1);
+    assert_near(loam_height_at(next, first, 5, 5), 31, 0);
+    loam_world_destroy(same);
+    loam_world_destroy(next);
+}
+
+TEST(a_patch_and_a_player_may_begin_with_the_same_edit)
+{
+    loam_world *patch = open_world("shipped"), *game = open_world("shipped");
+    for (int i = 0; i < 2; i++) {
+        add_plain(i ? game : patch, 9, 5);
+        edit(i ? game : patch, "'tool': 'raise', 'rect': [%d, 0, %d, 4]", 10 * i, 10 * i + 4);
+    }
+    require(loam_world_save_copy(game, scratch_path("played").text, NULL));
+    patch = publish(patch);
+    loam_merge_destroy(load(patch, save_game(game)));
+    require(loam_height_at(patch, first, 2, 2) == 31 && loam_height_at(patch, first, 12, 2) == 31);
+    require(loam_terrain_list(patch, NULL, 0) == 3);
+    loam_world_destroy(patch);
+}
+
+TEST(terrains_that_were_made_alike_are_told_apart_by_name_or_place)
+{
+    for (int is_named = 0; is_named < 2; is_named++) {
+        // The second version builds one more before them.
+        loam_world *versions[2];
+        loam_terrain pads[2][3];
+        for (int i = 0; i < 2; i++) {
+            versions[i] = world_with_budget(0);
+            for (int pad = 1 - i; pad < 3; pad++) {
+                pads[i][pad] = add_plain(versions[i], 33, 0);
+                set_by_key(versions[i], pads[i][pad], "name", is_named ? (const char *[]){"New", "A", "B"}[pad] : "");
+                require(
+                    loam_terrain_move(versions[i], pads[i][pad], (loam_vec3){100 * pad + is_named * i, 0, 0}, NULL));
+            }
+            require(loam_delta_set_base(versions[i], NULL));
+        }
+        require(loam_apply_lower(versions[0], pads[0][2], loam_whole(), NULL, NULL));
+        loam_merge_destroy(load(versions[1], save_game(versions[0])));
+        for (int pad = 0; pad < 3; pad++) {
+            assert_near(loam_height_at(versions[1], pads[1][pad], 100 * pad + 9, 9), pad == 2 ? -1 : 0, 0);
+        }
+        loam_world_destroy(versions[1]);
+    }
+}
+
+TEST(levels_with_only_a_pad_in_common_are_different_worlds)
+{
+    loam_world *levels[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        levels[i] = world_with_budget(0);
+        generate_hills(levels[i], 3 + i, 256);
+        add_plain(levels[i], 17, 0);
+        require(loam_delta_set_base(levels[i], NULL));
+    }
+    edit(levels[0], "'tool': 'lower', 'brush': [0, 0, 2]");
+    loam_delta *delta = save_game(levels[0]);
+    assert_refused(levels[1], delta, "another world");
+    loam_delta_destroy(delta);
+    loam_world_destroy(levels[1]);
+}
+
+TEST(a_resize_on_both_sides_is_a_conflict)
+{
+    loam_world *patch = open_world("shipped"), *game = open_world("shipped");
+    require(loam_heightfield_resize(patch, first, (loam_extent){1200, 1025}, (loam_vec2){1, 1}, NULL, NULL).id);
+    require(loam_heightfield_resize(game, first, (loam_extent){1025, 1100}, (loam_vec2){1, 1}, NULL, NULL).id);
+    patch = publish(patch);
+    loam_merge *merge = load(patch, save_game(game));
+    require(merge->conflict_count == 1 && merge->conflicts[0].outcome == LOAM_CONFLICT_REPLACED);
+    assert_string_equal(merge->conflicts[0].what, "size");
+    loam_merge_destroy(merge);
+    loam_world_destroy(patch);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -358,6 +461,12 @@ int main(void)
         cmocka_unit_test(a_level_that_is_built_in_code_can_be_patched_too),
         cmocka_unit_test(another_world_and_an_earlier_version_are_refused),
         cmocka_unit_test(changes_are_not_added_twice_to_a_world_that_was_saved_in_mid_play),
+        cmocka_unit_test(a_client_that_saved_its_world_gets_no_change_twice),
+        cmocka_unit_test(a_player_may_take_back_what_a_patch_has_made),
+        cmocka_unit_test(a_patch_and_a_player_may_begin_with_the_same_edit),
+        cmocka_unit_test(terrains_that_were_made_alike_are_told_apart_by_name_or_place),
+        cmocka_unit_test(levels_with_only_a_pad_in_common_are_different_worlds),
+        cmocka_unit_test(a_resize_on_both_sides_is_a_conflict),
     };
     return cmocka_run_group_tests(tests, ship, NULL);
 }

@@ -160,6 +160,26 @@ TEST(a_server_that_restarts_from_its_own_save_serves_old_clients_and_new)
     }
 }
 
+TEST(a_server_stays_one_through_runs_in_which_nothing_changes_or_nobody_comes)
+{
+    loam_world *server = open_world("shipped"), *early = open_world("shipped"), *late = open_world("shipped");
+    edit(server, "'tool': 'lower', 'brush': [0, 0, 9]");
+    require(loam_undo(server, NULL));
+    const uint64_t since = send_changes(server, early, send_changes(server, early, 0));
+    for (int run = 0; run < 2; run++) {
+        save_world(server, "quiet");
+        loam_world_destroy(server);
+        server = open_world("quiet");
+        edit(server, "'tool': 'lower', 'brush': [%d, 0, 9]", 9 * run);
+    }
+    send_changes(server, early, since);
+    send_changes(server, late, 0);
+    require(world_print(early) == world_print(server) && world_print(late) == world_print(server));
+    loam_world_destroy(server);
+    loam_world_destroy(early);
+    loam_world_destroy(late);
+}
+
 /// What a player does. The server does the same, or now and then something else.
 typedef struct request {
     int32_t action;
@@ -432,6 +452,7 @@ int main(void)
         cmocka_unit_test(a_prediction_shows_until_it_is_answered_and_then_only_the_servers_version_does),
         cmocka_unit_test(an_update_takes_back_a_clients_plain_edits_or_fits_on_those_it_replayed),
         cmocka_unit_test(a_server_that_restarts_from_its_own_save_serves_old_clients_and_new),
+        cmocka_unit_test(a_server_stays_one_through_runs_in_which_nothing_changes_or_nobody_comes),
         cmocka_unit_test(three_clients_end_at_the_servers_hash_whatever_happens),
     };
     return cmocka_run_group_tests(tests, ship_bounded, NULL);

@@ -92,6 +92,55 @@ TEST(a_property_that_was_set_again_and_a_terrain_that_was_edited_stay)
     workshop_close(&shop);
 }
 
+TEST(a_property_that_came_back_to_the_undone_value_stays)
+{
+    workshop shop = open_level();
+    set_dirt(&shop, 1, "0.5");
+    set_dirt(&shop, 2, "0.75");
+    set_dirt(&shop, 2, "0.5");
+    assert_near(dirt_after_undo(&shop, 1), 0.5, 0);
+    assert_near(dirt_after_undo(&shop, 2), 0.75, 0);
+    assert_near(dirt_after_undo(&shop, 2), loam_properties_defaults().look.dirt, 0);
+    workshop_close(&shop);
+}
+
+TEST(a_terrain_that_another_has_named_or_given_a_biome_stays)
+{
+    for (int is_named = 0; is_named < 2; is_named++) {
+        workshop shop = open_level();
+        const loam_terrain added = plain_add(shop.world, &shop.field);
+        loam_history_set_author(shop.world, 1);
+        if (is_named) {
+            set_by_key(shop.world, added, "name", "Fort");
+        } else {
+            require(try_edits(shop.world, added, "[{'tool': 'biome', 'name': 'forest', 'brush': [9, 9, 5]}]", NULL));
+        }
+        loam_history_set_author(shop.world, 0);
+        require(loam_undo(shop.world, NULL) && loam_terrain_list(shop.world, NULL, 0) == 2);
+        workshop_close(&shop);
+    }
+}
+
+TEST(a_step_is_taken_back_from_a_terrain_that_another_has_resized)
+{
+    workshop shop = workshop_open(plain_level(129, 100));
+    play(&shop, "[{'tool': 'raise', 'rect': [120, 40, 128, 60], 'amount': 10}]");
+    set_dirt(&shop, 0, "0.5");
+    loam_history_set_author(shop.world, 1);
+    const loam_terrain former = shop.land;
+    shop.land = loam_heightfield_resize(shop.world, former, (loam_extent){200, 100}, (loam_vec2){1, 1}, NULL, NULL);
+    assert_near(dirt_after_undo(&shop, 0), loam_properties_defaults().look.dirt, 0);
+    for (int times = 0; times < 2; times++) {
+        require(times == 0 || loam_redo(shop.world, NULL));
+        require(height(&shop, 124, 50) == 10 && height(&shop, 128, 50) == 10);
+        require(loam_undo(shop.world, NULL));
+        require(height(&shop, 124, 50) == 0 && height(&shop, 128, 50) == 0 && height(&shop, 150, 50) == 0);
+    }
+    loam_history_set_author(shop.world, 1);
+    require(loam_undo(shop.world, NULL) && loam_height_at(shop.world, former, 124, 50) == 0);
+    workshop_close(&shop);
+}
+
 static void drag(const workshop *shop, bool with_second)
 {
     const loam_edit edits[] = {loam_edit_of(shop->land, "raise", loam_brush(20, 50, 8), NULL),
@@ -204,6 +253,9 @@ int main(void)
         cmocka_unit_test(a_later_crater_or_pad_gets_no_pillar_and_no_bump),
         cmocka_unit_test(what_a_delta_or_a_write_has_done_since_stays),
         cmocka_unit_test(a_property_that_was_set_again_and_a_terrain_that_was_edited_stay),
+        cmocka_unit_test(a_property_that_came_back_to_the_undone_value_stays),
+        cmocka_unit_test(a_terrain_that_another_has_named_or_given_a_biome_stays),
+        cmocka_unit_test(a_step_is_taken_back_from_a_terrain_that_another_has_resized),
         cmocka_unit_test(two_strokes_at_the_same_time_are_each_one_step),
         cmocka_unit_test(in_any_order_undo_leaves_the_world_that_the_other_edits_would_have_made),
     };

@@ -64,33 +64,48 @@ static bool lists_hash(const cJSON *list, uint64_t hash)
     return false;
 }
 
-static bool descends_from(const world_baseline *baseline, uint64_t version)
+// The place of a version among those that the world was saved from, with its own last. It is -1 for any other.
+static int64_t generation_of(const world_baseline *baseline, uint64_t version)
 {
-    bool does = baseline->version == version;
-    for (size_t i = 0; i < baseline->ancestors.count; i++) {
-        does = does || baseline->ancestors.items[i].version == version;
+    int64_t generation = (int64_t)baseline->ancestors.count;
+    if (version != baseline->version) {
+        do {
+            generation--;
+        } while (generation >= 0 && baseline->ancestors.items[generation].version != version);
     }
-    return does;
-}
-
-static bool shares_story(const world_baseline *baseline, uint64_t story)
-{
-    bool does = false;
-    for (size_t i = 0; story && i < baseline->ancestors.count; i++) {
-        does = does || baseline->ancestors.items[i].story == story;
-    }
-    return does;
+    return generation;
 }
 
 /// Where a whole delta starts for this world, which may have been saved from its sender along the way.
 typedef struct starting_point {
     byte_reader frames; ///< From the head of the first segment to load.
     uint64_t version;   ///< That this segment starts from.
-    uint64_t story;     ///< Of the first segment from there on that has one.
-    bool is_ancestor;   ///< The world is that version, or was saved from it.
+    int64_t generation; ///< Of that version in this world, or -1 where the world was not saved from it.
     bool is_earlier;    ///< That version was saved from this world's.
     bool is_related;    ///< The two have a terrain in common.
+    change_story story; ///< Of the first segment from there on that has one.
 } starting_point;
+
+/// Whether this world was saved from the delta's sender, or from one of its clients, after the changes had begun.
+typedef enum kinship {
+    KINSHIP_NONE,
+    KINSHIP_POSSIBLE, ///< Their first changes are the same, which may be chance.
+    KINSHIP_CERTAIN
+} kinship;
+
+static kinship kinship_with(const world_baseline *baseline, const starting_point *start)
+{
+    kinship closest = KINSHIP_NONE;
+    for (size_t i = (size_t)MAX(start->generation, 0); start->story.first_change && i < baseline->ancestors.count;
+         i++) {
+        const change_story ours = baseline->ancestors.items[i].story;
+        if (ours.first_change == start->story.first_change) {
+            const bool is_certain = !ours.first_save || ours.first_save == start->story.first_save;
+            closest = MAX(closest, is_certain ? KINSHIP_CERTAIN : KINSHIP_POSSIBLE);
+        }
+    }
+    return closest;
+}
 
 static bool has_lineage_in(const loam_world *world, const cJSON *lineages)
 {
@@ -106,21 +121,19 @@ static bool consider_segment(const loam_world *world, const cJSON *segment, byte
                              uint64_t *end, loam_error *error)
 {
     const world_baseline *baseline = &world->baseline;
-    uint64_t from = 0, story = 0;
+    uint64_t from = 0;
+    change_story story;
     if (!lm_hash_from_json(json_member(segment, "from"), &from) ||
-        !lm_hash_from_json(json_member(segment, "to"), end) ||
-        !lm_hash_from_json(json_member(segment, "story"), &story)) {
+        !lm_hash_from_json(json_member(segment, "to"), end) || !lm_story_restore(segment, &story)) {
         return lm_delta_damaged(error, "a segment has no versions");
     }
-    if (!start->frames.next || descends_from(baseline, from)) {
-        *start = (starting_point){frames,
-                                  from,
-                                  0,
-                                  descends_from(baseline, from),
-                                  lists_hash(json_member(segment, "earlier"), baseline->version),
-                                  has_lineage_in(world, json_member(segment, "lineages"))};
+    const int64_t generation = generation_of(baseline, from);
+    if (!start->frames.next || generation >= MAX(start->generation, 0)) {
+        *start = (starting_point){frames, from, generation,
+                                  .is_earlier = lists_hash(json_member(segment, "earlier"), baseline->version),
+                                  .is_related = has_lineage_in(world, json_member(segment, "lineages"))};
     }
-    start->story = start->story ? start->story : story;
+    start->story = start->story.first_change ? start->story : story;
     return true;
 }
 
@@ -145,19 +158,24 @@ static bool find_start(const loam_world *world, byte_reader frames, starting_poi
     if (!start->frames.next) {
         return lm_delta_damaged(error, "it has no segment");
     }
-    if (descends_from(&world->baseline, end)) {
-        *start = (starting_point){frames, end, .is_ancestor = true};
+    // The world has all these changes already, unless they lead back to a version that came before their start.
+    const int64_t last = generation_of(&world->baseline, end);
+    if (last >= MAX(start->generation, 0)) {
+        *start = (starting_point){frames, end, .generation = last};
     }
-    if (!start->is_ancestor && !start->is_related) {
+    if (start->generation >= 0) {
+        return true;
+    }
+    if (!start->is_related) {
         return FAIL(error, LOAM_ERROR_ARGUMENT,
                     "the delta was made from another world: none of the terrains that it started with is in this one");
     }
-    if (!start->is_ancestor && start->is_earlier && world->baseline.story && !world->baseline.received_count) {
+    if (start->is_earlier && world->baseline.story.first_change && !world->baseline.received_count) {
         return FAIL(error, LOAM_ERROR_ARGUMENT,
                     "the delta starts from a level that was built on this world's base; once this world's level is "
                     "built, call loam_delta_set_base");
     }
-    return start->is_ancestor || !start->is_earlier ||
+    return !start->is_earlier ||
            FAIL(error, LOAM_ERROR_ARGUMENT,
                 "the delta was made from a later version of this world; update this one, or if the sender has "
                 "restarted from "
@@ -261,37 +279,6 @@ static bool ends_as_sender(const loading *work, const delta_head *head, bool che
     return false;
 }
 
-static bool draft_whole(loading *work, const delta_head *head, uint64_t *story, loam_error *error)
-{
-    const world_baseline *baseline = &work->edit.world->baseline;
-    starting_point start;
-    if (!find_start(work->edit.world, head->frames, &start, error)) {
-        return false;
-    }
-    *story = start.story;
-    work->drops_own_edits = head->replaces;
-    work->is_other_version = start.version != baseline->version;
-    work->is_rebuilt = !start.is_ancestor;
-    // A world that was saved from the sender in mid-play has some of these changes, which must not be added twice.
-    work->policy = work->is_other_version && shares_story(baseline, start.story) ? MERGE_OVERWRITE : MERGE_PREVAIL;
-    bool done = revert_deltas(work, error) && remove_own_caves(work, error);
-    while (done && bytes_left(&start.frames) > 0) {
-        frame segment;
-        done = lm_frame_next(&start.frames, &segment, error) && lm_load_frames(work, &start.frames, error);
-    }
-    if (!done || (!head->has_area && !visit_own_edits(work, refuse_own_edit, error)) ||
-        !lm_caves_follow(&work->edit, error)) {
-        return false;
-    }
-    const bool must_match = !work->is_other_version || head->replaces || work->policy == MERGE_OVERWRITE;
-    return !must_match || ends_as_sender(work, head, false) ||
-           FAIL(error, LOAM_ERROR_ARGUMENT, "this world would not end up as the delta's, since %s; open the world %s",
-                !work->is_other_version ? "it has changes of its own"
-                : head->replaces        ? "it is another version of it"
-                                        : "it holds a part of the delta's changes and others too",
-                !work->is_other_version ? "again" : "that the sender started from");
-}
-
 static void start_again(loading *work)
 {
     loam_world *world = work->edit.world;
@@ -301,6 +288,47 @@ static void start_again(loading *work)
     lm_draft_clear(&work->edit);
     work->edit.cause = CAUSE_DELTA;
     work->land = work->own_caves = NULL;
+}
+
+static bool draft_segments(loading *work, const delta_head *head, byte_reader frames, loam_error *error)
+{
+    bool done = revert_deltas(work, error) && remove_own_caves(work, error);
+    while (done && bytes_left(&frames) > 0) {
+        frame segment;
+        done = lm_frame_next(&frames, &segment, error) && lm_load_frames(work, &frames, error);
+    }
+    return done && (head->has_area || visit_own_edits(work, refuse_own_edit, error)) &&
+           lm_caves_follow(&work->edit, error);
+}
+
+static bool draft_whole(loading *work, const delta_head *head, uint64_t *first_change, loam_error *error)
+{
+    const world_baseline *baseline = &work->edit.world->baseline;
+    starting_point start;
+    if (!find_start(work->edit.world, head->frames, &start, error)) {
+        return false;
+    }
+    *first_change = start.story.first_change;
+    work->drops_own_edits = head->replaces;
+    work->is_other_version = start.version != baseline->version;
+    work->is_rebuilt = start.generation < 0;
+    // A world that was saved from the sender in mid-play has some of these changes, which must not be added twice.
+    const kinship kin = work->is_other_version ? kinship_with(baseline, &start) : KINSHIP_NONE;
+    work->policy = kin == KINSHIP_NONE ? MERGE_PREVAIL : MERGE_OVERWRITE;
+    bool done = draft_segments(work, head, start.frames, error);
+    if (done && kin == KINSHIP_POSSIBLE && !ends_as_sender(work, head, true)) {
+        start_again(work);
+        work->policy = MERGE_PREVAIL;
+        done = lm_predictions_revert(&work->edit, error) && draft_segments(work, head, start.frames, error);
+    }
+    const bool must_match = !work->is_other_version || head->replaces || work->policy == MERGE_OVERWRITE;
+    return done &&
+           (!must_match || ends_as_sender(work, head, false) ||
+            FAIL(error, LOAM_ERROR_ARGUMENT, "this world would not end up as the delta's, since %s; open the world %s",
+                 !work->is_other_version ? "it has changes of its own"
+                 : head->replaces        ? "it is another version of it"
+                                         : "it holds a part of the delta's changes and others too",
+                 !work->is_other_version ? "again" : "that the sender started from"));
 }
 
 static bool is_not_own_edit(loading *work, terrain *land, const chunk_record *record, loam_error *error)
@@ -347,7 +375,7 @@ static bool was_applied(const world_baseline *baseline, uint64_t checksum)
     return was;
 }
 
-static void note_receipt(loading *work, const delta_head *head, uint64_t story)
+static void note_receipt(loading *work, const delta_head *head, uint64_t first_change)
 {
     loam_world *world = work->edit.world;
     world_baseline *baseline = &world->baseline;
@@ -355,7 +383,10 @@ static void note_receipt(loading *work, const delta_head *head, uint64_t story)
     for (int32_t i = 0; i < list->count; i++) {
         lm_baseline_confirm(list->items[i], head->has_area ? &work->edit : NULL);
     }
-    baseline->story = story ? story : baseline->story;
+    if (first_change) {
+        baseline->story = (change_story){.first_change = first_change};
+        baseline->is_story_received = true;
+    }
     baseline->received_description = head->hashes.description;
     if (!head->has_area || !head->revision) {
         baseline->received_revision = head->revision;
@@ -375,18 +406,19 @@ static bool load(loading *work, const delta_head *head, loam_merge **merge, loam
                      "whole delta")) &&
                (!merge || (*merge = lm_report_publish(allocator, &work->report, error)));
     }
-    uint64_t story = 0;
+    uint64_t first_change = 0;
+    lm_hash_from_json(json_member(head->json, "story"), &first_change);
     const bool is_drafted =
         lm_predictions_revert(&work->edit, error) && (!head->json      ? lm_load_format1(work, head->frames, error)
                                                       : head->revision ? draft_update(work, head, error)
-                                                                       : draft_whole(work, head, &story, error));
+                                                                       : draft_whole(work, head, &first_change, error));
     if (!is_drafted || !lm_caves_follow(&work->edit, error) || !lm_draft_prune(&work->edit, error) ||
         (merge && !(*merge = lm_report_publish(allocator, &work->report, error))) ||
         (work->edit.changes && !lm_draft_commit(&work->edit, error))) {
         return false;
     }
     lm_receipts_end(work, true);
-    note_receipt(work, head, story);
+    note_receipt(work, head, first_change);
     prediction *pending = lm_predictions_take(world);
     lm_predictions_repeat(world, pending, head->answered);
     lm_predictions_release(world, pending);

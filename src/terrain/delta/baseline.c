@@ -3,6 +3,7 @@
 #include "terrain/generated.h"
 
 #include <loam/delta.h>
+#include <string.h>
 
 // Untouched generated land goes by its settings, so that it is the same whether it is stored or made on demand.
 static uint64_t recipe_of(const terrain *land, uint64_t ground)
@@ -77,6 +78,20 @@ const loam_properties *lm_base_properties(const terrain *land)
     return land->baseline.properties ? &land->baseline.properties->properties : lm_draft_properties(NULL, land);
 }
 
+terrain_likeness lm_likeness_of(const loam_properties *properties)
+{
+    const loam_vec3 place[] = {properties->position, properties->rotation};
+    return (terrain_likeness){
+        properties->name[0] ? (uint16_t)(lm_hash(properties->name, strlen(properties->name), 0) | 1) : 0,
+        (uint16_t)lm_hash(place, sizeof place, 0)};
+}
+
+static double area_of(const grid *shape)
+{
+    return shape->domain == LOAM_DOMAIN_ENDLESS ? INFINITY
+                                                : shape->cells.x * shape->cell.x * shape->cells.z * shape->cell.z;
+}
+
 bool lm_world_prepare_base(loam_world *world, size_t terrains, loam_error *error)
 {
     world_baseline *baseline = &world->baseline;
@@ -101,15 +116,23 @@ void lm_world_set_base(loam_world *world)
         take_as_base(land);
         land->baseline.base_id = land->id;
         baseline->roster.items[baseline->roster.count++] =
-            (roster_entry){land->id, land->parent_id, land->baseline.identity, .is_base = true,
-                           .base_version = land->baseline.version};
+            (roster_entry){land->id,
+                           land->parent_id,
+                           land->baseline.identity,
+                           .is_base = true,
+                           .base_version = land->baseline.version,
+                           .likeness = lm_likeness_of(lm_base_properties(land)),
+                           .cells = land->grid.cells,
+                           .area = area_of(&land->grid)};
     }
     const world_hashes hashes = lm_world_hashes(world, NULL, true);
     baseline->is_set = true;
     baseline->version = version_of(hashes);
     baseline->revision = world->revision;
     baseline->next_id = world->next_id;
-    baseline->story = baseline->received_revision = 0;
+    baseline->story = (change_story){0};
+    baseline->is_story_received = false;
+    baseline->story_revision = baseline->received_revision = 0;
     baseline->received_description = hashes.description;
     baseline->sent_descriptions.items[0] = (hash_at_revision){hashes.description, baseline->revision};
     baseline->sent_descriptions.count = 1;
@@ -133,9 +156,9 @@ bool loam_delta_set_base(loam_world *world, loam_error *error)
     world_baseline *baseline = &world->baseline;
     const terrain_list *list = world->terrains;
     const bool has_changed = baseline->is_set && version_of(lm_world_hashes(world, NULL, true)) != baseline->version;
-    const bool done = lm_world_prepare_base(world, (size_t)list->count, error) &&
-                      (!has_changed || ARRAY_ADD(&world->desc.allocator, &baseline->ancestors,
-                                                 ((ancestor){baseline->version, baseline->story}), error));
+    const bool done =
+        lm_world_prepare_base(world, (size_t)list->count, error) &&
+        (!has_changed || ARRAY_ADD(&world->desc.allocator, &baseline->ancestors, lm_base_as_ancestor(world), error));
     if (done) {
         lm_history_clear(world);
         lm_predictions_release(world, lm_predictions_take(world));

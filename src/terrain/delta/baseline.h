@@ -54,6 +54,14 @@ typedef struct terrain_identity {
     uint32_t first_id; ///< The id that it first had, which tells apart terrains that were made alike.
 } terrain_identity;
 
+/// Tells apart terrains of one lineage in a level that has been built again, where ids have changed.
+typedef struct terrain_likeness {
+    uint16_t name;  ///< A short hash, or 0 for no name.
+    uint16_t place; ///< A short hash of its position and rotation.
+} terrain_likeness;
+
+terrain_likeness lm_likeness_of(const loam_properties *properties);
+
 typedef struct resize_step {
     loam_extent samples;
     loam_vec2 cell;
@@ -97,14 +105,25 @@ typedef struct roster_entry {
     terrain_identity identity;
     bool is_base;
     uint64_t base_version;
+    terrain_likeness likeness;   ///< In the base.
+    loam_extent cells;           ///< Likewise.
+    double area;                 ///< Likewise. It is infinite for endless land.
     uint64_t departure_revision; ///< When it last left.
     terrain *set_aside; ///< A reference to a terrain of the base that a delta or a prediction has once removed.
 } roster_entry;
 
+/// How the changes to a version began. Worlds that have this in common were once one world, so the changes of one must
+/// not be added to those of the other.
+typedef struct change_story {
+    uint64_t first_change; ///< The ground's hash after its first change, or 0.
+    /// The first version that was saved after that. It is 0 where there is none, and where the story is a sender's.
+    uint64_t first_save;
+} change_story;
+
 /// A version that the world was saved from.
 typedef struct ancestor {
     uint64_t version;
-    uint64_t story; ///< Of the changes that were made to it.
+    change_story story;
 } ancestor;
 
 typedef struct hash_at_revision {
@@ -116,9 +135,9 @@ typedef struct world_baseline {
     uint64_t version;  ///< Of the base, from versions.h.
     uint64_t revision; ///< The world's, at the base.
     uint32_t next_id;  ///< Likewise.
-    /// The ground's hash after its first change since the base, or 0. Worlds that have it in common were once one
-    /// world, so the changes of one must not be added to those of the other.
-    uint64_t story;
+    change_story story;
+    uint64_t story_revision; ///< Of its first change.
+    bool is_story_received;
     ARRAY_OF(ancestor) ancestors;  ///< Oldest first.
     ARRAY_OF(roster_entry) roster; ///< Sorted by id.
 

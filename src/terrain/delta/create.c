@@ -52,7 +52,10 @@ static bool describe_update(const loam_world *world, uint64_t since, cJSON *head
     cJSON *list = lm_json_add(head, "revision", lm_json_number((double)world->revision))
                       ? cJSON_AddArrayToObject(head, "follows")
                       : NULL;
-    bool done = list != NULL;
+    // A client that has joined before the first change learns of it here. After a restart it has the story already.
+    const bool starts_story = since < world->baseline.story_revision && world->baseline.segments.count == 0;
+    bool done =
+        list && (!starts_story || lm_json_add(head, "story", lm_hash_to_json(world->baseline.story.first_change)));
     for (size_t i = 0; done && i < world->baseline.sent_descriptions.count; i++) {
         const hash_at_revision sent = world->baseline.sent_descriptions.items[i];
         done = sent.revision < since || lm_json_add(list, NULL, lm_json_number(short_hash(sent.hash)));

@@ -24,21 +24,37 @@ static bool has_identity(const terrain *land, terrain_identity identity)
 }
 
 typedef struct search {
+    const loading *work;
     const sent_terrain *wanted;
-    terrain *same, *alike;
-    int32_t alike_count;
+    terrain *best;
+    int32_t best_score;
 } search;
+
+// In a level that has been built again, ids follow the order of building, so a name or a place is the better sign.
+static int32_t score_likeness(const terrain *land, const sent_terrain *sent)
+{
+    const uint32_t both = json_id(json_member(sent->entry, "likeness"), UINT32_MAX);
+    const terrain_likeness theirs = {(uint16_t)(both >> 16), (uint16_t)both},
+                           ours = lm_likeness_of(lm_base_properties(land));
+    const bool has_name = ours.name && ours.name == theirs.name, has_place = ours.place == theirs.place;
+    const bool is_another = ours.name && theirs.name && !has_name && !has_place;
+    return is_another ? 0 : 1 + 4 * has_name + 2 * has_place + has_identity(land, sent->identity);
+}
 
 // A patch and a player may each have added the same terrain, and then the delta means the player's.
 static bool consider(void *context, terrain *land)
 {
     search *found = context;
-    if (has_identity(land, found->wanted->identity) && (!found->same || land->baseline.is_received)) {
-        found->same = land;
+    const sent_terrain *sent = found->wanted;
+    int32_t score = 0;
+    if (has_identity(land, sent->identity) && land->baseline.is_received && land->baseline.base_id != land->id) {
+        score = INT32_MAX;
+    } else if (!land->parent_id && land->baseline.identity.lineage == sent->identity.lineage) {
+        score = found->work->is_rebuilt ? score_likeness(land, sent) : has_identity(land, sent->identity);
     }
-    if (!land->parent_id && land->baseline.identity.lineage == found->wanted->identity.lineage) {
-        found->alike = land;
-        found->alike_count++;
+    if (score > found->best_score || score == INT32_MAX) {
+        found->best = land;
+        found->best_score = score;
     }
     return true;
 }
@@ -51,9 +67,9 @@ static terrain *find_terrain(const loading *work, const sent_terrain *sent)
     if (holder && has_identity(holder, sent->identity) && lm_draft_has(&work->edit, holder) && !was_given_twice) {
         return holder;
     }
-    search found = {.wanted = sent};
+    search found = {work, .wanted = sent};
     lm_visit_terrains(world, &work->edit, consider, &found);
-    return found.same ? found.same : work->is_rebuilt && found.alike_count == 1 ? found.alike : NULL;
+    return found.best;
 }
 
 static bool is_not_id(void *context, terrain *land)
@@ -261,6 +277,12 @@ static bool remove_terrain(loading *work, terrain *land, uint64_t expected_versi
 
 static bool load_resizes(loading *work, const sent_terrain *sent, terrain *land, const cJSON *steps, loam_error *error)
 {
+    double former[2];
+    if (read_numbers(json_member(sent->entry, "former_cells"), former, 2) && work->policy != MERGE_OVERWRITE &&
+        (former[0] != land->grid.cells.x || former[1] != land->grid.cells.z) &&
+        !lm_report_conflict(work, land, (loam_conflict){.outcome = LOAM_CONFLICT_REPLACED}, "size", NULL, error)) {
+        return false;
+    }
     terrain *caves = lm_caves_of(&work->edit, land), *fresh = resize_in_turn(&work->edit, land, steps, error);
     if (!fresh || (caves && !remove_terrain(work, caves, 0, error))) {
         lm_terrain_release(fresh);

@@ -5,6 +5,7 @@
 #include "store/manifest.h"
 #include "terrain/assets.h"
 #include "terrain/caves.h"
+#include "terrain/delta/versions.h"
 #include "terrain/description.h"
 #include "terrain/generated.h"
 
@@ -103,19 +104,30 @@ bool lm_can_update(const loam_world *world, uint64_t since)
     return can;
 }
 
+static double largest_base_area(const world_baseline *baseline)
+{
+    double largest = 0;
+    for (size_t i = 0; i < baseline->roster.count; i++) {
+        const roster_entry *entry = &baseline->roster.items[i];
+        largest = entry->parent_id ? largest : MAX(largest, entry->area);
+    }
+    return largest;
+}
+
 bool lm_plan_segment(delta_plan *plan, uint64_t version, loam_error *error)
 {
     const world_baseline *baseline = &plan->world->baseline;
     cJSON *head = cJSON_CreateObject();
     bool done = lm_json_add(head, "from", lm_hash_to_json(baseline->version)) &&
-                lm_json_add(head, "to", lm_hash_to_json(version)) &&
-                lm_json_add(head, "story", lm_hash_to_json(baseline->story));
+                lm_json_add(head, "to", lm_hash_to_json(version)) && lm_story_save(baseline->story, head);
     cJSON *lineages = done ? cJSON_AddArrayToObject(head, "lineages") : NULL;
     cJSON *earlier = lineages ? cJSON_AddArrayToObject(head, "earlier") : NULL;
     done = earlier != NULL;
+    // Two levels may well have a small pad in common, so only the large terrains say which world this is.
+    const double least_area = largest_base_area(baseline) / 4;
     for (size_t i = 0, named = 0; done && i < baseline->roster.count && named < MOST_NAMED; i++) {
         const roster_entry *entry = &baseline->roster.items[i];
-        if (entry->is_base && !entry->parent_id) {
+        if (entry->is_base && !entry->parent_id && entry->area >= least_area) {
             done = lm_json_add(lineages, NULL, lm_json_number(short_hash(entry->identity.lineage)));
             named++;
         }
@@ -127,11 +139,15 @@ bool lm_plan_segment(delta_plan *plan, uint64_t version, loam_error *error)
     return lm_plan_add_json(plan, FRAME_SEGMENT, head, done, error);
 }
 
-static bool name_terrain(cJSON *entry, uint32_t id, terrain_identity identity)
+// `base_id` is 0 for a terrain that was added.
+static bool name_terrain(const delta_plan *plan, cJSON *entry, uint32_t id, terrain_identity identity, uint32_t base_id)
 {
+    const roster_entry *base = plan->since ? NULL : lm_roster_find(plan->world, base_id);
     return lm_json_add(entry, "id", lm_json_number(id)) &&
            (identity.first_id == id || lm_json_add(entry, "first_id", lm_json_number(identity.first_id))) &&
-           lm_json_add(entry, "lineage", lm_hash_to_json(identity.lineage));
+           lm_json_add(entry, "lineage", lm_hash_to_json(identity.lineage)) &&
+           (!base ||
+            lm_json_add(entry, "likeness", lm_json_number((uint32_t)base->likeness.name << 16 | base->likeness.place)));
 }
 
 static bool has_successor(const loam_world *world, const roster_entry *gone)
@@ -156,7 +172,8 @@ static bool plan_removal(delta_plan *plan, const roster_entry *gone, loam_error 
     }
     cJSON *entry = cJSON_CreateObject();
     const bool done =
-        name_terrain(entry, parent ? parent->id : gone->id, parent ? parent->baseline.identity : gone->identity) &&
+        (parent ? name_terrain(plan, entry, parent->id, parent->baseline.identity, parent->baseline.base_id)
+                : name_terrain(plan, entry, gone->id, gone->identity, gone->id)) &&
         (!parent || lm_json_add(entry, "caves", lm_json_number(gone->id))) &&
         lm_json_add(entry, "removed", lm_hash_to_json(gone->base_version));
     return lm_plan_add_json(plan, FRAME_TERRAIN, entry, done, error);
@@ -248,6 +265,11 @@ static bool describe_addition(describing *work)
     return done;
 }
 
+static bool add_cells(cJSON *entry, const char *key, loam_extent cells)
+{
+    return lm_json_add(entry, key, cJSON_CreateIntArray((const int[]){cells.x, cells.z}, 2));
+}
+
 static bool describe_heightfield_or_volume(describing *work)
 {
     const terrain *land = work->land;
@@ -266,9 +288,11 @@ static bool describe_heightfield_or_volume(describing *work)
                  lm_json_add(numbers, NULL, lm_json_number(size.cell.z))) ||
                 out_of_memory(work->error));
     }
-    const int cells[] = {land->grid.cells.x, land->grid.cells.z};
     return done && describe_properties(work) && describe_biomes(work) &&
-           (work->since || lm_json_add(work->entry, "cells", cJSON_CreateIntArray(cells, 2)) ||
+           (work->since ||
+            (add_cells(work->entry, "cells", land->grid.cells) &&
+             (baseline->resizes.count == 0 ||
+              add_cells(work->entry, "former_cells", lm_roster_find(land->world, baseline->base_id)->cells))) ||
             out_of_memory(work->error));
 }
 
@@ -277,7 +301,7 @@ static bool describe(describing *work)
     const terrain *land = work->land;
     const terrain *owner = land->parent_id ? lm_terrain_list_find(land->world->terrains, land->parent_id) : land;
     work->has_news = !work->since && !land->baseline.base_id;
-    if (!name_terrain(work->entry, owner->id, owner->baseline.identity)) {
+    if (!name_terrain(work->plan, work->entry, owner->id, owner->baseline.identity, owner->baseline.base_id)) {
         return out_of_memory(work->error);
     }
     if (owner == land) {

@@ -224,8 +224,9 @@ void lm_baseline_record(const draft *edit, uint64_t revision)
     if (!world->baseline.is_set) {
         lm_world_set_base(world);
         world->baseline.revision = world->baseline.sent_descriptions.items[0].revision = revision;
-    } else if (!world->baseline.story && changes_ground && !edit->is_predicted) {
-        world->baseline.story = lm_world_hashes(world, NULL, true).ground;
+    } else if (!world->baseline.story.first_change && changes_ground && !edit->is_predicted) {
+        world->baseline.story.first_change = lm_world_hashes(world, NULL, true).ground;
+        world->baseline.story_revision = revision;
     }
 }
 

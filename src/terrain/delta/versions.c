@@ -99,31 +99,52 @@ void lm_identity_restore(terrain *land, const cJSON *entry)
     baseline->first_version = baseline->version;
 }
 
+ancestor lm_base_as_ancestor(loam_world *world)
+{
+    world_baseline *baseline = &world->baseline;
+    if (baseline->story.first_change && !baseline->story.first_save && !baseline->is_story_received) {
+        baseline->story.first_save = version_of(lm_world_hashes(world, NULL, true));
+    }
+    return (ancestor){baseline->version, baseline->story};
+}
+
+bool lm_story_save(change_story story, cJSON *object)
+{
+    return lm_json_add(object, "story", lm_hash_to_json(story.first_change)) &&
+           (!story.first_save || lm_json_add(object, "first_save", lm_hash_to_json(story.first_save)));
+}
+
+bool lm_story_restore(const cJSON *object, change_story *story)
+{
+    *story = (change_story){0};
+    lm_hash_from_json(json_member(object, "first_save"), &story->first_save);
+    return lm_hash_from_json(json_member(object, "story"), &story->first_change);
+}
+
 static bool add_ancestor(cJSON *list, ancestor earlier)
 {
     cJSON *entry = cJSON_CreateObject();
     return lm_json_add(list, NULL, entry) && lm_json_add(entry, "version", lm_hash_to_json(earlier.version)) &&
-           lm_json_add(entry, "story", lm_hash_to_json(earlier.story));
+           lm_story_save(earlier.story, entry);
 }
 
-bool lm_ancestors_save(const loam_world *world, bool has_changed, cJSON *manifest)
+bool lm_ancestors_save(loam_world *world, bool has_changed, cJSON *manifest)
 {
     const world_baseline *baseline = &world->baseline;
     const size_t count = baseline->ancestors.count, total = count + has_changed;
     cJSON *list = total > 0 ? cJSON_CreateArray() : NULL;
     bool done = total == 0 || lm_json_add(manifest, "ancestors", list);
     for (size_t i = total - MIN(total, MOST_ANCESTORS); done && i < total; i++) {
-        done = add_ancestor(list,
-                            i < count ? baseline->ancestors.items[i] : (ancestor){baseline->version, baseline->story});
+        done = add_ancestor(list, i < count ? baseline->ancestors.items[i] : lm_base_as_ancestor(world));
     }
     return done;
 }
 
 bool lm_segments_save(const uint64_t *names, size_t count, uint64_t revision, cJSON *manifest)
 {
-    cJSON *list = count > 0 ? cJSON_CreateArray() : NULL;
-    bool done = count == 0 || (lm_json_add(manifest, "segments", list) &&
-                               lm_json_add(manifest, "revision", lm_json_number((double)revision)));
+    cJSON *list = cJSON_CreateArray();
+    bool done =
+        lm_json_add(manifest, "segments", list) && lm_json_add(manifest, "revision", lm_json_number((double)revision));
     for (size_t i = 0; done && i < count; i++) {
         done = lm_json_add(list, NULL, lm_hash_to_json(names[i]));
     }
@@ -138,7 +159,7 @@ static bool read_lists(loam_world *world, const cJSON *manifest, loam_error *err
     cJSON_ArrayForEach (item, json_member(manifest, "ancestors")) {
         ancestor earlier = {0};
         is_sound = is_sound && lm_hash_from_json(json_member(item, "version"), &earlier.version) &&
-                   lm_hash_from_json(json_member(item, "story"), &earlier.story);
+                   lm_story_restore(item, &earlier.story);
         if (!ARRAY_ADD(&world->desc.allocator, &baseline->ancestors, earlier, error)) {
             return false;
         }
@@ -161,7 +182,8 @@ bool lm_versions_restore(loam_world *world, const cJSON *manifest, loam_error *e
         return false;
     }
     const double revision = cJSON_GetNumberValue(json_member(manifest, "revision"));
-    if (baseline->segments.count > 0) {
+    baseline->has_clients = json_member(manifest, "segments") != NULL;
+    if (baseline->has_clients) {
         if (!(revision >= 0 && revision < 0x1p53)) {
             return FAIL(error, LOAM_ERROR_ARGUMENT, "segments need a revision");
         }
@@ -169,7 +191,7 @@ bool lm_versions_restore(loam_world *world, const cJSON *manifest, loam_error *e
         world->revision = ((baseline->saved_revision >> RESTART_SHIFT) + 1) << RESTART_SHIFT;
     }
     lm_world_set_base(world);
-    if (baseline->segments.count > 0 && world->next_id < LAST_TERRAIN_ID / 2) {
+    if (baseline->has_clients && world->next_id < LAST_TERRAIN_ID / 2) {
         world->next_id += RESTART_ID_GAP;
     }
     return true;
