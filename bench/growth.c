@@ -69,7 +69,7 @@ static void release(void *context, void *block)
 static loam_world_desc host_of(trial *job)
 {
     loam_world_desc desc = loam_world_defaults();
-    desc.allocator = (loam_allocator){allocate, release, job};
+    desc.allocator = (loam_allocator){.allocate = allocate, .release = release, .context = job};
     desc.threads = 1;
     desc.stream_threads = 0;
     desc.memory_budget = desc.history_budget = (uint64_t)4 << 30;

@@ -311,7 +311,8 @@ static void run_structure_rows(bench_report *report, const float *heights)
     double reused = INFINITY, fresh = INFINITY, theirs = INFINITY, our_bytes = 0, their_bytes = 0;
     char *block = bench_allocate(ARENA_BYTES, 1);
     for (int round = 0; round < ROUNDS; round++) {
-        const loam_allocator level = {take_from_arena, leave_in_arena, &(arena){block, 0}};
+        const loam_allocator level = {
+            .allocate = take_from_arena, .release = leave_in_arena, .context = &(arena){block, 0}};
         reused = fmin(reused, time_field(level, heights, &our_bytes));
         malloc_trim(0);
         fresh = fmin(fresh, time_field((loam_allocator){0}, heights, &our_bytes));

@@ -1,5 +1,6 @@
 # libloam. It needs the C library, threads, zstd, xxHash and cJSON.
-loam_library(loam base art generate store terrain runtime tools)
+loam_library(loam base art generate store world layers mesh query collision heightfield voxel kinds scatter view
+    delta save tools)
 
 add_library(loam_dependencies INTERFACE)
 if(LOAM_DEPENDENCY_SOURCES)

@@ -112,7 +112,8 @@ if(LOAM_SHARED)
     install(EXPORT loam-shared NAMESPACE loam:: DESTINATION ${package_folder})
 endif()
 configure_file(${PROJECT_SOURCE_DIR}/cmake/loam-config.cmake.in ${staged}/loam-config.cmake @ONLY)
-write_basic_package_version_file(${staged}/loam-config-version.cmake COMPATIBILITY SameMajorVersion)
+# Source that was written for an earlier release still compiles, so find_package(loam 1) accepts this one.
+write_basic_package_version_file(${staged}/loam-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${staged}/loam-config.cmake ${staged}/loam-config-version.cmake DESTINATION ${package_folder})
 
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/loam RENAME copyright)

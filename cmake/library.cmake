@@ -45,7 +45,7 @@ function(loam_add_shared target language)
     target_link_libraries(${target}_shared PRIVATE ${ARGN})
     if(NOT target STREQUAL loam)
         # src/base has no state, so each library keeps a hidden copy of what it uses, and the core exports none of it.
-        target_sources(${target}_shared PRIVATE "$<FILTER:$<TARGET_OBJECTS:loam>,INCLUDE,/base/[^/]+$>")
+        target_sources(${target}_shared PRIVATE "$<FILTER:$<TARGET_OBJECTS:loam>,INCLUDE,/base/([a-z]+/)?[^/]+$>")
         target_link_libraries(${target}_shared PUBLIC loam_shared PRIVATE loam_dependencies)
     elseif(NOT WIN32)
         target_link_libraries(loam_shared PUBLIC m)

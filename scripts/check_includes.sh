@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-core=(base art generate store terrain runtime tools)
+core=(base art generate store world layers mesh query collision heightfield voxel kinds scatter view delta save tools)
 outer=(formats render physics)
 status=0
 
@@ -35,4 +35,12 @@ for folder in src/*/; do
         status=1
     fi
 done
+
+most_files=25
+while read -r count folder; do
+    if ((count > most_files)); then
+        echo "$folder has $count source files; past $most_files, a folder gets subfolders" >&2
+        status=1
+    fi
+done < <(find src -type f -printf '%h\n' | sort | uniq -c)
 exit $status

@@ -20,6 +20,7 @@ matching '(\.(ba)?sh|^run|^\.ci/run)$' | xargs -r shellcheck --external-sources
 matching '\.py$' | xargs -r flake8 --max-line-length 120
 matching '\.py$' | xargs -r mypy --strict --ignore-missing-imports --cache-dir "$build/mypy" --no-error-summary
 scripts/check_includes.sh
+scripts/check_cycles.py "$build"
 
 # in_web PATTERN PROGRAM ARGUMENT...: runs one of web/package.json's programs on the files of web/ that match.
 in_web() {

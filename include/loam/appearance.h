@@ -20,6 +20,7 @@ typedef struct loam_display {
     uint32_t mask; ///< Drawn in frames whose mask shares a bit with it.
     loam_detail_policy detail;
     int32_t level; ///< For LOAM_DETAIL_FIXED.
+    uint64_t reserved[4];
 } loam_display;
 
 /// A frame has one light: that of its oldest terrain, unless the host gives its own.
@@ -38,10 +39,11 @@ typedef struct loam_light {
     loam_colour fog_colour;
     double shadow_distance; ///< Metres out to which small things cast shadows. Hills do so at any distance.
     double occlusion;       ///< How much hollows darken.
+    uint64_t reserved[16];
 } loam_light;
 
 typedef enum loam_sea {
-    LOAM_SEA_AUTO, ///< To the horizon where any of a heightfield is below sea level, and otherwise none.
+    LOAM_SEA_AUTO, ///< To the horizon where a heightfield that is not tilted dips below sea level; else none.
     LOAM_SEA_NONE,
     LOAM_SEA_HORIZON,
     LOAM_SEA_EDGE, ///< Ends at the edge of a bounded terrain.
@@ -54,12 +56,14 @@ typedef struct loam_water_style {
     loam_colour deep_colour;
     double clarity; ///< Metres of depth at which the bed is lost.
     double waves, foam;
+    uint64_t reserved[12];
 } loam_water_style;
 
 /// What a colormap's bands are measured by. NaN, the default, follows the generator, or else the land itself.
 typedef struct loam_banding {
     double base, amplitude; ///< A band of height h lies at local y = base + h * amplitude.
     double seed;            ///< Of the mottle.
+    uint64_t reserved[2];
 } loam_banding;
 
 typedef enum loam_palette {
@@ -78,6 +82,7 @@ typedef struct loam_colormap_style {
     double mottle;
     double grain;        ///< Its strength.
     double grain_repeat; ///< Metres.
+    uint64_t reserved[4];
 } loam_colormap_style;
 
 /// Bytes in the name of an image or a model, with its closing zero.
@@ -95,6 +100,7 @@ typedef struct loam_material {
     double repeat;                         ///< Metres. NaN, the default, keeps the layer's own.
     double roughness;                      ///< Likewise.
     double tint[3];                        ///< Multiplies red, green and blue.
+    uint64_t reserved[8];
 } loam_material;
 
 /// Blades grow on dry ground whose layer is grass or dry grass.
@@ -106,6 +112,7 @@ typedef struct loam_grass {
     /// On the built-in grass layer. Elsewhere they shift as the ground's colour does.
     loam_colour root_colour, tip_colour;
     double flowers; ///< From 0, none, to 1, a meadow full of them.
+    uint64_t reserved[8];
 } loam_grass;
 
 typedef enum loam_footing {
@@ -142,6 +149,7 @@ typedef struct loam_scatter_rule {
     double collider[2];
     uint32_t seed;
     bool shadows;
+    uint64_t reserved[12];
 } loam_scatter_rule;
 
 #define LOAM_BUILT_IN_RULES 4
@@ -167,6 +175,7 @@ typedef struct loam_scatter {
     loam_scatter_mode mode;
     /// Their keys are conifers, broadleaves, bushes, rocks, and rule4 to rule31, which start off and with one seed.
     loam_scatter_rule rules[LOAM_MAX_SCATTER_RULES];
+    uint64_t reserved[4];
 } loam_scatter;
 
 #endif

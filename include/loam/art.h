@@ -15,6 +15,7 @@ typedef struct loam_texturing {
     double roughness;
     double persistence; ///< The share of its contrast that is left each time that it is enlarged for distant ground.
     double mottle;      ///< How patchy it is, from 0 to 1.
+    uint64_t reserved[4];
 } loam_texturing;
 
 LOAM_API loam_texturing loam_layer_texturing(loam_layer layer);

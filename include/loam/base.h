@@ -5,7 +5,9 @@
 // In every header, unless a comment says otherwise:
 // - Arguments run: what is acted on, the terrain, the inputs, the outputs, the error.
 // - Places are in the world, and angles are degrees. A terrain's own data, and edits to it, are terrain-local.
-// - A struct that starts with `struct_size` comes from its _defaults function. Those alone may grow in a later release.
+// - A struct that starts with `struct_size` comes from its _defaults function, and may grow at its end.
+// - A member named `reserved` is room for a later release. Start such a struct from zeros or from Loam, and leave it
+// be.
 // - Pointers are used during the call only, and may not be NULL. An array may be, where its capacity or count is 0.
 // - _create gives something to _destroy. _list and _bake fill the caller's array. _fields gives a table of fields.h.
 // - A call that fails returns false, NULL, -1 or an id of 0, fills its error, and has changed nothing. A query has no
@@ -32,7 +34,7 @@
 #endif
 
 /// The version of these headers. The build reads it from here.
-#define LOAM_VERSION "1.0.0"
+#define LOAM_VERSION "2.0.0"
 
 /// Bytes in a name, with its closing zero. Names are UTF-8.
 #define LOAM_NAME_SIZE 64
@@ -96,7 +98,7 @@ typedef struct loam_error {
     char message[508]; ///< A sentence that names the cause and, where there is one, the cure.
 } loam_error;
 
-/// The version of the library that is linked, such as "1.0.0".
+/// The version of the library that is linked, such as "2.0.0".
 LOAM_API const char *loam_version(void);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct loam_biome_region {
     double feather;   ///< Metres beyond the radius over which it fades. NaN stands for 0.3 of the radius.
     double density;   ///< The full weight, from 0 to 1.
     uint32_t id;      ///< Given when the region is added.
+    uint64_t reserved[4];
 } loam_biome_region;
 
 LOAM_API const loam_fields *loam_biome_region_fields(void);

@@ -66,6 +66,7 @@ typedef struct loam_bullet_stats {
     int32_t colliders;
     int32_t moving, asleep, held; ///< Dynamic bodies at the last update, the game's own among them.
     uint64_t built;               ///< Colliders, since it was made.
+    uint64_t reserved[8];
 } loam_bullet_stats;
 
 LOAM_API loam_bullet_stats loam_bullet_get_stats(const loam_bullet *physics);
@@ -123,6 +124,7 @@ typedef struct loam_body_state {
     loam_body_status status;
     loam_transform transform;
     loam_vec3 velocity;
+    uint64_t reserved[4];
 } loam_body_state;
 
 LOAM_API loam_body_state loam_bullet_get_body(const loam_bullet *physics, loam_body body);

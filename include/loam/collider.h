@@ -21,6 +21,7 @@ typedef struct loam_collider_grid {
     const float *heights;
     const uint8_t *holes;  ///< For each cell, row by row: 1 where it has no ground. NULL where all cells have.
     const uint8_t *layers; ///< For each cell, the loam_layer at its middle. NULL where they were not asked for.
+    uint64_t reserved[2];
 } loam_collider_grid;
 
 /// Triangles run anticlockwise seen from the air.
@@ -29,12 +30,14 @@ typedef struct loam_collider_triangles {
     const float *positions;  ///< x, y and z of each vertex.
     const uint32_t *indices; ///< Three a triangle.
     const uint8_t *layers;   ///< A loam_layer for each triangle. NULL where they were not asked for.
+    uint64_t reserved[2];
 } loam_collider_triangles;
 
 typedef struct loam_collider_capsules {
     uint32_t count;
     const loam_capsule *items;
     const uint64_t *instances; ///< For each, the id of its loam_instance.
+    uint64_t reserved[2];
 } loam_collider_capsules;
 
 /// One static body. It never changes, and always has something in it.
@@ -102,6 +105,7 @@ typedef enum loam_collider_event {
 typedef struct loam_collider_change {
     loam_collider_event event;
     int32_t id; ///< Ids count from 0 and are used again, so they suit the index of an array.
+    uint64_t reserved[1];
 } loam_collider_change;
 
 /// Writes up to `capacity` of the changes after revision `since`, and returns how many there are. With 0 they are all

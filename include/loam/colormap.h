@@ -23,6 +23,7 @@ typedef struct loam_preset {
     const loam_band *bands;
     int32_t band_count;
     double roughness; ///< For the material that the colormap goes on.
+    uint64_t reserved[2];
 } loam_preset;
 
 /// A palette's bands. It has none where `palette` is no palette of bands.

@@ -73,12 +73,14 @@ typedef struct loam_conflict {
     char what[LOAM_NAME_SIZE];
     uint64_t samples; ///< For a channel, how many there are in this chunk. Otherwise 0.
     loam_rect bounds; ///< The world x and z of those samples. min > max where there are none.
+    uint64_t reserved[2];
 } loam_conflict;
 
 /// An id that both sides had given out, and what the delta's terrain or biome region has here instead.
 typedef struct loam_new_id {
     loam_terrain terrain; ///< The biome region's. Its id is 0 where this is about a terrain.
     uint32_t sent, given;
+    uint64_t reserved[1];
 } loam_new_id;
 
 typedef struct loam_merge {

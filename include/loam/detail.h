@@ -56,6 +56,7 @@ typedef struct loam_patch {
     float low, high; ///< Hold its local heights.
     float distance;  ///< Of its nearest point, for sorting.
     float morph_start, morph_end;
+    uint64_t reserved[2];
 } loam_patch;
 
 /// Writes up to `capacity` patches, which cover the ground once, in no set order. Returns how many there are, or -1.

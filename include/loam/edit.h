@@ -29,6 +29,7 @@ typedef struct loam_target {
     /// `flatten` and `flat` level the whole of every cell that the rectangle touches, and so all the ground inside it.
     /// A turned rectangle is always a pad.
     bool is_pad;
+    uint64_t reserved[4];
 } loam_target;
 
 LOAM_API loam_target loam_whole(void);
@@ -117,6 +118,7 @@ typedef struct loam_batch_reach {
     int32_t edits;
     loam_rect bounds; ///< World x and z of all that may change, falloff included. min > max for an empty batch.
     uint64_t samples; ///< The most that may be touched, counting a sample each time an edit or a road comes by.
+    uint64_t reserved[4];
 } loam_batch_reach;
 
 LOAM_API loam_batch_reach loam_batch_get_reach(const loam_batch *batch);
@@ -140,12 +142,14 @@ typedef struct loam_sample_change {
     loam_channel channel;
     int64_t x, z;
     loam_sample_value before, after;
+    uint64_t reserved[2];
 } loam_sample_change;
 
 typedef struct loam_batch_result {
     uint64_t chunks;
     uint64_t samples; ///< Those that changed in any channel.
     uint64_t changes; ///< One for each channel of each of those, on heightfields. Voxels are not listed.
+    uint64_t reserved[4];
 } loam_batch_result;
 
 /// Counts what the last loam_batch_apply changed, and writes up to `capacity` of the changes, chunk by chunk.

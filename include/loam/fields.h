@@ -52,6 +52,7 @@ typedef struct loam_field {
     const char *help;
     const char *const *choices; ///< Closed by NULL.
     const loam_fields *members;
+    uint64_t reserved[4];
 } loam_field;
 
 struct loam_fields {

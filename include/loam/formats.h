@@ -146,6 +146,7 @@ typedef struct loam_export_report {
     double full_scale;  ///< 65535, or 1 for floats. 0 where the file is no heightmap.
     uint64_t triangles; ///< Of a mesh.
     uint64_t instances; ///< Of scatter.
+    uint64_t reserved[8];
 } loam_export_report;
 
 /// Writes the form that the path's extension names: .png, .raw, .r16, .r32, .exr, .tif, .glb, .obj, .json, or .csv for

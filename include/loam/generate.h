@@ -100,6 +100,7 @@ LOAM_API double loam_shape_height(const loam_generate_desc *desc, double x, doub
 typedef struct loam_arena {
     loam_vec3 centre; ///< On the ground as it is now.
     double radius;    ///< Of the ground that was made level.
+    uint64_t reserved[2];
 } loam_arena;
 
 /// Writes up to `capacity` of the arenas whose centres lie in an area, and returns how many there are, or -1 on

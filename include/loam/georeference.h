@@ -11,6 +11,7 @@ typedef struct loam_georeference {
     double row_step[2];    ///< From a sample to the next along z.
     /// The coordinate system as GeoTIFF keys, such as "1024=1 3072=32611". A real number has a decimal point.
     char keys[512];
+    uint64_t reserved[8];
 } loam_georeference;
 
 #endif

@@ -29,6 +29,7 @@ LOAM_API void loam_history_clear(loam_world *world);
 typedef struct loam_history_info {
     int32_t undo_steps, redo_steps; ///< The present author's.
     uint64_t bytes;                 ///< Of all authors' steps, counted against the history budget.
+    uint64_t reserved[4];
 } loam_history_info;
 
 /// Waits for a change that another thread is making.

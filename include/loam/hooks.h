@@ -9,6 +9,7 @@ typedef struct loam_allocator {
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *block);
     void *context;
+    void *reserved[2];
 } loam_allocator;
 
 typedef enum loam_log_level {
@@ -21,6 +22,7 @@ typedef enum loam_log_level {
 typedef struct loam_log {
     void (*write)(void *context, loam_log_level level, const char *message);
     void *context;
+    void *reserved[2];
 } loam_log;
 
 /// Called during long calls, on the caller's thread, with `done` from 0 to 1. Return false to cancel.
@@ -28,15 +30,22 @@ typedef struct loam_log {
 typedef struct loam_progress {
     bool (*report)(void *context, const char *task, double done);
     void *context;
+    void *reserved[2];
 } loam_progress;
 
 typedef void loam_job_function(void *job, int32_t index);
 
-/// Replaces the built-in threads. `run` calls function(job, i) for each i below `count`, in any order and on any
-/// threads, and returns when all have. A job may itself call `run`.
+/// Replaces the built-in threads. The work is to call function(job, i) for each i below `count`, in any order and on
+/// any threads. A job may itself give out work and wait for it. Give `run`, or `start` and `finish`, or all three.
 typedef struct loam_job_hooks {
+    /// Does the work, and returns when all of it is done.
     void (*run)(void *context, loam_job_function *function, void *job, int32_t count);
     void *context;
+    /// Begins the work and returns at once, with a task for `finish`. It may do the work itself, and return NULL.
+    void *(*start)(void *context, loam_job_function *function, void *job, int32_t count);
+    /// Returns when a task's work is done, and may help with it. It is called once for each task, from any thread.
+    void (*finish)(void *context, void *task);
+    void *reserved[4];
 } loam_job_hooks;
 
 typedef enum loam_lock_mode {
@@ -70,6 +79,7 @@ typedef struct loam_file_hooks {
     /// Whether a path's last name is a symbolic link. Loam follows none inside a world's folder, unless this is NULL.
     bool (*is_link)(void *context, const char *path);
     void *context;
+    void *reserved[8];
 } loam_file_hooks;
 
 /// The hooks that reach the system's files, for those who wrap them.
@@ -91,6 +101,7 @@ typedef struct loam_function {
     loam_after_function *after;
     loam_density_function *density;
     void *context;
+    void *reserved[4];
 } loam_function;
 
 #endif

@@ -33,6 +33,7 @@ typedef struct loam_layers {
     loam_status status;
     loam_layer dominant;
     float weights[LOAM_MAX_LAYERS]; ///< They add up to 1.
+    uint64_t reserved[2];
 } loam_layers;
 
 /// The layers at world (x, z): the mixes of the cell's four samples, blended bilinearly. It is a query like those of

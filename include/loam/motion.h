@@ -23,6 +23,7 @@ typedef struct loam_contact {
     double depth;     ///< Above 0 where the shape overlaps the ground before it moves. It is the deepest overlap.
     loam_vec3 point;  ///< On the ground.
     loam_vec3 normal; ///< From that point towards the shape.
+    uint64_t reserved[4];
 } loam_contact;
 
 /// Where a shape first touches the ground, from above or below, as it is moved by `motion` metres. A motion of zero

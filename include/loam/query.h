@@ -51,6 +51,7 @@ typedef struct loam_ground {
     loam_vec3 point;
     loam_vec3 normal; ///< Smooth, as from loam_normal_at.
     double slope;
+    uint64_t reserved[4];
 } loam_ground;
 
 /// Everything about the ground at (x, z). It does not clamp: outside there is no ground.
@@ -75,6 +76,7 @@ typedef struct loam_foundation {
     loam_status status; ///< LOAM_NO_GROUND, and NaN, where any of the footprint has none.
     double lowest, highest;
     double relief; ///< Their difference: the depth of a base on which a building stands upright.
+    uint64_t reserved[2];
 } loam_foundation;
 
 /// The ground under a footprint, sampled over its edge and inside at no more than the spacing of the cells.
@@ -93,6 +95,7 @@ typedef struct loam_hit {
     double distance; ///< In metres.
     loam_vec3 point;
     loam_vec3 normal; ///< Of the triangle's upper face, whichever side was hit.
+    uint64_t reserved[4];
 } loam_hit;
 
 /// The first ground along a ray, from above or below. A batch of rays or of sight lines takes about 100 KB of stack.

@@ -129,6 +129,7 @@ typedef struct loam_decal {
     double opacity;
     loam_decal_shape shape;
     const char *image; ///< The path or asset name of a picture that multiplies colour and opacity, or NULL.
+    uint64_t reserved[4];
 } loam_decal;
 
 /// The picture that stands in for a distant model, for a host that draws the model itself when it is near.
@@ -140,6 +141,7 @@ typedef struct loam_card {
     /// The share of its pixels that are drawn, from 0 to 1. The host's mesh leaves out just those with
     /// loam_is_cards_pixel. From a half on, the card casts the shadow.
     double fade;
+    uint64_t reserved[2];
 } loam_card;
 
 typedef struct loam_frame {
@@ -219,6 +221,7 @@ typedef struct loam_renderer_stats {
     /// Above 0 while a later frame of the same view would show more: ground or meshes are on their way, or shadows
     /// trail a stroke.
     uint64_t pending;
+    uint64_t reserved[16];
 } loam_renderer_stats;
 
 LOAM_API loam_renderer_stats loam_renderer_get_stats(const loam_renderer *renderer);

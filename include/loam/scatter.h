@@ -5,7 +5,7 @@
 #ifndef LOAM_SCATTER_H
 #define LOAM_SCATTER_H
 
-#include "base.h"
+#include "appearance.h"
 
 typedef struct loam_instance {
     uint64_t id;        ///< Lasts while its rule's seed, density and spacing do. Copies on a torus share one.
@@ -13,6 +13,7 @@ typedef struct loam_instance {
     loam_vec3 up;
     float turn; ///< Degrees about `up`.
     float scale;
+    uint64_t reserved[2];
 } loam_instance;
 
 /// Writes up to `capacity` of the instances that one of a terrain's scatter rules places in `area`, which is in the
@@ -25,6 +26,9 @@ LOAM_API bool loam_scatter_is_ready(const loam_world *world, loam_terrain terrai
 
 /// The most that loam_scatter_list can give for an area of that size, whatever the ground. 0 where the rule is off.
 LOAM_API int64_t loam_scatter_bound(const loam_world *world, loam_terrain terrain, int32_t rule, loam_vec2 size);
+
+/// Metres from the camera beyond which a rule's models are drawn as impostors, or INFINITY where they never are.
+LOAM_API double loam_scatter_card_distance(const loam_scatter_rule *rule);
 
 /// Finds an instance by its id. Fails with LOAM_ERROR_MISSING where none stands there now. Safe from any thread.
 LOAM_API bool loam_scatter_find(const loam_world *world, loam_terrain terrain, uint64_t id, loam_instance *instance,

@@ -41,6 +41,7 @@ LOAM_API bool loam_window_is_ready(const loam_world *world, loam_terrain terrain
 typedef struct loam_stream_stats {
     uint64_t resident_regions; ///< Those with any chunk in memory, at any level.
     uint64_t waiting_chunks;   ///< Asked for, and not yet loaded.
+    uint64_t reserved[8];
 } loam_stream_stats;
 
 LOAM_API loam_stream_stats loam_stream_get_stats(const loam_world *world);
@@ -51,6 +52,7 @@ typedef struct loam_team {
     /// Returns once every member has called it: true where all of them passed true.
     bool (*agree)(void *context, bool succeeded);
     void *context;
+    void *reserved[4];
 } loam_team;
 
 /// Generates a world of one terrain straight into a folder, a region at a time, so that memory does not grow with its

@@ -32,6 +32,7 @@ typedef struct loam_look {
     double rock_slope;      ///< As 1 - normal.y. Steeper ground is bare rock.
     double dirt, dry_grass; ///< How much there is of each, from 0 to 1.
     double tint[3];         ///< Multiplies the ground's red, green and blue.
+    uint64_t reserved[12];
 } loam_look;
 
 /// How bodies meet a terrain. See collider.h and bullet.h.
@@ -42,6 +43,7 @@ typedef struct loam_physics {
     /// Bits. A body collides with it where each one's group shares a bit with the other's mask. The default group is 2,
     /// which is Bullet's for static bodies.
     uint32_t collision_group, collision_mask;
+    uint64_t reserved[4];
 } loam_physics;
 
 /// What can be changed about a terrain without touching its ground.
@@ -104,6 +106,7 @@ typedef struct loam_terrain_info {
     double cell_y, size_y, corner_y;
     loam_terrain caves;  ///< The voxel terrain that `excavate` has given this heightfield, or id 0.
     loam_terrain parent; ///< The heightfield whose caves this is, or id 0.
+    loam_sea sea;        ///< The sea that is drawn with it, as its properties and heights decide. Never LOAM_SEA_AUTO.
 } loam_terrain_info;
 
 LOAM_API void loam_terrain_info_init(loam_terrain_info *info, size_t size);
@@ -162,6 +165,7 @@ typedef struct loam_chunk_info {
     float low, high;   ///< Hold all full-detail ground in the chunk's area. low > high where there is none.
     uint64_t revision; ///< The world's revision when ground in that area last changed; 0 if it has not.
     uint64_t hash;     ///< Of a level 0 chunk that has been written; otherwise 0.
+    uint64_t reserved[2];
 } loam_chunk_info;
 
 /// Describes a chunk without decoding it. Chunks outside bounded land, or a torus's first period, have no ground.

@@ -17,6 +17,7 @@ typedef struct loam_tile_facts {
     uint8_t palette[LOAM_TILE_LAYERS]; ///< The layer that each weight stands for. Any further ones count as the second.
     /// The local level of most of its still water, and about the share of it that this covers.
     float still_level, still_share;
+    uint64_t reserved[4];
 } loam_tile_facts;
 
 /// A texel for each sample of a chunk, with rows along +z. All but the heights may be filtered.
@@ -30,6 +31,7 @@ typedef struct loam_tile {
     uint16_t depths[LOAM_TILE_TEXELS];       ///< Metres of lake or river, as 16-bit floats. Negative on dry ground.
     int8_t currents[LOAM_TILE_TEXELS][2];    ///< How that water runs along x and z. 127 is a torrent.
     loam_tile_facts facts;
+    uint32_t reserved[LOAM_TILE_TEXELS]; ///< Room for four more bytes a texel. Baking does not write it.
 } loam_tile;
 
 /// Whether loam_tile_bake would not have to wait for ground. If it would, that ground is asked for.

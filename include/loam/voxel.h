@@ -61,6 +61,7 @@ LOAM_API double loam_density_at(const loam_world *world, loam_terrain terrain, l
 typedef struct loam_density_sample {
     loam_status status;
     double density;
+    uint64_t reserved[2];
 } loam_density_sample;
 
 /// The same with its status. In a world that never waits, LOAM_COARSE marks an estimate: from a heightfield's coarser

@@ -96,6 +96,7 @@ typedef struct loam_voxel_piece {
     uint64_t id; ///< Never used again in this stream: a piece with a known id has the mesh that it had.
     loam_chunk_key key;
     const loam_mesh *mesh; ///< Never empty.
+    uint64_t reserved[2];
 } loam_voxel_piece;
 
 typedef struct loam_voxel_pieces {
@@ -104,6 +105,7 @@ typedef struct loam_voxel_pieces {
     bool is_settled; ///< It shows the ground as it is, for the viewers as they were last given.
     uint64_t builds; ///< Chunks that have been meshed so far.
     uint64_t bytes;  ///< All that the stream holds.
+    uint64_t reserved[4];
 } loam_voxel_pieces;
 
 LOAM_API loam_voxel_pieces loam_voxel_stream_get_pieces(const loam_voxel_stream *stream);

@@ -16,6 +16,7 @@ LOAM_API double loam_water_depth_at(const loam_world *world, loam_terrain terrai
 typedef struct loam_water_sample {
     loam_status status;
     double depth;
+    uint64_t reserved[4];
 } loam_water_sample;
 
 /// The same with its status, which in a world that never waits tells an estimate from the true depth.
@@ -24,6 +25,7 @@ LOAM_API loam_water_sample loam_water_sample_at(const loam_world *world, loam_te
 typedef struct loam_river_point {
     loam_vec3 point; ///< On the water's surface, midstream.
     double width;
+    uint64_t reserved[2];
 } loam_river_point;
 
 /// From a spring, or from where it enters the area, down to where it joins a larger river, meets the sea or leaves.
@@ -31,6 +33,7 @@ typedef struct loam_river_point {
 typedef struct loam_river {
     const loam_river_point *points;
     int32_t count;
+    uint64_t reserved[2];
 } loam_river;
 
 typedef struct loam_lake {
@@ -38,6 +41,7 @@ typedef struct loam_lake {
     /// The outer shore as it is now, edits and all, closing from the last point to the first.
     const loam_vec3 *outline;
     int32_t count;
+    uint64_t reserved[2];
 } loam_lake;
 
 typedef struct loam_waters {

@@ -82,6 +82,7 @@ typedef struct loam_world_stats {
     uint64_t resident_chunks;
     uint64_t resident_bytes;
     uint64_t bytes_read; ///< From world folders, since the world was made or opened.
+    uint64_t reserved[8];
 } loam_world_stats;
 
 LOAM_API loam_world_stats loam_world_get_stats(const loam_world *world);

@@ -3,7 +3,7 @@
 
 #include "art/painting.h"
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 enum {

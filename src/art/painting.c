@@ -1,7 +1,7 @@
 #include "art/painting.h"
 
 #include "base/hash.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 static uint64_t lattice_hash(int32_t x, int32_t z, uint32_t seed)
 {

@@ -1,6 +1,6 @@
 // Bark, stone, needles and leaves. Colours here are sRGB, and places are in texels.
 #include "art/plants.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 typedef struct pen {
     float x, y, angle;

@@ -2,7 +2,7 @@
 #include "art/plants.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // Swatches as the bytes that a shader reads.
 #include "art/swatches.h"
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
+#include "base/maths/srgb.h"
 #include "base/memory.h"
-#include "base/srgb.h"
 
 static uint8_t to_byte(float unit)
 {

@@ -1,8 +1,8 @@
 #include "art/swatches.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
+#include "base/maths/srgb.h"
 #include "base/memory.h"
-#include "base/srgb.h"
 
 static const loam_texturing built_in[LOAM_BUILT_IN_LAYERS] = {
     [LOAM_LAYER_GRASS] = {{0.285, 0.33, 0.165}, 2.5, 0.9, 0.9, 1},

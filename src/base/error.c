@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-#include "base/unicode.h"
+#include "base/text/unicode.h"
 
 #include <stdarg.h>
 #include <stdio.h>

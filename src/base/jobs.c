@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-// One call of `run`. It lives on its caller's stack, and is listed in the pool while indices are left to hand out.
+// One call of `run` or `start`. It is listed in the pool while indices are left to hand out.
 typedef struct batch {
     loam_job_function *function;
     void *job;
@@ -67,25 +67,60 @@ static void start_workers(job_pool *pool)
     pool->wanted_workers = pool->worker_count;
 }
 
-// The caller works on its own batch only, so a job that runs a batch in turn can never wait for itself.
-static void run_batch(void *context, loam_job_function *function, void *job, int32_t count)
+// The mutex is held.
+static void open_batch(job_pool *pool, batch *work)
 {
-    if (count <= 0) {
-        return;
-    }
-    job_pool *pool = context;
-    lm_mutex_lock(&pool->mutex);
     start_workers(pool);
-    batch work = {.function = function, .job = job, .count = count, .next = pool->open};
-    pool->open = &work;
+    work->next = pool->open;
+    pool->open = work;
     lm_signal_wake_all(&pool->changed);
-    while (work.started < count) {
-        run_next(pool, &work);
+}
+
+// The mutex is held. The caller works on its own batch only, so a job that runs a batch in turn never waits for itself.
+static void complete_batch(job_pool *pool, batch *work)
+{
+    while (work->started < work->count) {
+        run_next(pool, work);
     }
-    while (work.finished < count) {
+    while (work->finished < work->count) {
         lm_signal_wait(&pool->changed, &pool->mutex);
     }
+}
+
+static void run_batch(void *context, loam_job_function *function, void *job, int32_t count)
+{
+    job_pool *pool = context;
+    batch work = {.function = function, .job = job, .count = count};
+    if (count > 0) {
+        lm_mutex_lock(&pool->mutex);
+        open_batch(pool, &work);
+        complete_batch(pool, &work);
+        lm_mutex_unlock(&pool->mutex);
+    }
+}
+
+static void *start_batch(void *context, loam_job_function *function, void *job, int32_t count)
+{
+    job_pool *pool = context;
+    batch *work = count > 0 ? lm_allocate(&pool->allocator, 1, sizeof *work, NULL) : NULL;
+    if (!work) {
+        run_batch(pool, function, job, count);
+        return NULL;
+    }
+    *work = (batch){.function = function, .job = job, .count = count};
+    lm_mutex_lock(&pool->mutex);
+    open_batch(pool, work);
     lm_mutex_unlock(&pool->mutex);
+    return work;
+}
+
+static void finish_batch(void *context, void *task)
+{
+    job_pool *pool = context;
+    lm_mutex_lock(&pool->mutex);
+    complete_batch(pool, task);
+    lm_mutex_unlock(&pool->mutex);
+    lm_release(&pool->allocator, task);
 }
 
 job_pool *lm_job_pool_create(const loam_allocator *allocator, int32_t threads, loam_error *error)
@@ -121,7 +156,34 @@ void lm_job_pool_destroy(job_pool *pool)
 
 loam_job_hooks lm_job_pool_hooks(job_pool *pool)
 {
-    return (loam_job_hooks){.run = run_batch, .context = pool};
+    return (loam_job_hooks){.run = run_batch, .context = pool, .start = start_batch, .finish = finish_batch};
+}
+
+static void run_here(loam_job_function *function, void *job, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        function(job, i);
+    }
+}
+
+void *lm_jobs_start(const loam_job_hooks *jobs, loam_job_function *function, void *job, int32_t count)
+{
+    if (jobs->start) {
+        return jobs->start(jobs->context, function, job, count);
+    }
+    if (jobs->run) {
+        jobs->run(jobs->context, function, job, count);
+    } else {
+        run_here(function, job, count);
+    }
+    return NULL;
+}
+
+void lm_jobs_finish(const loam_job_hooks *jobs, void *task)
+{
+    if (task) {
+        jobs->finish(jobs->context, task);
+    }
 }
 
 typedef struct fallible_loop {
@@ -151,12 +213,12 @@ bool lm_parallel_for(const loam_job_hooks *jobs, int32_t count, job_step *step, 
 {
     fallible_loop loop = {.step = step, .job = job, .first_failure = INT32_MAX};
     lm_mutex_init(&loop.mutex);
-    if (jobs->run && count > 1) {
+    if (count <= 1) {
+        run_here(run_step, &loop, count);
+    } else if (jobs->run) {
         jobs->run(jobs->context, run_step, &loop, count);
     } else {
-        for (int32_t i = 0; i < count; i++) {
-            run_step(&loop, i);
-        }
+        lm_jobs_finish(jobs, lm_jobs_start(jobs, run_step, &loop, count));
     }
     lm_mutex_destroy(&loop.mutex);
     return loop.first_failure == INT32_MAX || pass_error(error, &loop.error);

@@ -10,8 +10,12 @@ job_pool *lm_job_pool_create(const loam_allocator *allocator, int32_t threads, l
 void lm_job_pool_destroy(job_pool *pool);
 loam_job_hooks lm_job_pool_hooks(job_pool *pool);
 
+/// Starts work in the background where the hooks can, and otherwise does it now. The result is for lm_jobs_finish.
+void *lm_jobs_start(const loam_job_hooks *jobs, loam_job_function *function, void *job, int32_t count);
+void lm_jobs_finish(const loam_job_hooks *jobs, void *task);
+
 typedef bool job_step(void *job, int32_t index, loam_error *error);
 
 /// Runs step(job, i) for each i below `count`, and waits. It reports the failure with the lowest index, so that the
-/// message does not depend on timing. Hooks with no `run` keep the work on this thread.
+/// message does not depend on timing. Empty hooks keep the work on this thread.
 bool lm_parallel_for(const loam_job_hooks *jobs, int32_t count, job_step *step, void *job, loam_error *error);

@@ -4,10 +4,10 @@
 #include "formats/words.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
-#include "base/text.h"
-#include "base/unicode.h"
+#include "base/text/text.h"
+#include "base/text/unicode.h"
 
 #include <stdio.h>
 
@@ -200,7 +200,8 @@ static bool place_grid(raster *grid, const double *keys, loam_error *error)
     const double west = first_centre(keys[WEST_CENTRE], keys[WEST_EDGE], cell_x);
     const double south = first_centre(keys[SOUTH_CENTRE], keys[SOUTH_EDGE], cell_y);
     const double north = south + cell_y * (grid->facts.samples.z - 1);
-    grid->facts.georeference = (loam_georeference){{west, north}, {cell_x, 0}, {0, -cell_y}, ""};
+    grid->facts.georeference =
+        (loam_georeference){.origin = {west, north}, .column_step = {cell_x, 0}, .row_step = {0, -cell_y}, .keys = ""};
 
     const loam_import_desc *desc = &grid->request.desc;
     const bool at_origin = fabs(west) <= cell_x && fabs(south) <= cell_y;

@@ -8,10 +8,10 @@
 #include <loam/world.h>
 
 #include "base/error.h"
-#include "base/fields.h"
-#include "base/json.h"
-#include "base/maths.h"
-#include "base/text.h"
+#include "base/fields/fields.h"
+#include "base/maths/maths.h"
+#include "base/text/json.h"
+#include "base/text/text.h"
 
 #define SPACE " \t\r\n"
 #define LARGEST_DOCUMENT 0x1p29

@@ -5,10 +5,10 @@
 #include <loam/colormap.h>
 
 #include "base/error.h"
-#include "base/json.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/text/json.h"
+#include "base/text/text.h"
 
 static bool put(file_sink *sink, const char *text, loam_error *error)
 {

@@ -6,8 +6,8 @@
 #include <loam/heightfield.h>
 
 #include "base/error.h"
-#include "base/fields.h"
-#include "base/rect.h"
+#include "base/fields/fields.h"
+#include "base/maths/rect.h"
 
 #define UNSET .optional = true, .initial = {NAN, NAN, NAN, NAN}
 

@@ -4,9 +4,9 @@
 #include "formats/side_files.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 enum {
     BAND_ROWS = LOAM_CHUNK_CELLS,
@@ -116,7 +116,10 @@ static loam_georeference place_of(const export_job *job, loam_window window)
         const loam_terrain_info *info = &job->info;
         const loam_vec3 across = vec3_scale(info->transform.x_axis, info->cell.x);
         const loam_vec3 along = vec3_scale(info->transform.z_axis, info->cell.z);
-        place = (loam_georeference){{info->origin.x, -info->origin.z}, {across.x, -across.z}, {along.x, -along.z}, ""};
+        place = (loam_georeference){.origin = {info->origin.x, -info->origin.z},
+                                    .column_step = {across.x, -across.z},
+                                    .row_step = {along.x, -along.z},
+                                    .keys = ""};
     }
     const double row = (double)window.z + (job->desc.flip ? window.depth - 1 : 0);
     for (int axis = 0; axis < 2; axis++) {

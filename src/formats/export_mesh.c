@@ -4,9 +4,9 @@
 #include <loam/art.h>
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
+#include "base/maths/srgb.h"
 #include "base/memory.h"
-#include "base/srgb.h"
 
 /// Beyond this many metres, floats are more than a millimetre apart.
 #define NEAR_ORIGIN 8192.0

@@ -5,7 +5,7 @@
 #include <loam/heightfield.h>
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <loam/voxel.h>
 
 #include "base/error.h"
-#include "base/rect.h"
+#include "base/maths/rect.h"
 
 #define MOST_CHUNKS 1e8
 

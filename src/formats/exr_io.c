@@ -1,7 +1,7 @@
 #include "formats/exr_io.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 // The handler may be called with the file's lock held, so it cannot ask for the session. The code is enough.
 static void ignore_message(exr_const_context_t file, exr_result_t code, const char *message)

@@ -4,7 +4,7 @@
 #include "formats/samples.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 #define LARGEST_BAND 0x1p28

@@ -2,7 +2,7 @@
 #include "formats/exr_io.h"
 #include "formats/image.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 enum {

@@ -2,7 +2,7 @@
 // that, and relax. Each level is worked a band of rows at a time.
 #include "formats/fill.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 /// Stepping past the mean of the neighbours settles long waves several times sooner.

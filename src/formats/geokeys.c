@@ -1,8 +1,8 @@
 #include "formats/geokeys.h"
 
 #include "base/error.h"
-#include "base/maths.h"
-#include "base/text.h"
+#include "base/maths/maths.h"
+#include "base/text/text.h"
 
 #include <stdio.h>
 

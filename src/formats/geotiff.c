@@ -3,9 +3,9 @@
 #include "formats/geokeys.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 enum {
     TAG_PIXEL_SCALE = 33550,
@@ -201,7 +201,10 @@ static bool read_place(TIFF *tiff, const geokeys *keys, loam_georeference *place
             place->origin[1] = tie[4] - tie[1] * place->row_step[1];
         }
     } else if (matrix_count == 16) {
-        *place = (loam_georeference){{matrix[3], matrix[7]}, {matrix[0], matrix[4]}, {matrix[1], matrix[5]}, ""};
+        *place = (loam_georeference){.origin = {matrix[3], matrix[7]},
+                                     .column_step = {matrix[0], matrix[4]},
+                                     .row_step = {matrix[1], matrix[5]},
+                                     .keys = ""};
     } else {
         return false;
     }

@@ -5,9 +5,9 @@
 #include <loam/heightfield.h>
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 #define USUAL_TOP 220.0
 #define SRTM_VOID (-32768.0)

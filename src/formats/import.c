@@ -6,9 +6,9 @@
 #include <loam/heightfield.h>
 
 #include "base/error.h"
-#include "base/fields.h"
-#include "base/maths.h"
-#include "base/text.h"
+#include "base/fields/fields.h"
+#include "base/maths/maths.h"
+#include "base/text/text.h"
 
 // The WGS 84 ellipsoid.
 #define EQUATOR_RADIUS 6378137.0

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/jobs.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 int32_t lm_map_channels(const export_job *job)

@@ -2,9 +2,9 @@
 // Voxels have a colour after each position, as Blender and MeshLab read it.
 #include "formats/mesh_file.h"
 
-#include "base/maths.h"
-#include "base/srgb.h"
-#include "base/text.h"
+#include "base/maths/maths.h"
+#include "base/maths/srgb.h"
+#include "base/text/text.h"
 
 enum {
     LONGEST_LINE = 256

@@ -4,7 +4,7 @@
 #include <loam/heightfield.h>
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 typedef bool raster_opener(raster *grid, loam_error *error);

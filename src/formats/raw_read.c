@@ -6,7 +6,7 @@
 #include <loam/heightfield.h>
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 #include <stdio.h>
@@ -216,7 +216,8 @@ bool lm_hgt_open(raster *grid, loam_error *error)
     const double step = 1 / (double)(side - 1);
     loam_georeference *place = &grid->facts.georeference;
     if (find_tile_position(lm_file_name(grid->source.name), &south, &west)) {
-        *place = (loam_georeference){{west, south + 1}, {step, 0}, {0, -step}, KEYS_OF_WGS_84};
+        *place = (loam_georeference){
+            .origin = {west, south + 1}, .column_step = {step, 0}, .row_step = {0, -step}, .keys = KEYS_OF_WGS_84};
         grid->facts.map_in_degrees = true;
     } else if (isnan(grid->request.desc.cell.x) && isnan(grid->request.desc.size.x)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT,

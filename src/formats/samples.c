@@ -1,6 +1,6 @@
 #include "formats/samples.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 static double half_to_double(uint64_t bits)
 {

@@ -5,9 +5,9 @@
 #include <loam/scatter.h>
 
 #include "base/error.h"
+#include "base/maths/rect.h"
 #include "base/memory.h"
-#include "base/rect.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stdlib.h>
 

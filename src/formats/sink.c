@@ -1,7 +1,7 @@
 #include "formats/sink.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <errno.h>
 

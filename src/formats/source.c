@@ -1,9 +1,9 @@
 #include "formats/source.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 enum {
     BUFFER_SIZE = 1 << 17

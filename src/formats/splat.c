@@ -6,7 +6,7 @@
 #include <loam/world.h>
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 typedef struct splat {

@@ -1,6 +1,6 @@
 #include "formats/stored_range.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "formats/export.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 enum {

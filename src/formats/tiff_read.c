@@ -6,7 +6,7 @@
 #include "formats/tiff_io.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "base/system.h"
 

@@ -3,7 +3,7 @@
 #include "formats/image.h"
 #include "formats/tiff_io.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum {
     STRIP_SIZE = 1 << 18

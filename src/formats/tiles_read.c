@@ -4,9 +4,9 @@
 #include <loam/heightfield.h>
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "formats/words.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum {
     END = -1

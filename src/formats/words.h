@@ -1,7 +1,7 @@
 // A text file as words with line numbers, however it was saved: UTF-8 or UTF-16, any line ending, tabs or semicolons.
 #pragma once
 
-#include "base/unicode.h"
+#include "base/text/unicode.h"
 #include "formats/source.h"
 
 typedef struct word_reader {

@@ -4,8 +4,8 @@
 #include <loam/loam.h>
 
 #include "base/error.h"
-#include "base/fields.h"
-#include "base/maths.h"
+#include "base/fields/fields.h"
+#include "base/maths/maths.h"
 
 /// Seconds of a body's way for which ground is wanted, and for which it must be there.
 #define WANTED_AHEAD 0.5

@@ -2,7 +2,7 @@
 // bounds, which collides with nothing and answers rays from the terrain itself.
 #include <loam/loam.h>
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "physics/attachment.h"
 

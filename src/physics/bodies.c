@@ -1,7 +1,7 @@
 // Simple bodies and rays, for programs written in C.
 #include "base/error.h"
-#include "base/fields.h"
-#include "base/maths.h"
+#include "base/fields/fields.h"
+#include "base/maths/maths.h"
 #include "physics/attachment.h"
 
 #include <stdlib.h>

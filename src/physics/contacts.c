@@ -2,8 +2,8 @@
 // bumps over them. A contact is true only if its point is the ground's nearest to a probe a little way out along its
 // normal. Otherwise the probe shows which way the ground really faces. That needs no table of neighbours, and so works
 // across chunks and terrains alike.
-#include "base/box.h"
-#include "base/nearest.h"
+#include "base/maths/box.h"
+#include "base/maths/nearest.h"
 #include "physics/attachment.h"
 
 #define PROBE_LENGTH 0.01

@@ -592,7 +592,8 @@ loam_body_state lm_engine_get_state(const engine *bullet, const btCollisionObjec
     const loam_vec3 velocity = body ? to_loam(body->getLinearVelocity()) : loam_vec3{};
     return {held ? LOAM_BODY_HELD : status,
             {to_loam(frame.getOrigin(), bullet->origin), to_loam(axes[0]), to_loam(axes[1]), to_loam(axes[2])},
-            held ? held->velocity : velocity};
+            held ? held->velocity : velocity,
+            {}};
 }
 
 void lm_engine_place(engine *bullet, btCollisionObject *object, loam_vec3 position, loam_vec3 velocity)

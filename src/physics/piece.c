@@ -1,6 +1,6 @@
 #include "physics/piece.h"
 
-#include "base/box.h"
+#include "base/maths/box.h"
 #include "base/memory.h"
 
 /// Metres by which a search is widened, since the engine's floats have rounded what it asks.

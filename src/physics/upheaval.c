@@ -1,5 +1,5 @@
 // What a change in the ground does to the bodies on it.
-#include "base/box.h"
+#include "base/maths/box.h"
 #include "physics/attachment.h"
 
 /// Metres from a collider within which a body may be resting on it.

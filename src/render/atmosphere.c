@@ -2,7 +2,7 @@
 // Atmospheric Scattering", with an even glow in place of the later bounces.
 #include "render/atmosphere.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum {
     BEARINGS = 48,

@@ -4,8 +4,8 @@
 #include <loam/terrain.h>
 
 #include "base/error.h"
-#include "base/fields.h"
-#include "base/maths.h"
+#include "base/fields/fields.h"
+#include "base/maths/maths.h"
 
 static const loam_field camera_fields[] = {
     {BOOL_FIELD(loam_camera, reversed_depth), .help = "Depth is 1 at the near plane"},

@@ -5,7 +5,7 @@
 #include <loam/render.h>
 #include <loam/terrain.h>
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 typedef struct float4 {
     float x, y, z, w;

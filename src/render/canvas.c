@@ -1,7 +1,7 @@
 // A framebuffer in a headless context, and reading it back.
 #include "base/error.h"
-#include "base/fields.h"
-#include "base/maths.h"
+#include "base/fields/fields.h"
+#include "base/maths/maths.h"
 #include "render/camera.h"
 #include "render/egl.h"
 #include "render/programs.h"

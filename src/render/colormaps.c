@@ -1,9 +1,9 @@
 #include "render/colormaps.h"
 
 #include "base/error.h"
-#include "base/fields.h"
+#include "base/fields/fields.h"
 #include "base/hash.h"
-#include "base/window.h"
+#include "base/maths/window.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "render/decals.h"
 
 #include "base/error.h"
-#include "base/fields.h"
+#include "base/fields/fields.h"
 
 static const char *const shapes[] = {"blot", "rectangle", NULL};
 

@@ -2,8 +2,8 @@
 #include <loam/loam.h>
 
 #include "base/error.h"
-#include "base/fields.h"
-#include "base/maths.h"
+#include "base/fields/fields.h"
+#include "base/maths/maths.h"
 #include "render/renderer.h"
 
 #define SURVEY_PITCH 42.0
@@ -74,7 +74,7 @@ static bool include_terrain(subject *shown, const loam_world *world, loam_terrai
     if (info.parent.id) {
         return include_terrain(shown, world, info.parent, error);
     }
-    const bool has_sea = lm_sea_of(&info, &properties) == LOAM_SEA_HORIZON;
+    const bool has_sea = info.sea == LOAM_SEA_HORIZON;
     shown->has_sea |= has_sea;
     loam_box box = info.bounds;
     if (info.domain == LOAM_DOMAIN_ENDLESS) {

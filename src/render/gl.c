@@ -1,7 +1,7 @@
 #include "render/gl.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 #include <stdlib.h>

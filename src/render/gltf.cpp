@@ -1,7 +1,7 @@
 #include "render/gltf.h"
 
 extern "C" {
-#include "base/json_size.h"
+#include "base/text/json_size.h"
 #include "render/images.h"
 }
 
@@ -63,8 +63,7 @@ void pad_for_compression(std::vector<uint8_t> &file)
     cJSON *json = cJSON_ParseWithLength(reinterpret_cast<const char *>(file.data() + 20), json_size);
     double largest = 0, sum = 0;
     const cJSON *buffer = nullptr, *buffers = cJSON_GetObjectItem(json, "buffers");
-    cJSON_ArrayForEach(buffer, buffers)
-    {
+    cJSON_ArrayForEach (buffer, buffers) {
         const double length = fmax(0, cJSON_GetNumberValue(cJSON_GetObjectItem(buffer, "byteLength")));
         largest = cJSON_HasObjectItem(buffer, "extensions") ? fmax(largest, length) : largest;
         sum += length;

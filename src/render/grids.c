@@ -1,6 +1,6 @@
 #include "render/grids.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum {
     PATCH_SIDE = LOAM_PATCH_CELLS + 1,

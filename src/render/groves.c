@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/jobs.h"
-#include "base/rect.h"
-#include "base/window.h"
+#include "base/maths/rect.h"
+#include "base/maths/window.h"
 #include "render/renderer.h"
 
 #include <stdlib.h>

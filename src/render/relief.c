@@ -1,8 +1,8 @@
 #include "render/relief.h"
 
 #include "base/hash.h"
+#include "base/maths/window.h"
 #include "base/memory.h"
-#include "base/window.h"
 
 enum {
     WIDE_CHANGE = 200 * 200, ///< Texels.

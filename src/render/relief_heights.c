@@ -1,8 +1,8 @@
 // Resampling a scene's terrains onto a grid of the world.
 #include "base/jobs.h"
+#include "base/maths/rect.h"
+#include "base/maths/window.h"
 #include "base/memory.h"
-#include "base/rect.h"
-#include "base/window.h"
 #include "render/relief.h"
 
 enum {

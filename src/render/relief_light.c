@@ -1,8 +1,8 @@
 // What a relief map's hills hide of the sky and of the sun.
 #include "base/jobs.h"
+#include "base/maths/window.h"
 #include "base/memory.h"
 #include "base/simd.h"
-#include "base/window.h"
 #include "render/relief.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include "render/renderer.h"
 
 #include "base/error.h"
-#include "base/fields.h"
+#include "base/fields/fields.h"
 #include "render/shaders.h"
 
 static const char *const tiers[] = {"full", "phone", NULL};

@@ -3,7 +3,7 @@
 #include <loam/art.h>
 #include <loam/assets.h>
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum {
     /// A level's cells that its tiles may read beyond their range: across a patch, the rest of its chunk, and a rim.

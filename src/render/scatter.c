@@ -1,10 +1,10 @@
 #include "render/renderer.h"
 
+#include <loam/scatter.h>
 #include <stdlib.h>
 
 // A mesh has dissolved into its card at the card distance, and starts to at this share of it.
 #define DISSOLVE_START 0.8
-#define MOST_CARD_ALIGNMENT 0.3
 #define RESORTING_DISTANCE 40.0
 // Meshes that look larger than this, in radians, are drawn one at a time, up to so many of a rule.
 #define LARGE_MESH 0.25
@@ -19,17 +19,6 @@ typedef struct grove_draw {
     stand *stands[GROVE_STANDS];
     int32_t stand_count;
 } grove_draw;
-
-static double card_distance_of(const loam_scatter_rule *rule)
-{
-    if (rule->align >= MOST_CARD_ALIGNMENT || rule->card_distance == 0) {
-        return INFINITY;
-    }
-    if (isnan(rule->card_distance)) {
-        return rule->radius >= 120 ? CLAMP(0.3 * rule->radius, 50, 120) : INFINITY;
-    }
-    return rule->card_distance < rule->radius ? rule->card_distance : INFINITY;
-}
 
 static grove *find_grove(const scatter_state *scatter, loam_terrain terrain, int32_t rule)
 {
@@ -68,7 +57,8 @@ static bool prepare_grove(loam_renderer *renderer, const scene_terrain *land, in
         return true;
     }
     trees->model = lm_models_find(renderer, loam_scatter_model(&land->properties.scatter, index), error);
-    return trees->model >= 0 && (isinf(card_distance_of(rule)) || lm_model_photograph(renderer, trees->model, error));
+    return trees->model >= 0 &&
+           (isinf(loam_scatter_card_distance(rule)) || lm_model_photograph(renderer, trees->model, error));
 }
 
 bool lm_scatter_prepare(loam_renderer *renderer, loam_error *error)
@@ -333,7 +323,8 @@ static bool draw_grove(grove_draw *draw, grove *trees, loam_error *error)
     common->model = &renderer->scatter.models.models[trees->model];
     common->tint = (loam_vec3){rule->tint[0], rule->tint[1], rule->tint[2]};
     common->wind = draw->land->properties.grass.wind;
-    common->card_distance = card_distance_of(rule) * (renderer->desc.tier == LOAM_TIER_PHONE ? PHONE_CARD_DISTANCE : 1);
+    common->card_distance =
+        loam_scatter_card_distance(rule) * (renderer->desc.tier == LOAM_TIER_PHONE ? PHONE_CARD_DISTANCE : 1);
     if (common->view->is_coarse && isfinite(common->card_distance)) {
         common->card_distance = 1e-3;
     }

@@ -1,7 +1,7 @@
 #include "render/scene.h"
 
 #include "base/error.h"
-#include "base/fields.h"
+#include "base/fields/fields.h"
 #include "base/hash.h"
 #include "render/decals.h"
 #include "render/residency.h"
@@ -35,17 +35,6 @@ static const loam_fields frame_table = OPTIONS_TABLE(loam_frame, frame_fields);
 void loam_frame_init(loam_frame *frame, size_t size)
 {
     lm_options_init(&frame_table, frame, size);
-}
-
-loam_sea lm_sea_of(const loam_terrain_info *info, const loam_properties *properties)
-{
-    const loam_sea sea = properties->water.sea;
-    if (sea == LOAM_SEA_AUTO) {
-        const bool is_level = info->kind == LOAM_KIND_HEIGHTFIELD && info->transform.y_axis.y > 0.999999;
-        return is_level && info->transform.position.y + info->low < properties->look.sea_level ? LOAM_SEA_HORIZON
-                                                                                               : LOAM_SEA_NONE;
-    }
-    return sea == LOAM_SEA_EDGE && info->domain != LOAM_DOMAIN_BOUNDED ? LOAM_SEA_HORIZON : sea;
 }
 
 static double reach_of(const scene *shown, const scene_terrain *land)
@@ -110,7 +99,7 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
         lm_wait_for_assets(shown, land);
     }
     land->sea_level = land->properties.look.sea_level;
-    land->sea = scene_has(shown, LOAM_PASS_WATER) ? lm_sea_of(&land->info, &land->properties) : LOAM_SEA_NONE;
+    land->sea = scene_has(shown, LOAM_PASS_WATER) ? land->info.sea : LOAM_SEA_NONE;
     land->draws_sea = land->sea != LOAM_SEA_NONE;
     for (const scene_terrain *older = shown->terrains; older < land; older++) {
         land->draws_sea &= land->sea != LOAM_SEA_HORIZON || older->sea != LOAM_SEA_HORIZON;

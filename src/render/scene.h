@@ -3,8 +3,8 @@
 
 #include <loam/loam.h>
 
-#include "base/level_axis.h"
-#include "base/srgb.h"
+#include "base/maths/level_axis.h"
+#include "base/maths/srgb.h"
 #include "render/camera.h"
 
 typedef struct scene_terrain {
@@ -62,9 +62,6 @@ static inline const loam_job_hooks *jobs_for(const scene *shown, int64_t samples
     static const loam_job_hooks this_thread = {0};
     return samples > 20000 ? shown->jobs : &this_thread;
 }
-
-/// Settles LOAM_SEA_AUTO.
-loam_sea lm_sea_of(const loam_terrain_info *info, const loam_properties *properties);
 
 /// The remainder from 0 to `period`, which lets a float hold a far position within a pattern that repeats.
 static inline loam_vec3 within_period(loam_vec3 point, double period)

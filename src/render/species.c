@@ -1,7 +1,7 @@
 #include "render/species.h"
 
 #include "base/jobs.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 typedef struct growing {

@@ -1,6 +1,6 @@
 #include "render/tile_blocks.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum {
     BLOCK_SIDE = BLOCK_CELLS + 1

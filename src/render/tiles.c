@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/jobs.h"
+#include "base/maths/window.h"
 #include "base/memory.h"
-#include "base/window.h"
 
 enum {
     FEWEST_TILES = 8,

@@ -1,10 +1,10 @@
 #include "store/folder.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "base/system.h"
-#include "base/unicode.h"
+#include "base/text/unicode.h"
 #include "store/ownership.h"
 
 #include <inttypes.h>
@@ -201,7 +201,7 @@ bool lm_folder_open(folder *place, loam_error *error)
         return is_whole;
     }
     size_t size = 0;
-    uint8_t *bytes = lm_folder_read_whole(place, place->path, &size, error);
+    uint8_t *bytes = lm_folder_read_replaceable(place, place->path, &size, error);
     const bool done = bytes && start_archive(place, error) && lm_archive_unpack(place->archive, bytes, size, error);
     lm_release(&place->host->allocator, bytes);
     return done;
@@ -351,6 +351,27 @@ void *lm_folder_read_whole(const folder *place, const char *path, size_t *size, 
     }
     bytes[*size] = '\0';
     return bytes;
+}
+
+void *lm_folder_read_replaceable(const folder *place, const char *path, size_t *size, loam_error *error)
+{
+    enum {
+        MOST_ATTEMPTS = 16
+    };
+    for (int32_t attempt = 1;; attempt++) {
+        loam_error caught;
+        *size = SIZE_MAX;
+        void *bytes = lm_folder_read_whole(place, path, size, &caught);
+        uint64_t length = 0;
+        if (attempt == MOST_ATTEMPTS || *size == SIZE_MAX || !lm_folder_measure(place, path, &length, NULL) ||
+            length == *size) {
+            if (!bytes) {
+                pass_error(error, &caught);
+            }
+            return bytes;
+        }
+        lm_release(&place->host->allocator, bytes);
+    }
 }
 
 static bool write_then_rename(const loam_file_hooks *files, const char *partial, const char *path, const void *bytes,

@@ -97,6 +97,9 @@ bool lm_folder_read(const folder *place, const char *path, uint64_t offset, void
 /// A whole file, with a zero after it, from the host's allocator.
 void *lm_folder_read_whole(const folder *place, const char *path, size_t *size, loam_error *error);
 
+/// The same for a file that a save may replace between measuring and reading it. It is then read again.
+void *lm_folder_read_replaceable(const folder *place, const char *path, size_t *size, loam_error *error);
+
 /// Makes a blob durable under its name, unless these very bytes are there. Safe from any thread and any process;
 /// `writer` must differ among those that run at once.
 bool lm_folder_write_blob(const folder *place, blob_name name, const void *bytes, size_t size, uint64_t writer,

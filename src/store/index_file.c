@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/json.h"
 #include "base/memory.h"
+#include "base/text/json.h"
 #include "store/manifest.h"
 
 #include <stdlib.h>

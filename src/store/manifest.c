@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/json.h"
-#include "base/json_size.h"
 #include "base/memory.h"
-#include "base/text.h"
-#include "base/unicode.h"
+#include "base/text/json.h"
+#include "base/text/json_size.h"
+#include "base/text/text.h"
+#include "base/text/unicode.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -170,7 +170,7 @@ cJSON *lm_manifest_read(const folder *place, uint64_t *identity, loam_error *err
 {
     const folder_path path = lm_manifest_path(place);
     size_t size = 0;
-    char *text = lm_folder_read_whole(place, path.text, &size, error);
+    char *text = lm_folder_read_replaceable(place, path.text, &size, error);
     if (!text) {
         explain_absence(place, error);
         return NULL;

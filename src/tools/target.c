@@ -1,7 +1,7 @@
 #include "tools/target.h"
 
 #include "base/error.h"
-#include "terrain/terrain.h"
+#include "world/terrain.h"
 
 /// Cells by which rounding may put a sample outside a target, and it is still on the edge.
 #define TARGET_SLACK 1e-6

@@ -3,8 +3,8 @@
 
 #include <loam/edit.h>
 
-#include "base/rect.h"
-#include "terrain/grid.h"
+#include "base/maths/rect.h"
+#include "world/chunk/grid.h"
 
 /// Checks a target, and settles its feather.
 bool lm_target_accept(loam_target *target, loam_error *error);

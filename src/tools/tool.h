@@ -4,8 +4,8 @@
 #include <loam/tools.h>
 
 #include "base/error.h"
-#include "base/fields.h"
-#include "terrain/samples.h"
+#include "base/fields/fields.h"
+#include "heightfield/samples.h"
 
 typedef struct tool_call {
     draft *edit;

@@ -1,8 +1,8 @@
-#include "base/fields.h"
-#include "base/text.h"
+#include "base/fields/fields.h"
+#include "base/text/text.h"
 #include "support/check.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 typedef struct lamp {
     double power;

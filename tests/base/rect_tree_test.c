@@ -1,6 +1,6 @@
 #include "support/check.h"
 
-#include "base/rect_tree.h"
+#include "base/maths/rect_tree.h"
 
 enum {
     MOST = 300

@@ -1,7 +1,7 @@
 // Voxels and caves in the editor.
 #include "editor/desk.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 static double ridge(void *context, double x, double z)
 {

@@ -109,7 +109,7 @@ static test_world *open_metered_world(meter *use)
     use->until_failure = -1;
     loam_world_desc desc = loam_world_defaults();
     desc.threads = 1;
-    desc.allocator = (loam_allocator){allocate, release, use};
+    desc.allocator = (loam_allocator){.allocate = allocate, .release = release, .context = use};
     test_world *land = open_test_world(&desc);
     use->largest = 0;
     return land;

@@ -1,7 +1,7 @@
 // Exported meshes, read back and compared with queries.
 #include "formats/fixtures.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "support/volumes.h"
 

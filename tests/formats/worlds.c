@@ -15,7 +15,7 @@ test_world *open_test_world(const loam_world_desc *desc)
     test_world *land = calloc(1, sizeof *land);
     require(land);
     loam_world_desc recorded = desc ? *desc : loam_world_defaults();
-    recorded.log = (loam_log){record, land};
+    recorded.log = (loam_log){.write = record, .context = land};
     land->world = loam_world_create(&recorded, &land->error);
     assert_done(land->world, &land->error);
     return land;

@@ -2,7 +2,7 @@
 #include "fuzz/specimens.h"
 
 #include "base/hash.h"
-#include "terrain/delta/frames.h"
+#include "delta/frames.h"
 #include <inttypes.h>
 #include <stdio.h>
 

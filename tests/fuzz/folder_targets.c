@@ -2,11 +2,11 @@
 #include "fuzz/specimens.h"
 
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/text/json.h"
+#include "heightfield/height_chunk.h"
 #include "store/manifest.h"
 #include "store/tar.h"
-#include "terrain/height_chunk.h"
-#include "terrain/voxel_chunk.h"
+#include "voxel/voxel_chunk.h"
 
 #include <stdio.h>
 
@@ -131,7 +131,7 @@ static void plant_value(const terrain *land, chunk *decoded, const region_head *
     const loam_channel channel = head->plane % CHANNEL_COUNT;
     uint8_t *plane = NULL;
     size_t size = 0, item_size = sizeof head->value;
-    if (land->kind == &lm_heightfield_kind) {
+    if (land->kind->id == LOAM_KIND_HEIGHTFIELD) {
         plane = as_heights(decoded)->planes[channel];
         size = channel_size(channel);
         item_size = lm_channels[channel].item_size;

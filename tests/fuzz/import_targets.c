@@ -1,7 +1,7 @@
 // Imports. An input is a line with the file's name and any settings, as "a.r16 samples=3,4", and then the file.
 #include "fuzz/trial.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <loam/formats.h>
 

@@ -1,7 +1,7 @@
 // Mutations that need no coverage to guide them: they aim at numbers, which is where most checks are missed.
 #include "fuzz/fuzz.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <float.h>
 

@@ -3,7 +3,7 @@
 
 #include "fuzz/trial.h"
 
-#include "terrain/terrain.h"
+#include "world/terrain.h"
 
 enum {
     SPECIMEN_COUNT = 4

@@ -1,8 +1,8 @@
 // Short texts: colours, settings and densities.
 #include "fuzz/trial.h"
 
-#include "base/fields.h"
-#include "base/maths.h"
+#include "base/fields/fields.h"
+#include "base/maths/maths.h"
 
 #include <loam/formats.h>
 

@@ -1,7 +1,7 @@
 #include "fuzz/trial.h"
 
 #include "base/hash.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum {
     MOST_TERRAINS = 6
@@ -27,7 +27,7 @@ void trial_begin(trial *run)
     assert_done(run->files, &error);
     loam_world_destroy(lender);
     run->desc.files = lm_archive_host(run->files)->files;
-    run->desc.progress = (loam_progress){is_patient, run};
+    run->desc.progress = (loam_progress){.report = is_patient, .context = run};
 }
 
 void trial_begin_empty(trial *run)

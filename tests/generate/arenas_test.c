@@ -1,6 +1,6 @@
 #include "made.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 static void check_level(const made_land *land, loam_arena arena)
@@ -73,7 +73,7 @@ TEST(the_level_disc_blends_in_and_leaves_the_rest)
         desc.level_height = trial ? 12.25 : NAN;
         made_land land = make_land(&desc);
         const double level = trial ? 12.25 : height_of(&plain, 250, 170);
-        check_level(&land, (loam_arena){{50, level, -30}, 40});
+        check_level(&land, (loam_arena){.centre = {50, level, -30}, .radius = 40});
         for (int32_t i = 0; i < 399 * 399; i++) {
             const int32_t x = 1 + i % 399, z = 1 + i / 399;
             assert_true(hypot(x - 250, z - 170) < 120 || height_of(&land, x, z) == height_of(&plain, x, z));

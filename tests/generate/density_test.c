@@ -1,4 +1,4 @@
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "support/volumes.h"
 
 static double plain_least(double a, double b, double smoothness)

@@ -1,6 +1,6 @@
 #include "support/check.h"
 
-#include "generate/noise_lanes.h"
+#include "generate/noise/noise_lanes.h"
 
 #include "base/memory.h"
 

@@ -1,6 +1,6 @@
 #include "made.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 TEST(peaks_approach_the_height_and_never_pass_it)

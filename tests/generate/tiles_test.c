@@ -1,8 +1,8 @@
 #include "made.h"
 
-#include "generate/generator.h"
+#include "generate/v1/generator.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stdatomic.h>
 
@@ -206,7 +206,7 @@ TEST(each_allocation_may_fail)
         ledger books = {0};
         loam_world_desc host = loam_world_defaults();
         host.threads = 1;
-        host.allocator = (loam_allocator){counted_allocate, counted_release, &books};
+        host.allocator = (loam_allocator){.allocate = counted_allocate, .release = counted_release, .context = &books};
         loam_world *world = loam_world_create(&host, NULL);
         books.failing_call = books.calls + failing;
         loam_error error = {0};

@@ -1,6 +1,6 @@
 #include "made.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 static loam_generate_desc wet_land(loam_shape shape, uint32_t seed)
 {

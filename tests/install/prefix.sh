@@ -42,7 +42,7 @@ refused() {
     fi
 }
 refused "no component 'sound'" -DCOMPONENTS=sound
-refused 'requested version "2"' -DCOMPONENTS= -DWANTED=2
+refused 'requested version "3"' -DCOMPONENTS= -DWANTED=3
 PKG_CONFIG_LIBDIR=$work refused "in it: libzstd, libcjson" -DCOMPONENTS=static
 
 # With only archives to find, the flags of `pkg-config --static` must be enough.

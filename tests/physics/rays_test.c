@@ -1,4 +1,4 @@
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "physics/yard.h"
 
 static const loam_vec3 origin = {0, 0, 0};

@@ -1,4 +1,4 @@
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "physics/yard.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "physics/yard.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stdio.h>
 

@@ -65,7 +65,9 @@ static uint64_t hash_waters(const loam_world *world, loam_terrain land, const lo
     require(waters != NULL, &error);
     uint64_t hash = 0;
     for (int32_t i = 0; i < waters->river_count; i++) {
-        hash = hash_bytes(hash, waters->rivers[i].points, (size_t)waters->rivers[i].count * sizeof(loam_river_point));
+        for (int32_t point = 0; point < waters->rivers[i].count; point++) {
+            hash = hash_bytes(hash, &waters->rivers[i].points[point], offsetof(loam_river_point, reserved));
+        }
     }
     for (int32_t i = 0; i < waters->lake_count; i++) {
         hash = hash_bytes(hash, waters->lakes[i].outline, (size_t)waters->lakes[i].count * sizeof(loam_vec3));

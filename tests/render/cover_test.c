@@ -113,11 +113,23 @@ TEST(decals_lie_where_they_are_put_turned_and_the_right_way_round)
     aim(set, (loam_vec3){0, 45, 1}, (loam_vec3){0, 10, 0});
     bare = *take(set);
     const test_path flag = write_flag();
-    loam_decal decals[40] = {{{-12, 10, 0}, {8, 8}, 0, {0, 0, 0}, 1, LOAM_DECAL_BLOT, NULL}};
+    loam_decal decals[40] = {{{-12, 10, 0}, {8, 8}, 0, {0, 0, 0}, 1, .shape = LOAM_DECAL_BLOT}};
     for (int i = 1; i < 39; i++) {
-        decals[i] = (loam_decal){{100.0 + i, 10, 0}, {1, 1}, 0, {1, 1, 1}, 1, LOAM_DECAL_RECTANGLE, NULL};
+        decals[i] = (loam_decal){.centre = {100.0 + i, 10, 0},
+                                 .size = {1, 1},
+                                 .turn = 0,
+                                 .colour = {1, 1, 1},
+                                 .opacity = 1,
+                                 .shape = LOAM_DECAL_RECTANGLE,
+                                 .image = NULL};
     }
-    decals[39] = (loam_decal){{8, 10, 0}, {16, 4}, 90, {1, 1, 1}, 1, LOAM_DECAL_RECTANGLE, flag.text};
+    decals[39] = (loam_decal){.centre = {8, 10, 0},
+                              .size = {16, 4},
+                              .turn = 90,
+                              .colour = {1, 1, 1},
+                              .opacity = 1,
+                              .shape = LOAM_DECAL_RECTANGLE,
+                              .image = flag.text};
     set->frame.decals = decals;
     set->frame.decal_count = 40;
     const picture *taken = take(set);

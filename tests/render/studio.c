@@ -33,7 +33,7 @@ studio *open_studio(studio_options options)
     require(set);
     set->allocations_left = -1;
     loam_world_desc world = loam_world_defaults();
-    world.allocator = (loam_allocator){allocate, release, set};
+    world.allocator = (loam_allocator){.allocate = allocate, .release = release, .context = set};
     assert_done(set->world = loam_world_create(&world, &error), &error);
 
     loam_canvas_desc canvas = loam_canvas_defaults();

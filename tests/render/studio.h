@@ -4,7 +4,7 @@
 #include <loam/loam.h>
 #include <loam/render.h>
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "support/check.h"
 
 enum {

@@ -1,5 +1,5 @@
-#include "base/maths.h"
-#include "store/codec.h"
+#include "base/maths/maths.h"
+#include "store/codec/codec.h"
 #include "support/check.h"
 
 #include <loam/world.h>

@@ -1,7 +1,7 @@
 // This file is a program of the first release: it must go on compiling, and making the same world, unchanged.
 #include "stored.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 #include <stdio.h>

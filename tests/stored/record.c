@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     SIDE = 192,
@@ -131,7 +132,12 @@ static void add_scatter(record *facts)
         const int64_t count = loam_scatter_list(facts->world, facts->terrain, rule, (loam_rect){{-50, -55}, {50, 55}},
                                                 instances, MOST_ITEMS, NULL);
         assert_in_range(count, 0, MOST_ITEMS);
-        hash = hashed(hash, instances, (size_t)count * sizeof *instances);
+        // The stored hashes are of the members alone, without the room for more.
+        const size_t size = offsetof(loam_instance, reserved);
+        for (size_t i = 0; i < (size_t)count; i++) {
+            memmove((char *)instances + i * size, &instances[i], size);
+        }
+        hash = hashed(hash, instances, (size_t)count * size);
     }
     add_word(facts, "scatter", hash);
 }

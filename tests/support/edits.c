@@ -1,8 +1,8 @@
 #include "support/edits.h"
 
-#include "base/fields.h"
+#include "base/fields/fields.h"
 #include "base/hash.h"
-#include "terrain/delta/frames.h"
+#include "delta/frames.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // One tiny terrain of each kind and domain, with edits in all of its channels.
 #pragma once
 
-#include "support/famine.h"
+#include "support/failing_allocator.h"
 
 #define SMALL_GROUP "small"
 #define SMALL_PICTURE "\x89PNG"

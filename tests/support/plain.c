@@ -1,6 +1,6 @@
 #include "support/plain.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stdio.h>
 
@@ -177,5 +177,5 @@ static void record_message(void *context, loam_log_level level, const char *mess
 loam_log recording_log(log_record *record)
 {
     *record = (log_record){0};
-    return (loam_log){record_message, record};
+    return (loam_log){.write = record_message, .context = record};
 }

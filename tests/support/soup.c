@@ -1,7 +1,7 @@
 #include "support/soup.h"
 
 #include "base/hash.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "support/check.h"
 
 void soup_add_mesh(soup *all, const loam_mesh *mesh)

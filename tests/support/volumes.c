@@ -1,6 +1,6 @@
 #include "support/volumes.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 loam_terrain volume_of(loam_world *world, const loam_density *density, double size, int32_t chunk_cells)
 {

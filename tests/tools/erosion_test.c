@@ -1,9 +1,9 @@
 // The erosion kernel beside its slow twin, in which each sample in turn hands out its soil, water and load.
 #include "support/check.h"
 
-#include "tools/erosion.h"
+#include "tools/sculpt/erosion.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum {
     WIDEST = 40,

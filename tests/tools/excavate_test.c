@@ -1,4 +1,4 @@
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "support/volumes.h"
 
 static loam_terrain make_ridge(loam_world *world, loam_vec2 cell)

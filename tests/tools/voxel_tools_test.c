@@ -1,4 +1,4 @@
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "support/volumes.h"
 
 static const char *const tools[] = {"dig", "build", "smooth", "flatten", "paint", "dig", "unpaint"};

@@ -1,7 +1,7 @@
 // A world with one terrain and its plain twin, and short ways to edit it.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "support/plain.h"
 
 typedef struct workshop {

@@ -143,8 +143,8 @@ loam_world_desc cli_world_desc(const cli_arguments *arguments)
     loam_world_desc desc = loam_world_defaults();
     desc.threads = arguments->common.threads;
     desc.memory_budget = (uint64_t)arguments->common.memory << 20;
-    desc.log = (loam_log){write_log, context};
-    desc.progress = (loam_progress){report_progress, context};
+    desc.log = (loam_log){.write = write_log, .context = context};
+    desc.progress = (loam_progress){.report = report_progress, .context = context};
     return desc;
 }
 

@@ -90,7 +90,7 @@ editor *editor_create(const loam_world_desc *host, const char *recovery_root, lo
         return NULL;
     }
     ed->host = host ? *host : loam_world_defaults();
-    ed->host.log = (loam_log){log_message, ed};
+    ed->host.log = (loam_log){.write = log_message, .context = ed};
     ed->host.progress = job_progress();
     ed->viewer = viewer_make();
     ed->page = PAGE_GENERATE;

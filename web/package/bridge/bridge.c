@@ -1,7 +1,7 @@
 #include "bridge.h"
 
 #include "files.h"
-#include "terrain/world.h"
+#include "world/world.h"
 
 // src/hooks.ts defines these.
 loam_height_function host_height;
@@ -31,9 +31,9 @@ void loam_bridge_connect(loam_world_desc *desc, void *context)
 {
     desc->threads = 1;
     desc->stream_threads = 0;
-    desc->log = (loam_log){host_log, context};
-    desc->progress = (loam_progress){host_progress, context};
-    desc->jobs = (loam_job_hooks){run_jobs, context};
+    desc->log = (loam_log){.write = host_log, .context = context};
+    desc->progress = (loam_progress){.report = host_progress, .context = context};
+    desc->jobs = (loam_job_hooks){.run = run_jobs, .context = context};
     desc->files = bridge_files(context);
 }
 

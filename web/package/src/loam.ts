@@ -31,7 +31,7 @@ export interface OpenOptions extends WorldOptions {
 
 /** One copy of the engine. Worlds are independent of each other, so a program needs only one. */
 export class Loam {
-    /** Such as "1.0.0". */
+    /** Such as "2.0.0". */
     readonly version: string;
     /** The built-in textures and trees. */
     readonly art: Art;

@@ -98,7 +98,9 @@ export class Headers {
         for (const field of childrenOf(node, 'FieldDecl')) {
             const type = this.typeOf(field.type.qualType);
             const offset = node.tagUsed === 'union' ? 0 : roundUp(struct.size, type.alignment);
-            struct.members.push({ name: field.name, offset, type });
+            if (field.name !== 'reserved') {
+                struct.members.push({ name: field.name, offset, type });
+            }
             struct.size = Math.max(struct.size, offset + type.size);
             struct.alignment = Math.max(struct.alignment, type.alignment);
         }

@@ -1,0 +1,207 @@
+// Erosion: where water runs, and how deep it has cut.
+//
+// The land is a network of nodes, one somewhere in each cell of a lattice. Each drains to a neighbour, and stands
+// above it by what the stream-power law allows for the area that it drains (Braun and Willett, 2013; solved level by
+// level as in Tzathas et al., 2024). So every node has a way down, and none stands above the bedrock but in a hollow
+// that has silted up.
+//
+// Level 0 is solved in basins that share no water. Its streams are kept as curves, called reaches. Each finer level
+// has cells half as wide, and is solved in blocks: nodes that lie on the reaches of coarser levels are pinned to them,
+// and the rest drain to the pins, which bears reaches of its own. A block is solved with a halo, and keeps its middle
+// as a surface that fades into its neighbours'. It depends on nothing but its own place and the levels above.
+#pragma once
+
+#include "generate/v1/water_plan.h"
+
+#include "base/system.h"
+
+enum {
+    MOST_LEVELS = 16,
+    SURFACE_APRON = 4,  ///< Texels by which a block's surface reaches into its neighbours'.
+    LATTICE_MARGIN = 10 ///< Cells of each level beyond the edges of bounded land.
+};
+
+/// How one level's cells are cut into blocks along an axis. Blocks are numbered on past a torus's seam.
+typedef struct lattice_axis {
+    double origin, spacing; ///< Cell i starts at origin + i * spacing, in land metres.
+    int64_t first;          ///< From this cell,
+    int64_t cells;          ///< each run of so many
+    int32_t blocks;         ///< is cut into so many blocks. Bounded land and a torus have one such run.
+} lattice_axis;
+
+typedef struct lattice {
+    lattice_axis x, z;
+} lattice;
+
+/// A rectangle of cells, or of texels. A texel is half a cell wide, so it is a cell of the next level.
+typedef struct cell_rect {
+    int64_t x, z;
+    int32_t width, depth;
+} cell_rect;
+
+typedef struct block_key {
+    int64_t x, z;
+    int32_t level;
+} block_key;
+
+typedef struct vec2f {
+    float x, z;
+} vec2f;
+
+typedef struct reach_end {
+    vec2f tangent;
+    float relief;
+    float area;  ///< That drains through here, in square features.
+    float floor; ///< Features from the stream to the foot of the valley's side.
+} reach_end;
+
+/// A stream from one node to the next, as a cubic curve, in cells of level 0.
+typedef struct reach {
+    loam_vec2 start;
+    vec2f chord;
+    reach_end from, to;
+    float flat;     ///< The share of it that crosses the floor of a larger valley, and so hardly falls.
+    float bend;     ///< Seeded, from -1 to 1: how a river swings on it.
+    bool main_stem; ///< No larger stream arrives where it ends.
+} reach;
+
+/// A hollow under a level stretch of river, in cells of level 0. Its water lies within LAKE_RADIUS of the spine.
+typedef struct lake {
+    loam_vec2 spine[LONGEST_SPINE];
+    int32_t count;
+    float level; ///< Relief.
+} lake;
+
+#define LAKE_RADIUS 1.6
+
+/// Heights on a regular grid of texels, and what water has done there. Texel i stands at i + 0.5.
+typedef struct surface {
+    cell_rect texels;
+    float *relief;
+    float *bedrock; ///< Only where the landform's own detail is kept; otherwise NULL.
+    uint8_t *flow, *sediment;
+} surface;
+
+/// The same over several blocks, in the caller's buffers. Those that are NULL are left out.
+typedef struct surface_patch {
+    cell_rect texels;
+    float *relief, *bedrock, *flow, *sediment;
+} surface_patch;
+
+typedef struct block {
+    block_key key;
+    cell_rect cells;
+    reach *reaches;      ///< That start in those cells, row by row.
+    int32_t *row_starts; ///< Into `reaches`, for each row and for the end.
+    lake *lakes;         ///< Level 0 only.
+    int32_t lake_count;
+    surface ground; ///< Above level 0 only.
+    size_t bytes;
+
+    // The cache's.
+    struct block *next;
+    uint64_t last_use;
+    int32_t users;
+    bool ready;
+} block;
+
+/// The law's constants. Lengths are in features and heights in relief.
+typedef struct erosion_law {
+    float length;      ///< The distance over which a hillside closes most of its gap to the bedrock.
+    float hillside;    ///< Smaller catchments, in square features, slide more than they wash, and have one slope.
+    float age;         ///< From 0 to 1: how much more the larger streams have cut than the small.
+    float uplift;      ///< What the bedrock is multiplied by, to leave peaks at their height.
+    float creep;       ///< Bumps narrower than this are smoothed away.
+    float talus;       ///< The steepest slope that stands.
+    float floor_width; ///< Of a valley that drains one square feature.
+    float outlet;      ///< Ground below this is the bed of the sea, and takes any water.
+    float silting;     ///< How far a river may climb out of a hollow in one cell, where it is too weak to cut a gorge.
+} erosion_law;
+
+typedef struct drainage {
+    const landform *form;
+    const loam_allocator *allocator;
+    erosion_law law;
+    bool keeps_bedrock;
+    bool has_rivers, has_lakes;
+    float river_area; ///< Square features that must drain through a stream for it to be a river.
+    int32_t finest;   ///< The last level.
+    lattice levels[MOST_LEVELS];
+
+    system_mutex mutex; ///< Guards the cache, which is all that follows.
+    system_signal built;
+    block *blocks;
+    size_t bytes, budget;
+    uint64_t clock;
+    int32_t waiting; ///< Threads.
+} drainage;
+
+// lattice.c
+
+/// The landform and the allocator outlive it.
+void lm_drainage_init(drainage *land, const landform *form, const loam_allocator *allocator);
+
+/// The numbers of the blocks that hold some cells of a level.
+cell_rect lm_blocks_over(const drainage *land, int32_t level, cell_rect cells);
+cell_rect lm_block_cells(const drainage *land, block_key key);
+
+/// On a torus, the same block in the first period.
+block_key lm_first_image(const drainage *land, block_key key);
+
+/// Cells of a level that cover a rectangle of land metres, and `margin` more all round.
+cell_rect lm_cells_over(const drainage *land, int32_t level, loam_rect metres, int32_t margin);
+
+// block_cache.c
+
+void lm_drainage_free(drainage *land);
+
+/// The block, solved now unless it is cached. On a torus it is the first image. Safe from any thread.
+const block *lm_block_acquire(drainage *land, block_key key, loam_error *error);
+void lm_block_release(drainage *land, const block *held);
+
+/// Fills a patch from the surfaces of a level.
+bool lm_read_surface(drainage *land, int32_t level, const surface_patch *patch, loam_error *error);
+
+typedef void reach_visitor(void *context, const reach *stream);
+typedef void lake_visitor(void *context, const lake *hollow);
+
+/// Visit the reaches of a level that start in some of its cells, or the lakes that come near cells of level 0.
+bool lm_visit_reaches(drainage *land, int32_t level, cell_rect cells, reach_visitor *visit, void *context,
+                      loam_error *error);
+bool lm_visit_lakes(drainage *land, cell_rect cells, lake_visitor *visit, void *context, loam_error *error);
+
+// basin.c and refine.c. They fill in a block whose key and cells are set.
+
+bool lm_solve_basin(drainage *land, block *basin, loam_error *error);
+bool lm_solve_block(drainage *land, block *part, loam_error *error);
+
+/// Erosion lowers mountains and leaves plains, so only what stands above the plains is raised beforehand.
+static inline float uplifted(float relief, float uplift)
+{
+    return relief > 0.15f ? 0.15f + (relief - 0.15f) * uplift : relief;
+}
+
+/// The place on a reach at `t`, from 0 to 1, counted from its start.
+static inline vec2f reach_offset(const reach *stream, float t)
+{
+    const float leave = t * (1 - t) * (1 - t), arrive = t * t * (t - 1), along = t * t * (3 - 2 * t);
+    return (vec2f){stream->chord.x * along + stream->from.tangent.x * leave + stream->to.tangent.x * arrive,
+                   stream->chord.z * along + stream->from.tangent.z * leave + stream->to.tangent.z * arrive};
+}
+
+static inline float reach_relief(const reach *stream, float t)
+{
+    const float climb = (1 - t - stream->flat) / (1 - stream->flat);
+    return stream->to.relief +
+           (stream->from.relief - stream->to.relief) * (0.95f * (climb > 0 ? climb : 0) + 0.05f * (1 - t));
+}
+
+/// Cells of its own level that a reach may stray from the one it starts in.
+#define REACH_STRAY 4
+
+/// A place in cells of level 0, in land metres.
+static inline loam_vec2 basin_to_land(const drainage *land, loam_vec2 cell)
+{
+    const lattice *grid = &land->levels[0];
+    return (loam_vec2){grid->x.origin + cell.x * grid->x.spacing, grid->z.origin + cell.z * grid->z.spacing};
+}

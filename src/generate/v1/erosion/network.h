@@ -1,0 +1,107 @@
+// The nodes of one basin or block while it is being solved.
+#pragma once
+
+#include "generate/v1/erosion/drainage.h"
+
+#include "base/maths/maths.h"
+
+/// Arrays hold a value for each node, row by row, and may be read for MOST_LANES past the end.
+typedef struct network {
+    const drainage *land;
+    int32_t level;
+    cell_rect cells;
+    int32_t count;
+    bool wraps;    ///< It is a whole torus, so nodes on opposite edges are neighbours.
+    vec2f spacing; ///< Of its cells, in features.
+
+    float *x, *z;   ///< Where each node lies in its cell, from 0 to 1.
+    float *bedrock; ///< Uplifted.
+    float *height;
+    float *spare;        ///< For whichever step is in hand.
+    float *area;         ///< That drains through the node, in cells.
+    float *floor;        ///< Features from the node to the foot of the valley's side; negative above it.
+    float *length;       ///< Features to the receiver.
+    float *ease, *width; ///< The law's length, and the floor's width, for the node's area.
+    float *chance;       ///< Seeded, from -0.5 to 0.5.
+    int32_t *receiver;   ///< The node that this one drains to; itself where it is an outlet.
+    int32_t *order;      ///< Every node comes before its receiver.
+    int32_t *scratch;
+    int32_t *fixed; ///< All ones for an outlet: a pin, the sea's bed or the edge.
+} network;
+
+/// Makes nodes at seeded places, none of them fixed.
+bool lm_network_create(network *nodes, const drainage *land, int32_t level, cell_rect cells, loam_error *error);
+void lm_network_destroy(network *nodes);
+
+/// Reads the bedrock under each node, and fixes those that lie on the bed of the sea.
+bool lm_network_read_bedrock(network *nodes, loam_error *error);
+
+/// Fills `order` from `receiver`, and then `area`, `ease` and `width`. Fixed nodes keep the area that they have.
+void lm_network_accumulate(network *nodes);
+
+/// Leaves in `scratch` the largest of the nodes that drain to each, or the node itself.
+void lm_network_find_main_donors(network *nodes);
+
+/// Cells that must drain through a node of level 0 for its stream to be kept.
+#define BASIN_STREAM 3
+
+/// Keeps the streams that start in a block's cells and drain at least `least_area` cells.
+bool lm_network_keep_reaches(network *nodes, float least_area, block *part, loam_error *error);
+
+/// Points each free node at its steepest neighbour below, or at itself where there is none. The edge must be fixed.
+DECLARE_KERNEL(void, lm_network_route, (network * nodes));
+
+/// Fills `ease` and `width` from `area`.
+DECLARE_KERNEL(void, lm_network_apply_law, (network * nodes));
+
+/// The sediment, of 255, where a valley's floor meets its side.
+#define FOOT_SEDIMENT 90
+
+/// Draws the nodes as triangles into a block's surface.
+bool lm_network_draw(const network *nodes, block *part, loam_error *error);
+
+/// Levels stretches of river into lakes, and keeps them in the basin. One lies at `sink`, unless that is -1.
+bool lm_network_add_lakes(network *nodes, int32_t sink, block *basin, loam_error *error);
+
+/// The node in a column and row of the network, round a torus too; or -1.
+int32_t lm_network_node(const network *nodes, int32_t column, int32_t row);
+
+/// Where a node lies, in cells of its level.
+loam_vec2 lm_network_place(const network *nodes, int32_t node);
+
+/// Rounds a block's surface off towards the coarser one, which `spare` holds, as soil creeps and scree gathers.
+void lm_network_soften(network *nodes, surface *ground);
+
+/// From one node to a near one, in cells.
+vec2f lm_network_step(const network *nodes, int32_t from, int32_t to);
+
+static inline float step_length(const network *nodes, vec2f step)
+{
+    const float x = step.x * nodes->spacing.x, z = step.z * nodes->spacing.z;
+    return sqrtf(x * x + z * z);
+}
+
+/// What a stream falls to at a node. It does not cut down to the bed of the sea.
+static inline float water_level(const network *nodes, int32_t node)
+{
+    return MAX(nodes->height[node], nodes->land->law.outlet);
+}
+
+/// The least slope, which keeps water moving over flats.
+#define LEAST_SLOPE 1e-3f
+
+/// How far a node stands above its receiver, which is at `below`. Also hands the valley's floor on to it.
+static inline float node_rise(network *nodes, int32_t node, float below)
+{
+    const float length = nodes->length[node], width = nodes->width[node];
+    const float floor = nodes->floor[nodes->receiver[node]];
+    nodes->floor[node] = MAX(width, floor - length);
+
+    // What lies on the floor of a larger valley is almost level, but less so near the foot of its side.
+    const float cover = MAX(floor - MAX(width, 0), 0);
+    const float run = length - 0.98f * MIN(cover, length) * cover / (cover + 0.003f);
+    // Low ground is cut almost as steeply as high, which gives a valley's floor a clear edge.
+    const float gap = nodes->bedrock[node] - below, drive = 0.6f + 0.9f * fabsf(gap);
+    const float by_law = gap * run / (run + nodes->ease[node] * drive);
+    return MAX(MIN(by_law, nodes->land->law.talus * run), LEAST_SLOPE * length);
+}

@@ -1,0 +1,242 @@
+// Working settings out into a landform, and reading one at points.
+#include "generate/v1/landform.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/maths/maths.h"
+#include "base/text/text.h"
+
+#include <loam/heightfield.h>
+
+typedef struct field_recipe {
+    double wavelength; ///< In features.
+    int32_t octaves;
+    double gain;
+    bool ridged;
+} field_recipe;
+
+// `draw` counts the seeded choices made so far, so that no two are alike.
+static uint64_t next_bits(const landform *form, uint64_t *draw)
+{
+    return hash_mix(hash_mix(form->desc.seed, 0x10a3), ++*draw);
+}
+
+static double next_share(const landform *form, uint64_t *draw)
+{
+    return (double)(next_bits(form, draw) >> 11) * 0x1p-53;
+}
+
+static void prepare_field(const landform *form, uint64_t *draw, field_recipe recipe, noise_field *field)
+{
+    const bool wraps = form->grid.domain == LOAM_DOMAIN_TORUS;
+    // Noise with one lattice point to a period would run straight round a torus.
+    const double longest = wraps ? sqrt(form->size.x * form->size.z) / 2 : INFINITY;
+    const loam_noise_desc desc = {
+        .seed = (uint32_t)next_bits(form, draw),
+        .style = recipe.ridged ? LOAM_NOISE_RIDGED : LOAM_NOISE_FBM,
+        .octaves = recipe.octaves,
+        .wavelength = fmin(recipe.wavelength * form->desc.feature_size, longest),
+        .lacunarity = 2.03,
+        .gain = recipe.gain,
+        .period = wraps ? form->size : (loam_vec2){0, 0},
+    };
+    lm_noise_prepare(&desc, field);
+    field->turned = !wraps;
+}
+
+static void prepare_noise(landform *form, uint64_t *draw)
+{
+    const double gain = 0.3 + 0.3 * form->desc.roughness;
+    const double side = fmin(form->size.x, form->size.z) / form->desc.feature_size;
+    prepare_field(form, draw, (field_recipe){0.9, 3, 0.4, false}, &form->warp_x);
+    prepare_field(form, draw, (field_recipe){0.9, 3, 0.4, false}, &form->warp_z);
+    prepare_field(form, draw, (field_recipe){2, 2, 0.5, false}, &form->ranges);
+    prepare_field(form, draw, (field_recipe){1.4, 10, gain, true}, &form->crests);
+    prepare_field(form, draw, (field_recipe){1, 10, gain, false}, &form->swells);
+    prepare_field(form, draw, (field_recipe){3, 3, 0.3, false}, &form->routes);
+    prepare_field(form, draw, (field_recipe){form->desc.endless ? 5 : side * 0.4, 5, 0.5, false}, &form->coast);
+    prepare_field(form, draw, (field_recipe){0.2, 4, 0.5, false}, &form->shores);
+    const field_recipe dunes = {1.15, 4, 0.5, false}, gullies = {0.02, 6, 0.5, false};
+    prepare_field(form, draw, form->has_sand ? dunes : gullies, &form->stripes);
+    prepare_field(form, draw, (field_recipe){0.03, 10, 0.5, false}, &form->rubble);
+}
+
+static void prepare_strata(landform *form, uint64_t *draw)
+{
+    double rises[STRATA], total = 0;
+    for (int i = 0; i < STRATA; i++) {
+        const double chance = next_share(form, draw);
+        rises[i] = i == STRATA - 1 ? 1.3 : 0.15 + chance * chance;
+        total += rises[i];
+    }
+    for (int i = 0; i < STRATA; i++) {
+        const double relief = 0.17 + 0.085 * (i + 0.7 * next_share(form, draw));
+        form->strata[i] = (stratum){(float)relief, (float)(rises[i] / total)};
+    }
+}
+
+// The profile only rises, so halving finds where it crosses a height.
+static float relief_at(const landform *form, double metres)
+{
+    float low = -2e7f, high = 2e7f;
+    for (int step = 0; step < 48; step++) {
+        const float middle = (low + high) / 2;
+        *(BEST_KERNEL(lm_landform_metres)(form, middle) < metres ? &low : &high) = middle;
+    }
+    return high;
+}
+
+static void prepare_profile(landform *form)
+{
+    const loam_shape shape = form->own_shape ? LOAM_SHAPE_FLAT : form->desc.shape;
+    form->lowland = shape == LOAM_SHAPE_ISLAND || shape == LOAM_SHAPE_MOUNTAINS ? 0.3f
+                    : shape == LOAM_SHAPE_HILLS                                 ? 0.5f
+                                                                                : 1;
+    form->sea = form->desc.base == 0 ? 0 : relief_at(form, 0);
+    form->sea_depth = form->desc.island
+                          ? MIN(form->sea, 0) - relief_at(form, fmin(form->desc.base, 0) - 0.16 * form->desc.height)
+                          : 0;
+}
+
+bool lm_landform_prepare(const loam_generate_desc *desc, const loam_log *log, landform *form, loam_error *error)
+{
+    if (!lm_settings_resolve(desc, log, &form->desc, &form->grid, error)) {
+        return false;
+    }
+    const generator_grid *grid = &form->grid;
+    form->size = (loam_vec2){grid->cells.x * grid->cell, grid->cells.z * grid->cell};
+    form->centre = form->desc.endless
+                       ? (loam_vec2){0, 0}
+                       : (loam_vec2){grid->corner.x + form->size.x / 2, grid->corner.z + form->size.z / 2};
+    form->own_shape = form->desc.function.height != NULL;
+    form->has_sand = !form->own_shape && form->desc.shape == LOAM_SHAPE_DUNES;
+
+    uint64_t draw = 0;
+    prepare_noise(form, &draw);
+    prepare_strata(form, &draw);
+    prepare_profile(form);
+    const double room = form->desc.endless ? INFINITY : fmin(form->size.x, form->size.z) / 2;
+    const double reach = fmin(room, 2 * form->desc.feature_size), bearing = 360 * next_share(form, &draw);
+    form->massif = (loam_vec2){0.25 * reach * lm_cos_degrees(bearing), 0.25 * reach * lm_sin_degrees(bearing)};
+    form->massif_radius = (float)(0.7 * reach);
+    BEST_KERNEL(lm_noise_points_2d)(&form->routes, &form->massif, 1, &form->massif_side);
+    form->massif_side = form->massif_side < 0 ? -1 : 1;
+    const double wind = 360 * next_share(form, &draw);
+    form->wind_x = (float)lm_cos_degrees(wind);
+    form->wind_z = (float)lm_sin_degrees(wind);
+    return true;
+}
+
+static double wrap_about_zero(double position, double period)
+{
+    return position - period * floor(position / period + 0.5);
+}
+
+loam_vec2 lm_first_period(const landform *form, loam_vec2 place)
+{
+    if (!form->desc.wrap) {
+        return place;
+    }
+    return (loam_vec2){wrap_about_zero(place.x, form->size.x), wrap_about_zero(place.z, form->size.z)};
+}
+
+// Erosion and warp look past the edges, where the caller's function need not make sense.
+static loam_vec2 local_place(const landform *form, double x, double z)
+{
+    loam_vec2 place = lm_first_period(form, (loam_vec2){x, z});
+    if (form->grid.domain == LOAM_DOMAIN_BOUNDED) {
+        place.x = CLAMP(place.x, -form->size.x / 2, form->size.x / 2);
+        place.z = CLAMP(place.z, -form->size.z / 2, form->size.z / 2);
+    }
+    return (loam_vec2){place.x + form->centre.x, place.z + form->centre.z};
+}
+
+// NaN for what no terrain can hold.
+static double within_limits(const landform *form, double y)
+{
+    if (!(fabs(y) <= LOAM_MAX_HEIGHT)) {
+        return NAN;
+    }
+    return form->desc.endless ? CLAMP(y, form->desc.limits[0], form->desc.limits[1]) : y;
+}
+
+float lm_own_relief(const landform *form, double x, double z)
+{
+    const loam_generate_desc *desc = &form->desc;
+    const loam_vec2 place = local_place(form, x, z);
+    double value = desc->function.height(desc->function.context, place.x, place.z);
+    if (!desc->function_in_metres) {
+        return isfinite(value) ? (float)CLAMP(value, 0, 1) : NAN;
+    }
+    return (float)((within_limits(form, desc->base + value) - desc->base) / desc->height);
+}
+
+float lm_apply_after(const landform *form, float y, double x, double z)
+{
+    const loam_function *after = &form->desc.after;
+    if (!after->after) {
+        return y;
+    }
+    const loam_vec2 place = local_place(form, x, z);
+    return (float)within_limits(form, after->after(after->context, y, place.x, place.z));
+}
+
+bool lm_check_own_height(const landform *form, float y, loam_vec2 place, loam_error *error)
+{
+    if (isfinite(y)) {
+        return true;
+    }
+    const char *culprit = !form->desc.after.after ? "function" : form->own_shape ? "function or after" : "after";
+    place = local_place(form, place.x, place.z);
+    return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must give a finite height within %.0f m of 0, and does not near %s, %s",
+                culprit, LOAM_MAX_HEIGHT, lm_format_rounded(place.x).text, lm_format_rounded(place.z).text);
+}
+
+enum {
+    SHAPE_BATCH = 64
+};
+
+static bool shape_batch(const landform *form, const loam_vec2 *points, int32_t count, float *heights, loam_error *error)
+{
+    double x[SHAPE_BATCH] = {0}, z[SHAPE_BATCH] = {0};
+    for (int32_t i = 0; i < count; i++) {
+        const loam_vec2 place =
+            lm_first_period(form, (loam_vec2){points[i].x - form->centre.x, points[i].z - form->centre.z});
+        x[i] = place.x;
+        z[i] = place.z;
+    }
+    float found[SHAPE_BATCH];
+    BEST_KERNEL(lm_landform_heights)(form, (point_batch){x, z, count}, found);
+    for (int32_t i = 0; i < count; i++) {
+        heights[i] = lm_apply_after(form, found[i], x[i], z[i]);
+        if (!lm_check_own_height(form, heights[i], (loam_vec2){x[i], z[i]}, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool loam_shape_heights(const loam_generate_desc *desc, const loam_vec2 *points, size_t count, float *heights,
+                        loam_error *error)
+{
+    if (count > 0 && (!points || !heights)) {
+        return FAIL(error, LOAM_ERROR_ARGUMENT, "points and heights must not be NULL");
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!(fabs(points[i].x) <= 1e12 && fabs(points[i].z) <= 1e12)) {
+            return FAIL(error, LOAM_ERROR_ARGUMENT, "point %zu must be finite, and within 1e12 m of the origin", i);
+        }
+    }
+    landform form;
+    bool done = lm_landform_prepare(desc, &(loam_log){0}, &form, error);
+    for (size_t first = 0; done && first < count; first += SHAPE_BATCH) {
+        done = shape_batch(&form, points + first, (int32_t)MIN(count - first, SHAPE_BATCH), heights + first, error);
+    }
+    return done;
+}
+
+double loam_shape_height(const loam_generate_desc *desc, double x, double z)
+{
+    float height;
+    return loam_shape_heights(desc, &(loam_vec2){x, z}, 1, &height, NULL) ? height : NAN;
+}

@@ -1,0 +1,85 @@
+// The land before water works on it, as a pure function of position.
+//
+// A landform is made in three steps. Its bedrock is a relief of about 0 to 1, which erosion may then carve. Its
+// profile turns relief into metres by a rising curve, so that whatever drained still drains. Sand lies on top.
+#pragma once
+
+#include <loam/generate.h>
+
+#include "generate/noise/noise.h"
+
+/// Where a generator's samples lie. Sample (x, z) is at corner + (x, z) * cell, in terrain-local metres.
+typedef struct generator_grid {
+    loam_domain domain;
+    loam_extent cells; ///< Zero on endless land. A torus repeats after this many samples.
+    double cell;
+    loam_vec2 corner;
+} generator_grid;
+
+enum {
+    STRATA = 6
+};
+
+/// A band of hard rock in a plateau: the relief at which its cliff stands, and the share of the height that it gains.
+typedef struct stratum {
+    float relief, rise;
+} stratum;
+
+/// Positions are in land metres, which count from the centre of bounded land or a torus, so `corner` only places it.
+typedef struct landform {
+    loam_generate_desc desc; ///< With every choice made.
+    generator_grid grid;
+    loam_vec2 centre; ///< The local place of the land's origin.
+    loam_vec2 size;   ///< Zero on endless land.
+    bool own_shape;   ///< The caller's function stands for the shape.
+    bool has_sand;
+    float lowland;   ///< The profile's slope at the foot. Under 1 it spreads the plains and sharpens the peaks.
+    float sea;       ///< The relief at sea level.
+    float sea_depth; ///< In relief, far from an island's shore.
+
+    noise_field warp_x, warp_z, ranges, crests, swells, routes, coast, shores;
+    noise_field stripes; ///< Its lattices carry gullies, or dunes.
+    noise_field rubble;
+    loam_vec2 massif; ///< A place where there is always high ground.
+    float massif_radius;
+    float massif_side; ///< 1 or -1: the side of the long valleys that it stands on.
+    float wind_x, wind_z;
+    stratum strata[STRATA];
+} landform;
+
+/// Checks settings and works them out. Notes, such as a size rounded up, go to the log.
+bool lm_landform_prepare(const loam_generate_desc *desc, const loam_log *log, landform *form, loam_error *error);
+
+/// Checks settings, and replaces each "choose for me" that depends on the others.
+bool lm_settings_resolve(const loam_generate_desc *given, const loam_log *log, loam_generate_desc *desc,
+                         generator_grid *grid, loam_error *error);
+
+/// On a torus, the same place within half a period of the land's origin.
+loam_vec2 lm_first_period(const landform *form, loam_vec2 place);
+
+/// Calls the caller's shape at a place in land metres, and gives it as relief.
+float lm_own_relief(const landform *form, double x, double z);
+
+/// Applies the caller's `after`, if there is one, at a place in land metres.
+float lm_apply_after(const landform *form, float y, double x, double z);
+
+/// Fails where the caller's functions gave a height that no terrain can hold.
+bool lm_check_own_height(const landform *form, float y, loam_vec2 place, loam_error *error);
+
+/// Points in land metres. Both arrays, and the results for them, have room for a multiple of MOST_LANES.
+typedef struct point_batch {
+    const double *x, *z;
+    int32_t count;
+} point_batch;
+
+/// The bedrock, without the fine octaves that erosion replaces.
+DECLARE_KERNEL(void, lm_landform_bedrock, (const landform *form, point_batch points, float *relief));
+
+/// Metres of the whole landform, uneroded.
+DECLARE_KERNEL(void, lm_landform_heights, (const landform *form, point_batch points, float *heights));
+
+/// The profile at one relief.
+DECLARE_KERNEL(float, lm_landform_metres, (const landform *form, float relief));
+
+/// How far inland a place is: 0 on an island's shore, and 1 where the sea has no effect.
+DECLARE_KERNEL(float, lm_landform_inland, (const landform *form, double x, double z));

@@ -1,0 +1,26 @@
+// The courses of rivers, in metres.
+#pragma once
+
+#include "generate/v1/erosion/drainage.h"
+
+enum {
+    COURSE_POINTS = 13
+};
+
+/// In land metres.
+typedef struct course_point {
+    loam_vec2 place;
+    float level, width;
+} course_point;
+
+/// Whether a reach of level 0 carries a river above the sea.
+bool lm_is_river(const drainage *land, const reach *stream);
+
+/// The path that is both carved and listed.
+void lm_river_course(const drainage *land, const reach *stream, course_point points[COURSE_POINTS]);
+
+/// The level in metres of water whose stream is at a relief.
+float lm_water_level(const drainage *land, float relief);
+
+/// Metres from a lake's spine within which its water lies.
+float lm_lake_radius(const drainage *land);

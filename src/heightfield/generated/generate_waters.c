@@ -1,0 +1,353 @@
+// Listing rivers and lakes. Rivers come from the generator's plan, and shores are traced on the ground as it is now.
+#include <loam/waters.h>
+
+#include "base/error.h"
+#include "base/maths/rect.h"
+#include "base/memory.h"
+#include "heightfield/generated/generate.h"
+#include "heightfield/samples.h"
+
+enum {
+    WIDEST_SURVEY = 768 ///< Samples along a side. A larger lake is traced on a coarser level.
+};
+
+/// Points are counted into their river or lake as they come, and each is given its place in the arrays at the end.
+typedef struct water_list {
+    loam_waters shown;
+    loam_allocator allocator;
+    loam_river *rivers;
+    loam_lake *lakes;
+    loam_river_point *points;
+    loam_vec3 *shores;
+    size_t point_count, shore_count;
+    size_t river_capacity, lake_capacity, point_capacity, shore_capacity;
+} water_list;
+
+typedef struct listing {
+    const terrain *land;
+    const loam_rect *area;
+    bool is_one_period; ///< The plan in hand is repeated round a torus, so what it holds beyond the seam is left out.
+    loam_transform transform;
+    water_list *list;
+    loam_error *error;
+} listing;
+
+void loam_waters_destroy(loam_waters *waters)
+{
+    if (waters) {
+        water_list *list = (water_list *)waters;
+        const loam_allocator allocator = list->allocator;
+        lm_release(&allocator, list->rivers);
+        lm_release(&allocator, list->lakes);
+        lm_release(&allocator, list->points);
+        lm_release(&allocator, list->shores);
+        lm_release(&allocator, list);
+    }
+}
+
+static loam_vec3 in_world(const listing *work, loam_vec2 place, double y)
+{
+    return loam_to_world(&work->transform, (loam_vec3){place.x, y, place.z});
+}
+
+static bool add_river(const listing *work, const river_point *from, size_t count, loam_vec2 shift)
+{
+    water_list *list = work->list;
+    loam_river *rivers = lm_reserve(&list->allocator, list->rivers, &list->river_capacity,
+                                    (size_t)list->shown.river_count + 1, sizeof *rivers, work->error);
+    list->rivers = rivers ? rivers : list->rivers;
+    loam_river_point *points = rivers ? lm_reserve(&list->allocator, list->points, &list->point_capacity,
+                                                   list->point_count + count, sizeof *points, work->error)
+                                      : NULL;
+    if (!points) {
+        return false;
+    }
+    list->points = points;
+    for (size_t i = 0; i < count; i++) {
+        const loam_vec2 place = {from[i].place.x + shift.x, from[i].place.z + shift.z};
+        points[list->point_count++] =
+            (loam_river_point){.point = in_world(work, place, from[i].level), .width = from[i].width};
+    }
+    rivers[list->shown.river_count++] = (loam_river){.count = (int32_t)count};
+    return true;
+}
+
+static bool is_listed(const listing *work, loam_vec2 place, loam_vec2 shift)
+{
+    const loam_vec2 moved = {place.x + shift.x, place.z + shift.z};
+    return lm_listing_holds(work->land, work->area, moved, in_world(work, moved, 0)) &&
+           (!work->is_one_period || lm_listing_holds(work->land, NULL, place, (loam_vec3){0}));
+}
+
+static bool add_rivers(const listing *work, const water_plan *plan, loam_vec2 shift)
+{
+    for (size_t first = 0, end; first < plan->point_count; first = MAX(end, first + 1)) {
+        end = first;
+        while (end < plan->point_count && (end == first || !plan->points[end].is_source) &&
+               is_listed(work, plan->points[end].place, shift)) {
+            end++;
+        }
+        if (end - first > 1 && !add_river(work, plan->points + first, end - first, shift)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// The samples round a lake. Those on the window's edge are never marked.
+typedef struct lake_survey {
+    loam_window window;
+    int32_t level;
+    loam_vec2 corner, cell; ///< Of the window's samples, in local metres.
+    float *heights, *water;
+    int32_t *queue;
+    uint8_t *marks; ///< 1 on the lake.
+} lake_survey;
+
+static lake_survey plan_survey(const terrain *land, const lake_plan *hollow)
+{
+    const grid *shape = &land->grid;
+    loam_rect bounds = EMPTY_RECT;
+    for (int32_t i = 0; i < hollow->count; i++) {
+        bounds = rect_joined(bounds, hollow->spine[i]);
+    }
+    const loam_vec2 size = {bounds.max.x - bounds.min.x + 2 * hollow->radius,
+                            bounds.max.z - bounds.min.z + 2 * hollow->radius};
+    lake_survey survey = {.cell = shape->cell};
+    while (fmax(size.x, size.z) > WIDEST_SURVEY * survey.cell.x && survey.level < land->levels - 1) {
+        survey.level++;
+        survey.cell = (loam_vec2){2 * survey.cell.x, 2 * survey.cell.z};
+    }
+    survey.window = (loam_window){floor_to_int((bounds.min.x - hollow->radius - shape->corner.x) / survey.cell.x) - 1,
+                                  floor_to_int((bounds.min.z - hollow->radius - shape->corner.z) / survey.cell.z) - 1,
+                                  (int32_t)CLAMP(size.x / survey.cell.x, 0, WIDEST_SURVEY) + 4,
+                                  (int32_t)CLAMP(size.z / survey.cell.z, 0, WIDEST_SURVEY) + 4};
+    survey.corner = (loam_vec2){shape->corner.x + (double)survey.window.x * survey.cell.x,
+                                shape->corner.z + (double)survey.window.z * survey.cell.z};
+    return survey;
+}
+
+static loam_vec2 place_of(const lake_survey *survey, int32_t sample)
+{
+    const int32_t column = sample % survey->window.width, row = sample / survey->window.width;
+    return (loam_vec2){survey->corner.x + column * survey->cell.x, survey->corner.z + row * survey->cell.z};
+}
+
+static double depth_of(const lake_survey *survey, int32_t sample)
+{
+    return (double)survey->water[sample] - survey->heights[sample];
+}
+
+// Water runs on into rivers at both ends, so the lake is cut off at its radius.
+static bool may_be_lake(const terrain *land, const lake_survey *survey, const lake_plan *hollow, int32_t sample)
+{
+    const int32_t column = sample % survey->window.width, row = sample / survey->window.width;
+    const loam_vec2 place = place_of(survey, sample);
+    if (depth_of(survey, sample) <= 0 || column == 0 || row == 0 || column == survey->window.width - 1 ||
+        row == survey->window.depth - 1 ||
+        (land->grid.domain == LOAM_DOMAIN_BOUNDED && !lm_listing_holds(land, NULL, place, (loam_vec3){0}))) {
+        return false;
+    }
+    return lm_distance_to_spine(hollow->spine, hollow->count, place) < hollow->radius;
+}
+
+// Marks the water that is joined to the deepest. Returns that sample, or -1 where the lake is dry.
+static int32_t mark_lake(const terrain *land, const lake_survey *survey, const lake_plan *hollow)
+{
+    const int32_t width = survey->window.width, steps[4] = {-1, 1, -width, width};
+    int32_t deepest = -1, count = 0;
+    for (int32_t sample = 0; sample < width * survey->window.depth; sample++) {
+        if ((deepest < 0 || depth_of(survey, sample) > depth_of(survey, deepest)) &&
+            may_be_lake(land, survey, hollow, sample)) {
+            deepest = sample;
+        }
+    }
+    if (deepest >= 0) {
+        survey->marks[survey->queue[count++] = deepest] = 1;
+    }
+    for (int32_t i = 0; i < 4 * count; i++) {
+        const int32_t other = survey->queue[i / 4] + steps[i % 4];
+        if (!survey->marks[other] && may_be_lake(land, survey, hollow, other)) {
+            survey->marks[survey->queue[count++] = other] = 1;
+        }
+    }
+    return deepest;
+}
+
+// Where the ground meets the water, between a sample on the lake and one that is not.
+static bool add_shore_point(const listing *work, const lake_survey *survey, int32_t wet, int32_t dry, float level)
+{
+    water_list *list = work->list;
+    loam_vec3 *shores = lm_reserve(&list->allocator, list->shores, &list->shore_capacity, list->shore_count + 1,
+                                   sizeof *shores, work->error);
+    if (!shores) {
+        return false;
+    }
+    const double depth = depth_of(survey, wet), rise = (double)survey->heights[dry] - survey->heights[wet];
+    const double share = rise >= depth ? depth / rise : 0;
+    const loam_vec2 from = place_of(survey, wet), to = place_of(survey, dry);
+    list->shores = shores;
+    shores[list->shore_count++] =
+        in_world(work, (loam_vec2){from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share}, level);
+    return true;
+}
+
+// Walks the edges between wet and dry samples with the lake on the right, from the top of its first sample.
+static bool trace_shore(const listing *work, const lake_survey *survey, float level)
+{
+    const int32_t width = survey->window.width, steps[4] = {-width, 1, width, -1};
+    int32_t start = 0;
+    while (!survey->marks[start]) {
+        start++;
+    }
+    int32_t sample = start, side = 0;
+    do {
+        if (!add_shore_point(work, survey, sample, sample + steps[side], level)) {
+            return false;
+        }
+        const int32_t ahead = sample + steps[(side + 1) % 4];
+        if (!survey->marks[ahead]) {
+            side = (side + 1) % 4;
+        } else if (survey->marks[ahead + steps[side]]) {
+            sample = ahead + steps[side];
+            side = (side + 3) % 4;
+        } else {
+            sample = ahead;
+        }
+    } while (sample != start || side != 0);
+    return true;
+}
+
+static bool add_surveyed_lake(const listing *work, const lake_survey *survey, const lake_plan *hollow)
+{
+    water_list *list = work->list;
+    const int32_t deepest = mark_lake(work->land, survey, hollow);
+    if (deepest < 0) {
+        return true;
+    }
+    loam_lake *lakes = lm_reserve(&list->allocator, list->lakes, &list->lake_capacity,
+                                  (size_t)list->shown.lake_count + 1, sizeof *lakes, work->error);
+    list->lakes = lakes ? lakes : list->lakes;
+    const size_t first = list->shore_count;
+    const float level = survey->water[deepest];
+    if (!lakes || !trace_shore(work, survey, level)) {
+        return false;
+    }
+    lakes[list->shown.lake_count++] = (loam_lake){.level = in_world(work, place_of(survey, deepest), level).y,
+                                                  .count = (int32_t)(list->shore_count - first)};
+    return true;
+}
+
+static bool add_lake(const listing *work, lake_plan hollow, loam_vec2 shift)
+{
+    const terrain *land = work->land;
+    const loam_vec2 first = hollow.spine[0], last = hollow.spine[hollow.count - 1];
+    if (!is_listed(work, (loam_vec2){(first.x + last.x) / 2, (first.z + last.z) / 2}, shift)) {
+        return true;
+    }
+    for (int32_t i = 0; i < hollow.count; i++) {
+        hollow.spine[i] = (loam_vec2){hollow.spine[i].x + shift.x, hollow.spine[i].z + shift.z};
+    }
+    lake_survey survey = plan_survey(land, &hollow);
+    const size_t count = (size_t)survey.window.width * (size_t)survey.window.depth;
+    survey.heights = lm_allocate_zeroed(&work->list->allocator, count, 3 * sizeof(float) + 1, work->error);
+    if (!survey.heights) {
+        return false;
+    }
+    survey.water = survey.heights + count;
+    survey.queue = (int32_t *)(survey.water + count);
+    survey.marks = (uint8_t *)(survey.queue + count);
+    const bool done =
+        lm_window_check(survey.window, survey.level, work->error) &&
+        lm_samples_read(land, NULL, LOAM_CHANNEL_HEIGHT, survey.level, survey.window, survey.heights, work->error) &&
+        lm_samples_read(land, NULL, LOAM_CHANNEL_WATER, survey.level, survey.window, survey.water, work->error) &&
+        add_surveyed_lake(work, &survey, &hollow);
+    lm_release(&work->list->allocator, survey.heights);
+    return done;
+}
+
+static bool add_plan(const listing *work, const water_plan *plan, loam_vec2 shift)
+{
+    bool done = add_rivers(work, plan, shift);
+    for (size_t i = 0; done && i < plan->lake_count; i++) {
+        done = add_lake(work, plan->lakes[i], shift);
+    }
+    return done;
+}
+
+// A saved plan holds one period of a torus, and a little more.
+static bool add_saved_plan(const listing *work, loam_rect local)
+{
+    const grid *shape = &work->land->grid;
+    const water_plan *plan = &work->land->generated->waters;
+    if (shape->domain != LOAM_DOMAIN_TORUS || !work->area) {
+        return add_plan(work, plan, (loam_vec2){0, 0});
+    }
+    const loam_vec2 size = {shape->cells.x * shape->cell.x, shape->cells.z * shape->cell.z};
+    bool done = true;
+    for (int64_t z = floor_to_int((local.min.z - shape->corner.z) / size.z);
+         done && shape->corner.z + (double)z * size.z <= local.max.z; z++) {
+        for (int64_t x = floor_to_int((local.min.x - shape->corner.x) / size.x);
+             done && shape->corner.x + (double)x * size.x <= local.max.x; x++) {
+            listing period = *work;
+            period.is_one_period = true;
+            done = add_plan(&period, plan, (loam_vec2){(double)x * size.x, (double)z * size.z});
+        }
+    }
+    return done;
+}
+
+static bool add_waters(const listing *work)
+{
+    const terrain *land = work->land;
+    const generated *made = land->generated;
+    loam_rect local;
+    if (!lm_listing_area(land, work->area, 65536 * land->grid.cell.x, &local, work->error)) {
+        return false;
+    }
+    if (!made || local.min.x > local.max.x || local.min.z > local.max.z) {
+        return true;
+    }
+    if (!made->maker && has_own_functions(made)) {
+        return add_saved_plan(work, local);
+    }
+    generator *maker = made->maker ? made->maker : lm_generator_create(&made->desc, &land->world->desc, work->error);
+    water_plan plan = {0};
+    const bool done =
+        maker && lm_generator_plan_waters(maker, local, &plan, work->error) && add_plan(work, &plan, (loam_vec2){0, 0});
+    lm_water_plan_free(made->allocator, &plan);
+    lm_generator_destroy(made->maker ? NULL : maker);
+    return done;
+}
+
+static void give_out_points(water_list *list)
+{
+    size_t point = 0, shore = 0;
+    for (int32_t i = 0; i < list->shown.river_count; point += (size_t)list->rivers[i++].count) {
+        list->rivers[i].points = list->points + point;
+    }
+    for (int32_t i = 0; i < list->shown.lake_count; shore += (size_t)list->lakes[i++].count) {
+        list->lakes[i].outline = list->shores + shore;
+    }
+    list->shown.rivers = list->rivers;
+    list->shown.lakes = list->lakes;
+}
+
+loam_waters *loam_waters_create(const loam_world *world, loam_terrain handle, const loam_rect *area, loam_error *error)
+{
+    terrain *land = lm_terrain_acquire(world, handle, error);
+    water_list *list = land ? lm_allocate_zeroed(&world->desc.allocator, 1, sizeof *list, error) : NULL;
+    if (list) {
+        list->allocator = world->desc.allocator;
+        const listing work = {
+            .land = land, .area = area, .transform = lm_terrain_transform(land), .list = list, .error = error};
+        if (add_waters(&work)) {
+            give_out_points(list);
+        } else {
+            loam_waters_destroy(&list->shown);
+            list = NULL;
+        }
+    }
+    lm_terrain_release(land);
+    return (loam_waters *)list;
+}

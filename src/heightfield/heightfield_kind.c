@@ -1,0 +1,215 @@
+// The heightfield's table of operations.
+#include "heightfield/heightfield_kind.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "heightfield/generated/generated.h"
+#include "heightfield/resize.h"
+#include "heightfield/stumps.h"
+
+/// In a packed chunk's mask of channels.
+#define HAS_STUMPS CHANNEL_BIT(CHANNEL_COUNT)
+
+static bool pack_plane(const loam_allocator *allocator, loam_channel channel, const void *plane, byte_writer *writer,
+                       loam_error *error)
+{
+    const int32_t side = channel_side(channel);
+    if (!lm_channels[channel].is_smooth) {
+        return lm_pack_items(allocator, plane, (size_t)side * (size_t)side, lm_channels[channel].item_size, writer,
+                             error);
+    }
+    float widened[COARSE_SAMPLES] = {0};
+    for (int32_t i = 0; lm_channels[channel].shift && i < COARSE_SAMPLES; i++) {
+        widened[i] = ((const uint8_t *)plane)[i];
+    }
+    BEST_KERNEL(lm_pack_floats)(lm_channels[channel].shift ? widened : plane, side, writer);
+    return true;
+}
+
+static bool unpack_plane(const loam_allocator *allocator, loam_channel channel, byte_reader *bytes, void *plane,
+                         loam_error *error)
+{
+    const int32_t side = channel_side(channel);
+    if (!lm_channels[channel].is_smooth) {
+        return lm_unpack_items(allocator, bytes, (size_t)side * (size_t)side, lm_channels[channel].item_size, plane,
+                               error);
+    }
+    float widened[COARSE_SAMPLES] = {0};
+    if (!BEST_KERNEL(lm_unpack_floats)(bytes, side, lm_channels[channel].shift ? widened : plane, error)) {
+        return false;
+    }
+    for (int32_t i = 0; lm_channels[channel].shift && i < COARSE_SAMPLES; i++) {
+        ((uint8_t *)plane)[i] = (uint8_t)CLAMP(widened[i], 0.0f, 255.0f);
+    }
+    return true;
+}
+
+static bool pack(const loam_allocator *allocator, const chunk *source, byte_writer *writer, loam_error *error)
+{
+    const height_chunk *ground = as_heights(source);
+    *writer->next++ = (uint8_t)(lm_height_chunk_channels(ground) | (ground->stump_count ? HAS_STUMPS : 0));
+    if (ground->stump_count) {
+        put_bytes(writer, &(uint16_t){(uint16_t)ground->stump_count}, sizeof(uint16_t));
+        put_bytes(writer, ground->stumps, (size_t)ground->stump_count * sizeof *ground->stumps);
+    }
+    for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {
+        if (ground->planes[channel] && !pack_plane(allocator, channel, ground->planes[channel], writer, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// An unsealed chunk with room for the channels that follow, and its stumps.
+static height_chunk *unpack_head(chunk_site site, byte_reader *bytes, loam_error *error)
+{
+    const uint32_t mask = bytes->next < bytes->end ? *bytes->next++ : 0;
+    uint16_t stumps = 0;
+    bool is_sound = mask & CHANNEL_BIT(LOAM_CHANNEL_HEIGHT) &&
+                    (!(mask & HAS_STUMPS) || take_bytes(bytes, &stumps, sizeof stumps)) && stumps <= MOST_STUMPS;
+    height_chunk *ground = is_sound ? lm_height_chunk_create_roomy(site.allocator, NULL, mask, stumps, error) : NULL;
+    if (ground) {
+        ground->stump_count = stumps;
+        is_sound = take_bytes(bytes, ground->stumps, stumps * sizeof *ground->stumps);
+        for (int32_t i = 1; is_sound && i < stumps; i++) {
+            is_sound = ground->stumps[i - 1] < ground->stumps[i];
+        }
+    }
+    if (!is_sound) {
+        lm_release(site.allocator, ground);
+        lm_error_set(error, LOAM_ERROR_DAMAGED, "a chunk does not decode");
+        return NULL;
+    }
+    return ground;
+}
+
+static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
+{
+    height_chunk *ground = unpack_head(site, bytes, error);
+    for (loam_channel channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
+        if (ground->planes[channel] && !unpack_plane(site.allocator, channel, bytes, ground->planes[channel], error)) {
+            lm_release(site.allocator, ground);
+            return NULL;
+        }
+    }
+    return ground ? lm_height_chunk_seal(site, ground, error) : NULL;
+}
+
+// Inlined with a constant count and size, it becomes a few shuffles.
+static inline void copy_every_second(char *restrict to, const char *restrict from, int32_t count, size_t item_size)
+{
+    for (size_t i = 0; i < (size_t)count; i++) {
+        memcpy(to + i * item_size, from + 2 * i * item_size, item_size);
+    }
+}
+
+// Over fill, children may differ along the edge that they share. It is taken from the one that starts with it, so that
+// the order of edits plays no part.
+static loam_extent closing_edges(chunk_site site, int32_t child)
+{
+    return (loam_extent){(child & 1) || !lm_grid_has_chunk(site.grid, child_key(site.key, child | 1)),
+                         (child & 2) || !lm_grid_has_chunk(site.grid, child_key(site.key, child | 2))};
+}
+
+static void coarsen_quarter(chunk_site site, char *plane, const char *child_plane, loam_channel channel, int32_t child)
+{
+    const size_t item = lm_channels[channel].item_size;
+    const int32_t side = channel_side(channel);
+    const int32_t half = side / 2;
+    const loam_extent closing = closing_edges(site, child);
+    const int32_t width = half + closing.x;
+    for (int32_t z = 0; z < half + closing.z; z++) {
+        char *row = plane + (size_t)(((child >> 1) * half + z) * side + (child & 1) * half) * item;
+        if (!child_plane) {
+            lm_fill_blank(channel, row, (size_t)width);
+        } else if (item == sizeof(float) && side == CHUNK_SIDE) {
+            const char *from = child_plane + (size_t)(2 * z * side) * item;
+            copy_every_second(row, from, CHUNK_CELLS / 2, sizeof(float));
+            copy_every_second(row + (size_t)half * item, from + CHUNK_CELLS * item, closing.x, sizeof(float));
+        } else {
+            copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, width, item);
+        }
+    }
+}
+
+static chunk *coarsen(chunk_site site, const chunk *base, const chunk *const *children, loam_error *error)
+{
+    uint32_t channels = 0;
+    for (int32_t child = 0; child < 4; child++) {
+        channels |= lm_height_chunk_channels(as_heights(children[child]));
+    }
+    height_chunk *ground = lm_height_chunk_create(site.allocator, as_heights(base), channels, error);
+    if (!ground) {
+        return NULL;
+    }
+    for (int32_t child = 0; child < 4; child++) {
+        for (loam_channel channel = 0; children[child] && channel < CHANNEL_COUNT; channel++) {
+            if (ground->planes[channel]) {
+                coarsen_quarter(site, ground->planes[channel], as_heights(children[child])->planes[channel], channel,
+                                child);
+            }
+        }
+    }
+    return lm_height_chunk_seal(site, ground, error);
+}
+
+static chunk_planes planes_of(chunk_site site, const chunk *source)
+{
+    const height_chunk *ground = as_heights(source);
+    chunk_planes view = {.side = CHUNK_SIDE,
+                         .layers = 1,
+                         .end = lm_grid_chunk_end(site.grid, site.key),
+                         .marks = ground->stumps,
+                         .mark_count = ground->stump_count,
+                         .has_derived_data = ground->planes[LOAM_CHANNEL_HOLE] != NULL};
+    memcpy(view.planes, ground->planes, sizeof ground->planes);
+    return view;
+}
+
+static chunk *copy(chunk_site site, const chunk *source, uint32_t planes, const uint32_t *marks, int32_t mark_count,
+                   loam_error *error)
+{
+    const int32_t more = MAX(mark_count - as_heights(source)->stump_count, 0);
+    height_chunk *ground = lm_height_chunk_create_roomy(site.allocator, as_heights(source), planes, more, error);
+    if (!ground) {
+        return NULL;
+    }
+    for (ground->stump_count = 0; ground->stump_count < mark_count; ground->stump_count++) {
+        ground->stumps[ground->stump_count] = marks[ground->stump_count];
+    }
+    return &ground->base;
+}
+
+static chunk *seal(chunk_site site, chunk *unsealed, loam_error *error)
+{
+    return lm_height_chunk_seal(site, (height_chunk *)unsealed, error);
+}
+
+const terrain_kind lm_heightfield_kind = {
+    .id = LOAM_KIND_HEIGHTFIELD,
+    .name = "heightfield",
+    .noun = "heightfield",
+    .child_count = 4,
+    .least_chunk_size = sizeof(height_chunk),
+    .largest_packed = 160 << 10,
+    .grid_fields = &lm_grid_fields,
+    .accept_grid = lm_grid_accept,
+    .has_chunk = lm_grid_has_chunk,
+    .pack = pack,
+    .unpack = unpack,
+    .coarsen = coarsen,
+    .planes = lm_channels,
+    .plane_count = CHANNEL_COUNT,
+    .most_marks = MOST_STUMPS,
+    .planes_of = planes_of,
+    .copy = copy,
+    .seal = seal,
+    .save_origin = lm_generated_save,
+    .restore_origin = lm_generated_restore,
+    .free_origin = lm_generated_free,
+    .recipe_of = lm_generated_recipe,
+    .log_changes = lm_change_log_add,
+    .reapply_to_successor = lm_reapply_to_successor,
+    .streaming = &lm_heightfield_streaming,
+    .queries = &lm_heightfield_queries,
+    .colliders = &lm_heightfield_colliders,
+};

@@ -1,0 +1,60 @@
+// The surface of rivers and lakes at the samples of a grid, for tiles and for meshes.
+#pragma once
+
+#include <loam/heightfield.h>
+
+#include "base/maths/maths.h"
+
+/// The depth given to ground with no water near. It only has to be below zero.
+#define DRY_DEPTH (-4.0f)
+
+/// One sample of a grid that has a rim all round it.
+typedef struct water_sample {
+    const float *level;
+    int32_t pitch;
+    const float *x, *z; ///< Its place among those of the columns and of the rows, in metres.
+} water_sample;
+
+typedef struct slope {
+    float x, z;
+} slope;
+
+static inline float rise_over_run(float rise, float run)
+{
+    return run > 0 ? rise / run : 0;
+}
+
+/// A dry sample beside water takes that water's level, so that the shore falls between the two where it should.
+static inline float water_depth(water_sample at, float height)
+{
+    if (*at.level != LOAM_DRY) {
+        return *at.level - height;
+    }
+    float level = LOAM_DRY;
+    for (int z = -1; z <= 1; z++) {
+        for (int x = -1; x <= 1; x++) {
+            level = MAX(level, at.level[z * at.pitch + x]);
+        }
+    }
+    return level == LOAM_DRY ? DRY_DEPTH : MIN(level - height, -0.02f);
+}
+
+static inline slope water_slope(water_sample at)
+{
+    const float *level = at.level;
+    if (*level == LOAM_DRY) {
+        return (slope){0};
+    }
+    const int west = level[-1] != LOAM_DRY, east = level[1] != LOAM_DRY;
+    const int north = level[-at.pitch] != LOAM_DRY, south = level[at.pitch] != LOAM_DRY;
+    return (slope){rise_over_run(level[east] - level[-west], at.x[east] - at.x[-west]),
+                   rise_over_run(level[south * at.pitch] - level[-north * at.pitch], at.z[south] - at.z[-north])};
+}
+
+/// Water runs down the slope of its level, and faster with the slope's square root, as in Chezy's formula. At most 1.
+static inline slope water_current(slope rise)
+{
+    const float steepness = sqrtf(rise.x * rise.x + rise.z * rise.z);
+    const float scale = rise_over_run(-MIN(2 * sqrtf(steepness), 1), steepness);
+    return (slope){rise.x * scale, rise.z * scale};
+}

@@ -1,0 +1,138 @@
+// A ray on its way over a heightfield's grid. Along x and z it is measured in cells, and duos hold those two.
+#pragma once
+
+#include "base/simd.h"
+#include "heightfield/raycast/ray_walk.h"
+
+/// Metres by which each node is taken to be taller, far more than rounding can amount to.
+#define NODE_PADDING 1e-4
+
+/// One level of a terrain, as all the rays that cross it see it.
+typedef struct ray_ground {
+    duo corner, cell;
+    duo first, end; ///< Its cells.
+    height_range range;
+    int32_t level; ///< Above 0, holes are not seen.
+    loam_domain domain;
+    const tree_reader *tree;
+    const terrain *land;
+} ray_ground;
+
+/// Times are metres from where the ray enters the terrain's box.
+typedef struct ray_path {
+    duo origin, step, inverse;
+    duo standstill; ///< Infinite along an axis where the ray does not move, else 0.
+    duo cell;       ///< Somewhere in the current node. Exact where the ray does not move.
+    double y, climb, inverse_climb;
+    double t, end;
+    double start;                    ///< The ray's distance at time 0.
+    double known_t, known_clearance; ///< Where the last cell was left, and how far over its ground.
+    bool is_cut_short;               ///< `end` is where it is given up.
+} ray_path;
+
+static inline ray_ground ground_for_rays(const tree_reader *tree, int32_t level)
+{
+    const terrain *land = tree->land;
+    const grid *shape = &land->grid;
+    grid coarse;
+    if (level > 0) {
+        coarse = level_grid(shape, level);
+        shape = &coarse;
+    }
+    const double reach = shape->domain == LOAM_DOMAIN_ENDLESS ? (double)(ENDLESS_REACH >> level) : 0;
+    return (ray_ground){.corner = {shape->corner.x, shape->corner.z},
+                        .cell = {shape->cell.x, shape->cell.z},
+                        .first = duo_all(0 - reach),
+                        .end = (duo){shape->cells.x, shape->cells.z} + reach,
+                        .range = unpack_range(land->range),
+                        .level = level,
+                        .domain = shape->domain,
+                        .tree = tree,
+                        .land = land};
+}
+
+static inline duo times_at(const ray_path *path, duo boundaries)
+{
+    return (boundaries - path->origin) * path->inverse;
+}
+
+static inline double cells_a_metre(const ray_path *path)
+{
+    const duo speed = duo_abs(path->step);
+    return MAX(speed[0], speed[1]);
+}
+
+static inline void aim_path(const ray_ground *ground, const local_ray *ray, ray_path *path)
+{
+    const duo direction = {ray->direction.x, ray->direction.z}, zero = {0, 0};
+    const duo_mask moves = (duo_mask)(duo_abs(direction) >= NEGLIGIBLE);
+    path->origin = ((duo){ray->origin.x, ray->origin.z} - ground->corner) / ground->cell;
+    path->step = duo_select(moves, direction / ground->cell, zero);
+    path->inverse = duo_select(moves, ground->cell / direction, zero);
+    path->standstill = duo_select(moves, zero, duo_all(INFINITY));
+    const bool climbs = fabs(ray->direction.y) >= NEGLIGIBLE;
+    path->y = ray->origin.y;
+    path->climb = climbs ? ray->direction.y : 0;
+    path->inverse_climb = climbs ? 1 / ray->direction.y : 1e200;
+}
+
+// These two narrow [near, far] to where the ray is within the terrain's box, and are false where it never is.
+static inline bool clip_to_heights(const ray_ground *ground, const ray_path *path, double *near, double *far)
+{
+    const double padding = NODE_PADDING + fabs(path->y) * 1e-14;
+    const double low = ground->range.low - padding, high = ground->range.high + padding;
+    if (path->climb == 0) {
+        return path->y >= low && path->y <= high;
+    }
+    const double at_bottom = (low - path->y) * path->inverse_climb, at_top = (high - path->y) * path->inverse_climb;
+    const double enter = MIN(at_bottom, at_top), exit = MAX(at_bottom, at_top);
+    *near = MAX(*near, enter);
+    *far = MIN(*far, exit);
+    return ground->range.low <= ground->range.high && *near <= *far;
+}
+
+static inline bool clip_to_sides(const ray_ground *ground, const ray_path *path, double *near, double *far)
+{
+    const duo low = ground->first - EDGE_SLACK, high = ground->end + EDGE_SLACK;
+    const duo at_low = times_at(path, low), at_high = times_at(path, high);
+    const duo enters = duo_min(at_low, at_high) - path->standstill;
+    const duo exits = duo_max(at_low, at_high) + path->standstill;
+    const double enter = MAX(enters[0], enters[1]), exit = MIN(exits[0], exits[1]);
+    *near = MAX(*near, enter);
+    *far = MIN(*far, exit);
+    const duo outside = duo_max(low - path->origin, path->origin - high);
+    return !duo_any((duo_mask)(duo_min(outside, path->standstill) > 0)) && *near <= *far;
+}
+
+/// Clips the ray to the terrain's box and moves its origin there, so that a distant start costs no precision later.
+VECTOR_FUNCTION bool start_path(const ray_ground *ground, const local_ray *ray, ray_path *path)
+{
+    path->t = path->start = path->known_clearance = 0;
+    path->known_t = -1;
+    aim_path(ground, ray, path);
+    const bool wraps = ground->domain == LOAM_DOMAIN_TORUS;
+    double near = ray->near, far = ray->far;
+    if (!clip_to_heights(ground, path, &near, &far) || !(wraps || clip_to_sides(ground, path, &near, &far))) {
+        return false;
+    }
+    duo origin = path->origin + path->step * near;
+    if (duo_any(~(duo_mask)(duo_abs(origin) < INFINITY))) {
+        return false;
+    }
+    path->end = far - near;
+    path->is_cut_short = false;
+    if (ground->domain != LOAM_DOMAIN_BOUNDED) {
+        const double finest_cells = cells_a_metre(path) * (double)((int64_t)1 << ground->level);
+        path->is_cut_short = path->end * finest_cells > LOAM_RAY_REACH && !is_followed_to_its_end(ray, finest_cells);
+        path->end = path->is_cut_short ? LOAM_RAY_REACH / finest_cells : path->end;
+    }
+    if (wraps) {
+        origin = (duo){fmod(origin[0], ground->end[0]), fmod(origin[1], ground->end[1])};
+        origin += duo_select((duo_mask)(origin < 0), ground->end, duo_all(0));
+    }
+    path->origin = origin;
+    path->cell = duo_floor(duo_min(duo_max(origin, ground->first), ground->end - 1));
+    path->y += path->climb * near;
+    path->start = near;
+    return true;
+}

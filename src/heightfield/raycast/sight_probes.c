@@ -1,0 +1,52 @@
+// Most sight lines over hills are blocked, and by much. Where a terrain has no holes, a line that is over the ground
+// at one point and under it at another must cross it, and a few heights show that sooner than a walk would.
+#include "heightfield/query/cell_batch.h"
+#include "heightfield/raycast/ray_walk.h"
+
+/// Metres over or under the ground that leave no doubt.
+#define CLEARLY 0.01
+
+/// Shares of the way. Ground near an end blocks as often as that in the middle.
+static const double stops[] = {0, 0.5, 0.2, 0.8, 0.07, 0.93};
+
+enum {
+    OVER = 1,
+    UNDER = 2
+};
+
+void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, loam_status *statuses)
+{
+    if (land->holes > 0) {
+        return;
+    }
+    const double longest = LOAM_LONGEST_RAY * MIN(land->grid.cell.x, land->grid.cell.z);
+    int32_t open[MOST_PACKET_RAYS], sides[MOST_PACKET_RAYS], open_count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        sides[i] = 0;
+        open[open_count] = i;
+        open_count += rays[i].near < rays[i].far && rays[i].far < longest;
+    }
+    for (size_t stop = 0; open_count > 0 && stop < sizeof stops / sizeof stops[0]; stop++) {
+        loam_vec2 points[MOST_PACKET_RAYS];
+        double heights[MOST_PACKET_RAYS];
+        found_cells found;
+        const int32_t probed = open_count;
+        for (int32_t i = 0; i < probed; i++) {
+            const local_ray *ray = &rays[open[i]];
+            const double distance = ray->near + (ray->far - ray->near) * stops[stop];
+            const loam_vec3 point = vec3_add(ray->origin, vec3_scale(ray->direction, distance));
+            points[i] = (loam_vec2){point.x, point.z};
+            heights[i] = point.y;
+        }
+        BEST_KERNEL(lm_find_cells)(land, (loam_vec3){0}, points, (size_t)probed, &found);
+        open_count = 0;
+        for (int32_t i = 0; i < probed; i++) {
+            const int32_t line = open[i];
+            const double gap = found.grounds[i] ? heights[i] - found.heights[i] : 0;
+            sides[line] |= OVER * (gap > CLEARLY) | UNDER * (gap < -CLEARLY);
+            statuses[line] = sides[line] == (OVER | UNDER) ? LOAM_EXACT : LOAM_NO_GROUND;
+            open[open_count] = line;
+            open_count += sides[line] != (OVER | UNDER);
+        }
+    }
+}

@@ -1,0 +1,285 @@
+// Rays and sight lines in world space.
+#include "query/kind_queries.h"
+
+/// Metres at each end of a sight line that are not tested.
+#define SIGHT_MARGIN 1e-3
+
+/// Fewer rays than this are faster one by one.
+#define FEWEST_IN_PACKET 4
+
+static const loam_hit MISS = {
+    .status = LOAM_NO_GROUND, .terrain = {0}, .distance = NAN, .point = {NAN, NAN, NAN}, .normal = {NAN, NAN, NAN}};
+
+static loam_hit no_hit(loam_status status)
+{
+    loam_hit hit = MISS;
+    hit.status = status;
+    return hit;
+}
+
+static bool unit_direction(loam_vec3 direction, loam_vec3 *unit)
+{
+    double square = vec3_dot(direction, direction);
+    if (!(square > 1e-200 && square < 1e200)) {
+        const double largest = MAX(MAX(fabs(direction.x), fabs(direction.y)), fabs(direction.z));
+        direction = (loam_vec3){direction.x / largest, direction.y / largest, direction.z / largest};
+        square = vec3_dot(direction, direction);
+    }
+    *unit = vec3_scale(direction, 1 / sqrt(square));
+    return !isnan(square);
+}
+
+static inline bool accept_ray(const loam_ray *ray, loam_vec3 *direction)
+{
+    return unit_direction(ray->direction, direction) && vec3_is_finite(ray->origin) && ray->max_distance >= 0;
+}
+
+// Member by member, since the copy of a struct that has just been filled stalls the processor.
+static inline void set_hit(loam_hit *hit, const terrain *land, const placement *placed, const local_hit *found,
+                           loam_vec3 origin, loam_vec3 direction)
+{
+    const loam_vec3 normal = queries_of(land)->hit_normal(land, found);
+    const double distance = found->distance;
+    hit->terrain.id = land->id;
+    hit->distance = distance;
+    hit->point = vec3_add(origin, vec3_scale(direction, distance));
+    hit->normal = placed->is_turned ? direction_to_world(&placed->transform, normal) : normal;
+}
+
+// `reach` is how far all the terrains were searched.
+static loam_hit nearest_hit(query_context *query, loam_vec3 origin, loam_vec3 direction, double range, double *reach)
+{
+    loam_hit nearest = no_hit(LOAM_NO_GROUND);
+    bool is_in_doubt = false;
+    *reach = INFINITY;
+    for (int32_t i = 0; i < query->count; i++) {
+        const terrain *land = query->terrains[i];
+        local_ray local = ray_to_local(land->placement, origin, direction);
+        local.far = loam_has_ground(nearest.status) ? nearest.distance : range;
+        local_hit hit;
+        const loam_status status = queries_of(land)->cast_ray(query, land, &local, &hit);
+        if (status == LOAM_FAILED) {
+            return no_hit(query_failed(query));
+        }
+        // Coarse ground that was missed might have been hit at full detail.
+        is_in_doubt = is_in_doubt || status == LOAM_COARSE_MISS;
+        *reach = status == LOAM_GAVE_UP ? MIN(*reach, hit.distance) : *reach;
+        if (loam_has_ground(status) && !(hit.distance >= nearest.distance)) {
+            nearest.status = status;
+            set_hit(&nearest, land, land->placement, &hit, origin, direction);
+        }
+    }
+    if (is_in_doubt) {
+        nearest.status = loam_has_ground(nearest.status) ? LOAM_COARSE : LOAM_COARSE_MISS;
+    }
+    return nearest;
+}
+
+static loam_hit cast(query_context *query, const loam_ray *ray)
+{
+    loam_vec3 direction;
+    if (!accept_ray(ray, &direction)) {
+        lm_error_set(&query->error, LOAM_ERROR_ARGUMENT,
+                     "a ray needs a finite origin, a finite direction that is not zero, and a range of 0 or more");
+        return no_hit(query_failed(query));
+    }
+    query_select_along(query, ray->origin, direction, ray->max_distance, 0);
+    query->may_renew = true;
+    double reach = INFINITY;
+    loam_hit hit = nearest_hit(query, ray->origin, direction, ray->max_distance, &reach);
+    if (hit.distance > reach) {
+        // A terrain that was given up may have ground before this hit. With a range, it is followed further.
+        hit = nearest_hit(query, ray->origin, direction, MIN(hit.distance * (1 + 1e-9), ray->max_distance), &reach);
+    }
+    return reach < INFINITY && hit.status != LOAM_FAILED && !(hit.distance <= reach) ? no_hit(LOAM_GAVE_UP) : hit;
+}
+
+loam_hit loam_cast_ray(const loam_world *world, loam_terrain handle, loam_ray ray)
+{
+    query_context query;
+    if (!query_begin(&query, world, handle)) {
+        return no_hit(LOAM_FAILED);
+    }
+    const loam_hit hit = cast(&query, &ray);
+    query_end(&query);
+    return hit;
+}
+
+/// Rays that go through the terrains together.
+typedef struct ray_packet {
+    local_ray rays[MOST_PACKET_RAYS];
+    local_hit hits[MOST_PACKET_RAYS];
+    loam_status statuses[MOST_PACKET_RAYS];
+} ray_packet;
+
+/// Stands in a volley for a ray that needs no more work.
+static const local_ray SPENT_RAY = {.direction.x = 1, .far = -1};
+
+// On success there is a reader to end.
+static bool begin_packet(query_context *query, const loam_world *world, loam_terrain handle, int32_t count)
+{
+    if (count < FEWEST_IN_PACKET || !query_begin(query, world, handle)) {
+        return false;
+    }
+    for (int32_t i = 0; i < query->count; i++) {
+        // In a crowd, each ray has terrains of its own to ask.
+        if (query->searched_list || !queries_of(query->terrains[i])->cast_packet) {
+            query_end(query);
+            return false;
+        }
+    }
+    return true;
+}
+
+// Whatever is out of the ordinary is left as LOAM_FAILED.
+static void cast_packet(const query_context *query, const loam_ray *rays, int32_t count, loam_hit *hits)
+{
+    loam_vec3 directions[MOST_PACKET_RAYS];
+    for (int32_t i = 0; i < count; i++) {
+        hits[i] = MISS;
+        hits[i].status = accept_ray(&rays[i], &directions[i]) ? LOAM_NO_GROUND : LOAM_FAILED;
+    }
+    for (terrain *const *land = query->terrains; land < query->terrains + query->count; land++) {
+        const placement *placed = (*land)->placement;
+        ray_packet all;
+        for (int32_t i = 0; i < count; i++) {
+            all.rays[i] = ray_to_local(placed, rays[i].origin, directions[i]);
+            all.rays[i].far = hits[i].status == LOAM_EXACT ? hits[i].distance : rays[i].max_distance;
+            if (hits[i].status == LOAM_FAILED) {
+                all.rays[i] = SPENT_RAY;
+            }
+        }
+        queries_of(*land)->cast_packet(*land, all.rays, count, all.hits, all.statuses);
+        for (int32_t i = 0; i < count; i++) {
+            if (all.statuses[i] == LOAM_FAILED) {
+                hits[i].status = LOAM_FAILED;
+            } else if (all.statuses[i] == LOAM_EXACT && !(all.hits[i].distance >= hits[i].distance)) {
+                hits[i].status = LOAM_EXACT;
+                set_hit(&hits[i], *land, placed, &all.hits[i], rays[i].origin, directions[i]);
+            }
+        }
+    }
+}
+
+// One ray can load a thousand chunks, so each that needs any is cast again with a reader of its own.
+void loam_cast_rays(const loam_world *world, loam_terrain handle, const loam_ray *rays, size_t count, loam_hit *hits)
+{
+    for (size_t first = 0; first < count; first += MOST_PACKET_RAYS) {
+        const int32_t some = (int32_t)MIN(count - first, MOST_PACKET_RAYS);
+        query_context query;
+        const bool is_packet = begin_packet(&query, world, handle, some);
+        if (is_packet) {
+            cast_packet(&query, rays + first, some, hits + first);
+            query_end(&query);
+        }
+        for (size_t i = first; i < first + (size_t)some; i++) {
+            if (!is_packet || hits[i].status == LOAM_FAILED) {
+                hits[i] = loam_cast_ray(world, handle, rays[i]);
+            }
+        }
+    }
+}
+
+static inline local_ray line_to_local(const placement *placed, const loam_segment *line, double length)
+{
+    local_ray local = ray_to_local(placed, line->from, vec3_scale(vec3_subtract(line->to, line->from), 1 / length));
+    local.near = SIGHT_MARGIN;
+    local.far = length - SIGHT_MARGIN;
+    return local;
+}
+
+static void probe_lines(const terrain *land, const local_ray *rays, int32_t count, loam_status *statuses)
+{
+    if (queries_of(land)->probe_lines) {
+        queries_of(land)->probe_lines(land, rays, count, statuses);
+    }
+}
+
+static loam_status look_along(query_context *query, loam_segment line)
+{
+    const double length = vec3_length(vec3_subtract(line.to, line.from));
+    if (!isfinite(length)) {
+        lm_error_set(&query->error, LOAM_ERROR_ARGUMENT, "a sight line needs two finite ends");
+        return query_failed(query);
+    }
+    query_select_along(query, line.from, vec3_subtract(line.to, line.from), 1, 0);
+    query->may_renew = true;
+    loam_status clear = LOAM_NO_GROUND;
+    for (int32_t i = 0; i < query->count && length > 2 * SIGHT_MARGIN; i++) {
+        const local_ray local = line_to_local(query->terrains[i]->placement, &line, length);
+        loam_status status = LOAM_NO_GROUND;
+        probe_lines(query->terrains[i], &local, 1, &status);
+        local_hit hit;
+        status = loam_has_ground(status)
+                     ? status
+                     : queries_of(query->terrains[i])->cast_ray(query, query->terrains[i], &local, &hit);
+        if (loam_has_ground(status) || status == LOAM_FAILED) {
+            return status == LOAM_FAILED ? query_failed(query) : status;
+        }
+        clear = MAX(clear, status == LOAM_COARSE_MISS ? queries_of(query->terrains[i])->coarse_sight : status);
+    }
+    return clear;
+}
+
+static loam_status look_alone(const loam_world *world, loam_terrain handle, loam_segment line)
+{
+    query_context query;
+    if (!query_begin(&query, world, handle)) {
+        return LOAM_FAILED;
+    }
+    const loam_status status = look_along(&query, line);
+    query_end(&query);
+    return status;
+}
+
+static void look_in_packet(const query_context *query, const loam_segment *lines, int32_t count, loam_status *statuses)
+{
+    double lengths[MOST_PACKET_RAYS];
+    for (int32_t i = 0; i < count; i++) {
+        lengths[i] = vec3_length(vec3_subtract(lines[i].to, lines[i].from));
+        statuses[i] = isfinite(lengths[i]) && lengths[i] > 2 * SIGHT_MARGIN ? LOAM_NO_GROUND : LOAM_FAILED;
+    }
+    for (terrain *const *land = query->terrains; land < query->terrains + query->count; land++) {
+        const placement *placed = (*land)->placement;
+        ray_packet all;
+        for (int32_t i = 0; i < count; i++) {
+            all.rays[i] = statuses[i] == LOAM_NO_GROUND ? line_to_local(placed, &lines[i], lengths[i]) : SPENT_RAY;
+        }
+        probe_lines(*land, all.rays, count, statuses);
+        int32_t places[MOST_PACKET_RAYS], open = 0;
+        for (int32_t i = 0; i < count; i++) {
+            all.rays[open] = all.rays[i];
+            places[open] = i;
+            open += statuses[i] == LOAM_NO_GROUND;
+        }
+        queries_of(*land)->cast_packet(*land, all.rays, open, all.hits, all.statuses);
+        for (int32_t i = 0; i < open; i++) {
+            statuses[places[i]] = all.statuses[i];
+        }
+    }
+}
+
+void loam_sight_lines(const loam_world *world, loam_terrain handle, const loam_segment *lines, size_t count,
+                      loam_status *statuses)
+{
+    for (size_t first = 0; first < count; first += MOST_PACKET_RAYS) {
+        const int32_t some = (int32_t)MIN(count - first, MOST_PACKET_RAYS);
+        query_context query;
+        const bool is_packet = begin_packet(&query, world, handle, some);
+        if (is_packet) {
+            look_in_packet(&query, lines + first, some, statuses + first);
+            query_end(&query);
+        }
+        for (size_t i = first; i < first + (size_t)some; i++) {
+            if (!is_packet || statuses[i] == LOAM_FAILED) {
+                statuses[i] = look_alone(world, handle, lines[i]);
+            }
+        }
+    }
+}
+
+bool loam_can_see(const loam_world *world, loam_terrain handle, loam_vec3 from, loam_vec3 to)
+{
+    const loam_status status = look_alone(world, handle, (loam_segment){from, to});
+    return status == LOAM_NO_GROUND || status == LOAM_COARSE_MISS;
+}

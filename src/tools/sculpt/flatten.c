@@ -1,0 +1,53 @@
+#include "tools/voxel_rows.h"
+
+static const loam_field fields[] = {
+    {HEIGHT_FIELD(loam_flatten_tool, height), .initial = {NAN}, .optional = true,
+     .help = "The height to move towards; by default that at the target's centre"},
+    {NUMBER_FIELD(loam_flatten_tool, strength, 0, 1), .initial = {1}, .help = "How much of the way to go"},
+};
+
+static const loam_fields table = OPTIONS_TABLE(loam_flatten_tool, fields);
+
+static bool flatten_row(const void *context, const tool_row *row, loam_error *error)
+{
+    (void)error;
+    const loam_flatten_tool *desc = context;
+    const float height = (float)desc->height;
+    const float strength = (float)desc->strength;
+    for (int32_t i = 0; i < row->count; i++) {
+        row->heights[i] = move_towards(row->heights[i], height, row->weights[i] * strength);
+    }
+    return true;
+}
+
+static bool run(const tool_call *call, loam_error *error)
+{
+    return lm_sweep(call, 0, flatten_row, call->desc, error);
+}
+
+// Within the target all above the height becomes air, and all below it rock.
+static void flatten_voxel_row(const void *context, const voxel_row *row)
+{
+    const tool_call *call = context;
+    const loam_flatten_tool *desc = call->desc;
+    const float band = (float)band_of(row->lattice);
+    const float above = (float)(lattice_place(row->lattice, 1, row->y) - desc->height);
+    const float wanted = CLAMP(above, -band, band);
+    for (int32_t i = 0; i < row->count; i++) {
+        const float weight = weight_at(&call->target, row->distances[i]) * (float)desc->strength;
+        const float held = CLAMP(row->densities[i], -band, band);
+        row->densities[i] =
+            weight > LEAST_WEIGHT && held != wanted ? move_towards(held, wanted, weight) : row->densities[i];
+    }
+}
+
+static bool run_on_voxels(const tool_call *call, loam_error *error)
+{
+    return lm_sweep_voxels(&(voxel_sweep){.call = call, .kernel = flatten_voxel_row, .context = call}, error);
+}
+
+const tool lm_flatten_tool = {
+    {"flatten", "Move the ground towards one height", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &table},
+    .levels_pads = true,
+    .run = run,
+    .run_on_voxels = run_on_voxels};

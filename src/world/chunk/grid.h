@@ -1,0 +1,99 @@
+// Where a terrain's samples lie, and how they fall into chunks and levels.
+#pragma once
+
+#include <loam/terrain.h>
+
+#include "base/maths/maths.h"
+#include "generate/density/voxel_lattice.h"
+
+enum {
+    CHUNK_SHIFT = 6,
+    CHUNK_CELLS = LOAM_CHUNK_CELLS,
+    CHUNK_SIDE = CHUNK_CELLS + 1,
+    CHUNK_SAMPLES = CHUNK_SIDE * CHUNK_SIDE,
+    ENDLESS_LEVELS = 12
+};
+
+/// Endless land reaches this many samples each way, which keeps chunk coordinates within 32 bits.
+#define ENDLESS_REACH ((int64_t)1 << 36)
+
+/// Metres from the origin that a position or corner may lie.
+#define FARTHEST_PLACE 1e12
+
+/// A torus is kept as bounded land whose last row and column repeat its first.
+typedef struct grid {
+    loam_domain domain;
+    loam_extent cells; ///< Zero on endless land.
+    loam_vec2 cell;
+    loam_vec2 corner;
+    voxel_lattice lattice; ///< For voxels, whose other members are its x and z. Zero for a heightfield.
+} grid;
+
+static inline int32_t chunk_cells_of(const grid *shape)
+{
+    return shape->lattice.chunk_cells ? shape->lattice.chunk_cells : CHUNK_CELLS;
+}
+
+/// The local x and z that a level 0 chunk covers.
+static inline loam_rect chunk_rect(const grid *shape, loam_chunk_key key)
+{
+    const loam_vec2 side = {chunk_cells_of(shape) * shape->cell.x, chunk_cells_of(shape) * shape->cell.z};
+    return (loam_rect){{shape->corner.x + key.x * side.x, shape->corner.z + key.z * side.z},
+                       {shape->corner.x + (key.x + 1.0) * side.x, shape->corner.z + (key.z + 1.0) * side.z}};
+}
+
+// The rest, up to the keys, is for heightfields.
+
+extern const loam_fields lm_grid_fields;
+
+/// As terrain_kind.accept_grid.
+int32_t lm_grid_accept(grid *shape, loam_error *error);
+
+/// The index of a level's last sample, along an axis of `cells` cells.
+static inline int64_t last_sample(int32_t cells, int32_t level)
+{
+    return (((int64_t)cells - 1) >> level) + 1;
+}
+
+/// Chunks of a level along x and z. Not for endless land.
+static inline loam_extent grid_chunks(const grid *shape, int32_t level)
+{
+    return (loam_extent){(int32_t)last_sample(shape->cells.x, level + CHUNK_SHIFT),
+                         (int32_t)last_sample(shape->cells.z, level + CHUNK_SHIFT)};
+}
+
+static inline loam_extent grid_samples(const grid *shape)
+{
+    const int32_t closing = shape->domain == LOAM_DOMAIN_BOUNDED;
+    return (loam_extent){shape->cells.x + closing, shape->cells.z + closing};
+}
+
+bool lm_grid_has_chunk(const grid *shape, loam_chunk_key key);
+
+/// The last column and row of a chunk that lie on the terrain. Those beyond repeat them.
+loam_extent lm_grid_chunk_end(const grid *shape, loam_chunk_key key);
+
+/// The columns and rows of a chunk that count as its own: all but those that the next chunk starts with.
+loam_extent lm_grid_own_samples(const grid *shape, loam_chunk_key key);
+
+static inline bool same_key(loam_chunk_key a, loam_chunk_key b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.level == b.level;
+}
+
+static inline loam_chunk_key parent_key(loam_chunk_key key)
+{
+    return (loam_chunk_key){key.x >> 1, key.y >> 1, key.z >> 1, key.level + 1};
+}
+
+/// Children are numbered x + 2 z + 4 y.
+static inline loam_chunk_key child_key(loam_chunk_key key, int32_t child)
+{
+    return (loam_chunk_key){key.x * 2 + (child & 1), key.y * 2 + (child >> 2), key.z * 2 + (child >> 1 & 1),
+                            key.level - 1};
+}
+
+static inline int32_t child_number(loam_chunk_key key)
+{
+    return (key.x & 1) + 2 * (key.z & 1) + 4 * (key.y & 1);
+}

@@ -1,0 +1,100 @@
+#include "world/description.h"
+
+#include "base/error.h"
+#include "base/fields/fields.h"
+#include "base/text/json.h"
+#include "store/manifest.h"
+#include "world/properties/assets.h"
+
+// Leaves out those of an array's last `count` items that are at their defaults.
+static void drop_unused(cJSON *saved, const loam_properties *properties, const char *key, int32_t count)
+{
+    const loam_properties usual = loam_properties_defaults();
+    const loam_field *array = loam_fields_find(loam_properties_fields(), key);
+    const loam_field *end = array->members->fields + array->members->count;
+    for (const loam_field *item = end - count; item < end; item++) {
+        const size_t offset = array->offset + item->offset;
+        if (lm_fields_equal(item->members, (const char *)properties + offset, (const char *)&usual + offset)) {
+            cJSON_DeleteItemFromObjectCaseSensitive(cJSON_GetObjectItemCaseSensitive(saved, key), item->name);
+        }
+    }
+}
+
+cJSON *lm_properties_to_json(const loam_properties *properties)
+{
+    cJSON *saved = lm_fields_to_object(loam_properties_fields(), properties);
+    drop_unused(saved, properties, "materials", LOAM_MAX_LAYERS - LOAM_BUILT_IN_LAYERS);
+    drop_unused(saved, properties, "scatter", LOAM_MAX_SCATTER_RULES - LOAM_BUILT_IN_RULES);
+    return saved;
+}
+
+cJSON *lm_terrain_describe(const terrain *land)
+{
+    const placement *placed = land->placement;
+    const biome_list *biomes = land->biomes;
+    cJSON *entry = cJSON_CreateObject();
+    if (lm_json_add(entry, "id", lm_json_number(land->id)) &&
+        lm_json_add(entry, "kind", cJSON_CreateString(land->kind->name)) &&
+        lm_json_add(entry, "first_hash", lm_hash_to_json(land->first_hash)) &&
+        lm_json_add(entry, "grid", lm_fields_to_object(land->kind->grid_fields, &land->grid)) &&
+        lm_json_add(entry, "properties", lm_properties_to_json(&placed->properties)) &&
+        land->kind->save_origin(land, entry) && lm_json_add(entry, "biomes", lm_biomes_to_json(biomes)) &&
+        (land->removed_biome_id <= newest_biome_id(biomes) ||
+         lm_json_add(entry, "last_biome_id", lm_json_number(land->removed_biome_id)))) {
+        return entry;
+    }
+    cJSON_Delete(entry);
+    return NULL;
+}
+
+static const terrain_kind *kind_named(const loam_world *world, const char *name, loam_error *error)
+{
+    for (const terrain_kind *const *kind = world->kinds; name && *kind; kind++) {
+        if (strcmp(name, (*kind)->name) == 0) {
+            return *kind;
+        }
+    }
+    lm_error_set(error, name ? LOAM_ERROR_UNSUPPORTED : LOAM_ERROR_DAMAGED, "the kind of terrain '%s' is unknown",
+                 name ? name : "");
+    return NULL;
+}
+
+static bool read_member(const cJSON *entry, const char *key, const loam_fields *table, void *values, loam_error *error)
+{
+    if (lm_fields_from_object(table, values, cJSON_GetObjectItemCaseSensitive(entry, key), error)) {
+        return true;
+    }
+    lm_error_prefix(error, "%s", key);
+    return false;
+}
+
+terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, loam_error *error)
+{
+    const terrain_kind *kind =
+        kind_named(world, cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "kind")), error);
+    if (!kind) {
+        return NULL;
+    }
+    grid shape;
+    lm_fields_reset(kind->grid_fields, &shape);
+    loam_properties properties = loam_properties_defaults();
+    if (!read_member(entry, "grid", kind->grid_fields, &shape, error) ||
+        !read_member(entry, "properties", loam_properties_fields(), &properties, error) ||
+        !lm_assets_refuse_paths(&properties, error)) {
+        return NULL;
+    }
+    terrain *land = lm_terrain_create(world, kind->id, &shape, &properties, error);
+    biome_list *biomes = land && kind->restore_origin(land, entry, error)
+                             ? lm_biomes_from_json(world, cJSON_GetObjectItemCaseSensitive(entry, "biomes"), error)
+                             : NULL;
+    if (!biomes) {
+        lm_terrain_release(land);
+        return NULL;
+    }
+    biomes->references = 1;
+    land->biomes = biomes;
+    land->removed_biome_id = json_id(json_member(entry, "last_biome_id"), LAST_BIOME_ID);
+    land->last_biome_id = MAX(newest_biome_id(biomes), land->removed_biome_id);
+    lm_hash_from_json(cJSON_GetObjectItemCaseSensitive(entry, "first_hash"), &land->first_hash);
+    return land;
+}
