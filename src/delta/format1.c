@@ -1,6 +1,7 @@
 // Deltas of format 1. They hold whole chunks and all properties, and so load only on the very base that they were made
 // from. After the mark each has, for every terrain, a JSON object closed by a zero and then that terrain's chunks.
 #include "base/error.h"
+#include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "delta/loading.h"
 #include "store/manifest.h"

@@ -1,5 +1,6 @@
 // Applying what a delta says of a terrain's properties and biome regions.
 #include "base/error.h"
+#include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "delta/loading.h"
 #include "world/properties/assets.h"

@@ -1,5 +1,6 @@
 // Finding, making, resizing and removing the terrains that a delta names.
 #include "base/error.h"
+#include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "delta/loading.h"
 #include "heightfield/generated/generated.h"

@@ -1,6 +1,7 @@
 #include "delta/plan.h"
 
 #include "base/error.h"
+#include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "heightfield/generated/generated.h"
 #include "store/manifest.h"

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/fields/fields.h"
+#include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "store/manifest.h"
 #include "world/properties/assets.h"

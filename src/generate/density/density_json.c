@@ -1,6 +1,7 @@
 // Descriptions of solids as JSON: an object for each part, with only the settings that its type reads.
 #include "base/error.h"
 #include "base/fields/fields.h"
+#include "base/fields/fields_json.h"
 #include "base/hash.h"
 #include "base/text/json.h"
 #include "generate/density/density.h"

@@ -2,6 +2,7 @@
 #include "heightfield/generated/generate.h"
 #include "base/error.h"
 #include "base/fields/fields.h"
+#include "base/fields/fields_json.h"
 #include "base/hash.h"
 #include "base/text/json.h"
 #include "heightfield/generated/climate.h"

@@ -1,4 +1,5 @@
 // Batches as JSON.
+#include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "delta/segments.h"
 #include "tools/command/batch.h"

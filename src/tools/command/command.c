@@ -1,6 +1,7 @@
 #include "tools/command/command.h"
 
 #include "base/fields/field_lists.h"
+#include "base/fields/fields_json.h"
 #include "base/maths/rect.h"
 #include "base/text/json.h"
 #include "tools/sample_rows.h"

@@ -1,6 +1,7 @@
 #include "world/features/biomes.h"
 
 #include "base/error.h"
+#include "base/fields/fields_json.h"
 #include "base/hash.h"
 #include "base/text/json.h"
 #include "base/text/text.h"
