@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/maths/rect_tree.h"
-#include "collision/collider_ledger.h"
+#include "collision/collider_pool.h"
 #include "collision/kind_colliders.h"
 #include "world/chunk/key_map.h"
 

@@ -227,7 +227,7 @@ static terrain *resize_in_turn(const draft *edit, terrain *land, const cJSON *st
         double n[4];
         terrain *next =
             read_numbers(step, n, 4) || lm_delta_damaged(error, "a resize has no size")
-                ? lm_resized(edit, land, (resize_step){{(int32_t)n[0], (int32_t)n[1]}, {n[2], n[3]}}, NULL, error)
+                ? lm_resized_copy(edit, land, (resize_step){{(int32_t)n[0], (int32_t)n[1]}, {n[2], n[3]}}, NULL, error)
                 : NULL;
         lm_terrain_release(land);
         land = next;

@@ -1,4 +1,4 @@
-#include "heightfield/stumps.h"
+#include "heightfield/felled_instances.h"
 
 static const sample_span NO_SAMPLES = {{CHUNK_SIDE, CHUNK_SIDE}, {-1, -1}};
 static const sample_span ALL_SAMPLES = {{0, 0}, {CHUNK_CELLS, CHUNK_CELLS}};

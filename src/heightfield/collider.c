@@ -39,7 +39,7 @@ static bool describe_cells(const collider_source *source, loam_window block, siz
         for (int32_t x = 0; cells->layers && x < width - 1; x++) {
             const loam_layer_mix *mix = mixes + z * width + x;
             cells->layers[first + (size_t)x] =
-                lm_middle_layer((loam_layer_mix[]){mix[0], mix[1], mix[width], mix[width + 1]});
+                lm_dominant_layer((loam_layer_mix[]){mix[0], mix[1], mix[width], mix[width + 1]});
         }
     }
     cells->hole_count += hole_count;
@@ -57,7 +57,8 @@ static loam_box box_of_grid(const loam_collider_grid *shape)
                       {(shape->samples.x - 1) * shape->cell.x, high, (shape->samples.z - 1) * shape->cell.z}};
 }
 
-static bool make_grid(const collider_source *source, const chunk_place *place, owned_collider **made, loam_error *error)
+static bool make_grid(const collider_source *source, const chunk_bounds *place, owned_collider **made,
+                      loam_error *error)
 {
     const loam_window window = place->window;
     const size_t sample_count = (size_t)window.width * (size_t)window.depth;
@@ -112,13 +113,13 @@ static bool hash_rim(const collider_source *source, loam_window inner, uint64_t 
     return true;
 }
 
-static bool is_ready(const collider_source *source, const chunk_place *place)
+static bool is_ready(const collider_source *source, const chunk_bounds *place)
 {
     return loam_window_is_ready(source->world, source->terrain, 0,
                                 source_needs_rim(source) ? window_widened(place->window, 1) : place->window);
 }
 
-static bool hash_neighbours(const collider_source *source, const chunk_place *place, uint64_t *hash, loam_error *error)
+static bool hash_neighbours(const collider_source *source, const chunk_bounds *place, uint64_t *hash, loam_error *error)
 {
     return !source_needs_rim(source) || hash_rim(source, place->window, hash, error);
 }
@@ -136,8 +137,8 @@ loam_collider *loam_collider_create_whole(const loam_world *world, loam_terrain 
     }
     const loam_terrain_info *info = &source.info;
     const int32_t seam = info->domain == LOAM_DOMAIN_TORUS;
-    const chunk_place place = {.window = {0, 0, info->samples.x + seam, info->samples.z + seam},
-                               .box.min = {info->corner.x, 0, info->corner.z}};
+    const chunk_bounds place = {.window = {0, 0, info->samples.x + seam, info->samples.z + seam},
+                                .box.min = {info->corner.x, 0, info->corner.z}};
     owned_collider *made = NULL;
     if (info->kind != LOAM_KIND_HEIGHTFIELD || info->domain == LOAM_DOMAIN_ENDLESS ||
         (int64_t)place.window.width * place.window.depth > LARGEST_GRID) {

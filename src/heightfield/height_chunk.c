@@ -44,8 +44,8 @@ static size_t padded_size(loam_channel channel)
     return (channel_size(channel) + 7) & ~(size_t)7;
 }
 
-height_chunk *lm_height_chunk_create_roomy(const loam_allocator *allocator, const height_chunk *source,
-                                           uint32_t channels, int32_t more_stumps, loam_error *error)
+height_chunk *lm_height_chunk_create_with_stump_room(const loam_allocator *allocator, const height_chunk *source,
+                                                     uint32_t channels, int32_t more_stumps, loam_error *error)
 {
     channels |= lm_height_chunk_channels(source);
     const int32_t stumps = source ? source->stump_count : 0;
@@ -87,7 +87,7 @@ height_chunk *lm_height_chunk_create_roomy(const loam_allocator *allocator, cons
 height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const height_chunk *source, uint32_t channels,
                                      loam_error *error)
 {
-    return lm_height_chunk_create_roomy(allocator, source, channels, 0, error);
+    return lm_height_chunk_create_with_stump_room(allocator, source, channels, 0, error);
 }
 
 static void repeat_edge(char *plane, loam_channel channel, loam_extent end)

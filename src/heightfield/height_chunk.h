@@ -40,7 +40,7 @@ typedef struct block_ranges {
 typedef struct height_chunk {
     chunk base;
     void *planes[CHANNEL_COUNT]; ///< NULL where a channel is blank throughout.
-    uint32_t *stumps;            ///< The marks of stumps.h, in rising order.
+    uint32_t *stumps;            ///< The marks of felled_instances.h, in rising order.
     int32_t stump_count;
     block_ranges large_blocks;
     block_ranges small_blocks[16]; ///< Within each large block.
@@ -74,8 +74,8 @@ height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const heig
                                      loam_error *error);
 
 /// The same, with room for more stumps.
-height_chunk *lm_height_chunk_create_roomy(const loam_allocator *allocator, const height_chunk *source,
-                                           uint32_t channels, int32_t more_stumps, loam_error *error);
+height_chunk *lm_height_chunk_create_with_stump_room(const loam_allocator *allocator, const height_chunk *source,
+                                                     uint32_t channels, int32_t more_stumps, loam_error *error);
 
 /// Works out the ranges of the blocks and of the chunk. False where a height is NaN or beyond LOAM_MAX_HEIGHT.
 DECLARE_KERNEL(bool, lm_build_height_tree, (height_chunk * ground));

@@ -2,9 +2,9 @@
 #include "heightfield/heightfield_kind.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "heightfield/felled_instances.h"
 #include "heightfield/generated/generated.h"
 #include "heightfield/resize.h"
-#include "heightfield/stumps.h"
 
 /// In a packed chunk's mask of channels.
 #define HAS_STUMPS CHANNEL_BIT(CHANNEL_COUNT)
@@ -66,7 +66,8 @@ static height_chunk *unpack_head(chunk_site site, byte_reader *bytes, loam_error
     uint16_t stumps = 0;
     bool is_sound = mask & CHANNEL_BIT(LOAM_CHANNEL_HEIGHT) &&
                     (!(mask & HAS_STUMPS) || take_bytes(bytes, &stumps, sizeof stumps)) && stumps <= MOST_STUMPS;
-    height_chunk *ground = is_sound ? lm_height_chunk_create_roomy(site.allocator, NULL, mask, stumps, error) : NULL;
+    height_chunk *ground =
+        is_sound ? lm_height_chunk_create_with_stump_room(site.allocator, NULL, mask, stumps, error) : NULL;
     if (ground) {
         ground->stump_count = stumps;
         is_sound = take_bytes(bytes, ground->stumps, stumps * sizeof *ground->stumps);
@@ -169,7 +170,8 @@ static chunk *copy(chunk_site site, const chunk *source, uint32_t planes, const 
                    loam_error *error)
 {
     const int32_t more = MAX(mark_count - as_heights(source)->stump_count, 0);
-    height_chunk *ground = lm_height_chunk_create_roomy(site.allocator, as_heights(source), planes, more, error);
+    height_chunk *ground =
+        lm_height_chunk_create_with_stump_room(site.allocator, as_heights(source), planes, more, error);
     if (!ground) {
         return NULL;
     }

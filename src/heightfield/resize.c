@@ -210,8 +210,8 @@ static bool inherit_base(terrain *successor, terrain *land, const draft *edit, r
     return baseline->properties && inherit_base_chunks(successor, land, edit, error);
 }
 
-terrain *lm_resized(const draft *edit, terrain *land, resize_step size, const loam_properties *properties,
-                    loam_error *error)
+terrain *lm_resized_copy(const draft *edit, terrain *land, resize_step size, const loam_properties *properties,
+                         loam_error *error)
 {
     terrain *successor = make_successor(edit, land, size, properties, error);
     if (successor && inherit(successor, land, edit, error) && inherit_base(successor, land, edit, size, error)) {
@@ -232,7 +232,8 @@ loam_terrain loam_heightfield_resize(loam_world *world, loam_terrain handle, loa
     const bool can_resize =
         land && (!land->child_id || FAIL(error, LOAM_ERROR_ARGUMENT,
                                          "a heightfield with caves cannot be resized; remove its caves first"));
-    terrain *successor = can_resize ? lm_resized(&edit, land, (resize_step){samples, cell}, properties, error) : NULL;
+    terrain *successor =
+        can_resize ? lm_resized_copy(&edit, land, (resize_step){samples, cell}, properties, error) : NULL;
     const uint32_t id = successor ? successor->id = lm_draft_new_id(&edit) : 0;
     const bool ready = successor && lm_draft_set_presence(&edit, land, false, error) &&
                        lm_draft_set_presence(&edit, successor, true, error);

@@ -166,7 +166,7 @@ loam_mesh *loam_march_cubes(const loam_allocator *allocator, loam_density_grid g
                              .surface = (float)given.surface,
                              .scale = {(float)step.x, (float)step.y, (float)step.z},
                              .per_step = {(float)(1 / step.x), (float)(1 / step.y), (float)(1 / step.z)}};
-    const march_room room = {
+    const march_scratch room = {
         .rock = lm_allocate(&memory, (size_t)given.height * (size_t)given.depth, march_words(given.width) * 8, error),
         .numbers = lm_allocate(&memory, (size_t)grid.stride[1], sizeof(uint32_t[2][3]), error),
         .layers = 2};

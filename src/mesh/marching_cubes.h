@@ -74,12 +74,12 @@ VECTOR_FUNCTION void edge_vertex(const march_grid *field, const int32_t at[3], i
     }
 }
 
-typedef struct march_room {
+typedef struct march_scratch {
     uint64_t *rock;          ///< march_words for each row of samples.
     const uint64_t *skipped; ///< Likewise, the cells that get no triangles; or NULL.
     uint32_t *numbers;       ///< For each sample in `layers` layers, the vertices on its three edges.
     int32_t layers;          ///< 2, or all.
-} march_room;
+} march_scratch;
 
 static inline size_t march_words(int32_t width)
 {
@@ -96,5 +96,5 @@ typedef struct march_output {
     uint32_t *indices;
 } march_output;
 
-DECLARE_KERNEL(march_counts, lm_march_count, (const march_grid *field, const march_room *room));
-DECLARE_KERNEL(void, lm_march_fill, (const march_grid *field, const march_room *room, march_output out));
+DECLARE_KERNEL(march_counts, lm_march_count, (const march_grid *field, const march_scratch *room));
+DECLARE_KERNEL(void, lm_march_fill, (const march_grid *field, const march_scratch *room, march_output out));

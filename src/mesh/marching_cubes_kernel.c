@@ -42,7 +42,7 @@ typedef struct rows {
     size_t words; ///< With any sample in them.
 } rows;
 
-static inline rows rows_at(const march_grid *field, const march_room *room, int32_t y, int32_t z)
+static inline rows rows_at(const march_grid *field, const march_scratch *room, int32_t y, int32_t z)
 {
     const size_t words = march_words(field->count[0]);
     const size_t first = ((size_t)y * (size_t)field->count[2] + (size_t)z) * words;
@@ -93,7 +93,7 @@ static inline uint64_t count_bits(uint64_t bits)
     return bits ? (uint64_t)__builtin_popcountll(bits) : 0;
 }
 
-march_counts KERNEL(lm_march_count)(const march_grid *field, const march_room *room)
+march_counts KERNEL(lm_march_count)(const march_grid *field, const march_scratch *room)
 {
     const size_t words = march_words(field->count[0]);
     uint64_t *rock = room->rock;
@@ -121,12 +121,12 @@ march_counts KERNEL(lm_march_count)(const march_grid *field, const march_room *r
     return counts;
 }
 
-static inline uint32_t *numbers_of_layer(const march_grid *field, const march_room *room, int32_t y)
+static inline uint32_t *numbers_of_layer(const march_grid *field, const march_scratch *room, int32_t y)
 {
     return room->numbers + (size_t)(y % room->layers) * (size_t)field->count[0] * (size_t)field->count[2] * 3;
 }
 
-static uint32_t fill_vertices(const march_grid *given, const march_room *room, int32_t y, march_output out,
+static uint32_t fill_vertices(const march_grid *given, const march_scratch *room, int32_t y, march_output out,
                               uint32_t count)
 {
     // A copy, which the compiler knows that no vertex overwrites.
@@ -148,7 +148,7 @@ static uint32_t fill_vertices(const march_grid *given, const march_room *room, i
     return count;
 }
 
-static uint32_t *fill_triangles(const march_grid *field, const march_room *room, int32_t y, uint32_t *indices)
+static uint32_t *fill_triangles(const march_grid *field, const march_scratch *room, int32_t y, uint32_t *indices)
 {
     const uint32_t *numbers = numbers_of_layer(field, room, y);
     const ptrdiff_t row = (ptrdiff_t)field->count[0] * 3, layer = numbers_of_layer(field, room, y + 1) - numbers;
@@ -176,7 +176,7 @@ static uint32_t *fill_triangles(const march_grid *field, const march_room *room,
     return indices;
 }
 
-void KERNEL(lm_march_fill)(const march_grid *field, const march_room *room, march_output out)
+void KERNEL(lm_march_fill)(const march_grid *field, const march_scratch *room, march_output out)
 {
     uint32_t count = 0;
     for (int32_t y = 0; y < field->count[1]; y++) {

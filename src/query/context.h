@@ -36,7 +36,7 @@ static inline loam_status query_failed(const query_context *query)
 }
 
 /// Fails for ground that a reader which never waits has asked for. The log is not told of that.
-static inline bool still_pending(loam_error *error)
+static inline bool fail_pending(loam_error *error)
 {
     return FAIL(error, LOAM_ERROR_PENDING, "the ground is not in memory yet");
 }

@@ -191,7 +191,8 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
     }
     bool is_down = false;
     loam_error failure;
-    if (!lm_is_cut_down(places->land, NULL, places->index, stump_in_cell(places, x, z, offset), &is_down, &failure)) {
+    if (!lm_is_felled_or_cleared(places->land, NULL, places->index, stump_in_cell(places, x, z, offset), &is_down,
+                                 &failure)) {
         lm_world_report(places->world, &failure);
         pass_error(error, &failure);
         return LOAM_FAILED;

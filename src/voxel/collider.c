@@ -17,7 +17,7 @@ static void fill_triangles(const loam_mesh *mesh, size_t size, owned_collider *m
     }
     for (size_t i = 0; layers && i < mesh->triangle_count; i++) {
         const uint32_t *corners = indices + 3 * i;
-        layers[i] = lm_middle_layer(
+        layers[i] = lm_dominant_layer(
             (loam_layer_mix[4]){mesh->layers[corners[0]], mesh->layers[corners[1]], mesh->layers[corners[2]]});
     }
     made->collider.triangles = (loam_collider_triangles){.vertex_count = mesh->vertex_count,
@@ -28,7 +28,7 @@ static void fill_triangles(const loam_mesh *mesh, size_t size, owned_collider *m
     made->hash = lm_hash(positions, size, 0);
 }
 
-static bool make_triangles(const collider_source *source, const chunk_place *place, owned_collider **made,
+static bool make_triangles(const collider_source *source, const chunk_bounds *place, owned_collider **made,
                            loam_error *error)
 {
     loam_voxel_mesh_desc desc = loam_voxel_mesh_defaults();
@@ -76,7 +76,7 @@ static bool chunk_is_blank(const collider_source *source, loam_chunk_key key, bo
 }
 
 // A mesh reads the chunks round its own too. Only what is written has to be waited for.
-static bool is_ready(const collider_source *source, const chunk_place *place)
+static bool is_ready(const collider_source *source, const chunk_bounds *place)
 {
     const loam_chunk_key middle = place->key;
     reader scope;
@@ -94,11 +94,11 @@ static bool is_ready(const collider_source *source, const chunk_place *place)
     return ready;
 }
 
-static bool hash_neighbours(const collider_source *source, const chunk_place *place, uint64_t *hash, loam_error *error)
+static bool hash_neighbours(const collider_source *source, const chunk_bounds *place, uint64_t *hash, loam_error *error)
 {
     uint64_t newest = 0;
-    const bool done = lm_place_revision(source->world, source->terrain, &source->info, place->key,
-                                        source_needs_rim(source), &newest, error);
+    const bool done = lm_newest_revision(source->world, source->terrain, &source->info, place->key,
+                                         source_needs_rim(source), &newest, error);
     *hash = hash_mix(*hash, newest);
     return done;
 }

@@ -60,7 +60,7 @@ typedef struct chunk_planes {
     int32_t side, layers;
     loam_extent end;           ///< The last column and row that lie on the terrain. Those beyond repeat them.
     void *planes[MOST_PLANES]; ///< NULL where a plane is blank throughout.
-    const uint32_t *marks;     ///< A sorted set of places that lie between samples, as in stumps.h.
+    const uint32_t *marks;     ///< A sorted set of places that lie between samples, as in felled_instances.h.
     int32_t mark_count;
     bool has_derived_data; ///< It may hold something that a commit has worked out, such as a cave's mouth or roof.
 } chunk_planes;

@@ -1,13 +1,13 @@
 #include "support/check.h"
 
 #include "base/memory.h"
-#include "heightfield/stumps.h"
+#include "heightfield/felled_instances.h"
 
 TEST(the_fullest_chunk_packs_within_its_room)
 {
     const loam_allocator allocator = {0};
     const uint32_t all = CHANNEL_BIT(CHANNEL_COUNT) - 1;
-    height_chunk *ground = lm_height_chunk_create_roomy(&allocator, NULL, all, MOST_STUMPS, NULL);
+    height_chunk *ground = lm_height_chunk_create_with_stump_room(&allocator, NULL, all, MOST_STUMPS, NULL);
     uint8_t *bytes = malloc(2 * lm_kinds[LOAM_KIND_HEIGHTFIELD]->largest_packed);
     require(ground && bytes);
     uint64_t seed = 1;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/simd.h"
-#include "heightfield/raycast/ray_walk.h"
+#include "heightfield/raycast/heightfield_raycast.h"
 
 /// Metres by which each node is taken to be taller, far more than rounding can amount to.
 #define NODE_PADDING 1e-4

@@ -1,7 +1,7 @@
 // Most sight lines over hills are blocked, and by much. Where a terrain has no holes, a line that is over the ground
 // at one point and under it at another must cross it, and a few heights show that sooner than a walk would.
 #include "heightfield/query/cell_batch.h"
-#include "heightfield/raycast/ray_walk.h"
+#include "heightfield/raycast/heightfield_raycast.h"
 
 /// Metres over or under the ground that leave no doubt.
 #define CLEARLY 0.01

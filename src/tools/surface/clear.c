@@ -1,4 +1,4 @@
-#include "heightfield/stumps.h"
+#include "heightfield/felled_instances.h"
 #include "tools/sample_rows.h"
 #include "world/properties/appearance.h"
 

@@ -58,7 +58,7 @@ static bool search_rule(const tool_call *call, int32_t rule, nearest *best, loam
         stump felled;
         bool is_down = false;
         done = lm_scatter_place(world, handle, listed[i].id, &place, &felled, error) &&
-               lm_is_cut_down(call->land, call->edit, rule, felled, &is_down, error);
+               lm_is_felled_or_cleared(call->land, call->edit, rule, felled, &is_down, error);
         if (done && !is_down && distance_from_target(call, place) < best->distance) {
             *best = (nearest){distance_from_target(call, place), true, felled};
         }

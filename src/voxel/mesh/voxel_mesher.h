@@ -14,7 +14,7 @@ static inline uint32_t neighbour_bit(int32_t x, int32_t y, int32_t z)
 typedef struct voxel_mesher {
     const loam_allocator *allocator;
     voxel_block block;
-    march_room room;
+    march_scratch room;
     uint64_t *skipped;
     float *fine;            ///< The next level's samples, on the sides that meet it.
     uint32_t *fine_numbers; ///< As room.numbers, though what an earlier chunk left is never cleared.

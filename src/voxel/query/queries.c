@@ -35,7 +35,7 @@ static loam_status smooth_normal(query_context *query, const found_ground *found
 static bool add_layers(query_context *query, const found_ground *found, loam_layers *layers)
 {
     if (query->scope.never_waits && !lm_point_is_ready(found->land, found->local)) {
-        return still_pending(&query->error);
+        return fail_pending(&query->error);
     }
     voxel_vertex vertex;
     if (!lm_shade_point(found->land, found->local, true, &vertex, &query->error)) {

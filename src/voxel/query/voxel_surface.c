@@ -61,7 +61,7 @@ bool lm_probe_chunk(reader *scope, const terrain *land, loam_chunk_key key, heig
     region_slots *slots = open_slots_of(land, key);
     if (!slots && scope->never_waits && key_map_find(land->regions, region_key_of(key))) {
         lm_stream_request(land->world, land->id, key);
-        return still_pending(error);
+        return fail_pending(error);
     }
     if (!slots && !lm_slots_find(scope, land, key, &slots, error)) {
         return false;

@@ -1,7 +1,7 @@
 // The heightfield's answers to queries.
 #include "heightfield/heightfield_kind.h"
 #include "heightfield/query/cell_batch.h"
-#include "heightfield/raycast/ray_walk.h"
+#include "heightfield/raycast/heightfield_raycast.h"
 #include "heightfield/samples.h"
 #include "query/ground.h"
 
@@ -47,7 +47,7 @@ static bool add_layers(query_context *query, const found_ground *found, loam_lay
     while (query->scope.never_waits &&
            !lm_samples_are_ready(found->land, place.level, (loam_window){place.x - 1, place.z - 1, 4, 4})) {
         if (place.level + 1 == found->land->levels) {
-            return still_pending(&query->error);
+            return fail_pending(&query->error);
         }
         place = lm_place_above(found->land, place);
         layers->status = LOAM_COARSE;

@@ -1,5 +1,5 @@
 // A ray against a heightfield: straight down to its cell, or through the tree, and on coarser levels where it must.
-#include "heightfield/raycast/ray_walk.h"
+#include "heightfield/raycast/heightfield_raycast.h"
 
 #include "heightfield/query/cell_batch.h"
 

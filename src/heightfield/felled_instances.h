@@ -15,7 +15,7 @@ typedef struct stump {
 stump lm_stump_at(const grid *shape, loam_vec2 place);
 
 /// Whether a rule's instance there has been felled or cleared. `edit` may be NULL.
-bool lm_is_cut_down(const terrain *land, const draft *edit, int32_t rule, stump place, bool *is_down,
-                    loam_error *error);
+bool lm_is_felled_or_cleared(const terrain *land, const draft *edit, int32_t rule, stump place, bool *is_down,
+                             loam_error *error);
 
 bool lm_stump_add(draft *edit, terrain *land, stump felled, loam_error *error);

@@ -3,12 +3,12 @@
 
 #include <loam/collider.h>
 
-typedef struct chunk_place {
+typedef struct chunk_bounds {
     loam_chunk_key key;
     loam_extent copy;
     loam_window window; ///< A heightfield's samples.
     loam_box box;       ///< Terrain-local, in that copy. A heightfield's has all heights.
-} chunk_place;
+} chunk_bounds;
 
 /// Whether a terrain has chunks above one another. Where it has not, each chunk is a column without end.
 static inline bool chunks_are_stacked(const loam_terrain_info *info)
@@ -21,7 +21,7 @@ static inline double chunk_metres(const loam_terrain_info *info)
     return info->chunk_cells * (info->cell.x < info->cell.z ? info->cell.x : info->cell.z);
 }
 
-chunk_place lm_chunk_place(const loam_terrain_info *info, loam_chunk_key place);
+chunk_bounds lm_chunk_bounds(const loam_terrain_info *info, loam_chunk_key place);
 
 /// Goes through the places round a ball.
 typedef struct place_walk {
@@ -45,5 +45,5 @@ double lm_place_gap(const place_walk *walk, loam_chunk_key place);
 bool lm_place_next(place_walk *walk, loam_chunk_key *place);
 
 /// The revision of the chunk at a place; with `is_wide`, the newest among it and those that it touches.
-bool lm_place_revision(const loam_world *world, loam_terrain terrain, const loam_terrain_info *info,
-                       loam_chunk_key place, bool is_wide, uint64_t *revision, loam_error *error);
+bool lm_newest_revision(const loam_world *world, loam_terrain terrain, const loam_terrain_info *info,
+                        loam_chunk_key place, bool is_wide, uint64_t *revision, loam_error *error);

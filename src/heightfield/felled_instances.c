@@ -1,4 +1,4 @@
-#include "heightfield/stumps.h"
+#include "heightfield/felled_instances.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -26,7 +26,8 @@ static bool has_stump(const height_chunk *ground, uint32_t mark)
     return ground->stump_count > 0 && bsearch(&mark, ground->stumps, (size_t)ground->stump_count, sizeof mark, by_mark);
 }
 
-bool lm_is_cut_down(const terrain *land, const draft *edit, int32_t rule, stump place, bool *is_down, loam_error *error)
+bool lm_is_felled_or_cleared(const terrain *land, const draft *edit, int32_t rule, stump place, bool *is_down,
+                             loam_error *error)
 {
     *is_down = true;
     if (!lm_grid_has_chunk(&land->grid, place.key)) {
@@ -51,7 +52,7 @@ static height_chunk *with_stump(const loam_allocator *allocator, const height_ch
                      MOST_STUMPS);
         return NULL;
     }
-    height_chunk *ground = lm_height_chunk_create_roomy(allocator, source, 0, 1, error);
+    height_chunk *ground = lm_height_chunk_create_with_stump_room(allocator, source, 0, 1, error);
     if (ground) {
         int32_t place = ground->stump_count++;
         for (; place > 0 && ground->stumps[place - 1] > mark; place--) {

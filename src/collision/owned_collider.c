@@ -9,7 +9,7 @@
 #include "base/maths/box.h"
 #include "world/properties/physics.h"
 
-owned_collider *lm_collider_create(const collider_source *source, const chunk_place *place, loam_collider_shape shape,
+owned_collider *lm_collider_create(const collider_source *source, const chunk_bounds *place, loam_collider_shape shape,
                                    size_t array_size, loam_error *error)
 {
     const loam_allocator *allocator = &loam_world_get_desc(source->world)->allocator;
@@ -55,7 +55,7 @@ bool lm_colliders_equal(const owned_collider *first, const owned_collider *secon
            lm_fields_equal(&lm_physics_fields, &first->collider.physics, &second->collider.physics);
 }
 
-uint8_t lm_middle_layer(const loam_layer_mix corners[4])
+uint8_t lm_dominant_layer(const loam_layer_mix corners[4])
 {
     const uint8_t usual = corners[0].ids[0];
     if (corners[1].ids[0] == usual && corners[2].ids[0] == usual && corners[3].ids[0] == usual) {

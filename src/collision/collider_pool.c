@@ -1,4 +1,4 @@
-#include "collision/collider_ledger.h"
+#include "collision/collider_pool.h"
 
 #include "base/memory.h"
 

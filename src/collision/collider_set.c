@@ -243,7 +243,7 @@ static bool drop_unwanted(loam_colliders *set, follower *land, loam_error *error
     return true;
 }
 
-static bool rebuild(loam_colliders *set, const collider_source *source, const chunk_place *place, site *stale,
+static bool rebuild(loam_colliders *set, const collider_source *source, const chunk_bounds *place, site *stale,
                     loam_error *error)
 {
     owned_collider *ground = NULL, *scatter = NULL;
@@ -266,15 +266,15 @@ static bool refresh_site(loam_colliders *set, const collider_source *source, sit
     }
     each->is_current = false;
     uint64_t newest, own, stamp;
-    if (!lm_place_revision(set->world, source->terrain, info, each->place, source_needs_rim(source), &newest, error)) {
+    if (!lm_newest_revision(set->world, source->terrain, info, each->place, source_needs_rim(source), &newest, error)) {
         return false;
     }
     if (newest > each->revision || each->settings != source->settings_and_biomes) {
-        const chunk_place place = lm_chunk_place(info, each->place);
+        const chunk_bounds place = lm_chunk_bounds(info, each->place);
         if (!lm_collider_source_is_ready(source, &place)) {
             return true;
         }
-        if (!lm_place_revision(set->world, source->terrain, info, each->place, false, &own, error) ||
+        if (!lm_newest_revision(set->world, source->terrain, info, each->place, false, &own, error) ||
             !lm_collider_surroundings(source, &place, &stamp, error)) {
             return false;
         }

@@ -1,7 +1,7 @@
 // Colliders by id, and when each came, changed and went. Ids are used again, so it grows only with their peak count.
 #pragma once
 
-#include "collision/collider_shapes.h"
+#include "collision/collider_source.h"
 
 enum {
     NO_COLLIDER = -1
