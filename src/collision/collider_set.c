@@ -243,7 +243,7 @@ static bool drop_unwanted(loam_colliders *set, follower *land, loam_error *error
     return true;
 }
 
-static bool rebuild(loam_colliders *set, const collider_source *source, const chunk_bounds *place, site *stale,
+static bool rebuild(loam_colliders *set, const collider_source *source, const chunk_footprint *place, site *stale,
                     loam_error *error)
 {
     owned_collider *ground = NULL, *scatter = NULL;
@@ -270,7 +270,7 @@ static bool refresh_site(loam_colliders *set, const collider_source *source, sit
         return false;
     }
     if (newest > each->revision || each->settings != source->settings_and_biomes) {
-        const chunk_bounds place = lm_chunk_bounds(info, each->place);
+        const chunk_footprint place = lm_chunk_footprint(info, each->place);
         if (!lm_collider_source_is_ready(source, &place)) {
             return true;
         }

@@ -85,7 +85,7 @@ bool lm_collider_source_refresh(collider_source *source, loam_error *error)
     return done;
 }
 
-bool lm_collider_source_is_ready(const collider_source *source, const chunk_bounds *place)
+bool lm_collider_source_is_ready(const collider_source *source, const chunk_footprint *place)
 {
     return loam_stream_may_wait(source->world) || source->kind->is_ready(source, place);
 }
@@ -101,7 +101,7 @@ static bool region_reaches(const loam_terrain_info *info, const loam_biome_regio
            fabs(offset.z) <= reach + (box.max.z - box.min.z) / 2;
 }
 
-bool lm_collider_surroundings(const collider_source *source, const chunk_bounds *place, uint64_t *hash,
+bool lm_collider_surroundings(const collider_source *source, const chunk_footprint *place, uint64_t *hash,
                               loam_error *error)
 {
     *hash = source->settings;

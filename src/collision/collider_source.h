@@ -33,10 +33,10 @@ static inline bool source_needs_rim(const collider_source *source)
 }
 
 /// Whether the calls below would not wait. If they would, the ground is asked for.
-bool lm_collider_source_is_ready(const collider_source *source, const chunk_bounds *place);
+bool lm_collider_source_is_ready(const collider_source *source, const chunk_footprint *place);
 
 /// A hash of all that a chunk's colliders depend on, but for its own samples.
-bool lm_collider_surroundings(const collider_source *source, const chunk_bounds *place, uint64_t *hash,
+bool lm_collider_surroundings(const collider_source *source, const chunk_footprint *place, uint64_t *hash,
                               loam_error *error);
 
 /// One allocation, with the arrays at its end.
@@ -48,7 +48,7 @@ typedef struct owned_collider {
 } owned_collider;
 
 /// Gives NULL, with success, where there is nothing to collide with.
-bool lm_collider_of_scatter(const collider_source *source, const chunk_bounds *place, owned_collider **made,
+bool lm_collider_of_scatter(const collider_source *source, const chunk_footprint *place, owned_collider **made,
                             loam_error *error);
 
 /// For two versions of one collider. Either may be NULL.

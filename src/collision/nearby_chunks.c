@@ -70,12 +70,12 @@ static int32_t place_at(const axis *along, double metres, int32_t level)
                                                           : CLAMP(place, -farthest, farthest));
 }
 
-chunk_bounds lm_chunk_bounds(const loam_terrain_info *info, loam_chunk_key place)
+chunk_footprint lm_chunk_footprint(const loam_terrain_info *info, loam_chunk_key place)
 {
     const axes along = axes_of(info, place.level);
     const stretch x = stretch_at(&along.x, place.x), y = stretch_at(&along.y, place.y),
                   z = stretch_at(&along.z, place.z);
-    return (chunk_bounds){
+    return (chunk_footprint){
         .key = {x.chunk, y.chunk, z.chunk, place.level},
         .copy = {x.copy, z.copy},
         .window = {x.chunk * along.x.side, z.chunk * along.z.side, (int32_t)x.cells + 1, (int32_t)z.cells + 1},
@@ -111,7 +111,7 @@ int32_t lm_level_for_ball(const loam_terrain_info *info, double radius)
 
 double lm_place_gap(const place_walk *walk, loam_chunk_key place)
 {
-    const loam_box box = lm_chunk_bounds(walk->info, place).box;
+    const loam_box box = lm_chunk_footprint(walk->info, place).box;
     const loam_vec3 point = walk->centre;
     // A child of a bounded volume's last chunk may lie beyond it.
     if (!(box.min.x < box.max.x && box.min.y < box.max.y && box.min.z < box.max.z)) {
@@ -144,7 +144,7 @@ bool lm_newest_revision(const loam_world *world, loam_terrain terrain, const loa
         for (int32_t z = place.z - is_wide; z <= place.z + is_wide; z++) {
             for (int32_t x = place.x - is_wide; x <= place.x + is_wide; x++) {
                 loam_chunk_info chunk;
-                const loam_chunk_key key = lm_chunk_bounds(info, (loam_chunk_key){x, y, z, 0}).key;
+                const loam_chunk_key key = lm_chunk_footprint(info, (loam_chunk_key){x, y, z, 0}).key;
                 if (!loam_chunk_get_info(world, terrain, key, &chunk, error)) {
                     return false;
                 }

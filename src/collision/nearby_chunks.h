@@ -3,12 +3,12 @@
 
 #include <loam/collider.h>
 
-typedef struct chunk_bounds {
+typedef struct chunk_footprint {
     loam_chunk_key key;
     loam_extent copy;
     loam_window window; ///< A heightfield's samples.
     loam_box box;       ///< Terrain-local, in that copy. A heightfield's has all heights.
-} chunk_bounds;
+} chunk_footprint;
 
 /// Whether a terrain has chunks above one another. Where it has not, each chunk is a column without end.
 static inline bool chunks_are_stacked(const loam_terrain_info *info)
@@ -21,7 +21,7 @@ static inline double chunk_metres(const loam_terrain_info *info)
     return info->chunk_cells * (info->cell.x < info->cell.z ? info->cell.x : info->cell.z);
 }
 
-chunk_bounds lm_chunk_bounds(const loam_terrain_info *info, loam_chunk_key place);
+chunk_footprint lm_chunk_footprint(const loam_terrain_info *info, loam_chunk_key place);
 
 /// Goes through the places round a ball.
 typedef struct place_walk {

@@ -9,8 +9,8 @@
 #include "base/maths/box.h"
 #include "world/properties/physics.h"
 
-owned_collider *lm_collider_create(const collider_source *source, const chunk_bounds *place, loam_collider_shape shape,
-                                   size_t array_size, loam_error *error)
+owned_collider *lm_collider_create(const collider_source *source, const chunk_footprint *place,
+                                   loam_collider_shape shape, size_t array_size, loam_error *error)
 {
     const loam_allocator *allocator = &loam_world_get_desc(source->world)->allocator;
     owned_collider *made = lm_allocate(allocator, 1, sizeof *made + array_size, error);

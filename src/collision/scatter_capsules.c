@@ -62,7 +62,7 @@ static void fill_capsules(const collider_source *source, const instance_list *li
     made->hash = lm_hash(capsules, list->count * (sizeof *capsules + sizeof *ids), 0);
 }
 
-bool lm_collider_of_scatter(const collider_source *source, const chunk_bounds *place, owned_collider **made,
+bool lm_collider_of_scatter(const collider_source *source, const chunk_footprint *place, owned_collider **made,
                             loam_error *error)
 {
     const loam_rect area = {{place->box.min.x, place->box.min.z}, {place->box.max.x, place->box.max.z}};

@@ -57,7 +57,7 @@ static loam_box box_of_grid(const loam_collider_grid *shape)
                       {(shape->samples.x - 1) * shape->cell.x, high, (shape->samples.z - 1) * shape->cell.z}};
 }
 
-static bool make_grid(const collider_source *source, const chunk_bounds *place, owned_collider **made,
+static bool make_grid(const collider_source *source, const chunk_footprint *place, owned_collider **made,
                       loam_error *error)
 {
     const loam_window window = place->window;
@@ -113,13 +113,14 @@ static bool hash_rim(const collider_source *source, loam_window inner, uint64_t 
     return true;
 }
 
-static bool is_ready(const collider_source *source, const chunk_bounds *place)
+static bool is_ready(const collider_source *source, const chunk_footprint *place)
 {
     return loam_window_is_ready(source->world, source->terrain, 0,
                                 source_needs_rim(source) ? window_widened(place->window, 1) : place->window);
 }
 
-static bool hash_neighbours(const collider_source *source, const chunk_bounds *place, uint64_t *hash, loam_error *error)
+static bool hash_neighbours(const collider_source *source, const chunk_footprint *place, uint64_t *hash,
+                            loam_error *error)
 {
     return !source_needs_rim(source) || hash_rim(source, place->window, hash, error);
 }
@@ -137,8 +138,8 @@ loam_collider *loam_collider_create_whole(const loam_world *world, loam_terrain 
     }
     const loam_terrain_info *info = &source.info;
     const int32_t seam = info->domain == LOAM_DOMAIN_TORUS;
-    const chunk_bounds place = {.window = {0, 0, info->samples.x + seam, info->samples.z + seam},
-                                .box.min = {info->corner.x, 0, info->corner.z}};
+    const chunk_footprint place = {.window = {0, 0, info->samples.x + seam, info->samples.z + seam},
+                                   .box.min = {info->corner.x, 0, info->corner.z}};
     owned_collider *made = NULL;
     if (info->kind != LOAM_KIND_HEIGHTFIELD || info->domain == LOAM_DOMAIN_ENDLESS ||
         (int64_t)place.window.width * place.window.depth > LARGEST_GRID) {

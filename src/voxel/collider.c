@@ -28,7 +28,7 @@ static void fill_triangles(const loam_mesh *mesh, size_t size, owned_collider *m
     made->hash = lm_hash(positions, size, 0);
 }
 
-static bool make_triangles(const collider_source *source, const chunk_bounds *place, owned_collider **made,
+static bool make_triangles(const collider_source *source, const chunk_footprint *place, owned_collider **made,
                            loam_error *error)
 {
     loam_voxel_mesh_desc desc = loam_voxel_mesh_defaults();
@@ -76,7 +76,7 @@ static bool chunk_is_blank(const collider_source *source, loam_chunk_key key, bo
 }
 
 // A mesh reads the chunks round its own too. Only what is written has to be waited for.
-static bool is_ready(const collider_source *source, const chunk_bounds *place)
+static bool is_ready(const collider_source *source, const chunk_footprint *place)
 {
     const loam_chunk_key middle = place->key;
     reader scope;
@@ -94,7 +94,8 @@ static bool is_ready(const collider_source *source, const chunk_bounds *place)
     return ready;
 }
 
-static bool hash_neighbours(const collider_source *source, const chunk_bounds *place, uint64_t *hash, loam_error *error)
+static bool hash_neighbours(const collider_source *source, const chunk_footprint *place, uint64_t *hash,
+                            loam_error *error)
 {
     uint64_t newest = 0;
     const bool done = lm_newest_revision(source->world, source->terrain, &source->info, place->key,
