@@ -376,7 +376,7 @@ static bool load_entry(loading *work, const cJSON *entry, byte_reader *frames, l
         // The commit would not know of caves that this draft has only just brought back, so their mouths are closed
         // here.
         terrain *gone = land && is_caves ? lm_child_of(&work->edit, land) : land;
-        return !gone || ((!is_caves || lm_caves_mend(&work->edit, land, gone, true, error)) &&
+        return !gone || ((!is_caves || lm_caves_stitch(&work->edit, land, gone, true, error)) &&
                          remove_terrain(work, gone, version, error));
     }
     if (!land) {

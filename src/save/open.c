@@ -56,7 +56,7 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, loam_error *
         if (land->id <= last_id) {
             return FAIL(error, LOAM_ERROR_ARGUMENT, "the terrains' ids must rise");
         }
-        if (land->parent_id && !lm_caves_join(land, error)) {
+        if (land->parent_id && !lm_caves_link(land, error)) {
             return false;
         }
         last_id = land->id;

@@ -39,7 +39,7 @@ static bool sweep_tile(const void *context, const edit_tile *tile, loam_error *e
     return true;
 }
 
-bool lm_sweep(const tool_call *call, uint32_t channels, row_kernel *kernel, const void *context, loam_error *error)
+bool lm_edit_rows(const tool_call *call, uint32_t channels, row_kernel *kernel, const void *context, loam_error *error)
 {
     const sweep work = {call, kernel, context};
     const edit_recipe recipe = {.kernel = sweep_tile, .context = &work, .channels = channels};

@@ -21,7 +21,7 @@ typedef struct tool_row {
 typedef bool row_kernel(const void *context, const tool_row *row, loam_error *error);
 
 /// `channels` is a mask of those that the kernel writes besides the heights.
-bool lm_sweep(const tool_call *call, uint32_t channels, row_kernel *kernel, const void *context, loam_error *error);
+bool lm_edit_rows(const tool_call *call, uint32_t channels, row_kernel *kernel, const void *context, loam_error *error);
 
 /// For a tool with its own edit_kernel: row `z` of a tile. `weights` has room for CHUNK_SIDE.
 tool_row lm_tile_row(const tool_call *call, const edit_tile *tile, int32_t z, float *weights);

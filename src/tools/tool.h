@@ -15,6 +15,13 @@ typedef struct tool_call {
     loam_window window; ///< The samples that may change. Never empty, but in a volume, where it is not used.
 } tool_call;
 
+/// Applies a tool to the call's draft.
+typedef bool tool_function(const tool_call *call, loam_error *error);
+
+enum {
+    KINDS_WITH_TOOLS = LOAM_KIND_VOXEL + 1
+};
+
 typedef struct tool {
     loam_tool about;
     /// What the field table cannot check. May be NULL.
@@ -27,9 +34,8 @@ typedef struct tool {
     bool levels_pads; ///< On a heightfield, a pad takes in the whole of each cell that it touches.
     /// For a heightfield's tool that acts in a volume: the lattice that it works on. May be NULL.
     voxel_lattice (*lattice_of)(const terrain *land, const void *desc);
-    /// One for each of its kinds.
-    bool (*run)(const tool_call *call, loam_error *error);
-    bool (*run_on_voxels)(const tool_call *call, loam_error *error);
+    /// The function for each kind of terrain in `about.kinds`, indexed by loam_kind.
+    tool_function *run[KINDS_WITH_TOOLS];
 } tool;
 
 enum {

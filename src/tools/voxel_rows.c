@@ -58,7 +58,7 @@ voxel_row lm_voxel_tile_row(const tool_call *call, bool is_cube, const voxel_til
 static bool sweep_tile(const void *context, const voxel_tile *tile, loam_error *error)
 {
     (void)error;
-    const voxel_sweep *sweep = context;
+    const voxel_row_edit *sweep = context;
     for (int32_t y = 0; y < tile->box.count[1]; y++) {
         for (int32_t z = 0; z < tile->box.count[2]; z++) {
             float distances[MOST_CHUNK_SIDE];
@@ -69,7 +69,7 @@ static bool sweep_tile(const void *context, const voxel_tile *tile, loam_error *
     return true;
 }
 
-bool lm_sweep_voxels(const voxel_sweep *sweep, loam_error *error)
+bool lm_edit_voxel_rows(const voxel_row_edit *sweep, loam_error *error)
 {
     const tool_call *call = sweep->call;
     const sample_box box = lm_editable_samples(&call->land->grid.lattice, lm_target_box(&call->target, sweep->margin));

@@ -25,16 +25,16 @@ typedef struct voxel_row {
 /// Like a voxel_kernel, it may run on any thread, and must treat a sample alike in whatever row it comes.
 typedef void voxel_row_kernel(const void *context, const voxel_row *row);
 
-typedef struct voxel_sweep {
+typedef struct voxel_row_edit {
     const tool_call *call;
     bool is_cube;  ///< A brush's shape.
     double margin; ///< Metres beyond the target and its feather that it may change.
     uint32_t extras;
     voxel_row_kernel *kernel;
     const void *context;
-} voxel_sweep;
+} voxel_row_edit;
 
-bool lm_sweep_voxels(const voxel_sweep *sweep, loam_error *error);
+bool lm_edit_voxel_rows(const voxel_row_edit *sweep, loam_error *error);
 
 /// For a tool with its own voxel_kernel: a row of a tile. `distances` has room for MOST_CHUNK_SIDE.
 voxel_row lm_voxel_tile_row(const tool_call *call, bool is_cube, const voxel_tile *tile, int32_t y, int32_t z,

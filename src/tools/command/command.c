@@ -264,7 +264,7 @@ bool lm_command_run(draft *edit, const edit_command *task, loam_error *error)
     const tool_call call = {edit, land, target_on_grid(&settled, &land->grid), settled.desc,
                             lm_window_of(&land->grid, reach_of(task, &land->grid))};
     const bool misses = !task->is_in_volume && (call.window.width == 0 || call.window.depth == 0);
-    if (misses || (land->kind->id == LOAM_KIND_VOXEL ? task->tool->run_on_voxels : task->tool->run)(&call, error)) {
+    if (misses || task->tool->run[land->kind->id](&call, error)) {
         lm_world_catch_up(edit->world);
         return true;
     }

@@ -66,4 +66,4 @@ const tool lm_road_tool = {
     .check = check,
     .footprint = footprint,
     .effort = effort,
-    .run = run};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

@@ -49,4 +49,4 @@ const tool lm_valley_tool = {
     .check = check,
     .footprint = footprint,
     .effort = effort,
-    .run = run};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

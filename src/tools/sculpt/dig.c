@@ -75,8 +75,8 @@ static bool shape(const tool_call *call, const loam_dig_tool *desc, float sign, 
                           .margin = (float)margin,
                           .depth = (float)MAX(radius, band),
                           .skin = sign < 0 ? (float)(SOLID_SKIN * call->land->grid.lattice.cell[1]) : 0};
-    const voxel_sweep sweep = {&crisp, desc->shape == LOAM_BRUSH_CUBE, margin, 0, shape_row, &work};
-    return lm_sweep_voxels(&sweep, error);
+    const voxel_row_edit sweep = {&crisp, desc->shape == LOAM_BRUSH_CUBE, margin, 0, shape_row, &work};
+    return lm_edit_voxel_rows(&sweep, error);
 }
 
 static bool dig(const tool_call *call, loam_error *error)
@@ -154,13 +154,13 @@ enum {
 const tool lm_dig_tool = {
     {"dig", "Take a ball, a cube or a box out of the rock", VOXELS, SHAPED_TARGET, .fields = &dig_table},
     .is_crisp = true,
-    .run_on_voxels = dig};
+    .run = {[LOAM_KIND_VOXEL] = dig}};
 const tool lm_build_tool = {
     {"build", "Add a ball, a cube or a box of rock", VOXELS, SHAPED_TARGET, .fields = &dig_table},
     .is_crisp = true,
-    .run_on_voxels = build};
+    .run = {[LOAM_KIND_VOXEL] = build}};
 const tool lm_excavate_tool = {{"excavate", "Dig a cave or a tunnel into the ground", HEIGHTFIELDS, SHAPED_TARGET,
                                 .fields = &excavate_table, .is_in_volume = true},
                                .is_crisp = true,
                                .lattice_of = lattice_of_caves,
-                               .run = excavate};
+                               .run = {[LOAM_KIND_HEIGHTFIELD] = excavate}};

@@ -109,7 +109,7 @@ static bool run(const tool_call *call, loam_error *error)
         }
         done = lm_parallel_for(&host->jobs, count, erode_block, parts, error);
         for (int32_t i = 0; i < count; i++) {
-            done = done && lm_sweep(&parts[i].call, 0, change_row, &parts[i], error);
+            done = done && lm_edit_rows(&parts[i].call, 0, change_row, &parts[i], error);
             lm_release(&host->allocator, parts[i].change);
         }
         done = done && (total == 1 || lm_progress(&host->progress, "eroding", (double)(first + count) / total, error));
@@ -118,4 +118,5 @@ static bool run(const tool_call *call, loam_error *error)
 }
 
 const tool lm_erode_tool = {
-    {"erode", "Let water cut gullies, and steep ground slump", HEIGHTFIELDS, ANY_TARGET, .fields = &table}, .run = run};
+    {"erode", "Let water cut gullies, and steep ground slump", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

@@ -19,10 +19,10 @@ static bool run(const tool_call *call, loam_error *error)
     for (int32_t i = 0; i < CHUNK_SIDE; i++) {
         level[i] = (float)((const loam_flat_tool *)call->desc)->height;
     }
-    return lm_sweep(call, 0, level_row, level, error);
+    return lm_edit_rows(call, 0, level_row, level, error);
 }
 
 const tool lm_flat_tool = {
     {"flat", "Start again from level ground, with no water", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
     .levels_pads = true,
-    .run = run};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

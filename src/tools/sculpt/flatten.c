@@ -22,7 +22,7 @@ static bool flatten_row(const void *context, const tool_row *row, loam_error *er
 
 static bool run(const tool_call *call, loam_error *error)
 {
-    return lm_sweep(call, 0, flatten_row, call->desc, error);
+    return lm_edit_rows(call, 0, flatten_row, call->desc, error);
 }
 
 // Within the target all above the height becomes air, and all below it rock.
@@ -43,11 +43,10 @@ static void flatten_voxel_row(const void *context, const voxel_row *row)
 
 static bool run_on_voxels(const tool_call *call, loam_error *error)
 {
-    return lm_sweep_voxels(&(voxel_sweep){.call = call, .kernel = flatten_voxel_row, .context = call}, error);
+    return lm_edit_voxel_rows(&(voxel_row_edit){.call = call, .kernel = flatten_voxel_row, .context = call}, error);
 }
 
 const tool lm_flatten_tool = {
     {"flatten", "Move the ground towards one height", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &table},
     .levels_pads = true,
-    .run = run,
-    .run_on_voxels = run_on_voxels};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run, [LOAM_KIND_VOXEL] = run_on_voxels}};

@@ -115,7 +115,7 @@ static bool run(const tool_call *call, loam_error *error)
             part.call.window =
                 (loam_window){whole.x + x, whole.z + z, MIN(BLOCK, whole.width - x), MIN(BLOCK, whole.depth - z)};
             done = lm_parallel_for(&host->jobs, BLOCK_TILES * BLOCK_TILES, generate_tile, &part, error) &&
-                   lm_sweep(&part.call, 0, blend_row, &part, error);
+                   lm_edit_rows(&part.call, 0, blend_row, &part, error);
         }
         done = done && (whole.depth <= BLOCK ||
                         lm_progress(&host->progress, "shaping", fmin((z + (double)BLOCK) / whole.depth, 1), error));
@@ -127,4 +127,4 @@ static bool run(const tool_call *call, loam_error *error)
 
 const tool lm_landform_tool = {
     {"landform", "Blend in land of any of the generator's shapes", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
-    .run = run};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

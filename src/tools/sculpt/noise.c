@@ -45,9 +45,9 @@ static bool run(const tool_call *call, loam_error *error)
     if (shape->domain == LOAM_DOMAIN_TORUS) {
         noise.period = (loam_vec2){shape->cells.x * shape->cell.x, shape->cells.z * shape->cell.z};
     }
-    return lm_sweep(call, 0, noise_row, &noise, error);
+    return lm_edit_rows(call, 0, noise_row, &noise, error);
 }
 
 const tool lm_noise_tool = {
     {"noise", "Replace the ground with gradient noise, or add some", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
-    .run = run};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

@@ -22,16 +22,16 @@ static bool lift_row(const void *context, const tool_row *row, loam_error *error
 static bool raise_ground(const tool_call *call, loam_error *error)
 {
     const float amount = (float)((const loam_raise_tool *)call->desc)->amount;
-    return lm_sweep(call, 0, lift_row, &amount, error);
+    return lm_edit_rows(call, 0, lift_row, &amount, error);
 }
 
 static bool lower_ground(const tool_call *call, loam_error *error)
 {
     const float amount = (float)-((const loam_lower_tool *)call->desc)->amount;
-    return lm_sweep(call, 0, lift_row, &amount, error);
+    return lm_edit_rows(call, 0, lift_row, &amount, error);
 }
 
 const tool lm_raise_tool = {{"raise", "Lift the ground", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
-                            .run = raise_ground};
+                            .run = {[LOAM_KIND_HEIGHTFIELD] = raise_ground}};
 const tool lm_lower_tool = {{"lower", "Sink the ground", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
-                            .run = lower_ground};
+                            .run = {[LOAM_KIND_HEIGHTFIELD] = lower_ground}};

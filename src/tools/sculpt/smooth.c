@@ -71,5 +71,4 @@ static bool run(const tool_call *call, loam_error *error)
 
 const tool lm_smooth_tool = {
     {"smooth", "Even out bumps and steps", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &table},
-    .run = run,
-    .run_on_voxels = lm_smooth_voxels};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run, [LOAM_KIND_VOXEL] = lm_smooth_voxels}};

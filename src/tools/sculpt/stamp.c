@@ -101,11 +101,11 @@ static bool stamp_row(const void *context, const tool_row *row, loam_error *erro
 static bool run(const tool_call *call, loam_error *error)
 {
     const pose at = pose_of(call->desc, lm_target_bounds(&call->target, &call->land->grid));
-    return lm_sweep(call, 0, stamp_row, &at, error);
+    return lm_edit_rows(call, 0, stamp_row, &at, error);
 }
 
 const tool lm_stamp_tool = {
     {"stamp", "Press a grid of heights into the ground", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
     .check = check,
     .footprint = footprint,
-    .run = run};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

@@ -42,4 +42,4 @@ static bool run(const tool_call *call, loam_error *error)
 const tool lm_biome_tool = {{"biome", "Add a biome region where the brush is, or remove some", HEIGHTFIELDS,
                              1 << LOAM_TARGET_BRUSH, .fields = &table},
                             .check = check,
-                            .run = run};
+                            .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

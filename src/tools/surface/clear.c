@@ -41,9 +41,9 @@ static bool clear_row(const void *context, const tool_row *row, loam_error *erro
 
 static bool run(const tool_call *call, loam_error *error)
 {
-    return lm_sweep(call, CHANNEL_BIT(LOAM_CHANNEL_CLEARED), clear_row, call->desc, error);
+    return lm_edit_rows(call, CHANNEL_BIT(LOAM_CHANNEL_CLEARED), clear_row, call->desc, error);
 }
 
 const tool lm_clear_tool = {{"clear", "Clear the target of trees, bushes and rocks, or let them grow back",
                              HEIGHTFIELDS, ANY_TARGET, .fields = &table},
-                            .run = run};
+                            .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

@@ -105,7 +105,7 @@ static bool run(const tool_call *call, loam_error *error)
 const tool lm_fell_tool = {{"fell", "Take away the one tree, bush or rock that is nearest the brush's centre",
                             HEIGHTFIELDS, 1 << LOAM_TARGET_WHOLE | 1 << LOAM_TARGET_BRUSH, .fields = &table},
                            .check = check,
-                           .run = run};
+                           .run = {[LOAM_KIND_HEIGHTFIELD] = run}};
 
 bool loam_scatter_fell(loam_world *world, loam_terrain handle, uint64_t id, loam_error *error)
 {

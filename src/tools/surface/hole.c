@@ -20,9 +20,9 @@ static bool cut_row(const void *context, const tool_row *row, loam_error *error)
 
 static bool run(const tool_call *call, loam_error *error)
 {
-    return lm_sweep(call, CHANNEL_BIT(LOAM_CHANNEL_HOLE), cut_row, call->desc, error);
+    return lm_edit_rows(call, CHANNEL_BIT(LOAM_CHANNEL_HOLE), cut_row, call->desc, error);
 }
 
 const tool lm_hole_tool = {
     {"hole", "Cut a hole at every sample in the target, or fill it", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
-    .run = run};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

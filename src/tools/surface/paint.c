@@ -47,11 +47,11 @@ static void paint_voxel_row(const void *context, const voxel_row *row)
 static bool lay(const tool_call *call, const loam_paint_tool *desc, loam_error *error)
 {
     if (call->land->kind->id == LOAM_KIND_HEIGHTFIELD) {
-        return lm_sweep(call, CHANNEL_BIT(LOAM_CHANNEL_PAINT), paint_row, desc, error);
+        return lm_edit_rows(call, CHANNEL_BIT(LOAM_CHANNEL_PAINT), paint_row, desc, error);
     }
     const painting work = {&call->target, desc};
-    return lm_sweep_voxels(
-        &(voxel_sweep){.call = call, .extras = WITH_PAINT, .kernel = paint_voxel_row, .context = &work}, error);
+    return lm_edit_voxel_rows(
+        &(voxel_row_edit){.call = call, .extras = WITH_PAINT, .kernel = paint_voxel_row, .context = &work}, error);
 }
 
 static bool paint(const tool_call *call, loam_error *error)
@@ -68,9 +68,7 @@ static bool unpaint(const tool_call *call, loam_error *error)
 
 const tool lm_paint_tool = {
     {"paint", "Lay a ground layer over the rules", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &paint_table},
-    .run = paint,
-    .run_on_voxels = paint};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = paint, [LOAM_KIND_VOXEL] = paint}};
 const tool lm_unpaint_tool = {
     {"unpaint", "Give painted ground back to the rules", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &unpaint_table},
-    .run = unpaint,
-    .run_on_voxels = unpaint};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = unpaint, [LOAM_KIND_VOXEL] = unpaint}};

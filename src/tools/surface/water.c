@@ -23,9 +23,9 @@ static bool flood_row(const void *context, const tool_row *row, loam_error *erro
 
 static bool run(const tool_call *call, loam_error *error)
 {
-    return lm_sweep(call, CHANNEL_BIT(LOAM_CHANNEL_WATER), flood_row, call->desc, error);
+    return lm_edit_rows(call, CHANNEL_BIT(LOAM_CHANNEL_WATER), flood_row, call->desc, error);
 }
 
 const tool lm_water_tool = {
     {"water", "Set the level of water in the target, or drain it", HEIGHTFIELDS, ANY_TARGET, .fields = &table},
-    .run = run};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = run}};

@@ -78,7 +78,7 @@ terrain *lm_caves_add(draft *edit, terrain *parent, const voxel_lattice *lattice
     return done ? caves : NULL;
 }
 
-bool lm_caves_join(terrain *caves, loam_error *error)
+bool lm_caves_link(terrain *caves, loam_error *error)
 {
     terrain *parent = lm_world_find(caves->world, (loam_terrain){caves->parent_id}, NULL);
     if (!check_fit(parent, &caves->grid.lattice, error) ||
@@ -98,12 +98,12 @@ static bool follow(draft *edit, terrain *parent, loam_error *error)
     }
     terrain *former = lm_terrain_list_find(edit->world->terrains, parent->child_id);
     if (former && former != caves && former->parent_id == parent->id &&
-        !lm_caves_mend(edit, parent, former, true, error)) {
+        !lm_caves_stitch(edit, parent, former, true, error)) {
         return false;
     }
     const loam_properties properties = inherited(edit, parent);
     return !caves || (lm_draft_set_properties(edit, caves, &properties, error) &&
-                      lm_caves_mend(edit, parent, caves, false, error));
+                      lm_caves_stitch(edit, parent, caves, false, error));
 }
 
 // Undo can bring caves back after unrecorded changes have freed their heightfield, or given it others.
@@ -118,7 +118,7 @@ static bool check_arrival(const draft *edit, const terrain *caves, loam_error *e
     return has_place || FAIL(error, LOAM_ERROR_TERRAIN, "the heightfield of these caves is gone, or has others now");
 }
 
-bool lm_caves_follow(draft *edit, loam_error *error)
+bool lm_caves_before_commit(draft *edit, loam_error *error)
 {
     // What this adds to the draft goes to the front, and so is not visited.
     const terrain_change *first = edit->changes;

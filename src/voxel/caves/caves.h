@@ -22,13 +22,13 @@ static inline int32_t cave_division(const terrain *parent, const terrain *caves)
 terrain *lm_caves_add(draft *edit, terrain *parent, const voxel_lattice *lattice, uint32_t id, loam_error *error);
 
 /// Checks that caves which have just been read fit their heightfield, and makes them known to it.
-bool lm_caves_join(terrain *caves, loam_error *error);
+bool lm_caves_link(terrain *caves, loam_error *error);
 
 /// The voxel kind's hook in each commit: all caves follow the draft's changes to their heightfields, and the reverse.
-bool lm_caves_follow(draft *edit, loam_error *error);
+bool lm_caves_before_commit(draft *edit, loam_error *error);
 
 /// The part of that which cuts mouths and copies roofs. With `is_gone` the mouths close.
-bool lm_caves_mend(draft *edit, terrain *parent, terrain *caves, bool is_gone, loam_error *error);
+bool lm_caves_stitch(draft *edit, terrain *parent, terrain *caves, bool is_gone, loam_error *error);
 
 /// Digs in `caves` what the draft `source` has dug in `others`, which are caves of the same heightfield on another
 /// lattice.

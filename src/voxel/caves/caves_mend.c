@@ -400,7 +400,7 @@ static bool list_work(mending *work, loam_error *error)
     return done;
 }
 
-bool lm_caves_mend(draft *edit, terrain *parent, terrain *caves, bool is_gone, loam_error *error)
+bool lm_caves_stitch(draft *edit, terrain *parent, terrain *caves, bool is_gone, loam_error *error)
 {
     const key_list none = {.allocator = &edit->world->desc.allocator};
     const int32_t division = cave_division(parent, caves);
