@@ -1,6 +1,7 @@
-# Turns shaders into one C file of strings. Usage: cmake -DOUTPUT=FILE.c -DFOLDER=SHADERS -P embed.cmake
-file(GLOB shaders ${FOLDER}/*)
-set(source "#include \"render/shaders.h\"\n")
+# Turns shaders into one C file of strings, each named for its file: sky/sky.frag becomes lm_sky_frag.
+# Usage: cmake -DOUTPUT=FILE.c -DFOLDER=src/render -P embed.cmake
+file(GLOB_RECURSE shaders ${FOLDER}/*.glsl ${FOLDER}/*.vert ${FOLDER}/*.frag)
+set(source "#include \"render/gpu/shaders.h\"\n")
 foreach(shader ${shaders})
     get_filename_component(name ${shader} NAME)
     string(MAKE_C_IDENTIFIER ${name} name)

@@ -55,10 +55,10 @@ endfunction()
 
 # Adds the renderer's shaders to a library, as strings.
 function(loam_embed_shaders target)
-    set(folder ${loam_SOURCE_DIR}/src/render/shaders)
+    set(folder ${loam_SOURCE_DIR}/src/render)
     set(script ${loam_SOURCE_DIR}/cmake/embed.cmake)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
-    file(GLOB shaders CONFIGURE_DEPENDS ${folder}/*)
+    file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${folder}/*.glsl ${folder}/*.vert ${folder}/*.frag)
     add_custom_command(OUTPUT ${output} COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFOLDER=${folder} -P ${script}
         DEPENDS ${shaders} ${script} COMMENT "Embedding shaders" VERBATIM)
     target_sources(${target} PRIVATE ${output})

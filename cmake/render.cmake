@@ -8,7 +8,7 @@ pkg_check_modules(LOAM_STB REQUIRED IMPORTED_TARGET stb)
 enable_language(CXX)
 pkg_check_modules(LOAM_TINYGLTF REQUIRED IMPORTED_TARGET tinygltf)
 find_library(LOAM_MESHOPTIMIZER meshoptimizer REQUIRED)
-target_sources(loam_render PRIVATE ${PROJECT_SOURCE_DIR}/src/render/gltf.cpp)
+target_sources(loam_render PRIVATE ${PROJECT_SOURCE_DIR}/src/render/models/gltf.cpp)
 set_target_properties(loam_render PROPERTIES CXX_STANDARD 14 CXX_VISIBILITY_PRESET hidden)
 
 loam_embed_shaders(loam_render)

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/fields/fields.h"
-#include "render/shaders.h"
+#include "render/gpu/shaders.h"
 
 static const char *const tiers[] = {"full", "phone", NULL};
 

@@ -29,17 +29,17 @@ target_compile_options(page_libraries PRIVATE -Os -w)
 # Only the glTF reader throws, and code that can catch is larger and slower.
 set(meshopt ${unpacked}/meshoptimizer/src)
 add_library(page_gltf STATIC tinygltf.cpp ${meshopt}/indexcodec.cpp ${meshopt}/vertexcodec.cpp
-    ${meshopt}/vertexfilter.cpp ${loam_SOURCE_DIR}/src/render/gltf.cpp)
+    ${meshopt}/vertexfilter.cpp ${loam_SOURCE_DIR}/src/render/models/gltf.cpp)
 target_include_directories(page_gltf PRIVATE ${loam_SOURCE_DIR}/src ${unpacked}/tinygltf ${unpacked}/json/include
     ${meshopt})
 target_compile_definitions(page_gltf PRIVATE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 target_compile_options(page_gltf PRIVATE -Oz -w)
-set_source_files_properties(${loam_SOURCE_DIR}/src/render/gltf.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
+set_source_files_properties(${loam_SOURCE_DIR}/src/render/models/gltf.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
 target_link_options(page_gltf INTERFACE -fexceptions)
 target_link_libraries(page_gltf PRIVATE loam loam_dependencies)
 
 # The renderer, without its headless canvas.
-file(GLOB sources CONFIGURE_DEPENDS ${loam_SOURCE_DIR}/src/render/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${loam_SOURCE_DIR}/src/render/*.c)
 list(FILTER sources EXCLUDE REGEX "/(canvas|egl)\\.c$")
 add_library(loam_render STATIC ${sources})
 loam_configure(loam_render)
