@@ -1,9 +1,11 @@
 // Making deltas.
 #include "base/error.h"
 #include "base/text/json.h"
+#include "delta/plan_changes.h"
 #include "delta/segments.h"
 #include "store/manifest.h"
-#include "world/baseline/versions.h"
+#include "world/baseline/version_hashes.h"
+#include "world/writer.h"
 
 #include <loam/delta.h>
 

@@ -64,3 +64,9 @@ static inline bool lm_delta_damaged(loam_error *error, const char *cause)
 {
     return FAIL(error, LOAM_ERROR_DAMAGED, "the delta is damaged: %s", cause);
 }
+
+/// The short form in which a delta lists hashes.
+static inline uint32_t short_hash(uint64_t hash)
+{
+    return (uint32_t)hash;
+}

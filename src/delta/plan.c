@@ -1,13 +1,8 @@
 #include "delta/plan.h"
 
-#include "base/error.h"
-#include "base/fields/fields_json.h"
 #include "base/text/json.h"
-#include "heightfield/generated/generated.h"
 #include "store/manifest.h"
-#include "voxel/caves/caves.h"
-#include "world/baseline/versions.h"
-#include "world/description.h"
+#include "world/baseline/version_json.h"
 #include "world/properties/assets.h"
 
 #include <loam/assets.h>
@@ -30,15 +25,10 @@ void lm_plan_free(delta_plan *plan)
     *plan = (delta_plan){.world = plan->world};
 }
 
-static bool out_of_memory(loam_error *error)
-{
-    return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while describing a delta");
-}
-
 static bool add_text(delta_plan *plan, frame_type type, char *text, loam_error *error)
 {
-    const bool done = (text || out_of_memory(error)) && ARRAY_ADD(&plan->world->desc.allocator, &plan->frames,
-                                                                  ((planned_frame){type, .text = text}), error);
+    const bool done = (text || plan_out_of_memory(error)) && ARRAY_ADD(&plan->world->desc.allocator, &plan->frames,
+                                                                       ((planned_frame){type, .text = text}), error);
     if (!done) {
         cJSON_free(text);
     }
@@ -52,7 +42,7 @@ bool lm_plan_add_json(delta_plan *plan, frame_type type, cJSON *object, bool is_
     return add_text(plan, type, text, error);
 }
 
-static bool add_asset(delta_plan *plan, const char *name, loam_error *error)
+bool lm_plan_add_asset(delta_plan *plan, const char *name, loam_error *error)
 {
     for (size_t i = plan->frames.count; i-- > 0 && plan->frames.items[i].type == FRAME_ASSET;) {
         if (lm_asset_hash(plan->frames.items[i].text) == lm_asset_hash(name)) {
@@ -63,7 +53,7 @@ static bool add_asset(delta_plan *plan, const char *name, loam_error *error)
     return add_text(plan, FRAME_ASSET, copy ? memcpy(copy, name, strlen(name) + 1) : NULL, error);
 }
 
-static bool add_chunk(delta_plan *plan, frame_type type, terrain *land, chunk_source source, loam_error *error)
+bool lm_plan_add_chunk(delta_plan *plan, frame_type type, terrain *land, chunk_source source, loam_error *error)
 {
     if (!ARRAY_ADD(&plan->world->desc.allocator, &plan->frames, ((planned_frame){type, NULL, land, source}), error)) {
         return false;
@@ -73,25 +63,6 @@ static bool add_chunk(delta_plan *plan, frame_type type, terrain *land, chunk_so
     lm_page_retain(plan->world, source.after);
     plan->chunks++;
     return true;
-}
-
-static bool spans_meet(double period, double start, double end, double low, double high)
-{
-    const double shift = period > 0 && isfinite(low) ? ceil((low - end) / period) * period : 0;
-    return end + shift >= low && (start + shift <= high || (period > 0 && !isfinite(low)));
-}
-
-bool lm_chunk_in_area(const terrain *land, loam_chunk_key key, const loam_rect *area)
-{
-    const placement *placed = land->placement;
-    if (!area || placed->is_tilted) {
-        return true;
-    }
-    const grid *shape = &land->grid;
-    const loam_rect local = lm_area_to_local(&placed->transform, *area), own = chunk_rect(shape, key);
-    const double wraps = shape->domain == LOAM_DOMAIN_TORUS;
-    return spans_meet(wraps * shape->cells.x * shape->cell.x, own.min.x, own.max.x, local.min.x, local.max.x) &&
-           spans_meet(wraps * shape->cells.z * shape->cell.z, own.min.z, own.max.z, local.min.z, local.max.z);
 }
 
 // An update has no way to say that a terrain of the base has come back, or has been resized.
@@ -138,265 +109,6 @@ bool lm_plan_segment(delta_plan *plan, uint64_t version, loam_error *error)
         done = lm_json_add(earlier, NULL, lm_json_number(short_hash(baseline->ancestors.items[i].version)));
     }
     return lm_plan_add_json(plan, FRAME_SEGMENT, head, done, error);
-}
-
-// `base_id` is 0 for a terrain that was added.
-static bool name_terrain(const delta_plan *plan, cJSON *entry, uint32_t id, terrain_identity identity, uint32_t base_id)
-{
-    const roster_entry *base = plan->since ? NULL : lm_roster_find(plan->world, base_id);
-    return lm_json_add(entry, "id", lm_json_number(id)) &&
-           (identity.first_id == id || lm_json_add(entry, "first_id", lm_json_number(identity.first_id))) &&
-           lm_json_add(entry, "lineage", lm_hash_to_json(identity.lineage)) &&
-           (!base ||
-            lm_json_add(entry, "likeness", lm_json_number((uint32_t)base->likeness.name << 16 | base->likeness.place)));
-}
-
-static bool has_successor(const loam_world *world, const roster_entry *gone)
-{
-    const terrain_list *list = world->terrains;
-    for (int32_t i = list->count; i-- > 0 && list->items[i]->id > gone->id;) {
-        if (list->items[i]->baseline.base_id == gone->id) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Caves are named by their heightfield, and need no word where that has gone too.
-static bool plan_removal(delta_plan *plan, const roster_entry *gone, loam_error *error)
-{
-    const loam_world *world = plan->world;
-    const terrain *parent = lm_terrain_list_find(world->terrains, gone->parent_id);
-    if ((plan->since ? gone->departure_revision <= plan->since : !gone->is_base) ||
-        lm_terrain_list_find(world->terrains, gone->id) || (gone->parent_id ? !parent : has_successor(world, gone))) {
-        return true;
-    }
-    cJSON *entry = cJSON_CreateObject();
-    const bool done =
-        (parent ? name_terrain(plan, entry, parent->id, parent->baseline.identity, parent->baseline.base_id)
-                : name_terrain(plan, entry, gone->id, gone->identity, gone->id)) &&
-        (!parent || lm_json_add(entry, "caves", lm_json_number(gone->id))) &&
-        lm_json_add(entry, "removed", lm_hash_to_json(gone->base_version));
-    return lm_plan_add_json(plan, FRAME_TERRAIN, entry, done, error);
-}
-
-/// The entry of one terrain, while it is written.
-typedef struct describing {
-    delta_plan *plan;
-    terrain *land;
-    uint64_t since; ///< 0 where it is measured from its base.
-    cJSON *entry;
-    bool has_news;
-    loam_error *error;
-} describing;
-
-// Adds to the object or the array under `key`, which it starts if need be.
-static bool add_within(describing *work, const char *key, const char *inner_key, cJSON *item)
-{
-    cJSON *holder = cJSON_GetObjectItemCaseSensitive(work->entry, key);
-    if (!holder) {
-        holder = inner_key ? cJSON_AddObjectToObject(work->entry, key) : cJSON_AddArrayToObject(work->entry, key);
-    }
-    work->has_news = true;
-    return lm_json_add(holder, inner_key, item) || out_of_memory(work->error);
-}
-
-static bool describe_property(void *context, const loam_field *field, const char *key, size_t offset)
-{
-    describing *work = context;
-    const char *value = (const char *)lm_draft_properties(NULL, work->land) + offset;
-    return add_within(work, "properties", key, lm_field_to_json(field, value)) &&
-           (work->since ||
-            add_within(work, "were", key,
-                       lm_field_to_json(field, (const char *)lm_base_properties(work->land) + offset))) &&
-           (field->role != LOAM_ROLE_ASSET || !loam_is_asset_name(value) || add_asset(work->plan, value, work->error));
-}
-
-static bool describe_properties(describing *work)
-{
-    const terrain_baseline *baseline = &work->land->baseline;
-    if (!work->since) {
-        return !baseline->properties ||
-               lm_fields_visit_changes(loam_properties_fields(), lm_base_properties(work->land),
-                                       lm_draft_properties(NULL, work->land), describe_property, work);
-    }
-    bool done = true;
-    for (size_t i = 0; done && i < baseline->changed_properties.count; i++) {
-        const property_record *record = &baseline->changed_properties.items[i];
-        done = record->revision <= work->since || describe_property(work, record->field, record->key, record->offset);
-    }
-    return done;
-}
-
-static bool describe_region(describing *work, const loam_biome_region *disc)
-{
-    return add_within(work, lm_biomes_hold(work->land->biomes, disc) ? "added_biomes" : "removed_biomes", NULL,
-                      lm_fields_to_object(loam_biome_region_fields(), disc));
-}
-
-static bool describe_biomes(describing *work)
-{
-    const loam_allocator *allocator = &work->land->world->desc.allocator;
-    const terrain_baseline *baseline = &work->land->baseline;
-    biome_changes changes = {0};
-    bool done =
-        work->since || lm_biomes_compare(allocator, baseline->biomes, work->land->biomes, &changes, work->error);
-    for (size_t i = 0; done && i < changes.removed.count + changes.added.count; i++) {
-        done = describe_region(work, i < changes.removed.count ? &changes.removed.items[i]
-                                                               : &changes.added.items[i - changes.removed.count]);
-    }
-    lm_biome_changes_free(allocator, &changes);
-    for (size_t i = baseline->changed_biomes.count;
-         done && work->since && i-- > 0 && baseline->changed_biomes.items[i].revision > work->since;) {
-        done = describe_region(work, &baseline->changed_biomes.items[i].region);
-    }
-    return done;
-}
-
-static bool describe_addition(describing *work)
-{
-    const terrain *land = work->land;
-    const char *names[MOST_TERRAIN_ASSETS];
-    bool done = (lm_json_add(work->entry, "added", lm_terrain_describe(land)) &&
-                 lm_json_add(work->entry, "first_version", lm_hash_to_json(land->baseline.first_version))) ||
-                out_of_memory(work->error);
-    for (int32_t left = lm_assets_used(lm_draft_properties(NULL, land), names); done && left > 0; left--) {
-        done = add_asset(work->plan, names[left - 1], work->error);
-    }
-    return done;
-}
-
-static bool add_cells(cJSON *entry, const char *key, loam_extent cells)
-{
-    return lm_json_add(entry, key, cJSON_CreateIntArray((const int[]){cells.x, cells.z}, 2));
-}
-
-static bool describe_heightfield_or_volume(describing *work)
-{
-    const terrain *land = work->land;
-    const terrain_baseline *baseline = &land->baseline;
-    if (!work->since && !baseline->base_id) {
-        return describe_addition(work);
-    }
-    bool done = true;
-    for (size_t i = 0; done && !work->since && i < baseline->resizes.count; i++) {
-        const resize_step size = baseline->resizes.items[i];
-        cJSON *numbers = cJSON_CreateArray();
-        done = add_within(work, "resizes", NULL, numbers) &&
-               ((lm_json_add(numbers, NULL, lm_json_number(size.samples.x)) &&
-                 lm_json_add(numbers, NULL, lm_json_number(size.samples.z)) &&
-                 lm_json_add(numbers, NULL, lm_json_number(size.cell.x)) &&
-                 lm_json_add(numbers, NULL, lm_json_number(size.cell.z))) ||
-                out_of_memory(work->error));
-    }
-    return done && describe_properties(work) && describe_biomes(work) &&
-           (work->since ||
-            (add_cells(work->entry, "cells", land->grid.cells) &&
-             (baseline->resizes.count == 0 ||
-              add_cells(work->entry, "former_cells", lm_roster_find(land->world, baseline->base_id)->cells))) ||
-            out_of_memory(work->error));
-}
-
-static bool describe(describing *work)
-{
-    const terrain *land = work->land;
-    const terrain *owner = land->parent_id ? lm_terrain_list_find(land->world->terrains, land->parent_id) : land;
-    work->has_news = !work->since && !land->baseline.base_id;
-    if (!name_terrain(work->plan, work->entry, owner->id, owner->baseline.identity, owner->baseline.base_id)) {
-        return out_of_memory(work->error);
-    }
-    if (owner == land) {
-        return describe_heightfield_or_volume(work);
-    }
-    return (lm_json_add(work->entry, "caves", lm_json_number(land->id)) &&
-            lm_json_add(work->entry, "division", lm_json_number(cave_division(owner, land))) &&
-            (!work->has_news || lm_json_add(work->entry, "added", cJSON_CreateTrue()))) ||
-           out_of_memory(work->error);
-}
-
-// All the chunks of an added terrain that its description does not give, as they first were.
-static bool plan_ground(delta_plan *plan, terrain *land, loam_error *error)
-{
-    const loam_extent chunks =
-        land->fill || lm_generated_can_repeat(land) ? (loam_extent){0} : grid_chunks(&land->grid, 0);
-    bool done = true;
-    for (int32_t i = 0; done && i < chunks.x * chunks.z; i++) {
-        const loam_chunk_key key = {.x = i % chunks.x, .z = i / chunks.x};
-        const chunk_record *record = key_map_find(land->baseline.chunks, key);
-        reader scope = reader_begin(plan->world);
-        page *first = record ? record->base : lm_terrain_page(&scope, land, key, error);
-        done = first && add_chunk(plan, FRAME_GROUND, land, (chunk_source){key, .after = first}, error);
-        reader_end(&scope);
-    }
-    return done;
-}
-
-static bool plan_chunk(delta_plan *plan, terrain *land, const chunk_record *record, uint64_t since, loam_error *error)
-{
-    reader scope = reader_begin(plan->world);
-    chunk_source source = {record->key, since ? NULL : record->base,
-                           .after = lm_terrain_page(&scope, land, record->key, error)};
-    for (int32_t i = 0; since && i < record->count; i++) {
-        source.parts[source.part_count] = record->changes[i].part;
-        source.part_count += record->changes[i].revision > since;
-    }
-    const bool done = source.after && ((!since && pages_match(source.before, source.after)) ||
-                                       add_chunk(plan, FRAME_CHANGES, land, source, error));
-    reader_end(&scope);
-    return done;
-}
-
-static bool plan_chunks(delta_plan *plan, terrain *land, uint64_t since, loam_error *error)
-{
-    key_list keys = {.allocator = &plan->world->desc.allocator};
-    bool done = !since || lm_list_changed(land, since, &keys, error);
-    const chunk_record *record = NULL;
-    FOR_EACH_IN_MAP (record, since ? NULL : land->baseline.chunks) {
-        done = done && lm_key_list_add(&keys, record->key, error);
-    }
-    lm_key_list_sort(&keys);
-    for (size_t i = 0; done && i < keys.count; i++) {
-        done = !lm_chunk_in_area(land, keys.keys[i], plan->area) ||
-               plan_chunk(plan, land, key_map_find(land->baseline.chunks, keys.keys[i]), since, error);
-    }
-    lm_key_list_free(&keys);
-    return done;
-}
-
-static bool plan_terrain(delta_plan *plan, terrain *land, loam_error *error)
-{
-    const terrain_baseline *baseline = &land->baseline;
-    const uint64_t since = baseline->arrival_revision > plan->since ? 0 : plan->since;
-    if (land->revision <= MAX(since, plan->world->baseline.revision)) {
-        return true;
-    }
-    describing work = {plan, land, since, cJSON_CreateObject(), false, error};
-    if (!describe(&work)) {
-        cJSON_Delete(work.entry);
-        return false;
-    }
-    const uint64_t chunks = plan->chunks;
-    const bool done = lm_plan_add_json(plan, FRAME_TERRAIN, work.entry, true, error) &&
-                      (since || baseline->base_id || plan_ground(plan, land, error)) &&
-                      plan_chunks(plan, land, since, error);
-    if (done && !work.has_news && plan->chunks == chunks) {
-        cJSON_free(plan->frames.items[--plan->frames.count].text);
-    }
-    return done;
-}
-
-bool lm_plan_changes(delta_plan *plan, loam_error *error)
-{
-    const loam_world *world = plan->world;
-    const terrain_list *list = world->terrains;
-    bool done = true;
-    for (size_t i = 0; done && i < world->baseline.roster.count; i++) {
-        done = plan_removal(plan, &world->baseline.roster.items[i], error);
-    }
-    for (int32_t i = 0; done && i < list->count; i++) {
-        done = plan_terrain(plan, list->items[i], error);
-    }
-    return done;
 }
 
 static bool write_asset(const loam_world *world, const char *name, frame_writer *writer, loam_error *error)

@@ -25,23 +25,20 @@ void lm_plan_free(delta_plan *plan);
 /// Adds a frame of JSON, which it deletes. `is_whole` is false where memory ran out while that was made.
 bool lm_plan_add_json(delta_plan *plan, frame_type type, cJSON *object, bool is_whole, loam_error *error);
 
+bool lm_plan_add_asset(delta_plan *plan, const char *name, loam_error *error);
+
+bool lm_plan_add_chunk(delta_plan *plan, frame_type type, terrain *land, chunk_source source, loam_error *error);
+
 /// Whether an update could hold what has changed since a revision.
 bool lm_can_update(const loam_world *world, uint64_t since);
 
 /// Adds the head of a segment that leads from the base to `version`.
 bool lm_plan_segment(delta_plan *plan, uint64_t version, loam_error *error);
 
-/// Adds all changes to terrains.
-bool lm_plan_changes(delta_plan *plan, loam_error *error);
-
 /// Writes one frame of a plan. Safe while the world is edited.
 bool lm_plan_write(const delta_plan *plan, size_t index, frame_writer *writer, loam_error *error);
 
-/// Whether a chunk reaches into a world area, which may be NULL for everywhere. For a reader or the writer.
-bool lm_chunk_in_area(const terrain *land, loam_chunk_key key, const loam_rect *area);
-
-/// The short form in which a delta lists hashes.
-static inline uint32_t short_hash(uint64_t hash)
+static inline bool plan_out_of_memory(loam_error *error)
 {
-    return (uint32_t)hash;
+    return FAIL(error, LOAM_ERROR_MEMORY, "out of memory while describing a delta");
 }

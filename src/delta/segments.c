@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/text/json.h"
+#include "delta/area.h"
+#include "store/folder_write.h"
 
 enum {
     SEGMENT_FILE_SIZE = 8 << 20
@@ -50,16 +52,16 @@ bool lm_segment_read(loam_world *world, uint64_t name, byte_buffer *bytes, loam_
     return done;
 }
 
-typedef struct sifting {
+typedef struct area_filter {
     loam_world *world;
     const loam_rect *area;
     frame_writer *writer;
     loam_terrain land; ///< Of the last frame that named one.
     byte_buffer room;
-} sifting;
+} area_filter;
 
 // The changes to a terrain that has gone since cannot be placed, and are all kept.
-static bool sift_changes(sifting *work, const frame *source, loam_error *error)
+static bool filter_changes(area_filter *work, const frame *source, loam_error *error)
 {
     frame_writer *writer = work->writer;
     const reader scope = reader_begin(work->world);
@@ -77,7 +79,7 @@ static bool sift_changes(sifting *work, const frame *source, loam_error *error)
     return done && lm_frame_flush(writer, error);
 }
 
-static bool sift_frame(sifting *work, byte_reader *frames, loam_error *error)
+static bool filter_frame(area_filter *work, byte_reader *frames, loam_error *error)
 {
     const uint8_t *start = frames->next;
     frame next;
@@ -85,7 +87,7 @@ static bool sift_frame(sifting *work, byte_reader *frames, loam_error *error)
         return false;
     }
     if (next.type == FRAME_CHANGES) {
-        return sift_changes(work, &next, error);
+        return filter_changes(work, &next, error);
     }
     if (next.type == FRAME_TERRAIN) {
         cJSON *entry = lm_frame_parse(work->writer->allocator, &next, error);
@@ -102,7 +104,7 @@ static bool sift_frame(sifting *work, byte_reader *frames, loam_error *error)
 bool lm_segments_write(loam_world *world, const name_array *names, const loam_rect *area, frame_writer *writer,
                        loam_error *error)
 {
-    sifting work = {.world = world, .area = area, .writer = writer};
+    area_filter work = {.world = world, .area = area, .writer = writer};
     byte_buffer file = {0};
     bool done = true;
     for (size_t i = 0; done && i < names->count; i++) {
@@ -110,7 +112,7 @@ bool lm_segments_write(loam_world *world, const name_array *names, const loam_re
         done = lm_segment_read(world, names->items[i], area ? &file : &writer->output, error);
         for (byte_reader frames = {file.bytes, file.size ? file.bytes + file.size : file.bytes};
              done && bytes_left(&frames) > 0;) {
-            done = sift_frame(&work, &frames, error);
+            done = filter_frame(&work, &frames, error);
         }
     }
     lm_release(writer->allocator, file.bytes);

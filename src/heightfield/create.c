@@ -3,6 +3,7 @@
 #include "base/fields/fields.h"
 #include "base/jobs.h"
 #include "heightfield/height_chunk.h"
+#include "world/new_terrain.h"
 #include "world/terrain.h"
 
 static const loam_field fields[] = {

@@ -4,7 +4,10 @@
 #include "base/memory.h"
 #include "heightfield/height_chunk.h"
 #include "heightfield/samples.h"
+#include "world/baseline/recording.h"
+#include "world/edit/commit.h"
 #include "world/edit/draft.h"
+#include "world/new_terrain.h"
 
 typedef struct copying {
     fill base;
@@ -93,7 +96,7 @@ static terrain *make_successor(const draft *edit, const terrain *land, resize_st
 static bool inherit(terrain *successor, const terrain *land, const draft *edit, loam_error *error)
 {
     copying ground = {.base.make = copy_chunk, .source = land, .edit = edit};
-    if (!lm_terrain_pour(successor, &ground.base, "resizing", error)) {
+    if (!lm_terrain_put_all(successor, &ground.base, "resizing", error)) {
         return false;
     }
     biome_list *biomes = NULL;
@@ -163,7 +166,7 @@ static bool inherit_base_chunk(terrain *successor, copying *base, loam_chunk_key
                                 false, error);
     const bool done = held && lm_chunk_record(successor, key, held, error);
     lm_page_release(world, held);
-    lm_world_tidy_if_needed(world);
+    lm_world_reclaim_if_needed(world);
     return done;
 }
 
@@ -239,6 +242,6 @@ loam_terrain loam_heightfield_resize(loam_world *world, loam_terrain handle, loa
                        lm_draft_set_presence(&edit, successor, true, error);
     const bool done = lm_draft_end(&edit, ready, error);
     lm_terrain_release(successor);
-    lm_world_tidy(world);
+    lm_world_reclaim(world);
     return (loam_terrain){done ? id : 0};
 }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "heightfield/samples.h"
+#include "world/edit/commit.h"
 #include "world/properties/layer_mix.h"
 
 #include <inttypes.h>

@@ -3,6 +3,7 @@
 #include "delta/segments.h"
 #include "world/properties/assets.h"
 #include "world/terrain.h"
+#include "world/writer.h"
 
 static bool check_region(const terrain *land, const region_record *record, loam_error *error)
 {
@@ -11,7 +12,7 @@ static bool check_region(const terrain *land, const region_record *record, loam_
     bool sound =
         lm_region_read_header(place, record, &header, error) && lm_region_check_size(place, record, &header, error);
     if (!sound) {
-        lm_region_blame(record->key, error);
+        lm_error_name_region(record->key, error);
     }
     reader scope = reader_begin(land->world);
     for (int32_t slot = 0; sound && slot < REGION_CHUNKS; slot++) {
@@ -22,13 +23,13 @@ static bool check_region(const terrain *land, const region_record *record, loam_
     return sound;
 }
 
-typedef struct tally {
+typedef struct check_totals {
     size_t total, checked, damaged;
     loam_error first;
-} tally;
+} check_totals;
 
 // `failure` is NULL for a file that is sound.
-static bool count_file(const loam_world_desc *host, tally *count, const loam_error *failure, loam_error *error)
+static bool count_file(const loam_world_desc *host, check_totals *count, const loam_error *failure, loam_error *error)
 {
     if (failure && failure->code == LOAM_ERROR_MEMORY) {
         return pass_error(error, failure);
@@ -46,7 +47,7 @@ static int32_t assets_of(const terrain *land, const char *names[MOST_TERRAIN_ASS
     return lm_assets_used(&placed->properties, names);
 }
 
-static bool check_terrain(const terrain *land, tally *count, loam_error *error)
+static bool check_terrain(const terrain *land, check_totals *count, loam_error *error)
 {
     const loam_world_desc *host = &land->world->desc;
     const key_map *map = land->regions;
@@ -66,7 +67,7 @@ static bool check_terrain(const terrain *land, tally *count, loam_error *error)
     return true;
 }
 
-static bool check_segments(loam_world *world, tally *count, loam_error *error)
+static bool check_segments(loam_world *world, check_totals *count, loam_error *error)
 {
     byte_buffer file = {0};
     bool done = true;
@@ -90,7 +91,7 @@ bool loam_world_check(const char *path, const loam_world_desc *desc, loam_error 
     }
     world->desc.memory_budget = 0;
     const terrain_list *list = world->terrains;
-    tally count = {0};
+    check_totals count = {0};
     for (int32_t i = 0; i < list->count; i++) {
         const key_map *map = list->items[i]->regions;
         const char *names[MOST_TERRAIN_ASSETS];

@@ -5,9 +5,11 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "heightfield/generated/generate.h"
+#include "store/folder_claim.h"
 #include "store/journal.h"
 #include "store/region_builder.h"
 #include "world/edit/draft.h"
+#include "world/new_terrain.h"
 
 typedef struct production {
     terrain *land; ///< It gets no chunks until all are in the folder.

@@ -2,12 +2,13 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text/json.h"
-#include "save/sightings.h"
+#include "save/known_paths.h"
 #include "store/index_file.h"
 #include "store/manifest.h"
 #include "voxel/caves/caves.h"
-#include "world/baseline/versions.h"
+#include "world/baseline/version_json.h"
 #include "world/description.h"
+#include "world/new_terrain.h"
 #include "world/properties/look.h"
 
 static bool read_index(terrain *land, const cJSON *index, loam_error *error)
@@ -67,7 +68,7 @@ static bool read_terrains(loam_world *world, const cJSON *manifest, loam_error *
         }
         lm_identity_restore(land, entry);
         placement *placed = land->placement;
-        lm_look_settle(&placed->properties, unpack_range(land->range));
+        lm_choose_snow_line(&placed->properties, unpack_range(land->range));
     }
     lm_terrain_list_seal(list);
     return lm_versions_restore(world, manifest, error);
@@ -81,7 +82,7 @@ static bool read_world(loam_world *world, const char *path, loam_error *error)
     }
     folder *place = &world->folder->folder;
     loam_error caught;
-    sighting *seen = lm_folder_open(place, &caught) ? lm_sighting_note(world, place->path, 0, &caught) : NULL;
+    known_path *seen = lm_folder_open(place, &caught) ? lm_known_path_set(world, place->path, 0, &caught) : NULL;
     cJSON *manifest = seen ? lm_manifest_read(place, &seen->identity, &caught) : NULL;
     if (!manifest) {
         return caught.code == LOAM_ERROR_DAMAGED && lm_folder_is_web_page(place)
@@ -119,6 +120,6 @@ loam_world *loam_world_open(const char *path, const loam_world_desc *desc, loam_
         loam_world_destroy(world);
         return NULL;
     }
-    lm_world_tidy(world);
+    lm_world_reclaim(world);
     return world;
 }

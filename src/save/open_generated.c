@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "heightfield/generated/generate.h"
-#include "save/sightings.h"
+#include "save/known_paths.h"
 
 #include <loam/history.h>
 
@@ -51,7 +51,7 @@ loam_world *loam_world_open_generated(const char *path, const loam_generate_desc
     const bool done =
         world && lm_folder_init(&place, &world->desc, NULL, path, error) && lm_folder_exists(&place, &exists, error) &&
         (exists ||
-         (lm_sighting_note(world, place.path, 0, error) && loam_generate_on_demand(world, &desc, error).id != 0));
+         (lm_known_path_set(world, place.path, 0, error) && loam_generate_on_demand(world, &desc, error).id != 0));
     if (!done || exists) {
         loam_world_destroy(world);
         world = done ? loam_world_open(path, world_desc, error) : NULL;

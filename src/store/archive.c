@@ -3,10 +3,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/system.h"
-#include "store/ownership.h"
+#include "store/file_names.h"
 #include "store/tar.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,7 +25,7 @@ struct archive {
     system_mutex mutex;
     member *members; ///< Sorted by name.
     size_t count, capacity;
-    tar_member stranger;
+    tar_member foreign_file;
 };
 
 static const char *name_in(const archive *files, const char *path)
@@ -276,7 +275,7 @@ static void sort_members(archive *files)
 }
 
 // What macOS adds to folders, and to the tar files of them.
-static bool is_litter(const char *path)
+static bool is_macos_metadata(const char *path)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     return strncmp(name, "._", 2) == 0 || strcmp(name, ".DS_Store") == 0;
@@ -291,8 +290,8 @@ bool lm_archive_unpack(archive *files, const uint8_t *bytes, size_t size, loam_e
         const size_t length = strlen(top.path);
         if (next.is_file && strncmp(next.path, top.path, length) == 0 && lm_is_world_file(next.path + length)) {
             done = append(files, next.path + length, next.bytes, next.size, error);
-        } else if (next.is_content && !is_litter(next.path)) {
-            files->stranger = next;
+        } else if (next.is_content && !is_macos_metadata(next.path)) {
+            files->foreign_file = next;
         }
     }
     if (done) {
@@ -301,9 +300,9 @@ bool lm_archive_unpack(archive *files, const uint8_t *bytes, size_t size, loam_e
     return done;
 }
 
-const char *lm_archive_stranger(const archive *files)
+const char *lm_archive_foreign_file(const archive *files)
 {
-    return files->stranger.is_content ? files->stranger.path : NULL;
+    return files->foreign_file.is_content ? files->foreign_file.path : NULL;
 }
 
 uint8_t *lm_archive_pack(archive *files, size_t *size, loam_error *error)

@@ -26,7 +26,7 @@ const loam_world_desc *lm_archive_host(const archive *files);
 bool lm_archive_unpack(archive *files, const uint8_t *bytes, size_t size, loam_error *error);
 
 /// The path of a member that was not taken, or NULL.
-const char *lm_archive_stranger(const archive *files);
+const char *lm_archive_foreign_file(const archive *files);
 
 /// The members as a tar file, from the host's allocator.
 uint8_t *lm_archive_pack(archive *files, size_t *size, loam_error *error);

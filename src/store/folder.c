@@ -5,18 +5,10 @@
 #include "base/memory.h"
 #include "base/system.h"
 #include "base/text/unicode.h"
-#include "store/ownership.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-const char *const lm_blob_extensions[] = {[BLOB_REGION] = ".region",
-                                          [BLOB_INDEX] = ".index",
-                                          [BLOB_ASSET] = ".asset",
-                                          [BLOB_SEGMENT] = ".segment",
-                                          [BLOB_NOTE] = ".note"};
 
 folder_path lm_folder_path(const folder *place, const char *name)
 {
@@ -79,7 +71,7 @@ bool lm_folder_refuse_link(const folder *place, const char *path, loam_error *er
                 path);
 }
 
-static bool take_lock(const folder *place, const char *path, loam_lock_mode mode, folder_lock *lock, loam_error *error)
+bool lm_folder_lock(const folder *place, const char *path, loam_lock_mode mode, folder_lock *lock, loam_error *error)
 {
     const loam_file_hooks *files = &place->file_host->files;
     if (!files->lock || lock->held) {
@@ -89,7 +81,7 @@ static bool take_lock(const folder *place, const char *path, loam_lock_mode mode
     return lock->held;
 }
 
-static void drop_lock(const folder *place, folder_lock *lock)
+void lm_folder_unlock(const folder *place, folder_lock *lock)
 {
     if (lock->held) {
         place->file_host->files.unlock(place->file_host->files.context, lock->handle);
@@ -105,7 +97,7 @@ static void close_archive(folder *place)
 }
 
 // Of a world in one file. A plain ".part" would be what a browser calls a download in progress.
-static folder_path path_beside(const folder *place, const char *ending)
+folder_path lm_path_beside_archive(const folder *place, const char *ending)
 {
     folder_path path;
     snprintf(path.text, sizeof path.text, "%s.loam-%s", place->path, ending);
@@ -116,12 +108,12 @@ void lm_folder_stop_writing(folder *place)
 {
     const loam_file_hooks *files = &place->file_host->files;
     if (place->writing.held && lm_names_archive(place->path)) {
-        files->remove(files->context, path_beside(place, "lock").text, &(loam_error){0});
+        files->remove(files->context, lm_path_beside_archive(place, "lock").text, &(loam_error){0});
     }
-    drop_lock(place, &place->writing);
+    lm_folder_unlock(place, &place->writing);
 }
 
-static void drop_anchor(folder *place)
+void lm_folder_drop_anchor(folder *place)
 {
     if (atomic_exchange(&place->has_anchor, false)) {
         lm_anchor_close(place->anchor);
@@ -131,16 +123,16 @@ static void drop_anchor(folder *place)
 void lm_folder_close(folder *place)
 {
     close_archive(place);
-    drop_lock(place, &place->reading);
+    lm_folder_unlock(place, &place->reading);
     lm_folder_stop_writing(place);
-    drop_anchor(place);
+    lm_folder_drop_anchor(place);
 }
 
-static void begin_reading(folder *place)
+void lm_folder_begin_reading(folder *place)
 {
     const folder_path data = lm_folder_path(place, DATA_FOLDER);
     // Version control drops an empty data/, and then there is nothing to keep.
-    take_lock(place, data.text, LOAM_LOCK_SHARED, &place->reading, NULL);
+    lm_folder_lock(place, data.text, LOAM_LOCK_SHARED, &place->reading, NULL);
     if (!place->has_anchor && lm_reads_disk(&place->host->files)) {
         place->has_anchor = lm_anchor_open(data.text, &place->anchor);
     }
@@ -183,7 +175,7 @@ bool lm_folder_exists(const folder *place, bool *exists, loam_error *error)
     return has_file || caught.code == LOAM_ERROR_MISSING || pass_error(error, &caught);
 }
 
-static bool start_archive(folder *place, loam_error *error)
+bool lm_folder_start_archive(folder *place, loam_error *error)
 {
     close_archive(place);
     place->archive = lm_archive_create(place->file_host, place->path, error);
@@ -196,91 +188,16 @@ bool lm_folder_open(folder *place, loam_error *error)
     if (!lm_names_archive(place->path)) {
         const bool is_whole = lm_folder_refuse_link(place, lm_folder_path(place, DATA_FOLDER).text, error);
         if (is_whole) {
-            begin_reading(place);
+            lm_folder_begin_reading(place);
         }
         return is_whole;
     }
     size_t size = 0;
     uint8_t *bytes = lm_folder_read_replaceable(place, place->path, &size, error);
-    const bool done = bytes && start_archive(place, error) && lm_archive_unpack(place->archive, bytes, size, error);
+    const bool done =
+        bytes && lm_folder_start_archive(place, error) && lm_archive_unpack(place->archive, bytes, size, error);
     lm_release(&place->host->allocator, bytes);
     return done;
-}
-
-static bool lock_archive(folder *place, loam_error *error)
-{
-    const loam_file_hooks *files = &place->file_host->files;
-    const folder_path lock = path_beside(place, "lock");
-    loam_error caught;
-    if (!files->lock || !files->make_folder) {
-        return true;
-    }
-    if (!files->make_folder(files->context, lock.text, &caught)) {
-        lm_error_prefix(&caught, "cannot write %s", place->path);
-        return pass_error(error, &caught);
-    }
-    if (take_lock(place, lock.text, LOAM_LOCK_EXCLUSIVE, &place->writing, &caught)) {
-        return true;
-    }
-    return caught.code == LOAM_ERROR_BUSY || caught.code == LOAM_ERROR_MISSING
-               ? FAIL(error, LOAM_ERROR_BUSY, "another program is writing %s; try again, or save elsewhere",
-                      place->path)
-               : pass_error(error, &caught);
-}
-
-static bool claim_archive(folder *place, loam_error *error)
-{
-    const loam_file_hooks *files = &place->host->files;
-    if (!files->write || !files->sync || !files->rename || !files->remove) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "this world's file hooks can only read");
-    }
-    // The new file would take the place of the link, and not of what it leads to.
-    if (!lm_folder_refuse_link(place, place->path, error) || !lock_archive(place, error)) {
-        return false;
-    }
-    loam_error caught;
-    const bool exists = lm_folder_open(place, &caught);
-    if (exists || caught.code == LOAM_ERROR_MISSING) {
-        return exists ? lm_check_archive_is_ours(place, error) : start_archive(place, error);
-    }
-    return caught.code == LOAM_ERROR_DAMAGED ? FAIL(error, LOAM_ERROR_FILE, "%s; choose another path", caught.message)
-                                             : pass_error(error, &caught);
-}
-
-bool lm_folder_claim(folder *place, loam_error *error)
-{
-    if (lm_names_archive(place->path)) {
-        return claim_archive(place, error);
-    }
-    const loam_file_hooks *files = &place->host->files;
-    if (!files->write || !files->sync || !files->rename || !files->remove || !files->make_folder || !files->list) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "this world's file hooks can only read");
-    }
-    bool exists = false;
-    if (!lm_check_folder_is_ours(place, &exists, error) ||
-        (!exists && !files->make_folder(files->context, place->path, error))) {
-        return false;
-    }
-    if (!exists) {
-        // Locks that are left are on a folder that someone has removed.
-        lm_folder_close(place);
-    }
-    if (!take_lock(place, place->path, LOAM_LOCK_EXCLUSIVE, &place->writing, error)) {
-        return false;
-    }
-    // Another program may have made it too, and saved there before the lock was taken.
-    bool has_world = true;
-    place->was_made = !exists && lm_folder_exists(place, &has_world, NULL) && !has_world;
-    if (!files->make_folder(files->context, lm_folder_path(place, DATA_FOLDER).text, error)) {
-        return false;
-    }
-    begin_reading(place);
-    return true;
-}
-
-bool lm_folder_begin_saving(folder *place, loam_error *error)
-{
-    return !place->archive || start_archive(place, error);
 }
 
 // The name within data/ of a file that its path no longer leads to, where the anchor may still reach it. Otherwise
@@ -372,117 +289,4 @@ void *lm_folder_read_replaceable(const folder *place, const char *path, size_t *
         }
         lm_release(&place->host->allocator, bytes);
     }
-}
-
-static bool write_then_rename(const loam_file_hooks *files, const char *partial, const char *path, const void *bytes,
-                              size_t size, loam_error *error)
-{
-    loam_error caught;
-    if (files->write(files->context, partial, bytes, size, &caught) && files->sync(files->context, partial, &caught) &&
-        files->rename(files->context, partial, path, &caught)) {
-        return true;
-    }
-    loam_error ignored;
-    files->remove(files->context, partial, &ignored);
-    return pass_error(error, &caught);
-}
-
-bool lm_folder_write_blob(const folder *place, blob_name name, const void *bytes, size_t size, uint64_t writer,
-                          loam_error *error)
-{
-    const folder_path path = lm_blob_path(place, name);
-    size_t present_size = 0;
-    void *present = lm_folder_read_whole(place, path.text, &present_size, NULL);
-    const bool is_there = present && present_size == size && memcmp(present, bytes, size) == 0;
-    lm_release(&place->host->allocator, present);
-
-    char partial[48];
-    snprintf(partial, sizeof partial, DATA_FOLDER "/%016" PRIx64 ".part", writer);
-    return is_there ||
-           write_then_rename(&place->host->files, lm_folder_path(place, partial).text, path.text, bytes, size, error);
-}
-
-static bool write_archive(const folder *place, loam_error *error)
-{
-    const folder_path partial = path_beside(place, "part");
-    size_t size = 0;
-    uint8_t *bytes = lm_archive_pack(place->archive, &size, error);
-    const bool done =
-        bytes && write_then_rename(&place->file_host->files, partial.text, place->path, bytes, size, error);
-    lm_release(&place->host->allocator, bytes);
-    return done;
-}
-
-bool lm_folder_commit(folder *place, const char *manifest, bool *replaced, loam_error *error)
-{
-    const loam_file_hooks *files = &place->host->files;
-    *replaced = files->sync(files->context, lm_folder_path(place, DATA_FOLDER).text, error) &&
-                (!place->was_made || files->sync(files->context, lm_folder_path(place, "..").text, error)) &&
-                write_then_rename(files, lm_folder_path(place, NEXT_MANIFEST_FILE).text, lm_manifest_path(place).text,
-                                  manifest, strlen(manifest), error) &&
-                (!place->archive || write_archive(place, error));
-    return *replaced && files->sync(files->context, place->path, error);
-}
-
-static int compare_hashes(const void *a, const void *b)
-{
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
-typedef struct sweep {
-    const folder *place;
-    const uint64_t *kept;
-    size_t count;
-} sweep;
-
-static void sweep_file(void *visitor, const char *name)
-{
-    const sweep *work = visitor;
-    uint64_t hash = 0;
-    bool is_temporary = false;
-    if (lm_is_blob_name(name, &hash, &is_temporary) &&
-        (is_temporary || !bsearch(&hash, work->kept, work->count, sizeof hash, compare_hashes))) {
-        char relative[48];
-        snprintf(relative, sizeof relative, DATA_FOLDER "/%s", name);
-        loam_error ignored;
-        const loam_file_hooks *files = &work->place->host->files;
-        files->remove(files->context, lm_folder_path(work->place, relative).text, &ignored);
-    }
-}
-
-void lm_folder_sweep(folder *place, uint64_t *kept, size_t count)
-{
-    const loam_file_hooks *files = &place->host->files;
-    const folder_path data = lm_folder_path(place, DATA_FOLDER);
-    qsort(kept, count, sizeof *kept, compare_hashes);
-    if (place->archive) {
-        return;
-    }
-    // Only the writer removes files, so it loses nothing by letting go of its own place among the readers.
-    drop_lock(place, &place->reading);
-    loam_error ignored;
-    if (take_lock(place, data.text, LOAM_LOCK_EXCLUSIVE, &place->reading, &ignored)) {
-        sweep work = {.place = place, .kept = kept, .count = count};
-        files->list(files->context, data.text, sweep_file, &work, &ignored);
-        drop_lock(place, &place->reading);
-    }
-    begin_reading(place);
-}
-
-void lm_folder_abandon(folder *place)
-{
-    if (!place->was_made) {
-        return;
-    }
-    const loam_file_hooks *files = &place->host->files;
-    uint64_t nothing = 0;
-    loam_error ignored;
-    files->remove(files->context, lm_manifest_path(place).text, &ignored);
-    lm_folder_sweep(place, &nothing, 0);
-    // Windows removes no folder that is open.
-    drop_anchor(place);
-    files->remove(files->context, lm_folder_path(place, DATA_FOLDER).text, &ignored);
-    files->remove(files->context, place->path, &ignored);
-    lm_folder_close(place);
-    place->was_made = false;
 }

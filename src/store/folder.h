@@ -5,12 +5,9 @@
 #pragma once
 
 #include "store/archive.h"
+#include "store/file_names.h"
 
 #include <stdatomic.h>
-
-#define MANIFEST_FILE "world.json"
-#define NEXT_MANIFEST_FILE "world.json.part"
-#define DATA_FOLDER "data"
 
 enum {
     LONGEST_PATH = 1024,
@@ -20,21 +17,6 @@ enum {
 typedef struct folder_path {
     char text[LONGEST_PATH + 64];
 } folder_path;
-
-typedef enum blob_kind {
-    BLOB_REGION,
-    BLOB_INDEX,
-    BLOB_ASSET,
-    BLOB_SEGMENT,
-    BLOB_NOTE ///< Of the journal.
-} blob_kind;
-
-extern const char *const lm_blob_extensions[BLOB_NOTE + 1];
-
-typedef struct blob_name {
-    uint64_t hash;
-    blob_kind kind;
-} blob_name;
 
 typedef struct folder_lock {
     bool held;
@@ -80,10 +62,6 @@ bool lm_folder_is_web_page(const folder *place);
 /// Keeps every writer from removing files until the folder is closed. A world in one file is read whole.
 bool lm_folder_open(folder *place, loam_error *error);
 
-/// Becomes the writer, making the folder if need be. Refuses one that holds anything but a world or the start of one.
-/// What is there can then be read, until lm_folder_begin_saving.
-bool lm_folder_claim(folder *place, loam_error *error);
-bool lm_folder_begin_saving(folder *place, loam_error *error);
 void lm_folder_stop_writing(folder *place);
 
 /// Fails where a path is a symbolic link, by which a folder from someone else could lead anywhere. Reading checks this,
@@ -100,17 +78,16 @@ void *lm_folder_read_whole(const folder *place, const char *path, size_t *size, 
 /// The same for a file that a save may replace between measuring and reading it. It is then read again.
 void *lm_folder_read_replaceable(const folder *place, const char *path, size_t *size, loam_error *error);
 
-/// Makes a blob durable under its name, unless these very bytes are there. Safe from any thread and any process;
-/// `writer` must differ among those that run at once.
-bool lm_folder_write_blob(const folder *place, blob_name name, const void *bytes, size_t size, uint64_t writer,
-                          loam_error *error);
+// The rest is for folder_claim.c and folder_write.c.
 
-/// The one step that makes a save count. `replaced` tells whether the new text is in place, even after a failure.
-bool lm_folder_commit(folder *place, const char *manifest, bool *replaced, loam_error *error);
+bool lm_folder_lock(const folder *place, const char *path, loam_lock_mode mode, folder_lock *lock, loam_error *error);
 
-/// Removes the blobs that are not in `kept`, which it sorts, and what interrupted writes have left. It does nothing
-/// while there are other readers: a later save will.
-void lm_folder_sweep(folder *place, uint64_t *kept, size_t count);
+void lm_folder_unlock(const folder *place, folder_lock *lock);
 
-/// After a failed first save, takes away the folder that lm_folder_claim made.
-void lm_folder_abandon(folder *place);
+void lm_folder_begin_reading(folder *place);
+
+void lm_folder_drop_anchor(folder *place);
+
+bool lm_folder_start_archive(folder *place, loam_error *error);
+
+folder_path lm_path_beside_archive(const folder *place, const char *ending);

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text/json.h"
+#include "store/folder_write.h"
 #include "store/manifest.h"
 
 #include <stdlib.h>

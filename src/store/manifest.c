@@ -7,6 +7,7 @@
 #include "base/text/json_size.h"
 #include "base/text/text.h"
 #include "base/text/unicode.h"
+#include "store/folder_write.h"
 
 #include <inttypes.h>
 #include <stdio.h>

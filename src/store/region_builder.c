@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "store/folder_write.h"
 
 region_builder lm_builder_begin(const loam_allocator *allocator, loam_chunk_key region_key, uint64_t present,
                                 region_header *header)

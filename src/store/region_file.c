@@ -102,7 +102,7 @@ bool lm_region_check_size(const folder *place, const region_record *record, cons
                 size < header->file_size ? "cut short" : "damaged", size, header->file_size);
 }
 
-void lm_region_blame(loam_chunk_key region_key, loam_error *error)
+void lm_error_name_region(loam_chunk_key region_key, loam_error *error)
 {
     if (!error || error->code == LOAM_ERROR_MEMORY || error->code == LOAM_ERROR_PENDING) {
         return;

@@ -96,4 +96,4 @@ bool lm_region_check_size(const folder *place, const region_record *record, cons
                           loam_error *error);
 
 /// Says which region the error is about, and what to do.
-void lm_region_blame(loam_chunk_key region_key, loam_error *error);
+void lm_error_name_region(loam_chunk_key region_key, loam_error *error);

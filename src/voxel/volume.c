@@ -7,6 +7,7 @@
 #include "base/text/json.h"
 #include "base/text/text.h"
 #include "generate/density/voxel_shapes.h"
+#include "world/new_terrain.h"
 
 #define DESC loam_voxel_desc
 

@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "world/properties/assets.h"
 #include "world/terrain.h"
+
 #include <string.h>
 
 enum {
@@ -127,10 +128,10 @@ void loam_world_destroy(loam_world *world)
     lm_history_clear(world);
     lm_predictions_release(world, lm_predictions_take(world));
     lm_world_baseline_free(world);
-    for (size_t i = 0; i < world->sightings.count; i++) {
-        lm_release(&allocator, world->sightings.items[i].path);
+    for (size_t i = 0; i < world->known_paths.count; i++) {
+        lm_release(&allocator, world->known_paths.items[i].path);
     }
-    lm_release(&allocator, world->sightings.items);
+    lm_release(&allocator, world->known_paths.items);
     terrain_list *list = world->terrains;
     for (int32_t i = 0; list && i < list->count; i++) {
         lm_terrain_release(list->items[i]);

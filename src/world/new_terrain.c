@@ -1,7 +1,11 @@
 // Giving a new terrain its chunks, and adding it to its world.
+#include "world/new_terrain.h"
+
 #include "base/error.h"
 #include "base/jobs.h"
+#include "world/edit/commit.h"
 #include "world/edit/draft.h"
+#include "world/paging/replace_slot.h"
 #include "world/properties/look.h"
 
 bool lm_terrain_put(terrain *land, loam_chunk_key key, chunk *made, loam_error *error)
@@ -21,16 +25,16 @@ bool lm_terrain_put(terrain *land, loam_chunk_key key, chunk *made, loam_error *
     return done;
 }
 
-typedef struct pouring {
+typedef struct put_all_job {
     terrain *land;
     fill *source;
     int32_t regions_across;
     int32_t first_region;
-} pouring;
+} put_all_job;
 
-static bool pour_chunk(void *job, int32_t index, loam_error *error)
+static bool make_and_put_chunk(void *job, int32_t index, loam_error *error)
 {
-    const pouring *work = job;
+    const put_all_job *work = job;
     const int32_t number = work->first_region + index / REGION_CHUNKS;
     const loam_chunk_key area = {.x = number % work->regions_across, .z = number / work->regions_across};
     const loam_chunk_key key = key_in_region(area, index % REGION_CHUNKS);
@@ -39,16 +43,16 @@ static bool pour_chunk(void *job, int32_t index, loam_error *error)
                           error);
 }
 
-bool lm_terrain_pour(terrain *land, fill *source, const char *task, loam_error *error)
+bool lm_terrain_put_all(terrain *land, fill *source, const char *task, loam_error *error)
 {
     const loam_world_desc *host = &land->world->desc;
     const loam_extent regions = grid_chunks(&land->grid, REGION_SHIFT);
     const int32_t total = regions.x * regions.z;
-    pouring work = {.land = land, .source = source, .regions_across = regions.x};
+    put_all_job work = {.land = land, .source = source, .regions_across = regions.x};
     for (; work.first_region < total; work.first_region += host->threads) {
         const int32_t count = MIN(host->threads, total - work.first_region);
         if (!lm_progress(&host->progress, task, (double)work.first_region / total, error) ||
-            !lm_parallel_for(&host->jobs, count * REGION_CHUNKS, pour_chunk, &work, error)) {
+            !lm_parallel_for(&host->jobs, count * REGION_CHUNKS, make_and_put_chunk, &work, error)) {
             return false;
         }
     }
@@ -69,7 +73,7 @@ bool lm_terrain_check_whole(const terrain *land, loam_error *error)
 bool lm_terrain_complete(terrain *land, loam_error *error)
 {
     placement *placed = land->placement;
-    lm_look_settle(&placed->properties, unpack_range(land->range));
+    lm_choose_snow_line(&placed->properties, unpack_range(land->range));
     land->first_hash = lm_terrain_hash(land);
     lm_baseline_start(land);
     return lm_terrain_build_levels(land, error);
@@ -88,6 +92,6 @@ loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error)
         handle.id = lm_draft_end(&edit, lm_draft_set_presence(&edit, land, true, error), error) ? land->id : 0;
     }
     lm_terrain_release(land);
-    lm_world_tidy(world);
+    lm_world_reclaim(world);
     return handle;
 }

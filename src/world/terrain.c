@@ -2,7 +2,6 @@
 #include "world/terrain.h"
 
 #include "base/error.h"
-#include "base/fields/fields.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "world/properties/assets.h"

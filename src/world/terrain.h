@@ -5,30 +5,11 @@
 #include "world/chunk/key_list.h"
 #include "world/edit/change_log.h"
 #include "world/features/biomes.h"
+#include "world/paging/levels.h"
 #include "world/paging/regions.h"
+#include "world/properties/placement.h"
 
 #include <cJSON.h>
-
-/// Properties, and what follows from them. Replaced whole, never changed.
-typedef struct placement {
-    retiree retiree;
-    loam_transform transform;
-    bool is_turned; ///< Rotated in any way.
-    bool is_tilted; ///< Its y axis is not the world's.
-    loam_properties properties;
-} placement;
-
-static inline loam_vec3 direction_to_world(const loam_transform *transform, loam_vec3 local)
-{
-    return vec3_add(vec3_add(vec3_scale(transform->x_axis, local.x), vec3_scale(transform->y_axis, local.y)),
-                    vec3_scale(transform->z_axis, local.z));
-}
-
-static inline loam_vec3 direction_to_local(const loam_transform *transform, loam_vec3 world)
-{
-    return (loam_vec3){vec3_dot(transform->x_axis, world), vec3_dot(transform->y_axis, world),
-                       vec3_dot(transform->z_axis, world)};
-}
 
 /// What a chunk that was never written reads as. Safe from any thread.
 typedef struct fill {
@@ -97,39 +78,11 @@ bool lm_terrain_has_level(const terrain *land, int32_t level, loam_error *error)
 
 loam_transform lm_terrain_transform(const terrain *land);
 
-/// Gives a new terrain a level 0 chunk, which it owns even on failure. NULL for `made` passes a failure on.
-bool lm_terrain_put(terrain *land, loam_chunk_key key, chunk *made, loam_error *error);
-
-/// Gives a new bounded terrain all its chunks from `source`, region by region on all threads.
-bool lm_terrain_pour(terrain *land, fill *source, const char *task, loam_error *error);
-
-/// Fails unless a terrain that has been read has every chunk that it has no fill for.
-bool lm_terrain_check_whole(const terrain *land, loam_error *error);
-
-/// Ends the making of a new terrain that has all its chunks: gives it its identity, and builds its coarse levels.
-bool lm_terrain_complete(terrain *land, loam_error *error);
-
-/// Completes a new terrain, adds it to its world, and gives up the caller's reference.
-/// Where `is_made` is false it only gives that up. Returns a handle with id 0 on failure.
-loam_terrain lm_terrain_finish(terrain *land, bool is_made, loam_error *error);
-
-/// Builds every coarse chunk that is out of date, on all threads. For the writer, or the maker of a new terrain.
-bool lm_terrain_build_levels(terrain *land, loam_error *error);
-
 /// Adds the keys that loam_chunk_list_changed gives.
 bool lm_list_changed(const terrain *land, uint64_t since, key_list *keys, loam_error *error);
 
 /// The hash that loam_terrain_info gives.
 uint64_t lm_terrain_hash(const terrain *land);
-
-/// The local rectangle that holds a world area, taken at the height of the terrain's origin.
-loam_rect lm_area_to_local(const loam_transform *transform, loam_rect area);
-
-/// Checked properties as a placement, to be freed with lm_release.
-placement *lm_placement_create(const loam_allocator *allocator, const loam_properties *properties, loam_error *error);
-
-/// The page of a chunk that lies on the terrain: read, built or generated where it must be.
-page *lm_terrain_page(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error);
 
 static inline const folder *terrain_folder(const terrain *land)
 {
@@ -171,10 +124,6 @@ static inline const chunk *terrain_chunk(reader *scope, const terrain *land, loa
     found = found ? found : lm_terrain_page(scope, land, key, error);
     return found ? page_chunk(scope, land, key, found, error) : NULL;
 }
-
-/// A chunk if it is in memory, even a coarse one that is out of date. Otherwise NULL, with LOAM_ERROR_PENDING.
-/// What is missing or out of date is asked for.
-const chunk *lm_resident_chunk(const terrain *land, loam_chunk_key key, loam_error *error);
 
 /// The chunk for a query: terrain_chunk, or lm_resident_chunk for a reader that never waits.
 static inline const chunk *query_chunk(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error)

@@ -4,8 +4,6 @@
 #include "base/memory.h"
 #include "world/terrain.h"
 
-#include <stdlib.h>
-
 terrain_list *lm_terrain_list_create(const loam_allocator *allocator, size_t room, loam_error *error)
 {
     const size_t start = (sizeof(terrain_list) + room * sizeof(terrain *) + 7) / 8 * 8;

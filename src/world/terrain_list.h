@@ -6,7 +6,6 @@
 #include "base/epoch.h"
 #include "base/maths/rect_tree.h"
 
-typedef struct draft draft;
 typedef struct placement placement;
 typedef struct terrain terrain;
 
@@ -33,9 +32,6 @@ terrain *lm_terrain_list_find(const terrain_list *list, uint32_t id);
 /// Writes the terrains whose extents pass a test, oldest first. Returns their number, or -1 where they do not fit.
 int32_t lm_terrain_list_near(const terrain_list *list, rect_test *test, const void *context, terrain **near,
                              int32_t capacity);
-
-/// The world's list as a draft would leave it. Leaves `*result` NULL where no terrain comes, goes or moves.
-bool lm_terrain_list_after(const draft *edit, terrain_list **result, loam_error *error);
 
 /// World x and z that hold a terrain with some cells to spare, whatever its heights become. So that of a tilted one is
 /// infinite. `size` and the rest are as in loam_terrain_info.

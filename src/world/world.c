@@ -1,11 +1,7 @@
 #include "world/world.h"
 
 #include "base/error.h"
-#include "base/fields/fields.h"
 #include "base/hash.h"
-#include "base/jobs.h"
-#include "world/properties/assets.h"
-#include "world/terrain.h"
 
 loam_world_stats loam_world_get_stats(const loam_world *world)
 {

@@ -3,10 +3,11 @@
 
 #include "world/baseline/baseline.h"
 #include "world/baseline/prediction.h"
-#include "world/edit/history.h"
+#include "world/paging/eviction.h"
 #include "world/paging/pager.h"
 #include "world/streaming/streamer.h"
 #include "world/terrain_list.h"
+#include "world/undo/history.h"
 
 /// A folder that the world and its terrains read from.
 typedef struct shared_folder {
@@ -18,10 +19,10 @@ typedef struct shared_folder {
 } shared_folder;
 
 /// What the world last found or left at a path.
-typedef struct sighting {
+typedef struct known_path {
     char *path;
     uint64_t identity; ///< Of the world.json there, or 0 where there was none.
-} sighting;
+} known_path;
 
 typedef struct held_asset held_asset;
 
@@ -49,7 +50,7 @@ struct loam_world {
 
     /// Held from the start of a save to its end, and taken before `writer`. It guards the sightings.
     system_mutex saver;
-    ARRAY_OF(sighting) sightings;
+    ARRAY_OF(known_path) known_paths;
 };
 
 /// Chunks, terrains and placements that are reached through a reader stay valid until it ends. Nothing retired is
@@ -60,16 +61,6 @@ struct reader {
     bool has_loaded;
     bool never_waits; ///< For queries.
 };
-
-/// Evicts what is over the budget, and frees what is retired.
-void lm_world_tidy(loam_world *world);
-
-/// The same, but only where it is over the budget or much is retired. For loops that replace many chunks.
-void lm_world_tidy_if_needed(loam_world *world);
-
-/// Also waits for readers, where they keep so much from being freed that the budget would not hold. The caller must
-/// have no reader of its own.
-void lm_world_catch_up(loam_world *world);
 
 /// The folder that the world reads from, or NULL. It is valid until the caller's reader ends.
 const folder *lm_world_folder(const loam_world *world);
@@ -85,16 +76,12 @@ static inline void reader_end(const reader *scope)
 {
     epoch_leave(scope->ticket);
     if (scope->has_loaded) {
-        lm_world_tidy(scope->world);
+        lm_world_reclaim(scope->world);
     }
 }
 
 /// Fails where `world` is NULL.
 bool lm_world_given(const loam_world *world, loam_error *error);
-
-/// Takes and gives up the turn to change a world. Its terrains cannot go away in between.
-bool lm_world_begin_writing(loam_world *world, loam_error *error);
-void lm_world_end_writing(loam_world *world);
 
 /// For a reader or the writer. NULL, with LOAM_ERROR_TERRAIN, where there is none.
 terrain *lm_world_find(const loam_world *world, loam_terrain handle, loam_error *error);

@@ -3,6 +3,8 @@
 
 #include "base/maths/maths.h"
 
+#include <stdlib.h>
+
 static void consider(nearest_pair *best, loam_vec3 on_segment, loam_vec3 on_triangle)
 {
     const loam_vec3 gap = vec3_subtract(on_segment, on_triangle);

@@ -7,6 +7,7 @@
 #include "base/text/json.h"
 #include "heightfield/generated/climate.h"
 #include "heightfield/height_chunk.h"
+#include "world/new_terrain.h"
 
 #include <stdio.h>
 
@@ -125,7 +126,7 @@ terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, l
 
 static bool pour_generated(terrain *land, loam_error *error)
 {
-    return lm_terrain_pour(land, &land->generated->fill, "generating", error) && lm_generate_end(land, error);
+    return lm_terrain_put_all(land, &land->generated->fill, "generating", error) && lm_generate_end(land, error);
 }
 
 static loam_terrain finish_generating(terrain *land, loam_error *error)

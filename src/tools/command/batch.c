@@ -2,6 +2,7 @@
 
 #include "tools/target.h"
 #include "voxel/caves/caves.h"
+#include "world/edit/commit.h"
 
 #include <inttypes.h>
 
@@ -97,7 +98,7 @@ bool loam_batch_apply(loam_batch *batch, loam_error *error)
     // The commit would mend the caves, but that is to count among the batch's changes. The history may drop or rewrite
     // its step at any time, so the batch keeps a copy.
     terrain_change *copy = NULL;
-    ready = ready && lm_draft_settle(&edit, error) && lm_changes_copy(edit.changes, true, &copy, error);
+    ready = ready && lm_draft_run_hooks(&edit, error) && lm_changes_copy(edit.changes, true, &copy, error);
     const bool done = lm_draft_end(&edit, ready, error);
     lm_changes_release(batch->world, done ? batch->applied : copy);
     if (done) {

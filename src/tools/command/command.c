@@ -5,6 +5,7 @@
 #include "base/maths/rect.h"
 #include "base/text/json.h"
 #include "tools/sample_rows.h"
+#include "world/edit/commit.h"
 
 void loam_edit_init(loam_edit *edit, size_t size)
 {
@@ -265,7 +266,7 @@ bool lm_command_run(draft *edit, const edit_command *task, loam_error *error)
                             lm_window_of(&land->grid, reach_of(task, &land->grid))};
     const bool misses = !task->is_in_volume && (call.window.width == 0 || call.window.depth == 0);
     if (misses || task->tool->run[land->kind->id](&call, error)) {
-        lm_world_catch_up(edit->world);
+        lm_world_reclaim_and_wait(edit->world);
         return true;
     }
     lm_error_prefix(error, "%s", task->tool->about.name);

@@ -1,4 +1,5 @@
 #include "tools/command/command.h"
+#include "world/edit/commit.h"
 
 enum {
     MOST_DABS_IN_A_MOVE = 100000

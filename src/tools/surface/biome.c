@@ -1,4 +1,5 @@
 #include "tools/tool.h"
+#include "world/features/biome_edits.h"
 #include "world/features/biomes.h"
 
 static const loam_field fields[] = {

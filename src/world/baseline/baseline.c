@@ -1,7 +1,10 @@
-#include "base/error.h"
-#include "world/baseline/versions.h"
+#include "world/baseline/baseline.h"
+
+#include "world/baseline/version_hashes.h"
+#include "world/writer.h"
 
 #include <loam/delta.h>
+
 #include <string.h>
 
 // Untouched generated land goes by its settings, so that it is the same whether it is stored or made on demand.

@@ -164,20 +164,6 @@ void lm_baseline_forget(terrain *land);
 
 const loam_properties *lm_base_properties(const terrain *land);
 
-/// The record of a chunk. A new one starts with `base`, which must not depend on a region's file.
-chunk_record *lm_chunk_record(terrain *land, loam_chunk_key key, page *base, loam_error *error);
-
-/// Forgets that chunks have changes of this world's own: those that were predicted or are in the draft, or with NULL
-/// all.
-void lm_baseline_confirm(terrain *land, const draft *edit);
-
-/// The two halves of a commit. The first may fail, and leaves nothing that can be seen.
-bool lm_baseline_prepare(const draft *edit, loam_error *error);
-void lm_baseline_record(const draft *edit, uint64_t revision);
-
-/// The entry of an id, or NULL.
-roster_entry *lm_roster_find(const loam_world *world, uint32_t id);
-
 /// Makes room for lm_world_set_base, which cannot fail, and takes the world as it is now for the base.
 bool lm_world_prepare_base(loam_world *world, size_t terrains, loam_error *error);
 void lm_world_set_base(loam_world *world);

@@ -1,6 +1,7 @@
 #include "world/baseline/prediction.h"
 
 #include "world/edit/draft.h"
+#include "world/writer.h"
 
 #include <loam/delta.h>
 

@@ -2,7 +2,7 @@
 // until the server has answered them. All of it is for the writer.
 #pragma once
 
-#include "world/edit/history.h"
+#include "world/undo/history.h"
 
 typedef struct prediction {
     uint64_t revision; ///< That it first made, which is how the server names it.
@@ -22,14 +22,8 @@ typedef struct prediction_list {
 bool lm_prediction_prepare(const draft *edit, uint64_t revision, prediction **made, loam_error *error);
 void lm_prediction_add(loam_world *world, prediction *made);
 
-/// Adds to a draft what takes all predictions back.
-bool lm_predictions_revert(draft *edit, loam_error *error);
-
 /// Empties the world's list, and returns the oldest of what it held.
 prediction *lm_predictions_take(loam_world *world);
-
-/// Commits again each of those that is newer than `answered`. One that can no longer be made is dropped.
-void lm_predictions_repeat(loam_world *world, const prediction *oldest, uint64_t answered);
 
 /// Frees a prediction and all newer ones. Accepts NULL.
 void lm_predictions_release(loam_world *world, prediction *oldest);

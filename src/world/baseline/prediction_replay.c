@@ -1,5 +1,8 @@
 // Taking predictions back before a delta, and making them again on top of it.
+#include "world/baseline/prediction_replay.h"
+
 #include "world/baseline/prediction.h"
+#include "world/edit/commit.h"
 #include "world/edit/reapply.h"
 
 static bool revert_chunks(draft *edit, terrain *land, loam_error *error)

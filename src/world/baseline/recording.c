@@ -1,6 +1,7 @@
 // Keeping the baseline up to date with each commit.
-#include "base/error.h"
-#include "world/baseline/versions.h"
+#include "world/baseline/recording.h"
+
+#include "world/baseline/version_hashes.h"
 
 chunk_record *lm_chunk_record(terrain *land, loam_chunk_key key, page *base, loam_error *error)
 {
@@ -32,15 +33,15 @@ static bool prepare_chunks(const terrain_change *changes, loam_error *error)
                             unconfirmed->count + changes->chunks->count, sizeof(loam_chunk_key), error);
 }
 
-typedef struct stamping {
+typedef struct property_update {
     terrain *land;
     uint64_t revision; ///< 0 only makes sure that there is a record.
     loam_error *error;
-} stamping;
+} property_update;
 
-static bool stamp_property(void *context, const loam_field *field, const char *key, size_t offset)
+static bool record_property(void *context, const loam_field *field, const char *key, size_t offset)
 {
-    const stamping *work = context;
+    const property_update *work = context;
     terrain_baseline *baseline = &work->land->baseline;
     for (size_t i = 0; i < baseline->changed_properties.count; i++) {
         property_record *record = &baseline->changed_properties.items[i];
@@ -54,10 +55,10 @@ static bool stamp_property(void *context, const loam_field *field, const char *k
     return ARRAY_ADD(&work->land->world->desc.allocator, &baseline->changed_properties, added, work->error);
 }
 
-static bool stamp_properties(const terrain_change *change, uint64_t revision, loam_error *error)
+static bool record_properties(const terrain_change *change, uint64_t revision, loam_error *error)
 {
     return lm_fields_visit_changes(loam_properties_fields(), &change->before->properties, &change->after->properties,
-                                   stamp_property, &(stamping){change->land, revision, error});
+                                   record_property, &(property_update){change->land, revision, error});
 }
 
 static bool prepare_properties(const terrain_change *change, loam_error *error)
@@ -67,7 +68,7 @@ static bool prepare_properties(const terrain_change *change, loam_error *error)
         baseline->properties =
             lm_placement_create(&change->land->world->desc.allocator, &change->before->properties, error);
     }
-    return baseline->properties && stamp_properties(change, 0, error);
+    return baseline->properties && record_properties(change, 0, error);
 }
 
 // The removed regions come first.
@@ -208,7 +209,7 @@ void lm_baseline_record(const draft *edit, uint64_t revision)
     for (const terrain_change *change = edit->changes; change; change = change->next) {
         record_chunks(edit, change, revision);
         if (change->after && !change->land->parent_id) {
-            stamp_properties(change, revision, NULL);
+            record_properties(change, revision, NULL);
         }
         if (change->biomes_after) {
             record_biomes(edit, change, revision);

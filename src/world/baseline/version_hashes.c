@@ -1,6 +1,7 @@
 // Hashing a world, to tell which version of it this is.
+#include "world/baseline/version_hashes.h"
+
 #include "base/fields/fields.h"
-#include "world/baseline/versions.h"
 
 bool lm_visit_terrains(const loam_world *world, const draft *edit, terrain_visitor *visit, void *context)
 {
@@ -39,15 +40,15 @@ static uint64_t description_hash(const draft *edit, terrain *land)
     return hash;
 }
 
-typedef struct summing {
+typedef struct hash_sums {
     const draft *edit;
     bool with_own;
     world_hashes sums;
-} summing;
+} hash_sums;
 
 static bool add_hashes(void *context, terrain *land)
 {
-    summing *work = context;
+    hash_sums *work = context;
     const terrain_baseline *baseline = &land->baseline;
     const uint64_t lineage = baseline->identity.lineage;
     if (!work->with_own && lm_is_own_terrain(land)) {
@@ -64,7 +65,7 @@ static bool add_hashes(void *context, terrain *land)
 
 world_hashes lm_world_hashes(const loam_world *world, const draft *edit, bool with_own)
 {
-    summing work = {.edit = edit, .with_own = with_own};
+    hash_sums work = {.edit = edit, .with_own = with_own};
     lm_visit_terrains(world, edit, add_hashes, &work);
     return work.sums;
 }

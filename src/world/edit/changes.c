@@ -1,6 +1,7 @@
 // Lists of changes that have left their draft, as undo steps, predictions and batches keep them.
+#include "world/edit/changes.h"
+
 #include "base/memory.h"
-#include "world/edit/draft.h"
 
 void lm_changes_release(loam_world *world, terrain_change *changes)
 {

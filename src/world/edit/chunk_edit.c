@@ -27,7 +27,7 @@ static bool edit_chunk(void *job, int32_t number, loam_error *error)
         return true;
     }
     work->results[index] = lm_page_create(land->world, land->kind, made.sealed, false, error);
-    lm_world_tidy_if_needed(land->world);
+    lm_world_reclaim_if_needed(land->world);
     return work->results[index] != NULL;
 }
 
@@ -46,7 +46,7 @@ bool lm_chunks_edit(draft *edit, terrain *land, const chunk_edit *plan, loam_err
         done = lm_parallel_for(&jobs, batch, edit_chunk, &work, error) &&
                (count <= plan->per_report ||
                 lm_progress(&host->progress, "editing", (double)(work.first + batch) / (double)count, error));
-        lm_world_catch_up(edit->world);
+        lm_world_reclaim_and_wait(edit->world);
     }
     for (int64_t i = 0; i < count; i++) {
         done = done &&

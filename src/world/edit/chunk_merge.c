@@ -27,13 +27,13 @@ static uint64_t resolve(merge_rule rule, merge_policy policy, uint64_t current, 
     return rule != MERGE_DENSITIES || goes_further ? to : current;
 }
 
-typedef struct merging {
+typedef struct merge_inputs {
     const terrain_kind *kind;
     const chunk_merge *merge;
     chunk_planes current, from, to, values;
-} merging;
+} merge_inputs;
 
-static void merge_plane(const merging *work, const chunk_planes *result, int32_t number)
+static void merge_plane(const merge_inputs *work, const chunk_planes *result, int32_t number)
 {
     const plane_view from = lm_plane_view(work->kind, &work->from, number),
                      to = lm_plane_view(work->kind, &work->to, number),
@@ -53,7 +53,7 @@ static void merge_plane(const merging *work, const chunk_planes *result, int32_t
 }
 
 // Drops the marks that only `from` has, and adds those that only `to` has. Returns how many it has written.
-static int32_t merge_marks(const merging *work, uint32_t *marks)
+static int32_t merge_marks(const merge_inputs *work, uint32_t *marks)
 {
     const chunk_planes *current = &work->current, *to = &work->to;
     int32_t count = 0;
@@ -70,12 +70,12 @@ static int32_t merge_marks(const merging *work, uint32_t *marks)
 
 chunk *lm_chunk_merge(const terrain_kind *kind, chunk_site site, const chunk_merge *merge, loam_error *error)
 {
-    const merging work = {kind,
-                          merge,
-                          kind->planes_of(site, merge->current),
-                          kind->planes_of(site, merge->from),
-                          kind->planes_of(site, merge->to),
-                          kind->planes_of(site, merge->values ? merge->values : merge->to)};
+    const merge_inputs work = {kind,
+                               merge,
+                               kind->planes_of(site, merge->current),
+                               kind->planes_of(site, merge->from),
+                               kind->planes_of(site, merge->to),
+                               kind->planes_of(site, merge->values ? merge->values : merge->to)};
     uint32_t planes = 0;
     for (int32_t i = 0; i < kind->plane_count; i++) {
         planes |= (uint32_t)(work.values.planes[i] != NULL) << i;

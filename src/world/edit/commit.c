@@ -1,8 +1,14 @@
 // Committing a draft: first all that can fail, then a swap of pointers that cannot.
+#include "world/edit/commit.h"
+
 #include "base/error.h"
 #include "base/memory.h"
+#include "world/baseline/recording.h"
+#include "world/edit/commit_list.h"
 #include "world/edit/draft.h"
+#include "world/paging/replace_slot.h"
 #include "world/paging/snapshot.h"
+#include "world/writer.h"
 
 /// After a change to more chunks than this, the coarse levels are built at once and on all threads. Left to the first
 /// reader, all the chunks would have to be in memory together.
@@ -87,14 +93,14 @@ static void link_children(const draft *edit)
     }
 }
 
-bool lm_draft_settle(draft *edit, loam_error *error)
+bool lm_draft_run_hooks(draft *edit, loam_error *error)
 {
-    for (const terrain_kind *const *kind = edit->world->kinds; !edit->is_settled && *kind; kind++) {
+    for (const terrain_kind *const *kind = edit->world->kinds; !edit->has_run_hooks && *kind; kind++) {
         if ((*kind)->before_commit && !(*kind)->before_commit(edit, error)) {
             return false;
         }
     }
-    edit->is_settled = true;
+    edit->has_run_hooks = true;
     return true;
 }
 
@@ -104,7 +110,7 @@ bool lm_draft_commit(draft *edit, loam_error *error)
     if (edit->next_id > LAST_TERRAIN_ID + 1) {
         return FAIL(error, LOAM_ERROR_UNSUPPORTED, "this world has used up its ids for terrains");
     }
-    if (!lm_draft_settle(edit, error)) {
+    if (!lm_draft_run_hooks(edit, error)) {
         return false;
     }
     for (terrain_change *change = edit->changes; change; change = change->next) {

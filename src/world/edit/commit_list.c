@@ -1,8 +1,11 @@
 // The world's list of terrains as a commit will leave it.
+#include "world/edit/commit_list.h"
+
 #include "world/edit/draft.h"
+
 #include <stdlib.h>
 
-static bool is_displaced(const terrain_change *change)
+static bool changes_extent(const terrain_change *change)
 {
     if (change->presence != PRESENCE_KEPT || !change->after) {
         return change->presence != PRESENCE_KEPT;
@@ -58,7 +61,7 @@ static void list_extents(terrain_list *list, const terrain_list *old, const draf
     displaced.count = 0;
     for (const terrain_change *change = edit->changes; change; change = change->next) {
         const terrain *land = change->land;
-        if (is_displaced(change) && lm_terrain_list_find(list, land->id) == land) {
+        if (changes_extent(change) && lm_terrain_list_find(list, land->id) == land) {
             displaced.entries[displaced.count++] =
                 lm_terrain_entry(land, change->after ? change->after : land->placement);
         }
@@ -75,7 +78,7 @@ bool lm_terrain_list_after(const draft *edit, terrain_list **result, loam_error 
     size_t moves = 0;
     int32_t count = old->count;
     for (const terrain_change *change = edit->changes; change; change = change->next) {
-        moves += is_displaced(change);
+        moves += changes_extent(change);
         count += (change->presence == PRESENCE_ADDED) - (change->presence == PRESENCE_REMOVED);
     }
     if (moves == 0) {
@@ -88,7 +91,7 @@ bool lm_terrain_list_after(const draft *edit, terrain_list **result, loam_error 
     *result = displaced.entries ? lm_terrain_list_create(allocator, (size_t)old->count + moves, error) : NULL;
     if (*result) {
         for (const terrain_change *change = edit->changes; change; change = change->next) {
-            if (is_displaced(change)) {
+            if (changes_extent(change)) {
                 displaced.entries[displaced.count++].item = change->land->id;
             }
         }

@@ -29,7 +29,7 @@ static terrain_change *changes_to(draft *edit, terrain *land, loam_error *error)
 {
     const loam_allocator *allocator = &edit->world->desc.allocator;
     terrain_change *change = lm_draft_find(edit, land);
-    edit->is_settled = false;
+    edit->has_run_hooks = false;
     if (change || (edit->changes && !lm_key_map_reserve(allocator, &edit->by_terrain, 1, error))) {
         return change;
     }
@@ -107,7 +107,7 @@ bool lm_draft_put_chunk(draft *edit, terrain *land, loam_chunk_key key, chunk *m
     page *after = lm_page_create(edit->world, land->kind, made, is_fill, error);
     const bool done = after && lm_draft_put(edit, land, key, after, error);
     lm_page_release(edit->world, after);
-    lm_world_tidy_if_needed(edit->world);
+    lm_world_reclaim_if_needed(edit->world);
     return done;
 }
 

@@ -1,33 +1,7 @@
 // A draft gathers changes to a world out of sight of readers, and commits all of them or none.
 #pragma once
 
-#include "world/terrain.h"
-
-typedef struct chunk_change {
-    loam_chunk_key key;
-    page *before, *after;
-    chunk_part part; ///< Where the two differ. The commit sets it.
-} chunk_change;
-
-typedef enum presence_change {
-    PRESENCE_KEPT,
-    PRESENCE_ADDED,
-    PRESENCE_REMOVED
-} presence_change;
-
-/// It holds a reference to its terrain and to each page.
-struct terrain_change {
-    loam_chunk_key key; ///< What its draft finds it by.
-    terrain *land;
-    key_map *chunks;                          ///< Of chunk_change.
-    placement *before, *after;                ///< Its own copies, or NULL where the properties stay.
-    placement *to_publish;                    ///< One more copy of `after`, which the commit hands to the terrain.
-    biome_list *biomes_before, *biomes_after; ///< The second is NULL where the regions stay.
-    uint32_t last_biome_id;                   ///< Of the regions that it added, whether or not they stay.
-    presence_change presence;
-    uint64_t version; ///< That the ground had before the commit, which sets it.
-    terrain_change *next;
-};
+#include "world/edit/changes.h"
 
 /// What a commit is, which decides whether it is an undo step and what deltas do to it.
 typedef enum commit_cause {
@@ -44,7 +18,7 @@ struct draft {
     commit_cause cause;
     bool is_predicted;
     bool adds_child;
-    bool is_settled; ///< lm_draft_settle has seen all that it holds.
+    bool has_run_hooks; ///< lm_draft_run_hooks has seen all that it holds.
     uint64_t stroke;
     uint64_t prediction;    ///< For CAUSE_REPEAT, the revision that the prediction first made.
     uint32_t predicted_ids; ///< How many it has given out.
@@ -52,20 +26,8 @@ struct draft {
     edit_script script;
 };
 
-/// Becomes the world's writer until lm_draft_end.
-bool lm_draft_begin(draft *edit, loam_world *world, loam_error *error);
-
-/// Commits the draft as an undo step if `is_ready`, and discards it otherwise. Returns whether it was committed.
-bool lm_draft_end(draft *edit, bool is_ready, loam_error *error);
-
-/// Lets each kind add what follows from the draft's changes, such as the mouths of caves. A commit starts with this.
-bool lm_draft_settle(draft *edit, loam_error *error);
-
 /// A terrain's child as the draft, which may be NULL, would leave it; or NULL. For a reader or the writer.
 terrain *lm_child_of(const draft *edit, const terrain *land);
-
-/// Commits with no word to the history. The draft keeps its changes.
-bool lm_draft_commit(draft *edit, loam_error *error);
 
 /// Frees all that a draft holds, and leaves it empty. It is also how a draft that was only for working in is ended.
 void lm_draft_clear(draft *edit);
@@ -114,16 +76,3 @@ bool lm_draft_set_biomes(draft *edit, terrain *land, biome_list *list, loam_erro
 
 /// Adds a terrain to the world, or takes it out.
 bool lm_draft_set_presence(draft *edit, terrain *land, bool is_present, loam_error *error);
-
-void lm_changes_release(loam_world *world, terrain_change *changes);
-
-/// The change to a chunk in a list that has left its draft. Where there is none, one is added with `same` as both
-/// pages.
-chunk_change *lm_changes_chunk(terrain_change **changes, terrain *land, loam_chunk_key key, page *same,
-                               loam_error *error);
-
-/// The change to a terrain in such a list, or NULL.
-terrain_change *lm_changes_find(terrain_change *changes, const terrain *land);
-
-/// A list of its own with the same changes, perhaps without those to chunks. `*copy` must be released even on failure.
-bool lm_changes_copy(const terrain_change *changes, bool with_chunks, terrain_change **copy, loam_error *error);

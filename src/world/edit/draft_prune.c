@@ -2,6 +2,7 @@
 #include "base/fields/fields.h"
 #include "world/edit/draft.h"
 #include "world/features/biome_changes.h"
+
 #include <string.h>
 
 static bool prune_chunks(terrain_change *changes, loam_error *error)

@@ -20,24 +20,25 @@ bool lm_reapply_chunks(draft *edit, const terrain_change *change, replay_directi
     return true;
 }
 
-typedef struct retracing {
+typedef struct property_merge {
     loam_properties *values;
     const loam_properties *from, *to;
-} retracing;
+} property_merge;
 
-static bool retrace_field(void *context, const loam_field *field, const char *key, size_t offset)
+static bool apply_if_uncontested(void *context, const loam_field *field, const char *key, size_t offset)
 {
     (void)key;
-    const retracing *work = context;
+    const property_merge *work = context;
     if (lm_field_equal(field, offset, work->values, work->from)) {
         lm_field_copy(field, offset, work->values, work->to);
     }
     return true;
 }
 
-void lm_properties_retrace(loam_properties *values, const loam_properties *from, const loam_properties *to)
+void lm_properties_apply_uncontested(loam_properties *values, const loam_properties *from, const loam_properties *to)
 {
-    lm_fields_visit_changes(loam_properties_fields(), from, to, retrace_field, &(retracing){values, from, to});
+    lm_fields_visit_changes(loam_properties_fields(), from, to, apply_if_uncontested,
+                            &(property_merge){values, from, to});
 }
 
 bool lm_reapply_description(draft *edit, const terrain_change *change, replay_direction way, loam_error *error)
@@ -49,7 +50,7 @@ bool lm_reapply_description(draft *edit, const terrain_change *change, replay_di
             lm_fields_merge(loam_properties_fields(), &properties, &change->before->properties,
                             &change->after->properties);
         } else {
-            lm_properties_retrace(&properties, &change->after->properties, &change->before->properties);
+            lm_properties_apply_uncontested(&properties, &change->after->properties, &change->before->properties);
         }
         if (!lm_draft_set_properties(edit, land, &properties, error)) {
             return false;

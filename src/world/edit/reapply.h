@@ -14,4 +14,4 @@ bool lm_reapply_description(draft *edit, const terrain_change *change, replay_di
 bool lm_reapply_presence(draft *edit, const terrain_change *change, replay_direction way, loam_error *error);
 
 /// Gives `values` the properties of `to` wherever `from` and `to` differ, and `values` is still as `from` has it.
-void lm_properties_retrace(loam_properties *values, const loam_properties *from, const loam_properties *to);
+void lm_properties_apply_uncontested(loam_properties *values, const loam_properties *from, const loam_properties *to);

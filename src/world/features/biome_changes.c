@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "world/edit/draft.h"
 
-#include <stdlib.h>
-
 void lm_biome_changes_free(const loam_allocator *allocator, biome_changes *changes)
 {
     lm_release(allocator, changes->removed.items);

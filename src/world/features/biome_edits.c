@@ -1,5 +1,8 @@
 // Adding and removing biome regions, in a draft or as an edit of their own.
+#include "world/features/biome_edits.h"
+
 #include "base/error.h"
+#include "world/edit/commit.h"
 #include "world/edit/draft.h"
 
 uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given, loam_error *error)

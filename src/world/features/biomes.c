@@ -4,7 +4,6 @@
 #include "base/fields/fields_json.h"
 #include "base/hash.h"
 #include "base/text/json.h"
-#include "base/text/text.h"
 #include "world/terrain.h"
 
 #include <stdlib.h>

@@ -47,14 +47,7 @@ void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list);
 /// Checks regions, and gives them to a terrain that is not yet in the world.
 bool lm_biomes_give(terrain *land, const loam_biome_region *regions, int32_t count, loam_error *error);
 
-/// Checks a region and adds it. Returns its id, or 0.
-uint32_t lm_biome_add(draft *edit, terrain *land, const loam_biome_region *given, loam_error *error);
-
 typedef bool biome_test(const void *context, const loam_biome_region *region);
-
-/// Removes the regions that pass a test, and says how many there were.
-bool lm_biomes_remove(draft *edit, terrain *land, biome_test *test, const void *context, int32_t *removed,
-                      loam_error *error);
 
 /// A list with no references yet, or NULL. The regions must be checked, and their ids must differ.
 biome_list *lm_biomes_create(loam_world *world, const loam_biome_region *regions, int32_t count, loam_error *error);

@@ -1,4 +1,6 @@
 // Pages that are made when they are asked for: fill, and coarse chunks over ground that has changed.
+#include "world/paging/levels.h"
+
 #include "base/error.h"
 #include "base/jobs.h"
 #include "base/memory.h"

@@ -5,24 +5,6 @@
 #include "base/memory.h"
 #include "world/terrain.h"
 
-static void list_page(pager *pages, page *listed)
-{
-    listed->older = pages->newest;
-    listed->newer = NULL;
-    *(pages->newest ? &pages->newest->newer : &pages->oldest) = listed;
-    pages->newest = listed;
-    pages->resident_chunks++;
-    pages->resident_bytes += listed->chunk->size;
-}
-
-static void unlist_page(pager *pages, page *listed)
-{
-    *(listed->older ? &listed->older->newer : &pages->oldest) = listed->newer;
-    *(listed->newer ? &listed->newer->older : &pages->newest) = listed->older;
-    pages->resident_chunks--;
-    pages->resident_bytes -= listed->chunk->size;
-}
-
 static void destroy_page(retiree *self, void *context)
 {
     loam_world *world = context;
@@ -68,7 +50,7 @@ page *lm_page_create(loam_world *world, const terrain_kind *kind, chunk *decoded
     made->chunk = decoded;
     made->used = true;
     lm_mutex_lock(&world->pager.mutex);
-    list_page(&world->pager, made);
+    add_to_clock(&world->pager, made);
     lm_mutex_unlock(&world->pager.mutex);
     return made;
 }
@@ -87,7 +69,7 @@ void lm_page_release_locked(loam_world *world, page *shared)
 {
     if (shared && --shared->references == 0) {
         if (shared->chunk) {
-            unlist_page(&world->pager, shared);
+            remove_from_clock(&world->pager, shared);
             world->pager.retired_bytes += shared->chunk->size;
         }
         lm_retire(&world->epoch, &shared->retiree);
@@ -119,21 +101,21 @@ void lm_page_move_locked(loam_world *world, page *moved, page_address address)
 }
 
 // An address is good until the next save.
-typedef struct source {
+typedef struct page_source {
     page_address address;
     const folder *place;
     uint64_t saves;
-} source;
+} page_source;
 
-static source source_of(loam_world *world, const terrain *land, const page *wanted)
+static page_source source_of(loam_world *world, const terrain *land, const page *wanted)
 {
     lm_mutex_lock(&world->pager.mutex);
-    const source found = {wanted->address, terrain_folder(land), world->pager.saves};
+    const page_source found = {wanted->address, terrain_folder(land), world->pager.saves};
     lm_mutex_unlock(&world->pager.mutex);
     return found;
 }
 
-static bool read_source(loam_world *world, const source *from, uint8_t *bytes, loam_error *error)
+static bool read_source(loam_world *world, const page_source *from, uint8_t *bytes, loam_error *error)
 {
     const page_address *address = &from->address;
     if (address->home == HOME_SCRATCH) {
@@ -156,13 +138,13 @@ static bool is_packed(page_address address)
 static bool read_packed(loam_world *world, const terrain *land, loam_chunk_key key, const page *wanted,
                         byte_writer *writer, loam_error *error)
 {
-    source from = source_of(world, land, wanted);
+    page_source from = source_of(world, land, wanted);
     loam_error caught;
     while (is_packed(from.address) && !read_source(world, &from, writer->next, &caught)) {
-        const source again = source_of(world, land, wanted);
+        const page_source again = source_of(world, land, wanted);
         if (again.saves == from.saves) {
             if (from.address.home == HOME_FOLDER) {
-                lm_region_blame(region_key_of(key), &caught);
+                lm_error_name_region(region_key_of(key), &caught);
             }
             return pass_error(error, &caught);
         }
@@ -182,7 +164,7 @@ static chunk *decode(loam_world *world, const terrain *land, loam_chunk_key key,
     }
     lm_release(&world->desc.allocator, decoded);
     caught.code = caught.code == LOAM_ERROR_MEMORY ? LOAM_ERROR_MEMORY : LOAM_ERROR_DAMAGED;
-    lm_region_blame(region_key_of(key), &caught);
+    lm_error_name_region(region_key_of(key), &caught);
     pass_error(error, &caught);
     return NULL;
 }
@@ -198,7 +180,7 @@ static const chunk *install(reader *scope, page *wanted, chunk *decoded)
         wanted->chunk = decoded;
         wanted->used = true;
         if (wanted->references > 0) {
-            list_page(&world->pager, wanted);
+            add_to_clock(&world->pager, wanted);
         } else {
             world->pager.retired_bytes += decoded->size;
         }
@@ -265,92 +247,5 @@ bool lm_page_detach(reader *scope, const terrain *land, loam_chunk_key key, page
         if (!lm_page_load(scope, land, key, stored, error)) {
             return false;
         }
-    }
-}
-
-static void destroy_chunk(retiree *self, void *context)
-{
-    loam_world *world = context;
-    world->pager.retired_bytes -= ((chunk *)self)->size;
-    lm_release(&world->desc.allocator, self);
-}
-
-static void evict(loam_world *world, page *victim)
-{
-    chunk *decoded = victim->chunk;
-    unlist_page(&world->pager, victim);
-    victim->chunk = NULL;
-    world->pager.retired_bytes += decoded->size;
-    decoded->retiree.destroy = destroy_chunk;
-    lm_retire(&world->epoch, &decoded->retiree);
-}
-
-static bool write_to_scratch(loam_world *world, const page *victim, const chunk *decoded, page_address *address,
-                             loam_error *error)
-{
-    uint8_t *bytes = lm_allocate(&world->desc.allocator, victim->kind->largest_packed, 1, error);
-    byte_writer writer = {bytes};
-    bool done = bytes && victim->kind->pack(&world->desc.allocator, decoded, &writer, error);
-    if (done) {
-        const uint32_t size = (uint32_t)(writer.next - bytes);
-        *address = (page_address){.home = HOME_SCRATCH, .size = size, .checksum = lm_hash(bytes, size, 0)};
-        done = lm_scratch_put(&world->pager.scratch, bytes, size, &address->offset, error);
-    }
-    lm_release(&world->desc.allocator, bytes);
-    return done;
-}
-
-// Called with the mutex held, which is let go meanwhile. The page keeps its chunk.
-static bool spill(loam_world *world, page *victim, loam_error *error)
-{
-    epoch_ticket *ticket = epoch_enter(&world->epoch);
-    const chunk *decoded = victim->chunk;
-    lm_mutex_unlock(&world->pager.mutex);
-    page_address address;
-    const bool done = write_to_scratch(world, victim, decoded, &address, error);
-    lm_mutex_lock(&world->pager.mutex);
-    if (done && victim->address.home == HOME_MEMORY) {
-        victim->address = address;
-    } else if (done) {
-        lm_scratch_forget(&world->pager.scratch, address.offset, address.size);
-    }
-    if (done && victim->references > 0 && victim->chunk && !victim->used) {
-        evict(world, victim);
-    }
-    epoch_leave(ticket);
-    return done;
-}
-
-// The clock algorithm: a page that was used since its last turn gets one more.
-void lm_pager_make_room(loam_world *world)
-{
-    pager *pages = &world->pager;
-    // After a failure, going round again for each new chunk would cost the square of their number.
-    if (pages->resident_bytes <=
-        MAX(world->desc.memory_budget, pages->bytes_at_failure + pages->bytes_at_failure / 8)) {
-        return;
-    }
-    loam_error failure;
-    bool can_spill = true;
-    lm_mutex_lock(&pages->mutex);
-    for (uint64_t turns = 2 * pages->resident_chunks; turns > 0 && pages->resident_bytes > world->desc.memory_budget;
-         turns--) {
-        page *victim = pages->oldest;
-        unlist_page(pages, victim);
-        list_page(pages, victim);
-        if (atomic_exchange(&victim->used, false) || victim->wanted_by >= pages->oldest_plan) {
-            continue;
-        }
-        if (victim->address.home != HOME_MEMORY) {
-            evict(world, victim);
-        } else if (can_spill) {
-            can_spill = spill(world, victim, &failure);
-        }
-    }
-    lm_mutex_unlock(&pages->mutex);
-    pages->bytes_at_failure = can_spill ? 0 : pages->resident_bytes;
-    if (!can_spill) {
-        lm_error_prefix(&failure, "unsaved ground stays in memory, over the budget");
-        lm_world_report(world, &failure);
     }
 }

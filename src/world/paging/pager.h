@@ -88,8 +88,23 @@ const chunk *lm_page_load(reader *scope, const terrain *land, loam_chunk_key key
 bool lm_page_pack(reader *scope, const terrain *land, loam_chunk_key key, page *wanted, byte_writer *writer,
                   loam_error *error);
 
-/// Evicts chunks until the budget holds. Where the scratch file fails they stay in memory, and the log says so.
-void lm_pager_make_room(loam_world *world);
+static inline void add_to_clock(pager *pages, page *listed)
+{
+    listed->older = pages->newest;
+    listed->newer = NULL;
+    *(pages->newest ? &pages->newest->newer : &pages->oldest) = listed;
+    pages->newest = listed;
+    pages->resident_chunks++;
+    pages->resident_bytes += listed->chunk->size;
+}
+
+static inline void remove_from_clock(pager *pages, page *listed)
+{
+    *(listed->older ? &listed->older->newer : &pages->oldest) = listed->newer;
+    *(listed->newer ? &listed->newer->older : &pages->newest) = listed->older;
+    pages->resident_chunks--;
+    pages->resident_bytes -= listed->chunk->size;
+}
 
 static inline bool pages_match(const page *one, const page *other)
 {

@@ -68,13 +68,6 @@ bool lm_slots_are_current(const terrain *land, loam_chunk_key key, const region_
 /// The range of a chunk, given its region's slots or NULL. Of fill, only its limits are known.
 height_range lm_slot_range(const terrain *land, const region_slots *slots, loam_chunk_key key);
 
-/// Opens all that lm_slot_replace will need for a level 0 chunk. For the writer, or the maker of a new terrain.
-bool lm_slot_prepare(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error);
-
-/// Puts a page, or NULL for the fill, in a level 0 slot, and brings the tree and totals above it up to date. The
-/// pager's mutex must be held.
-void lm_slot_replace(terrain *land, loam_chunk_key key, page *replacement, uint64_t revision);
-
 bool lm_slots_hold_chunks(const region_slots *slots);
 
 /// Whether open regions take so much memory that idle ones should be closed.

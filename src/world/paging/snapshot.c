@@ -129,7 +129,7 @@ bool lm_region_write(saved_region *saved, const folder *place, loam_error *error
     return done;
 }
 
-void lm_region_settle_locked(const saved_region *saved, uint64_t revision)
+void lm_region_adopt_file_locked(const saved_region *saved, uint64_t revision)
 {
     region *area = key_map_find(saved->land->regions, saved->record.key);
     if (!saved->header || !area) {

@@ -26,6 +26,6 @@ bool lm_region_write(saved_region *saved, const folder *place, loam_error *error
 
 /// Makes the written file the home of those of the region's pages that have not changed since the snapshot was taken at
 /// `revision`. For the writer, with the pager's mutex held.
-void lm_region_settle_locked(const saved_region *saved, uint64_t revision);
+void lm_region_adopt_file_locked(const saved_region *saved, uint64_t revision);
 
 void lm_saved_region_free(saved_region *saved);

@@ -1,9 +1,9 @@
 #include "world/properties/appearance.h"
 
-#include <loam/appearance.h>
-
 #include "base/fields/fields.h"
 #include "world/properties/layer_mix.h"
+
+#include <loam/appearance.h>
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text/text.h"
+#include "store/folder_write.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -43,7 +44,7 @@ static const held_asset *find_held(const loam_world *world, uint64_t hash)
     return held;
 }
 
-static held_asset *make_room(const loam_world *world, uint64_t size, loam_error *error)
+static held_asset *allocate_asset(const loam_world *world, uint64_t size, loam_error *error)
 {
     if (size > LARGEST_ASSET) {
         lm_error_set(error, LOAM_ERROR_UNSUPPORTED, "it is larger than 256 MiB");
@@ -57,7 +58,7 @@ static held_asset *make_room(const loam_world *world, uint64_t size, loam_error 
 }
 
 // Takes the asset, and returns its hash.
-static uint64_t keep(loam_world *world, held_asset *made)
+static uint64_t add_to_world(loam_world *world, held_asset *made)
 {
     const uint64_t hash = made->hash = lm_hash(made->bytes, made->size, 0);
     if (find_held(world, hash)) {
@@ -109,12 +110,12 @@ static bool is_model(const held_asset *file)
     return starts_with(file, "glTF") || contains(file, "\"asset\"");
 }
 
-bool lm_asset_take(loam_world *world, const void *bytes, size_t size, loam_error *error)
+bool lm_asset_add_bytes(loam_world *world, const void *bytes, size_t size, loam_error *error)
 {
-    held_asset *made = make_room(world, size, error);
+    held_asset *made = allocate_asset(world, size, error);
     if (made) {
         memcpy(made->bytes, bytes, size);
-        keep(world, made);
+        add_to_world(world, made);
     }
     return made != NULL;
 }
@@ -125,7 +126,7 @@ bool loam_asset_add(loam_world *world, const char *label, const void *bytes, siz
     if (!world || !label || !bytes || !name) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the world, the label, the bytes and the name must not be NULL");
     }
-    held_asset *made = make_room(world, size, error);
+    held_asset *made = allocate_asset(world, size, error);
     if (!made) {
         return false;
     }
@@ -134,12 +135,12 @@ bool loam_asset_add(loam_world *world, const char *label, const void *bytes, siz
         lm_release(&world->desc.allocator, made);
         return FAIL(error, LOAM_ERROR_UNSUPPORTED, "'%s' is not a PNG, a JPEG or a glTF file", label);
     }
-    write_name(label, keep(world, made), name);
+    write_name(label, add_to_world(world, made), name);
     return true;
 }
 
 // Where the properties may name an asset: the images first, and then the models.
-static size_t place_of(int32_t index)
+static size_t asset_field_offset(int32_t index)
 {
     const size_t materials = offsetof(loam_properties, materials), rules = offsetof(loam_properties, scatter.rules);
     if (index >= 2 * LOAM_MAX_LAYERS) {
@@ -170,12 +171,13 @@ static bool is_path(const char *text, int32_t index)
     return text[0] && !loam_is_asset_name(text) && (index < 2 * LOAM_MAX_LAYERS || is_gltf);
 }
 
-static bool adopt(loam_world *world, char *path, bool wants_image, loam_error *error)
+static bool adopt_file(loam_world *world, char *path, bool wants_image, loam_error *error)
 {
     const loam_file_hooks *files = &world->desc.files;
     uint64_t size = 0;
     loam_error caught;
-    held_asset *made = files->measure(files->context, path, &size, &caught) ? make_room(world, size, &caught) : NULL;
+    held_asset *made =
+        files->measure(files->context, path, &size, &caught) ? allocate_asset(world, size, &caught) : NULL;
     if (!made || !files->read(files->context, path, 0, made->bytes, made->size, &caught) ||
         !(wants_image ? is_image(made) || FAIL(&caught, LOAM_ERROR_UNSUPPORTED, "it is neither a PNG nor a JPEG")
                       : is_model(made) || FAIL(&caught, LOAM_ERROR_UNSUPPORTED, "it is no glTF file"))) {
@@ -183,15 +185,15 @@ static bool adopt(loam_world *world, char *path, bool wants_image, loam_error *e
         lm_error_prefix(&caught, "the %s '%s' cannot be used", wants_image ? "image" : "model", path);
         return pass_error(error, &caught);
     }
-    write_name(path, keep(world, made), path);
+    write_name(path, add_to_world(world, made), path);
     return true;
 }
 
 bool lm_assets_adopt(loam_world *world, loam_properties *properties, loam_error *error)
 {
     for (int32_t i = 0; i < MOST_TERRAIN_ASSETS; i++) {
-        char *text = (char *)properties + place_of(i);
-        if (is_path(text, i) && !adopt(world, text, i < 2 * LOAM_MAX_LAYERS, error)) {
+        char *text = (char *)properties + asset_field_offset(i);
+        if (is_path(text, i) && !adopt_file(world, text, i < 2 * LOAM_MAX_LAYERS, error)) {
             return false;
         }
     }
@@ -201,7 +203,7 @@ bool lm_assets_adopt(loam_world *world, loam_properties *properties, loam_error 
 bool lm_assets_refuse_paths(const loam_properties *properties, loam_error *error)
 {
     for (int32_t i = 0; i < MOST_TERRAIN_ASSETS; i++) {
-        const char *text = (const char *)properties + place_of(i);
+        const char *text = (const char *)properties + asset_field_offset(i);
         if (is_path(text, i)) {
             return FAIL(error, LOAM_ERROR_DAMAGED, "a terrain names the file '%s', which is not one of the world's own",
                         text);
@@ -214,7 +216,7 @@ int32_t lm_assets_used(const loam_properties *properties, const char *names[MOST
 {
     int32_t count = 0;
     for (int32_t i = 0; i < MOST_TERRAIN_ASSETS; i++) {
-        names[count] = (const char *)properties + place_of(i);
+        names[count] = (const char *)properties + asset_field_offset(i);
         count += loam_is_asset_name(names[count]);
     }
     return count;
@@ -258,7 +260,7 @@ static held_asset *read_stored(const loam_world *world, const folder *place, uin
         return NULL;
     }
     const uint64_t start = first == 0;
-    held_asset *made = size - start <= LARGEST_ASSET ? make_room(world, size - start, error) : NULL;
+    held_asset *made = size - start <= LARGEST_ASSET ? allocate_asset(world, size - start, error) : NULL;
     if (size - start <= LARGEST_ASSET &&
         (!made || !lm_folder_read(place, path.text, start, made->bytes, made->size, error))) {
         lm_release(&world->desc.allocator, made);
@@ -339,7 +341,7 @@ bool lm_asset_hold(loam_world *world, const char *name, loam_error *error)
 {
     held_asset *copy = find_held(world, lm_asset_hash(name)) ? NULL : read_whole(world, name, error);
     if (copy) {
-        keep(world, copy);
+        add_to_world(world, copy);
     }
     return find_held(world, lm_asset_hash(name)) != NULL;
 }

@@ -19,7 +19,7 @@ bool lm_assets_refuse_paths(const loam_properties *properties, loam_error *error
 int32_t lm_assets_used(const loam_properties *properties, const char *names[MOST_TERRAIN_ASSETS]);
 
 /// Keeps a copy of the bytes of an asset that a delta has brought.
-bool lm_asset_take(loam_world *world, const void *bytes, size_t size, loam_error *error);
+bool lm_asset_add_bytes(loam_world *world, const void *bytes, size_t size, loam_error *error);
 
 /// Copies an asset into memory, where it stays whatever becomes of the folder.
 bool lm_asset_hold(loam_world *world, const char *name, loam_error *error);

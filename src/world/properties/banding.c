@@ -1,9 +1,9 @@
 #include "world/properties/banding.h"
 
+#include "base/fields/fields.h"
+
 #include <loam/appearance.h>
 #include <loam/heightfield.h>
-
-#include "base/fields/fields.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "world/properties/georeference.h"
 
-#include <loam/georeference.h>
-
 #include "base/fields/fields.h"
+
+#include <loam/georeference.h>
 
 static const loam_field fields[] = {
     {NUMBER_FIELD(loam_georeference, origin, -1e13, 1e13), .help = "East and north of the first sample on its map"},

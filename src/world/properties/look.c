@@ -1,8 +1,8 @@
 #include "world/properties/look.h"
 
-#include <loam/heightfield.h>
-
 #include "base/fields/fields.h"
+
+#include <loam/heightfield.h>
 
 #include <math.h>
 
@@ -28,7 +28,7 @@ static const loam_field fields[] = {
 
 const loam_fields lm_look_fields = FIELD_TABLE(loam_look, fields);
 
-void lm_look_settle(loam_properties *properties, height_range range)
+void lm_choose_snow_line(loam_properties *properties, height_range range)
 {
     if (!isnan(properties->look.snow_height)) {
         return;

@@ -1,8 +1,8 @@
 #include "world/properties/physics.h"
 
-#include <loam/terrain.h>
-
 #include "base/fields/fields.h"
+
+#include <loam/terrain.h>
 
 static const loam_field fields[] = {
     {BOOL_FIELD(loam_physics, enabled), .help = "Whether bodies collide with it"},

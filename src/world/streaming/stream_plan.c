@@ -69,7 +69,7 @@ static void sort_plan(stream_plan *plan)
 }
 
 // Marks the resident chunks as wanted and drops them from the plan, which ends where the budget does.
-static void keep_what_is_resident(const stream_planner *work)
+static void pin_resident_chunks(const stream_planner *work)
 {
     pager *pages = &work->world->pager;
     stream_plan *plan = work->plan;
@@ -120,7 +120,7 @@ bool lm_stream_plan(loam_world *world, const loam_stream_viewer *viewers, size_t
         sort_plan(plan);
     }
     if (done) {
-        keep_what_is_resident(&work);
+        pin_resident_chunks(&work);
     }
     reader_end(&scope);
     return done;

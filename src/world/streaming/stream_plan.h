@@ -20,6 +20,10 @@ typedef struct kind_streaming {
                         loam_error *error);
 } kind_streaming;
 
+/// Lists what the viewers need, and marks what is already resident as to be kept.
+bool lm_stream_plan(loam_world *world, const loam_stream_viewer *viewers, size_t count, stream_plan *plan,
+                    loam_error *error);
+
 /// Adds a chunk to the plan. A lower urgency is loaded sooner.
 bool lm_stream_want(const stream_planner *work, const terrain *land, loam_chunk_key key, double urgency,
                     loam_error *error);

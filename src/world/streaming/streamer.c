@@ -1,9 +1,11 @@
+#include "world/streaming/streamer.h"
+
 #include "base/error.h"
 #include "base/memory.h"
-#include "world/terrain.h"
+#include "world/streaming/stream_plan.h"
 
 /// A new plan is made once a viewer has moved this share of its radius.
-#define RESTLESSNESS (1.0 / 32)
+#define REPLAN_FRACTION (1.0 / 32)
 /// Seconds after which a file that was missing or could not be read is asked for again.
 #define RETRY_DELAY 1.0
 
@@ -46,7 +48,7 @@ static double load(loam_world *world, wanted_chunk wanted, bool is_planned)
     }
     reader_end(&scope);
     if (world->desc.stream_threads > 0) {
-        lm_world_catch_up(world);
+        lm_world_reclaim_and_wait(world);
     }
     return retry_delay(error.code);
 }
@@ -94,7 +96,7 @@ static void load_next(loam_world *world)
 }
 
 // Does one piece of work, if there is any. The mutex is held.
-static bool take_turn(loam_world *world)
+static bool do_next_task(loam_world *world)
 {
     streamer *stream = &world->streamer;
     const bool plans = stream->needs_plan && !stream->is_planning;
@@ -116,7 +118,7 @@ static void *serve(void *argument)
     lm_thread_yield_priority();
     lm_mutex_lock(&stream->mutex);
     while (!stream->is_closing) {
-        if (!take_turn(world)) {
+        if (!do_next_task(world)) {
             lm_signal_wait(&stream->changed, &stream->mutex);
         }
     }
@@ -143,8 +145,9 @@ static bool have_moved(const streamer *stream, const loam_stream_viewer *viewers
     bool moved = count != stream->viewer_count;
     for (size_t i = 0; !moved && i < count; i++) {
         const loam_stream_viewer *was = &stream->viewers[i];
-        moved = was->radius != viewers[i].radius || was->horizon != viewers[i].horizon ||
-                vec3_length(vec3_subtract(was->position, viewers[i].position)) > MIN(was->radius * RESTLESSNESS, 16.0);
+        moved =
+            was->radius != viewers[i].radius || was->horizon != viewers[i].horizon ||
+            vec3_length(vec3_subtract(was->position, viewers[i].position)) > MIN(was->radius * REPLAN_FRACTION, 16.0);
     }
     return moved;
 }
@@ -184,7 +187,7 @@ bool loam_stream_update(loam_world *world, const loam_stream_viewer *viewers, in
     const double deadline = lm_seconds() + seconds;
     lm_mutex_lock(&stream->mutex);
     const bool done = take_viewers(world, viewers, (size_t)count, error);
-    while (done && stream->thread_count == 0 && take_turn(world) && lm_seconds() < deadline) {
+    while (done && stream->thread_count == 0 && do_next_task(world) && lm_seconds() < deadline) {
     }
     lm_mutex_unlock(&stream->mutex);
     return done;
@@ -198,7 +201,7 @@ void loam_stream_finish(loam_world *world)
     streamer *stream = &world->streamer;
     lm_mutex_lock(&stream->mutex);
     for (bool more = true; more;) {
-        more = take_turn(world);
+        more = do_next_task(world);
         if (!more && stream->busy_count > 0) {
             lm_signal_wait(&stream->changed, &stream->mutex);
             more = true;

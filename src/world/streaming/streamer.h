@@ -52,7 +52,3 @@ void lm_streamer_wake(loam_world *world);
 
 /// Asks for a chunk to be loaded. Allocates nothing, and forgets the request where too many are waiting.
 void lm_stream_request(loam_world *world, uint32_t terrain_id, loam_chunk_key key);
-
-/// Lists what the viewers need, and marks what is already resident as to be kept.
-bool lm_stream_plan(loam_world *world, const loam_stream_viewer *viewers, size_t count, stream_plan *plan,
-                    loam_error *error);

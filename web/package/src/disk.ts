@@ -1,4 +1,4 @@
-// A world's files on Node's disk. This does for the package what src/base/system.c does for the C library.
+// A world's files on Node's disk. This does for the package what src/base/system/files_posix.c does for the C library.
 import type { Stats } from 'node:fs';
 import { LoamError } from './errors.js';
 import { type FileSystem, type NodeFiles, isOnDisk, nodeFiles } from './files.js';
