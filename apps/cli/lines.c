@@ -5,85 +5,57 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    END = -1,
-    END_OF_DOS_FILE = 0x1a,
-    NO_BREAK_SPACE = 0xa0,
-    MINUS_SIGN = 0x2212,
-    BYTE_ORDER_MARK = 0xfeff
-};
-
-static int next_byte(line_reader *reader)
+// Waits for more input and decodes it. False at the end of the input, and after a failure.
+static bool refill(line_reader *reader)
 {
-    while (reader->next == reader->count && !reader->ended) {
-        fflush(stdout);
-        const ssize_t count = read(STDIN_FILENO, reader->buffer, sizeof reader->buffer);
-        reader->failed = count < 0 && errno != EINTR;
-        reader->ended = count == 0 || reader->failed;
-        reader->count = count > 0 ? (size_t)count : 0;
-        reader->next = 0;
+    if (reader->has_ended) {
+        return false;
     }
-    return reader->ended ? END : reader->buffer[reader->next++];
+    fflush(stdout);
+    char bytes[INPUT_BLOCK];
+    const ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
+    if (count >= 0) {
+        loam_text_decode(&reader->decoder, bytes, (size_t)count, count == 0, reader->input, &reader->failure);
+        loam_text_to_ascii(reader->input);
+        reader->next = 0;
+    } else if (errno != EINTR) {
+        reader->failure.code = LOAM_ERROR_FILE;
+        snprintf(reader->failure.message, sizeof reader->failure.message, "%s", strerror(errno));
+    }
+    reader->has_ended = count == 0 || reader->failure.code != LOAM_OK;
+    return true;
 }
 
-static int next_code_point(line_reader *reader)
+// Zero at the end of the input.
+static char next_character(line_reader *reader)
 {
-    int point = next_byte(reader);
-    if (reader->unit_size == 0) {
-        reader->big_endian = point == 0xfe;
-        reader->unit_size = point >= 0xfe ? 2 : 1;
-    }
-    if (reader->unit_size == 2 && point != END) {
-        const int second = next_byte(reader);
-        return second == END ? END : reader->big_endian ? point << 8 | second : second << 8 | point;
-    }
-    if (point >= 0xc0) {
-        const int following = 1 + (point >= 0xe0) + (point >= 0xf0);
-        point &= 0x3f >> following;
-        for (int i = 0; i < following; i++) {
-            const int byte = next_byte(reader);
-            if (byte == END || (byte & 0xc0) != 0x80) {
-                reader->next -= byte != END;
-                return '?';
-            }
-            point = point << 6 | (byte & 0x3f);
+    while (reader->input[reader->next] == '\0') {
+        if (!refill(reader)) {
+            return '\0';
         }
     }
-    return point;
-}
-
-static char to_ascii(int point)
-{
-    if (point == NO_BREAK_SPACE || point == BYTE_ORDER_MARK || point == END_OF_DOS_FILE) {
-        return ' ';
-    }
-    if (point == MINUS_SIGN) {
-        return '-';
-    }
-    return (char)((point >= ' ' && point < 0x7f) || point == '\t' ? point : '?');
+    return reader->input[reader->next++];
 }
 
 bool read_line(line_reader *reader)
 {
-    int point = next_code_point(reader);
-    if (point == '\n' && reader->after_return) {
-        point = next_code_point(reader);
-    }
-    if (point == END) {
-        return false;
+    char c = next_character(reader);
+    if (c == '\n' && reader->after_return) {
+        c = next_character(reader);
     }
     size_t length = 0;
-    for (; point != END && point != '\n' && point != '\r'; point = next_code_point(reader)) {
+    for (; c != '\0' && c != '\n' && c != '\r'; c = next_character(reader)) {
         if (length + 1 < sizeof reader->text) {
-            reader->text[length++] = to_ascii(point);
+            reader->text[length++] = c;
         } else {
             reader->text[length - 1] = '?';
         }
     }
     reader->text[length] = '\0';
-    reader->after_return = point == '\r';
+    reader->after_return = c == '\r';
     reader->number++;
-    return true;
+    // The last line needs no line end, but one that a failure has cut short must not be answered.
+    return c != '\0' || (length > 0 && reader->failure.code == LOAM_OK);
 }
 
 static bool parse_word(const char *start, size_t length, double *number)

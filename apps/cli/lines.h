@@ -4,18 +4,20 @@
 #include "support/cli.h"
 
 enum {
+    INPUT_BLOCK = 1 << 16,
     LONGEST_LINE = 1024,
     MOST_LINE_NUMBERS = 8
 };
 
+/// It starts as zeros.
 typedef struct line_reader {
-    unsigned char buffer[1 << 16];
-    size_t next, count;
-    bool ended, failed;
-    int unit_size; ///< 0 until the first bytes are seen; 2 for UTF-16.
-    bool big_endian;
-    bool after_return;
-    long long number;
+    loam_text_decoder decoder;
+    char input[LOAM_TEXT_ROOM(INPUT_BLOCK)]; ///< The block that was read last, as ASCII.
+    size_t next;                             ///< The first character in `input` that has not been used.
+    bool has_ended;
+    loam_error failure; ///< Why the input ended early, if it did.
+    bool after_return;  ///< The last line ended in a carriage return, so a line feed may follow.
+    long long number;   ///< Of the line in `text`, from 1.
     char text[LONGEST_LINE];
 } line_reader;
 

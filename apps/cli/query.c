@@ -2,7 +2,6 @@
 #include "commands.h"
 #include "lines.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -186,8 +185,8 @@ static int answer_all(const query *asked, const question *kind)
     while (status == CLI_SUCCESS && !ferror(stdout) && read_line(line)) {
         status = answer_line(asked, kind, line, &started);
     }
-    if (line->failed) {
-        status = cli_failure("cannot read the questions: %s", strerror(errno));
+    if (status == CLI_SUCCESS && line->failure.code != LOAM_OK) {
+        status = cli_failure("cannot read the questions: %s", line->failure.message);
     }
     free(line);
     return status;

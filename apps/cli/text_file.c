@@ -8,13 +8,13 @@
 
 #define LARGEST_TEXT ((size_t)256 << 20)
 
-// Leaves zeros after the bytes.
+// Reads to the end of a file whose size may not be known, such as a pipe. On failure, errno has the cause.
 static unsigned char *read_all(FILE *file, size_t *size)
 {
     unsigned char *bytes = NULL;
     *size = 0;
     for (size_t capacity = 1 << 16; capacity <= LARGEST_TEXT; capacity *= 2) {
-        unsigned char *grown = cli_allocate(capacity + 4, 1);
+        unsigned char *grown = cli_allocate(capacity, 1);
         if (bytes) {
             memcpy(grown, bytes, *size);
         }
@@ -32,34 +32,6 @@ static unsigned char *read_all(FILE *file, size_t *size)
     free(bytes);
     errno = cause;
     return NULL;
-}
-
-static unsigned char *put_utf8(unsigned char *text, uint32_t point)
-{
-    const int following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    *text++ = (unsigned char)(following ? 0xff80u >> following | point >> 6 * following : point);
-    for (int i = following - 1; i >= 0; i--) {
-        *text++ = (unsigned char)(0x80 | (point >> 6 * i & 0x3f));
-    }
-    return text;
-}
-
-// Windows PowerShell writes UTF-16 unless it is told otherwise.
-static unsigned char *from_utf16(const unsigned char *bytes, size_t *size)
-{
-    const size_t high = bytes[0] == 0xff;
-    unsigned char *text = cli_allocate(*size + 1, 2);
-    unsigned char *end = text;
-    for (size_t i = 2; i + 1 < *size; i += 2) {
-        uint32_t point = (uint32_t)bytes[i + high] << 8 | bytes[i + 1 - high];
-        if (point >= 0xd800 && point < 0xdc00) {
-            i += 2;
-            point = 0x10000 + ((point & 0x3ff) << 10 | (bytes[i + high] & 3u) << 8 | bytes[i + 1 - high]);
-        }
-        end = put_utf8(end, point);
-    }
-    *size = (size_t)(end - text);
-    return text;
 }
 
 const char *text_file_name(const char *path)
@@ -80,15 +52,13 @@ char *read_text_file(const char *path)
     if (file && !piped) {
         fclose(file);
     }
-    if (bytes && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] == 0xfe && bytes[1] == 0xff))) {
-        unsigned char *converted = from_utf16(bytes, &size);
-        free(bytes);
-        bytes = converted;
+    char *text = bytes ? cli_allocate(LOAM_TEXT_ROOM(size), 1) : NULL;
+    loam_error error;
+    if (text && !loam_text_decode(&(loam_text_decoder){0}, bytes, size, true, text, &error)) {
+        cli_failure("%s: %s", text_file_name(path), error.message);
+        free(text);
+        text = NULL;
     }
-    if (bytes && strlen((const char *)bytes) != size) {
-        cli_failure("%s holds a zero byte; save it as text in UTF-8", text_file_name(path));
-        free(bytes);
-        return NULL;
-    }
-    return (char *)bytes;
+    free(bytes);
+    return text;
 }

@@ -1,8 +1,9 @@
+// Reads a text file that the user names, such as an edit script or a density.
 #pragma once
 
-/// A whole file, or for "-" standard input, as UTF-8; UTF-16 is converted. The caller frees it. On failure it says
-/// why and returns NULL.
+/// A whole file, or standard input for "-", as UTF-8. The caller frees it. On failure it prints the cause and returns
+/// NULL.
 char *read_text_file(const char *path);
 
-/// What messages call that file.
+/// The name of that file in messages.
 const char *text_file_name(const char *path);

@@ -25,6 +25,7 @@
 #include "scatter.h"
 #include "stream.h"
 #include "terrain.h"
+#include "text.h"
 #include "tiles.h"
 #include "tools.h"
 #include "voxel.h"

@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-#include "base/text/unicode.h"
+#include <loam/text.h>
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,7 +22,7 @@ void lm_error_set(loam_error *error, loam_code code, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    lm_copy_printably(error->message, sizeof error->message, message);
+    loam_text_escape(message, error->message, sizeof error->message);
 }
 
 void lm_error_prefix(loam_error *error, const char *format, ...)
@@ -49,7 +49,7 @@ void lm_log(const loam_log *log, loam_log_level level, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    lm_copy_printably(shown, sizeof shown, message);
+    loam_text_escape(message, shown, sizeof shown);
     log->write(log->context, level, shown);
 }
 

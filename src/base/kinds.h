@@ -1,4 +1,4 @@
-// For work that knows a terrain only by its public facts.
+// Refuses any terrain but a heightfield, for code that has only a loam_terrain_info and so cannot use the kind's table.
 #pragma once
 
 #include <loam/terrain.h>

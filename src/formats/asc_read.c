@@ -7,7 +7,6 @@
 #include "base/maths/maths.h"
 #include "base/memory.h"
 #include "base/text/text.h"
-#include "base/text/unicode.h"
 
 #include <stdio.h>
 
@@ -151,35 +150,33 @@ static bool check_count(const double *keys, header_key key, loam_error *error)
                                                  key_names[key], lm_format_number(keys[key]).text);
 }
 
-// The grid itself names no units, but a .prj file beside it does. Returns whether there was one.
-static bool read_projection(raster *grid)
+// An ASCII grid names no units, but the well-known text (WKT) of a .prj file beside it does. `has_units` is set if
+// there is such a file and it names a coordinate system.
+static bool read_projection(raster *grid, bool *has_units, loam_error *error)
 {
     char path[PATH_SIZE];
     const char *name = grid->source.name;
     snprintf(path, sizeof path, "%.*s.prj", (int)(lm_extension(name) - name), name);
     const loam_file_hooks files = loam_system_files();
-    char bytes[4096] = "", decoded[2 * sizeof bytes];
+    char bytes[4096], text[LOAM_TEXT_ROOM(sizeof bytes)];
     uint64_t size = 0;
     if (grid->source.in_memory || !files.measure(NULL, path, &size, NULL) ||
-        !files.read(NULL, path, 0, bytes, (size_t)MIN(size, sizeof bytes - 1), NULL)) {
-        return false;
+        !files.read(NULL, path, 0, bytes, (size_t)MIN(size, sizeof bytes), NULL)) {
+        return true;
     }
-    size = MIN(size, sizeof bytes - 1);
-    char *text = bytes;
-    if (lm_encoding_of((const uint8_t *)bytes, (size_t)size) != TEXT_UTF8) {
-        lm_utf16_to_utf8((const uint8_t *)bytes, (size_t)size, decoded);
-        text = decoded;
-    }
-    if (!strstr(text, "PROJCS[")) {
-        grid->facts.map_in_degrees = strstr(text, "GEOGCS[") != NULL;
-        return grid->facts.map_in_degrees;
-    }
-    if (strstr(text, "UNIT[\"Foot_US") || strstr(text, "UNIT[\"US survey foot")) {
+    loam_error fault;
+    const bool is_text =
+        loam_text_decode(&(loam_text_decoder){0}, bytes, (size_t)MIN(size, sizeof bytes), true, text, &fault);
+    const bool is_projected = strstr(text, "PROJCS[") != NULL;
+    grid->facts.map_in_degrees = !is_projected && strstr(text, "GEOGCS[");
+    *has_units = is_projected || grid->facts.map_in_degrees;
+    if (is_projected && (strstr(text, "UNIT[\"Foot_US") || strstr(text, "UNIT[\"US survey foot"))) {
         grid->facts.map_unit = METRES_PER_US_FOOT;
-    } else if (strstr(text, "UNIT[\"Foot") || strstr(text, "UNIT[\"foot")) {
+    } else if (is_projected && (strstr(text, "UNIT[\"Foot") || strstr(text, "UNIT[\"foot"))) {
         grid->facts.map_unit = METRES_PER_FOOT;
     }
-    return true;
+    // A zero byte after the coordinate system does no harm.
+    return is_text || *has_units || FAIL(error, fault.code, "%s: %s", path, fault.message);
 }
 
 static double first_centre(double centre, double edge, double cell)
@@ -203,10 +200,14 @@ static bool place_grid(raster *grid, const double *keys, loam_error *error)
     grid->facts.georeference =
         (loam_georeference){.origin = {west, north}, .column_step = {cell_x, 0}, .row_step = {0, -cell_y}, .keys = ""};
 
+    bool has_units = false;
+    if (!read_projection(grid, &has_units, error)) {
+        return false;
+    }
     const loam_import_desc *desc = &grid->request.desc;
     const bool at_origin = fabs(west) <= cell_x && fabs(south) <= cell_y;
-    if (!read_projection(grid) && desc->cell_unit == LOAM_UNIT_AUTO && cell_x < LARGEST_CELL_IN_DEGREES &&
-        fabs(west) <= 360 && south >= -90 && north <= 90 && !at_origin) {
+    if (!has_units && desc->cell_unit == LOAM_UNIT_AUTO && cell_x < LARGEST_CELL_IN_DEGREES && fabs(west) <= 360 &&
+        south >= -90 && north <= 90 && !at_origin) {
         grid->facts.map_in_degrees = true;
         if (isnan(desc->cell.x) && isnan(desc->size.x)) {
             lm_log(&grid->request.log, LOAM_LOG_NOTE,
@@ -227,8 +228,12 @@ bool lm_asc_open(raster *grid, loam_error *error)
     for (int32_t i = 0; i < KEY_COUNT; i++) {
         keys[i] = NAN;
     }
-    if (!reader || !lm_words_start(&reader->words, &grid->source, error) || !lm_words_next(&reader->words, error) ||
-        !read_keys(reader, keys, error) || !check_count(keys, COLUMNS, error) || !check_count(keys, ROWS, error) ||
+    if (!reader) {
+        return false;
+    }
+    lm_words_start(&reader->words, &grid->source);
+    if (!lm_words_next(&reader->words, error) || !read_keys(reader, keys, error) ||
+        !check_count(keys, COLUMNS, error) || !check_count(keys, ROWS, error) ||
         !lm_raster_set_size(grid, keys[COLUMNS], keys[ROWS], error) ||
         !lm_raster_check_room(grid, 2 * keys[COLUMNS] * keys[ROWS], error)) {
         return false;

@@ -3,57 +3,50 @@
 #include "base/error.h"
 #include "base/maths/maths.h"
 
-enum {
-    END = -1
-};
-
-// Keeps the bytes of a character that was cut short.
-static bool refill(word_reader *reader)
-{
-    const size_t kept = (size_t)(reader->end - reader->next);
-    const size_t count = (size_t)MIN(sizeof reader->buffer - kept, reader->source->size - reader->offset);
-    memmove(reader->buffer, reader->next, kept);
-    const bool is_read =
-        count > 0 && lm_source_read(reader->source, reader->offset, reader->buffer + kept, count, &reader->failure);
-    reader->offset += is_read ? count : 0;
-    reader->next = reader->buffer;
-    reader->end = reader->buffer + (is_read ? kept + count : 0);
-    return is_read;
-}
-
-bool lm_words_start(word_reader *reader, byte_source *source, loam_error *error)
+void lm_words_start(word_reader *reader, byte_source *source)
 {
     *reader = (word_reader){.source = source, .line = 1};
-    reader->next = reader->end = reader->buffer;
-    refill(reader);
-    reader->encoding = lm_encoding_of(reader->next, (size_t)(reader->end - reader->next));
-    return reader->failure.code == LOAM_OK || pass_error(error, &reader->failure);
+    reader->next = reader->text;
 }
 
-// The next character as ASCII, with every kind of space as ' ' and every line ending as '\n'.
-static inline int32_t next_character(word_reader *reader)
+// Decodes the next block. False at the end of the file, and after a failure.
+static bool refill(word_reader *reader)
 {
-    int32_t point = take_point(reader->encoding, &reader->next, reader->end);
-    while (point == POINT_CUT_SHORT) {
-        const bool has_leftovers = reader->next < reader->end;
-        if (!refill(reader)) {
-            return has_leftovers ? '?' : END;
-        }
-        point = take_point(reader->encoding, &reader->next, reader->end);
+    uint8_t bytes[WORD_READER_BLOCK];
+    const uint64_t left = reader->source->size - reader->offset;
+    const size_t count = (size_t)MIN(sizeof bytes, left);
+    if (count == 0 || !lm_source_read(reader->source, reader->offset, bytes, count, &reader->failure) ||
+        !loam_text_decode(&reader->decoder, bytes, count, count == left, reader->text, &reader->failure)) {
+        reader->next = "";
+        return false;
     }
-    const int32_t previous = reader->previous;
-    reader->previous = point;
-    switch (point) {
+    loam_text_to_ascii(reader->text);
+    reader->offset += count;
+    reader->next = reader->text;
+    return true;
+}
+
+// The next character, with every separator as ' ' and every line ending as '\n'. Zero at the end of the file.
+static inline char next_character(word_reader *reader)
+{
+    while (*reader->next == '\0') {
+        if (!refill(reader)) {
+            return '\0';
+        }
+    }
+    const char previous = reader->previous, c = *reader->next++;
+    reader->previous = c;
+    switch (c) {
     case '\r':
     case '\n':
-        reader->line += point == '\r' || previous != '\r';
+        reader->line += c == '\r' || previous != '\r';
         return '\n';
     case '\t':
     case ';':
     case '"':
         return ' ';
     default:
-        return plain_character(point);
+        return c;
     }
 }
 
@@ -61,7 +54,7 @@ bool lm_words_next(word_reader *reader, loam_error *error)
 {
     size_t length = 0;
     bool in_comment = false;
-    for (int32_t c = next_character(reader); c != END; c = next_character(reader)) {
+    for (char c = next_character(reader); c != '\0'; c = next_character(reader)) {
         in_comment = c != '\n' && (in_comment || (c == '#' && length == 0));
         if (c == ' ' || c == '\n' || in_comment) {
             if (length > 0) {
@@ -69,7 +62,7 @@ bool lm_words_next(word_reader *reader, loam_error *error)
             }
         } else if (length + 1 < sizeof reader->word) {
             reader->word_line = reader->line;
-            reader->word[length++] = (char)c;
+            reader->word[length++] = c;
         } else {
             reader->word[length - 1] = '?';
         }

@@ -54,6 +54,28 @@ TEST(every_text_file_may_be_saved_in_any_usual_way)
     }
 }
 
+TEST(utf16_without_a_byte_order_mark_is_refused_with_the_cause)
+{
+    static const char *const uses[][2] = {
+        {"echo '[]' | save > e.json && loam apply w.loam --script e.json", "e.json: it holds a zero byte"},
+        {"echo 0 0 | save | loam query w.loam height", "questions: it holds a zero byte"},
+        {"save < grid > g.asc && loam import g.asc g.tar --force", "g.asc: it holds a zero byte"},
+        {"cp grid h.asc && echo 'PROJCS[]' | save > h.prj && loam import h.asc g.tar --force",
+         "h.prj: it holds a zero byte"},
+        {"save < document.json > d.json && loam import d.json g.tar --force", "d.json: it holds a zero byte"},
+        {"cp -r w.loam/. wide.loam && save < w.loam/world.json > wide.loam/world.json && loam info wide.loam",
+         "world.json is damaged: it holds a zero byte"},
+    };
+    write_text("grid", "ncols 2\nnrows 2\ncellsize 10\n1 2\n3 4\n");
+    succeeds(FLAT "&& loam export w.loam document.json", "w.loam");
+    for (int i = 0; i < 2 * COUNT_OF(uses); i++) {
+        const outcome *result =
+            says(1, uses[i / 2][1], "save() { iconv -f UTF-8 -t UTF-16%s; }; %s", i % 2 ? "BE" : "LE", uses[i / 2][0]);
+        assert_holds(result->err, "byte-order mark");
+        assert_string_equal(result->out, "");
+    }
+}
+
 TEST(slips_in_json_are_named_with_their_line)
 {
     static const char *const slips[][2] = {
@@ -136,7 +158,7 @@ TEST(odd_names_stay_text_in_every_output)
     assert_holds(
         succeeds("loam export w.loam './-a b#\n\xff\\.obj' && head -4 ./-a*.obj && cat _a_b____.mtl && ls "
                  "_a_b_____colour.png"),
-        "./-a b#\\n\xff\\.obj: 2048 triangles, in 3 files\n# Made by Loam. Metres, y up.\nmtllib _a_b____.mtl\n"
+        "./-a b#\\n\\xff\\.obj: 2048 triangles, in 3 files\n# Made by Loam. Metres, y up.\nmtllib _a_b____.mtl\n"
         "o __q__%s%n____<b>'&é_\ng chunk_0\n");
     assert_holds(succeeds("cat _a_b____.mtl"), "\nmap_Kd _a_b_____colour.png\n");
     assert_holds(succeeds("loam set w.loam scatter.mode=on 'scatter.bushes.model==A1,\"x\"' "
@@ -203,6 +225,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_text_file_may_be_saved_in_any_usual_way),
+        cmocka_unit_test(utf16_without_a_byte_order_mark_is_refused_with_the_cause),
         cmocka_unit_test(slips_in_json_are_named_with_their_line),
         cmocka_unit_test(values_may_be_typed_in_any_usual_way),
         cmocka_unit_test(odd_names_stay_text_in_every_output),

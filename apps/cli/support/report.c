@@ -53,16 +53,8 @@ int cli_wrong_usage(const char *format, ...)
 
 cli_line cli_shown(const char *text)
 {
-    cli_line shown = {""};
-    for (char *next = shown.text; *text && next + sizeof "\\xff" <= shown.text + sizeof shown.text; text++) {
-        const unsigned char byte = (unsigned char)*text;
-        const char *named = strchr("\nn\rr\tt", byte);
-        if (byte >= ' ' && byte != 0x7f) {
-            *next++ = *text;
-        } else {
-            next += snprintf(next, sizeof "\\xff", named ? "\\%c" : "\\x%02x", named ? named[1] : byte);
-        }
-    }
+    cli_line shown;
+    loam_text_escape(text, shown.text, sizeof shown.text);
     return shown;
 }
 

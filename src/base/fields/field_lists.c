@@ -6,7 +6,9 @@
 #include "base/text/json.h"
 #include "base/text/text.h"
 
-/// loam_points and loam_floats, seen alike.
+#include <assert.h>
+
+/// The layout that loam_points and loam_floats share.
 typedef struct any_list {
     const void *items;
     int32_t count;
@@ -31,6 +33,7 @@ static size_t item_size(const loam_field *field)
 
 list_bytes lm_list_bytes(const loam_field *field, const void *place)
 {
+    assert(is_list(field));
     const any_list list = list_at(place);
     return (list_bytes){list.items, (size_t)list.count * item_size(field)};
 }
@@ -40,7 +43,7 @@ static bool in_range(const loam_field *field, double number)
     return number >= field->min && number <= field->max;
 }
 
-static bool item_is_sound(const loam_field *field, const void *items, int32_t index)
+static bool item_is_in_range(const loam_field *field, const void *items, int32_t index)
 {
     if (field->type == LOAM_FIELD_FLOATS) {
         return in_range(field, ((const float *)items)[index]);
@@ -56,7 +59,7 @@ bool lm_list_check(const loam_field *field, const void *place, loam_error *error
         return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must be a list of at most %d items", field->name, field->count);
     }
     for (int32_t i = 0; i < list.count; i++) {
-        if (!item_is_sound(field, list.items, i)) {
+        if (!item_is_in_range(field, list.items, i)) {
             return FAIL(error, LOAM_ERROR_ARGUMENT, "item %d of %s is NaN, or is not from %s to %s", i + 1, field->name,
                         lm_format_number(field->min).text, lm_format_number(field->max).text);
         }
@@ -109,7 +112,8 @@ static const char *form_of_item(const loam_field *field)
     return field->type == LOAM_FIELD_POINTS ? "the numbers x,z or x,y,z" : "a number";
 }
 
-// Takes `items`, of which the first `count` are read. Unless `is_whole`, the next one was malformed.
+// Checks the `count` items that were parsed, and makes them the field's list, or else frees them. If `is_whole` is
+// false, parsing stopped at a malformed item, which is reported.
 static bool finish_list(const loam_field *field, void *place, void *items, int32_t count, bool is_whole,
                         const loam_allocator *allocator, loam_error *error)
 {
@@ -179,6 +183,7 @@ static int32_t parse_item(const loam_field *field, const char **cursor, double *
 bool lm_list_from_text(const loam_field *field, void *place, const char *text, const loam_allocator *allocator,
                        loam_error *error)
 {
+    // Each item but the last takes at least a digit and a separator.
     void *items = lm_allocate(allocator, strlen(text) / 2 + 1, item_size(field), error);
     int32_t count = 0;
     for (; items && *(text = skip_separators(text)); count++) {

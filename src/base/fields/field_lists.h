@@ -1,4 +1,4 @@
-// The two types of field that own memory: lists of points and of floats. They stand only at a table's top level.
+// The two types of field that own memory: lists of points and of floats. A nested struct cannot have them.
 #pragma once
 
 #include <loam/fields.h>
@@ -21,13 +21,16 @@ list_bytes lm_list_bytes(const loam_field *field, const void *place);
 bool lm_list_check(const loam_field *field, const void *place, loam_error *error);
 cJSON *lm_list_to_json(const loam_field *field, const void *place);
 
-/// These replace the list at `place`, which must be empty or come from the same allocator.
+/// Replaces the list at `place`, which must be empty or come from the same allocator.
 bool lm_list_from_json(const loam_field *field, void *place, const cJSON *value, const loam_allocator *allocator,
                        loam_error *error);
-/// Points are "x,z" or "x,y,z", with spaces or semicolons between them. Floats may also have commas between them.
+
+/// The same from text. Points are "x,z" or "x,y,z", with spaces or semicolons between them. Floats may also have commas
+/// between them.
 bool lm_list_from_text(const loam_field *field, void *place, const char *text, const loam_allocator *allocator,
                        loam_error *error);
 
-/// Gives a struct its own copy of each checked list. After a failure it owns some, and the others are empty.
+/// Replaces each of a struct's lists, which have been checked, by a copy that the struct owns. After a failure the
+/// lists that were not copied are empty, so lm_lists_release is still right.
 bool lm_lists_adopt(const loam_fields *table, void *values, const loam_allocator *allocator, loam_error *error);
 void lm_lists_release(const loam_fields *table, void *values, const loam_allocator *allocator);

@@ -1,4 +1,4 @@
-// Defaults, ranges and lookup for field tables.
+// Gives fields their defaults, checks them against their ranges, and finds them by key.
 #include "base/fields/fields.h"
 
 #include "base/error.h"
@@ -6,10 +6,12 @@
 #include "base/maths/maths.h"
 #include "base/text/text.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 double lm_field_number(const loam_field *field, const void *place, int32_t index)
 {
+    assert(index >= 0 && index < field->count);
     switch (field->type) {
     case LOAM_FIELD_BOOL:
         return *(const unsigned char *)place != 0;
@@ -178,6 +180,7 @@ bool lm_field_set_word(const loam_field *field, void *place, const char *word, l
         strncpy(place, word, (size_t)field->count);
         return true;
     }
+    assert(field->type == LOAM_FIELD_CHOICE);
     for (int32_t i = 0; field->choices[i]; i++) {
         if (strcmp(word, field->choices[i]) == 0) {
             store_number(field, place, 0, i);
@@ -260,6 +263,7 @@ const loam_field *loam_fields_find(const loam_fields *table, const char *key)
 void lm_options_init(const loam_fields *table, void *options, size_t size)
 {
     _Alignas(max_align_t) char full[LARGEST_FIELD_STRUCT];
+    assert(table->struct_size <= sizeof full);
     lm_fields_reset(table, full);
     *(uint32_t *)full = (uint32_t)size;
     memset(options, 0, size);

@@ -1,4 +1,5 @@
-// Writing field tables, and working with the structs that they describe.
+// Field tables: reflection for structs of settings. A table lists a struct's members with their ranges and defaults,
+// and from it come checking, comparing, hashing, JSON and command-line flags. A table is written like this:
 //
 //     static const loam_field fields[] = {
 //         {NUMBER_FIELD(brush, radius, 0.01, 1000), .initial = {8}, .unit = "m", .help = "Reach of the brush"},
@@ -38,24 +39,24 @@
 
 enum {
     FIELD_KEY_SIZE = 64,         ///< Bytes in a dotted key, with its closing zero.
-    MOST_FIELD_NUMBERS = 6,      ///< In one field.
+    MOST_FIELD_NUMBERS = 6,      ///< Numbers in one field.
     LARGEST_FIELD_STRUCT = 32768 ///< Bytes in a struct that a table describes.
 };
 
 /// Zeroes a struct, and gives each field its default.
 void lm_fields_reset(const loam_fields *table, void *values);
 
-/// These look at the fields alone, and not at padding or at what follows the end of a text.
+/// Comparing and hashing look at the fields alone, and not at padding or at what follows the end of a text.
 bool lm_fields_equal(const loam_fields *table, const void *first, const void *second);
 uint64_t lm_fields_hash(const loam_fields *table, const void *values);
 
-/// Gives `values` the field of `to` wherever `from` and `to` differ.
+/// A three-way merge: each field in which `from` and `to` differ is copied from `to` into `values`.
 void lm_fields_merge(const loam_fields *table, void *values, const void *from, const void *to);
 
-/// Called for a field that has no parts, with its dotted key and its offset in the outermost struct.
+/// Called for a field that is not a struct, with its dotted key and its offset in the outermost struct.
 typedef bool field_visitor(void *context, const loam_field *field, const char *key, size_t offset);
 
-/// Visits each field in which two structs differ, until the visitor returns false. Returns whether it never did.
+/// Visits each field in which two structs differ, until the visitor returns false. Returns whether all were visited.
 bool lm_fields_visit_changes(const loam_fields *table, const void *from, const void *to, field_visitor *visit,
                              void *context);
 
@@ -63,30 +64,31 @@ bool lm_fields_visit_changes(const loam_fields *table, const void *from, const v
 bool lm_field_equal(const loam_field *field, size_t offset, const void *first, const void *second);
 void lm_field_copy(const loam_field *field, size_t offset, void *to, const void *from);
 
-/// The body of a loam_x_init: defaults for a struct that starts with its own size, which may be an older, smaller one.
+/// Implements the public loam_..._init calls: fills a struct of `size` bytes with its defaults, and stores that size at
+/// its start. A program built with older headers passes a smaller struct than the table's.
 void lm_options_init(const loam_fields *table, void *options, size_t size);
 
 /// Copies a caller's options over the defaults in `full`, and checks them. NULL gives the defaults.
-/// `what` is the defaults function, to name where the struct did not come from it.
+/// `what` names the public defaults function, for the error when the struct's size shows that it was not used.
 bool lm_options_accept(const loam_fields *table, const void *options, void *full, const char *what, loam_error *error);
 
 /// Copies as much of `full` as the caller's struct has room for.
 bool lm_options_return(const void *full, size_t full_size, void *options, const char *what, loam_error *error);
 
-/// The bytes of `values`, which are fewer than the table's in options from older headers.
+/// The size of `values` in bytes. It is less than the table's if the caller was built with older headers.
 size_t lm_fields_size(const loam_fields *table, const void *values);
 
-/// The field of `values` with a dotted key, and its offset in them. The error suggests a near name.
+/// Finds the field with a dotted key, and adds its offset in `values` to `*offset`. The error suggests a similar name.
 const loam_field *lm_field_locate(const loam_fields *table, const void *values, const char *key, size_t *offset,
                                   loam_error *error);
 
-/// Item `index` of a field that is no text or struct. `place` is the field's own address.
+/// Item `index` of a numeric, boolean or choice field. `place` is the field's own address.
 double lm_field_number(const loam_field *field, const void *place, int32_t index);
 
 /// The name of a choice field's value, or "" where it is out of range.
 const char *lm_field_choice(const loam_field *field, const void *place);
 
-/// These check the value first, and change nothing where it is refused.
+/// These two setters check the value first, and change nothing if it is refused. A word is a text or a choice's name.
 bool lm_field_set_numbers(const loam_field *field, void *place, const double *numbers, int32_t count,
                           loam_error *error);
 bool lm_field_set_word(const loam_field *field, void *place, const char *word, loam_error *error);

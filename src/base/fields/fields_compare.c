@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/maths/maths.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 static const void *place_of(const loam_field *field, const void *values)
@@ -10,8 +11,8 @@ static const void *place_of(const loam_field *field, const void *values)
     return (const char *)values + field->offset;
 }
 
-// Every NaN means the same, and so does either zero.
-static double plain_number(const loam_field *field, const void *place, int32_t index)
+// A number in a form that can be compared and hashed: all NaNs become one value, and -0 becomes 0.
+static double canonical_number(const loam_field *field, const void *place, int32_t index)
 {
     const double number = lm_field_number(field, place, index);
     return isnan(number) ? (double)INFINITY : number + 0.0;
@@ -26,7 +27,7 @@ static bool field_equal(const loam_field *field, const void *first, const void *
         return strcmp(first, second) == 0;
     }
     for (int32_t i = 0; i < field->count; i++) {
-        if (plain_number(field, first, i) != plain_number(field, second, i)) {
+        if (canonical_number(field, first, i) != canonical_number(field, second, i)) {
             return false;
         }
     }
@@ -53,7 +54,7 @@ static uint64_t field_hash(const loam_field *field, const void *place)
     }
     uint64_t hash = 0;
     for (int32_t i = 0; i < field->count; i++) {
-        const double number = plain_number(field, place, i);
+        const double number = canonical_number(field, place, i);
         hash = lm_hash(&number, sizeof number, hash);
     }
     return hash;
@@ -63,6 +64,7 @@ static uint64_t field_hash(const loam_field *field, const void *place)
 uint64_t lm_fields_hash(const loam_fields *table, const void *values)
 {
     _Alignas(max_align_t) char defaults[LARGEST_FIELD_STRUCT];
+    assert(table->struct_size <= sizeof defaults);
     lm_fields_reset(table, defaults);
     uint64_t hash = 1;
     for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {

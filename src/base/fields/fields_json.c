@@ -124,6 +124,7 @@ size_t loam_fields_to_json(const loam_fields *table, const void *values, char *j
 
 bool loam_fields_from_json(const loam_fields *table, void *values, const char *json, loam_error *error)
 {
+    // The members are set in a copy, so that a failure changes nothing.
     _Alignas(max_align_t) char draft[LARGEST_FIELD_STRUCT];
     const size_t size = lm_fields_size(table, values);
     memcpy(draft, values, size);

@@ -1,4 +1,4 @@
-// Fields to and from the text of a command line or a form.
+// Converts a field to and from the text that a user types on a command line or into a form.
 #include "base/error.h"
 #include "base/fields/field_lists.h"
 #include "base/fields/fields.h"
@@ -47,7 +47,7 @@ static bool parse_item(const loam_field *field, const char **cursor, double *num
     return lm_parse_number(cursor, number);
 }
 
-// Returns how many numbers there are, or 0. They are parted by commas or by spaces, but not by some of each, since
+// Returns how many numbers there are, or 0. They are separated by commas or by spaces, but not by some of each, since
 // "1,5 2" could be two numbers or three.
 static int32_t parse_items(const loam_field *field, const char *text, double numbers[MOST_FIELD_NUMBERS + 1])
 {
@@ -60,7 +60,7 @@ static int32_t parse_items(const loam_field *field, const char *text, double num
             return has_marks && has_gaps ? 0 : count;
         }
         const size_t mark = strchr(",xX", *next) ? 1 : strncmp(next, TIMES, strlen(TIMES)) == 0 ? strlen(TIMES) : 0;
-        // Nobody starts a number with a zero and a digit, except after a mark between thousands or before decimals.
+        // A leading zero, as in "2,048" or "1,05", shows that the comma lies within a number, so the text is refused.
         const char *item = lm_skip_space(next + mark);
         if (item == cursor || (item[0] == '0' && is_digit(item[1]))) {
             break;
@@ -76,7 +76,7 @@ static bool set_numbers(const loam_field *field, void *place, const char *text, 
 {
     double numbers[MOST_FIELD_NUMBERS + 1];
     int32_t count = parse_items(field, text, numbers);
-    // One "auto" stands for all.
+    // A single "auto" stands for all of the field's numbers.
     for (const bool is_lone = count == 1 && isnan(numbers[0]); is_lone && count < field->count; count++) {
         numbers[count] = NAN;
     }

@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <math.h>
 
-// cJSON would end the string there without a word.
+// Whether any string holds \u0000. cJSON would silently cut the string short there.
 static bool holds_escaped_zero(const char *text)
 {
     const char *c = strchr(text, '\\');
@@ -24,13 +24,13 @@ static bool check_text(const char *text, int32_t *items, loam_code failure, loam
            lm_json_count_items(text, strlen(text), items, failure, error);
 }
 
-// Parses the value at `*next` in a text that has `size` bytes with its zero, and moves past it.
+// Parses the value at `*next`, and moves past it. `size` is that of the whole text, with its closing zero.
 static cJSON *parse_at(const char *text, size_t size, const char **next, bool is_last, loam_code failure,
                        loam_error *error)
 {
     errno = 0;
     cJSON *value = cJSON_ParseWithLengthOpts(*next, size - (size_t)(*next - text), next, is_last);
-    // cJSON fails alike for either cause, and only malloc tells them apart.
+    // cJSON returns NULL both for a syntax error and for lack of memory. Only malloc's errno tells them apart.
     if (!value && errno == ENOMEM) {
         lm_error_set(error, LOAM_ERROR_MEMORY, "out of memory while reading JSON");
     } else if (!value) {
@@ -48,7 +48,7 @@ cJSON *lm_json_parse(const char *text, loam_code failure, loam_error *error)
                : NULL;
 }
 
-// Space is what cJSON takes it to be.
+// Skips white space as cJSON does, which includes all control characters.
 static const char *after_space(const char *text)
 {
     while (*text && (uint8_t)*text <= ' ') {

@@ -1,4 +1,5 @@
-// Why JSON did not parse, in the words of one who typed it. cJSON gives only a place, at or just after the fault.
+// Explains a JSON syntax error to the person who typed it. cJSON gives only a position, at or just after the mistake,
+// so the text up to there is searched for the usual ones: curly quotes, comments, trailing commas and so on.
 #include "base/error.h"
 #include "base/maths/maths.h"
 #include "base/text/json.h"
@@ -40,7 +41,7 @@ static const char *advice_for_character(int32_t point)
     }
 }
 
-// Moves from a string's opening quote to its closing one.
+// Moves from a string's opening quote to its closing quote, or to a bad escape, for which it returns advice.
 static const char *advice_for_string(const char **cursor)
 {
     const char *c = *cursor + 1;
@@ -61,7 +62,7 @@ static const char *advice_for_comma(const char *text, const char *comma, const c
     if (*next == ']' || *next == '}') {
         return "the last item takes no comma after it";
     }
-    // In a list that would be two numbers, and cJSON would have gone further.
+    // A comma between digits is a decimal comma only if cJSON stopped here. In a list it separates two numbers.
     return comma > text && is_digit(comma[-1]) && is_digit(comma[1]) && end <= comma + 2
                ? "write decimals with a point, and lists in square brackets"
                : NULL;
@@ -84,7 +85,7 @@ static finding find_fault(const char *text, const char *end)
         } else if ((*c | 0x20) >= 'a' && (*c | 0x20) <= 'z' && c + 1 >= end && strchr("{[,:", last)) {
             advice = "names and text go in double quotes; true, false and null are in lower case";
         } else {
-            advice = advice_for_character(lm_take_text_point(&c));
+            advice = advice_for_character(lm_next_code_point(&c));
         }
         if (advice) {
             return (finding){start, advice};

@@ -4,7 +4,7 @@
 
 enum {
     MOST_VALUES = 5000000,
-    DEEPEST_NESTING = 1000 ///< As cJSON's own.
+    DEEPEST_NESTING = 1000 ///< The same as cJSON's own limit.
 };
 
 bool lm_json_count_items(const char *text, size_t length, int32_t *items, loam_code failure, loam_error *error)

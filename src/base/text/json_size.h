@@ -4,8 +4,8 @@
 
 #include <loam/base.h>
 
-/// The error has the code `failure`. Text that is no JSON may pass.
+/// Fails, with the code `failure`, if the text has too many values or is nested too deeply. Syntax is not checked.
 bool lm_json_check_size(const char *text, size_t length, loam_code failure, loam_error *error);
 
-/// The same, and it counts the items of the outermost list, of which an empty one has one.
+/// The same check, which also counts the items of the outermost list. An empty list counts as one item.
 bool lm_json_count_items(const char *text, size_t length, int32_t *items, loam_code failure, loam_error *error);

@@ -1,8 +1,6 @@
 #include "base/text/text.h"
 
-#include "base/error.h"
 #include "base/maths/maths.h"
-#include "base/memory.h"
 #include "base/text/unicode.h"
 
 #include <loam/fields.h>
@@ -15,7 +13,8 @@ enum {
     LONGEST_WORD = 48
 };
 
-// Whatever is not a digit, a sign or a letter is the locale's decimal mark, which may be several bytes.
+// Replaces the locale's decimal mark in a printed number by a point.
+// Whatever is not a digit, a sign or a letter belongs to that mark, which may be several bytes.
 static number_text with_a_point(const char *local)
 {
     number_text number = {{0}};
@@ -62,14 +61,14 @@ static long read_exponent(const char **cursor)
     return CLAMP(exponent, -100000, 100000);
 }
 
-// The point is folded into the exponent, which leaves strtod nothing that a locale could change.
+// strtod expects the locale's decimal mark, so it is given none: "1.25" is rewritten as "125e-2".
 bool lm_parse_number(const char **cursor, double *value)
 {
     char plain[LONGEST_NUMBER + 24];
     size_t length = 0;
     const char *c = *cursor;
     const char *after_sign = c;
-    const char sign = *c ? plain_character(lm_take_text_point(&after_sign)) : '\0';
+    const char sign = *c ? ascii_equivalent(lm_next_code_point(&after_sign)) : '\0';
     if (sign == '-' || sign == '+') {
         plain[length++] = sign;
         c = after_sign;
@@ -97,7 +96,7 @@ bool lm_parse_number(const char **cursor, double *value)
 
 const char *lm_skip_space(const char *text)
 {
-    for (const char *next = text; *next && strchr(" \t\r\n", plain_character(lm_take_text_point(&next)));) {
+    for (const char *next = text; *next && strchr(" \t\r\n", ascii_equivalent(lm_next_code_point(&next)));) {
         text = next;
     }
     return text;
@@ -107,7 +106,7 @@ bool lm_is_printable(const char *text)
 {
     bool is_printable = true;
     while (*text && is_printable) {
-        is_printable = is_printable_point(lm_take_text_point(&text));
+        is_printable = is_printable_point(lm_next_code_point(&text));
     }
     return is_printable;
 }
@@ -117,26 +116,10 @@ void lm_make_printable(char *text, const char *also)
     while (*text) {
         const char *next = text;
         const size_t length =
-            is_printable_point(lm_take_text_point(&next)) && !strchr(also, *text) ? (size_t)(next - text) : 0;
+            is_printable_point(lm_next_code_point(&next)) && !strchr(also, *text) ? (size_t)(next - text) : 0;
         *text = length > 0 ? *text : '_';
         text += MAX(length, 1);
     }
-}
-
-char *lm_text_from_bytes(const loam_allocator *allocator, char *bytes, size_t size, loam_error *error)
-{
-    char *text = bytes;
-    if (lm_encoding_of((const uint8_t *)bytes, size) != TEXT_UTF8) {
-        text = lm_allocate(allocator, size + 1, 2, error);
-        size = text ? lm_utf16_to_utf8((const uint8_t *)bytes, size, text) : 0;
-        lm_release(allocator, bytes);
-    }
-    if (text && strlen(text) != size) {
-        lm_release(allocator, text);
-        lm_error_set(error, LOAM_ERROR_DAMAGED, "it holds a zero byte, so is not text in UTF-8 or UTF-16");
-        return NULL;
-    }
-    return text;
 }
 
 static bool same_letter(char a, char b)
@@ -144,7 +127,7 @@ static bool same_letter(char a, char b)
     return a == b || (a >= 'A' && a <= 'Z' && a - 'A' + 'a' == b) || (a == '-' && b == '_');
 }
 
-// Levenshtein's distance, with a swap of neighbours as one edit.
+// The Damerau-Levenshtein edit distance, in which swapping two neighbouring letters counts as one edit.
 int32_t lm_spelling_distance(const char *word, const char *name)
 {
     const int32_t rows = (int32_t)strnlen(word, LONGEST_WORD);
