@@ -1,7 +1,7 @@
 # libloam_formats, and the command line, which links no graphics.
 pkg_check_modules(LOAM_IMAGES REQUIRED IMPORTED_TARGET libpng libtiff-4>=4.5)
 
-# Of OpenEXR, only the C library: the rest would bring in C++.
+# Only OpenEXR's C library is linked, since the rest would bring in the C++ runtime.
 pkg_check_modules(LOAM_EXR REQUIRED OpenEXR>=3.1)
 set(exr_core ${LOAM_EXR_LIBRARIES})
 list(FILTER exr_core INCLUDE REGEX OpenEXRCore)
@@ -20,8 +20,8 @@ loam_configure(loam_cli)
 set_target_properties(loam_cli PROPERTIES OUTPUT_NAME loam)
 target_link_libraries(loam_cli PRIVATE loam_cli_support loam_formats)
 
-# web/ compiles these. This is never built, and only tells the linter how to read them.
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/support/*.c ${PROJECT_SOURCE_DIR}/web/package/bridge/*.c)
+# web/ compiles these files. This target is never built, and only tells the linter how to read them.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/package/bridge/*.c)
 add_library(loam_web_for_lint OBJECT EXCLUDE_FROM_ALL ${sources})
 loam_configure(loam_web_for_lint)
 target_link_libraries(loam_web_for_lint PRIVATE loam_dependencies)

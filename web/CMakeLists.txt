@@ -17,7 +17,6 @@ include(formats.cmake)
 
 # The download counts for more than speed, except in the kernels and the generator.
 target_compile_options(loam PRIVATE -Os)
-target_compile_options(loam_formats PRIVATE -Oz)
 file(GLOB_RECURSE fast ${loam_SOURCE_DIR}/src/generate/*.c ${loam_SOURCE_DIR}/src/*_kernel.c)
 set_source_files_properties(${fast} TARGET_DIRECTORY loam PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_options(loam_unpacked PRIVATE -Oz)

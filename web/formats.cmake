@@ -1,4 +1,4 @@
-# libloam_formats for the browser. It leaves out TIFF and EXR, whose libraries are larger than all of Loam.
+# libloam_formats for the browser, with its own small libpng. The lists at the end say which formats are left out.
 set(png ${LOAM_DEPENDENCY_SOURCES}/libpng)
 set(zlib ${LOAM_DEPENDENCY_SOURCES}/zlib)
 file(GLOB png_sources ${png}/png*.c)
@@ -20,9 +20,23 @@ target_compile_definitions(loam_png PRIVATE DYNAMIC_CRC_TABLE)
 target_compile_options(loam_png PRIVATE -Oz)
 target_include_directories(loam_png SYSTEM PUBLIC ${png} ${zlib} ${PROJECT_BINARY_DIR}/png)
 
-file(GLOB sources CONFIGURE_DEPENDS ${loam_SOURCE_DIR}/src/formats/*.c)
-list(FILTER sources EXCLUDE REGEX "/(tiff_[a-z]+|exr_[a-z]+|geotiff)\\.c$")
-add_library(loam_formats STATIC ${sources} support/absent_formats.c)
-loam_configure(loam_formats)
-target_include_directories(loam_formats PRIVATE ${loam_SOURCE_DIR}/src)
-target_link_libraries(loam_formats PUBLIC loam PRIVATE loam_dependencies loam_png)
+# Of TIFF and EXR only the descriptors can be compiled here, since the rest needs their libraries.
+file(GLOB_RECURSE format_sources CONFIGURE_DEPENDS ${loam_SOURCE_DIR}/src/formats/*.c)
+list(FILTER format_sources EXCLUDE REGEX "/((tiff|exr)_(io|read|write)|geotiff)\\.c$")
+
+# The library without the parts that are listed after its name. src/formats/format.h names the parts.
+function(loam_formats_without target)
+    add_library(${target} STATIC ${format_sources})
+    loam_configure(${target})
+    list(JOIN ARGN "|" left_out)
+    target_compile_definitions(${target} PRIVATE "LOAM_LEFT_OUT=${left_out}")
+    target_compile_options(${target} PRIVATE -Oz)
+    target_include_directories(${target} PRIVATE ${loam_SOURCE_DIR}/src)
+    target_link_libraries(${target} PUBLIC loam PRIVATE loam_dependencies loam_png)
+endfunction()
+
+# For the page. The libraries of TIFF and EXR are larger than all of Loam.
+loam_formats_without(loam_formats PART_TIFF PART_EXR)
+# For the npm package, which has to be smaller still. It imports from memory, where a tile has no neighbours.
+loam_formats_without(loam_package_formats PART_TIFF PART_EXR PART_ASC PART_PNG_EXPORT PART_GLB PART_OBJ PART_CSV
+    PART_TILE_SET_IMPORT)

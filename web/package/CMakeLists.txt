@@ -24,13 +24,13 @@ string(JOIN "," never_waiting ${never_waiting} loam_collider* lm_collider_* loam
     loam_waters_* loam_arena_* loam_stream_update loam_stroke_* loam_world_open* loam_world_watch loam_undo loam_redo
     loam_grain_* loam_model_* loam_swatch_* loam_batch_add_json)
 
-add_executable(package_module bridge/bridge.c bridge/files.c bridge/left_out.c ${exports})
+add_executable(package_module bridge/bridge.c bridge/files.c ${exports})
 target_include_directories(package_module PRIVATE ${loam_SOURCE_DIR}/src)
 loam_configure(package_module)
 set_target_properties(package_module PROPERTIES
     OUTPUT_NAME loam RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
     LINK_DEPENDS "${exports};${here}/bridge/imports.js")
-target_link_libraries(package_module PRIVATE loam_formats loam_dependencies)
+target_link_libraries(package_module PRIVATE loam_package_formats loam_dependencies)
 # "web" keeps Node's own modules out of the loader, where they would trouble bundlers. It runs in Node all the same.
 target_link_options(package_module PRIVATE --no-entry -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sWASM_BIGINT
     -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=2MB -sEXPORTED_FUNCTIONS=@${exports} -sEXPORTED_RUNTIME_METHODS=FS

@@ -87,6 +87,7 @@ test('heightmaps import as they do on the command line, and export as it does', 
         refusal('argument', /give samples .*505x222/),
     );
     assert.throws(() => world.import(Buffer.from('II*\0 and so on')), refusal('unsupported', /TIFF/));
+    assert.throws(() => world.import(Buffer.from('ncols 2')), refusal('unsupported', /ASCII grid/));
 });
 
 test('the terrain document keeps heights and regions, and assets are saved', async (t) => {
