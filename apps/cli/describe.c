@@ -4,6 +4,8 @@
 #include <string.h>
 
 const char *const kind_names[] = {"heightfield", "voxel", NULL};
+// Whether a kind has samples along y, and not one height for each x and z.
+static const bool is_volume[] = {[LOAM_KIND_HEIGHTFIELD] = false, [LOAM_KIND_VOXEL] = true};
 static const char *const domain_names[] = {"bounded", "torus", "endless"};
 
 typedef struct description {
@@ -35,7 +37,7 @@ typedef struct axes {
 
 static axes axes_of(const loam_terrain_info *info, double x, double y, double z)
 {
-    return info->kind == LOAM_KIND_VOXEL ? (axes){{x, y, z}, 3} : (axes){{x, z}, 2};
+    return is_volume[info->kind] ? (axes){{x, y, z}, 3} : (axes){{x, z}, 2};
 }
 
 static cli_text times(axes along)
@@ -59,7 +61,7 @@ void print_summary(const loam_world *world, loam_terrain terrain, const char *pa
     printf("%s: '%s' has ", cli_shown(path).text, facts.properties.name);
     if (facts.endless) {
         printf("endless samples, %.9g m apart\n", info->cell.x);
-    } else if (info->kind == LOAM_KIND_VOXEL) {
+    } else if (is_volume[info->kind]) {
         printf("%s samples over %s m\n", times(AXES(info, samples)).text, times(AXES(info, size)).text);
     } else {
         printf("%s samples over %s m, with heights from %.6g to %.6g m\n", times(AXES(info, samples)).text,

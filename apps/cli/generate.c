@@ -7,14 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static loam_terrain make_terrain(loam_world *world, const void *recipe, loam_error *error)
+static loam_terrain make_heightfield(loam_world *world, const void *recipe, loam_error *error)
 {
     const generation *job = recipe;
-    if (job->kind != LOAM_KIND_VOXEL) {
-        return loam_generate(world, &job->desc, error);
-    }
+    return loam_generate(world, &job->desc, error);
+}
+
+static loam_terrain make_voxels(loam_world *world, const void *recipe, loam_error *error)
+{
+    const generation *job = recipe;
     const loam_terrain made = loam_voxel_create(world, &job->voxels, error);
-    // What the library calls the density, the user knows as a file; and a fault in a file is not wrong usage.
+    // Name the user's file in place of "density". A fault in a file is a failure, and not wrong usage.
     if (made.id == 0 && cli_starts_with(error->message, "density: ")) {
         const loam_error cause = *error;
         error->code = LOAM_ERROR_DAMAGED;
@@ -24,35 +27,50 @@ static loam_terrain make_terrain(loam_world *world, const void *recipe, loam_err
     return made;
 }
 
-// The kind decides which flags there are, so it must be found before they are parsed.
-static bool asks_for_voxels(int count, char **words)
+/// How `loam generate` makes one kind of terrain.
+typedef struct kind_generator {
+    const char *title; ///< Of its flags, in the help.
+    const loam_fields *(*fields)(void);
+    size_t settings; ///< The offset in `generation` of the struct that those fields describe.
+    loam_terrain (*make)(loam_world *world, const void *recipe, loam_error *error);
+    bool takes_density;
+    bool is_made_on_demand;
+    const char *advice; ///< Ends the message "--FLAG is for ..." when one of its flags is given for another kind.
+} kind_generator;
+
+static const kind_generator generators[] = {
+    [LOAM_KIND_HEIGHTFIELD] = {"Land", loam_generate_fields, offsetof(generation, desc), make_heightfield,
+                               .advice = "a heightfield; 'loam generate --kind voxel --help' has the flags of voxels"},
+    [LOAM_KIND_VOXEL] = {"Volume", loam_voxel_fields, offsetof(generation, voxels), make_voxels, .takes_density = true,
+                         .is_made_on_demand = true, .advice = "voxel terrain; add --kind voxel"},
+};
+
+// The kind decides which flags there are, so --kind is parsed before the others. A wrong value is reported later.
+static void find_kind(generation *job, const loam_fields *own_table, int count, char **words)
 {
-    bool asks = false;
     for (int i = 0; i < count; i++) {
-        if (strncmp(words[i], "--kind=", strlen("--kind=")) == 0) {
-            asks = strcmp(words[i], "--kind=voxel") == 0;
+        if (cli_starts_with(words[i], "--kind=")) {
+            loam_fields_set(own_table, job, "kind", words[i] + strlen("--kind="), NULL);
         } else if (strcmp(words[i], "--kind") == 0 && i + 1 < count) {
-            asks = strcmp(words[i + 1], "voxel") == 0;
+            loam_fields_set(own_table, job, "kind", words[i + 1], NULL);
         }
     }
-    return asks;
 }
 
-static bool takes(const generation *job, bool is_voxel, const char *key, const char *value)
+static bool takes_flag(const generation *job, const kind_generator *generator, const char *key, const char *value)
 {
     generation scratch = *job;
-    const loam_fields *table = is_voxel ? loam_voxel_fields() : loam_generate_fields();
-    const loam_field *field = loam_fields_find(table, key);
-    if (!field) {
-        return is_voxel && strcmp(key, "density") == 0;
+    const loam_fields *table = generator->fields();
+    if (!loam_fields_find(table, key)) {
+        return generator->takes_density && strcmp(key, "density") == 0;
     }
     // Only these two take values of a different form for each kind.
     return (strcmp(key, "shape") != 0 && strcmp(key, "size") != 0) ||
-           loam_fields_set(table, is_voxel ? (void *)&scratch.voxels : &scratch.desc, key, value, NULL);
+           loam_fields_set(table, (char *)&scratch + generator->settings, key, value, NULL);
 }
 
-// Ends the program at a flag that is only for the other kind of terrain.
-static void check_kind(const generation *job, bool is_voxel, int count, char **words)
+// Ends the program at a flag that is only for another kind of terrain.
+static void check_kind(const generation *job, int count, char **words)
 {
     for (int i = 0; i < count; i++) {
         if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
@@ -66,11 +84,12 @@ static void check_kind(const generation *job, bool is_voxel, int count, char **w
         char key[CLI_KEY_SIZE];
         snprintf(key, sizeof key, "%.*s", (int)strcspn(words[i] + 2, "="), words[i] + 2);
         const char *value = strchr(words[i], '=') ? strchr(words[i], '=') + 1 : i + 1 < count ? words[i + 1] : "";
-        if (!takes(job, is_voxel, key, value) && takes(job, !is_voxel, key, value)) {
-            const bool shows_value = strcmp(key, "shape") == 0 || strcmp(key, "size") == 0;
-            exit(cli_wrong_usage("--%s%s%s is for %s", key, shows_value ? " " : "", shows_value ? value : "",
-                                 is_voxel ? "a heightfield; 'loam generate --kind voxel --help' has the flags of voxels"
-                                          : "voxel terrain; add --kind voxel"));
+        for (const kind_generator *other = generators; other < generators + CLI_COUNT(generators); other++) {
+            if (!takes_flag(job, &generators[job->kind], key, value) && takes_flag(job, other, key, value)) {
+                const bool shows_value = strcmp(key, "shape") == 0 || strcmp(key, "size") == 0;
+                exit(cli_wrong_usage("--%s%s%s is for %s", key, shows_value ? " " : "", shows_value ? value : "",
+                                     other->advice));
+            }
         }
     }
 }
@@ -81,11 +100,13 @@ void parse_generation(int count, char **words, generation *job)
         {CLI_CHOICE(generation, kind, kind_names), .help = "What to make, each with flags and --help of its own"},
         {CLI_TEXT(generation, density), .help = "A JSON description of the solid, in place of --shape"},
     };
-    const bool is_voxel = asks_for_voxels(count, words);
     static loam_fields own_table = CLI_TABLE(generation, own_fields);
-    own_table.count = 1 + is_voxel;
     *job = (generation){.desc = loam_generate_defaults(), .voxels = loam_voxel_defaults()};
-    job->terrain = (new_terrain){.make = make_terrain, .recipe = job};
+    find_kind(job, &own_table, count, words);
+    const kind_generator *generator = &generators[job->kind];
+    own_table.count = 1 + generator->takes_density;
+    job->is_made_on_demand = generator->is_made_on_demand;
+    job->terrain = (new_terrain){.make = generator->make, .recipe = job};
     const cli_command command = {
         .name = "generate",
         .operands = {"WORLD"},
@@ -95,13 +116,12 @@ void parse_generation(int count, char **words, generation *job)
                      "loam generate planet.loam --endless",
                      "loam generate island.loam --add --name islet --size 256 --position 1500,0,0",
                      "loam generate warren.loam --kind voxel --shape caves --size 512x128x512"},
-        .groups = {is_voxel ? (cli_group){"Volume", loam_voxel_fields(), &job->voxels}
-                            : (cli_group){"Land", loam_generate_fields(), &job->desc},
+        .groups = {{generator->title, generator->fields(), (char *)job + generator->settings},
                    {NULL, &own_table, job},
                    new_terrain_world_flags(&job->terrain),
                    new_terrain_property_flags(&job->terrain)},
     };
-    check_kind(job, is_voxel, count, words);
+    check_kind(job, count, words);
     job->arguments = cli_parse(&command, count, words);
     job->terrain.path = job->arguments.operands[0];
     job->desc.properties = job->voxels.properties = &job->terrain.properties;
@@ -141,10 +161,10 @@ int command_generate(int count, char **words)
         return cli_wrong_usage("give --shape or --density, not both");
     }
     const int sizes = cli_given(&job.arguments, "size") + cli_given(&job.arguments, "chunks") + job.voxels.endless;
-    if (job.kind == LOAM_KIND_VOXEL && sizes > 1) {
+    if (sizes > 1) {
         return cli_wrong_usage("give only one of --size, --chunks and --endless");
     }
-    if (job.terrain.flags.add || job.kind == LOAM_KIND_VOXEL) {
+    if (job.terrain.flags.add || job.is_made_on_demand) {
         char *json = job.density[0] ? read_text_file(job.density) : NULL;
         job.voxels.density_json = json;
         const int status = json || !job.density[0] ? save_new_terrain(&job.arguments, &job.terrain) : CLI_FAILURE;

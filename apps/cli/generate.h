@@ -7,6 +7,7 @@
 typedef struct generation {
     cli_arguments arguments;
     loam_kind kind;
+    bool is_made_on_demand; ///< Only a recipe is saved, so there is no work to resume or to share among a team.
     loam_generate_desc desc;
     loam_voxel_desc voxels;
     char density[CLI_PATH_SIZE];

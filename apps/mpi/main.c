@@ -25,7 +25,7 @@ int main(int count, char **words)
     if (job.terrain.flags.add) {
         return cli_wrong_usage("a team makes a new world; add to one with 'loam generate --add'");
     }
-    if (job.kind == LOAM_KIND_VOXEL) {
+    if (job.is_made_on_demand) {
         return cli_wrong_usage("voxel terrain is made on demand, so there is nothing to share; use 'loam generate'");
     }
     int threading = 0;

@@ -212,6 +212,9 @@ TEST(what_would_be_ignored_or_misread_gets_a_word)
     assert_string_equal(succeeds("loam generate x.tar --kind voxel --size 8x8x8"),
                         "x.tar: 'terrain' has 9 x 9 x 9 samples over 8 x 8 x 8 m\n");
 
+    says(2, "--erosion is for a heightfield", "loam generate y.loam --kind 'voxel\r' --erosion 1");
+    assert_holds(succeeds("loam generate y.tar --size 8x8x8 --kind 'voxel\r'"), "9 x 9 x 9 samples");
+
     succeeds(FLAT "&& loam apply w.loam excavate --brush 0,0,2 --cell 0.5", "w.loam");
     assert_string_equal(
         says(0, "", "loam apply w.loam excavate --brush 3,0,2 --cell 0.5 && loam apply w.loam excavate --brush -3,0,2")
