@@ -1,4 +1,4 @@
-// One tool from flags, or a script of edits. The registry supplies each tool's flags and help.
+// `loam apply`: edits a world with one tool, or with a script of edits. The tool registry supplies the flags and help.
 #include "commands.h"
 #include "text_file.h"
 
@@ -52,7 +52,7 @@ static const loam_field stamp_fields[] = {
 };
 static const loam_fields stamp_table = CLI_TABLE(stamp_flags, stamp_fields);
 
-typedef struct application {
+typedef struct apply_job {
     cli_arguments arguments;
     target_flags flags;
     output_flags output;
@@ -61,7 +61,7 @@ typedef struct application {
     void *desc;
     loam_target target;
     float *stamp_heights;
-} application;
+} apply_job;
 
 static bool takes_a_value(const char *flag, const char *next)
 {
@@ -77,7 +77,8 @@ static bool takes_a_value(const char *flag, const char *next)
     return key[0] != '\0' && !strchr(key, '=') && strncmp(key, "no-", 3) != 0 && strncmp(next, "--", 2) != 0;
 }
 
-// The tool decides which flags there are, so it must be found before they are parsed. Help needs no world before it.
+// The tool decides which flags there are, so it must be found before they are parsed. It is the second operand, but
+// may be the first in `loam apply TOOL --help`.
 static const char *find_tool_name(int count, char **words)
 {
     const char *operands[2] = {NULL, NULL};
@@ -109,7 +110,7 @@ static bool parse_brush(const char *text, loam_target *target)
     return false;
 }
 
-static int choose_target(application *job)
+static int choose_target(apply_job *job)
 {
     const target_flags *flags = &job->flags;
     const bool box = cli_given(&job->arguments, "box");
@@ -143,7 +144,8 @@ static int choose_target(application *job)
     return CLI_SUCCESS;
 }
 
-static bool load_stamp(application *job, loam_error *error)
+// Reads the stamp tool's grid from a heightmap, by importing it into a scratch world.
+static bool load_stamp(apply_job *job, loam_error *error)
 {
     loam_stamp_tool *stamp = job->desc;
     loam_import_desc desc = loam_import_defaults();
@@ -168,7 +170,7 @@ static bool load_stamp(application *job, loam_error *error)
     return done;
 }
 
-static int add_tool(application *job, const loam_world *world, loam_batch *batch)
+static int add_tool(apply_job *job, const loam_world *world, loam_batch *batch)
 {
     loam_terrain terrain;
     const int status = cli_choose_terrain(&job->arguments, world, &terrain);
@@ -185,7 +187,7 @@ static int add_tool(application *job, const loam_world *world, loam_batch *batch
     return loam_batch_add(batch, &edit, &error) ? CLI_SUCCESS : cli_fail(&error);
 }
 
-static int add_script(const application *job, const loam_world *world, loam_batch *batch)
+static int add_script(const apply_job *job, const loam_world *world, loam_batch *batch)
 {
     loam_terrain terrain = {0};
     int status = job->arguments.common.terrain[0] ? cli_choose_terrain(&job->arguments, world, &terrain) : CLI_SUCCESS;
@@ -207,7 +209,7 @@ static void report(const char *path, int32_t edits, loam_batch_result result)
 {
     printf("%s: %d edit%s ", path, edits, edits == 1 ? "" : "s");
     if (result.chunks == 0) {
-        // That is no failure: a biome region, for one, lies in no chunk.
+        // An edit can succeed and change no chunk, as adding a biome region does.
         printf("applied; the samples are as they were\n");
         return;
     }
@@ -237,7 +239,7 @@ static int write_delta(loam_world *world, const char *path)
     return status;
 }
 
-static int keep_result(const application *job, loam_world *world)
+static int keep_result(const apply_job *job, loam_world *world)
 {
     loam_error error;
     if (job->output.delta[0]) {
@@ -246,7 +248,7 @@ static int keep_result(const application *job, loam_world *world)
     return loam_world_save(world, job->arguments.operands[0], &error) ? CLI_SUCCESS : cli_fail(&error);
 }
 
-static int apply_and_save(application *job, loam_world *world)
+static int apply_and_save(apply_job *job, loam_world *world)
 {
     const char *path = job->output.delta[0] ? job->output.delta : job->arguments.operands[0];
     loam_error error;
@@ -264,7 +266,7 @@ static int apply_and_save(application *job, loam_world *world)
     }
     if (status == CLI_SUCCESS) {
         cli_clear_progress();
-        report(cli_shown(path).text, loam_batch_get_reach(batch).edits, result);
+        report(cli_escaped(path).text, loam_batch_get_reach(batch).edits, result);
     }
     loam_batch_destroy(batch);
     return status;
@@ -272,7 +274,7 @@ static int apply_and_save(application *job, loam_world *world)
 
 int command_apply(int count, char **words)
 {
-    application job = {0};
+    apply_job job = {0};
     cli_reset(&target_table, &job.flags);
     cli_command command = {
         .name = "apply",

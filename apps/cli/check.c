@@ -1,3 +1,4 @@
+// `loam check`: verifies every stored byte of a world.
 #include "commands.h"
 
 int command_check(int count, char **words)
@@ -16,6 +17,6 @@ int command_check(int count, char **words)
         return cli_fail(&error);
     }
     cli_clear_progress();
-    printf("%s is sound\n", cli_shown(arguments.operands[0]).text);
+    printf("%s is sound\n", cli_escaped(arguments.operands[0]).text);
     return CLI_SUCCESS;
 }

@@ -14,5 +14,5 @@ int command_set(int count, char **words);
 int command_merge(int count, char **words);
 int command_check(int count, char **words);
 
-/// Where the program runs a sibling such as loam-render, `words` is the whole command line. Returns only on failure.
-int hand_over(const char *sibling, char **words);
+/// Replaces this process by a program such as loam-render. `words` is the whole command line. Returns only on failure.
+int run_sibling(const char *sibling, char **words);

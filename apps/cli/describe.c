@@ -58,7 +58,7 @@ void print_summary(const loam_world *world, loam_terrain terrain, const char *pa
     const description facts = describe(world, terrain);
     const loam_terrain_info *info = &facts.info;
     cli_clear_progress();
-    printf("%s: '%s' has ", cli_shown(path).text, facts.properties.name);
+    printf("%s: '%s' has ", cli_escaped(path).text, facts.properties.name);
     if (facts.endless) {
         printf("endless samples, %.9g m apart\n", info->cell.x);
     } else if (is_volume[info->kind]) {
@@ -73,12 +73,13 @@ typedef struct settings {
     bool as_flags;
     const loam_fields *table;
     const void *values;
-    bool placed; ///< On a map. Otherwise the georeference is all zeros, and not worth its lines.
+    bool placed; ///< The terrain has a georeference. Otherwise that is all zeros, and is not printed.
 } settings;
 
+// Whether a key is of a user's layer or rule after the first, and still has its default. Such keys are not printed.
 static bool is_unused(const char *key, const char *value)
 {
-    if (!cli_is_further_key(key)) {
+    if (!cli_is_repeated_key(key)) {
         return false;
     }
     const loam_properties properties = loam_properties_defaults();

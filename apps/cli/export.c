@@ -1,3 +1,4 @@
+// `loam export`: writes a terrain to a file, and prints the settings that other engines need to import it.
 #include "commands.h"
 
 #include <loam/formats.h>
@@ -69,7 +70,7 @@ int command_export(int count, char **words)
         loam_export_report report;
         loam_error error;
         if (loam_export(world, terrain, arguments.operands[1], &desc, &report, &error)) {
-            print_report(cli_shown(arguments.operands[1]).text, &report);
+            print_report(cli_escaped(arguments.operands[1]).text, &report);
         } else {
             status = cli_fail(&error);
         }

@@ -1,9 +1,9 @@
-// `loam generate` in its two steps, which loam-mpi takes too.
+// `loam generate` in two steps, parsing and generating, so that loam-mpi can start MPI between them.
 #pragma once
 
 #include "new_terrain.h"
 
-/// It points into itself, and so must stay where it is.
+/// It points into itself, and so must not move once it is parsed.
 typedef struct generation {
     cli_arguments arguments;
     loam_kind kind;
@@ -17,5 +17,6 @@ typedef struct generation {
 /// Ends the program after --help, and on wrong usage.
 void parse_generation(int count, char **words, generation *job);
 
-/// Makes a new world, alone where `team` is NULL. Returns the exit code.
+/// Generates a new world straight into its folder, with a team of processes or, if `team` is NULL, alone.
+/// Returns the exit code.
 int generate_folder(generation *job, const loam_team *team);

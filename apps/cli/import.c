@@ -1,3 +1,4 @@
+// `loam import`: makes a terrain from a heightmap, or replaces the heights or paint of an existing terrain.
 #include "commands.h"
 #include "describe.h"
 #include "new_terrain.h"

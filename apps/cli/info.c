@@ -1,3 +1,4 @@
+// `loam info`: describes a world's terrains, as text or as JSON.
 #include "commands.h"
 #include "describe.h"
 

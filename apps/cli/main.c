@@ -1,3 +1,4 @@
+// The `loam` program: finds the command that the first word names, and runs it.
 #include "commands.h"
 
 #include <signal.h>
@@ -6,7 +7,7 @@
 static const struct {
     const char *name;
     int (*run)(int count, char **words);
-    const char *sibling; ///< What needs graphics is another program, so that this one starts where there are none.
+    const char *sibling; ///< A command that needs graphics is another program, so that `loam` starts without them.
     const char *summary;
 } commands[] = {
     {"generate", command_generate, NULL, "Make a world from a seed"},
@@ -41,7 +42,7 @@ static int run_command(int count, char **words)
     const char *names[CLI_COUNT(commands) + 1] = {0};
     for (int32_t i = 0; i < CLI_COUNT(commands); i++) {
         if (strcmp(words[1], commands[i].name) == 0) {
-            return commands[i].run ? commands[i].run(count - 2, words + 2) : hand_over(commands[i].sibling, words);
+            return commands[i].run ? commands[i].run(count - 2, words + 2) : run_sibling(commands[i].sibling, words);
         }
         names[i] = commands[i].name;
     }
@@ -65,7 +66,7 @@ static int offer_commands(void)
 
 int main(int count, char **words)
 {
-    // A write past a limit on file size then fails as any other does, and is tidied up.
+    // With this signal ignored, a write past the file size limit fails like any other, and is cleaned up.
     signal(SIGXFSZ, SIG_IGN);
     if (cli_word_to_complete() && (count < 2 || words[1][0] == '-' || strcmp(words[1], "help") == 0)) {
         return cli_finish(count < 3 ? offer_commands() : CLI_SUCCESS);

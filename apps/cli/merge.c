@@ -1,6 +1,5 @@
-// Loading a delta into a world for good.
+// `loam merge`: loads a delta into a world, saves the world, and prints the conflicts.
 #include "commands.h"
-#include "support/cli.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -67,7 +66,7 @@ int command_merge(int count, char **words)
     }
     loam_merge_destroy(merge);
     loam_world_destroy(world);
-    // A delta that does not fit the world is no wrong usage.
+    // A delta that does not fit the world is a failure, and not wrong usage.
     if (!done && error.code == LOAM_ERROR_ARGUMENT) {
         return cli_failure("%s: %s", arguments.operands[1], error.message);
     }

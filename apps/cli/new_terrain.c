@@ -29,7 +29,7 @@ cli_group new_terrain_property_flags(new_terrain *terrain)
     return (cli_group){NULL, &table, &terrain->properties};
 }
 
-// The save is what guards other people's files. This only spares the user the wait before a refusal.
+// Saving makes its own check that no other files are lost. This one only spares the user the wait for a refusal.
 static int check_destination(const new_terrain *terrain)
 {
     const char *path = terrain->path;

@@ -1,4 +1,4 @@
-// What generate and import share: a terrain's name and place, and the world that it goes into.
+// What `loam generate` and `loam import` share: a new terrain's name and position, and the world that it goes into.
 #pragma once
 
 #include "support/cli.h"
@@ -20,8 +20,8 @@ typedef struct new_terrain {
 cli_group new_terrain_world_flags(new_terrain *terrain);
 cli_group new_terrain_property_flags(new_terrain *terrain);
 
-/// Checks that the terrain may go where it is to, and gives it a name that `world` lacks. That may be NULL.
-/// Returns an exit code, having said what is wrong.
+/// Checks that the world's path may be written, and gives the terrain a name that is free in `world`, which may be
+/// NULL. Returns an exit code, after printing any error.
 int prepare_new_terrain(const cli_arguments *arguments, const loam_world *world, new_terrain *terrain);
 
 /// Makes the terrain, saves its world and describes it. Returns the exit code.

@@ -1,6 +1,6 @@
-// One question a line from standard input, and one answer a line.
+// `loam query`: reads one question a line from standard input, and prints one answer a line.
 #include "commands.h"
-#include "lines.h"
+#include "number_lines.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,113 +16,114 @@ typedef struct query {
     loam_transform transform; ///< From the coordinates of questions and answers to the world's.
 } query;
 
-/// Prints an answer where the status is LOAM_EXACT.
-typedef loam_status answer_function(const query *asked, const double *numbers, int count);
+/// Answers one line's numbers. It prints the answer only if it returns LOAM_EXACT.
+typedef loam_status answer_function(const query *session, const double *numbers, int count);
 
 static void print_vector(loam_vec3 vector, const char *after)
 {
     printf("%s %s %s%s", cli_number(vector.x).text, cli_number(vector.y).text, cli_number(vector.z).text, after);
 }
 
-static loam_transform rotation_of(const query *asked)
+static loam_transform rotation_of(const query *session)
 {
-    loam_transform rotation = asked->transform;
+    loam_transform rotation = session->transform;
     rotation.position = (loam_vec3){0, 0, 0};
     return rotation;
 }
 
-static loam_ground find_ground(const query *asked, const double *numbers)
+static loam_ground find_ground(const query *session, const double *numbers)
 {
-    if (!asked->local) {
-        return loam_ground_at(asked->world, asked->terrain, numbers[0], numbers[1]);
+    if (!session->local) {
+        return loam_ground_at(session->world, session->terrain, numbers[0], numbers[1]);
     }
-    loam_vec3 point = loam_to_world(&asked->transform, (loam_vec3){numbers[0], 0, numbers[1]});
-    if (asked->transform.y_axis.y != 1) {
-        // Down the terrain's own y axis, which is not the world's.
-        const loam_vec3 up = asked->transform.y_axis;
-        const loam_vec3 above = loam_to_world(&asked->transform, (loam_vec3){numbers[0], LOAM_MAX_HEIGHT, numbers[1]});
+    loam_vec3 point = loam_to_world(&session->transform, (loam_vec3){numbers[0], 0, numbers[1]});
+    if (session->transform.y_axis.y != 1) {
+        // A tilted terrain's own y axis is not the world's, so the ground is found by a ray down that axis.
+        const loam_vec3 up = session->transform.y_axis;
+        const loam_vec3 above =
+            loam_to_world(&session->transform, (loam_vec3){numbers[0], LOAM_MAX_HEIGHT, numbers[1]});
         const loam_hit hit =
-            loam_cast_ray(asked->world, asked->terrain, (loam_ray){above, {-up.x, -up.y, -up.z}, INFINITY});
+            loam_cast_ray(session->world, session->terrain, (loam_ray){above, {-up.x, -up.y, -up.z}, INFINITY});
         if (hit.status != LOAM_EXACT) {
             return (loam_ground){.status = hit.status};
         }
         point = hit.point;
     }
-    return loam_ground_at(asked->world, asked->terrain, point.x, point.z);
+    return loam_ground_at(session->world, session->terrain, point.x, point.z);
 }
 
-static loam_status answer_height(const query *asked, const double *numbers, int count)
+static loam_status answer_height(const query *session, const double *numbers, int count)
 {
     (void)count;
-    const loam_ground ground = find_ground(asked, numbers);
+    const loam_ground ground = find_ground(session, numbers);
     if (ground.status == LOAM_EXACT) {
-        puts(cli_number(loam_to_local(&asked->transform, ground.point).y).text);
+        puts(cli_number(loam_to_local(&session->transform, ground.point).y).text);
     }
     return ground.status;
 }
 
-static loam_status answer_normal(const query *asked, const double *numbers, int count)
+static loam_status answer_normal(const query *session, const double *numbers, int count)
 {
     (void)count;
-    const loam_ground ground = find_ground(asked, numbers);
-    const loam_transform rotation = rotation_of(asked);
+    const loam_ground ground = find_ground(session, numbers);
+    const loam_transform rotation = rotation_of(session);
     if (ground.status == LOAM_EXACT) {
         print_vector(loam_to_local(&rotation, ground.normal), "\n");
     }
     return ground.status;
 }
 
-static loam_status answer_slope(const query *asked, const double *numbers, int count)
+static loam_status answer_slope(const query *session, const double *numbers, int count)
 {
     (void)count;
-    const loam_ground ground = find_ground(asked, numbers);
-    const loam_transform rotation = rotation_of(asked);
+    const loam_ground ground = find_ground(session, numbers);
+    const loam_transform rotation = rotation_of(session);
     if (ground.status == LOAM_EXACT) {
         puts(cli_number(1 - loam_to_local(&rotation, ground.normal).y).text);
     }
     return ground.status;
 }
 
-static loam_status answer_layer(const query *asked, const double *numbers, int count)
+static loam_status answer_layer(const query *session, const double *numbers, int count)
 {
     (void)count;
-    const loam_ground ground = find_ground(asked, numbers);
+    const loam_ground ground = find_ground(session, numbers);
     if (ground.status != LOAM_EXACT) {
         return ground.status;
     }
-    const loam_layers layers = loam_layers_at(asked->world, ground.terrain, ground.point.x, ground.point.z);
+    const loam_layers layers = loam_layers_at(session->world, ground.terrain, ground.point.x, ground.point.z);
     if (layers.status == LOAM_EXACT) {
         puts(loam_layer_name(layers.dominant));
     }
     return layers.status;
 }
 
-static loam_status answer_water(const query *asked, const double *numbers, int count)
+static loam_status answer_water(const query *session, const double *numbers, int count)
 {
     (void)count;
-    const loam_ground ground = find_ground(asked, numbers);
+    const loam_ground ground = find_ground(session, numbers);
     if (ground.status != LOAM_EXACT) {
         return ground.status;
     }
-    const double depth = loam_water_depth_at(asked->world, ground.terrain, ground.point.x, ground.point.z);
+    const double depth = loam_water_depth_at(session->world, ground.terrain, ground.point.x, ground.point.z);
     if (!isnan(depth)) {
         puts(cli_number(depth).text);
     }
     return isnan(depth) ? LOAM_FAILED : LOAM_EXACT;
 }
 
-static loam_status answer_ray(const query *asked, const double *numbers, int count)
+static loam_status answer_ray(const query *session, const double *numbers, int count)
 {
-    const loam_transform rotation = rotation_of(asked);
+    const loam_transform rotation = rotation_of(session);
     const loam_ray ray = {
-        .origin = loam_to_world(&asked->transform, (loam_vec3){numbers[0], numbers[1], numbers[2]}),
+        .origin = loam_to_world(&session->transform, (loam_vec3){numbers[0], numbers[1], numbers[2]}),
         .direction = loam_to_world(&rotation, (loam_vec3){numbers[3], numbers[4], numbers[5]}),
         .max_distance = count > 6 ? numbers[6] : (double)INFINITY,
     };
-    const loam_hit hit = loam_cast_ray(asked->world, asked->terrain, ray);
+    const loam_hit hit = loam_cast_ray(session->world, session->terrain, ray);
     if (hit.status == LOAM_EXACT) {
         printf("%s ", cli_number(hit.distance).text);
-        print_vector(loam_to_local(&asked->transform, hit.point), " ");
+        print_vector(loam_to_local(&session->transform, hit.point), " ");
         print_vector(loam_to_local(&rotation, hit.normal), "\n");
     }
     return hit.status;
@@ -132,7 +133,7 @@ typedef struct question {
     const char *name;
     answer_function *answer;
     const char *form;
-    int least, most; ///< Numbers on a line. Those past the least may be infinite.
+    int least, most; ///< How many numbers a line may have. The optional ones may be infinite.
 } question;
 
 static const question questions[] = {
@@ -148,7 +149,7 @@ static bool is_heading(const char *line)
     return !strpbrk(line, "0123456789") && strchr("xXoO", first[0]) && strpbrk(first, "zZ");
 }
 
-static int answer_line(const query *asked, const question *kind, const line_reader *line, bool *started)
+static int answer_line(const query *session, const question *kind, const line_reader *line, bool *started)
 {
     double numbers[MOST_LINE_NUMBERS];
     const int count = parse_numbers(line->text, numbers);
@@ -168,7 +169,7 @@ static int answer_line(const query *asked, const question *kind, const line_read
                                isnan(numbers[i]) ? "NaN" : "infinity");
         }
     }
-    const loam_status status = kind->answer(asked, numbers, count);
+    const loam_status status = kind->answer(session, numbers, count);
     if (status == LOAM_NO_GROUND || status == LOAM_GAVE_UP) {
         puts(status == LOAM_NO_GROUND ? "none" : "unknown");
     } else if (status != LOAM_EXACT) {
@@ -177,13 +178,13 @@ static int answer_line(const query *asked, const question *kind, const line_read
     return CLI_SUCCESS;
 }
 
-static int answer_all(const query *asked, const question *kind)
+static int answer_all(const query *session, const question *kind)
 {
     line_reader *line = cli_allocate(1, sizeof *line);
     int status = CLI_SUCCESS;
     bool started = false;
     while (status == CLI_SUCCESS && !ferror(stdout) && read_line(line)) {
-        status = answer_line(asked, kind, line, &started);
+        status = answer_line(session, kind, line, &started);
     }
     if (status == CLI_SUCCESS && line->failure.code != LOAM_OK) {
         status = cli_failure("cannot read the questions: %s", line->failure.message);
@@ -198,14 +199,15 @@ static int run_query(const cli_arguments *arguments, const question *kind, bool 
     if (!world) {
         return CLI_FAILURE;
     }
-    query asked = {world, .local = local, .transform = {.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}, .z_axis = {0, 0, 1}}};
-    int status = (local ? cli_choose_terrain : cli_choose_terrain_or_world)(arguments, world, &asked.terrain);
+    query session = {world, .local = local,
+                     .transform = {.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}, .z_axis = {0, 0, 1}}};
+    int status = (local ? cli_choose_terrain : cli_choose_terrain_or_world)(arguments, world, &session.terrain);
     loam_terrain_info info = loam_terrain_info_defaults();
-    if (status == CLI_SUCCESS && local && loam_terrain_get_info(world, asked.terrain, &info, NULL)) {
-        asked.transform = info.transform;
+    if (status == CLI_SUCCESS && local && loam_terrain_get_info(world, session.terrain, &info, NULL)) {
+        session.transform = info.transform;
     }
     if (status == CLI_SUCCESS) {
-        status = answer_all(&asked, kind);
+        status = answer_all(&session, kind);
     }
     loam_world_destroy(world);
     return status;

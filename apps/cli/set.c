@@ -1,3 +1,4 @@
+// `loam set`: changes a terrain's properties from KEY=VALUE operands.
 #include "commands.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-// The registry of tools as text, JSON or Markdown.
+// `loam tools`: prints the tool registry as text, JSON or Markdown.
 #include "commands.h"
 #include "describe.h"
 
@@ -21,7 +21,7 @@ static void print_json_text(const char *text)
     putchar('"');
 }
 
-// The names whose bits are set. Those past the last bit are all taken.
+// Prints the names whose bits are set in `bits`. Names after the 32nd have no bit, and are always printed.
 static void print_names(const char *const *names, uint32_t bits, const char *quote)
 {
     for (int i = 0, printed = 0; names[i]; i++) {

@@ -1,3 +1,4 @@
+// Field tables: setting, checking and printing a struct through text and JSON.
 #include "base/fields/fields.h"
 #include "base/text/text.h"
 #include "support/check.h"

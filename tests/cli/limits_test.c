@@ -1,4 +1,4 @@
-// The limits of docs/limits.md. What passes one is refused at once and in words, however little memory there is.
+// The limits of docs/limits.md. Input beyond a limit is refused at once with a message, even with little memory.
 #include "cli/shell.h"
 
 // AddressSanitizer reserves terabytes of addresses, and is slow.

@@ -70,7 +70,7 @@ TEST(a_bad_line_stops_the_answers_and_is_named)
     says(1, "direction", "echo 0 50 0 0 0 0 | loam query p.loam ray");
 }
 
-// A ray takes six numbers or seven, so one that fell in two would pass.
+// A ray takes six numbers or seven, so a number that was split in two would go unnoticed.
 TEST(a_mark_between_thousands_is_not_taken_to_part_two_numbers)
 {
     static const char *const lines[] = {"1,\"1,500\",2,0,-1,0", "1,5;1.500;2;0;-1;0", "1;1 500;2;0;-1;0",

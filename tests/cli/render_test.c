@@ -1,3 +1,4 @@
+// `loam render`: the pictures that it writes, and the mistakes that it refuses.
 #include "shell.h"
 
 #include <unistd.h>

@@ -1,3 +1,4 @@
+// Voxel terrain and caves from the command line.
 #include "cli/shell.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// Heightmaps and maps, whole, by rectangle and in tiles.
+// Exporting heightmaps and other maps: whole, by rectangle and in tiles.
 #include "formats/fixtures.h"
 
 #include "base/memory.h"
@@ -177,7 +177,7 @@ TEST(a_cancelled_export_leaves_the_old_files_and_no_draft)
 
 TEST(an_exr_is_exact_where_zipping_a_block_saves_nothing)
 {
-    // Blocks of 16 rows with ever more noise, so that some zip to just their own size.
+    // Blocks of 16 rows with ever more noise, so that some compress to exactly their own size.
     enum {
         WIDTH = 4,
         DEPTH = 16 * 400

@@ -1,4 +1,4 @@
-// Files made with other code than Loam's writers, and a world that records what it logs.
+// Test files that are made without Loam's own writers, and a world that records what it logs.
 #pragma once
 
 #include "support/check.h"
@@ -19,7 +19,7 @@ test_path write_file(const char *name, const void *bytes, size_t size);
 test_path write_text(const char *name, const char *text);
 bool file_exists(const char *path);
 
-/// Hills from 0 to 1, unlike their own mirror images.
+/// Hills from 0 to 1. They have no symmetry, so that a flipped import shows.
 double hills(int32_t x, int32_t z);
 
 /// The value that a fixture of this full scale stores for those hills.

@@ -1,4 +1,4 @@
-// Images and raw files of every form.
+// Importing images and raw files of every format.
 #include "formats/fixtures.h"
 
 #include "base/memory.h"

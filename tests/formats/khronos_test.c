@@ -1,4 +1,4 @@
-// The Khronos validator's view of Loam's .glb files.
+// Checks Loam's .glb files with the Khronos glTF validator.
 #include "formats/fixtures.h"
 
 #include "base/memory.h"
@@ -34,7 +34,7 @@ TEST(the_validator_finds_nothing_wrong)
     close_test_world(land);
 }
 
-TEST(nor_in_caves_or_voxels)
+TEST(the_validator_finds_nothing_wrong_in_caves_or_voxels)
 {
     test_world *land = make_hills((loam_extent){70, 60}, (loam_vec2){2, 2});
     const loam_vec3 mouth = loam_drop(land->world, land->terrain, 6, -4, -3);
@@ -53,7 +53,7 @@ int main(void)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_validator_finds_nothing_wrong),
-        cmocka_unit_test(nor_in_caves_or_voxels),
+        cmocka_unit_test(the_validator_finds_nothing_wrong_in_caves_or_voxels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

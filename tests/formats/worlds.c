@@ -1,3 +1,4 @@
+// The test worlds of fixtures.h, which import and export files and record the log.
 #include "formats/fixtures.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-// Changes that come from elsewhere: deltas and edit scripts. An input's first byte picks the world that they are for.
+// Fuzzes deltas and edit scripts, which may come from anyone. An input's first byte picks the world that they are for.
 #include "fuzz/specimens.h"
 
 #include "base/hash.h"
@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/// As a server might allow its players.
+/// Limits such as a server might set for its players.
 #define MOST_SAMPLES 30000
 
 /// The first byte of a delta's input picks its specimen, and with these bits another version of that.
@@ -49,7 +49,7 @@ static void append_format1_delta(fuzz_input *seed, const specimen *source)
 }
 
 // The closing checksum is left off, and added to each input.
-static void sow_deltas(seed_list *seeds)
+static void seed_deltas(seed_list *seeds)
 {
     for (uint32_t i = 0; i < SPECIMEN_COUNT; i++) {
         const specimen *source = specimen_at(i);
@@ -125,7 +125,7 @@ static bool feed_delta(fuzz_input input)
     return accepted;
 }
 
-static void sow_scripts(seed_list *seeds)
+static void seed_scripts(seed_list *seeds)
 {
     static const char *const texts[] = {
         "0[{\"tool\": \"road\", \"points\": [[2, 2], [30, 10, 6], [60, 3]], \"width\": 2, \"banks\": 1, \"curved\": "
@@ -152,7 +152,7 @@ static void sow_scripts(seed_list *seeds)
         " {\"tool\": \"water\", \"drain\": true}, {\"tool\": \"clear\", \"regrow\": true}, {\"tool\": \"excavate\","
         " \"box\": [3, 3, 3, 5, 5, 5], \"fill\": true, \"cell\": 1}]",
     };
-    sow_texts(seeds, texts, COUNT_OF(texts));
+    seed_texts(seeds, texts, COUNT_OF(texts));
     for (uint32_t i = 0; i < SPECIMEN_COUNT; i++) {
         fuzz_input *seed = new_seed(seeds);
         append_bytes(seed, &(char){(char)('0' + i)}, 1);
@@ -199,5 +199,5 @@ static bool feed_script(fuzz_input input)
     return accepted;
 }
 
-const fuzz_target delta_target = {"deltas", sow_deltas, feed_delta, 400};
-const fuzz_target script_target = {"scripts", sow_scripts, feed_script, 300};
+const fuzz_target delta_target = {"deltas", seed_deltas, feed_delta, 400};
+const fuzz_target script_target = {"scripts", seed_scripts, feed_script, 300};

@@ -1,4 +1,4 @@
-// The files of a world. Whoever forges one can work out its checksums, so these targets do too.
+// Fuzzes the files of a world. Anyone who forges a file can work out its checksums, so these targets mend them too.
 #include "fuzz/specimens.h"
 
 #include "base/hash.h"
@@ -25,7 +25,7 @@ static bool try_world(trial *run, const char *path)
     return opens;
 }
 
-// With no checksum. The properties are most of its text, and without them more mutations fall on the rest.
+// Seeds a manifest with no checksum. The properties are most of its text, so without them more mutations hit the rest.
 static cJSON *manifest_of(specimen *source, bool with_properties)
 {
     const fuzz_input text = trial_read(&source->opened, MANIFEST);
@@ -48,7 +48,7 @@ static void append_json(fuzz_input *input, cJSON *json)
     cJSON_Delete(json);
 }
 
-static void sow_manifests(seed_list *seeds)
+static void seed_manifests(seed_list *seeds)
 {
     for (uint32_t i = 0; i < SPECIMEN_COUNT; i++) {
         append_json(new_seed(seeds), manifest_of(specimen_at(i), false));
@@ -102,7 +102,7 @@ static fuzz_input read_index(specimen *source, const cJSON *entry)
     return trial_read(&source->opened, blob_path(source, name, BLOB_INDEX).text);
 }
 
-static void sow_regions(seed_list *seeds)
+static void seed_regions(seed_list *seeds)
 {
     for (uint32_t i = 0; i < SPECIMEN_COUNT; i++) {
         specimen *source = specimen_at(i);
@@ -233,7 +233,7 @@ static bool feed_region(fuzz_input input)
     return try_world(&run, TRIAL_FOLDER) && is_sound;
 }
 
-static void sow_tar(seed_list *seeds)
+static void seed_tar(seed_list *seeds)
 {
     trial run;
     trial_begin(&run);
@@ -277,6 +277,6 @@ static bool feed_tar(fuzz_input input)
     return try_world(&run, TRIAL_FOLDER "/a.tar");
 }
 
-const fuzz_target manifest_target = {"manifest", sow_manifests, feed_manifest, 200};
-const fuzz_target region_target = {"regions", sow_regions, feed_region, 200};
-const fuzz_target tar_target = {"tar", sow_tar, feed_tar, 100};
+const fuzz_target manifest_target = {"manifest", seed_manifests, feed_manifest, 200};
+const fuzz_target region_target = {"regions", seed_regions, feed_region, 200};
+const fuzz_target tar_target = {"tar", seed_tar, feed_tar, 100};

@@ -38,7 +38,7 @@ fuzz_input *new_seed(seed_list *seeds)
     return &seeds->items[seeds->count++];
 }
 
-void sow_texts(seed_list *seeds, const char *const *texts, size_t count)
+void seed_texts(seed_list *seeds, const char *const *texts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         append_text(new_seed(seeds), texts[i]);

@@ -26,8 +26,8 @@ typedef struct seed_list {
 
 typedef struct fuzz_target {
     const char *name;
-    void (*sow)(seed_list *seeds);  ///< Sound inputs to start from. It is called once, before `feed`.
-    bool (*feed)(fuzz_input input); ///< Returns whether the input was accepted. A zero follows its bytes.
+    void (*add_seeds)(seed_list *seeds); ///< Adds the seed corpus, of valid inputs. It is called once, before `feed`.
+    bool (*feed)(fuzz_input input);      ///< Returns whether the input was accepted. A zero follows its bytes.
     int32_t seeded_runs;
 } fuzz_target;
 
@@ -44,7 +44,7 @@ bool feed_target(const fuzz_target *target, const uint8_t *bytes, size_t size);
 void append_bytes(fuzz_input *input, const void *bytes, size_t size);
 void append_text(fuzz_input *input, const char *text);
 fuzz_input *new_seed(seed_list *seeds);
-void sow_texts(seed_list *seeds, const char *const *texts, size_t count);
+void seed_texts(seed_list *seeds, const char *const *texts, size_t count);
 void free_seeds(seed_list *seeds);
 
 /// Changes an input a little, in room for `capacity` bytes, and returns its new size. It knows numbers and JSON.

@@ -1,4 +1,4 @@
-// Imports. An input is a line with the file's name and any settings, as "a.r16 samples=3,4", and then the file.
+// Fuzzes imports. An input is a line with the file's name and any settings, as "a.r16 samples=3,4", and then the file.
 #include "fuzz/trial.h"
 
 #include "base/maths/maths.h"
@@ -47,7 +47,7 @@ static double ripples(void *context, double x, double z)
 }
 
 // A small terrain, as Loam exports it under the name that starts `line`.
-static void sow_export(seed_list *seeds, const char *line, loam_map map)
+static void seed_export(seed_list *seeds, const char *line, loam_map map)
 {
     char name[32];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(line, " "), line);
@@ -72,7 +72,7 @@ static void sow_export(seed_list *seeds, const char *line, loam_map map)
     fclose(file);
 }
 
-static void sow_documents(seed_list *seeds)
+static void seed_documents(seed_list *seeds)
 {
     static const char *const texts[] = {
         "a.json\n{\"version\": 1, \"size\": 10, \"resolution\": 2, \"amplitude\": 30, \"baseY\": -2, \"seed\": 7,"
@@ -80,11 +80,11 @@ static void sow_documents(seed_list *seeds)
         " \"x\": 1, \"z\": 2, \"radius\": 3, \"feather\": 1, \"density\": 0.5}, {\"biome\": \"my own\", \"x\": 0,"
         " \"z\": 0, \"radius\": 1}]}",
     };
-    sow_texts(seeds, texts, COUNT_OF(texts));
-    sow_export(seeds, "a.json", LOAM_MAP_HEIGHT);
+    seed_texts(seeds, texts, COUNT_OF(texts));
+    seed_export(seeds, "a.json", LOAM_MAP_HEIGHT);
 }
 
-static void sow_grids(seed_list *seeds)
+static void seed_grids(seed_list *seeds)
 {
     static const char *const texts[] = {
         "a.asc\nncols 3\nnrows 2\nxllcorner 500\nyllcorner 40\ncellsize 30\nNODATA_value -9999\n1 2.5 3\n-9999 5e1 6\n",
@@ -93,7 +93,7 @@ static void sow_grids(seed_list *seeds)
         "4;-32768;\"6\"\r\n7;8;9\r\n\x1a",
         "a.asc wrap size=40,20 cell_unit=degrees range=0,2 corner=5,5\nncols 2 nrows 2 nodata 0 cellsize 1\n1 2 3 0",
     };
-    sow_texts(seeds, texts, COUNT_OF(texts));
+    seed_texts(seeds, texts, COUNT_OF(texts));
     fuzz_input *wide = new_seed(seeds);
     append_text(wide, "a.asc cell=2,3\n\xff\xfe");
     for (const char *c = "ncols 2\nnrows 2\n1 2\n3 4\n"; *c; c++) {
@@ -101,7 +101,7 @@ static void sow_grids(seed_list *seeds)
     }
 }
 
-static void sow_raw(seed_list *seeds)
+static void seed_raw(seed_list *seeds)
 {
     static const char *const texts[] = {
         "a.r8 samples=4,3 flip\nabcdefghijkl",
@@ -109,21 +109,21 @@ static void sow_raw(seed_list *seeds)
         "N44W072.hgt nodata=fill\n\x01\x02\x01\x03\x01\x04\x01\x05\x01\x06\x01\x07\x01\x08\x01\x09\x01\x01",
         "s03e120.hgt cell=30,30\n\x01\x02\x01\x03\x01\x04\x01\x05",
     };
-    sow_texts(seeds, texts, COUNT_OF(texts));
-    sow_export(seeds, "a.r16 range=-10,500", LOAM_MAP_HEIGHT);
-    sow_export(seeds, "a.raw byte_order=big cell=2,2", LOAM_MAP_HEIGHT);
-    sow_export(seeds, "a.r32 nodata=fill height_unit=us-feet", LOAM_MAP_HEIGHT);
+    seed_texts(seeds, texts, COUNT_OF(texts));
+    seed_export(seeds, "a.r16 range=-10,500", LOAM_MAP_HEIGHT);
+    seed_export(seeds, "a.raw byte_order=big cell=2,2", LOAM_MAP_HEIGHT);
+    seed_export(seeds, "a.r32 nodata=fill height_unit=us-feet", LOAM_MAP_HEIGHT);
 }
 
-static void sow_images(seed_list *seeds)
+static void seed_images(seed_list *seeds)
 {
-    sow_export(seeds, "a.png range=0,100", LOAM_MAP_HEIGHT);
-    sow_export(seeds, "a.png encoding=terrarium flip", LOAM_MAP_NORMAL);
-    sow_export(seeds, "a.tif nodata=fill", LOAM_MAP_HEIGHT);
-    sow_export(seeds, "a.exr", LOAM_MAP_HEIGHT);
+    seed_export(seeds, "a.png range=0,100", LOAM_MAP_HEIGHT);
+    seed_export(seeds, "a.png encoding=terrarium flip", LOAM_MAP_NORMAL);
+    seed_export(seeds, "a.tif nodata=fill", LOAM_MAP_HEIGHT);
+    seed_export(seeds, "a.exr", LOAM_MAP_HEIGHT);
 }
 
-const fuzz_target document_target = {"document", sow_documents, feed_import, 300};
-const fuzz_target asc_target = {"asc", sow_grids, feed_import, 300};
-const fuzz_target raw_target = {"raw", sow_raw, feed_import, 200};
-const fuzz_target image_target = {"images", sow_images, feed_import, 300};
+const fuzz_target document_target = {"document", seed_documents, feed_import, 300};
+const fuzz_target asc_target = {"asc", seed_grids, feed_import, 300};
+const fuzz_target raw_target = {"raw", seed_raw, feed_import, 200};
+const fuzz_target image_target = {"images", seed_images, feed_import, 300};

@@ -5,7 +5,7 @@ static void run_target(void **state)
 {
     const fuzz_target *target = *state;
     seed_list seeds = {0};
-    target->sow(&seeds);
+    target->add_seeds(&seeds);
     for (int32_t i = 0; i < seeds.count; i++) {
         if (!feed_target(target, seeds.items[i].bytes, seeds.items[i].size)) {
             fail_msg("seed %d is refused", i);

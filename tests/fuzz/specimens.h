@@ -1,4 +1,5 @@
-// Small worlds that between them have every kind, domain and channel, as Loam saves them.
+// Specimens are the small saved worlds from which fuzz seeds are made. Between them they have every kind, domain and
+// channel.
 #pragma once
 
 #include "fuzz/trial.h"

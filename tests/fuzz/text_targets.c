@@ -1,4 +1,4 @@
-// Short texts: colours, settings and densities.
+// Fuzzes the parsers of short texts: colours, settings and densities.
 #include "fuzz/trial.h"
 
 #include "base/fields/fields.h"
@@ -8,10 +8,10 @@
 
 #include <stdio.h>
 
-static void sow_colours(seed_list *seeds)
+static void seed_colours(seed_list *seeds)
 {
     static const char *const texts[] = {"#5a8f3c", "#583", "rgb(90, 143, 60)", "rgb(35% 56% 24%)", " OliveDrab "};
-    sow_texts(seeds, texts, COUNT_OF(texts));
+    seed_texts(seeds, texts, COUNT_OF(texts));
 }
 
 static bool feed_colour(fuzz_input input)
@@ -26,7 +26,7 @@ static bool feed_colour(fuzz_input input)
     return true;
 }
 
-static void sow_settings(seed_list *seeds)
+static void seed_settings(seed_list *seeds)
 {
     static const char *const texts[] = {
         "name=North \xc3\xa9\nposition=1,2.5,-3e2\nlook.snow-height=auto\nphysics.enabled=true\nlook.tint=1,0.5,1",
@@ -35,7 +35,7 @@ static void sow_settings(seed_list *seeds)
         "{\"shape\": \"hills\", \"size\": [100, 200], \"seed\": 3, \"endless\": true}",
         "map=layers\nlayers=rock,snow\nrect=0,0,10,10\ntile=65",
     };
-    sow_texts(seeds, texts, COUNT_OF(texts));
+    seed_texts(seeds, texts, COUNT_OF(texts));
 }
 
 // What is written of a field must read back, and then be written the same.
@@ -87,7 +87,7 @@ static bool feed_settings(fuzz_input input)
     return accepted;
 }
 
-static void sow_densities(seed_list *seeds)
+static void seed_densities(seed_list *seeds)
 {
     static const char *const texts[] = {
         "{\"type\": \"subtract\", \"smoothness\": 2, \"first\": {\"type\": \"sphere\", \"radius\": 3, \"centre\":"
@@ -97,7 +97,7 @@ static void sow_densities(seed_list *seeds)
         " \"ground\", \"base\": 0, \"amplitude\": 2, \"octaves\": 3, \"ridged\": true, \"seed\": 5}, \"second\":"
         " {\"type\": \"caves\", \"radius\": 2, \"wavelength\": 9}}}",
     };
-    sow_texts(seeds, texts, COUNT_OF(texts));
+    seed_texts(seeds, texts, COUNT_OF(texts));
 }
 
 static bool feed_density(fuzz_input input)
@@ -119,6 +119,6 @@ static bool feed_density(fuzz_input input)
     return accepted;
 }
 
-const fuzz_target colour_target = {"colours", sow_colours, feed_colour, 5000};
-const fuzz_target settings_target = {"settings", sow_settings, feed_settings, 1000};
-const fuzz_target density_target = {"densities", sow_densities, feed_density, 200};
+const fuzz_target colour_target = {"colours", seed_colours, feed_colour, 5000};
+const fuzz_target settings_target = {"settings", seed_settings, feed_settings, 1000};
+const fuzz_target density_target = {"densities", seed_densities, feed_density, 200};

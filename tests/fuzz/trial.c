@@ -105,7 +105,7 @@ static void query_terrain(const loam_world *world, loam_terrain land, const loam
     }
 }
 
-// What is derived from the ground and the properties, where a wrong layer or level would be used as an index.
+// Builds things from the ground and the properties, in which a wrong layer or level would be used as an index.
 static void derive_from_terrain(const loam_world *world, loam_terrain land, const loam_terrain_info *info,
                                 loam_vec3 local)
 {

@@ -1,4 +1,4 @@
-// A world whose files are in memory, and what a program would do with one after reading it.
+// A trial is one run of a fuzz target: a world whose files are in memory, and the uses that a program would make of it.
 #pragma once
 
 #include "fuzz/fuzz.h"
@@ -12,10 +12,10 @@ typedef struct trial {
     loam_world_desc desc;
     archive *files;
     loam_world *world; ///< Made or opened by the target, with `desc`.
-    int32_t patience;  ///< Reports of progress before a long call is cancelled.
+    int32_t patience;  ///< How many more progress reports are allowed before a long call is cancelled.
 } trial;
 
-/// It must not move afterwards.
+/// The trial must not move afterwards.
 void trial_begin(trial *run);
 void trial_begin_empty(trial *run);
 void trial_end(trial *run);
@@ -23,7 +23,7 @@ void trial_end(trial *run);
 void trial_write(trial *run, const char *path, fuzz_input content);
 fuzz_input trial_read(trial *run, const char *path);
 
-/// Of all terrains' ids, ground and properties.
+/// A hash of all terrains' ids, ground and properties.
 uint64_t world_hash(const loam_world *world);
 
 /// Queries each terrain, edits it and undoes that. Any of these may fail, since ground is read late.

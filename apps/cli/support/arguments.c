@@ -1,4 +1,4 @@
-// From the words of a command line to the structs that field tables describe.
+// Parses the words of a command line into the structs that field tables describe.
 #include "cli.h"
 
 #include <stdlib.h>
@@ -193,7 +193,8 @@ static bool is_flag(const char *word)
     return word[0] == '-' && word[1] != '\0' && !strchr("0123456789.", word[1]);
 }
 
-// A command that was pasted from a word processor or a web page falls apart into more words than were meant.
+// A command pasted from a word processor or a web page may have long dashes or curly quotes, which turn its flags into
+// extra operands. This ends the program with a message that says so.
 static void refuse_typography(const cli_arguments *arguments)
 {
     for (int i = 0; i < arguments->operand_count; i++) {

@@ -1,4 +1,4 @@
-// Opening the world that a command names, and choosing its terrain.
+// Opens the world that a command names, and chooses its terrain.
 #include "cli.h"
 
 #include <stdlib.h>

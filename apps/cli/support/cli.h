@@ -48,7 +48,7 @@ enum {
 
 enum {
     CLI_MOST_GROUPS = 6,
-    CLI_MOST_FLAGS = 128, ///< Different ones on one command line.
+    CLI_MOST_FLAGS = 128, ///< Different flags on one command line.
     CLI_MOST_LISTS = 8,
     CLI_KEY_SIZE = 128,
     CLI_PATH_SIZE = 4096
@@ -61,7 +61,7 @@ typedef struct cli_group {
     void *values; ///< What it holds before parsing is shown as the defaults.
 } cli_group;
 
-/// Each list ends at its first empty entry. Where two groups have a flag of one name, the first takes it.
+/// Each array ends at its first empty entry. If two groups have a flag of the same name, the first group gets it.
 typedef struct cli_command {
     const char *name;
     const char *operands[4]; ///< "[WORLD]" may be left out, and "KEY=VALUE..." may repeat.
@@ -86,7 +86,7 @@ typedef struct cli_arguments {
     cli_common common;
     const loam_field *given[CLI_MOST_FLAGS];
     int given_count;
-    /// Flags of the list types are not set, but kept here as loam_edit takes its words.
+    /// Flags that take a list are not parsed here. Their names and values alternate, as loam_edit's `words` takes them.
     const char *lists[2 * CLI_MOST_LISTS + 1];
 } cli_arguments;
 
@@ -105,7 +105,7 @@ bool cli_given(const cli_arguments *arguments, const char *name);
 /// `key` is dotted, and in snake_case.
 typedef void cli_field_visitor(void *context, const char *key, const loam_field *field);
 
-/// Visits each field that is no struct, nested ones included.
+/// Visits each field that is not a struct, nested ones included.
 void cli_visit_fields(const loam_fields *table, cli_field_visitor *visit, void *context);
 
 /// The table of cli_common.
@@ -122,8 +122,8 @@ cli_text cli_flag_name(const char *key);
 
 bool cli_starts_with(const char *text, const char *start);
 
-/// Whether a key is of one of the user's layers or rules after the first, which shows what those can have.
-bool cli_is_further_key(const char *key);
+/// Whether a key belongs to a user's layer or scatter rule after the first. They all repeat the first one's keys.
+bool cli_is_repeated_key(const char *key);
 
 /// What stands for a flag's value in help, such as "X,Z". Empty for a switch.
 cli_text cli_placeholder(const loam_field *field);
@@ -140,7 +140,7 @@ void cli_print_wrapped(const char *text, int indent);
 /// and pass the words before it as usual, so that they are offered exactly what the parser would take.
 const char *cli_word_to_complete(void);
 
-/// Prints a line for the shell, where `name` starts with that word. `help` may be NULL.
+/// Prints a completion for the shell, if `name` starts with that word. `help` may be NULL.
 void cli_offer(const char *name, const char *help);
 
 /// Offers what may follow `words`. Returns CLI_FAILURE where that is a file, which the shell then completes itself.
@@ -157,8 +157,8 @@ typedef struct cli_line {
     char text[2048];
 } cli_line;
 
-/// Text such as a path, with its line ends and other control characters as escapes.
-cli_line cli_shown(const char *text);
+/// Text such as a path, with control characters and malformed bytes as escapes, so that it is safe to print.
+cli_line cli_escaped(const char *text);
 
 /// Refuses a name that is not in `names`, and suggests the nearest or lists them. `names` is closed by NULL.
 int cli_unknown_name(const char *what, const char *word, const char *const *names);
@@ -190,11 +190,11 @@ loam_world *cli_open_world_at(const cli_arguments *arguments, const char *path);
 /// All terrains of a world, oldest first. The caller frees them.
 loam_terrain *cli_list_terrains(const loam_world *world, int32_t *count);
 
-/// The terrain that --terrain names, or the only one. Returns an exit code, having said what is wrong.
+/// The terrain that --terrain names, or the only one. Returns an exit code, after printing any error.
 int cli_choose_terrain(const cli_arguments *arguments, const loam_world *world, loam_terrain *terrain);
 
 /// As cli_choose_terrain, but LOAM_WHOLE_WORLD where --terrain is not given.
 int cli_choose_terrain_or_world(const cli_arguments *arguments, const loam_world *world, loam_terrain *terrain);
 
-/// Zeroed memory, or the end of the program.
+/// Allocates zeroed memory. If there is none, it ends the program.
 void *cli_allocate(size_t count, size_t item_size);

@@ -1,4 +1,4 @@
-// Answers to the shells' completion scripts, from a command's field tables. Each line is a word, a tab and its help.
+// Tab completion: answers the shells' scripts from a command's field tables. Each line is a word, a tab and its help.
 #include "cli.h"
 
 #include <stdlib.h>

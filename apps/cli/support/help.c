@@ -1,4 +1,4 @@
-// The text of --help, from a command's field tables.
+// Prints --help from a command's field tables.
 #include "cli.h"
 
 #include <string.h>
@@ -131,7 +131,7 @@ bool cli_starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-bool cli_is_further_key(const char *key)
+bool cli_is_repeated_key(const char *key)
 {
     return (cli_starts_with(key, "materials.layer") && !cli_starts_with(key, "materials.layer8.")) ||
            (cli_starts_with(key, "scatter.rule") && !cli_starts_with(key, "scatter.rule4."));
@@ -139,7 +139,7 @@ bool cli_is_further_key(const char *key)
 
 static void print_key(void *context, const char *key, const loam_field *field)
 {
-    if (!cli_is_further_key(key)) {
+    if (!cli_is_repeated_key(key)) {
         print_description(printf("  %s", key), describe_flag(context, key, field).text);
     }
 }

@@ -1,4 +1,4 @@
-// Standard error: failures, notes and the progress bar.
+// Prints failures, notes and the progress bar on standard error, and handles Ctrl-C.
 #include "cli.h"
 
 #include <errno.h>
@@ -14,7 +14,7 @@ enum {
     BAR_WIDTH = 30
 };
 
-// A process has one terminal and one set of signals.
+// These are global because a process has one terminal and one set of signals.
 static atomic_bool bar_is_shown;
 static volatile sig_atomic_t interrupted;
 
@@ -30,7 +30,7 @@ static void print_line(const char *label, const char *format, va_list values)
     char message[2048];
     vsnprintf(message, sizeof message, format, values);
     cli_clear_progress();
-    fprintf(stderr, "loam: %s%s\n", label, cli_shown(message).text);
+    fprintf(stderr, "loam: %s%s\n", label, cli_escaped(message).text);
 }
 
 int cli_failure(const char *format, ...)
@@ -51,7 +51,7 @@ int cli_wrong_usage(const char *format, ...)
     return CLI_WRONG_USAGE;
 }
 
-cli_line cli_shown(const char *text)
+cli_line cli_escaped(const char *text)
 {
     cli_line shown;
     loam_text_escape(text, shown.text, sizeof shown.text);

@@ -42,7 +42,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) // NOLINT(readability-no
     // Outside a test, cmocka would end the program without a word.
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     seed_list seeds = {0};
-    chosen->sow(&seeds);
+    chosen->add_seeds(&seeds);
     if (folder) {
         write_seeds(&seeds, folder);
     }

@@ -1,4 +1,4 @@
-#include "lines.h"
+#include "number_lines.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -70,10 +70,10 @@ static bool parse_word(const char *start, size_t length, double *number)
     return *end == '\0' && !strpbrk(word, "xX");
 }
 
-// What stands between two numbers.
+// The separator between two numbers.
 typedef struct gap {
     char mark;   ///< A comma or a semicolon, or else a tab, or else none.
-    int columns; ///< Commas and semicolons.
+    int columns; ///< How many commas and semicolons it has.
     bool is_quoted;
 } gap;
 
@@ -95,7 +95,7 @@ static gap take_gap(const char **cursor, const char *end, const char *breaks, bo
 
 int parse_numbers(const char *line, double numbers[MOST_LINE_NUMBERS])
 {
-    // A spreadsheet's #DIV/0! is no comment.
+    // A spreadsheet's #DIV/0! is not a comment, so a comment's '#' needs a space after it.
     const char *end = line + strcspn(line, "#");
     if (end[0] == '#' && !strchr(" \t#", end[1])) {
         return NOT_NUMBERS;

@@ -1,11 +1,11 @@
-// Running the sibling programs that need graphics.
+// Runs loam-render and loam-edit, which need graphics, from the folder of this program.
 #include "commands.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-int hand_over(const char *sibling, char **words)
+int run_sibling(const char *sibling, char **words)
 {
     char self[CLI_PATH_SIZE] = "";
     if (readlink("/proc/self/exe", self, sizeof self - 1) < 0) {

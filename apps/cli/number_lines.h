@@ -1,4 +1,4 @@
-// Standard input as lines of numbers, however a person, a spreadsheet or another program wrote them.
+// Reads standard input as lines of numbers, however a person, a spreadsheet or another program wrote them.
 #pragma once
 
 #include "support/cli.h"
@@ -21,15 +21,15 @@ typedef struct line_reader {
     char text[LONGEST_LINE];
 } line_reader;
 
-/// Reads the next line into `text`, as ASCII. Answers are flushed before any wait, so that a program can hold a
-/// conversation through two pipes.
+/// Reads the next line into `text`, as ASCII, or returns false at the end. Standard output is flushed before waiting
+/// for input, so that another program can alternate questions and answers through two pipes.
 bool read_line(line_reader *reader);
 
 enum {
     NOT_NUMBERS = -1,
-    MIXED_MARKS = -2
+    MIXED_MARKS = -2 ///< The line has separators of more than one kind.
 };
 
-/// Counts the numbers on a line, which one of spaces, tabs, commas or semicolons part; or gives one of the above.
-/// A comma is a decimal mark where a semicolon or a tab parts the numbers. "# " starts a comment.
+/// Parses a line, and returns how many numbers it has, or NOT_NUMBERS or MIXED_MARKS. Spaces, tabs, commas or
+/// semicolons separate the numbers. With tabs or semicolons, a comma is a decimal mark. "# " starts a comment.
 int parse_numbers(const char *line, double numbers[MOST_LINE_NUMBERS]);
