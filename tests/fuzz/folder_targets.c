@@ -25,7 +25,8 @@ static bool try_world(trial *run, const char *path)
     return opens;
 }
 
-// Seeds a manifest with no checksum. The properties are most of its text, so without them more mutations hit the rest.
+// A specimen's manifest, with no checksum. The properties are most of its text, so leaving them out sends more
+// mutations to the rest.
 static cJSON *manifest_of(specimen *source, bool with_properties)
 {
     const fuzz_input text = trial_read(&source->opened, MANIFEST);
