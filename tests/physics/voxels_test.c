@@ -42,7 +42,12 @@ static void assert_rays_agree(yard *at, double reach, uint64_t *seed)
         assert_int_equal(bullets.status, ours.status);
         if (ours.status == LOAM_EXACT) {
             assert_near(vec3_dot(vec3_subtract(bullets.point, ours.point), ours.normal), 0, 0.001);
-            assert_near(bullets.distance, ours.distance, 0.1);
+            // Bullet lets a ray hit up to 1e-4 of a triangle's size beyond its edges, or about 0.1 mm here, and so a
+            // ray that skims one triangle can stop early on the next. That gives over 0.02 m only below a sine of
+            // 0.005. One ray here has a sine of 0.0008 and stops 0.028 m early, at 0.023 mm from the surface, in
+            // Bullet's double-precision build too. All the other rays agree within 0.002 m.
+            const bool skims = fabs(vec3_dot(vec3_normalise(way), ours.normal)) < 0.005;
+            assert_near(bullets.distance, ours.distance, skims ? 0.1 : 0.02);
             hits++;
         }
     }
