@@ -1,4 +1,7 @@
+// The list of all tools, and looking them up by name or index.
 #include "tools/tool.h"
+
+#include <assert.h>
 
 static const tool *const tools[] = {
     &lm_flat_tool,    &lm_noise_tool, &lm_landform_tool, &lm_raise_tool,   &lm_lower_tool,  &lm_smooth_tool,
@@ -18,6 +21,7 @@ const loam_tool *loam_tool_at(int32_t index)
 
 const tool *lm_tool_at(int32_t number)
 {
+    assert(number >= 0 && number < TOOL_COUNT);
     return tools[number];
 }
 
@@ -26,6 +30,7 @@ int32_t lm_tool_number(const tool *used)
     int32_t number = 0;
     while (tools[number] != used) {
         number++;
+        assert(number < TOOL_COUNT);
     }
     return number;
 }

@@ -2,16 +2,19 @@
 
 #include "heightfield/query/surface.h"
 
+#include <assert.h>
+
 const char *const lm_blend_names[] = {"add", "replace", "min", "max", NULL};
 
-typedef struct sweep {
+typedef struct row_edit {
     const tool_call *call;
     row_kernel *kernel;
     const void *context;
-} sweep;
+} row_edit;
 
 tool_row lm_tile_row(const tool_call *call, const edit_tile *tile, int32_t z, float *weights)
 {
+    assert(z >= 0 && z < tile->window.depth && tile->window.width <= CHUNK_SIDE);
     const int32_t first = tile->first + z * CHUNK_SIDE;
     const loam_window window = tile->window;
     lm_target_weights(&call->target, &call->land->grid, window.x, window.z + z, window.width, weights);
@@ -26,9 +29,9 @@ tool_row lm_tile_row(const tool_call *call, const edit_tile *tile, int32_t z, fl
                       .chunk_end = tile->chunk_end};
 }
 
-static bool sweep_tile(const void *context, const edit_tile *tile, loam_error *error)
+static bool edit_tile_rows(const void *context, const edit_tile *tile, loam_error *error)
 {
-    const sweep *work = context;
+    const row_edit *work = context;
     for (int32_t z = 0; z < tile->window.depth; z++) {
         float weights[CHUNK_SIDE];
         const tool_row row = lm_tile_row(work->call, tile, z, weights);
@@ -41,8 +44,8 @@ static bool sweep_tile(const void *context, const edit_tile *tile, loam_error *e
 
 bool lm_edit_rows(const tool_call *call, uint32_t channels, row_kernel *kernel, const void *context, loam_error *error)
 {
-    const sweep work = {call, kernel, context};
-    const edit_recipe recipe = {.kernel = sweep_tile, .context = &work, .channels = channels};
+    const row_edit work = {call, kernel, context};
+    const edit_recipe recipe = {.kernel = edit_tile_rows, .context = &work, .channels = channels};
     return lm_samples_edit(call->edit, call->land, call->window, &recipe, error);
 }
 
@@ -65,8 +68,8 @@ bool lm_read_ground(const tool_call *call, loam_window window, float *heights, u
     return true;
 }
 
-// Where the ground is more new than old, what was known of its water no longer holds.
-static void clear_water(const tool_row *row)
+// Where new ground has a weight of a half or more, the old water level, flow and sediment no longer apply.
+static void reset_water_channels(const tool_row *row)
 {
     const int32_t span = 1 << COARSE_SHIFT;
     const int32_t z = row->first / CHUNK_SIDE;
@@ -80,7 +83,7 @@ static void clear_water(const tool_row *row)
         if (water) {
             water[row->first + i] = LOAM_DRY;
         }
-        // The last coarse sample of a terrain may lie beyond its edge, and then goes with the samples before it.
+        // A terrain's last coarse sample may lie beyond its edge. It is then reset along with the sample on the edge.
         const bool is_edge_x = x == end.x;
         const bool is_edge_z = z == end.z;
         for (loam_channel channel = LOAM_CHANNEL_FLOW; channel <= LOAM_CHANNEL_SEDIMENT; channel++) {
@@ -103,7 +106,7 @@ void lm_row_blend(const tool_row *row, const float *heights, loam_blend mode)
         row->heights[i] = move_towards(old, wanted, row->weights[i]);
     }
     if (mode == LOAM_BLEND_REPLACE) {
-        clear_water(row);
+        reset_water_channels(row);
     }
 }
 

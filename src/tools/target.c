@@ -3,10 +3,13 @@
 #include "base/error.h"
 #include "world/terrain.h"
 
-/// Cells by which rounding may put a sample outside a target, and it is still on the edge.
+#include <assert.h>
+
+/// A sample that rounding puts outside a target by up to this many cells still counts as on its edge.
 #define TARGET_SLACK 1e-6
 
-/// Marks a sample as covered where the falloff has reached zero, for tools such as `hole` that know only in and out.
+/// The weight of a covered sample where the falloff has reached zero. It is for tools such as `hole`, which only ask
+/// whether a sample is inside.
 #define RIM_WEIGHT 1e-30f
 
 loam_target loam_whole(void)
@@ -104,20 +107,21 @@ bool lm_target_accept(loam_target *target, loam_error *error)
     }
 }
 
-static loam_vec2 half_of(loam_rect rect)
+static loam_vec2 half_size(loam_rect rect)
 {
     return (loam_vec2){(rect.max.x - rect.min.x) / 2, (rect.max.z - rect.min.z) / 2};
 }
 
-static loam_rect round_turned(const loam_target *target)
+// The axis-aligned bounds of a rotated rectangle.
+static loam_rect turned_bounds(const loam_target *target)
 {
     const double cosine = fabs(lm_cos_degrees(target->rect_turn)), sine = fabs(lm_sin_degrees(target->rect_turn));
-    const loam_vec2 middle = rect_centre(target->rect), half = half_of(target->rect);
+    const loam_vec2 middle = rect_centre(target->rect), half = half_size(target->rect);
     const loam_vec2 reach = {half.x * cosine + half.z * sine, half.x * sine + half.z * cosine};
     return (loam_rect){{middle.x - reach.x, middle.z - reach.z}, {middle.x + reach.x, middle.z + reach.z}};
 }
 
-// Moves two places outwards to the nearest lines of samples.
+// Moves the two ends of an interval outwards to the nearest rows or columns of samples.
 static void snap_outwards(double corner, double cell, double *low, double *high)
 {
     const double first = corner + floor((*low - corner) / cell + TARGET_SLACK) * cell;
@@ -133,13 +137,13 @@ loam_target lm_target_with_whole_cells(loam_target target, const grid *shape)
     }
     loam_rect *rect = &target.rect;
     if (fmod(target.rect_turn, 90) == 0) {
-        *rect = target.rect_turn != 0 ? round_turned(&target) : *rect;
+        *rect = target.rect_turn != 0 ? turned_bounds(&target) : *rect;
         target.rect_turn = 0;
         snap_outwards(shape->corner.x, shape->cell.x, &rect->min.x, &rect->max.x);
         snap_outwards(shape->corner.z, shape->cell.z, &rect->min.z, &rect->max.z);
         return target;
     }
-    // Each side moves out by the width of a cell as seen along it.
+    // Each side moves out by the extent of a cell along that side's normal.
     const double cosine = fabs(lm_cos_degrees(target.rect_turn)), sine = fabs(lm_sin_degrees(target.rect_turn));
     const loam_vec2 cell = shape->cell, more = {cell.x * cosine + cell.z * sine, cell.x * sine + cell.z * cosine};
     *rect = (loam_rect){{rect->min.x - more.x, rect->min.z - more.z}, {rect->max.x + more.x, rect->max.z + more.z}};
@@ -149,7 +153,7 @@ loam_target lm_target_with_whole_cells(loam_target target, const grid *shape)
 loam_rect lm_target_bounds(const loam_target *target, const grid *shape)
 {
     if (target->shape == LOAM_TARGET_RECT) {
-        return rect_widened(target->rect_turn != 0 ? round_turned(target) : target->rect, target->feather);
+        return rect_widened(target->rect_turn != 0 ? turned_bounds(target) : target->rect, target->feather);
     }
     if (target->shape == LOAM_TARGET_BRUSH) {
         return rect_widened(rect_joined(EMPTY_RECT, (loam_vec2){target->centre.x, target->centre.z}), target->radius);
@@ -160,6 +164,7 @@ loam_rect lm_target_bounds(const loam_target *target, const grid *shape)
     return (loam_rect){shape->corner, sample_place(shape, shape->cells.x, shape->cells.z)};
 }
 
+// The samples along one axis between two positions, which are given in cells. Of a torus it takes the middle period.
 static void samples_between(const grid *shape, int32_t cells, double low, double high, int64_t *first, int32_t *count)
 {
     const bool bounded = shape->domain == LOAM_DOMAIN_BOUNDED;
@@ -188,7 +193,7 @@ static void turned_weights(const loam_target *target, const grid *shape, int64_t
                            float *weights)
 {
     const double cosine = lm_cos_degrees(target->rect_turn), sine = lm_sin_degrees(target->rect_turn);
-    const loam_vec2 middle = rect_centre(target->rect), half = half_of(target->rect);
+    const loam_vec2 middle = rect_centre(target->rect), half = half_size(target->rect);
     const double slack = TARGET_SLACK * MIN(shape->cell.x, shape->cell.z);
     for (int32_t i = 0; i < count; i++) {
         const loam_vec2 place = sample_place(shape, x + i, z), way = {place.x - middle.x, place.z - middle.z};
@@ -200,10 +205,11 @@ static void turned_weights(const loam_target *target, const grid *shape, int64_t
     }
 }
 
-// A brush is a rectangle of no size whose falloff starts `radius - feather` away from it.
+// A brush is treated as a rectangle of no size whose falloff starts `radius - feather` away from it.
 void lm_target_weights(const loam_target *target, const grid *shape, int64_t x, int64_t z, int32_t count,
                        float *weights)
 {
+    assert(target->shape == LOAM_TARGET_WHOLE || target->feather >= 0);
     if (target->rect_turn != 0) {
         turned_weights(target, shape, x, z, count, weights);
         return;

@@ -1,9 +1,9 @@
-// A batch's insides.
+// A batch: a list of packed edit commands that is applied as one undo step.
 #pragma once
 
 #include "tools/command/command.h"
 
-/// How far a batch has got, to which it can go back.
+/// A batch's state at some moment, to which it can be cut back.
 typedef struct batch_mark {
     size_t size;
     loam_batch_reach reach;
@@ -11,19 +11,19 @@ typedef struct batch_mark {
 
 struct loam_batch {
     loam_world *world;
-    byte_buffer commands; ///< Packed orders, which own their lists.
+    byte_buffer commands; ///< Packed commands, which own their lists.
     loam_batch_reach reach;
-    uint64_t limit;
-    terrain_change *applied; ///< Its own record of the chunks that it last changed.
+    uint64_t limit;          ///< The most samples that it may touch.
+    terrain_change *applied; ///< The batch's own copy of the changes that it last made.
 };
 
-/// Takes a finished order, and releases it on failure.
-bool lm_batch_push(loam_batch *batch, edit_command *task, loam_error *error);
+/// Appends a prepared command and takes over its lists. On failure it releases the command.
+bool lm_batch_push(loam_batch *batch, edit_command *command, loam_error *error);
 
-/// Drops the orders after a mark.
+/// Drops the commands that were added after a mark.
 void lm_batch_truncate(loam_batch *batch, batch_mark mark);
 
-/// The batch's orders from a number of bytes on, for lm_command_unpack.
+/// The batch's commands from byte `first` on, for lm_command_unpack.
 static inline byte_reader batch_commands(const loam_batch *batch, size_t first)
 {
     const uint8_t *bytes = batch->commands.bytes;

@@ -1,4 +1,4 @@
-// Batches as JSON.
+// Reading and writing batches as JSON edit scripts.
 #include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "delta/segments.h"
@@ -23,7 +23,7 @@ static bool is_common(const char *key)
     return *common != NULL;
 }
 
-// Returns how many numbers the array has, or 0 where it has more than six or anything else.
+// Reads an array of up to six numbers, and returns their count. Returns 0 for anything else.
 static int32_t read_numbers(const cJSON *array, double *numbers)
 {
     int32_t count = 0;
@@ -78,7 +78,7 @@ static bool read_target(const cJSON *object, loam_target *target, loam_error *er
     return true;
 }
 
-// A heightfield's caves do not count.
+// Finds the world's only terrain, if it has just one. A heightfield's caves do not count.
 static bool find_only_terrain(const loam_world *world, loam_terrain *handle)
 {
     const reader scope = reader_begin(world);
@@ -105,17 +105,17 @@ static bool read_terrain(const loam_world *world, const cJSON *given, loam_terra
            FAIL(error, LOAM_ERROR_ARGUMENT, "the world does not have just one terrain; say which with \"terrain\"");
 }
 
-static bool read_parameter(loam_world *world, edit_command *task, const cJSON *object, const cJSON *member,
+static bool read_parameter(loam_world *world, edit_command *command, const cJSON *object, const cJSON *member,
                            loam_error *error)
 {
     if (!lm_json_check_single(object, member, error)) {
         return false;
     }
     const char *meant = loam_nearest_name(member->string, common_keys);
-    if (meant && !is_common(member->string) && !loam_fields_find(task->tool->about.fields, member->string)) {
+    if (meant && !is_common(member->string) && !loam_fields_find(command->tool->about.fields, member->string)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "'%s' is unknown; did you mean '%s'?", member->string, meant);
     }
-    return is_common(member->string) || lm_command_set_member(world, task, member, error);
+    return is_common(member->string) || lm_command_set_member(world, command, member, error);
 }
 
 static bool add_edit(loam_batch *batch, loam_terrain handle, bool local, const cJSON *object, loam_error *error)
@@ -130,30 +130,30 @@ static bool add_edit(loam_batch *batch, loam_terrain handle, bool local, const c
     if (!used || !read_terrain(batch->world, json_member(object, "terrain"), &handle, error)) {
         return false;
     }
-    edit_command task;
-    lm_command_init(&task, used, handle);
-    bool done = read_target(object, &task.target, error);
+    edit_command command;
+    lm_command_init(&command, used, handle);
+    bool done = read_target(object, &command.target, error);
     for (const cJSON *member = object->child; done && member; member = member->next) {
-        done = read_parameter(batch->world, &task, object, member, error);
+        done = read_parameter(batch->world, &command, object, member, error);
     }
-    if (!done || !lm_command_finish(batch->world, &task, is_local ? cJSON_IsFalse(is_local) : !local, error)) {
-        lm_command_release(batch->world, &task);
+    if (!done || !lm_command_prepare(batch->world, &command, is_local ? cJSON_IsFalse(is_local) : !local, error)) {
+        lm_command_release(batch->world, &command);
         lm_error_prefix(error, "%s", name);
         return false;
     }
-    return lm_batch_push(batch, &task, error);
+    return lm_batch_push(batch, &command, error);
 }
 
-typedef struct script_reading {
+typedef struct script_reader {
     loam_batch *batch;
     loam_terrain terrain;
     bool local;
     int32_t count;
-} script_reading;
+} script_reader;
 
 static bool read_edit(void *context, const cJSON *object, loam_error *error)
 {
-    script_reading *work = context;
+    script_reader *work = context;
     work->count++;
     if (!add_edit(work->batch, work->terrain, work->local, object, error)) {
         lm_error_prefix(error, "edit %d", work->count);
@@ -168,7 +168,7 @@ bool loam_batch_add_json(loam_batch *batch, loam_terrain handle, bool local, con
         return false;
     }
     const batch_mark start = {batch->commands.size, batch->reach};
-    script_reading work = {batch, handle, local, 0};
+    script_reader work = {batch, handle, local, 0};
     const bool done = lm_json_read_list(json ? json : "", "edits", MOST_EDITS, read_edit, &work, error);
     if (!done) {
         lm_batch_truncate(batch, start);
@@ -200,16 +200,17 @@ static bool write_target(cJSON *object, const loam_target *target)
            (!target->is_pad || lm_json_add(object, "pad", cJSON_CreateTrue()));
 }
 
-static bool write_edit(cJSON *edits, const edit_command *task)
+static bool write_edit(cJSON *edits, const edit_command *command)
 {
     cJSON *object = cJSON_CreateObject();
-    cJSON *parameters = lm_fields_to_object(task->tool->about.fields, task->desc);
+    cJSON *parameters = lm_fields_to_object(command->tool->about.fields, command->desc);
     bool done = lm_json_add(edits, NULL, object) && parameters &&
-                lm_json_add(object, "tool", cJSON_CreateString(task->tool->about.name)) &&
-                lm_json_add(object, "terrain", lm_json_number(task->terrain.id)) &&
-                lm_json_add(object, "local", cJSON_CreateTrue()) && write_target(object, &task->target);
+                lm_json_add(object, "tool", cJSON_CreateString(command->tool->about.name)) &&
+                lm_json_add(object, "terrain", lm_json_number(command->terrain.id)) &&
+                lm_json_add(object, "local", cJSON_CreateTrue()) && write_target(object, &command->target);
     for (int32_t i = 0; done && parameters->child; i++) {
-        done = lm_json_add(object, task->tool->about.fields->fields[i].name, cJSON_DetachItemFromArray(parameters, 0));
+        done =
+            lm_json_add(object, command->tool->about.fields->fields[i].name, cJSON_DetachItemFromArray(parameters, 0));
     }
     cJSON_Delete(parameters);
     return done;
@@ -221,9 +222,9 @@ size_t loam_batch_to_json(const loam_batch *batch, char *json, size_t capacity)
     bool done = edits != NULL;
     for (byte_reader commands = done ? batch_commands(batch, 0) : (byte_reader){0};
          done && bytes_left(&commands) > 0;) {
-        edit_command task;
-        lm_command_unpack(&commands, &task);
-        done = write_edit(edits, &task);
+        edit_command command;
+        lm_command_unpack(&commands, &command);
+        done = write_edit(edits, &command);
     }
     if (done) {
         lm_note_clients(batch->world);

@@ -1,4 +1,5 @@
-// The centre line of a road or a valley, as short straight pieces with even grades.
+// The centre line of a road or a valley. A spline through the control points is traced into a polyline of short
+// segments (path_trace.c), given even grades (path_grade.c), and cut into the ground (path_cut.c).
 #pragma once
 
 #include "base/maths/rect_tree.h"
@@ -12,7 +13,7 @@ typedef struct path_plan {
     loam_points points;
     bool curved, closed;
     double width, banks;
-    double depth; ///< Of a point that follows the ground, under it.
+    double depth; ///< How far under the ground a control point with no height is put.
 } path_plan;
 
 typedef struct path {
@@ -22,44 +23,48 @@ typedef struct path {
 
 bool lm_path_check(const path_plan *plan, loam_error *error);
 
-/// The area of the bed and banks, counted as often as the line comes by, and never less than 8 cells wide.
+/// The area of the bed and banks, for a tool's `effort`. Ground counts each time that the line passes over it, and the
+/// strip counts as at least 8 cells wide.
 double lm_path_effort(const path_plan *plan, double cell);
 
-/// Holds the whole line with its bed and banks.
+/// A rectangle that holds the whole line with its bed and banks.
 loam_rect lm_path_footprint(const path_plan *plan);
 
-/// Pieces are about `piece` long, or shorter. Only the control points have heights; the others have NaN.
-bool lm_path_trace(const tool_call *call, const path_plan *plan, double piece, path *line, loam_error *error);
+/// Turns a plan into a polyline whose segments are about `segment_length` long, or shorter. Only the control points get
+/// heights; the other points have NaN.
+bool lm_path_trace(const tool_call *call, const path_plan *plan, double segment_length, path *line, loam_error *error);
 
-/// As loam_road_trace, for a plan that has been checked.
-int32_t lm_path_space_out(const path_plan *plan, double spacing, loam_vec3 *points, int32_t capacity,
-                          loam_error *error);
+/// Evenly spaced points along the line, as loam_road_trace gives them, for a plan that has been checked.
+int32_t lm_path_resample(const path_plan *plan, double spacing, loam_vec3 *points, int32_t capacity, loam_error *error);
 
-/// Gives a traced line its heights between the points that have one, after making it meet itself where it crosses.
+/// Interpolates the heights that a traced line lacks. Where the line crosses itself, both passes get the same height.
 bool lm_path_grade(const loam_allocator *allocator, path *line, rect_tree runs, bool closed, loam_error *error);
 
 typedef struct path_cut {
     path_plan plan;
     bool only_lowers;
-    loam_layer layer; ///< To paint the bed with, or LOAM_LAYER_NONE.
+    loam_layer layer; ///< The layer to paint the bed with, or LOAM_LAYER_NONE.
 } path_cut;
 
+/// Traces and grades the line, and cuts it into the call's terrain.
 bool lm_path_cut(const tool_call *call, const path_cut *cut, loam_error *error);
 
-/// The bounds of runs of pieces, so that most of a long path can be passed over at a glance.
+/// Segments are grouped into runs, whose bounds let a search skip most of a long path.
 enum {
-    PIECES_PER_RUN = 32
+    SEGMENTS_PER_RUN = 32
 };
 
-/// Each entry's item is the number of its run. The entries are the caller's to free, and NULL on failure.
+/// Builds a tree of the runs' bounds, in which each entry's item is the number of its run. The caller frees the
+/// entries, which are NULL on failure.
 rect_tree lm_path_runs(const loam_allocator *allocator, const path *line, loam_error *error);
 
+/// One past the last segment of a run.
 static inline int32_t run_end(const path *line, int32_t run)
 {
-    return MIN((run + 1) * PIECES_PER_RUN, line->count - 1);
+    return MIN((run + 1) * SEGMENTS_PER_RUN, line->count - 1);
 }
 
-static inline double plan_distance(loam_vec3 a, loam_vec3 b)
+static inline double horizontal_distance(loam_vec3 a, loam_vec3 b)
 {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
 }

@@ -1,3 +1,4 @@
+// The road tool, which cuts and fills a graded bed along a spline and paints it.
 #include "tools/paths/path.h"
 #include "world/properties/layer_mix.h"
 
@@ -58,7 +59,7 @@ int32_t loam_road_trace(const loam_road_tool *road, double spacing, loam_vec3 *p
         return -1;
     }
     const path_cut cut = cut_of(&desc);
-    return lm_path_space_out(&cut.plan, spacing, points, capacity, error);
+    return lm_path_resample(&cut.plan, spacing, points, capacity, error);
 }
 
 const tool lm_road_tool = {

@@ -1,3 +1,4 @@
+// The valley tool, which cuts a flat bed along a spline. Unlike a road it only lowers the ground.
 #include "tools/paths/path.h"
 
 static const loam_field fields[] = {

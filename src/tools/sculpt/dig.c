@@ -1,21 +1,23 @@
-// dig, build and excavate: taking a shape out of rock, or adding it.
+// The dig, build and excavate tools: constructive solid geometry (CSG) on voxels. Densities near the surface are a
+// signed distance field (SDF), so digging takes the maximum of the density and the shape's negated SDF. `excavate` does
+// the same in a heightfield's caves, which it creates when they are first needed.
 #include "base/text/text.h"
 #include "tools/voxel_rows.h"
 #include "voxel/caves/caves.h"
 
 static const char *const shapes[] = {"sphere", "cube", NULL};
 
-#define SHAPING_FIELDS(owner)                                                                                          \
+#define CSG_FIELDS(owner)                                                                                              \
     {CHOICE_FIELD(owner, shape, shapes), .help = "Of a brush; a cube's side is twice the radius"},                     \
         {NUMBER_FIELD(owner, strength, 0, 1), .initial = {1}, .help = "How much of the way to the full shape to go"},  \
     {                                                                                                                  \
         NUMBER_FIELD(owner, falloff, 0, 1), .help = "The share of the shape, from its rim in, over which that fades"   \
     }
 
-static const loam_field dig_fields[] = {SHAPING_FIELDS(loam_dig_tool)};
+static const loam_field dig_fields[] = {CSG_FIELDS(loam_dig_tool)};
 
 static const loam_field excavate_fields[] = {
-    SHAPING_FIELDS(loam_excavate_tool),
+    CSG_FIELDS(loam_excavate_tool),
     {BOOL_FIELD(loam_excavate_tool, fill), .help = "Put back the rock that was dug"},
     {NUMBER_FIELD(loam_excavate_tool, cell, 0.01, 1000), .initial = {NAN}, .optional = true, .unit = "m",
      .help = "The largest voxel of a heightfield's first cave; by default 1 m. It is also at most half a cell"},
@@ -24,69 +26,71 @@ static const loam_field excavate_fields[] = {
 static const loam_fields dig_table = OPTIONS_TABLE(loam_dig_tool, dig_fields);
 static const loam_fields excavate_table = OPTIONS_TABLE(loam_excavate_tool, excavate_fields);
 
-typedef struct shaping {
-    float sign; ///< 1 to dig, and -1 to build, which is to dig the air.
-    float strength, fade;
+typedef struct csg_edit {
+    float sign;           ///< 1 to dig, and -1 to build, which is digging with rock and air swapped.
+    float strength, fade; ///< `fade` is the metres inside the shape's rim over which the strength rises from 0.
+    /// In metres: the narrow band, csg_margin, and the most that rock counts as deep.
     float band, margin, depth;
     float skin; ///< Added to what is built, so that shapes which touch are joined.
-} shaping;
+} csg_edit;
 
-static void shape_row(const void *context, const voxel_row *row)
+static void subtract_row(const void *context, const voxel_row *row)
 {
-    const shaping *work = context;
+    const csg_edit *work = context;
     for (int32_t i = 0; i < row->count; i++) {
         const float density = work->sign * row->densities[i], inside = work->skin - row->distances[i];
         const float weight = work->strength * (work->fade > 0 ? ease(inside / work->fade) : 1);
         // Air that is well clear of the surface stays as it is, so a dab in the sky changes nothing.
         if (density < 1.5f * work->band && inside > MAX(density, -1.01f * work->margin) && weight > LEAST_WEIGHT) {
-            // However deep the rock, light dabs get through it in about 1 / strength of them.
+            // The depth is clamped, so that about 1 / strength light dabs get through rock however deep it is.
             row->densities[i] = work->sign * move_towards(MAX(density, -work->depth), inside, weight);
         }
     }
 }
 
-// Of the largest ball that fits in it.
+// The radius of the largest ball that fits in a target.
 static double inner_radius(const loam_target *target)
 {
-    loam_target crisp = *target;
-    crisp.feather = 0;
-    const loam_box box = lm_target_box(&crisp, 0);
+    loam_target unfeathered = *target;
+    unfeathered.feather = 0;
+    const loam_box box = lm_target_box(&unfeathered, 0);
     const loam_vec3 size = vec3_subtract(box.max, box.min);
     return MIN(MIN(size.x, size.y), size.z) / 2;
 }
 
-// A large shape is seen at coarse levels, whose samples lie farther from its surface. Caves have no such levels.
-double lm_shaping_margin(const terrain *land, const loam_target *target)
+// Metres round a shape within which densities are updated. A large shape is visible at coarse levels of detail (LOD),
+// whose samples lie farther from its surface, and so it needs a wider margin. Caves are shown at full detail only.
+static double csg_margin(const terrain *land, const loam_target *target)
 {
-    const double band = band_of(&land->grid.lattice);
+    const double band = narrow_band(&land->grid.lattice);
     return land->parent_id ? band : CLAMP(inner_radius(target) / 2, band, 8 * band);
 }
 
-static bool shape(const tool_call *call, const loam_dig_tool *desc, float sign, loam_error *error)
+static bool apply_csg(const tool_call *call, const loam_dig_tool *desc, float sign, loam_error *error)
 {
-    tool_call crisp = *call;
-    crisp.target.feather = 0;
-    const double radius = inner_radius(&call->target), band = band_of(&call->land->grid.lattice);
-    const double margin = lm_shaping_margin(call->land, &call->target);
-    const shaping work = {.sign = sign,
-                          .strength = (float)desc->strength,
-                          .fade = (float)MAX(desc->falloff * radius, call->target.feather),
-                          .band = (float)band,
-                          .margin = (float)margin,
-                          .depth = (float)MAX(radius, band),
-                          .skin = sign < 0 ? (float)(SOLID_SKIN * call->land->grid.lattice.cell[1]) : 0};
-    const voxel_row_edit sweep = {&crisp, desc->shape == LOAM_BRUSH_CUBE, margin, 0, shape_row, &work};
-    return lm_edit_voxel_rows(&sweep, error);
+    tool_call unfeathered = *call;
+    unfeathered.target.feather = 0;
+    const double radius = inner_radius(&call->target), band = narrow_band(&call->land->grid.lattice);
+    const double margin = csg_margin(call->land, &call->target);
+    const csg_edit work = {.sign = sign,
+                           .strength = (float)desc->strength,
+                           .fade = (float)MAX(desc->falloff * radius, call->target.feather),
+                           .band = (float)band,
+                           .margin = (float)margin,
+                           .depth = (float)MAX(radius, band),
+                           .skin = sign < 0 ? (float)(SOLID_SKIN * call->land->grid.lattice.cell[1]) : 0};
+    const voxel_row_edit rows = {&unfeathered, desc->shape == LOAM_BRUSH_CUBE, margin, 0, subtract_row, &work};
+    return lm_edit_voxel_rows(&rows, error);
 }
 
 static bool dig(const tool_call *call, loam_error *error)
 {
-    return shape(call, call->desc, 1, error);
+    return apply_csg(call, call->desc, 1, error);
 }
 
 static bool build(const tool_call *call, loam_error *error)
 {
-    return shape(call, call->desc, -1, error);
+    return apply_csg(call, call->desc, -1, error);
 }
 
 static voxel_lattice lattice_asked_for(const terrain *land, const loam_excavate_tool *desc)
@@ -144,7 +148,7 @@ static bool excavate(const tool_call *call, loam_error *error)
     }
     below.land = below.land ? below.land : lm_caves_add(call->edit, call->land, &lattice, 0, error);
     const loam_dig_tool shaped = {.shape = desc->shape, .strength = desc->strength, .falloff = desc->falloff};
-    return below.land && shape(&below, &shaped, desc->fill ? -1 : 1, error);
+    return below.land && apply_csg(&below, &shaped, desc->fill ? -1 : 1, error);
 }
 
 enum {
@@ -153,14 +157,16 @@ enum {
 
 const tool lm_dig_tool = {
     {"dig", "Take a ball, a cube or a box out of the rock", VOXELS, SHAPED_TARGET, .fields = &dig_table},
-    .is_crisp = true,
+    .has_hard_edge = true,
+    .margin = csg_margin,
     .run = {[LOAM_KIND_VOXEL] = dig}};
 const tool lm_build_tool = {
     {"build", "Add a ball, a cube or a box of rock", VOXELS, SHAPED_TARGET, .fields = &dig_table},
-    .is_crisp = true,
+    .has_hard_edge = true,
+    .margin = csg_margin,
     .run = {[LOAM_KIND_VOXEL] = build}};
 const tool lm_excavate_tool = {{"excavate", "Dig a cave or a tunnel into the ground", HEIGHTFIELDS, SHAPED_TARGET,
                                 .fields = &excavate_table, .is_in_volume = true},
-                               .is_crisp = true,
+                               .has_hard_edge = true,
                                .lattice_of = lattice_of_caves,
                                .run = {[LOAM_KIND_HEIGHTFIELD] = excavate}};

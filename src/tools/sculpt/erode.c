@@ -1,13 +1,14 @@
-// The erode tool. A large target is worked in blocks that fade into each other, so that memory stays small.
+// The erode tool: hydraulic and thermal erosion of existing ground. A large target is eroded in overlapping blocks that
+// are cross-faded, so that little memory is needed.
 #include "base/jobs.h"
 #include "tools/sample_rows.h"
 #include "tools/sculpt/erosion.h"
 
 enum {
     BLOCK = 448,
-    /// Samples on each side of a block's border over which it hands over to the next.
+    /// Samples on each side of a block's border over which it is cross-faded with the next.
     FADE = 16,
-    /// Samples of land round a block that drain into it.
+    /// Samples round a block that are simulated too, so that their water drains into it.
     RIM = 24,
     BLOCKS_AT_ONCE = 16
 };
@@ -24,12 +25,12 @@ static const loam_fields table = OPTIONS_TABLE(loam_erode_tool, fields);
 
 typedef struct block {
     tool_call call;    ///< Its window is the block with its fades.
-    loam_window whole; ///< That of the tool.
+    loam_window whole; ///< The window of the whole edit.
     loam_window area;  ///< The window with its rim.
-    float *change;     ///< Over the area.
+    float *change;     ///< The change of height at each sample of the area.
 } block;
 
-// One axis of block `number`, with a fade at each end where another block follows.
+// The samples of block `number` along one axis, with a fade at each end where another block follows.
 static void block_span(int64_t first, int32_t count, int32_t number, int64_t *block_first, int32_t *block_count)
 {
     const int32_t start = MAX(number * BLOCK - FADE, 0);
@@ -92,11 +93,13 @@ static bool run(const tool_call *call, loam_error *error)
     const loam_window whole = call->window;
     const int32_t across = blocks_in(whole.width);
     const int32_t total = across * blocks_in(whole.depth);
-    // The two sides of a torus's seam do not fade into each other, so each must see as far as the water runs.
+    // The two sides of a torus's seam are not cross-faded, so each must simulate as far as water can run: one sample a
+    // pass.
     const int32_t passes = ((const loam_erode_tool *)call->desc)->passes;
     const int32_t rim = call->land->grid.domain == LOAM_DOMAIN_TORUS ? RIM + passes : RIM;
     bool done = true;
-    // The groups do not depend on the number of threads, since a later one sees what an earlier one did.
+    // The size of a group of blocks must not depend on the number of threads, since each group sees the earlier ones'
+    // results.
     for (int32_t first = 0; done && first < total; first += BLOCKS_AT_ONCE) {
         const int32_t count = MIN(BLOCKS_AT_ONCE, total - first);
         block parts[BLOCKS_AT_ONCE];

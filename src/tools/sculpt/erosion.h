@@ -1,4 +1,4 @@
-// Erosion of one grid of heights in memory.
+// Hydraulic and thermal erosion of one grid of heights in memory.
 #pragma once
 
 #include <loam/tools.h>

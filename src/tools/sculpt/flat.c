@@ -1,3 +1,4 @@
+// The flat tool, which replaces the ground by a level plane and removes its water.
 #include "tools/sample_rows.h"
 
 static const loam_field fields[] = {

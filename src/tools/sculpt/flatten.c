@@ -1,3 +1,4 @@
+// The flatten tool, which moves a heightfield or a voxel surface towards one height.
 #include "tools/voxel_rows.h"
 
 static const loam_field fields[] = {
@@ -25,19 +26,19 @@ static bool run(const tool_call *call, loam_error *error)
     return lm_edit_rows(call, 0, flatten_row, call->desc, error);
 }
 
-// Within the target all above the height becomes air, and all below it rock.
+// Moves densities towards the SDF of a level plane, so that all above the height becomes air, and all below it rock.
 static void flatten_voxel_row(const void *context, const voxel_row *row)
 {
     const tool_call *call = context;
     const loam_flatten_tool *desc = call->desc;
-    const float band = (float)band_of(row->lattice);
+    const float band = (float)narrow_band(row->lattice);
     const float above = (float)(lattice_place(row->lattice, 1, row->y) - desc->height);
     const float wanted = CLAMP(above, -band, band);
     for (int32_t i = 0; i < row->count; i++) {
         const float weight = weight_at(&call->target, row->distances[i]) * (float)desc->strength;
-        const float held = CLAMP(row->densities[i], -band, band);
+        const float clamped = CLAMP(row->densities[i], -band, band);
         row->densities[i] =
-            weight > LEAST_WEIGHT && held != wanted ? move_towards(held, wanted, weight) : row->densities[i];
+            weight > LEAST_WEIGHT && clamped != wanted ? move_towards(clamped, wanted, weight) : row->densities[i];
     }
 }
 

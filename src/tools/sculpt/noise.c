@@ -1,3 +1,4 @@
+// The noise tool, which blends fractal gradient noise into the heights.
 #include <loam/noise.h>
 
 #include "tools/sample_rows.h"

@@ -1,4 +1,4 @@
-// raise and lower.
+// The raise and lower tools, which add to or subtract from the heights.
 #include "tools/sample_rows.h"
 
 static const loam_field fields[] = {

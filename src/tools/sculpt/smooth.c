@@ -1,4 +1,7 @@
+// The smooth tool, which blurs the heights. Its form for voxel terrain is in smooth_voxels.c.
 #include "tools/voxel_rows.h"
+
+#include <assert.h>
 
 enum {
     LONGEST_REACH = 8,
@@ -13,15 +16,16 @@ static const loam_field fields[] = {
 
 static const loam_fields table = OPTIONS_TABLE(loam_smooth_tool, fields);
 
-/// A tile's ground before the edit, with a rim. Holes and what lies off the terrain are NaN.
-typedef struct surroundings {
+/// A tile's heights from before the edit, with `rim` more samples each way. Holes, and samples off the terrain, are
+/// NaN.
+typedef struct padded_tile {
     int32_t rim, pitch;
     float heights[WIDEST * WIDEST];
-} surroundings;
+} padded_tile;
 
-// Neighbours count in opposite pairs, and only where both exist, so that a level or a ramp stays as it is at an edge
-// or beside a hole. The weights form a tent.
-static void smooth_row(const tool_row *row, const surroundings *near, const float *middle, float strength)
+// A tent filter. Neighbours count in opposite pairs, and only where both exist, so that level ground or a ramp stays as
+// it is at an edge or beside a hole.
+static void smooth_row(const tool_row *row, const padded_tile *near, const float *middle, float strength)
 {
     const int32_t reach = near->rim;
     float pull[CHUNK_SIDE] = {0};
@@ -48,10 +52,11 @@ static bool smooth_tile(const void *context, const edit_tile *tile, loam_error *
     const tool_call *call = context;
     const loam_smooth_tool *desc = call->desc;
     const loam_window window = window_widened(tile->window, desc->reach);
-    surroundings near;
+    padded_tile near;
     near.rim = desc->reach;
     near.pitch = window.width;
     uint8_t holes[WIDEST * WIDEST];
+    assert(window.width <= WIDEST && window.depth <= WIDEST);
     if (!lm_read_ground(call, window, near.heights, holes, error)) {
         return false;
     }

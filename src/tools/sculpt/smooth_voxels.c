@@ -1,15 +1,15 @@
-// smooth, on voxels: each density near the surface moves towards the mean of a cube round it.
+// The smooth tool on voxel terrain: each density near the surface moves towards a weighted mean of the cube round it.
 #include "base/memory.h"
 #include "tools/voxel_rows.h"
 
-typedef struct smoothing {
-    sample_box box; ///< The tile's, with a rim.
-    float *held;    ///< The densities before the edit, kept within the band.
+typedef struct blur_buffers {
+    sample_box box; ///< The tile's box, with a rim as wide as the filter's reach.
+    float *clamped; ///< The densities from before the edit, clamped to the narrow band.
     float *mean, *spare;
-} smoothing;
+} blur_buffers;
 
-// Weights form a tent. The rim's own means are left unset.
-static void blur_along(const smoothing *work, const float *from, float *to, int32_t stride, int32_t reach)
+// One pass of a separable tent filter, along the axis with this stride. The results in the rim are not valid.
+static void blur_along(const blur_buffers *work, const float *from, float *to, int32_t stride, int32_t reach)
 {
     const int32_t count = box_samples(&work->box);
     const float scale = 1.0f / (float)((reach + 1) * (reach + 1));
@@ -22,7 +22,7 @@ static void blur_along(const smoothing *work, const float *from, float *to, int3
     }
 }
 
-static void smooth_rows(const tool_call *call, const voxel_tile *tile, const smoothing *work)
+static void smooth_rows(const tool_call *call, const voxel_tile *tile, const blur_buffers *work)
 {
     const loam_smooth_tool *desc = call->desc;
     const int32_t *count = work->box.count;
@@ -33,8 +33,8 @@ static void smooth_rows(const tool_call *call, const voxel_tile *tile, const smo
             const int32_t first = ((y + desc->reach) * count[2] + z + desc->reach) * count[0] + desc->reach;
             for (int32_t i = 0; i < row.count; i++) {
                 const float weight = weight_at(&call->target, distances[i]) * (float)desc->strength;
-                if (weight > LEAST_WEIGHT && work->mean[first + i] != work->held[first + i]) {
-                    row.densities[i] = move_towards(work->held[first + i], work->mean[first + i], weight);
+                if (weight > LEAST_WEIGHT && work->mean[first + i] != work->clamped[first + i]) {
+                    row.densities[i] = move_towards(work->clamped[first + i], work->mean[first + i], weight);
                 }
             }
         }
@@ -46,29 +46,29 @@ static bool smooth_tile(const void *context, const voxel_tile *tile, loam_error 
     const tool_call *call = context;
     const loam_allocator *allocator = &call->land->world->desc.allocator;
     const int32_t reach = ((const loam_smooth_tool *)call->desc)->reach;
-    smoothing work = {.box = tile->box};
+    blur_buffers work = {.box = tile->box};
     for (int32_t axis = 0; axis < 3; axis++) {
         work.box.first[axis] -= reach;
         work.box.count[axis] += 2 * reach;
     }
     const int32_t count = box_samples(&work.box);
-    work.held = lm_allocate(allocator, 3 * (size_t)count, sizeof(float), error);
-    const bool done = work.held && lm_voxels_read(call->land, call->edit, &work.box, dense_buffer(work.held, &work.box),
-                                                  NULL, error) >= 0;
+    work.clamped = lm_allocate(allocator, 3 * (size_t)count, sizeof(float), error);
+    const bool done = work.clamped && lm_voxels_read(call->land, call->edit, &work.box,
+                                                     dense_buffer(work.clamped, &work.box), NULL, error) >= 0;
     if (done) {
-        // Digging leaves densities beyond the band as they were, and those would drag the surface.
-        const float band = (float)band_of(&call->land->grid.lattice);
+        // Digging leaves stale densities beyond the narrow band, which would drag the surface unless they were clamped.
+        const float band = (float)narrow_band(&call->land->grid.lattice);
         for (int32_t i = 0; i < count; i++) {
-            work.held[i] = CLAMP(work.held[i], -band, band);
+            work.clamped[i] = CLAMP(work.clamped[i], -band, band);
         }
-        work.mean = work.held + count;
+        work.mean = work.clamped + count;
         work.spare = work.mean + count;
-        blur_along(&work, work.held, work.mean, 1, reach);
+        blur_along(&work, work.clamped, work.mean, 1, reach);
         blur_along(&work, work.mean, work.spare, work.box.count[0], reach);
         blur_along(&work, work.spare, work.mean, work.box.count[0] * work.box.count[2], reach);
         smooth_rows(call, tile, &work);
     }
-    lm_release(allocator, work.held);
+    lm_release(allocator, work.clamped);
     return done;
 }
 

@@ -1,4 +1,7 @@
+// The stamp tool, which blends a grid of heights into the ground, moved, scaled and rotated.
 #include "tools/sample_rows.h"
+
+#include <assert.h>
 
 enum {
     LONGEST_SIDE = 8193
@@ -40,6 +43,7 @@ static bool check(const void *given, loam_error *error)
     return true;
 }
 
+/// Where the grid lies on the terrain.
 typedef struct pose {
     loam_vec2 centre, size;
     double cosine, sine;
@@ -64,9 +68,10 @@ static loam_rect footprint(const void *desc, loam_rect target)
     return (loam_rect){{at.centre.x - across, at.centre.z - down}, {at.centre.x + across, at.centre.z + down}};
 }
 
-// Bilinear, with u and v from 0 to 1 over the whole grid.
+// Bilinear interpolation, with u and v from 0 to 1 over the whole grid.
 static double height_in_grid(const loam_stamp_tool *desc, loam_extent samples, double u, double v)
 {
+    assert(samples.x >= 2 && samples.z >= 2);
     const double column = CLAMP(u, 0.0, 1.0) * (samples.x - 1);
     const double line = CLAMP(v, 0.0, 1.0) * (samples.z - 1);
     const int32_t x = MIN((int32_t)column, samples.x - 2);

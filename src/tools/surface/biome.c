@@ -1,3 +1,4 @@
+// The biome tool, which adds a biome region at a brush, or removes the regions there.
 #include "tools/tool.h"
 #include "world/features/biome_edits.h"
 #include "world/features/biomes.h"

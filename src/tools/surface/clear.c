@@ -1,3 +1,4 @@
+// The clear tool, which marks samples as free of vegetation and other scatter, or lets it grow back.
 #include "heightfield/felled_instances.h"
 #include "tools/sample_rows.h"
 #include "world/properties/appearance.h"
@@ -10,7 +11,8 @@ static const loam_field fields[] = {
 
 static const loam_fields table = OPTIONS_TABLE(loam_clear_tool, fields);
 
-static void pull_stumps(const tool_row *row)
+// A stump records one felled instance, so removing it brings the instance back.
+static void remove_stumps(const tool_row *row)
 {
     height_chunk *ground = row->ground;
     int32_t kept = 0;
@@ -34,7 +36,7 @@ static bool clear_row(const void *context, const tool_row *row, loam_error *erro
         }
     }
     if (desc->regrow && desc->rule == LOAM_RULE_ALL) {
-        pull_stumps(row);
+        remove_stumps(row);
     }
     return true;
 }

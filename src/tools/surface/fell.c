@@ -1,3 +1,4 @@
+// The fell tool, which removes a single instance of vegetation or other scatter by recording a stump for it.
 #include <loam/scatter.h>
 
 #include "scatter/scatter.h"
@@ -5,11 +6,9 @@
 #include "tools/tool.h"
 #include "world/properties/appearance.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-/// Metres round the brush's centre that are searched first.
+/// The radius in metres of the first search round the brush's centre. It doubles until an instance is found.
 #define FIRST_SEARCH 8.0
 
 static const loam_field fields[] = {
@@ -39,7 +38,7 @@ static double distance_from_target(const tool_call *call, loam_vec2 place)
 }
 
 typedef struct nearest {
-    double distance; ///< The limit of the search, even before one is found.
+    double distance; ///< To the nearest instance so far. Until one is found, it is the radius of the search.
     bool is_found;
     stump felled;
 } nearest;
@@ -106,17 +105,3 @@ const tool lm_fell_tool = {{"fell", "Take away the one tree, bush or rock that i
                             HEIGHTFIELDS, 1 << LOAM_TARGET_WHOLE | 1 << LOAM_TARGET_BRUSH, .fields = &table},
                            .check = check,
                            .run = {[LOAM_KIND_HEIGHTFIELD] = run}};
-
-bool loam_scatter_fell(loam_world *world, loam_terrain handle, uint64_t id, loam_error *error)
-{
-    loam_vec2 place;
-    stump felled;
-    loam_terrain_info info = loam_terrain_info_defaults();
-    if (!loam_terrain_get_info(world, handle, &info, error) ||
-        !lm_scatter_place(world, handle, id, &place, &felled, error)) {
-        return false;
-    }
-    loam_fell_tool desc = loam_fell_tool_defaults();
-    snprintf(desc.id, sizeof desc.id, "%016" PRIx64, id);
-    return loam_apply_fell(world, handle, loam_brush(place.x, place.z, MAX(info.cell.x, info.cell.z)), &desc, error);
-}

@@ -1,3 +1,4 @@
+// The hole tool, which cuts holes in a heightfield or fills them.
 #include "tools/sample_rows.h"
 
 static const loam_field fields[] = {

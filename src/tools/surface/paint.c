@@ -1,4 +1,4 @@
-// paint and unpaint.
+// The paint and unpaint tools, which lay ground layers over those that the layer rules choose, and take them off again.
 #include "tools/voxel_rows.h"
 #include "world/properties/layer_mix.h"
 
@@ -27,15 +27,15 @@ static bool paint_row(const void *context, const tool_row *row, loam_error *erro
     return true;
 }
 
-typedef struct painting {
+typedef struct voxel_paint {
     const loam_target *target;
     const loam_paint_tool *desc;
-} painting;
+} voxel_paint;
 
-// All through the rock and the air, since a coarse level takes its paint from samples far from the surface.
+// Paints rock and air throughout the target, since a coarse LOD takes its paint from samples far from the surface.
 static void paint_voxel_row(const void *context, const voxel_row *row)
 {
-    const painting *work = context;
+    const voxel_paint *work = context;
     for (int32_t i = 0; i < row->count; i++) {
         const float weight = weight_at(work->target, row->distances[i]);
         if (weight > LEAST_WEIGHT) {
@@ -44,31 +44,31 @@ static void paint_voxel_row(const void *context, const voxel_row *row)
     }
 }
 
-static bool lay(const tool_call *call, const loam_paint_tool *desc, loam_error *error)
+static bool paint_heightfield(const tool_call *call, loam_error *error)
 {
-    if (call->land->kind->id == LOAM_KIND_HEIGHTFIELD) {
-        return lm_edit_rows(call, CHANNEL_BIT(LOAM_CHANNEL_PAINT), paint_row, desc, error);
-    }
-    const painting work = {&call->target, desc};
+    return lm_edit_rows(call, CHANNEL_BIT(LOAM_CHANNEL_PAINT), paint_row, call->desc, error);
+}
+
+static bool paint_voxels(const tool_call *call, loam_error *error)
+{
+    const voxel_paint work = {&call->target, call->desc};
     return lm_edit_voxel_rows(
         &(voxel_row_edit){.call = call, .extras = WITH_PAINT, .kernel = paint_voxel_row, .context = &work}, error);
 }
 
-static bool paint(const tool_call *call, loam_error *error)
-{
-    return lay(call, call->desc, error);
-}
-
+// To unpaint is to paint with LOAM_LAYER_NONE.
 static bool unpaint(const tool_call *call, loam_error *error)
 {
     const loam_paint_tool desc = {.layer = LOAM_LAYER_NONE,
                                   .strength = ((const loam_unpaint_tool *)call->desc)->strength};
-    return lay(call, &desc, error);
+    tool_call erasing = *call;
+    erasing.desc = &desc;
+    return lm_paint_tool.run[call->land->kind->id](&erasing, error);
 }
 
 const tool lm_paint_tool = {
     {"paint", "Lay a ground layer over the rules", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &paint_table},
-    .run = {[LOAM_KIND_HEIGHTFIELD] = paint, [LOAM_KIND_VOXEL] = paint}};
+    .run = {[LOAM_KIND_HEIGHTFIELD] = paint_heightfield, [LOAM_KIND_VOXEL] = paint_voxels}};
 const tool lm_unpaint_tool = {
     {"unpaint", "Give painted ground back to the rules", HEIGHTFIELDS | VOXELS, ANY_TARGET, .fields = &unpaint_table},
     .run = {[LOAM_KIND_HEIGHTFIELD] = unpaint, [LOAM_KIND_VOXEL] = unpaint}};

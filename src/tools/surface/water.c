@@ -1,3 +1,4 @@
+// The water tool, which sets or removes the water level of samples.
 #include "tools/sample_rows.h"
 
 static const loam_field fields[] = {

@@ -1,32 +1,35 @@
-// From world coordinates to a terrain's own.
+// Converting an edit command from world coordinates to its terrain's local ones.
 #include "tools/command/command.h"
 #include "tools/target.h"
 
-/// Of a terrain's placement, what an order needs.
-typedef struct frame {
+#include <assert.h>
+
+/// A copy of the parts of a terrain's placement that the conversion needs.
+typedef struct terrain_frame {
     loam_transform transform;
     bool is_turned, is_tilted;
     double heading;
-} frame;
+} terrain_frame;
 
-static frame frame_of(const terrain *land)
+static terrain_frame frame_of(const terrain *land)
 {
     const reader scope = reader_begin(land->world);
     const placement *placed = land->placement;
-    const frame copy = {placed->transform, placed->is_turned, placed->is_tilted, placed->properties.rotation.y};
+    const terrain_frame copy = {placed->transform, placed->is_turned, placed->is_tilted, placed->properties.rotation.y};
     reader_end(&scope);
     return copy;
 }
 
-// For a terrain that is not tilted. A y of NaN stays NaN.
-static loam_vec3 level_to_local(const frame *placed, loam_vec3 point)
+// Converts a point for a terrain that is not tilted. A y of NaN stays NaN.
+static loam_vec3 level_to_local(const terrain_frame *placed, loam_vec3 point)
 {
+    assert(!placed->is_tilted);
     const double level = placed->transform.position.y;
     const loam_vec3 local = loam_to_local(&placed->transform, (loam_vec3){point.x, level, point.z});
     return (loam_vec3){local.x, point.y - level, local.z};
 }
 
-static loam_vec2 place_to_local(const frame *placed, loam_vec2 place)
+static loam_vec2 place_to_local(const terrain_frame *placed, loam_vec2 place)
 {
     const loam_vec3 local = level_to_local(placed, (loam_vec3){place.x, 0, place.z});
     return (loam_vec2){local.x, local.z};
@@ -34,7 +37,7 @@ static loam_vec2 place_to_local(const frame *placed, loam_vec2 place)
 
 bool lm_centre_to_local(const terrain *land, loam_vec3 *centre, loam_error *error)
 {
-    const frame placed = frame_of(land);
+    const terrain_frame placed = frame_of(land);
     if (!placed.is_tilted) {
         *centre = level_to_local(&placed, *centre);
         return true;
@@ -47,20 +50,20 @@ bool lm_centre_to_local(const terrain *land, loam_vec3 *centre, loam_error *erro
 }
 
 // Heights that are added to the ground are differences, which are the same in any frame.
-static bool heights_are_relative(const edit_command *task)
+static bool heights_are_relative(const edit_command *command)
 {
-    const loam_field *mode = loam_fields_find(task->tool->about.fields, "mode");
+    const loam_field *mode = loam_fields_find(command->tool->about.fields, "mode");
     return mode && mode->choices == lm_blend_names &&
-           lm_field_number(mode, task->desc + mode->offset, 0) == LOAM_BLEND_ADD;
+           lm_field_number(mode, command->desc + mode->offset, 0) == LOAM_BLEND_ADD;
 }
 
-static bool field_to_local(const frame *placed, const edit_command *task, const loam_field *field, void *place,
-                           loam_error *error)
+static bool field_to_local(const terrain_frame *placed, const edit_command *command, const loam_field *field,
+                           void *place, loam_error *error)
 {
     double *number = place;
     const bool is_path = field->type == LOAM_FIELD_POINTS;
     if (!is_path && (field->role == LOAM_ROLE_NONE || isnan(*number) ||
-                     (field->role == LOAM_ROLE_HEIGHT && heights_are_relative(task)))) {
+                     (field->role == LOAM_ROLE_HEIGHT && heights_are_relative(command)))) {
         return true;
     }
     if (placed->is_tilted) {
@@ -80,10 +83,10 @@ static bool field_to_local(const frame *placed, const edit_command *task, const 
     return true;
 }
 
-bool lm_command_to_local(const terrain *land, edit_command *task, loam_error *error)
+bool lm_command_to_local(const terrain *land, edit_command *command, loam_error *error)
 {
-    const frame placed = frame_of(land);
-    loam_target *target = &task->target;
+    const terrain_frame placed = frame_of(land);
+    loam_target *target = &command->target;
     if (target->shape == LOAM_TARGET_RECT) {
         if (placed.is_turned) {
             return FAIL(error, LOAM_ERROR_ARGUMENT, "a rectangle on a rotated terrain must be in local coordinates");
@@ -95,9 +98,9 @@ bool lm_command_to_local(const terrain *land, edit_command *task, loam_error *er
     } else if (target->shape == LOAM_TARGET_BRUSH && !lm_centre_to_local(land, &target->centre, error)) {
         return false;
     }
-    const loam_fields *table = task->tool->about.fields;
+    const loam_fields *table = command->tool->about.fields;
     for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
-        if (!field_to_local(&placed, task, field, task->desc + field->offset, error)) {
+        if (!field_to_local(&placed, command, field, command->desc + field->offset, error)) {
             return false;
         }
     }
