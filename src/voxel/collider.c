@@ -3,6 +3,7 @@
 #include "base/maths/box.h"
 #include "voxel/query/voxel_surface.h"
 #include "voxel/voxel_kind.h"
+
 #include <string.h>
 
 static void fill_triangles(const loam_mesh *mesh, size_t size, owned_collider *made)
@@ -49,7 +50,8 @@ static bool make_triangles(const collider_source *source, const chunk_footprint 
     return done;
 }
 
-// The slots of a chunk's region, or NULL where it has none. False where they are yet to be read, and are asked for.
+// Finds the slots of a chunk's region without waiting; they are NULL where there is no such region. Returns false, and
+// requests the chunk, where they have yet to be read.
 static bool peek_slots(const terrain *land, loam_chunk_key key, const region_slots **slots)
 {
     *slots = open_slots_of(land, key);
@@ -75,7 +77,8 @@ static bool chunk_is_blank(const collider_source *source, loam_chunk_key key, bo
     return done;
 }
 
-// A mesh reads the chunks round its own too. Only what is written has to be waited for.
+// Whether a chunk can be meshed without waiting. Meshing reads its 26 neighbours too, but only written chunks need to
+// be loaded, since fill is sampled on the spot.
 static bool is_ready(const collider_source *source, const chunk_footprint *place)
 {
     const loam_chunk_key middle = place->key;

@@ -1,4 +1,4 @@
-// What viewers need of voxel terrain.
+// Streaming for voxel terrain: which chunks to load ahead of the viewers.
 #include "base/maths/box.h"
 #include "voxel/volume.h"
 #include "voxel/voxel_kind.h"

@@ -4,6 +4,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
+#include <assert.h>
+
 static size_t samples_of(const voxel_chunk *rock)
 {
     return (size_t)rock->side * (size_t)rock->side * (size_t)rock->side;
@@ -11,6 +13,7 @@ static size_t samples_of(const voxel_chunk *rock)
 
 bool lm_cell_is_hidden(const voxel_chunk *rock, int32_t x, int32_t y, int32_t z)
 {
+    assert(MIN(MIN(x, y), z) >= 0 && MAX(MAX(x, y), z) < rock->side - 1);
     const uint8_t column = rock->roof ? rock->roof->columns[z * CAVE_CHUNK_CELLS + x] : COLUMN_OPEN;
     for (int32_t corner = 0; column == COLUMN_COVERED && corner < 8; corner++) {
         if (rock->densities[voxel_index(rock->side, x + (corner & 1), y + (corner >> 2), z + (corner >> 1 & 1))] >= 0) {
@@ -33,6 +36,7 @@ voxel_chunk *lm_voxel_chunk_create(chunk_site site, const voxel_chunk *source, u
 {
     extras |= voxel_extras(source);
     const int32_t side = site.grid->lattice.chunk_cells + 1;
+    assert(side <= MOST_CHUNK_SIDE && (!source || source->side == side));
     const size_t samples = (size_t)side * (size_t)side * (size_t)side;
     const size_t paint_size = extras & WITH_PAINT ? samples * sizeof(loam_layer_mix) : 0;
     const size_t size =
@@ -57,25 +61,27 @@ voxel_chunk *lm_voxel_chunk_create(chunk_site site, const voxel_chunk *source, u
 enum {
     HAS_ROCK = 1,
     HAS_AIR = 2,
-    HAS_NO_NUMBER = 4
+    HAS_NON_FINITE = 4
 };
 
-static uint32_t survey(const float *values, int32_t count)
+// Returns the HAS_ flags of some densities.
+static uint32_t classify(const float *values, int32_t count)
 {
-    int32_t rocky = 0, sound = 0;
+    int32_t in_rock = 0, finite_count = 0;
     for (int32_t i = 0; i < count; i++) {
-        rocky += values[i] < 0;
-        sound += fabsf(values[i]) <= 1e37f;
+        in_rock += values[i] < 0;
+        finite_count += fabsf(values[i]) <= 1e37f;
     }
-    return (rocky > 0 ? HAS_ROCK : 0u) | (rocky < count ? HAS_AIR : 0u) | (sound < count ? HAS_NO_NUMBER : 0u);
+    return (in_rock > 0 ? HAS_ROCK : 0u) | (in_rock < count ? HAS_AIR : 0u) |
+           (finite_count < count ? HAS_NON_FINITE : 0u);
 }
 
-static uint32_t survey_layer(chunk_site site, const voxel_chunk *rock, int32_t y)
+static uint32_t classify_layer(chunk_site site, const voxel_chunk *rock, int32_t y)
 {
     const int32_t side = rock->side;
     const float *layer = rock->densities + voxel_index(side, 0, y, 0);
     if (!rock->roof) {
-        return survey(layer, side * side);
+        return classify(layer, side * side);
     }
     enum {
         SIDE = CAVE_CHUNK_CELLS + 1
@@ -85,19 +91,20 @@ static uint32_t survey_layer(chunk_site site, const voxel_chunk *rock, int32_t y
     for (int32_t i = 0; i < SIDE * SIDE; i++) {
         shown[i] = under_roof(&site.grid->lattice, rock->roof, i % SIDE, i / SIDE, height, layer[i]);
     }
-    return survey(shown, SIDE * SIDE) | (survey(layer, side * side) & HAS_NO_NUMBER);
+    return classify(shown, SIDE * SIDE) | (classify(layer, side * side) & HAS_NON_FINITE);
 }
 
-// The range takes in each layer of cells that has both rock and air.
+// Sets the range of heights to cover each layer of cells that has both rock and air. Returns false where a number in
+// the chunk is not finite.
 static bool find_range(chunk_site site, voxel_chunk *rock)
 {
     const voxel_lattice *lattice = &site.grid->lattice;
     const sample_box box = chunk_box(lattice, site.key, 0);
-    uint32_t below = survey_layer(site, rock, 0);
-    uint32_t all = below | (rock->roof ? survey(rock->roof->heights, COUNT_OF(rock->roof->heights)) : 0);
+    uint32_t below = classify_layer(site, rock, 0);
+    uint32_t all = below | (rock->roof ? classify(rock->roof->heights, COUNT_OF(rock->roof->heights)) : 0);
     rock->base.range = NO_RANGE;
     for (int32_t y = 1; y < rock->side; y++) {
-        const uint32_t above = survey_layer(site, rock, y);
+        const uint32_t above = classify_layer(site, rock, y);
         if ((below | above) == (HAS_ROCK | HAS_AIR)) {
             rock->base.range =
                 join_ranges(rock->base.range, range_holding(lattice_place(lattice, 1, box_index(&box, 1, y - 1)),
@@ -106,7 +113,7 @@ static bool find_range(chunk_site site, voxel_chunk *rock)
         all |= above;
         below = above;
     }
-    return !(all & HAS_NO_NUMBER);
+    return !(all & HAS_NON_FINITE);
 }
 
 chunk *lm_voxel_chunk_seal(chunk_site site, voxel_chunk *rock, loam_error *error)
@@ -129,6 +136,7 @@ chunk *lm_voxel_chunk_seal(chunk_site site, voxel_chunk *rock, loam_error *error
 
 uint64_t lm_voxel_differences(const voxel_chunk *before, const voxel_chunk *after)
 {
+    assert(before->side == after->side);
     static const loam_layer_mix blank;
     const int32_t cells = after->side - 1;
     uint64_t count = 0;

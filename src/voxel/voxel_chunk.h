@@ -1,9 +1,11 @@
-// A voxel terrain's chunk: (n + 1)^3 densities, less the surface's, so that rock is negative.
+// A chunk of voxel terrain: (n + 1)^3 densities. The surface's density has been subtracted, so rock is negative. Near
+// the surface, the densities of simple shapes and of dug ground form a signed distance field (SDF) in metres.
 //
 // Neighbours each hold their shared face, so a cell never needs two chunks.
 //
-// A heightfield's caves keep only what was dug out of endless rock. Each of their chunks also has a copy of the ground
-// over it, and the surface is where the greater of the two densities is 0.
+// A heightfield's caves store only what was dug out of endless rock. Each of their chunks also has a roof, which is a
+// copy of the heightfield's ground over it. The surface is the intersection of the two solids, where the greater of
+// their densities is 0.
 #pragma once
 
 #include <loam/heightfield.h>
@@ -13,7 +15,7 @@
 enum {
     MOST_CHUNK_CELLS = 32,
     MOST_CHUNK_SIDE = MOST_CHUNK_CELLS + 1,
-    /// A chunk's samples, and one more each way for gradients.
+    /// A chunk's samples with their apron, which is one more sample each way for gradients.
     MOST_APRON_SIDE = MOST_CHUNK_SIDE + 2,
     CAVE_CHUNK_CELLS = 16,
     CAVE_APRON_SIDE = CAVE_CHUNK_CELLS + 3
@@ -25,7 +27,7 @@ enum {
 /// The density of caves where nothing was dug.
 #define UNDUG (-65536.0f)
 
-/// The density under which the rock of caves counts as never dug: that of 2.5 voxels under the surface.
+/// In caves, rock with a lower density than this counts as never dug. It is the density at 2.5 voxels into the rock.
 static inline float deepest_dug(const voxel_lattice *lattice)
 {
     return (float)(-2.5 * MAX(lattice->cell[0], lattice->cell[2]));
@@ -33,26 +35,29 @@ static inline float deepest_dug(const voxel_lattice *lattice)
 
 /// What caves show in a column of cells.
 typedef enum cave_column {
-    COLUMN_COVERED, ///< Their walls alone, since the heightfield has the ground.
-    COLUMN_OPEN,    ///< The ground too: this is a mouth, or the collar round it.
-    COLUMN_OUTSIDE  ///< Nothing, since it lies off the heightfield.
+    COLUMN_COVERED, ///< Only cave walls, since the heightfield shows the ground.
+    COLUMN_OPEN,    ///< The ground too: this is a mouth, or the collar of one cell round it.
+    COLUMN_OUTSIDE  ///< Nothing, since the column lies off the heightfield.
 } cave_column;
 
+/// The heightfield's ground over one chunk of caves.
 typedef struct cave_roof {
-    /// Local heights from sample (-1, -1). Outside a mouth they are sunk, so that the collar dives under the rim.
+    /// Local heights, starting at sample (-1, -1). Outside a mouth they are lowered, so that the collar passes under
+    /// the heightfield's rim and leaves no crack.
     float heights[CAVE_APRON_SIDE * CAVE_APRON_SIDE];
-    uint8_t columns[CAVE_CHUNK_CELLS * CAVE_CHUNK_CELLS];
+    uint8_t columns[CAVE_CHUNK_CELLS * CAVE_CHUNK_CELLS]; ///< A cave_column for each.
 } cave_roof;
 
 typedef struct voxel_chunk {
     chunk base;
-    int32_t side;
+    int32_t side;          ///< Samples along each axis.
     loam_layer_mix *paint; ///< NULL where there is none.
-    cave_roof *roof;       ///< For the level 0 chunks of caves that are written.
+    cave_roof *roof;       ///< Only in the written level 0 chunks of caves.
     float densities[];     ///< Rows along x, then z, then y.
 } voxel_chunk;
 
 enum {
+    /// The optional parts of a chunk, called its extras.
     WITH_PAINT = 1,
     WITH_ROOF = 2
 };
@@ -109,8 +114,8 @@ static inline float roof_height(const cave_roof *roof, int32_t x, int32_t z)
     return roof->heights[(z + 1) * CAVE_APRON_SIDE + x + 1];
 }
 
-/// The density that makes the surface, of caves with `dug` at a sample whose local height is `height`.
-/// The rim is rounded, since a sharp edge would be meshed as a row of teeth.
+/// The density of the visible surface in caves, at a sample whose stored density is `dug` and whose local height is
+/// `height`. It is a smooth maximum of the two SDFs, since a sharp rim would be meshed as a row of teeth.
 static inline float under_roof(const voxel_lattice *lattice, const cave_roof *roof, int32_t x, int32_t z, float height,
                                float dug)
 {
@@ -119,15 +124,15 @@ static inline float under_roof(const voxel_lattice *lattice, const cave_roof *ro
     return MAX(dug, above) + overlap * overlap / (4 * rounding);
 }
 
-/// Whether a cell's triangles are left out.
+/// Whether a cell of caves is left without triangles, because the heightfield shows that ground or has ended.
 bool lm_cell_is_hidden(const voxel_chunk *rock, int32_t x, int32_t y, int32_t z);
 
-/// An unsealed chunk with the extras of `source` and those given. Without a source the densities are not set.
+/// An unsealed copy of `source`, with its extras and those given. Without a source the densities are not set.
 voxel_chunk *lm_voxel_chunk_create(chunk_site site, const voxel_chunk *source, uint32_t extras, loam_error *error);
 
 /// Drops blank paint, and works out the range and the hash. Returns the chunk, or frees it and returns NULL where a
 /// number in it is not finite.
 chunk *lm_voxel_chunk_seal(chunk_site site, voxel_chunk *rock, loam_error *error);
 
-/// How many of the samples that count as its own differ between two versions of a chunk.
+/// How many samples differ between two versions of a chunk. The three far faces count for the neighbours.
 uint64_t lm_voxel_differences(const voxel_chunk *before, const voxel_chunk *after);

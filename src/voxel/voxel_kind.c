@@ -1,9 +1,12 @@
-// Voxel terrain's table of operations.
+// Voxel terrain's terrain_kind: its grid, packing its chunks, and downsampling them for coarser levels of detail (LOD).
 #include "voxel/voxel_kind.h"
+
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "voxel/caves/caves.h"
 #include "voxel/volume.h"
+
+#include <assert.h>
 
 static const loam_field lattice_fields[] = {
     {INT_FIELD(voxel_lattice, cells, 0, LOAM_MAX_VOXELS)},
@@ -59,12 +62,12 @@ static bool has_chunk(const grid *shape, loam_chunk_key key)
 static bool pack(const loam_allocator *allocator, const chunk *source, byte_writer *writer, loam_error *error)
 {
     const voxel_chunk *rock = as_voxels(source);
-    const int32_t plan = rock->side * rock->side;
+    const int32_t layer_size = rock->side * rock->side;
     *writer->next++ = (uint8_t)voxel_extras(rock);
     for (int32_t y = 0; y < rock->side; y++) {
-        BEST_KERNEL(lm_pack_floats)(rock->densities + y * plan, rock->side, writer);
-        if (rock->paint &&
-            !lm_pack_items(allocator, rock->paint + y * plan, (size_t)plan, sizeof *rock->paint, writer, error)) {
+        BEST_KERNEL(lm_pack_floats)(rock->densities + y * layer_size, rock->side, writer);
+        if (rock->paint && !lm_pack_items(allocator, rock->paint + y * layer_size, (size_t)layer_size,
+                                          sizeof *rock->paint, writer, error)) {
             return false;
         }
     }
@@ -85,10 +88,10 @@ static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
     voxel_chunk *rock = lm_voxel_chunk_create(site, NULL, extras, error);
     bool done = rock != NULL;
     for (int32_t y = 0; done && y < rock->side; y++) {
-        const int32_t plan = rock->side * rock->side;
-        done = BEST_KERNEL(lm_unpack_floats)(bytes, rock->side, rock->densities + y * plan, error) &&
-               (!rock->paint || lm_unpack_items(site.allocator, bytes, (size_t)plan, sizeof *rock->paint,
-                                                rock->paint + y * plan, error));
+        const int32_t layer_size = rock->side * rock->side;
+        done = BEST_KERNEL(lm_unpack_floats)(bytes, rock->side, rock->densities + y * layer_size, error) &&
+               (!rock->paint || lm_unpack_items(site.allocator, bytes, (size_t)layer_size, sizeof *rock->paint,
+                                                rock->paint + y * layer_size, error));
     }
     if (done && rock->roof) {
         done = BEST_KERNEL(lm_unpack_floats)(bytes, CAVE_APRON_SIDE, rock->roof->heights, error) &&
@@ -101,8 +104,10 @@ static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
     return lm_voxel_chunk_seal(site, rock, error);
 }
 
+// Copies every second sample of a child into its octant of the coarse chunk.
 static void coarsen_eighth(voxel_chunk *rock, const voxel_chunk *fine, int32_t child)
 {
+    assert(fine->side == rock->side);
     const int32_t side = rock->side;
     const int32_t half = side / 2;
     const int32_t first = voxel_index(side, (child & 1) * half, (child >> 2) * half, (child >> 1 & 1) * half);

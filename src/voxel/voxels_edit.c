@@ -1,14 +1,18 @@
-// Changing boxes of voxels in a draft.
+// Editing a box of voxels in a draft, by running a kernel on a copy of each chunk.
 #include "base/error.h"
 #include "base/memory.h"
 #include "voxel/volume.h"
 #include "world/edit/chunk_edit.h"
 
+#include <assert.h>
+
 enum {
+    /// Smaller edits stay on the calling thread.
     CHUNKS_WORTH_SHARING = 64,
     CHUNKS_PER_REPORT = 2048
 };
 
+// The outermost samples of a bounded volume are never edited, so that its surface stays closed.
 sample_box lm_editable_samples(const voxel_lattice *lattice, loam_box bounds)
 {
     const double ends[3][2] = {
@@ -66,6 +70,7 @@ static voxel_tile tile_of(const edit_work *work, loam_chunk_key key, voxel_chunk
     for (int32_t axis = 0; axis < 3; axis++) {
         const int64_t first = MAX(own.first[axis], work->box->first[axis]);
         const int64_t end = MIN(own.first[axis] + own.count[axis], work->box->first[axis] + work->box->count[axis]);
+        assert(first < end);
         tile.box.first[axis] = first;
         tile.box.count[axis] = (int32_t)(end - first);
         offset[axis] = (int32_t)(first - own.first[axis]);
@@ -74,7 +79,7 @@ static voxel_tile tile_of(const edit_work *work, loam_chunk_key key, voxel_chunk
     return tile;
 }
 
-// So that caves which are built shut take no space again.
+// Resets deep rock to UNDUG, so that caves which are filled in again take no space.
 static void forget_deep_rock(const voxel_lattice *lattice, voxel_chunk *rock)
 {
     const float deepest = deepest_dug(lattice);
@@ -105,6 +110,7 @@ static bool remake(const void *context, chunk_site site, remade_chunk *result, l
 bool lm_voxels_edit(draft *edit, terrain *land, const sample_box *box, uint32_t extras, voxel_kernel *kernel,
                     const void *context, loam_error *error)
 {
+    assert(land->kind->is_volumetric && box->level == 0);
     const int32_t shift = __builtin_ctz((uint32_t)land->grid.lattice.chunk_cells);
     edit_work work = {.edit = edit, .land = land, .box = box, .extras = extras, .kernel = kernel, .context = context};
     int64_t count = box->count[0] > 0;

@@ -1,11 +1,13 @@
-// Reading boxes of voxels.
+// Reading a box of voxels across chunk borders, from written chunks and from the fill.
 #include "base/error.h"
 #include "voxel/volume.h"
+
+#include <assert.h>
 
 /// Samples along one axis that come from one chunk.
 typedef struct run {
     int32_t chunk, offset, count;
-    int32_t done; ///< Samples of the box before it.
+    int32_t done; ///< How many of the box's samples come before it.
 } run;
 
 static run next_run(const sample_box *box, int32_t cells, int32_t axis, int32_t done)
@@ -15,7 +17,7 @@ static run next_run(const sample_box *box, int32_t cells, int32_t axis, int32_t 
     return (run){(int32_t)((index - offset) / cells), offset, MIN(box->count[axis] - done, cells + 1 - offset), done};
 }
 
-typedef struct reading {
+typedef struct box_reader {
     reader scope;
     const terrain *land;
     const draft *edit;
@@ -23,11 +25,12 @@ typedef struct reading {
     density_buffer to;
     loam_layer_mix *paint;
     int32_t flags;
+    /// Some chunk is fill that is not in memory, so the whole box is sampled from the fill first.
     bool lacks_fill;
-} reading;
+} box_reader;
 
-// Leaves `*rock` NULL for fill that is not in memory.
-static bool find_chunk(reading *work, const run runs[3], const voxel_chunk **rock, loam_error *error)
+// Finds the chunk that three runs lie in. Leaves `*rock` NULL for fill that is not in memory.
+static bool find_chunk(box_reader *work, const run runs[3], const voxel_chunk **rock, loam_error *error)
 {
     const terrain *land = work->land;
     const loam_chunk_key key = {runs[0].chunk, runs[1].chunk, runs[2].chunk, work->box->level};
@@ -45,7 +48,7 @@ static bool find_chunk(reading *work, const run runs[3], const voxel_chunk **roc
     return found || !is_edited;
 }
 
-static void copy_part(const reading *work, const run runs[3], const voxel_chunk *rock)
+static void copy_part(const box_reader *work, const run runs[3], const voxel_chunk *rock)
 {
     const size_t width = (size_t)runs[0].count;
     loam_layer_mix *paint = work->flags & READ_PAINT ? work->paint : NULL;
@@ -67,7 +70,8 @@ static void copy_part(const reading *work, const run runs[3], const voxel_chunk 
     }
 }
 
-static bool visit_chunks(reading *work, bool copies, loam_error *error)
+// Goes through the chunks of the box. The first pass only sets `flags` and `lacks_fill`, and the second also `copies`.
+static bool visit_chunks(box_reader *work, bool copies, loam_error *error)
 {
     const sample_box *box = work->box;
     const int32_t cells = work->land->grid.lattice.chunk_cells;
@@ -101,7 +105,8 @@ static bool visit_chunks(reading *work, bool copies, loam_error *error)
 int32_t lm_voxels_read(const terrain *land, const draft *edit, const sample_box *box, density_buffer to,
                        loam_layer_mix *paint, loam_error *error)
 {
-    reading work = {
+    assert(land->kind->is_volumetric);
+    box_reader work = {
         .scope = reader_begin(land->world), .land = land, .edit = edit, .box = box, .to = to, .paint = paint};
     bool done = visit_chunks(&work, false, error);
     if (done && work.lacks_fill) {
@@ -136,7 +141,7 @@ bool loam_read_densities(const loam_world *world, loam_terrain handle, int32_t l
                 check_block(block, level, error) &&
                 (densities || FAIL(error, LOAM_ERROR_ARGUMENT, "the buffer is NULL"));
     const sample_box all = {{block.x, block.y, block.z}, {block.width, block.height, block.depth}, level};
-    // In slices, so that no reader holds much.
+    // The block is read in slices, since no chunk can be freed while a reader may still be using it.
     for (int32_t y = 0; done && y < block.height; y += MOST_CHUNK_CELLS) {
         sample_box slice = all;
         slice.first[1] += y;

@@ -1,4 +1,4 @@
-// The life of a heightfield's caves.
+// Adding caves to a heightfield, and keeping them in step with it in each commit.
 #include "voxel/caves/caves.h"
 
 #include "base/error.h"
@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 enum {
-    /// With fewer, a hole at the nearest sample would not open all the voxels round a place.
+    /// With a smaller division, a hole at the nearest sample would not open all the voxels round a point.
     LEAST_DIVISION = 2,
     MOST_DIVISION = 256
 };
@@ -14,7 +14,8 @@ enum {
 static voxel_lattice divided(const grid *shape, double division)
 {
     const double x = shape->cell.x / division, z = shape->cell.z / division;
-    // Level ground at a round height lies between two layers of samples, since in one it would give a stepped rim.
+    // The lattice is offset by half a voxel in y, so that level ground at a round height lies between two layers of
+    // samples. Ground that lay in a layer would give a stepped rim.
     return (voxel_lattice){.chunk_cells = CAVE_CHUNK_CELLS,
                            .cell = {x, MIN(x, z), z},
                            .corner = {shape->corner.x, MIN(x, z) / 2, shape->corner.z}};
@@ -44,7 +45,7 @@ static bool check_fit(const terrain *parent, const voxel_lattice *lattice, loam_
     return fits || FAIL(error, LOAM_ERROR_ARGUMENT, "the lattice of some caves does not fit their heightfield");
 }
 
-// Caves are in no group, since they go where their heightfield does.
+// The properties that caves take from their heightfield. They are in no group, since they already move with it.
 static loam_properties inherited(const draft *edit, const terrain *parent)
 {
     const loam_properties *given = lm_draft_properties(edit, parent);
@@ -89,7 +90,8 @@ bool lm_caves_link(terrain *caves, loam_error *error)
     return true;
 }
 
-static bool follow(draft *edit, terrain *parent, loam_error *error)
+// Updates the caves of one heightfield. If the draft removes or replaces them, the mouths of the former caves close.
+static bool follow_parent(draft *edit, terrain *parent, loam_error *error)
 {
     const terrain_change *change = lm_draft_find(edit, parent);
     terrain *caves = lm_child_of(edit, parent);
@@ -106,7 +108,8 @@ static bool follow(draft *edit, terrain *parent, loam_error *error)
                       lm_caves_stitch(edit, parent, caves, false, error));
 }
 
-// Undo can bring caves back after unrecorded changes have freed their heightfield, or given it others.
+// Checks that caves which the draft adds have a heightfield to go to. Undo can bring caves back after unrecorded
+// changes have removed their heightfield, or given it other caves.
 static bool check_arrival(const draft *edit, const terrain *caves, loam_error *error)
 {
     const terrain *parent = lm_world_find(edit->world, (loam_terrain){caves->parent_id}, NULL);
@@ -120,7 +123,7 @@ static bool check_arrival(const draft *edit, const terrain *caves, loam_error *e
 
 bool lm_caves_before_commit(draft *edit, loam_error *error)
 {
-    // What this adds to the draft goes to the front, and so is not visited.
+    // The changes that this loop adds go to the front of the draft's list, and so are not visited.
     const terrain_change *first = edit->changes;
     for (const terrain_change *change = first; change; change = change->next) {
         terrain *land = change->land;
@@ -136,7 +139,7 @@ bool lm_caves_before_commit(draft *edit, loam_error *error)
             parent_change = parent_change->next;
         }
         const bool is_first_visit = land == parent || !parent_change;
-        if (is_first_visit && (parent->child_id || lm_child_of(edit, parent)) && !follow(edit, parent, error)) {
+        if (is_first_visit && (parent->child_id || lm_child_of(edit, parent)) && !follow_parent(edit, parent, error)) {
             return false;
         }
     }

@@ -2,8 +2,11 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
+
 static void release_piece(const loam_allocator *allocator, piece *shared)
 {
+    assert(shared->references > 0);
     if (--shared->references == 0) {
         loam_mesh_destroy(shared->meshed.mesh);
         lm_release(allocator, shared);
@@ -21,7 +24,7 @@ void lm_set_free(const loam_allocator *allocator, piece_set *set)
     *set = (piece_set){0};
 }
 
-// A reference to the piece of `shown` where that serves, and otherwise to a new one.
+// Returns a reference to the piece of `shown` if that is still valid, and otherwise to a new one.
 static piece *piece_for(const loam_allocator *allocator, const piece_set *shown, loam_chunk_key key, uint32_t finer,
                         loam_error *error)
 {
@@ -49,33 +52,33 @@ static bool add_piece(const loam_allocator *allocator, const piece_set *shown, l
     return added != NULL;
 }
 
-typedef struct planning {
+typedef struct set_planner {
     const loam_allocator *allocator;
-    const voxel_detail *detail;
+    const lod_octree *octree;
     const piece_set *shown;
     piece_set *set;
-} planning;
+} set_planner;
 
 static bool add_leaf(void *context, loam_chunk_key key, uint32_t finer, double distance, loam_error *error)
 {
-    const planning *work = context;
-    return (distance > work->detail->load_radius && !key_map_find(work->shown->pieces, key)) ||
+    const set_planner *work = context;
+    return (distance > work->octree->load_radius && !key_map_find(work->shown->pieces, key)) ||
            add_piece(work->allocator, work->shown, key, finer, work->set, error);
 }
 
-bool lm_set_plan(const loam_allocator *allocator, const voxel_detail *detail, const piece_set *shown, piece_set *set,
+bool lm_set_plan(const loam_allocator *allocator, const lod_octree *octree, const piece_set *shown, piece_set *set,
                  loam_error *error)
 {
-    planning work = {allocator, detail, shown, set};
+    set_planner work = {allocator, octree, shown, set};
     *set = (piece_set){.pieces = lm_key_map_create(allocator, shown->pieces ? shown->pieces->count : 0, error),
-                       .eyes = lm_allocate(allocator, detail->eye_count, sizeof(loam_vec3), error),
-                       .eye_count = detail->eye_count,
-                       .finest = detail->finest};
-    if (!set->pieces || !set->eyes || !lm_visit_leaves(detail, allocator, add_leaf, &work, error)) {
+                       .eyes = lm_allocate(allocator, octree->eye_count, sizeof(loam_vec3), error),
+                       .eye_count = octree->eye_count,
+                       .finest = octree->finest};
+    if (!set->pieces || !set->eyes || !lm_visit_leaves(octree, allocator, add_leaf, &work, error)) {
         lm_set_free(allocator, set);
         return false;
     }
-    memcpy(set->eyes, detail->eyes, detail->eye_count * sizeof(loam_vec3));
+    memcpy(set->eyes, octree->eyes, octree->eye_count * sizeof(loam_vec3));
     return true;
 }
 
@@ -95,9 +98,11 @@ bool lm_set_plan_patch(const loam_allocator *allocator, const piece_set *shown, 
 
 void lm_set_apply_patch(const loam_allocator *allocator, piece_set *patch, piece_set *shown)
 {
+    assert(patch->is_patch);
     piece *next = NULL;
     FOR_EACH_IN_MAP (next, patch->pieces) {
         _Atomic(void *) *place = key_map_place(shown->pieces, next->key);
+        assert(next->is_built && key_map_find(shown->pieces, next->key));
         next->references++;
         release_piece(allocator, atomic_exchange(place, next));
     }
@@ -122,13 +127,14 @@ bool lm_set_refresh(const loam_allocator *allocator, const piece_set *shown, pie
     return true;
 }
 
-// A neighbour's change reaches only the normals, and only through the samples next to the face between them.
-static bool is_reached(const terrain *land, const piece *built, int32_t face)
+// Whether a neighbour's change alters a piece. As a rule it can alter only the normals, through the apron at the face
+// between them, so an equal hash of that rules it out. Transition cells and caves read more than the apron.
+static bool is_affected(const terrain *land, const piece *built, int32_t face)
 {
     uint64_t hash = 0;
     return built->meshed.mesh &&
-           (built->finer || land->parent_id || !lm_read_rim(land, built->key, face, &hash, NULL) ||
-            hash != built->meshed.rims[face]);
+           (built->finer || land->parent_id || !lm_hash_apron_face(land, built->key, face, &hash, NULL) ||
+            hash != built->meshed.apron_hashes[face]);
 }
 
 static bool note_change(const terrain *land, const piece_set *set, loam_chunk_key key, bool at_neighbours)
@@ -139,7 +145,7 @@ static bool note_change(const terrain *land, const piece_set *set, loam_chunk_ke
         const loam_chunk_key beside = {key.x + step * (face / 2 == 0), key.y + step * (face / 2 == 1),
                                        key.z + step * (face / 2 == 2), key.level};
         piece *found = key_map_find(set->pieces, beside);
-        if (found && found->is_built && !found->is_stale && (!at_neighbours || is_reached(land, found, face))) {
+        if (found && found->is_built && !found->is_stale && (!at_neighbours || is_affected(land, found, face))) {
             found->is_stale = any = true;
         }
     }
@@ -151,7 +157,7 @@ bool lm_sets_note_changes(const terrain *land, piece_set *sets, int32_t count, k
     bool any = false;
     for (int32_t level = 0; level < land->levels; level++) {
         lm_key_list_sort(changed);
-        // The chunks themselves go first, which spares reading their rims.
+        // The changed chunks are marked before their neighbours, so no apron is read for a piece that is stale anyway.
         for (int32_t pass = 0; pass < 2 * count; pass++) {
             for (size_t i = 0; i < changed->count; i++) {
                 any = note_change(land, &sets[pass % count], changed->keys[i], pass >= count) || any;

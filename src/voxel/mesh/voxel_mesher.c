@@ -3,54 +3,38 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-void lm_mesher_free(voxel_mesher *mesher)
-{
-    lm_release(mesher->allocator, mesher->room.rock);
-    lm_release(mesher->allocator, mesher->fine);
-    lm_release(mesher->allocator, mesher->vertices);
-    lm_release(mesher->allocator, mesher->indices);
-}
-
-bool lm_mesher_reserve(voxel_mesher *mesher, size_t vertices, size_t triangles, loam_error *error)
-{
-    voxel_vertex *more_vertices = lm_reserve(mesher->allocator, mesher->vertices, &mesher->vertex_capacity,
-                                             mesher->vertex_count + vertices, sizeof *more_vertices, error);
-    mesher->vertices = more_vertices ? more_vertices : mesher->vertices;
-    uint32_t *more_indices = more_vertices
-                                 ? lm_reserve(mesher->allocator, mesher->indices, &mesher->index_capacity,
-                                              mesher->index_count + 3 * triangles, sizeof *more_indices, error)
-                                 : NULL;
-    mesher->indices = more_indices ? more_indices : mesher->indices;
-    return more_indices != NULL;
-}
+#include <assert.h>
 
 static size_t mask_words(int32_t side)
 {
     return (size_t)side * (size_t)side * march_words(side);
 }
 
-static bool lay_out(voxel_mesher *mesher, int32_t cells, loam_error *error)
+// All the buffers of fixed size are one allocation, which starts at `scratch.rock`.
+static bool allocate_scratch(voxel_mesher *mesher, int32_t cells, loam_error *error)
 {
+    assert(cells <= MOST_CHUNK_CELLS);
     const size_t side = (size_t)cells + 1, samples = (side + 2) * (side + 2) * (side + 2),
                  words = mask_words(cells + 1);
     const size_t size = 2 * words * sizeof(uint64_t) + samples * (2 * sizeof(float) + sizeof(loam_layer_mix)) +
                         side * side * side * sizeof(uint32_t[3]);
-    mesher->room.rock = lm_allocate(mesher->allocator, 1, size, error);
-    if (!mesher->room.rock) {
+    mesher->scratch.rock = lm_allocate(mesher->allocator, 1, size, error);
+    if (!mesher->scratch.rock) {
         return false;
     }
-    mesher->skipped = mesher->room.rock + words;
+    mesher->skipped = mesher->scratch.rock + words;
     mesher->block.densities = (float *)(mesher->skipped + words);
     mesher->block.hollowed = mesher->block.densities + samples;
     mesher->block.paint = (loam_layer_mix *)(mesher->block.hollowed + samples);
-    mesher->room.numbers = (uint32_t *)(mesher->block.paint + samples);
-    mesher->room.layers = cells + 1;
+    mesher->scratch.numbers = (uint32_t *)(mesher->block.paint + samples);
+    mesher->scratch.layers = cells + 1;
     return true;
 }
 
 // The samples just beyond one face.
-static sample_box rim_box(const voxel_lattice *lattice, loam_chunk_key key, int32_t face)
+static sample_box apron_face(const voxel_lattice *lattice, loam_chunk_key key, int32_t face)
 {
+    assert(face >= 0 && face < CHUNK_FACES);
     sample_box box = chunk_box(lattice, key, 0);
     box.first[face / 2] += face % 2 ? box.count[0] : -1;
     box.count[face / 2] = 1;
@@ -71,22 +55,22 @@ static uint64_t hash_samples(const sample_box *box, density_buffer from)
     return hash;
 }
 
-static void hash_rims(const voxel_block *block, uint64_t rims[CHUNK_FACES])
+static void hash_apron(const voxel_block *block, uint64_t apron_hashes[CHUNK_FACES])
 {
     for (int32_t face = 0; face < CHUNK_FACES; face++) {
-        const sample_box box = rim_box(&block->land->grid.lattice, block->key, face);
+        const sample_box box = apron_face(&block->land->grid.lattice, block->key, face);
         const int64_t *first = block->box.first;
         density_buffer from = dense_buffer(block->densities, &block->box);
         from.first += voxel_index(block->box.count[0], (int32_t)(box.first[0] - first[0]),
                                   (int32_t)(box.first[1] - first[1]), (int32_t)(box.first[2] - first[2]));
-        rims[face] = hash_samples(&box, from);
+        apron_hashes[face] = hash_samples(&box, from);
     }
 }
 
-bool lm_read_rim(const terrain *land, loam_chunk_key key, int32_t face, uint64_t *hash, loam_error *error)
+bool lm_hash_apron_face(const terrain *land, loam_chunk_key key, int32_t face, uint64_t *hash, loam_error *error)
 {
     float samples[MOST_CHUNK_SIDE * MOST_CHUNK_SIDE];
-    const sample_box box = rim_box(&land->grid.lattice, key, face);
+    const sample_box box = apron_face(&land->grid.lattice, key, face);
     const bool done = lm_voxels_read(land, NULL, &box, dense_buffer(samples, &box), NULL, error) >= 0;
     *hash = done ? hash_samples(&box, dense_buffer(samples, &box)) : 0;
     return done;
@@ -139,19 +123,19 @@ static bool march(voxel_mesher *mesher, uint32_t finer, loam_error *error)
     const voxel_block *block = &mesher->block;
     const march_grid field = lm_march_grid_of(&block->land->grid.lattice, &block->box, block->densities);
     const bool skips = finer || block->has_roof;
-    mesher->room.skipped = skips ? memset(mesher->skipped, 0, mask_words(field.count[0]) * sizeof(uint64_t)) : NULL;
+    mesher->scratch.skipped = skips ? memset(mesher->skipped, 0, mask_words(field.count[0]) * sizeof(uint64_t)) : NULL;
     if ((finer && !lm_transitions_begin(mesher, finer, error)) ||
         (block->has_roof && !skip_hidden_cells(mesher, error))) {
         return false;
     }
-    const march_counts counts = BEST_KERNEL(lm_march_count)(&field, &mesher->room);
+    const march_counts counts = BEST_KERNEL(lm_march_count)(&field, &mesher->scratch);
     if (!lm_mesher_reserve(mesher, (size_t)counts.vertices + 1, (size_t)counts.triangles + 1, error)) {
         return false;
     }
     const march_output out = {mesher->vertices->position, mesher->vertices->normal,
                               sizeof(voxel_vertex) / sizeof(float), mesher->indices};
     if (counts.vertices > 0) {
-        BEST_KERNEL(lm_march_fill)(&field, &mesher->room, out);
+        BEST_KERNEL(lm_march_fill)(&field, &mesher->scratch, out);
     }
     mesher->vertex_count = (size_t)counts.vertices;
     mesher->index_count = 3 * (size_t)counts.triangles;
@@ -164,16 +148,16 @@ static bool march(voxel_mesher *mesher, uint32_t finer, loam_error *error)
     return true;
 }
 
-static loam_mesh *pack(const voxel_mesher *mesher, const mesh_order *order, loam_error *error)
+static loam_mesh *pack(const voxel_mesher *mesher, const mesh_request *request, loam_error *error)
 {
-    const voxel_lattice *lattice = &order->land->grid.lattice;
+    const voxel_lattice *lattice = &request->land->grid.lattice;
     loam_mesh *mesh =
-        lm_marched_mesh_create(order->allocator, mesher->vertex_count, mesher->index_count / 3, order->desc, error);
+        lm_marched_mesh_create(request->allocator, mesher->vertex_count, mesher->index_count / 3, request->desc, error);
     if (!mesh) {
         return NULL;
     }
-    const double stride = ldexp(1, order->key.level);
-    mesh->origin = chunk_bounds(lattice, order->key).min;
+    const double stride = ldexp(1, request->key.level);
+    mesh->origin = chunk_bounds(lattice, request->key).min;
     for (size_t i = 0; i < mesher->vertex_count; i++) {
         const voxel_vertex *vertex = &mesher->vertices[i];
         for (size_t axis = 0; axis < 3; axis++) {
@@ -188,7 +172,7 @@ static loam_mesh *pack(const voxel_mesher *mesher, const mesh_order *order, loam
     if (mesher->index_count > 0) {
         memcpy(mesh->indices, mesher->indices, mesher->index_count * sizeof(uint32_t));
     }
-    return lm_marched_mesh_finish(mesh, order->desc, error);
+    return lm_marched_mesh_finish(mesh, request->desc, error);
 }
 
 static bool may_have_surface(const terrain *land, loam_chunk_key key, bool *may, loam_error *error)
@@ -202,26 +186,27 @@ static bool may_have_surface(const terrain *land, loam_chunk_key key, bool *may,
     return done;
 }
 
-bool lm_mesh_chunk(voxel_mesher *mesher, const mesh_order *order, meshed_chunk *result, loam_error *error)
+bool lm_mesh_chunk(voxel_mesher *mesher, const mesh_request *request, meshed_chunk *result, loam_error *error)
 {
-    const voxel_lattice *lattice = &order->land->grid.lattice;
+    const voxel_lattice *lattice = &request->land->grid.lattice;
     *result = (meshed_chunk){0};
     mesher->vertex_count = mesher->index_count = 0;
     bool may = false;
-    if (!may_have_surface(order->land, order->key, &may, error)) {
+    if (!may_have_surface(request->land, request->key, &may, error)) {
         return false;
     }
     if (!may) {
         return true;
     }
+    assert(!mesher->scratch.rock || mesher->scratch.layers == lattice->chunk_cells + 1);
     result->was_marched = true;
     voxel_block *block = &mesher->block;
-    block->land = order->land;
-    block->key = order->key;
-    block->box = chunk_box(lattice, order->key, 1);
-    if (!(mesher->room.rock || lay_out(mesher, lattice->chunk_cells, error)) || !lm_block_read(block, error) ||
-        !march(mesher, order->finer, error) ||
-        !lm_block_shade(block, order->desc, mesher->vertices, mesher->vertex_count, error)) {
+    block->land = request->land;
+    block->key = request->key;
+    block->box = chunk_box(lattice, request->key, 1);
+    if (!(mesher->scratch.rock || allocate_scratch(mesher, lattice->chunk_cells, error)) ||
+        !lm_block_read(block, error) || !march(mesher, request->finer, error) ||
+        !lm_block_shade(block, request->desc, mesher->vertices, mesher->vertex_count, error)) {
         return false;
     }
     if (mesher->index_count == 0) {
@@ -230,8 +215,8 @@ bool lm_mesh_chunk(voxel_mesher *mesher, const mesh_order *order, meshed_chunk *
     for (size_t i = 0; block->has_roof && i < mesher->vertex_count; i++) {
         result->has_ground = result->has_ground || mesher->vertices[i].depth < MAX(BURIED_DEPTH, lattice->cell[1]);
     }
-    hash_rims(block, result->rims);
-    result->mesh = pack(mesher, order, error);
+    hash_apron(block, result->apron_hashes);
+    result->mesh = pack(mesher, request, error);
     return result->mesh != NULL;
 }
 
@@ -250,9 +235,9 @@ loam_mesh *loam_voxel_mesh_create(const loam_world *world, loam_terrain handle, 
     meshed_chunk result = {0};
     if (land && check_key(land, key, error) && lm_voxel_mesh_accept(given, &desc, error)) {
         voxel_mesher mesher = {.allocator = &world->desc.allocator};
-        const mesh_order order = {.land = land, .key = key, .desc = &desc, .allocator = mesher.allocator};
-        if (lm_mesh_chunk(&mesher, &order, &result, error) && !result.mesh) {
-            result.mesh = pack(&mesher, &order, error);
+        const mesh_request request = {.land = land, .key = key, .desc = &desc, .allocator = mesher.allocator};
+        if (lm_mesh_chunk(&mesher, &request, &result, error) && !result.mesh) {
+            result.mesh = pack(&mesher, &request, error);
         }
         lm_mesher_free(&mesher);
     }

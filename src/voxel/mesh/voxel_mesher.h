@@ -1,4 +1,4 @@
-// Meshing one voxel chunk, with scratch memory that serves any number of them in turn.
+// Meshing a voxel chunk by marching cubes, with scratch memory that is reused from chunk to chunk.
 #pragma once
 
 #include "mesh/owned_mesh.h"
@@ -10,14 +10,15 @@ static inline uint32_t neighbour_bit(int32_t x, int32_t y, int32_t z)
     return 1u << (x + 1 + 3 * (y + 1) + 9 * (z + 1));
 }
 
-/// Start from zero but for the allocator. It is for terrains of one chunk size, and one thread at a time.
+/// Start with all but the allocator zeroed. A mesher serves terrains of one chunk size, and one thread at a time.
 typedef struct voxel_mesher {
     const loam_allocator *allocator;
     voxel_block block;
-    march_scratch room;
-    uint64_t *skipped;
-    float *fine;            ///< The next level's samples, on the sides that meet it.
-    uint32_t *fine_numbers; ///< As room.numbers, though what an earlier chunk left is never cleared.
+    march_scratch scratch;
+    uint64_t *skipped; ///< A bit for each cell that marching cubes must leave out.
+    float *fine;       ///< The next finer level's samples, on the sides that meet it.
+    /// The vertex on each fine edge. It is never cleared, so an entry is checked before use.
+    uint32_t *fine_numbers;
     voxel_vertex *vertices;
     uint32_t *indices;
     size_t vertex_count, vertex_capacity, index_count, index_capacity;
@@ -25,16 +26,17 @@ typedef struct voxel_mesher {
 
 void lm_mesher_free(voxel_mesher *mesher);
 
-/// Makes room for that many more.
+/// Makes room for that many more vertices and triangles.
 bool lm_mesher_reserve(voxel_mesher *mesher, size_t vertices, size_t triangles, loam_error *error);
 
-typedef struct mesh_order {
+typedef struct mesh_request {
     const terrain *land;
     loam_chunk_key key;
-    uint32_t finer; ///< A neighbour_bit for each, across a face or an edge, that is shown a level finer.
+    /// The neighbour_bit of each neighbour, across a face or an edge, that is shown one LOD finer.
+    uint32_t finer;
     const loam_voxel_mesh_desc *desc;
     const loam_allocator *allocator; ///< For the mesh.
-} mesh_order;
+} mesh_request;
 
 enum {
     CHUNK_FACES = 6
@@ -42,19 +44,21 @@ enum {
 
 typedef struct meshed_chunk {
     loam_mesh *mesh;  ///< NULL where it has no triangles.
-    bool was_marched; ///< Its bounds did not rule a surface out.
-    bool has_ground;  ///< Of caves: some of it is so near the open ground as to depend on it.
-    /// Hashes of the samples just beyond each face, which its normals depend on. Faces go -x, +x, -y and so on.
-    uint64_t rims[CHUNK_FACES];
+    bool was_marched; ///< Its range did not rule out a surface, so it counts as a build.
+    /// For caves: part of the mesh is so near open ground that its shading depends on the heightfield.
+    bool has_ground;
+    /// Hashes of the apron, the samples just beyond each face, on which the normals depend. The order is -x, +x, -y and
+    /// so on.
+    uint64_t apron_hashes[CHUNK_FACES];
 } meshed_chunk;
 
-bool lm_mesh_chunk(voxel_mesher *mesher, const mesh_order *order, meshed_chunk *result, loam_error *error);
+bool lm_mesh_chunk(voxel_mesher *mesher, const mesh_request *request, meshed_chunk *result, loam_error *error);
 
-/// One of those hashes, as the ground is now.
-bool lm_read_rim(const terrain *land, loam_chunk_key key, int32_t face, uint64_t *hash, loam_error *error);
+/// Hashes the apron at one face, as the ground is now.
+bool lm_hash_apron_face(const terrain *land, loam_chunk_key key, int32_t face, uint64_t *hash, loam_error *error);
 
-/// Reads the finer samples, and marks the cells that have any as skipped.
+/// The first step for transition cells: reads the finer samples, and marks the cells that touch any as skipped.
 bool lm_transitions_begin(voxel_mesher *mesher, uint32_t finer, loam_error *error);
 
-/// Adds the triangles of those cells, once the others have been marched.
+/// The second step: adds the triangles of the transition cells, once the other cells have been marched.
 bool lm_transitions_fill(voxel_mesher *mesher, uint32_t finer, loam_error *error);

@@ -1,15 +1,21 @@
-// Transition cells: those of a chunk that touch a finer neighbour.
+// Transition cells, which close the cracks between voxel chunks of different LOD. They do the job of Transvoxel's, by
+// another method.
 //
-// Such a cell takes in the finer samples on the faces and edges that it shares. With one finer face it has four fine
-// quads, one coarse quad and four pentagons; where several meet it is just another list of faces. Their cases are too
-// many for a table, so its loops are traced as it is meshed. No vertex is moved, and no cell is squeezed to make room.
+// A cell that touches a finer neighbour takes in the finer samples on the faces and edges that it shares. With one
+// finer face it is a polyhedron of four fine quads, one coarse quad and four pentagons; with several it just has other
+// faces. There are too many cases for a table, so the loops in which the surface cuts those faces are traced during
+// meshing. No vertex is moved, and no cell is shrunk to make room.
 #include "base/memory.h"
 #include "mesh/cell_loops.h"
 #include "voxel/mesh/voxel_mesher.h"
 
-/// How far the hub of a loop is drawn towards the middle of its cell, which keeps it off the faces.
+#include <assert.h>
+
+/// A long loop is filled by a fan round a hub vertex. The hub is pulled this share of the way to the middle of its
+/// cell, which keeps it off the faces.
 #define HUB_PULL (1.0f / 64)
 
+// A cell has 3 x 3 x 3 points, and a chunk's neighbours are numbered the same way. This gives a coordinate from 0 to 2.
 static int32_t point_coordinate(int32_t point, int32_t axis)
 {
     return (axis == 0 ? point : axis == 1 ? point / 3 : point / 9) % 3;
@@ -32,7 +38,8 @@ static bool is_shared_with_finer(uint32_t finer, int32_t x, int32_t y, int32_t z
     return finer & (neighbour_bit(x, y, z) | neighbour_bit(x, 0, 0) | neighbour_bit(0, y, 0) | neighbour_bit(0, 0, z));
 }
 
-// A cell's points depend only on which sides of the chunk it touches: -1, 0 or 1 along each axis.
+// The mask of the points at which a cell has samples. It depends only on which sides of the chunk the cell touches: -1,
+// 0 or 1 along each axis.
 static uint32_t points_of_cell(uint32_t finer, const int32_t sides[3])
 {
     uint32_t points = CORNER_POINTS;
@@ -65,7 +72,7 @@ static cell_group group_of(uint32_t finer, int32_t cells, int32_t number)
     return group;
 }
 
-// Three samples deep, for the normals.
+// Reads the fine samples towards one neighbour, three deep so that they have gradients.
 static bool read_side(voxel_mesher *mesher, int32_t neighbour, loam_error *error)
 {
     const sample_box all = fine_box(&mesher->block);
@@ -84,6 +91,7 @@ static bool read_side(voxel_mesher *mesher, int32_t neighbour, loam_error *error
 
 bool lm_transitions_begin(voxel_mesher *mesher, uint32_t finer, loam_error *error)
 {
+    assert(finer != 0 && mesher->block.key.level > 0);
     const int32_t cells = mesher->block.land->grid.lattice.chunk_cells;
     if (!mesher->fine) {
         const sample_box all = fine_box(&mesher->block);
@@ -112,14 +120,14 @@ bool lm_transitions_begin(voxel_mesher *mesher, uint32_t finer, loam_error *erro
     return true;
 }
 
-typedef struct filling {
+typedef struct transition_job {
     voxel_mesher *mesher;
     march_grid coarse, fine;
-    size_t first_fine; ///< The first vertex that marching did not make.
+    size_t first_fine; ///< The first vertex that marching cubes did not make.
     int32_t cell[3];
-} filling;
+} transition_job;
 
-static uint32_t rock_in_cell(const filling *work, uint32_t points)
+static uint32_t rock_in_cell(const transition_job *work, uint32_t points)
 {
     uint32_t rock = 0;
     for (; points; points &= points - 1) {
@@ -140,7 +148,9 @@ static bool is_same_place(const float *a, const float *b)
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-static uint32_t vertex_on(const filling *work, cell_edge edge)
+// The vertex on an edge. A whole edge has one from marching cubes, and half an edge gets one here, shared among its
+// cells.
+static uint32_t vertex_on(const transition_job *work, cell_edge edge)
 {
     voxel_mesher *mesher = work->mesher;
     const int32_t length = edge.high - edge.low;
@@ -151,7 +161,7 @@ static uint32_t vertex_on(const filling *work, cell_edge edge)
         at[i] = (2 * work->cell[i] + point_coordinate(edge.low, i)) >> is_whole;
     }
     if (is_whole) {
-        return mesher->room.numbers[voxel_index(work->coarse.count[0], at[0], at[1], at[2]) * 3 + axis];
+        return mesher->scratch.numbers[voxel_index(work->coarse.count[0], at[0], at[1], at[2]) * 3 + axis];
     }
     voxel_vertex *fresh = &mesher->vertices[mesher->vertex_count];
     edge_vertex(&work->fine, at, axis, fresh->position, fresh->normal);
@@ -163,7 +173,7 @@ static uint32_t vertex_on(const filling *work, cell_edge edge)
     return *known;
 }
 
-static uint32_t add_hub(const filling *work, const uint32_t *loop, int32_t length)
+static uint32_t add_hub(const transition_job *work, const uint32_t *loop, int32_t length)
 {
     voxel_vertex *vertices = work->mesher->vertices;
     voxel_vertex *hub = &vertices[work->mesher->vertex_count];
@@ -184,10 +194,11 @@ static uint32_t add_hub(const filling *work, const uint32_t *loop, int32_t lengt
     return (uint32_t)work->mesher->vertex_count++;
 }
 
-// A loop of two has no area: the cells on either side of it join directly. A longer one is a fan round a hub, since a
-// chord between two of its vertices might lie in a face.
-static void fill_loop(const filling *work, const cell_edge *crossings, int32_t length)
+// Triangulates a loop. A loop of two has no area, and the cells on either side of it join directly. One of more than
+// three is a fan round a hub, since a chord between two of its vertices might lie in a face.
+static void fill_loop(const transition_job *work, const cell_edge *crossings, int32_t length)
 {
+    assert(length >= 2 && length <= MOST_CROSSINGS);
     voxel_mesher *mesher = work->mesher;
     uint32_t loop[MOST_CROSSINGS] = {0};
     for (int32_t i = 0; i < length; i++) {
@@ -201,7 +212,7 @@ static void fill_loop(const filling *work, const cell_edge *crossings, int32_t l
     }
 }
 
-static bool fill_cell(const filling *work, uint32_t points, loam_error *error)
+static bool fill_cell(const transition_job *work, uint32_t points, loam_error *error)
 {
     const uint32_t rock = rock_in_cell(work, points);
     if (rock == 0 || rock == points) {
@@ -224,10 +235,10 @@ bool lm_transitions_fill(voxel_mesher *mesher, uint32_t finer, loam_error *error
     const voxel_block *block = &mesher->block;
     const voxel_lattice *lattice = &block->land->grid.lattice;
     const sample_box all = fine_box(block);
-    filling work = {.mesher = mesher,
-                    .coarse = lm_march_grid_of(lattice, &block->box, block->densities),
-                    .fine = lm_march_grid_of(lattice, &all, mesher->fine),
-                    .first_fine = mesher->vertex_count};
+    transition_job work = {.mesher = mesher,
+                           .coarse = lm_march_grid_of(lattice, &block->box, block->densities),
+                           .fine = lm_march_grid_of(lattice, &all, mesher->fine),
+                           .first_fine = mesher->vertex_count};
     work.fine.scale[0] = work.fine.scale[1] = work.fine.scale[2] = 0.5f;
     int32_t *cell = work.cell;
     bool done = true;

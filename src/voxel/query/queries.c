@@ -1,4 +1,4 @@
-// Voxel terrain's answers to queries.
+// Voxel terrain's table of queries: rays, triangles for sweeps, normals, layers and densities.
 #include "voxel/query/voxel_surface.h"
 #include "voxel/voxel_kind.h"
 
@@ -8,7 +8,7 @@ static loam_vec3 hit_normal(const terrain *land, const local_hit *hit)
     return hit->normal;
 }
 
-// Voxels have no coarser answer to give, so what is not in memory is passed over.
+// Voxel terrain has no coarser answer to give, so a query that never waits skips the chunks that are not in memory.
 static bool visit_triangles(query_context *query, const terrain *land, triangle_search *search)
 {
     if (lm_visit_voxel_triangles(query, land, search->box, search->visit, search->context)) {

@@ -1,8 +1,10 @@
-// The density of voxels at a point, which changes sign on the very triangles that are drawn.
+// The density of voxel terrain at a point, corrected so that it changes sign exactly on the triangles that are drawn.
 #include "base/maths/nearest.h"
 #include "voxel/query/voxel_surface.h"
+
 #include <float.h>
 
+// Trilinear interpolation.
 static double blend_corners(const float densities[8], loam_vec3 at)
 {
     double sum = 0;
@@ -12,10 +14,11 @@ static double blend_corners(const float densities[8], loam_vec3 at)
     return sum;
 }
 
-// Whether a place is on the rock's side of the triangles: as a corner is, unless they part the two.
+// Whether a point is in rock. It is on the same side as the cell's first corner, unless the segment between them
+// crosses an odd number of triangles.
 static bool is_in_rock(const cell_triangles *cell, loam_vec3 at)
 {
-    // Nearer to the corner than any crossing, and off every plane that the lattice could line up with.
+    // The segment ends nearer to the corner than any vertex lies, and off every plane that lines up with the lattice.
     const loam_vec3 way = vec3_subtract((loam_vec3){0x1.3p-14, 0x1.7p-14, 0x1.dp-14}, at);
     bool is_rock = cell->densities[0] < 0;
     for (int32_t i = 0; i < cell->count; i++) {
@@ -25,7 +28,8 @@ static bool is_in_rock(const cell_triangles *cell, loam_vec3 at)
     return is_rock;
 }
 
-// A blend of the corners is 0 only near the triangles. What it is off by there is taken away, less so towards a corner.
+// The interpolated density is only nearly 0 on the triangles. Its value at the nearest point of them is subtracted.
+// That correction fades out towards the corners, where the samples are exact.
 static double density_in_cell(const cell_triangles *cell, loam_vec3 at)
 {
     const double blend = blend_corners(cell->densities, at);
@@ -44,7 +48,8 @@ static double density_in_cell(const cell_triangles *cell, loam_vec3 at)
     return is_in_rock(cell, at) ? -MAX(size, FLT_MIN) : size;
 }
 
-// `is_shown` says whether caves have that cell's surface. Outside a volume is air, with no chunk to hold it.
+// `is_shown` is set where the caves, and not their heightfield, have the surface in that cell. Outside a bounded volume
+// there is air, which comes from the fill since no chunk holds it.
 loam_density_sample lm_voxel_density(query_context *query, const terrain *land, loam_vec3 local, bool *is_shown)
 {
     const voxel_lattice *lattice = &land->grid.lattice;
@@ -83,7 +88,7 @@ loam_density_sample lm_volume_density(query_context *query, const terrain *land,
 {
     bool is_shown = false;
     loam_density_sample sample = lm_voxel_density(query, land, local, &is_shown);
-    // A sum may round to the surface's own density, which would be air.
+    // Adding the surface's density back could round rock up to exactly that density, which would mean air.
     const double surface = solid_of(land)->surface, sum = surface + sample.density;
     sample.density = sample.density < 0 ? fmin(sum, nextafter(surface, -INFINITY)) : sum;
     return sample;

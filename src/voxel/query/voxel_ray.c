@@ -1,42 +1,46 @@
-// A ray against voxel terrain: down through the levels, passing over chunks with no surface, and then cell by cell.
+// Raycasting against voxel terrain. The ray descends the octree of levels, skipping chunks that have no surface, and
+// then steps through the cells of a chunk and tests their triangles. Each level is a 3D DDA grid traversal.
 #include "voxel/query/voxel_surface.h"
 
-/// It runs in cells, with distances still in metres.
-typedef struct casting {
+#include <assert.h>
+
+/// The ray's origin and direction are scaled to cells, so that distances along it are still in metres.
+typedef struct ray_cast {
     query_context *query;
     const terrain *land;
     const voxel_lattice *lattice;
     double origin[3], direction[3];
     double near, far;
     local_hit *hit;
-    bool has_passed_pending;
-    bool is_cut_short;
-    /// The ray is vertical and the density is the caller's, so making whole chunks would be mostly wasted calls.
+    bool has_passed_pending; ///< It skipped a chunk that is not in memory, so the answer is not exact.
+    bool is_cut_short;       ///< It is followed only as far as LOAM_RAY_REACH.
+    /// Set for a vertical ray through a density that calls the user's function. It then samples only its own column of
+    /// the fill, since making whole chunks would waste most of the calls.
     bool samples_columns;
-} casting;
+} ray_cast;
 
-/// The boxes of one size that a stretch of the ray passes through, in order.
+/// A DDA traversal: the boxes of one size that part of the ray passes through, in order.
 typedef struct box_walk {
-    int64_t at[3], first[3], last[3];
+    int64_t at[3], first[3], last[3]; ///< The current box, and the range of boxes to stay within.
     double side;
-    double start, end; ///< The ray's stretch in the box at hand.
-    double limit;
+    double start, end; ///< The distances at which the ray enters and leaves the current box.
+    double limit;      ///< The distance at which the walk ends.
 } box_walk;
 
-static double exit_along(const casting *work, const box_walk *walk, int32_t axis)
+static double exit_along(const ray_cast *work, const box_walk *walk, int32_t axis)
 {
     const double direction = work->direction[axis];
     return direction == 0 ? INFINITY
                           : ((double)(walk->at[axis] + (direction > 0)) * walk->side - work->origin[axis]) / direction;
 }
 
-static void find_end(const casting *work, box_walk *walk)
+static void find_end(const ray_cast *work, box_walk *walk)
 {
     const double least = fmin(fmin(exit_along(work, walk, 0), exit_along(work, walk, 1)), exit_along(work, walk, 2));
     walk->end = CLAMP(least, walk->start, walk->limit);
 }
 
-static void begin_walk(const casting *work, box_walk *walk)
+static void begin_walk(const ray_cast *work, box_walk *walk)
 {
     for (int32_t axis = 0; axis < 3; axis++) {
         const double place = (work->origin[axis] + work->direction[axis] * walk->start) / walk->side;
@@ -45,8 +49,8 @@ static void begin_walk(const casting *work, box_walk *walk)
     find_end(work, walk);
 }
 
-// The walk through the `count` boxes each way that make up another walk's box.
-static box_walk walk_within(const casting *work, const box_walk *outer, int32_t count)
+// Starts a walk inside another walk's current box, which is divided into `count` boxes along each axis.
+static box_walk walk_within(const ray_cast *work, const box_walk *outer, int32_t count)
 {
     box_walk walk = {.side = outer->side / count, .start = outer->start, .limit = outer->end};
     for (int32_t axis = 0; axis < 3; axis++) {
@@ -57,7 +61,8 @@ static box_walk walk_within(const casting *work, const box_walk *outer, int32_t 
     return walk;
 }
 
-static bool step(const casting *work, box_walk *walk)
+// Moves to the next box. Returns false at the end of the walk.
+static bool step(const ray_cast *work, box_walk *walk)
 {
     int32_t axis = exit_along(work, walk, 1) < exit_along(work, walk, 0);
     axis = exit_along(work, walk, 2) < exit_along(work, walk, axis) ? 2 : axis;
@@ -69,7 +74,7 @@ static bool step(const casting *work, box_walk *walk)
     return goes_on;
 }
 
-static bool hit_cell(const casting *work, const box_walk *walk, const cell_triangles *found)
+static bool hit_cell(const ray_cast *work, const box_walk *walk, const cell_triangles *found)
 {
     const double *direction = work->direction, *cell = work->lattice->cell;
     double from[3];
@@ -95,7 +100,7 @@ static bool hit_cell(const casting *work, const box_walk *walk, const cell_trian
     return nearest != NULL;
 }
 
-static bool walk_cells(const casting *work, const box_walk *outer, loam_chunk_key key, const voxel_chunk *rock)
+static bool walk_cells(const ray_cast *work, const box_walk *outer, loam_chunk_key key, const voxel_chunk *rock)
 {
     box_walk walk = walk_within(work, outer, work->lattice->chunk_cells);
     do {
@@ -110,7 +115,7 @@ static bool walk_cells(const casting *work, const box_walk *outer, loam_chunk_ke
     return false;
 }
 
-static bool walk_column(const casting *work, const box_walk *outer)
+static bool walk_column(const ray_cast *work, const box_walk *outer)
 {
     const int32_t cells = work->lattice->chunk_cells;
     box_walk walk = walk_within(work, outer, cells);
@@ -128,7 +133,7 @@ static bool walk_column(const casting *work, const box_walk *outer)
     return false;
 }
 
-static height_range heights_passed(const casting *work, const box_walk *walk)
+static height_range heights_passed(const ray_cast *work, const box_walk *walk)
 {
     const voxel_lattice *lattice = work->lattice;
     const double first = work->origin[1] + work->direction[1] * walk->start;
@@ -137,10 +142,11 @@ static height_range heights_passed(const casting *work, const box_walk *walk)
                          lattice->corner[1] + (MAX(first, last) + 1e-3) * lattice->cell[1]);
 }
 
-static loam_status walk_chunks(casting *work, box_walk walk, int32_t level);
+static loam_status walk_chunks(ray_cast *work, box_walk walk, int32_t level);
 
-static loam_status walk_chunk(casting *work, const box_walk *walk, int32_t level)
+static loam_status walk_chunk(ray_cast *work, const box_walk *walk, int32_t level)
 {
+    assert(level >= 0 && level < work->land->levels);
     query_context *query = work->query;
     const loam_chunk_key key = {(int32_t)walk->at[0], (int32_t)walk->at[1], (int32_t)walk->at[2], level};
     if (level == 0 && work->samples_columns && lm_voxel_source(work->land, key) == VOXELS_FILL) {
@@ -160,7 +166,7 @@ static loam_status walk_chunk(casting *work, const box_walk *walk, int32_t level
     return found.rock && walk_cells(work, walk, key, found.rock) ? LOAM_EXACT : LOAM_NO_GROUND;
 }
 
-static loam_status walk_chunks(casting *work, box_walk walk, int32_t level)
+static loam_status walk_chunks(ray_cast *work, box_walk walk, int32_t level)
 {
     do {
         const loam_status status = walk_chunk(work, &walk, level);
@@ -172,7 +178,7 @@ static loam_status walk_chunks(casting *work, box_walk walk, int32_t level)
     return LOAM_NO_GROUND;
 }
 
-static void clip(const casting *work, int32_t axis, double low, double high, box_walk *walk)
+static void clip(const ray_cast *work, int32_t axis, double low, double high, box_walk *walk)
 {
     const double origin = work->origin[axis], direction = work->direction[axis];
     if (direction != 0) {
@@ -183,8 +189,8 @@ static void clip(const casting *work, int32_t axis, double low, double high, box
     }
 }
 
-// The walk through the chunks of the last level, over the stretch that can meet any surface.
-static box_walk outermost_walk(casting *work, const local_ray *ray)
+// The walk through the chunks of the coarsest level, clipped to the part of the ray that can meet any surface.
+static box_walk outermost_walk(ray_cast *work, const local_ray *ray)
 {
     const voxel_lattice *lattice = work->lattice;
     const height_range range = unpack_range(work->land->range);
@@ -201,7 +207,7 @@ static box_walk outermost_walk(casting *work, const local_ray *ray)
     clip(work, 1, (range.low - lattice->corner[1]) / lattice->cell[1] - 1,
          range.low <= range.high ? (range.high - lattice->corner[1]) / lattice->cell[1] + 1 : -INFINITY, &walk);
     if (lattice->cells[0] == 0 && !is_followed_to_its_end(ray, speed)) {
-        // A ray with no start has one within reach of its origin, where the surface has no top.
+        // Where the ray starts at infinity and the surface's range does not clip it, start within reach of its origin.
         const double reach = LOAM_RAY_REACH / speed;
         walk.start = walk.limit - walk.start > reach && isinf(work->near) ? fmax(walk.start, -reach / 2) : walk.start;
         work->is_cut_short = walk.limit > walk.start + reach;
@@ -216,7 +222,7 @@ loam_status lm_walk_voxels(query_context *query, const terrain *land, const loca
     const voxel_lattice *lattice = &land->grid.lattice;
     const double origin[3] = {ray->origin.x, ray->origin.y, ray->origin.z};
     const double direction[3] = {ray->direction.x, ray->direction.y, ray->direction.z};
-    casting work = {.query = query, .land = land, .lattice = lattice, .near = ray->near, .far = ray->far, .hit = hit};
+    ray_cast work = {.query = query, .land = land, .lattice = lattice, .near = ray->near, .far = ray->far, .hit = hit};
     work.samples_columns = direction[0] == 0 && direction[2] == 0 && solid_of(land) && solid_of(land)->has_function;
     for (int32_t axis = 0; axis < 3; axis++) {
         work.origin[axis] = (origin[axis] - lattice->corner[axis]) / lattice->cell[axis];

@@ -4,17 +4,20 @@
 #include "heightfield/query/surface.h"
 #include "heightfield/samples.h"
 
+#include <assert.h>
+
 /// The share of a triangle by which rounding may put a ray outside it.
 #define EDGE_TOLERANCE 1e-9
 
 void lm_triangulate_cell(cell_triangles *cell)
 {
-    uint32_t rocky = 0;
+    uint32_t rock_corners = 0;
     for (int32_t i = 0; i < 8; i++) {
-        rocky |= (uint32_t)(cell->densities[i] < 0) << i;
+        rock_corners |= (uint32_t)(cell->densities[i] < 0) << i;
     }
-    uint64_t entry = lm_cube_cases[rocky];
+    uint64_t entry = lm_cube_cases[rock_corners];
     cell->count = (int32_t)(entry & 15);
+    assert(cell->count <= COUNT_OF(cell->corners));
     for (int32_t i = 0; i < 3 * cell->count; i++) {
         static const int32_t corner_steps[3] = {1, 4, 2};
         entry >>= 4;
@@ -43,7 +46,7 @@ void lm_cell_triangles(const voxel_lattice *lattice, loam_chunk_key key, const v
     }
 }
 
-// Moeller and Trumbore's test.
+// The Moeller-Trumbore intersection test.
 double lm_ray_to_triangle(loam_vec3 origin, loam_vec3 direction, const loam_vec3 corners[3])
 {
     const loam_vec3 first = vec3_subtract(corners[1], corners[0]), second = vec3_subtract(corners[2], corners[0]);
@@ -113,14 +116,14 @@ bool lm_point_is_ready(const terrain *land, loam_vec3 local)
     return is_ready;
 }
 
-typedef struct visiting {
+typedef struct box_visit {
     const voxel_lattice *lattice;
-    int64_t first[3], last[3]; ///< Cells.
+    int64_t first[3], last[3]; ///< The cells that the box touches, both ends included.
     triangle_visitor *visit;
     void *context;
-} visiting;
+} box_visit;
 
-static void visit_chunk(const visiting *work, loam_chunk_key key, const voxel_chunk *rock)
+static void visit_chunk(const box_visit *work, loam_chunk_key key, const voxel_chunk *rock)
 {
     const voxel_lattice *lattice = work->lattice;
     const sample_box own = chunk_box(lattice, key, 0);
@@ -154,7 +157,7 @@ bool lm_visit_voxel_triangles(query_context *query, const terrain *land, loam_bo
     const voxel_lattice *lattice = &land->grid.lattice;
     const double ends[3][2] = {{box.min.x, box.max.x}, {box.min.y, box.max.y}, {box.min.z, box.max.z}};
     const int32_t shift = __builtin_ctz((uint32_t)lattice->chunk_cells);
-    visiting work = {.lattice = lattice, .visit = visit, .context = context};
+    box_visit work = {.lattice = lattice, .visit = visit, .context = context};
     for (int32_t axis = 0; axis < 3; axis++) {
         const double reach = (double)VOXEL_REACH;
         work.first[axis] =

@@ -1,4 +1,5 @@
-// The full-detail triangles of voxel terrain, cell by cell, for queries. All is terrain-local.
+// The full-detail marching cubes triangles of voxel terrain, made cell by cell for queries. Coordinates are
+// terrain-local.
 #pragma once
 
 #include "query/kind_queries.h"
@@ -10,11 +11,11 @@ typedef struct cell_triangles {
     loam_vec3 corners[5][3]; ///< In cells, from the cell's first sample.
 } cell_triangles;
 
-/// The very triangles that the chunk's mesh has there. `cell` counts from the chunk's first.
+/// Exactly the triangles that the chunk's mesh has in a cell. `cell` counts from the chunk's first cell.
 void lm_cell_triangles(const voxel_lattice *lattice, loam_chunk_key key, const voxel_chunk *rock, const int32_t cell[3],
                        cell_triangles *found);
 
-/// The same for a cell that has its `densities`, and is of no cave.
+/// The same for a cell whose `densities` are already set. It knows nothing of the roofs of caves.
 void lm_triangulate_cell(cell_triangles *cell);
 
 /// The distance along a ray to a triangle, from either side; or NaN. Its edges belong to it.
@@ -24,27 +25,28 @@ double lm_ray_to_triangle(loam_vec3 origin, loam_vec3 direction, const loam_vec3
 bool lm_visit_voxel_triangles(query_context *query, const terrain *land, loam_box box, triangle_visitor *visit,
                               void *context);
 
-/// A chunk for a query, and the range of its surface. The chunk is NULL where there is none, or it is not wanted.
+/// The range of heights of a chunk's surface, and the chunk itself. That is NULL above level 0, and where there is no
+/// surface among the wanted heights.
 typedef struct probed_chunk {
     height_range range;
     const voxel_chunk *rock;
 } probed_chunk;
 
-/// Loads a level 0 chunk whose surface may reach into the heights `within`. A reader that never waits still makes
-/// fill, which is quick, but fails with LOAM_ERROR_PENDING for what would be read from a file.
+/// Finds a chunk's range, and loads a level 0 chunk whose surface may reach into the heights `within`. A reader that
+/// never waits still makes fill, which is quick, but fails with LOAM_ERROR_PENDING for what would be read from a file.
 bool lm_probe_chunk(reader *scope, const terrain *land, loam_chunk_key key, height_range within, probed_chunk *found,
                     loam_error *error);
 
 /// Where a level 0 chunk's samples can be had without waiting.
 typedef enum voxel_source {
     VOXELS_RESIDENT,
-    VOXELS_FILL,   ///< It is not in memory, and was never written, so its description gives any of its samples.
-    VOXELS_PENDING ///< Nowhere: a file must be read. The chunk has been asked for.
+    VOXELS_FILL,   ///< The chunk is not in memory and was never written, so the fill can be sampled directly.
+    VOXELS_PENDING ///< A file must be read first. The chunk has been requested.
 } voxel_source;
 
 voxel_source lm_voxel_source(const terrain *land, loam_chunk_key key);
 
-/// Whether lm_shade_point would not wait at a local point. If it would, what it lacks is asked for.
+/// Whether lm_shade_point can answer at a local point without waiting. If not, what it lacks is requested.
 bool lm_point_is_ready(const terrain *land, loam_vec3 local);
 
 /// These are voxel terrain's cast_ray, density and dug_density in kind_queries.

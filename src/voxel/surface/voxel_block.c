@@ -1,5 +1,7 @@
 #include "voxel/surface/voxel_block.h"
 
+#include <assert.h>
+
 static bool copy_roof(voxel_block *block, loam_error *error)
 {
     reader scope = reader_begin(block->land->world);
@@ -45,6 +47,7 @@ bool lm_block_read(voxel_block *block, loam_error *error)
 
 march_grid lm_march_grid_of(const voxel_lattice *lattice, const sample_box *box, const float *densities)
 {
+    assert(box->count[0] >= 4 && box->count[1] >= 4 && box->count[2] >= 4);
     march_grid field = {.stride = {1, box->count[0] * box->count[2], box->count[0]}, .has_apron = true};
     field.densities = densities + 1 + field.stride[1] + field.stride[2];
     for (int32_t axis = 0; axis < 3; axis++) {
@@ -71,6 +74,7 @@ bool lm_locate_voxel(const voxel_lattice *lattice, loam_vec3 local, loam_chunk_k
     return true;
 }
 
+// The normal is the interpolated gradient of the density.
 static void find_normal(const voxel_block *block, voxel_vertex *vertex)
 {
     const march_grid field = lm_march_grid_of(&block->land->grid.lattice, &block->box, block->densities);
@@ -82,10 +86,10 @@ static void find_normal(const voxel_block *block, voxel_vertex *vertex)
                       slope_at(&field, block->densities + blend.indices[i / 3], 0, axis);
     }
     const loam_vec3 normal = vec3_normalise((loam_vec3){rise[0], rise[1], rise[2]});
-    const bool is_sound = vec3_is_finite(normal);
-    vertex->normal[0] = is_sound ? (float)normal.x : 0;
-    vertex->normal[1] = is_sound ? (float)normal.y : 1;
-    vertex->normal[2] = is_sound ? (float)normal.z : 0;
+    const bool is_valid = vec3_is_finite(normal);
+    vertex->normal[0] = is_valid ? (float)normal.x : 0;
+    vertex->normal[1] = is_valid ? (float)normal.y : 1;
+    vertex->normal[2] = is_valid ? (float)normal.z : 0;
 }
 
 bool lm_shade_point(const terrain *land, loam_vec3 local, bool with_layers, voxel_vertex *vertex, loam_error *error)
@@ -105,7 +109,7 @@ bool lm_shade_point(const terrain *land, loam_vec3 local, bool with_layers, voxe
         const int32_t cell = MIN((int32_t)place[axis], lattice->chunk_cells - 1);
         block.box.first[axis] += cell;
         block.box.count[axis] = SIDE;
-        // Short of the cell's end, or the blend would move on to the next one.
+        // Stay short of the cell's end, or the interpolation would move on to the next cell.
         vertex->position[axis] = (float)MIN(place[axis], cell + 0.9999);
     }
     if (!lm_block_read(&block, error)) {

@@ -1,21 +1,22 @@
-// The samples round part of one voxel chunk, and what they say of points on its surface.
+// A block is a copy of the samples in and round part of one voxel chunk. Meshing and queries both use it to shade
+// points on the surface, which gives them their normals and layers.
 #pragma once
 
 #include "mesh/marching_cubes.h"
 #include "voxel/volume.h"
 
-/// Metres under open ground beyond which nothing of it shows.
+/// A vertex that lies more metres than this under open ground does not depend on that ground.
 #define BURIED_DEPTH 4.0
 
 typedef struct voxel_vertex {
     float position[3]; ///< In cells from the chunk's first sample.
     float normal[3];
     loam_layer_mix layers;
-    float depth;
-    uint32_t number; ///< In the finished mesh.
+    float depth;     ///< Metres under open ground.
+    uint32_t number; ///< Its index in the finished mesh.
 } voxel_vertex;
 
-/// Its three buffers are the caller's, with room for the box.
+/// The caller provides `densities`, `hollowed` and `paint`, each with room for the box.
 typedef struct voxel_block {
     const terrain *land;
     loam_chunk_key key;
@@ -27,23 +28,25 @@ typedef struct voxel_block {
     cave_roof roof;
 } voxel_block;
 
-/// Reads the densities that make the surface.
+/// Reads the box's densities and paint. For caves the densities are combined with the roof.
 bool lm_block_read(voxel_block *block, loam_error *error);
 
-/// A box of densities, all but its outermost, for marching. Positions come out in cells.
+/// A box of densities as input for marching cubes. Its outermost samples serve only for gradients. Positions come out
+/// in cells.
 march_grid lm_march_grid_of(const voxel_lattice *lattice, const sample_box *box, const float *densities);
 
-/// Gives vertices inside the box the normals of any ground that they lie on, and the layers that `desc` asks for.
+/// Shades vertices inside the box. Those on a heightfield's ground take its normals, and all get the layers that `desc`
+/// asks for.
 bool lm_block_shade(const voxel_block *block, const loam_voxel_mesh_desc *desc, voxel_vertex *vertices, size_t count,
                     loam_error *error);
 
 /// The smooth normal at a local point of the full-detail surface, and its layers if `with_layers`.
 bool lm_shade_point(const terrain *land, loam_vec3 local, bool with_layers, voxel_vertex *vertex, loam_error *error);
 
-/// A local point's chunk of level 0, and its place there in cells. False beyond the reach of any volume.
+/// Finds a local point's level 0 chunk, and its position there in cells. Returns false beyond the reach of any volume.
 bool lm_locate_voxel(const voxel_lattice *lattice, loam_vec3 local, loam_chunk_key *key, double place[3]);
 
-/// The eight samples round a place in a block, and the share that each has in it.
+/// Trilinear interpolation: the eight samples round a position in a block, and their weights.
 typedef struct cell_blend {
     int32_t indices[8];
     float shares[8];

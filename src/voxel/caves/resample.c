@@ -1,16 +1,17 @@
-// Carrying what was dug from one lattice to another, for when a patch and a player have each made a heightfield's
-// caves.
+// Resampling what was dug from one lattice to another. It is needed when a patch and a player have each given the same
+// heightfield caves, with voxels of different sizes.
 #include "voxel/caves/caves.h"
-#include "voxel/volume.h"
 
-typedef struct resampling {
+#include <assert.h>
+
+typedef struct resample_job {
     const voxel_lattice *from, *to;
     loam_chunk_key key;
     const voxel_chunk *source;
-} resampling;
+} resample_job;
 
-// Trilinear, with rock that was never dug taken as lying just beyond what was.
-static float dug_at(const resampling *work, const double place[3])
+// Trilinear interpolation. UNDUG samples count as deepest_dug, or their huge value would swamp the others.
+static float dug_at(const resample_job *work, const double place[3])
 {
     const int32_t at[3] = {work->key.x, work->key.y, work->key.z};
     int32_t cell[3];
@@ -37,7 +38,7 @@ static float dug_at(const resampling *work, const double place[3])
 static bool dig_tile(const void *context, const voxel_tile *tile, loam_error *error)
 {
     (void)error;
-    const resampling *work = context;
+    const resample_job *work = context;
     const int32_t *count = tile->box.count;
     for (int32_t i = 0; i < count[0] * count[1] * count[2]; i++) {
         const int32_t steps[3] = {i % count[0], i / count[0] / count[2], i / count[0] % count[2]};
@@ -56,12 +57,13 @@ static bool dig_tile(const void *context, const voxel_tile *tile, loam_error *er
 bool lm_caves_resample(draft *edit, terrain *caves, const draft *source, const terrain *others, loam_error *error)
 {
     const terrain_change *changes = lm_draft_find(source, others);
+    assert(changes && caves->parent_id == others->parent_id);
     const chunk_change *change = NULL;
     bool done = true;
     FOR_EACH_IN_MAP (change, changes->chunks) {
         reader scope = reader_begin(edit->world);
         const chunk *rock = done ? page_chunk(&scope, others, change->key, change->after, error) : NULL;
-        const resampling work = {&others->grid.lattice, &caves->grid.lattice, change->key, as_voxels(rock)};
+        const resample_job work = {&others->grid.lattice, &caves->grid.lattice, change->key, as_voxels(rock)};
         const sample_box box = lm_editable_samples(work.to, chunk_bounds(work.from, change->key));
         done = rock && lm_voxels_edit(edit, caves, &box, 0, dig_tile, &work, error);
         reader_end(&scope);
