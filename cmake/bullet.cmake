@@ -10,7 +10,8 @@ endif()
 
 enable_language(CXX)
 loam_library(loam_bullet physics)
-target_sources(loam_bullet PRIVATE ${PROJECT_SOURCE_DIR}/src/physics/engine.cpp)
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/physics/engine/*.cpp)
+target_sources(loam_bullet PRIVATE ${sources})
 set_target_properties(loam_bullet PROPERTIES CXX_STANDARD 14 CXX_VISIBILITY_PRESET hidden)
 loam_publish(loam_bullet DESCRIPTION "Loam's colliders in Bullet" CXX
     LINK ${LOAM_BULLET_TARGET} ${bullet_needs})

@@ -1,4 +1,6 @@
-// Attaching a world to Bullet, and keeping the two in step.
+// Attaching a world to Bullet, and the update that keeps the two in step. An update builds colliders round the viewers
+// and the moving bodies, replaces the chunk bodies that have changed, and holds still any body whose ground has not
+// loaded.
 #include "physics/attachment.h"
 
 #include <loam/loam.h>
@@ -7,14 +9,18 @@
 #include "base/fields/fields.h"
 #include "base/maths/maths.h"
 
-/// Seconds of a body's way for which ground is wanted, and for which it must be there.
+#include <assert.h>
+
+/// Ground is requested for WANTED_AHEAD seconds of a body's motion. The body is held unless the ground for NEEDED_AHEAD
+/// seconds is ready.
 #define WANTED_AHEAD 0.5
 #define NEEDED_AHEAD 0.1
 
-/// Metres a second. What falls for ever must not want ever more ground.
+/// The highest speed that is allowed for, in metres a second. A body that falls for ever must not ask for ever more
+/// ground.
 #define FASTEST 250.0
 
-/// Metres round a body within which ground is wanted. It takes in trees that reach over from the next chunk.
+/// Metres round a body within which ground is requested. This takes in trees that reach over from the next chunk.
 #define MARGIN 2.0
 
 static const loam_field fields[] = {
@@ -27,11 +33,6 @@ static const loam_fields table = OPTIONS_TABLE(loam_bullet_desc, fields);
 void loam_bullet_desc_init(loam_bullet_desc *desc, size_t size)
 {
     lm_options_init(&table, desc, size);
-}
-
-bool lm_bullet_given(const loam_bullet *physics, loam_error *error)
-{
-    return physics || FAIL(error, LOAM_ERROR_ARGUMENT, "the loam_bullet is NULL");
 }
 
 loam_bullet *loam_bullet_create(const loam_world *world, const loam_bullet_desc *desc, loam_error *error)
@@ -53,28 +54,29 @@ loam_bullet *loam_bullet_create(const loam_world *world, const loam_bullet_desc 
     *physics = (loam_bullet){.world = world, .allocator = allocator, .desc = full, .colliders = colliders};
     physics->world_revision = loam_world_get_stats(world).revision;
     physics->engine = lm_engine_create(physics, &full, error);
-    if (!physics->engine || !lm_backdrops_refresh(physics, error)) {
+    if (!physics->engine || !lm_proxies_refresh(physics, error)) {
         loam_bullet_destroy(physics);
         return NULL;
     }
     return physics;
 }
 
-static void remove_piece(loam_bullet *physics, size_t id)
+static void remove_chunk(loam_bullet *physics, size_t id)
 {
-    piece *old = physics->pieces[id];
+    assert(id < physics->chunk_count);
+    chunk_body *old = physics->chunks[id];
     if (old) {
         lm_engine_remove(physics->engine, old->object);
         lm_release(physics->allocator, old);
-        physics->pieces[id] = NULL;
+        physics->chunks[id] = NULL;
         physics->stats.colliders--;
     }
 }
 
-static void remove_pieces(loam_bullet *physics)
+static void remove_chunks(loam_bullet *physics)
 {
-    for (size_t id = 0; id < physics->piece_count; id++) {
-        remove_piece(physics, id);
+    for (size_t id = 0; id < physics->chunk_count; id++) {
+        remove_chunk(physics, id);
     }
     physics->colliders_revision = 0;
 }
@@ -87,34 +89,20 @@ void loam_bullet_destroy(loam_bullet *physics)
     for (size_t i = 0; i < physics->body_count; i++) {
         lm_engine_remove(physics->engine, physics->bodies[i].object);
     }
-    remove_pieces(physics);
-    lm_backdrops_clear(physics);
+    remove_chunks(physics);
+    lm_proxies_clear(physics);
     lm_engine_destroy(physics->engine);
     loam_colliders_destroy(physics->colliders);
     const loam_allocator *allocator = physics->allocator;
-    void *blocks[] = {physics->pieces,    physics->backdrops, physics->bodies, physics->movers,
-                      physics->interests, physics->changes,   physics};
+    void *blocks[] = {physics->chunks,    physics->proxies, physics->bodies, physics->movers,
+                      physics->interests, physics->changes, physics};
     for (int32_t i = 0; i < COUNT_OF(blocks); i++) {
         lm_release(allocator, blocks[i]);
     }
 }
 
-int32_t lm_pieces_near(const loam_bullet *physics, loam_interest ball, const piece *pieces[MOST_NEAR])
-{
-    int32_t ids[2 * MOST_NEAR];
-    const int32_t found = loam_colliders_list_near(physics->colliders, ball, ids, COUNT_OF(ids));
-    int32_t count = 0;
-    for (int32_t i = 0; i < MIN(found, COUNT_OF(ids)) && count < MOST_NEAR; i++) {
-        const piece *each = (size_t)ids[i] < physics->piece_count ? physics->pieces[ids[i]] : NULL;
-        if (each && each->collider->shape != LOAM_COLLIDER_CAPSULES) {
-            pieces[count++] = each;
-        }
-    }
-    return count;
-}
-
-// The ball that holds a mover for the next so many seconds.
-static loam_interest way_ahead(const mover *body, double seconds, double margin)
+// The sphere that bounds a mover's path for the next so many seconds.
+static loam_interest swept_sphere(const mover *body, double seconds, double margin)
 {
     const double speed = body->status == LOAM_BODY_ASLEEP ? 0 : vec3_length(body->velocity);
     const double half_way = MIN(speed, FASTEST) * seconds / 2;
@@ -148,12 +136,12 @@ static bool update_colliders(loam_bullet *physics, const loam_interest *viewers,
     }
     physics->interests = interests;
     for (size_t i = 0; i < count + physics->mover_count; i++) {
-        interests[i] = i < count ? viewers[i] : way_ahead(&physics->movers[i - count], WANTED_AHEAD, MARGIN);
+        interests[i] = i < count ? viewers[i] : swept_sphere(&physics->movers[i - count], WANTED_AHEAD, MARGIN);
     }
     return loam_colliders_update(physics->colliders, interests, (int32_t)(count + physics->mover_count), error);
 }
 
-// Lists the changes, and makes room for their pieces. Returns their number, or -1.
+// Lists the changes to the colliders, and makes room for their chunk bodies. Returns their number, or -1.
 static int32_t list_changes(loam_bullet *physics, loam_error *error)
 {
     const int32_t count = loam_colliders_list_changes(physics->colliders, physics->colliders_revision, NULL, 0);
@@ -164,68 +152,71 @@ static int32_t list_changes(loam_bullet *physics, loam_error *error)
     }
     physics->changes = changes;
     loam_colliders_list_changes(physics->colliders, physics->colliders_revision, changes, count);
-    size_t ids = physics->piece_count;
+    size_t ids = physics->chunk_count;
     for (int32_t i = 0; i < count; i++) {
         ids = MAX(ids, (size_t)changes[i].id + 1);
     }
-    piece **pieces =
-        lm_reserve(physics->allocator, physics->pieces, &physics->piece_capacity, ids, sizeof(piece *), error);
-    if (!pieces) {
+    chunk_body **chunks =
+        lm_reserve(physics->allocator, physics->chunks, &physics->chunk_capacity, ids, sizeof(chunk_body *), error);
+    if (!chunks) {
         return -1;
     }
-    physics->pieces = pieces;
-    while (physics->piece_count < ids) {
-        pieces[physics->piece_count++] = NULL;
+    physics->chunks = chunks;
+    while (physics->chunk_count < ids) {
+        chunks[physics->chunk_count++] = NULL;
     }
     return count;
 }
 
-static bool add_piece(loam_bullet *physics, int32_t id, loam_error *error)
+static bool add_chunk(loam_bullet *physics, int32_t id, loam_error *error)
 {
-    piece *made = lm_piece_create(physics->allocator, loam_colliders_get(physics->colliders, id), error);
+    assert((size_t)id < physics->chunk_count && !physics->chunks[id]);
+    chunk_body *made = lm_chunk_body_create(physics->allocator, loam_colliders_get(physics->colliders, id), error);
     if (made) {
-        made->object = lm_engine_add_piece(physics->engine, made);
-        physics->pieces[id] = made;
+        made->object = lm_engine_add_chunk(physics->engine, made);
+        physics->chunks[id] = made;
         physics->stats.colliders++;
         physics->stats.built++;
     }
     return made != NULL;
 }
 
-// Ground that merely streams in wakes nobody.
-static bool replace_pieces(loam_bullet *physics, bool was_edited, loam_error *error)
+// Brings the chunk bodies up to date with the colliders, waking and lifting the bodies on those that changed. Ground
+// that merely streams in wakes no body.
+static bool replace_chunks(loam_bullet *physics, bool was_edited, loam_error *error)
 {
     const int32_t count = list_changes(physics, error);
     bool done = count >= 0;
     for (int32_t i = 0; done && i < count; i++) {
         const loam_collider_change change = physics->changes[i];
-        const piece *old = physics->pieces[change.id];
+        const chunk_body *old = physics->chunks[change.id];
         if (old) {
             lm_wake_movers(physics, old->collider);
             lm_lift_movers(physics, old->collider);
         }
-        remove_piece(physics, (size_t)change.id);
+        remove_chunk(physics, (size_t)change.id);
         if (change.event != LOAM_COLLIDER_DROPPED) {
-            done = add_piece(physics, change.id, error);
+            done = add_chunk(physics, change.id, error);
         }
         if (done && change.event != LOAM_COLLIDER_DROPPED && (was_edited || old)) {
-            lm_wake_movers(physics, physics->pieces[change.id]->collider);
+            lm_wake_movers(physics, physics->chunks[change.id]->collider);
         }
     }
     physics->colliders_revision = loam_colliders_get_revision(physics->colliders);
-    // The old colliders will not outlast the next update, so no piece may be left with one.
+    // The old colliders are freed at the next update, so after a failure no chunk body may be left pointing to one.
     if (!done) {
-        remove_pieces(physics);
+        remove_chunks(physics);
     }
-    physics->lacks_pieces = !done;
+    physics->lacks_chunks = !done;
     return done;
 }
 
 static bool has_collision(const loam_bullet *physics, loam_interest ball)
 {
-    return !physics->lacks_pieces && loam_colliders_are_ready(physics->colliders, ball);
+    return !physics->lacks_chunks && loam_colliders_are_ready(physics->colliders, ball);
 }
 
+// Holds the bodies whose ground is not ready, releases those whose ground has come, and counts them all.
 static void hold_movers(loam_bullet *physics)
 {
     loam_bullet_stats *stats = &physics->stats;
@@ -234,12 +225,12 @@ static void hold_movers(loam_bullet *physics)
         if (!body->is_dynamic) {
             continue;
         }
-        const bool must_hold = !has_collision(physics, way_ahead(body, NEEDED_AHEAD, 0));
+        const bool must_hold = !has_collision(physics, swept_sphere(body, NEEDED_AHEAD, 0));
         if (must_hold || body->status == LOAM_BODY_HELD) {
             lm_engine_hold(physics->engine, body->object, must_hold);
         }
         if (!must_hold && body->status == LOAM_BODY_HELD) {
-            lm_unearth_mover(physics, body);
+            lm_lift_released_mover(physics, body);
         }
         (*(must_hold ? &stats->held : body->status == LOAM_BODY_ASLEEP ? &stats->asleep : &stats->moving))++;
     }
@@ -247,7 +238,7 @@ static void hold_movers(loam_bullet *physics)
 
 bool loam_bullet_update(loam_bullet *physics, const loam_interest *viewers, int32_t count, loam_error *error)
 {
-    if (!lm_bullet_given(physics, error)) {
+    if (!physics_given(physics, error)) {
         return false;
     }
     if (count < 0 || (count > 0 && !viewers)) {
@@ -256,8 +247,8 @@ bool loam_bullet_update(loam_bullet *physics, const loam_interest *viewers, int3
     bool done = find_movers(physics, error) && update_colliders(physics, viewers, (size_t)count, error);
     const uint64_t revision = loam_world_get_stats(physics->world).revision;
     const bool was_edited = revision != physics->world_revision;
-    done = replace_pieces(physics, was_edited, error) && done;
-    if (was_edited && lm_backdrops_refresh(physics, error)) {
+    done = replace_chunks(physics, was_edited, error) && done;
+    if (was_edited && lm_proxies_refresh(physics, error)) {
         for (size_t i = 0; i < physics->mover_count; i++) {
             lm_lift_from_volumes(physics, &physics->movers[i], physics->world_revision);
         }
@@ -270,7 +261,7 @@ bool loam_bullet_update(loam_bullet *physics, const loam_interest *viewers, int3
 bool loam_bullet_step(loam_bullet *physics, const loam_interest *viewers, int32_t count, double seconds,
                       loam_error *error)
 {
-    if (!lm_bullet_given(physics, error)) {
+    if (!physics_given(physics, error)) {
         return false;
     }
     if (!(seconds >= 0)) {

@@ -1,13 +1,16 @@
-// The insides of a loam_bullet.
+// The state of a loam_bullet, which attaches a world to Bullet, and the steps of its update.
 #pragma once
 
-#include "physics/engine.h"
+#include "base/error.h"
+#include "physics/engine/engine.h"
 
 enum {
-    /// Colliders that are looked at round one point: enough for the corner of eight chunks in each of four terrains.
+    /// The most colliders that are examined round one point: enough for the corner of eight chunks in each of four
+    /// terrains.
     MOST_NEAR = 32
 };
 
+/// A body that was added with loam_bullet_add_body.
 typedef struct own_body {
     loam_body handle;
     btCollisionObject *object;
@@ -19,20 +22,20 @@ struct loam_bullet {
     loam_bullet_desc desc;
     engine *engine;
     loam_colliders *colliders;
-    uint64_t colliders_revision; ///< That the pieces are of.
-    uint64_t world_revision;     ///< At the last update.
-    bool lacks_pieces;           ///< Memory ran out, so some colliders have none.
+    uint64_t colliders_revision; ///< The revision of the colliders that `chunks` matches.
+    uint64_t world_revision;     ///< The world's revision at the last update.
+    bool lacks_chunks;           ///< Memory ran out, so some colliders have no chunk body.
     loam_bullet_stats stats;
 
-    piece **pieces; ///< By their colliders' ids.
-    size_t piece_count, piece_capacity;
-    backdrop *backdrops;
-    size_t backdrop_count, backdrop_capacity;
+    chunk_body **chunks; ///< Indexed by collider id, with NULL for ids that are not in use.
+    size_t chunk_count, chunk_capacity;
+    terrain_proxy *proxies;
+    size_t proxy_count, proxy_capacity;
     own_body *bodies; ///< Sorted by id.
     size_t body_count, body_capacity;
     uint32_t last_body;
 
-    // Room for an update's work.
+    // Scratch space for an update.
     mover *movers;
     size_t mover_count, mover_capacity;
     loam_interest *interests;
@@ -46,23 +49,28 @@ static inline bool can_collide(const mover *body, const loam_physics *physics)
     return (body->group & physics->collision_mask) && (body->mask & physics->collision_group);
 }
 
-bool lm_bullet_given(const loam_bullet *physics, loam_error *error);
+static inline bool physics_given(const loam_bullet *physics, loam_error *error)
+{
+    return physics || FAIL(error, LOAM_ERROR_ARGUMENT, "the loam_bullet is NULL");
+}
 
-/// Writes up to MOST_NEAR pieces of ground, and no capsules, whose chunks a ball touches. Returns how many.
-int32_t lm_pieces_near(const loam_bullet *physics, loam_interest ball, const piece *pieces[MOST_NEAR]);
+/// Writes up to MOST_NEAR chunk bodies whose chunks a ball touches, leaving out those of capsules. Returns how many.
+int32_t lm_chunk_bodies_near(const loam_bullet *physics, loam_interest ball, const chunk_body *chunks[MOST_NEAR]);
 
-/// Gives each terrain that has physics a backdrop, and takes away the others.
-bool lm_backdrops_refresh(loam_bullet *physics, loam_error *error);
-void lm_backdrops_clear(loam_bullet *physics);
+/// Gives each terrain that has physics a proxy, and removes all other proxies.
+bool lm_proxies_refresh(loam_bullet *physics, loam_error *error);
+void lm_proxies_clear(loam_bullet *physics);
 
-/// Lifts the movers that were above `old`, which has just been changed or dropped, and that its terrain now buries.
+/// Lifts the movers that were above the collider `old`, which has just been changed or dropped, and that its terrain
+/// now buries.
 void lm_lift_movers(loam_bullet *physics, const loam_collider *old);
 
-/// Lifts a mover out of the rock of the volumes that have changed after a revision; with 0, of all.
+/// Lifts a mover out of the rock of each voxel terrain that has changed after revision `since`, or of all for 0.
 void lm_lift_from_volumes(loam_bullet *physics, mover *body, uint64_t since);
 
-/// Puts a mover that has been held on top of the ground that has now come, if it would otherwise fall for ever.
-void lm_unearth_mover(loam_bullet *physics, mover *body);
+/// For a mover that was held until its ground had loaded: puts it on top of that ground, if it would otherwise fall for
+/// ever.
+void lm_lift_released_mover(loam_bullet *physics, mover *body);
 
 /// Wakes the movers that touch a collider's box.
 void lm_wake_movers(loam_bullet *physics, const loam_collider *collider);

@@ -1,4 +1,4 @@
-// Simple bodies and rays, for programs written in C.
+// Simple rigid bodies and rays, for programs written in C, which cannot call Bullet themselves.
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "base/maths/maths.h"
@@ -32,7 +32,7 @@ void loam_body_desc_init(loam_body_desc *desc, size_t size)
 loam_body loam_bullet_add_body(loam_bullet *physics, const loam_body_desc *desc, loam_error *error)
 {
     loam_body_desc full;
-    if (!lm_bullet_given(physics, error) || !lm_options_accept(&table, desc, &full, "loam_body_defaults", error)) {
+    if (!physics_given(physics, error) || !lm_options_accept(&table, desc, &full, "loam_body_defaults", error)) {
         return (loam_body){0};
     }
     own_body *bodies = lm_reserve(physics->allocator, physics->bodies, &physics->body_capacity, physics->body_count + 1,
@@ -46,6 +46,7 @@ loam_body loam_bullet_add_body(loam_bullet *physics, const loam_body_desc *desc,
     return handle;
 }
 
+// Also compares an own_body, whose first member is its handle.
 static int compare_handles(const void *first, const void *second)
 {
     const uint32_t a = ((const loam_body *)first)->id, b = ((const loam_body *)second)->id;
@@ -54,7 +55,7 @@ static int compare_handles(const void *first, const void *second)
 
 static own_body *find(const loam_bullet *physics, loam_body body, loam_error *error)
 {
-    if (!lm_bullet_given(physics, error)) {
+    if (!physics_given(physics, error)) {
         return NULL;
     }
     own_body *found = physics->body_count > 0

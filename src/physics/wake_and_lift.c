@@ -1,6 +1,8 @@
-// What a change in the ground does to the bodies on it.
+// Waking the bodies on ground that has changed, and lifting out those that the change has buried.
 #include "base/maths/box.h"
 #include "physics/attachment.h"
+
+#include <assert.h>
 
 /// Metres from a collider within which a body may be resting on it.
 #define RESTING 0.1
@@ -28,18 +30,22 @@ static loam_vec3 centre_now(const mover *body)
     return vec3_add(body->centre, body->lifted);
 }
 
+// The height of a world point over a grid collider.
 static double clearance_over(const loam_collider *collider, loam_vec3 point, bool *is_over_hole)
 {
+    assert(collider->shape == LOAM_COLLIDER_GRID);
     return lm_grid_clearance(&collider->grid, loam_to_local(&collider->transform, point), is_over_hole);
 }
 
 static void lift(loam_bullet *physics, mover *body, loam_vec3 offset)
 {
+    assert(body->is_dynamic);
     body->lifted = vec3_add(body->lifted, offset);
     lm_engine_shift(physics->engine, body->object, offset);
 }
 
-// It gets back all the clearance that it had, so that a pile is lifted as a pile.
+// Lifts a body over a terrain's new grid. It gets back all the clearance that it had over the old grid, so that a pile
+// of bodies is lifted as a pile.
 static void lift_over_grid(loam_bullet *physics, loam_terrain terrain, mover *body, double clearance)
 {
     int32_t ids[MOST_NEAR];
@@ -68,7 +74,7 @@ static void lift_out_of_rock(loam_bullet *physics, loam_terrain terrain, mover *
 
 void lm_lift_from_volumes(loam_bullet *physics, mover *body, uint64_t since)
 {
-    for (const backdrop *each = physics->backdrops; each < physics->backdrops + physics->backdrop_count; each++) {
+    for (const terrain_proxy *each = physics->proxies; each < physics->proxies + physics->proxy_count; each++) {
         if (each->is_volume && (since == 0 || each->revision > since) && body->is_dynamic &&
             can_collide(body, &each->physics)) {
             lift_out_of_rock(physics, each->terrain, body);
@@ -92,13 +98,13 @@ void lm_lift_movers(loam_bullet *physics, const loam_collider *old)
     }
 }
 
-// It may have been placed by a coarse answer, or buried while it had no grid under it.
-void lm_unearth_mover(loam_bullet *physics, mover *body)
+// The body may have been placed by a coarse height query, or buried while it had no grid under it.
+void lm_lift_released_mover(loam_bullet *physics, mover *body)
 {
-    const piece *pieces[MOST_NEAR];
-    const int32_t count = lm_pieces_near(physics, (loam_interest){body->centre, 0}, pieces);
+    const chunk_body *chunks[MOST_NEAR];
+    const int32_t count = lm_chunk_bodies_near(physics, (loam_interest){body->centre, 0}, chunks);
     for (int32_t i = 0; i < count; i++) {
-        const loam_collider *ground = pieces[i]->collider;
+        const loam_collider *ground = chunks[i]->collider;
         const loam_vec3 up = ground->transform.y_axis;
         const loam_segment fall = {centre_now(body), vec3_add(centre_now(body), vec3_scale(up, -DEEPEST))};
         bool is_over_hole = false;

@@ -1,22 +1,26 @@
-// An engine collides a body with one triangle at a time, so it sees edges where the ground has none, and the body
-// bumps over them. A contact is true only if its point is the ground's nearest to a probe a little way out along its
-// normal. Otherwise the probe shows which way the ground really faces. That needs no table of neighbours, and so works
-// across chunks and terrains alike.
+// Correcting contacts with internal edges, which are also known as ghost collisions.
+//
+// Bullet collides a body with one triangle at a time, so it sees edges where the ground has none, and the body bumps
+// over them. To test a contact, a probe is put a little way out along its normal. The contact is real if its point is
+// the ground's nearest to the probe. Otherwise the probe shows which way the ground really faces. This needs no table
+// of adjacent triangles, and so works across chunks and terrains alike.
 #include "base/maths/box.h"
 #include "base/maths/nearest.h"
 #include "physics/attachment.h"
+#include "physics/engine/callbacks.h"
 
+/// In metres: how far out the probe is put, and how near the ground a point counts as on it.
 #define PROBE_LENGTH 0.01
 #define ON_THE_GROUND 0.0005
 
 /// The cosines of 0.1 and of 5 degrees.
-#define SAME_WAY 0.9999985
-#define NEARLY_SAME_WAY 0.996
+#define SAME_DIRECTION 0.9999985
+#define NEARLY_SAME_DIRECTION 0.996
 
 typedef struct probe {
     loam_vec3 position;
-    double gap;  ///< To the nearest ground, or the reach of the search until some is found.
-    double rise; ///< Over the plane of that ground's triangle.
+    double gap;  ///< The distance to the nearest ground, or the reach of the search until some is found.
+    double rise; ///< The signed height over the plane of the nearest triangle.
     loam_vec3 nearest, face;
     bool has_found;
 } probe;
@@ -29,19 +33,20 @@ static loam_vec3 face_of(const loam_vec3 corners[3])
 double lm_height_over_plane(const loam_vec3 corners[3], convex_body body)
 {
     const loam_vec3 face = face_of(corners);
-    return vec3_dot(vec3_subtract(body.farthest(body.context, vec3_scale(face, -1)), corners[0]), face);
+    return vec3_dot(vec3_subtract(body.support(body.context, vec3_scale(face, -1)), corners[0]), face);
 }
 
-// The engine finds one point on each triangle in a step, so a crate that slides would rock from corner to corner.
+// Bullet finds only one contact on each triangle in a step, so without these a sliding box would rock from corner to
+// corner.
 int32_t lm_corner_contacts(const loam_vec3 corners[3], convex_body body, double reach, ground_contact contacts[4])
 {
     const loam_vec3 face = face_of(corners);
-    // Askew, so that a crate that is square to the cells has no two corners equally far out.
+    // The directions are oblique, so that a box which is square to the cells has no two corners equally far out.
     loam_vec3 aside = vec3_normalise(vec3_add(vec3_scale(vec3_subtract(corners[1], corners[0]), 0.83),
                                               vec3_scale(vec3_subtract(corners[2], corners[0]), 0.31)));
     int32_t count = 0;
     for (int32_t i = 0; i < 4; i++, aside = vec3_cross(face, aside)) {
-        const loam_vec3 corner = body.farthest(body.context, vec3_subtract(vec3_scale(aside, 0.1), face));
+        const loam_vec3 corner = body.support(body.context, vec3_subtract(vec3_scale(aside, 0.1), face));
         const double distance = vec3_dot(vec3_subtract(corner, corners[0]), face);
         const loam_vec3 foot = vec3_subtract(corner, vec3_scale(face, distance));
         if (fabs(distance) < reach && lm_nearest_to_triangle((loam_segment){foot, foot}, corners).square < 1e-12) {
@@ -69,35 +74,36 @@ static void try_triangle(void *context, const loam_vec3 corners[3], int32_t inde
     }
 }
 
-static loam_vec3 between(const loam_transform *from, const loam_transform *to, loam_vec3 point)
+static loam_vec3 change_frame(const loam_transform *from, const loam_transform *to, loam_vec3 point)
 {
     return from == to ? point : loam_to_local(to, loam_to_world(from, point));
 }
 
-// The ground nearest to a point, all in the frame of `home`.
-static probe probe_at(const loam_bullet *physics, const piece *home, loam_vec3 position, double reach)
+// Finds the ground nearest to a point, among all chunk bodies. The point and the result are in the frame of `home`.
+static probe probe_at(const loam_bullet *physics, const chunk_body *home, loam_vec3 position, double reach)
 {
     const loam_transform *frame = &home->collider->transform;
-    const piece *pieces[MOST_NEAR];
-    const int32_t count = lm_pieces_near(physics, (loam_interest){loam_to_world(frame, position), reach}, pieces);
+    const chunk_body *chunks[MOST_NEAR];
+    const int32_t count = lm_chunk_bodies_near(physics, (loam_interest){loam_to_world(frame, position), reach}, chunks);
     probe best = {.position = position, .gap = reach};
     for (int32_t i = 0; i < count; i++) {
-        const loam_transform *other = &pieces[i]->collider->transform;
-        probe search = {.position = between(frame, other, position), .gap = best.gap, .rise = best.rise};
-        lm_piece_visit_box(pieces[i], box_around(search.position, reach), (triangle_visitor){try_triangle, &search});
+        const loam_transform *other = &chunks[i]->collider->transform;
+        probe search = {.position = change_frame(frame, other, position), .gap = best.gap, .rise = best.rise};
+        lm_chunk_body_visit_box(chunks[i], box_around(search.position, reach),
+                                (triangle_visitor){try_triangle, &search});
         if (search.has_found) {
             best = search;
-            best.nearest = between(other, frame, search.nearest);
-            best.face = vec3_subtract(between(other, frame, vec3_add(search.nearest, search.face)), best.nearest);
+            best.nearest = change_frame(other, frame, search.nearest);
+            best.face = vec3_subtract(change_frame(other, frame, vec3_add(search.nearest, search.face)), best.nearest);
         }
     }
     return best;
 }
 
-bool lm_settle_contact(const loam_bullet *physics, const piece *ground, const loam_vec3 corners[3], convex_body body,
-                       ground_contact *contact)
+bool lm_correct_contact(const loam_bullet *physics, const chunk_body *ground, const loam_vec3 corners[3],
+                        convex_body body, ground_contact *contact)
 {
-    if (vec3_dot(face_of(corners), contact->normal) > SAME_WAY) {
+    if (vec3_dot(face_of(corners), contact->normal) > SAME_DIRECTION) {
         return true;
     }
     const loam_vec3 start = lm_nearest_to_triangle((loam_segment){contact->point, contact->point}, corners).on_triangle;
@@ -106,14 +112,14 @@ bool lm_settle_contact(const loam_bullet *physics, const piece *ground, const lo
     if (!found.has_found) {
         return false;
     }
-    // A body that has sunk in is pushed out to the air, never on through.
+    // A body that has sunk in is pushed back out into the air, never on through the ground.
     const bool is_in_air = found.rise > 0 && found.gap > ON_THE_GROUND;
     const loam_vec3 normal = is_in_air ? vec3_scale(vec3_subtract(tip, found.nearest), 1 / found.gap) : found.face;
     const double agreement = vec3_dot(normal, contact->normal);
-    if (agreement > SAME_WAY) {
+    if (agreement > SAME_DIRECTION) {
         return true;
     }
-    const loam_vec3 lowest = body.farthest(body.context, vec3_scale(normal, -1));
+    const loam_vec3 lowest = body.support(body.context, vec3_scale(normal, -1));
     const double distance = vec3_dot(vec3_subtract(lowest, found.nearest), normal);
     const loam_vec3 foot = vec3_subtract(lowest, vec3_scale(normal, distance));
     if (probe_at(physics, ground, foot, ON_THE_GROUND).has_found) {
@@ -121,5 +127,5 @@ bool lm_settle_contact(const loam_bullet *physics, const piece *ground, const lo
         return true;
     }
     contact->normal = normal;
-    return agreement > NEARLY_SAME_WAY;
+    return agreement > NEARLY_SAME_DIRECTION;
 }

@@ -1,9 +1,11 @@
-#include "physics/piece.h"
+#include "physics/chunk_body.h"
 
 #include "base/maths/box.h"
 #include "base/memory.h"
 
-/// Metres by which a search is widened, since the engine's floats have rounded what it asks.
+#include <assert.h>
+
+/// Metres by which a search is widened, since Bullet has rounded its bounds to floats.
 #define SLACK 0.002
 
 enum {
@@ -11,9 +13,9 @@ enum {
     BUCKETS = BUCKETS_ALONG * BUCKETS_ALONG * BUCKETS_ALONG
 };
 
-/// Triangles sorted by where their first corner lies in the collider's box.
+/// A uniform grid over the collider's box, with each triangle in the bucket that holds its first corner.
 struct triangle_buckets {
-    loam_vec3 reach; ///< The most that any triangle spans.
+    loam_vec3 reach; ///< The most that any triangle spans along each axis.
     uint32_t starts[BUCKETS + 1];
     uint32_t triangles[];
 };
@@ -29,7 +31,7 @@ static loam_box box_of_triangle(const loam_vec3 corners[3])
     return box_joined(box_joined((loam_box){corners[0], corners[0]}, corners[1]), corners[2]);
 }
 
-// The step that holds a position, or the nearest. NaN gives 0.
+// Which of `count` equal steps holds a position, clamped to their range. NaN gives 0.
 static int32_t step_at(double position, double start, double step, int32_t count)
 {
     const double steps = (position - start) / step;
@@ -54,10 +56,12 @@ static bucket bucket_at(loam_box all, loam_vec3 point)
 }
 
 static int32_t bucket_index(bucket at)
+
 {
     return (at.y * BUCKETS_ALONG + at.z) * BUCKETS_ALONG + at.x;
 }
 
+// A counting sort.
 static void fill_buckets(const loam_collider *collider, triangle_buckets *buckets)
 {
     const loam_collider_triangles *mesh = &collider->triangles;
@@ -77,11 +81,11 @@ static void fill_buckets(const loam_collider *collider, triangle_buckets *bucket
     }
 }
 
-piece *lm_piece_create(const loam_allocator *allocator, const loam_collider *collider, loam_error *error)
+chunk_body *lm_chunk_body_create(const loam_allocator *allocator, const loam_collider *collider, loam_error *error)
 {
     const size_t count = collider->triangles.triangle_count;
     const size_t extra = count ? sizeof(triangle_buckets) + count * sizeof(uint32_t) : 0;
-    piece *made = lm_allocate_zeroed(allocator, 1, sizeof *made + extra, error);
+    chunk_body *made = lm_allocate_zeroed(allocator, 1, sizeof *made + extra, error);
     if (made) {
         made->collider = collider;
         made->buckets = count ? (triangle_buckets *)(made + 1) : NULL;
@@ -92,7 +96,8 @@ piece *lm_piece_create(const loam_allocator *allocator, const loam_collider *col
     return made;
 }
 
-/// A search goes through slabs along z, and in each needs only the part of its box that a segment passes.
+/// A search goes through slabs along z. For a segment, it needs only the part of each slab that the segment passes
+/// through.
 typedef struct search {
     loam_box box;
     const loam_segment *line; ///< NULL for all of the box.
@@ -114,6 +119,7 @@ static loam_box part_between(const search *wanted, double least_z, double most_z
 
 static void search_grid(const loam_collider_grid *grid, const search *wanted)
 {
+    assert(grid->samples.x >= 2 && grid->samples.z >= 2);
     const loam_extent cells = {grid->samples.x - 1, grid->samples.z - 1};
     const int32_t last_z = step_at(wanted->box.max.z, 0, grid->cell.z, cells.z);
     for (int32_t z = step_at(wanted->box.min.z, 0, grid->cell.z, cells.z); z <= last_z; z++) {
@@ -139,8 +145,9 @@ static void search_grid(const loam_collider_grid *grid, const search *wanted)
 }
 
 // `from` and `to` are the ends of one row of buckets.
-static void search_row(const piece *ground, bucket from, bucket to, loam_box part, triangle_visitor visitor)
+static void search_row(const chunk_body *ground, bucket from, bucket to, loam_box part, triangle_visitor visitor)
 {
+    assert(from.y == to.y && from.z == to.z);
     const loam_collider_triangles *mesh = &ground->collider->triangles;
     const uint32_t *starts = ground->buckets->starts;
     for (uint32_t i = starts[bucket_index(from)]; i < starts[bucket_index(to) + 1]; i++) {
@@ -153,7 +160,7 @@ static void search_row(const piece *ground, bucket from, bucket to, loam_box par
     }
 }
 
-static void search_buckets(const piece *ground, const search *wanted)
+static void search_buckets(const chunk_body *ground, const search *wanted)
 {
     const loam_box all = ground->collider->box;
     const loam_vec3 reach = ground->buckets->reach;
@@ -170,7 +177,7 @@ static void search_buckets(const piece *ground, const search *wanted)
     }
 }
 
-static void run_search(const piece *ground, search wanted)
+static void run_search(const chunk_body *ground, search wanted)
 {
     wanted.box = box_widened(wanted.box, SLACK);
     if (!boxes_touch(wanted.box, ground->collider->box)) {
@@ -183,12 +190,12 @@ static void run_search(const piece *ground, search wanted)
     }
 }
 
-void lm_piece_visit_box(const piece *ground, loam_box box, triangle_visitor visitor)
+void lm_chunk_body_visit_box(const chunk_body *ground, loam_box box, triangle_visitor visitor)
 {
     run_search(ground, (search){box, NULL, visitor});
 }
 
-void lm_piece_visit_segment(const piece *ground, loam_segment line, triangle_visitor visitor)
+void lm_chunk_body_visit_segment(const chunk_body *ground, loam_segment line, triangle_visitor visitor)
 {
     run_search(ground, (search){box_joined((loam_box){line.from, line.from}, line.to), &line, visitor});
 }
