@@ -1,5 +1,6 @@
 // Finding the chunk bodies round a point, which Bullet's callbacks need as well as the update.
 #include "base/maths/maths.h"
+#include "base/memory.h"
 #include "physics/attachment.h"
 
 int32_t lm_chunk_bodies_near(const loam_bullet *physics, loam_interest ball, const chunk_body *chunks[MOST_NEAR])

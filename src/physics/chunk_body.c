@@ -56,7 +56,6 @@ static bucket bucket_at(loam_box all, loam_vec3 point)
 }
 
 static int32_t bucket_index(bucket at)
-
 {
     return (at.y * BUCKETS_ALONG + at.z) * BUCKETS_ALONG + at.x;
 }

@@ -1,3 +1,4 @@
+// Bodies on a heightfield: resting, rolling, and following changes to the ground.
 #include "base/maths/maths.h"
 #include "physics/yard.h"
 
@@ -100,7 +101,8 @@ TEST(a_ball_rolls_into_a_hole_and_falls_through)
     yard_close(&at);
 }
 
-// Slides or rolls a body over a plane, and gives its greatest speed off that plane and the way that it went.
+// Slides or rolls a body over a plane. Returns its greatest speed off that plane, and gives the distance that it
+// travelled.
 static double greatest_bump(yard *at, loam_body_shape shape, loam_vec3 velocity, double *travelled)
 {
     const loam_vec3 up = loam_normal_at(at->world, at->land, 50, 55);

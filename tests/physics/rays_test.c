@@ -1,3 +1,4 @@
+// Bullet's rays against heightfields, compared with Loam's own.
 #include "base/maths/maths.h"
 #include "physics/yard.h"
 

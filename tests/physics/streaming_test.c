@@ -1,3 +1,4 @@
+// Bodies on ground that is still being streamed in.
 #include "base/maths/maths.h"
 #include "physics/yard.h"
 

@@ -1,3 +1,4 @@
+// Bullet's rays and bodies on voxel terrain and in a heightfield's caves.
 #include "base/maths/maths.h"
 #include "physics/yard.h"
 
@@ -95,7 +96,7 @@ TEST(a_wide_view_of_endless_voxels_keeps_only_the_chunks_with_a_surface)
     yard_close(&at);
 }
 
-// It falls 1 m in 5, from x = 0 to 60.
+// Digs a tunnel that falls 1 m in 5, from x = 0 to 60.
 static void bore(yard *at, const char *tool)
 {
     for (int x = 0; x <= 60; x++) {

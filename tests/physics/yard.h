@@ -1,4 +1,4 @@
-// One terrain with physics, in a Bullet world of its own.
+// The fixture of the physics tests: one terrain with physics, in a Bullet world of its own.
 #pragma once
 
 #include <loam/bullet.h>
@@ -13,10 +13,10 @@ typedef struct yard {
     int32_t viewer_count;
 } yard;
 
-/// Its rays see only the colliders, so that comparing them with Loam's own proves something.
+/// Far rays are off, so Bullet's rays meet only the colliders, and comparing them with Loam's own proves something.
 yard yard_on(loam_world *world, loam_terrain land);
 
-/// It frees the field.
+/// The same for a heightfield made from a field, which this frees.
 yard yard_on_field(plain_field field);
 
 /// Eroded hills without scatter, centred on the origin.

@@ -46,7 +46,7 @@ TEST(the_rules_lay_sand_by_water_rock_on_cliffs_and_snow_on_heights)
     assert_int_equal(layer(&shop, 280, 9), LOAM_LAYER_GRASS);
     set_look(&shop, "look.snow_height", "auto");
     assert_int_equal(layer(&shop, 280, 9), LOAM_LAYER_SNOW);
-    // A real place that is only so high has none.
+    // A georeferenced terrain that is no higher than this gets no snow.
     set_look(&shop, "georeference.keys", "1024=1 3072=32611");
     set_look(&shop, "look.snow_height", "auto");
     assert_int_equal(layer(&shop, 280, 9), LOAM_LAYER_GRASS);

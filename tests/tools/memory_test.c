@@ -5,12 +5,12 @@
 
 static const loam_terrain first = {1};
 
-typedef struct errand {
+typedef struct edit_case {
     land_recipe land; ///< First, for those that take a stage's `given` to be a recipe.
     const loam_tool *tool;
-} errand;
+} edit_case;
 
-// Words without which a tool would refuse, or would change nothing.
+// The parameters without which a tool would refuse the edit, or would change nothing.
 static const char *const *words_for(const char *tool)
 {
     static const char *const words[][6] = {
@@ -36,7 +36,7 @@ static loam_edit edit_of(const char *tool)
 
 static bool apply_tool(stage *on, loam_error *error)
 {
-    const loam_edit edit = edit_of(((const errand *)on->given)->tool->name);
+    const loam_edit edit = edit_of(((const edit_case *)on->given)->tool->name);
     return loam_apply(on->world, &edit, error);
 }
 
@@ -47,7 +47,7 @@ TEST(every_tool_survives_each_failed_allocation)
     for (size_t k = 0; k < sizeof lands / sizeof lands[0]; k++) {
         const land_recipe *land = &small_lands[lands[k]];
         for (int32_t i = 0; loam_tool_at(i); i++) {
-            const errand job = {*land, loam_tool_at(i)};
+            const edit_case job = {*land, loam_tool_at(i)};
             char name[64];
             snprintf(name, sizeof name, "%s on %s", job.tool->name, land->name);
             if (job.tool->kinds & 1u << (land->is_voxel ? LOAM_KIND_VOXEL : LOAM_KIND_HEIGHTFIELD)) {
@@ -55,7 +55,7 @@ TEST(every_tool_survives_each_failed_allocation)
             }
         }
     }
-    const errand smoothing = {small_lands[BOUNDED_LAND], loam_tool_find("smooth", NULL)};
+    const edit_case smoothing = {small_lands[BOUNDED_LAND], loam_tool_find("smooth", NULL)};
     starve((trial){"an edit over the budget", make_edited_land, apply_tool, &smoothing, .budget = 40000});
 }
 
@@ -125,7 +125,7 @@ static bool apply_and_undo(stage *on, loam_error *error)
 }
 
 // The undo must then merge the chunks sample by sample.
-static bool apply_and_quake(stage *on, loam_error *error)
+static bool apply_then_edit_unrecorded(stage *on, loam_error *error)
 {
     return open_and_apply(on, error) && loam_history_set_recording(on->world, false) &&
            run_script(on->world, "[{\"tool\": \"paint\", \"brush\": [1, 1, 3], \"layer\": \"snow\"}]", error);
@@ -138,7 +138,7 @@ TEST(batches_undo_and_redo_survive_each_failed_allocation)
     starve((trial){"writing a script", open_with_script, write_batch, .given = small_lands});
     for (const land_recipe *land = small_lands; land->name; land++) {
         starve((trial){land->name, open_with_script, apply_batch, .given = land});
-        starve((trial){land->name, apply_and_quake, undo, .given = land});
+        starve((trial){land->name, apply_then_edit_unrecorded, undo, .given = land});
         starve((trial){land->name, apply_and_undo, redo, .given = land});
     }
 }

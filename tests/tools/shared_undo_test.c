@@ -26,7 +26,7 @@ TEST(a_later_cave_stays_when_the_first_is_undone)
     workshop shop = open_level();
     play(&shop, "[{'tool': 'excavate', 'brush': [50, -2, 50, 5]}]");
     edit_unrecorded(&shop, "[{'tool': 'excavate', 'brush': [250, -2, 50, 4]}]");
-    // This one lies wholly in the first, and so changes nothing until that is gone.
+    // This cave lies wholly inside the first, and so changes nothing until the first is undone.
     edit_unrecorded(&shop, "[{'tool': 'excavate', 'brush': [50, -3, 50, 1.5]}]");
     require(loam_undo(shop.world, NULL));
     require(!is_air(&shop, 53, -2, 50) && is_air(&shop, 250, -2, 50) && is_air(&shop, 50, -3, 50));

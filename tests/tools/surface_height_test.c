@@ -1,4 +1,4 @@
-// A brush with no y stands on the ground as the edits before it leave that.
+// A brush with no y is put on the topmost surface, as the edits before it leave that surface.
 #include "support/lands.h"
 
 #include <stdio.h>

@@ -1,4 +1,5 @@
-// A world with one terrain and its plain twin, and short ways to edit it.
+// The fixture of the tools' tests: a world with one heightfield, a plain array of the same heights, and short ways to
+// edit it.
 #pragma once
 
 #include "base/maths/maths.h"

@@ -1,16 +1,17 @@
+// Queries of voxel terrain, compared with brute force over its meshes.
 #include "base/maths/maths.h"
 #include "base/maths/nearest.h"
 #include "support/volumes.h"
 
-typedef struct quarry {
+typedef struct dug_volume {
     loam_world *world;
     loam_terrain land;
     soup mesh; ///< Local.
-} quarry;
+} dug_volume;
 
-static quarry open_quarry(void)
+static dug_volume open_dug_volume(void)
 {
-    quarry made = {.world = loam_world_create(NULL, NULL)};
+    dug_volume made = {.world = loam_world_create(NULL, NULL)};
     made.land = noisy_ball(made.world, 40, 8);
     use_tool(made.world, made.land, "dig", loam_cuboid((loam_vec3){-30, -3, -2.5}, (loam_vec3){30, 3, 2.5}), NULL);
     use_tool(made.world, made.land, "build", loam_ball((loam_vec3){14, 14, 14}, 8), NULL);
@@ -18,7 +19,7 @@ static quarry open_quarry(void)
     return made;
 }
 
-static void close_quarry(quarry *made)
+static void close_dug_volume(dug_volume *made)
 {
     soup_free(&made->mesh);
     loam_world_destroy(made->world);
@@ -26,7 +27,7 @@ static void close_quarry(quarry *made)
 
 TEST(rays_hit_the_full_detail_mesh_of_a_tilted_terrain)
 {
-    quarry made = open_quarry();
+    dug_volume made = open_dug_volume();
     loam_properties properties = loam_properties_defaults();
     properties.position = (loam_vec3){1e6, -50, 3};
     properties.rotation = (loam_vec3){20, 130, -45};
@@ -51,12 +52,12 @@ TEST(rays_hit_the_full_detail_mesh_of_a_tilted_terrain)
         }
     }
     require(hits > 600);
-    close_quarry(&made);
+    close_dug_volume(&made);
 }
 
 TEST(the_height_is_the_highest_hit_even_on_samples_and_chunk_borders)
 {
-    quarry made = open_quarry();
+    dug_volume made = open_dug_volume();
     for (int32_t i = 0; i < 33 * 33; i++) {
         const int32_t row = i / 33;
         const double x = (i % 33 - 16) / 2.0, z = (row - 16) / 2.0;
@@ -68,7 +69,7 @@ TEST(the_height_is_the_highest_hit_even_on_samples_and_chunk_borders)
     }
     require(isnan(loam_height_at(made.world, made.land, -19.5, 19.5)) &&
             isnan(loam_height_at(made.world, made.land, 500, 0)));
-    close_quarry(&made);
+    close_dug_volume(&made);
 }
 
 static double gap_to(const soup *all, loam_segment axis)
@@ -82,7 +83,7 @@ static double gap_to(const soup *all, loam_segment axis)
 
 TEST(a_sweep_stops_where_it_first_touches_the_mesh)
 {
-    quarry made = open_quarry();
+    dug_volume made = open_dug_volume();
     uint64_t seed = 2;
     for (int32_t i = 0; i < 25; i++) {
         const loam_vec3 from = vec3_scale(random_direction(&seed), 45), up = {0, 1, 0};
@@ -98,7 +99,7 @@ TEST(a_sweep_stops_where_it_first_touches_the_mesh)
     }
     assert_int_equal(loam_sweep_sphere(made.world, made.land, (loam_vec3){-30, 0, 0}, 2, (loam_vec3){60, 0, 0}).status,
                      LOAM_NO_GROUND);
-    close_quarry(&made);
+    close_dug_volume(&made);
 }
 
 TEST(rays_end_in_an_endless_volume_whatever_their_direction)
@@ -119,7 +120,7 @@ TEST(rays_end_in_an_endless_volume_whatever_their_direction)
 
 TEST(calls_for_one_kind_refuse_the_other)
 {
-    quarry made = open_quarry();
+    dug_volume made = open_dug_volume();
     loam_error error;
     float values[8];
     const loam_window window = {0, 0, 2, 2};
@@ -141,7 +142,7 @@ TEST(calls_for_one_kind_refuse_the_other)
             !loam_voxel_stream_create(made.world, flat, NULL, NULL));
     require(!loam_apply_dig(made.world, flat, loam_ball((loam_vec3){1, 0, 1}, 2), NULL, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "excavate");
-    close_quarry(&made);
+    close_dug_volume(&made);
 }
 
 int main(void)

@@ -1,3 +1,4 @@
+// Voxel streams: LOD meshes that have no cracks and that follow viewers and edits.
 #include "base/maths/maths.h"
 #include "support/volumes.h"
 
@@ -38,7 +39,7 @@ static uint32_t levels_in(const loam_voxel_stream *stream)
     return levels;
 }
 
-// Of all that is drawn: places, normals and layers.
+// A hash of all that is drawn: positions, normals and layers.
 static uint64_t hash_of_view(const loam_voxel_stream *stream)
 {
     const loam_voxel_pieces view = loam_voxel_stream_get_pieces(stream);
@@ -80,7 +81,7 @@ static double static_noise(void *context, double x, double y, double z)
     return random_int(&seed, -2, 2);
 }
 
-// It has every case of transition cell, and many densities of exactly 0.
+// White noise gives every case of transition cell, and many densities of exactly 0.
 TEST(pure_noise_is_closed_wherever_levels_meet)
 {
     loam_world *world = loam_world_create(NULL, NULL);
