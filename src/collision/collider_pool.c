@@ -2,67 +2,72 @@
 
 #include "base/memory.h"
 
-void lm_ledger_open(collider_ledger *ledger)
+#include <assert.h>
+
+void lm_collider_pool_begin_update(collider_pool *pool)
 {
-    while (ledger->replaced) {
-        owned_collider *old = ledger->replaced;
-        ledger->replaced = old->next;
+    while (pool->replaced) {
+        owned_collider *old = pool->replaced;
+        pool->replaced = old->next;
         loam_collider_destroy(&old->collider);
     }
-    ledger->open_revision = ledger->revision + 1;
+    pool->update_revision = pool->revision + 1;
 }
 
-bool lm_ledger_reserve(collider_ledger *ledger, size_t extra, loam_error *error)
+bool lm_collider_pool_reserve(collider_pool *pool, size_t extra, loam_error *error)
 {
-    ledger_entry *entries = lm_reserve(ledger->allocator, ledger->entries, &ledger->capacity, ledger->count + extra,
-                                       sizeof *entries, error);
-    ledger->entries = entries ? entries : ledger->entries;
+    pool_entry *entries =
+        lm_reserve(pool->allocator, pool->entries, &pool->capacity, pool->count + extra, sizeof *entries, error);
+    pool->entries = entries ? entries : pool->entries;
     return entries != NULL;
 }
 
-static int32_t take_id(collider_ledger *ledger)
+static int32_t take_id(collider_pool *pool)
 {
-    int32_t id = ledger->first_free;
+    int32_t id = pool->first_free;
     if (id == NO_COLLIDER) {
-        id = (int32_t)ledger->count++;
-        ledger->entries[id] = (ledger_entry){0};
+        assert(pool->count < pool->capacity);
+        id = (int32_t)pool->count++;
+        pool->entries[id] = (pool_entry){0};
     } else {
-        ledger->first_free = ledger->entries[id].next_free;
+        pool->first_free = pool->entries[id].next_free;
     }
-    ledger->entries[id].added = ledger->open_revision;
+    assert(!pool->entries[id].held);
+    pool->entries[id].added = pool->update_revision;
     return id;
 }
 
-void lm_ledger_put(collider_ledger *ledger, int32_t *id, owned_collider *made)
+void lm_collider_pool_put(collider_pool *pool, int32_t *id, owned_collider *made)
 {
-    owned_collider *old = *id == NO_COLLIDER ? NULL : ledger->entries[*id].held;
+    assert(*id == NO_COLLIDER || (*id >= 0 && (size_t)*id < pool->count && pool->entries[*id].held));
+    owned_collider *old = *id == NO_COLLIDER ? NULL : pool->entries[*id].held;
     if (lm_colliders_equal(old, made)) {
         loam_collider_destroy(made ? &made->collider : NULL);
         return;
     }
     if (old) {
-        old->next = ledger->replaced;
-        ledger->replaced = old;
+        old->next = pool->replaced;
+        pool->replaced = old;
     } else {
-        *id = take_id(ledger);
+        *id = take_id(pool);
     }
-    ledger_entry *entry = &ledger->entries[*id];
+    pool_entry *entry = &pool->entries[*id];
     entry->held = made;
-    entry->changed = ledger->revision = ledger->open_revision;
+    entry->changed = pool->revision = pool->update_revision;
     if (!made) {
-        entry->dropped = ledger->revision;
-        entry->next_free = ledger->first_free;
-        ledger->first_free = *id;
+        entry->dropped = pool->revision;
+        entry->next_free = pool->first_free;
+        pool->first_free = *id;
         *id = NO_COLLIDER;
     }
 }
 
-int32_t lm_ledger_changes(const collider_ledger *ledger, uint64_t since, loam_collider_change *changes,
-                          int32_t capacity)
+int32_t lm_collider_pool_changes(const collider_pool *pool, uint64_t since, loam_collider_change *changes,
+                                 int32_t capacity)
 {
     int32_t count = 0;
-    for (int32_t id = 0; since < ledger->revision && id < (int32_t)ledger->count; id++) {
-        const ledger_entry *entry = &ledger->entries[id];
+    for (int32_t id = 0; since < pool->revision && id < (int32_t)pool->count; id++) {
+        const pool_entry *entry = &pool->entries[id];
         if (since > 0 && entry->dropped > since && count++ < capacity) {
             changes[count - 1] = (loam_collider_change){.event = LOAM_COLLIDER_DROPPED, .id = id};
         }
@@ -74,8 +79,8 @@ int32_t lm_ledger_changes(const collider_ledger *ledger, uint64_t since, loam_co
     return count;
 }
 
-void lm_ledger_free(collider_ledger *ledger)
+void lm_collider_pool_free(collider_pool *pool)
 {
-    lm_ledger_open(ledger);
-    lm_release(ledger->allocator, ledger->entries);
+    lm_collider_pool_begin_update(pool);
+    lm_release(pool->allocator, pool->entries);
 }

@@ -1,40 +1,44 @@
-// Colliders by id, and when each came, changed and went. Ids are used again, so it grows only with their peak count.
+// The colliders of a set by id, with the revisions at which each was added, changed and dropped. The list of changes
+// that a physics engine follows comes from these. Ids are reused, so the pool grows only to the peak number of
+// colliders.
 #pragma once
 
-#include "collision/collider_source.h"
+#include "collision/owned_collider.h"
 
 enum {
     NO_COLLIDER = -1
 };
 
-typedef struct ledger_entry {
-    owned_collider *held;
-    uint64_t added, changed, dropped; ///< The last revision of each.
+typedef struct pool_entry {
+    owned_collider *held;             ///< NULL while the id is free.
+    uint64_t added, changed, dropped; ///< The revision at which each last happened to this id.
     int32_t next_free;
-} ledger_entry;
+} pool_entry;
 
-typedef struct collider_ledger {
+typedef struct collider_pool {
     const loam_allocator *allocator;
-    ledger_entry *entries;
+    pool_entry *entries;
     size_t count, capacity;
     int32_t first_free;
-    owned_collider *replaced; ///< Since the ledger was last opened.
-    uint64_t revision;
-    uint64_t open_revision; ///< What changes are entered under.
-} collider_ledger;
+    owned_collider *replaced; ///< The colliders replaced or dropped in this update, which an engine may still be using.
+    uint64_t revision;        ///< Of the latest change.
+    uint64_t update_revision; ///< The revision that changes in this update are given.
+} collider_pool;
 
-/// Starts an update: frees what the last one replaced.
-void lm_ledger_open(collider_ledger *ledger);
+/// Starts an update, and frees the colliders that the previous update replaced or dropped.
+void lm_collider_pool_begin_update(collider_pool *pool);
 
-/// Makes room for so many new ids.
-bool lm_ledger_reserve(collider_ledger *ledger, size_t extra, loam_error *error);
+/// Makes room for `extra` new ids, so that lm_collider_pool_put cannot fail.
+bool lm_collider_pool_reserve(collider_pool *pool, size_t extra, loam_error *error);
 
-/// Makes `made`, which it owns, the collider of `*id`. NO_COLLIDER adds and NULL drops; an equal one changes nothing.
-void lm_ledger_put(collider_ledger *ledger, int32_t *id, owned_collider *made);
+/// Takes ownership of `made` and stores it as the collider of `*id`. Where `*id` is NO_COLLIDER it is given a new id,
+/// and where `made` is NULL the id is freed and becomes NO_COLLIDER. A collider equal to the stored one changes
+/// nothing.
+void lm_collider_pool_put(collider_pool *pool, int32_t *id, owned_collider *made);
 
 /// As loam_colliders_list_changes.
-int32_t lm_ledger_changes(const collider_ledger *ledger, uint64_t since, loam_collider_change *changes,
-                          int32_t capacity);
+int32_t lm_collider_pool_changes(const collider_pool *pool, uint64_t since, loam_collider_change *changes,
+                                 int32_t capacity);
 
-/// All its colliders must have been dropped.
-void lm_ledger_free(collider_ledger *ledger);
+/// All the pool's colliders must have been dropped.
+void lm_collider_pool_free(collider_pool *pool);

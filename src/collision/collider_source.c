@@ -1,5 +1,8 @@
-// What colliders are made from, and how a change in it is noticed.
-#include <loam/loam.h>
+#include "collision/collider_source.h"
+
+#include <loam/scatter.h>
+#include <loam/stream.h>
+#include <loam/world.h>
 
 #include "base/fields/fields.h"
 #include "base/hash.h"
@@ -19,7 +22,7 @@ void lm_collider_source_free(collider_source *source)
     source->biome_count = 0;
 }
 
-static uint64_t with_region(uint64_t hash, const loam_biome_region *disc)
+static uint64_t hash_region(uint64_t hash, const loam_biome_region *disc)
 {
     const double numbers[] = {disc->centre.x, disc->centre.z, disc->radius, disc->feather, disc->density};
     return lm_hash(numbers, sizeof numbers, lm_hash(disc->biome, strlen(disc->biome), hash));
@@ -34,7 +37,7 @@ static bool read_biomes(collider_source *source, loam_error *error)
         source->biomes ? loam_biome_list(source->world, source->terrain, source->biomes, room, error) : -1;
     source->biome_count = CLAMP(count, 0, MAX(room, 0));
     for (int32_t i = 0; i < source->biome_count; i++) {
-        source->settings_and_biomes = with_region(source->settings_and_biomes, &source->biomes[i]);
+        source->settings_and_biomes = hash_region(source->settings_and_biomes, &source->biomes[i]);
     }
     return count >= 0;
 }
@@ -54,7 +57,8 @@ static void read_capsules(collider_source *source, const loam_properties *proper
 
 bool lm_collider_source_refresh(collider_source *source, loam_error *error)
 {
-    // The revision comes first, so that a change in between is looked at again.
+    // The revision is read before the properties, so that a change between the two reads is noticed by the next
+    // refresh.
     loam_terrain_info info = loam_terrain_info_defaults();
     loam_properties properties = loam_properties_defaults();
     if (!loam_terrain_get_info(source->world, source->terrain, &info, error)) {
@@ -85,9 +89,9 @@ bool lm_collider_source_refresh(collider_source *source, loam_error *error)
     return done;
 }
 
-bool lm_collider_source_is_ready(const collider_source *source, const chunk_footprint *place)
+bool lm_collider_source_is_ready(const collider_source *source, const chunk_footprint *footprint)
 {
-    return loam_stream_may_wait(source->world) || source->kind->is_ready(source, place);
+    return loam_stream_may_wait(source->world) || source->kind->is_ready(source, footprint);
 }
 
 static bool region_reaches(const loam_terrain_info *info, const loam_biome_region *disc, loam_box box)
@@ -101,14 +105,14 @@ static bool region_reaches(const loam_terrain_info *info, const loam_biome_regio
            fabs(offset.z) <= reach + (box.max.z - box.min.z) / 2;
 }
 
-bool lm_collider_surroundings(const collider_source *source, const chunk_footprint *place, uint64_t *hash,
-                              loam_error *error)
+bool lm_collider_hash_surroundings(const collider_source *source, const chunk_footprint *footprint, uint64_t *hash,
+                                   loam_error *error)
 {
     *hash = source->settings;
     for (int32_t i = 0; i < source->biome_count; i++) {
-        if (region_reaches(&source->info, &source->biomes[i], place->box)) {
-            *hash = with_region(*hash, &source->biomes[i]);
+        if (region_reaches(&source->info, &source->biomes[i], footprint->box)) {
+            *hash = hash_region(*hash, &source->biomes[i]);
         }
     }
-    return source->kind->hash_neighbours(source, place, hash, error);
+    return source->kind->hash_neighbours(source, footprint, hash, error);
 }

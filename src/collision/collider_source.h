@@ -1,4 +1,5 @@
-// Making the colliders of one chunk.
+// What a terrain's colliders are made from besides its samples: its placement, physics settings, scatter rules and
+// biome regions. Hashes of these show when a collider must be rebuilt.
 #pragma once
 
 #include <loam/biomes.h>
@@ -6,7 +7,6 @@
 
 #include "collision/nearby_chunks.h"
 
-/// What a terrain's colliders are made from, besides its samples.
 typedef struct collider_source {
     const loam_world *world;
     loam_terrain terrain;
@@ -15,41 +15,29 @@ typedef struct collider_source {
     loam_physics physics;
     bool has_layers;
     bool has_capsules;
-    double capsules[LOAM_MAX_SCATTER_RULES][2]; ///< By rule: radius and height, or 0.
-    uint64_t settings;                          ///< A hash of all properties that play a part.
-    loam_biome_region *biomes;                  ///< Read only where there are capsules.
+    double capsules[LOAM_MAX_SCATTER_RULES][2]; ///< The radius and height for each scatter rule, or zeros.
+    /// A hash of the properties that colliders depend on. 0 until they have been read.
+    uint64_t settings;
+    loam_biome_region *biomes; ///< Read only where there are capsules.
     int32_t biome_count;
-    uint64_t settings_and_biomes;
+    uint64_t settings_and_biomes; ///< A hash of those properties and of all the biome regions.
 } collider_source;
 
-/// Reads the terrain as it is now. A source starts with its first two members and `has_layers`, and zero in the rest.
+/// Reads the terrain's settings again if it has changed. Before the first call, set `world`, `terrain` and
+/// `has_layers`, and zero the rest.
 bool lm_collider_source_refresh(collider_source *source, loam_error *error);
 void lm_collider_source_free(collider_source *source);
 
-/// Layers and scatter depend on the samples next to a chunk too.
+/// Whether a chunk's colliders also depend on the samples just outside it, as layers and scatter do.
 static inline bool source_needs_rim(const collider_source *source)
 {
     return source->has_layers || source->has_capsules;
 }
 
-/// Whether the calls below would not wait. If they would, the ground is asked for.
-bool lm_collider_source_is_ready(const collider_source *source, const chunk_footprint *place);
+/// Whether a chunk's colliders can be made now. That is false only in a world that never waits, where the missing
+/// ground is then requested.
+bool lm_collider_source_is_ready(const collider_source *source, const chunk_footprint *footprint);
 
-/// A hash of all that a chunk's colliders depend on, but for its own samples.
-bool lm_collider_surroundings(const collider_source *source, const chunk_footprint *place, uint64_t *hash,
-                              loam_error *error);
-
-/// One allocation, with the arrays at its end.
-typedef struct owned_collider {
-    loam_collider collider;
-    loam_allocator allocator;
-    uint64_t hash;               ///< Of the arrays.
-    struct owned_collider *next; ///< In a list of those that have been replaced.
-} owned_collider;
-
-/// Gives NULL, with success, where there is nothing to collide with.
-bool lm_collider_of_scatter(const collider_source *source, const chunk_footprint *place, owned_collider **made,
-                            loam_error *error);
-
-/// For two versions of one collider. Either may be NULL.
-bool lm_colliders_equal(const owned_collider *first, const owned_collider *second);
+/// A hash of everything that a chunk's colliders depend on, except the chunk's own samples.
+bool lm_collider_hash_surroundings(const collider_source *source, const chunk_footprint *footprint, uint64_t *hash,
+                                   loam_error *error);

@@ -2,9 +2,12 @@
 
 #include "base/maths/box.h"
 
-/// Chunks each way from the corner. It is just within the reach of endless land.
+#include <assert.h>
+
+/// The most chunks each way from the corner. It is just within the reach of endless land.
 #define FARTHEST_CHUNK ((double)((1 << 30) - 2))
 
+/// How one level of a terrain is divided into chunks along one axis.
 typedef struct axis {
     loam_domain domain;
     int32_t cells; ///< Zero on endless land.
@@ -24,9 +27,10 @@ typedef struct axes {
     axis x, y, z;
 } axes;
 
-// A heightfield is one chunk tall, without end.
+// A heightfield is treated as one chunk tall, and that chunk as endlessly high.
 static axes axes_of(const loam_terrain_info *info, int32_t level)
 {
+    assert(level >= 0 && level < info->levels);
     const axis column = {LOAM_DOMAIN_BOUNDED, 1, 1, 1, -1e300, 2e300};
     return (axes){axis_of(info, level, info->samples.x, info->corner.x, info->cell.x),
                   chunks_are_stacked(info) ? axis_of(info, level, info->samples_y, info->corner_y, info->cell_y)
@@ -35,18 +39,18 @@ static axes axes_of(const loam_terrain_info *info, int32_t level)
 }
 
 /// One chunk along an axis.
-typedef struct stretch {
+typedef struct axis_chunk {
     int32_t chunk, copy;
     int64_t cells;
     double start, end;
-} stretch;
+} axis_chunk;
 
-static stretch stretch_at(const axis *along, int32_t place)
+static axis_chunk axis_chunk_at(const axis *along, int32_t unwrapped)
 {
-    stretch part = {.chunk = place, .cells = along->side};
+    axis_chunk part = {.chunk = unwrapped, .cells = along->side};
     if (along->domain == LOAM_DOMAIN_TORUS) {
-        part.chunk = (int32_t)wrap_index(place, along->chunks);
-        part.copy = (place - part.chunk) / along->chunks;
+        part.chunk = (int32_t)wrap_index(unwrapped, along->chunks);
+        part.copy = (unwrapped - part.chunk) / along->chunks;
     }
     if (along->domain != LOAM_DOMAIN_ENDLESS) {
         part.cells = MIN(along->side, along->cells - part.chunk * along->side);
@@ -57,50 +61,53 @@ static stretch stretch_at(const axis *along, int32_t place)
     return part;
 }
 
-static int32_t place_at(const axis *along, double metres, int32_t level)
+// The unwrapped index of the chunk at a local coordinate, clamped to the terrain.
+static int32_t unwrapped_index_at(const axis *along, double metres, int32_t level)
 {
     const double cells = CLAMP((metres - along->corner) / along->cell, -1e15, 1e15), side = (double)along->side;
     const double farthest = FARTHEST_CHUNK / (double)(1 << level);
-    double place = (double)floor_to_int(cells / side);
+    double unwrapped = (double)floor_to_int(cells / side);
     if (along->domain == LOAM_DOMAIN_TORUS) {
         const double copy = (double)floor_to_int(cells / along->cells);
-        place = copy * along->chunks + (double)floor_to_int((cells - copy * along->cells) / side);
+        unwrapped = copy * along->chunks + (double)floor_to_int((cells - copy * along->cells) / side);
     }
-    return (int32_t)(along->domain == LOAM_DOMAIN_BOUNDED ? CLAMP(place, 0, along->chunks - 1)
-                                                          : CLAMP(place, -farthest, farthest));
+    return (int32_t)(along->domain == LOAM_DOMAIN_BOUNDED ? CLAMP(unwrapped, 0, along->chunks - 1)
+                                                          : CLAMP(unwrapped, -farthest, farthest));
 }
 
-chunk_footprint lm_chunk_footprint(const loam_terrain_info *info, loam_chunk_key place)
+chunk_footprint lm_chunk_footprint(const loam_terrain_info *info, loam_chunk_key unwrapped)
 {
-    const axes along = axes_of(info, place.level);
-    const stretch x = stretch_at(&along.x, place.x), y = stretch_at(&along.y, place.y),
-                  z = stretch_at(&along.z, place.z);
+    const axes along = axes_of(info, unwrapped.level);
+    const axis_chunk x = axis_chunk_at(&along.x, unwrapped.x), y = axis_chunk_at(&along.y, unwrapped.y),
+                     z = axis_chunk_at(&along.z, unwrapped.z);
     return (chunk_footprint){
-        .key = {x.chunk, y.chunk, z.chunk, place.level},
+        .key = {x.chunk, y.chunk, z.chunk, unwrapped.level},
         .copy = {x.copy, z.copy},
         .window = {x.chunk * along.x.side, z.chunk * along.z.side, (int32_t)x.cells + 1, (int32_t)z.cells + 1},
         .box = {{x.start, y.start, z.start}, {x.end, y.end, z.end}}};
 }
 
-static loam_chunk_key place_of(const axes *along, loam_vec3 point, int32_t level)
+static loam_chunk_key unwrapped_key_at(const axes *along, loam_vec3 point, int32_t level)
 {
-    return (loam_chunk_key){place_at(&along->x, point.x, level), place_at(&along->y, point.y, level),
-                            place_at(&along->z, point.z, level), level};
+    return (loam_chunk_key){unwrapped_index_at(&along->x, point.x, level),
+                            unwrapped_index_at(&along->y, point.y, level),
+                            unwrapped_index_at(&along->z, point.z, level), level};
 }
 
-place_walk lm_place_walk(const loam_terrain_info *info, loam_interest ball, int32_t level)
+nearby_chunks lm_nearby_chunks_begin(const loam_terrain_info *info, loam_interest sphere, int32_t level)
 {
     const axes along = axes_of(info, level);
-    place_walk walk = {.info = info, .centre = loam_to_local(&info->transform, ball.position), .radius = ball.radius};
-    const loam_box box = box_around(walk.centre, ball.radius);
-    walk.next = walk.first = place_of(&along, box.min, level);
-    walk.last = place_of(&along, box.max, level);
-    walk.most = ((double)walk.last.x - walk.first.x + 1) * ((double)walk.last.y - walk.first.y + 1) *
-                ((double)walk.last.z - walk.first.z + 1);
-    return walk;
+    nearby_chunks nearby = {
+        .info = info, .centre = loam_to_local(&info->transform, sphere.position), .radius = sphere.radius};
+    const loam_box box = box_around(nearby.centre, sphere.radius);
+    nearby.next = nearby.first = unwrapped_key_at(&along, box.min, level);
+    nearby.last = unwrapped_key_at(&along, box.max, level);
+    nearby.key_count = ((double)nearby.last.x - nearby.first.x + 1) * ((double)nearby.last.y - nearby.first.y + 1) *
+                       ((double)nearby.last.z - nearby.first.z + 1);
+    return nearby;
 }
 
-int32_t lm_level_for_ball(const loam_terrain_info *info, double radius)
+int32_t lm_level_for_sphere(const loam_terrain_info *info, double radius)
 {
     int32_t level = 0;
     while (chunks_are_stacked(info) && level + 1 < info->levels && chunk_metres(info) * (double)(1 << level) < radius) {
@@ -109,40 +116,39 @@ int32_t lm_level_for_ball(const loam_terrain_info *info, double radius)
     return level;
 }
 
-double lm_place_gap(const place_walk *walk, loam_chunk_key place)
+double lm_nearby_chunk_distance(const nearby_chunks *nearby, loam_chunk_key unwrapped)
 {
-    const loam_box box = lm_chunk_footprint(walk->info, place).box;
-    const loam_vec3 point = walk->centre;
+    const loam_box box = lm_chunk_footprint(nearby->info, unwrapped).box;
+    const loam_vec3 point = nearby->centre;
     // A child of a bounded volume's last chunk may lie beyond it.
     if (!(box.min.x < box.max.x && box.min.y < box.max.y && box.min.z < box.max.z)) {
         return NAN;
     }
-    return vec3_length((loam_vec3){point.x - CLAMP(point.x, box.min.x, box.max.x),
-                                   point.y - CLAMP(point.y, box.min.y, box.max.y),
-                                   point.z - CLAMP(point.z, box.min.z, box.max.z)});
+    return sqrt(square_to_box(point, box));
 }
 
-bool lm_place_next(place_walk *walk, loam_chunk_key *place)
+bool lm_nearby_chunks_next(nearby_chunks *nearby, loam_chunk_key *unwrapped)
 {
-    *place = walk->next;
-    if (++walk->next.x > walk->last.x) {
-        walk->next.x = walk->first.x;
-        if (++walk->next.z > walk->last.z) {
-            walk->next.z = walk->first.z;
-            walk->next.y++;
+    *unwrapped = nearby->next;
+    if (++nearby->next.x > nearby->last.x) {
+        nearby->next.x = nearby->first.x;
+        if (++nearby->next.z > nearby->last.z) {
+            nearby->next.z = nearby->first.z;
+            nearby->next.y++;
         }
     }
-    return place->y <= walk->last.y;
+    return unwrapped->y <= nearby->last.y;
 }
 
 bool lm_newest_revision(const loam_world *world, loam_terrain terrain, const loam_terrain_info *info,
-                        loam_chunk_key place, bool is_wide, uint64_t *revision, loam_error *error)
+                        loam_chunk_key unwrapped, bool with_neighbours, uint64_t *revision, loam_error *error)
 {
-    const int32_t tall = is_wide && chunks_are_stacked(info);
+    assert(unwrapped.level == 0);
+    const int32_t tall = with_neighbours && chunks_are_stacked(info);
     *revision = 0;
-    for (int32_t y = place.y - tall; y <= place.y + tall; y++) {
-        for (int32_t z = place.z - is_wide; z <= place.z + is_wide; z++) {
-            for (int32_t x = place.x - is_wide; x <= place.x + is_wide; x++) {
+    for (int32_t y = unwrapped.y - tall; y <= unwrapped.y + tall; y++) {
+        for (int32_t z = unwrapped.z - with_neighbours; z <= unwrapped.z + with_neighbours; z++) {
+            for (int32_t x = unwrapped.x - with_neighbours; x <= unwrapped.x + with_neighbours; x++) {
                 loam_chunk_info chunk;
                 const loam_chunk_key key = lm_chunk_footprint(info, (loam_chunk_key){x, y, z, 0}).key;
                 if (!loam_chunk_get_info(world, terrain, key, &chunk, error)) {

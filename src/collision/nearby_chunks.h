@@ -1,13 +1,17 @@
-// Which chunks lie near a ball. A place is a key whose x and z go on counting through the copies of a torus.
+// Which chunks of a terrain lie near a sphere, and where each of them is.
+//
+// The keys here are unwrapped: on a torus their x and z go on counting through its copies, so that each copy of a chunk
+// has a key, and a collider, of its own. On other terrain an unwrapped key is the chunk's ordinary key.
 #pragma once
 
 #include <loam/collider.h>
 
+/// The space and the samples that an unwrapped key stands for.
 typedef struct chunk_footprint {
-    loam_chunk_key key;
-    loam_extent copy;
-    loam_window window; ///< A heightfield's samples.
-    loam_box box;       ///< Terrain-local, in that copy. A heightfield's has all heights.
+    loam_chunk_key key; ///< The ordinary key.
+    loam_extent copy;   ///< Which copy of a torus.
+    loam_window window; ///< The chunk's samples, on a heightfield.
+    loam_box box;       ///< Terrain-local, in that copy. On a heightfield it spans all heights.
 } chunk_footprint;
 
 /// Whether a terrain has chunks above one another. Where it has not, each chunk is a column without end.
@@ -16,34 +20,35 @@ static inline bool chunks_are_stacked(const loam_terrain_info *info)
     return info->cell_y > 0;
 }
 
+/// The shorter horizontal side of a chunk of level 0.
 static inline double chunk_metres(const loam_terrain_info *info)
 {
     return info->chunk_cells * (info->cell.x < info->cell.z ? info->cell.x : info->cell.z);
 }
 
-chunk_footprint lm_chunk_footprint(const loam_terrain_info *info, loam_chunk_key place);
+chunk_footprint lm_chunk_footprint(const loam_terrain_info *info, loam_chunk_key unwrapped);
 
-/// Goes through the places round a ball.
-typedef struct place_walk {
+/// An iterator over the unwrapped keys of one level in the bounding box of a sphere.
+typedef struct nearby_chunks {
     const loam_terrain_info *info;
     loam_vec3 centre; ///< Terrain-local.
     double radius;
     loam_chunk_key first, last, next;
-    double most; ///< There are no more places than this.
-} place_walk;
+    double key_count; ///< How many keys the box holds. A double, since the product may be huge.
+} nearby_chunks;
 
-place_walk lm_place_walk(const loam_terrain_info *info, loam_interest ball, int32_t level);
+nearby_chunks lm_nearby_chunks_begin(const loam_terrain_info *info, loam_interest sphere, int32_t level);
 
-/// Most of a volume is air or rock, so a large ball starts from a level whose chunks are about its size. 0 on a
-/// heightfield.
-int32_t lm_level_for_ball(const loam_terrain_info *info, double radius);
+/// The level at which to start searching a sphere. Most of a volume is air or rock, so a large sphere starts from a
+/// level whose chunks are about its size. On a heightfield it is always 0.
+int32_t lm_level_for_sphere(const loam_terrain_info *info, double radius);
 
-/// Metres from the ball's centre to a place. NaN where that is off the terrain.
-double lm_place_gap(const place_walk *walk, loam_chunk_key place);
+/// Metres from the sphere's centre to a chunk. NaN where the chunk is off the terrain.
+double lm_nearby_chunk_distance(const nearby_chunks *nearby, loam_chunk_key unwrapped);
 
-/// The next place in the box round the ball. False at the end.
-bool lm_place_next(place_walk *walk, loam_chunk_key *place);
+/// Gives the next key. False at the end.
+bool lm_nearby_chunks_next(nearby_chunks *nearby, loam_chunk_key *unwrapped);
 
-/// The revision of the chunk at a place; with `is_wide`, the newest among it and those that it touches.
+/// The revision of a chunk of level 0 or, with `with_neighbours`, the newest among that chunk and those that touch it.
 bool lm_newest_revision(const loam_world *world, loam_terrain terrain, const loam_terrain_info *info,
-                        loam_chunk_key place, bool is_wide, uint64_t *revision, loam_error *error);
+                        loam_chunk_key unwrapped, bool with_neighbours, uint64_t *revision, loam_error *error);

@@ -1,15 +1,13 @@
-// What the colliders of every shape share.
-#include "collision/kind_colliders.h"
+#include "collision/owned_collider.h"
 
-#include <loam/loam.h>
+#include <loam/world.h>
 
-#include "base/error.h"
 #include "base/fields/fields.h"
-#include "base/hash.h"
 #include "base/maths/box.h"
+#include "base/memory.h"
 #include "world/properties/physics.h"
 
-owned_collider *lm_collider_create(const collider_source *source, const chunk_footprint *place,
+owned_collider *lm_collider_create(const collider_source *source, const chunk_footprint *footprint,
                                    loam_collider_shape shape, size_t array_size, loam_error *error)
 {
     const loam_allocator *allocator = &loam_world_get_desc(source->world)->allocator;
@@ -18,13 +16,13 @@ owned_collider *lm_collider_create(const collider_source *source, const chunk_fo
         *made = (owned_collider){.collider = {.shape = shape,
                                               .terrain = source->terrain,
                                               .parent = source->info.parent,
-                                              .key = place->key,
-                                              .copy = place->copy,
+                                              .key = footprint->key,
+                                              .copy = footprint->copy,
                                               .transform = source->info.transform,
                                               .box = EMPTY_BOX,
                                               .physics = source->physics},
                                  .allocator = *allocator};
-        loam_vec3 corner = place->box.min;
+        loam_vec3 corner = footprint->box.min;
         corner.y = chunks_are_stacked(&source->info) ? corner.y : 0;
         made->collider.transform.position = loam_to_world(&source->info.transform, corner);
     }

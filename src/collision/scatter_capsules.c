@@ -1,23 +1,26 @@
-// The capsules that stand for trunks and rocks.
-#include "base/hash.h"
-#include "base/maths/box.h"
-#include "base/memory.h"
-#include "collision/kind_colliders.h"
+#include "collision/scatter_capsules.h"
+
 #include <loam/scatter.h>
 #include <loam/world.h>
 
-/// The solid instances of a chunk.
+#include "base/hash.h"
+#include "base/maths/box.h"
+#include "base/memory.h"
+
+#include <assert.h>
+
+/// The instances in a chunk whose rules have a capsule, grouped by rule.
 typedef struct instance_list {
     loam_instance *items;
     size_t count, capacity;
-    size_t ends[LOAM_MAX_SCATTER_RULES]; ///< Where those of each rule end.
+    size_t ends[LOAM_MAX_SCATTER_RULES]; ///< The index after each rule's last instance.
 } instance_list;
 
 static bool list_rule(const collider_source *source, loam_rect area, int32_t rule, instance_list *list,
                       loam_error *error)
 {
     const loam_allocator *allocator = &loam_world_get_desc(source->world)->allocator;
-    // Listing again is slow, so start with room for a usual forest.
+    // Listing a second time is slow, so start with room for a typical forest.
     for (int64_t count = 256;;) {
         loam_instance *items =
             lm_reserve(allocator, list->items, &list->capacity, list->count + (size_t)count, sizeof *items, error);
@@ -34,7 +37,8 @@ static bool list_rule(const collider_source *source, loam_rect area, int32_t rul
     }
 }
 
-// The axis starts at the foot, so that nothing can wedge under the round end.
+// `size` is the rule's radius and height. The capsule's axis starts at the instance's foot, so that the lower round end
+// is underground and nothing can wedge beneath it.
 static loam_capsule capsule_of(const loam_transform *frame, const loam_instance *instance, const double size[2])
 {
     const double top = (size[1] - size[0]) * instance->scale;
@@ -45,6 +49,7 @@ static loam_capsule capsule_of(const loam_transform *frame, const loam_instance 
 
 static void fill_capsules(const collider_source *source, const instance_list *list, owned_collider *made)
 {
+    assert(list->ends[LOAM_MAX_SCATTER_RULES - 1] == list->count);
     loam_collider *collider = &made->collider;
     loam_capsule *capsules = (loam_capsule *)(made + 1);
     uint64_t *ids = (uint64_t *)(capsules + list->count);
@@ -62,10 +67,10 @@ static void fill_capsules(const collider_source *source, const instance_list *li
     made->hash = lm_hash(capsules, list->count * (sizeof *capsules + sizeof *ids), 0);
 }
 
-bool lm_collider_of_scatter(const collider_source *source, const chunk_footprint *place, owned_collider **made,
+bool lm_collider_of_scatter(const collider_source *source, const chunk_footprint *footprint, owned_collider **made,
                             loam_error *error)
 {
-    const loam_rect area = {{place->box.min.x, place->box.min.z}, {place->box.max.x, place->box.max.z}};
+    const loam_rect area = {{footprint->box.min.x, footprint->box.min.z}, {footprint->box.max.x, footprint->box.max.z}};
     instance_list list = {0};
     bool done = true;
     for (int32_t rule = 0; done && rule < LOAM_MAX_SCATTER_RULES; rule++) {
@@ -75,7 +80,7 @@ bool lm_collider_of_scatter(const collider_source *source, const chunk_footprint
     *made = NULL;
     if (done && list.count > 0) {
         const size_t size = list.count * (sizeof(loam_capsule) + sizeof(uint64_t));
-        *made = lm_collider_create(source, place, LOAM_COLLIDER_CAPSULES, size, error);
+        *made = lm_collider_create(source, footprint, LOAM_COLLIDER_CAPSULES, size, error);
         done = *made != NULL;
     }
     if (*made) {

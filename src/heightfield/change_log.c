@@ -1,16 +1,25 @@
-#include "heightfield/felled_instances.h"
+// A heightfield's log of recent changes (declared in world/edit/change_log.h). It records which samples of each chunk
+// the last few commits changed, so that a renderer can update part of a tile after a small edit.
+#include "world/edit/change_log.h"
+
+#include "heightfield/height_chunk.h"
+#include "world/edit/draft.h"
+
+#include <assert.h>
 
 static const sample_span NO_SAMPLES = {{CHUNK_SIDE, CHUNK_SIDE}, {-1, -1}};
 static const sample_span ALL_SAMPLES = {{0, 0}, {CHUNK_CELLS, CHUNK_CELLS}};
 
-static sample_span joined(sample_span a, sample_span b)
+static sample_span span_union(sample_span a, sample_span b)
 {
     return (sample_span){{MIN(a.first.x, b.first.x), MIN(a.first.z, b.first.z)},
                          {MAX(a.last.x, b.last.x), MAX(a.last.z, b.last.z)}};
 }
 
-// Coarse fill leaves detail out, so the first write to a chunk changes all the coarse samples over it.
-static logged_change change_in(const chunk_change *change)
+// Two changes count as covering the whole chunk. One is the first write to a generated chunk: coarse fill leaves out
+// detail, so that write changes all the coarse samples above the chunk. The other is a change to flow or sediment,
+// which are blended between their samples.
+static logged_change describe_change(const chunk_change *change)
 {
     const chunk_part part = change->part;
     if (change->before->is_fill != change->after->is_fill ||
@@ -25,6 +34,7 @@ void lm_change_log_add(terrain *land, const key_map *chunks, uint64_t revision)
 {
     change_log *log = &land->recent;
     system_mutex *mutex = &land->world->pager.mutex;
+    // A large commit would push most other entries out, so it only records that the log is incomplete before it.
     if (chunks->count > LOGGED_CHANGES / 2) {
         lm_mutex_lock(mutex);
         log->whole_after = revision;
@@ -33,18 +43,20 @@ void lm_change_log_add(terrain *land, const key_map *chunks, uint64_t revision)
     }
     const chunk_change *change = NULL;
     FOR_EACH_IN_MAP (change, chunks) {
-        logged_change noted = change_in(change);
-        noted.revision = revision;
-        noted.chunk = (loam_extent){change->key.x, change->key.z};
+        assert(change->key.level == 0);
+        logged_change entry = describe_change(change);
+        entry.revision = revision;
+        entry.chunk = (loam_extent){change->key.x, change->key.z};
         lm_mutex_lock(mutex);
         logged_change *oldest = &log->changes[log->count++ % LOGGED_CHANGES];
         log->whole_after = MAX(log->whole_after, oldest->revision);
-        *oldest = noted;
+        *oldest = entry;
         lm_mutex_unlock(mutex);
     }
 }
 
-// Ends round outwards, since a level's last sample stands for one that lies before it.
+// The samples of the chunk `key`, at any level, that a change at level 0 reaches. The ends round outwards, because a
+// level's last sample stands for a full-detail sample that lies before it.
 static sample_span span_at_level(const logged_change *change, loam_chunk_key key)
 {
     const int32_t level = key.level, step = 1 << level;
@@ -54,7 +66,7 @@ static sample_span span_at_level(const logged_change *change, loam_chunk_key key
     const loam_extent start = {(change->chunk.x & (step - 1)) * CHUNK_CELLS,
                                (change->chunk.z & (step - 1)) * CHUNK_CELLS};
     if (change->is_broad && level > 0) {
-        // The whole child, and the samples that are blended from its edge.
+        // The whole quarter that holds the change, and the samples that are blended from its edge.
         const int32_t half = CHUNK_CELLS / 2, blend = (1 << COARSE_SHIFT) - 1;
         const loam_extent child = {start.x >> level & half, start.z >> level & half};
         return (sample_span){{child.x - blend, child.z - blend}, {child.x + half + blend, child.z + half + blend}};
@@ -80,7 +92,7 @@ sample_span lm_changed_span(const terrain *land, loam_chunk_key key, uint64_t si
         if (change->revision <= since) {
             break;
         }
-        span = joined(span, span_at_level(change, key));
+        span = span_union(span, span_at_level(change, key));
     }
     lm_mutex_unlock(&land->world->pager.mutex);
     return span;

@@ -1,12 +1,20 @@
-// A heightfield's colliders: grids of heights with holes and layers.
+// A heightfield's kind_colliders: each collider is a grid of heights, with a hole flag and a layer for each cell.
+// loam_collider_create_whole makes one such grid for a whole terrain.
+#include <loam/collider.h>
+#include <loam/heightfield.h>
+#include <loam/layers.h>
+#include <loam/stream.h>
+
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/maths/window.h"
 #include "heightfield/heightfield_kind.h"
 
+#include <assert.h>
+
 enum {
     BLOCK_SAMPLES = (LOAM_CHUNK_CELLS + 1) * (LOAM_CHUNK_CELLS + 1),
-    /// Samples in a whole terrain's grid, which keeps every index within 32 bits.
+    /// The most samples in a whole terrain's grid, which keeps every index within 32 bits.
     LARGEST_GRID = 16385 * 16385
 };
 
@@ -17,10 +25,12 @@ typedef struct cell_arrays {
     size_t hole_count;
 } cell_arrays;
 
-// `block` is no larger than a chunk, and its first cell has the index `first`.
-static bool describe_cells(const collider_source *source, loam_window block, size_t first, cell_arrays *cells,
-                           loam_error *error)
+// Fills in the hole flag and layer of each cell between the samples of `block`, which is no larger than a chunk. The
+// block's first cell has the index `first` in the grid.
+static bool fill_cells(const collider_source *source, loam_window block, size_t first, cell_arrays *cells,
+                       loam_error *error)
 {
+    assert(block.width <= LOAM_CHUNK_CELLS + 1 && block.depth <= LOAM_CHUNK_CELLS + 1);
     uint8_t holes[BLOCK_SAMPLES];
     loam_layer_mix mixes[BLOCK_SAMPLES];
     if (!loam_read_samples(source->world, source->terrain, LOAM_CHANNEL_HOLE, 0, block, holes, error) ||
@@ -57,14 +67,14 @@ static loam_box box_of_grid(const loam_collider_grid *shape)
                       {(shape->samples.x - 1) * shape->cell.x, high, (shape->samples.z - 1) * shape->cell.z}};
 }
 
-static bool make_grid(const collider_source *source, const chunk_footprint *place, owned_collider **made,
+static bool make_grid(const collider_source *source, const chunk_footprint *footprint, owned_collider **made,
                       loam_error *error)
 {
-    const loam_window window = place->window;
+    const loam_window window = footprint->window;
     const size_t sample_count = (size_t)window.width * (size_t)window.depth;
     const size_t cell_count = (size_t)(window.width - 1) * (size_t)(window.depth - 1);
     const size_t size = sample_count * sizeof(float) + cell_count * (1 + (size_t)source->has_layers);
-    owned_collider *ground = *made = lm_collider_create(source, place, LOAM_COLLIDER_GRID, size, error);
+    owned_collider *ground = *made = lm_collider_create(source, footprint, LOAM_COLLIDER_GRID, size, error);
     if (!ground) {
         return false;
     }
@@ -76,7 +86,7 @@ static bool make_grid(const collider_source *source, const chunk_footprint *plac
         for (int32_t x = 0; done && x < window.width - 1; x += LOAM_CHUNK_CELLS) {
             const loam_window block = {window.x + x, window.z + z, MIN(window.width - x, LOAM_CHUNK_CELLS + 1),
                                        MIN(window.depth - z, LOAM_CHUNK_CELLS + 1)};
-            done = describe_cells(source, block, (size_t)z * cells.pitch + (size_t)x, &cells, error);
+            done = fill_cells(source, block, (size_t)z * cells.pitch + (size_t)x, &cells, error);
         }
     }
     if (!done || cells.hole_count == cell_count) {
@@ -94,8 +104,10 @@ static bool make_grid(const collider_source *source, const chunk_footprint *plac
     return true;
 }
 
+// Mixes into `hash` the heights, holes and water of the ring of samples just outside a chunk.
 static bool hash_rim(const collider_source *source, loam_window inner, uint64_t *hash, loam_error *error)
 {
+    assert(inner.width <= LOAM_CHUNK_CELLS + 1 && inner.depth <= LOAM_CHUNK_CELLS + 1);
     const loam_window all = window_widened(inner, 1);
     const loam_window strips[] = {{all.x, all.z, all.width, 1},
                                   {all.x, all.z + all.depth - 1, all.width, 1},
@@ -113,16 +125,16 @@ static bool hash_rim(const collider_source *source, loam_window inner, uint64_t 
     return true;
 }
 
-static bool is_ready(const collider_source *source, const chunk_footprint *place)
+static bool is_ready(const collider_source *source, const chunk_footprint *footprint)
 {
     return loam_window_is_ready(source->world, source->terrain, 0,
-                                source_needs_rim(source) ? window_widened(place->window, 1) : place->window);
+                                source_needs_rim(source) ? window_widened(footprint->window, 1) : footprint->window);
 }
 
-static bool hash_neighbours(const collider_source *source, const chunk_footprint *place, uint64_t *hash,
+static bool hash_neighbours(const collider_source *source, const chunk_footprint *footprint, uint64_t *hash,
                             loam_error *error)
 {
-    return !source_needs_rim(source) || hash_rim(source, place->window, hash, error);
+    return !source_needs_rim(source) || hash_rim(source, footprint->window, hash, error);
 }
 
 const kind_colliders lm_heightfield_colliders = {
@@ -138,14 +150,14 @@ loam_collider *loam_collider_create_whole(const loam_world *world, loam_terrain 
     }
     const loam_terrain_info *info = &source.info;
     const int32_t seam = info->domain == LOAM_DOMAIN_TORUS;
-    const chunk_footprint place = {.window = {0, 0, info->samples.x + seam, info->samples.z + seam},
-                                   .box.min = {info->corner.x, 0, info->corner.z}};
+    const chunk_footprint footprint = {.window = {0, 0, info->samples.x + seam, info->samples.z + seam},
+                                       .box.min = {info->corner.x, 0, info->corner.z}};
     owned_collider *made = NULL;
     if (info->kind != LOAM_KIND_HEIGHTFIELD || info->domain == LOAM_DOMAIN_ENDLESS ||
-        (int64_t)place.window.width * place.window.depth > LARGEST_GRID) {
+        (int64_t)footprint.window.width * footprint.window.depth > LARGEST_GRID) {
         lm_error_set(error, LOAM_ERROR_ARGUMENT,
                      "one grid needs a heightfield of at most 16385 x 16385 samples; use loam_colliders_create");
-    } else if (make_grid(&source, &place, &made, error) && !made) {
+    } else if (make_grid(&source, &footprint, &made, error) && !made) {
         lm_error_set(error, LOAM_ERROR_ARGUMENT, "the terrain is all holes");
     }
     return made ? &made->collider : NULL;

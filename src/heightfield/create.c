@@ -1,10 +1,13 @@
-// Heightfields from the caller's array, function or rows, one strip of chunks at a time.
+// loam_heightfield_create: makes a heightfield from the caller's array, height function or row callback. It works on
+// one strip of chunks at a time, so that it never holds a second copy of all the heights.
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "base/jobs.h"
 #include "heightfield/height_chunk.h"
 #include "world/new_terrain.h"
 #include "world/terrain.h"
+
+#include <assert.h>
 
 static const loam_field fields[] = {
     {INT_FIELD(loam_heightfield_desc, samples, 2, LOAM_MAX_SAMPLES), .help = "Samples along x and z"},
@@ -28,18 +31,19 @@ void loam_heightfield_desc_init(loam_heightfield_desc *desc, size_t size)
     lm_options_init(&table, desc, size);
 }
 
-/// The rows of one strip of chunks, and after them a copy of the terrain's first row, with which a torus ends.
+/// The rows of samples of one strip of chunks. After them, at FIRST_ROW_COPY, is a copy of the terrain's first row,
+/// because a torus ends with that row too.
 typedef struct strip {
     const loam_heightfield_desc *desc;
     terrain *land;
-    int32_t number;
+    int32_t number; ///< The z of the strip's chunks.
     size_t pitch;
-    float *heights; ///< NULL where the caller's array will do as it is.
+    float *heights; ///< NULL where chunks can be copied straight from the caller's array.
     uint8_t *holes;
 } strip;
 
 enum {
-    KEPT_ROW = CHUNK_SIDE
+    FIRST_ROW_COPY = CHUNK_SIDE
 };
 
 static bool fetch_row(const strip *rows, int32_t z, float *row, loam_error *error)
@@ -65,7 +69,8 @@ static bool fetch_row(const strip *rows, int32_t z, float *row, loam_error *erro
     return true;
 }
 
-// A hole sample borrows a neighbour's height, which packs well and keeps the tree's blocks tight.
+// Turns a row's NaNs into holes. A hole sample takes a neighbour's height, which compresses well and keeps the ranges
+// in the min/max tree tight.
 static void mark_holes(float *row, const float *above, uint8_t *holes, int32_t width)
 {
     int32_t first_ground = 0;
@@ -84,6 +89,7 @@ static void mark_holes(float *row, const float *above, uint8_t *holes, int32_t w
 
 static void copy_row(const strip *rows, size_t to, size_t from)
 {
+    assert(rows->heights && to <= FIRST_ROW_COPY && from <= FIRST_ROW_COPY && to != from);
     memcpy(rows->heights + to * rows->pitch, rows->heights + from * rows->pitch, rows->pitch * sizeof(float));
     memcpy(rows->holes + to * rows->pitch, rows->holes + from * rows->pitch, rows->pitch);
 }
@@ -96,6 +102,7 @@ static bool fetch_row_of_strip(void *job, int32_t index, loam_error *error)
     return z >= rows->desc->samples.z || fetch_row(rows, z, rows->heights + (size_t)row * rows->pitch, error);
 }
 
+// A strip's first row is the last row of the strip before it, so the caller is asked for each row only once.
 static bool fill_strip(strip *rows, loam_error *error)
 {
     const loam_heightfield_desc *desc = rows->desc;
@@ -113,7 +120,7 @@ static bool fill_strip(strip *rows, loam_error *error)
         float *heights = rows->heights + (size_t)row * rows->pitch;
         uint8_t *holes = rows->holes + (size_t)row * rows->pitch;
         if (z == desc->samples.z) {
-            copy_row(rows, (size_t)row, KEPT_ROW);
+            copy_row(rows, (size_t)row, FIRST_ROW_COPY);
             continue;
         }
         if (desc->nan_is_hole) {
@@ -124,13 +131,13 @@ static bool fill_strip(strip *rows, loam_error *error)
             holes[desc->samples.x] = holes[0];
         }
         if (z == 0) {
-            copy_row(rows, KEPT_ROW, 0);
+            copy_row(rows, FIRST_ROW_COPY, 0);
         }
     }
     return true;
 }
 
-static bool cut_chunk(void *job, int32_t index, loam_error *error)
+static bool make_chunk_of_strip(void *job, int32_t index, loam_error *error)
 {
     const strip *rows = job;
     const chunk_site site = terrain_site(rows->land, (loam_chunk_key){.x = index, .z = rows->number});
@@ -148,7 +155,8 @@ static bool cut_chunk(void *job, int32_t index, loam_error *error)
     for (size_t z = 0; ground && z <= (size_t)end.z; z++) {
         const float *row = heights + z * rows->pitch + first;
         memcpy(ground->heights + z * CHUNK_SIDE, row, width * sizeof(float));
-        // The next chunk goes on along these rows, which are more than the processor can follow by itself.
+        // The next chunk continues along these rows, and there are more of them than the hardware prefetcher can
+        // follow.
         for (size_t x = width + 15; x < MIN(width + CHUNK_CELLS, rows->pitch - first); x += 16) {
             __builtin_prefetch(row + x);
         }
@@ -167,13 +175,13 @@ static bool fill_terrain(terrain *land, const loam_heightfield_desc *desc, loam_
     strip rows = {.desc = desc, .land = land, .pitch = (size_t)land->grid.cells.x + 1};
     bool done = true;
     if (!desc->heights || desc->wrap || desc->nan_is_hole) {
-        rows.heights = lm_allocate(&host->allocator, rows.pitch, (KEPT_ROW + 1) * sizeof(float), error);
-        rows.holes = rows.heights ? lm_allocate_zeroed(&host->allocator, rows.pitch, KEPT_ROW + 1, error) : NULL;
+        rows.heights = lm_allocate(&host->allocator, rows.pitch, (FIRST_ROW_COPY + 1) * sizeof(float), error);
+        rows.holes = rows.heights ? lm_allocate_zeroed(&host->allocator, rows.pitch, FIRST_ROW_COPY + 1, error) : NULL;
         done = rows.holes != NULL;
     }
     for (; done && rows.number < chunks.z; rows.number++) {
         done = (!rows.heights || fill_strip(&rows, error)) &&
-               lm_parallel_for(&host->jobs, chunks.x, cut_chunk, &rows, error) &&
+               lm_parallel_for(&host->jobs, chunks.x, make_chunk_of_strip, &rows, error) &&
                lm_progress(&host->progress, "reading heights", (rows.number + 1.0) / chunks.z, error);
     }
     lm_release(&host->allocator, rows.heights);

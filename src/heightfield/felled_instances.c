@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #define MARKS_IN_CELL (65536.0 / CHUNK_CELLS)
@@ -29,6 +30,7 @@ static bool has_stump(const height_chunk *ground, uint32_t mark)
 bool lm_is_felled_or_cleared(const terrain *land, const draft *edit, int32_t rule, stump place, bool *is_down,
                              loam_error *error)
 {
+    assert(rule >= 0 && rule < LOAM_MAX_SCATTER_RULES);
     *is_down = true;
     if (!lm_grid_has_chunk(&land->grid, place.key)) {
         return true;
@@ -43,9 +45,11 @@ bool lm_is_felled_or_cleared(const terrain *land, const draft *edit, int32_t rul
     return ground != NULL;
 }
 
+// An unsealed copy of a chunk with one more stump, inserted in order.
 static height_chunk *with_stump(const loam_allocator *allocator, const height_chunk *source, uint32_t mark,
                                 loam_error *error)
 {
+    assert(source->stump_count <= MOST_STUMPS && !has_stump(source, mark));
     if (source->stump_count == MOST_STUMPS) {
         lm_error_set(error, LOAM_ERROR_ARGUMENT,
                      "%d instances have been felled within these 64 x 64 cells, which is the most; use clear",

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 static const uint64_t zero = 0;
@@ -47,6 +48,7 @@ static size_t padded_size(loam_channel channel)
 height_chunk *lm_height_chunk_create_with_stump_room(const loam_allocator *allocator, const height_chunk *source,
                                                      uint32_t channels, int32_t more_stumps, loam_error *error)
 {
+    assert(more_stumps >= 0);
     channels |= lm_height_chunk_channels(source);
     const int32_t stumps = source ? source->stump_count : 0;
     size_t size = sizeof(height_chunk) + (size_t)(stumps + more_stumps) * sizeof(uint32_t);
@@ -76,6 +78,7 @@ height_chunk *lm_height_chunk_create_with_stump_room(const loam_allocator *alloc
         }
         next += padded_size(channel);
     }
+    assert(next + (size_t)(stumps + more_stumps) * sizeof(uint32_t) == (char *)ground + size);
     ground->stumps = (uint32_t *)next;
     ground->stump_count = stumps;
     if (source) {
@@ -90,8 +93,10 @@ height_chunk *lm_height_chunk_create(const loam_allocator *allocator, const heig
     return lm_height_chunk_create_with_stump_room(allocator, source, channels, 0, error);
 }
 
+// Copies the terrain's last column and row into the part of a plane that lies beyond them.
 static void repeat_edge(char *plane, loam_channel channel, loam_extent end)
 {
+    assert(end.x >= 1 && end.x <= CHUNK_CELLS && end.z >= 1 && end.z <= CHUNK_CELLS);
     const size_t item = lm_channels[channel].item_size;
     const int32_t shift = lm_channels[channel].shift;
     const int32_t side = channel_side(channel);
@@ -110,6 +115,7 @@ static void repeat_edge(char *plane, loam_channel channel, loam_extent end)
     }
 }
 
+// Comparing the plane with itself, shifted by one item, shows whether all its items equal the first.
 static bool is_blank(const char *plane, loam_channel channel)
 {
     const size_t item = lm_channels[channel].item_size;
@@ -117,7 +123,8 @@ static bool is_blank(const char *plane, loam_channel channel)
            memcmp(plane, plane + item, channel_size(channel) - item) == 0;
 }
 
-// Leaves hole samples out of the range, and counts those that no neighbouring chunk counts.
+// Leaves hole samples out of the chunk's range, and counts them. Those on an edge that a neighbouring chunk owns are
+// counted there.
 static void account_for_holes(chunk_site site, height_chunk *ground, loam_extent end)
 {
     const uint8_t *holes = ground->planes[LOAM_CHANNEL_HOLE];
@@ -150,6 +157,7 @@ static void refuse_heights(chunk_site site, const height_chunk *ground, loam_err
 
 chunk *lm_height_chunk_seal(chunk_site site, height_chunk *ground, loam_error *error)
 {
+    assert(ground->planes[LOAM_CHANNEL_HEIGHT] == ground->heights);
     const loam_extent end = lm_grid_chunk_end(site.grid, site.key);
     uint64_t hash = 0;
     for (loam_channel channel = 0; channel < CHANNEL_COUNT; channel++) {

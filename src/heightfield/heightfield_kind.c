@@ -1,14 +1,19 @@
-// The heightfield's table of operations.
+// The heightfield's terrain_kind, through which generic code handles it, and the operations on chunks that the table
+// lists: packing for storage, building coarse levels, and copying for merges.
 #include "heightfield/heightfield_kind.h"
+
 #include "base/error.h"
 #include "base/memory.h"
-#include "heightfield/felled_instances.h"
 #include "heightfield/generated/generated.h"
+#include "heightfield/height_chunk.h"
 #include "heightfield/resize.h"
 
-/// In a packed chunk's mask of channels.
+#include <assert.h>
+
+/// The bit in a packed chunk's mask of channels that says that stumps follow.
 #define HAS_STUMPS CHANNEL_BIT(CHANNEL_COUNT)
 
+// Smooth planes are packed by a predictor that works on floats, so the coarse planes of bytes are widened first.
 static bool pack_plane(const loam_allocator *allocator, loam_channel channel, const void *plane, byte_writer *writer,
                        loam_error *error)
 {
@@ -59,23 +64,23 @@ static bool pack(const loam_allocator *allocator, const chunk *source, byte_writ
     return true;
 }
 
-// An unsealed chunk with room for the channels that follow, and its stumps.
-static height_chunk *unpack_head(chunk_site site, byte_reader *bytes, loam_error *error)
+// Reads the mask of channels and the stumps. Returns an unsealed chunk with room for the planes that follow.
+static height_chunk *unpack_header(chunk_site site, byte_reader *bytes, loam_error *error)
 {
     const uint32_t mask = bytes->next < bytes->end ? *bytes->next++ : 0;
     uint16_t stumps = 0;
-    bool is_sound = mask & CHANNEL_BIT(LOAM_CHANNEL_HEIGHT) &&
+    bool is_valid = mask & CHANNEL_BIT(LOAM_CHANNEL_HEIGHT) &&
                     (!(mask & HAS_STUMPS) || take_bytes(bytes, &stumps, sizeof stumps)) && stumps <= MOST_STUMPS;
     height_chunk *ground =
-        is_sound ? lm_height_chunk_create_with_stump_room(site.allocator, NULL, mask, stumps, error) : NULL;
+        is_valid ? lm_height_chunk_create_with_stump_room(site.allocator, NULL, mask, stumps, error) : NULL;
     if (ground) {
         ground->stump_count = stumps;
-        is_sound = take_bytes(bytes, ground->stumps, stumps * sizeof *ground->stumps);
-        for (int32_t i = 1; is_sound && i < stumps; i++) {
-            is_sound = ground->stumps[i - 1] < ground->stumps[i];
+        is_valid = take_bytes(bytes, ground->stumps, stumps * sizeof *ground->stumps);
+        for (int32_t i = 1; is_valid && i < stumps; i++) {
+            is_valid = ground->stumps[i - 1] < ground->stumps[i];
         }
     }
-    if (!is_sound) {
+    if (!is_valid) {
         lm_release(site.allocator, ground);
         lm_error_set(error, LOAM_ERROR_DAMAGED, "a chunk does not decode");
         return NULL;
@@ -85,7 +90,7 @@ static height_chunk *unpack_head(chunk_site site, byte_reader *bytes, loam_error
 
 static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
 {
-    height_chunk *ground = unpack_head(site, bytes, error);
+    height_chunk *ground = unpack_header(site, bytes, error);
     for (loam_channel channel = 0; ground && channel < CHANNEL_COUNT; channel++) {
         if (ground->planes[channel] && !unpack_plane(site.allocator, channel, bytes, ground->planes[channel], error)) {
             lm_release(site.allocator, ground);
@@ -95,7 +100,7 @@ static chunk *unpack(chunk_site site, byte_reader *bytes, loam_error *error)
     return ground ? lm_height_chunk_seal(site, ground, error) : NULL;
 }
 
-// Inlined with a constant count and size, it becomes a few shuffles.
+// Where this is inlined with a constant count and size, it compiles to a few vector shuffles.
 static inline void copy_every_second(char *restrict to, const char *restrict from, int32_t count, size_t item_size)
 {
     for (size_t i = 0; i < (size_t)count; i++) {
@@ -103,29 +108,32 @@ static inline void copy_every_second(char *restrict to, const char *restrict fro
     }
 }
 
-// Over fill, children may differ along the edge that they share. It is taken from the one that starts with it, so that
-// the order of edits plays no part.
-static loam_extent closing_edges(chunk_site site, int32_t child)
+// Whether a child supplies its last column, and its last row, to its parent. On generated land two children may differ
+// along the edge that they share. That edge is always taken from the child that starts with it, so that the result does
+// not depend on the order of edits.
+static loam_extent supplied_far_edges(chunk_site site, int32_t child)
 {
     return (loam_extent){(child & 1) || !lm_grid_has_chunk(site.grid, child_key(site.key, child | 1)),
                          (child & 2) || !lm_grid_has_chunk(site.grid, child_key(site.key, child | 2))};
 }
 
+// Copies every second sample of one child's plane into that child's quarter of the parent's plane.
 static void coarsen_quarter(chunk_site site, char *plane, const char *child_plane, loam_channel channel, int32_t child)
 {
+    assert(site.key.level > 0 && child >= 0 && child < 4);
     const size_t item = lm_channels[channel].item_size;
     const int32_t side = channel_side(channel);
     const int32_t half = side / 2;
-    const loam_extent closing = closing_edges(site, child);
-    const int32_t width = half + closing.x;
-    for (int32_t z = 0; z < half + closing.z; z++) {
+    const loam_extent far_edges = supplied_far_edges(site, child);
+    const int32_t width = half + far_edges.x;
+    for (int32_t z = 0; z < half + far_edges.z; z++) {
         char *row = plane + (size_t)(((child >> 1) * half + z) * side + (child & 1) * half) * item;
         if (!child_plane) {
             lm_fill_blank(channel, row, (size_t)width);
         } else if (item == sizeof(float) && side == CHUNK_SIDE) {
             const char *from = child_plane + (size_t)(2 * z * side) * item;
             copy_every_second(row, from, CHUNK_CELLS / 2, sizeof(float));
-            copy_every_second(row + (size_t)half * item, from + CHUNK_CELLS * item, closing.x, sizeof(float));
+            copy_every_second(row + (size_t)half * item, from + CHUNK_CELLS * item, far_edges.x, sizeof(float));
         } else {
             copy_every_second(row, child_plane + (size_t)(2 * z * side) * item, width, item);
         }

@@ -1,12 +1,14 @@
-// The lowest levels of the min/max tree, which every chunk that is edited, generated or read must pass through.
+// Builds the lowest levels of the min/max tree: the height ranges of a chunk's blocks. Every chunk that is edited,
+// generated or read from a file passes through here, so it is vectorised.
 #include "heightfield/height_chunk.h"
 
-/// The least and the most in each column of a row of small blocks.
+/// The least and greatest height in each column of samples, within one row of small blocks.
 typedef struct column_ranges {
     float low[CHUNK_SIDE], high[CHUNK_SIDE];
 } column_ranges;
 
-// For LANES columns from `x`. Returns their sums: a minimum passes over NaN, but a sum does not.
+// Finds the ranges of LANES columns from `x`. Returns the sums of their heights, with which the caller detects NaN: a
+// minimum ignores NaN, but a sum does not.
 VECTOR_FUNCTION floats range_columns(const float *first_row, int32_t x, column_ranges *columns)
 {
     floats sum = floats_load(first_row + x), low = sum, high = sum;
@@ -21,7 +23,7 @@ VECTOR_FUNCTION floats range_columns(const float *first_row, int32_t x, column_r
     return sum;
 }
 
-// The ranges of four blocks side by side, from column `x`.
+// The ranges of four small blocks side by side, starting at column `x`.
 static inline void range_four_blocks(const column_ranges *columns, int32_t x, float *low, float *high)
 {
     quad least[4], most[4];

@@ -9,13 +9,14 @@
 #include "world/edit/draft.h"
 #include "world/new_terrain.h"
 
-typedef struct copying {
+/// A fill that makes the successor's chunks by reading the former terrain, as `edit` would leave it.
+typedef struct resize_fill {
     fill base;
     const terrain *source;
     const draft *edit;
-} copying;
+} resize_fill;
 
-static bool copy_channel(const copying *work, loam_chunk_key key, loam_channel channel, char *plane, char *samples,
+static bool copy_channel(const resize_fill *work, loam_chunk_key key, loam_channel channel, char *plane, char *samples,
                          loam_error *error)
 {
     const loam_window window = {(int64_t)key.x * CHUNK_CELLS, (int64_t)key.z * CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIDE};
@@ -32,8 +33,8 @@ static bool copy_channel(const copying *work, loam_chunk_key key, loam_channel c
     return true;
 }
 
-// With all channels, and the stumps of the source's chunk of that key.
-static height_chunk *start_chunk(const copying *work, chunk_site site, loam_error *error)
+// An unsealed chunk that has every channel, and the stumps of the source's chunk with the same key.
+static height_chunk *start_chunk(const resize_fill *work, chunk_site site, loam_error *error)
 {
     const terrain *source = work->source;
     const uint32_t channels = CHANNEL_BIT(CHANNEL_COUNT) - 1;
@@ -49,7 +50,7 @@ static height_chunk *start_chunk(const copying *work, chunk_site site, loam_erro
 
 static chunk *copy_chunk(fill *self, chunk_site site, loam_error *error)
 {
-    const copying *work = (const copying *)self;
+    const resize_fill *work = (const resize_fill *)self;
     char *samples = lm_allocate(site.allocator, CHUNK_SAMPLES, sizeof(loam_layer_mix), error);
     height_chunk *all = samples ? start_chunk(work, site, error) : NULL;
     bool done = all != NULL;
@@ -61,15 +62,15 @@ static chunk *copy_chunk(fill *self, chunk_site site, loam_error *error)
         lm_release(site.allocator, all);
         return NULL;
     }
-    // Caves do not come along, and so nor do their mouths.
+    // Caves are not copied, so the holes that were their mouths are closed.
     for (uint8_t *hole = all->planes[LOAM_CHANNEL_HOLE], *end = hole + CHUNK_SAMPLES; hole < end; hole++) {
         *hole &= LOAM_HOLE_CUT;
     }
-    // Sealing finds the blank channels, and a second copy gives back their memory.
-    chunk *roomy = lm_height_chunk_seal(site, all, error);
-    height_chunk *tight = roomy ? lm_height_chunk_create(site.allocator, as_heights(roomy), 0, error) : NULL;
-    lm_release(site.allocator, roomy);
-    return tight ? lm_height_chunk_seal(site, tight, error) : NULL;
+    // Sealing drops the blank channels, and copying the sealed chunk gives back their memory.
+    chunk *sealed = lm_height_chunk_seal(site, all, error);
+    height_chunk *compact = sealed ? lm_height_chunk_create(site.allocator, as_heights(sealed), 0, error) : NULL;
+    lm_release(site.allocator, sealed);
+    return compact ? lm_height_chunk_seal(site, compact, error) : NULL;
 }
 
 static terrain *make_successor(const draft *edit, const terrain *land, resize_step size,
@@ -93,9 +94,10 @@ static terrain *make_successor(const draft *edit, const terrain *land, resize_st
                              properties ? properties : lm_draft_properties(edit, land), error);
 }
 
-static bool inherit(terrain *successor, const terrain *land, const draft *edit, loam_error *error)
+// Gives the successor the former terrain's chunks and biome regions.
+static bool copy_contents(terrain *successor, const terrain *land, const draft *edit, loam_error *error)
 {
-    copying ground = {.base.make = copy_chunk, .source = land, .edit = edit};
+    resize_fill ground = {.base.make = copy_chunk, .source = land, .edit = edit};
     if (!lm_terrain_put_all(successor, &ground.base, "resizing", error)) {
         return false;
     }
@@ -105,21 +107,23 @@ static bool inherit(terrain *successor, const terrain *land, const draft *edit, 
     successor->last_biome_id = MAX(land->last_biome_id, newest_biome_id(biomes));
     successor->removed_biome_id = land->removed_biome_id;
     placement *placed = successor->placement;
-    // It no longer counts as generated, and would otherwise lose its trees.
+    // The successor does not count as generated, so automatic scatter would lose its trees.
     if (land->generated && placed->properties.scatter.mode == LOAM_SCATTER_AUTO) {
         placed->properties.scatter.mode = LOAM_SCATTER_ON;
     }
     return lm_terrain_complete(successor, error);
 }
 
-// The chunk of a terrain that its successor's was copied from. New land continues the former edge.
+// The key of the chunk that a successor's chunk was copied from. New land continues the former edge.
 static loam_chunk_key source_key(const terrain *land, loam_chunk_key key)
 {
     const loam_extent chunks = grid_chunks(&land->grid, 0);
     return (loam_chunk_key){.x = MIN(key.x, chunks.x - 1), .z = MIN(key.z, chunks.z - 1)};
 }
 
-static bool merge_copies(draft *edit, terrain *successor, loam_chunk_key key, copying versions[2], loam_error *error)
+// Applies the difference between two versions of the former terrain to one chunk of the successor.
+static bool merge_copies(draft *edit, terrain *successor, loam_chunk_key key, resize_fill versions[2],
+                         loam_error *error)
 {
     const chunk_site site = terrain_site(successor, key);
     chunk *from = copy_chunk(&versions[0].base, site, error),
@@ -147,7 +151,7 @@ bool lm_reapply_to_successor(draft *edit, terrain *successor, const terrain_chan
         done = done && lm_draft_put(way == FORWARDS ? &from : &to, land, change->key, change->before, error) &&
                lm_draft_put(way == FORWARDS ? &to : &from, land, change->key, change->after, error);
     }
-    copying versions[] = {{.source = land, .edit = &from}, {.source = land, .edit = &to}};
+    resize_fill versions[] = {{.source = land, .edit = &from}, {.source = land, .edit = &to}};
     const loam_extent chunks = grid_chunks(&successor->grid, 0);
     for (int32_t i = 0; done && i < chunks.x * chunks.z; i++) {
         const loam_chunk_key key = {.x = i % chunks.x, .z = i / chunks.x};
@@ -159,7 +163,7 @@ bool lm_reapply_to_successor(draft *edit, terrain *successor, const terrain_chan
     return done;
 }
 
-static bool inherit_base_chunk(terrain *successor, copying *base, loam_chunk_key key, loam_error *error)
+static bool copy_baseline_chunk(terrain *successor, resize_fill *base, loam_chunk_key key, loam_error *error)
 {
     loam_world *world = successor->world;
     page *held = lm_page_create(world, successor->kind, copy_chunk(&base->base, terrain_site(successor, key), error),
@@ -170,7 +174,7 @@ static bool inherit_base_chunk(terrain *successor, copying *base, loam_chunk_key
     return done;
 }
 
-static bool inherit_base_chunks(terrain *successor, terrain *land, const draft *edit, loam_error *error)
+static bool copy_baseline_chunks(terrain *successor, terrain *land, const draft *edit, loam_error *error)
 {
     draft past = {.world = land->world};
     bool done = true;
@@ -178,22 +182,23 @@ static bool inherit_base_chunks(terrain *successor, terrain *land, const draft *
     FOR_EACH_IN_MAP (record, land->baseline.chunks) {
         done = done && lm_draft_put(&past, land, record->key, record->base, error);
     }
-    copying base = {.source = land, .edit = &past};
+    resize_fill base = {.source = land, .edit = &past};
     const terrain_change *drafted = lm_draft_find(edit, land);
     const loam_extent ours = grid_chunks(&successor->grid, 0);
     for (int32_t i = 0; done && i < ours.x * ours.z; i++) {
         const loam_chunk_key key = {.x = i % ours.x, .z = i / ours.x};
         const loam_chunk_key source = source_key(land, key);
         if (key_map_find(land->baseline.chunks, source) || (drafted && key_map_find(drafted->chunks, source))) {
-            done = inherit_base_chunk(successor, &base, key, error);
+            done = copy_baseline_chunk(successor, &base, key, error);
         }
     }
     lm_draft_clear(&past);
     return done;
 }
 
-// The successor's base is the former base, resized. So a delta need only say how to resize, and a patch still shows.
-static bool inherit_base(terrain *successor, terrain *land, const draft *edit, resize_step size, loam_error *error)
+// The successor's baseline is the former baseline, resized. A delta then needs to say only how to resize, and edits
+// from before the resize still show as changes.
+static bool copy_baseline(terrain *successor, terrain *land, const draft *edit, resize_step size, loam_error *error)
 {
     const loam_allocator *allocator = &land->world->desc.allocator;
     terrain_baseline *baseline = &successor->baseline;
@@ -210,14 +215,14 @@ static bool inherit_base(terrain *successor, terrain *land, const draft *edit, r
     lm_biomes_assign(land->world, &baseline->biomes, land->baseline.biomes);
     lm_biomes_assign(land->world, &baseline->received.biomes, land->baseline.biomes);
     baseline->properties = done ? lm_placement_create(allocator, lm_base_properties(land), error) : NULL;
-    return baseline->properties && inherit_base_chunks(successor, land, edit, error);
+    return baseline->properties && copy_baseline_chunks(successor, land, edit, error);
 }
 
 terrain *lm_resized_copy(const draft *edit, terrain *land, resize_step size, const loam_properties *properties,
                          loam_error *error)
 {
     terrain *successor = make_successor(edit, land, size, properties, error);
-    if (successor && inherit(successor, land, edit, error) && inherit_base(successor, land, edit, size, error)) {
+    if (successor && copy_contents(successor, land, edit, error) && copy_baseline(successor, land, edit, size, error)) {
         return successor;
     }
     lm_terrain_release(successor);

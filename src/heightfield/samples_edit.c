@@ -1,12 +1,16 @@
+// lm_samples_edit: finds the chunks that a window touches, and runs an edit's kernel on a copy of each.
 #include "base/error.h"
 #include "base/memory.h"
 #include "heightfield/samples.h"
 #include "world/edit/chunk_edit.h"
 
+#include <assert.h>
+
 enum {
+    /// Edits of few chunks are not worth sharing among threads.
     CHUNKS_WORTH_SHARING = 16,
     CHUNKS_PER_REPORT = 512,
-    /// A torus's chunk can meet a window of one period in this many places along an axis.
+    /// On a torus, a chunk can overlap a window of one period in this many pieces along an axis.
     MOST_PIECES = 3
 };
 
@@ -14,17 +18,18 @@ enum {
 typedef struct span {
     int64_t first;
     int32_t count;
-    int32_t period; ///< Of a torus, else 0.
+    int32_t period; ///< In cells, on a torus. Otherwise 0.
     int32_t first_chunk, chunk_count, chunks_in_period;
 } span;
 
-/// Where a window meets one chunk along an axis.
+/// The overlap of a window and one chunk, along one axis.
 typedef struct piece {
-    int64_t first;
-    int32_t offset, count;
+    int64_t first;  ///< The first sample, counted as the window counts.
+    int32_t offset; ///< The same sample's index in the chunk.
+    int32_t count;
 } piece;
 
-// A chunk's first sample is also the last of the one before it, so the search starts one sample early.
+// A chunk's first sample is also the last sample of the chunk before it, so the search starts one sample early.
 static span span_of(loam_domain domain, int32_t cells, int64_t first, int32_t count)
 {
     span along = {.first = first, .count = count};
@@ -67,7 +72,7 @@ typedef struct edit_work {
     const terrain *land;
     span across, down;
     const edit_recipe *recipe;
-    key_list touched; ///< Where it has keys, the only chunks to look at.
+    key_list touched; ///< Where `touched.keys` is set, these are the only chunks to visit.
 } edit_work;
 
 static loam_chunk_key key_at(const void *context, int64_t index)
@@ -93,7 +98,7 @@ static height_chunk *copy_chunk(const edit_work *work, loam_chunk_key key, uint6
     return copy;
 }
 
-// The tiles of a chunk that the kernel might change, with no ground yet.
+// Lists the tiles of a chunk that the kernel might change, and returns how many. Their `ground` is not set yet.
 static int32_t find_tiles(const edit_work *work, chunk_site site, edit_tile *tiles)
 {
     if (!lm_grid_has_chunk(site.grid, site.key)) {
@@ -116,7 +121,7 @@ static int32_t find_tiles(const edit_work *work, chunk_site site, edit_tile *til
     return count;
 }
 
-static bool remake(const void *context, chunk_site site, remade_chunk *result, loam_error *error)
+static bool edit_chunk(const void *context, chunk_site site, remade_chunk *result, loam_error *error)
 {
     const edit_work *work = context;
     edit_tile tiles[MOST_PIECES * MOST_PIECES];
@@ -136,9 +141,11 @@ static bool remake(const void *context, chunk_site site, remade_chunk *result, l
     return result->sealed != NULL;
 }
 
-// A long road leaves nearly all of its window alone, so that is halved until the parts are passed over or are chunks.
+// Lists the chunks that the edit touches. An edit such as a long road leaves nearly all of its window alone, so the
+// window is halved until each part is either untouched or a single chunk.
 static bool list_touched(edit_work *work, loam_window chunks, loam_error *error)
 {
+    assert(chunks.width > 0 && chunks.depth > 0);
     const int64_t x = MAX(chunks.x * CHUNK_CELLS, work->across.first),
                   z = MAX(chunks.z * CHUNK_CELLS, work->down.first);
     const int64_t end_x = MIN((chunks.x + chunks.width) * CHUNK_CELLS + 1, work->across.first + work->across.count);
@@ -171,11 +178,11 @@ bool lm_samples_edit(draft *edit, terrain *land, loam_window window, const edit_
                       .touched.allocator = &edit->world->desc.allocator};
     const loam_window chunks = {work.across.first_chunk, work.down.first_chunk, work.across.chunk_count,
                                 work.down.chunk_count};
-    const bool is_sifted =
+    const bool lists_touched_chunks =
         recipe->touches && shape->domain != LOAM_DOMAIN_TORUS && window.width > 0 && window.depth > 0;
-    bool done = !is_sifted || list_touched(&work, chunks, error);
-    const int64_t count = is_sifted ? (int64_t)work.touched.count : (int64_t)chunks.width * chunks.depth;
-    const chunk_edit plan = {count, CHUNKS_WORTH_SHARING, CHUNKS_PER_REPORT, key_at, remake, &work};
+    bool done = !lists_touched_chunks || list_touched(&work, chunks, error);
+    const int64_t count = lists_touched_chunks ? (int64_t)work.touched.count : (int64_t)chunks.width * chunks.depth;
+    const chunk_edit plan = {count, CHUNKS_WORTH_SHARING, CHUNKS_PER_REPORT, key_at, edit_chunk, &work};
     done = done && lm_chunks_edit(edit, land, &plan, error);
     lm_key_list_free(&work.touched);
     return done;

@@ -1,15 +1,21 @@
+// Reading windows of samples, and asking whether they are in memory or have changed. Each axis of a window is cut into
+// runs that lie in one chunk, and each pair of runs is a block to copy.
 #include "base/error.h"
 #include "base/maths/window.h"
 #include "heightfield/samples.h"
 
+#include <assert.h>
+
 /// Samples along one axis that come from one chunk.
 typedef struct run {
     int32_t chunk, offset, count;
-    int32_t step; ///< 0 where the terrain's edge is repeated, else 1.
+    int32_t step; ///< 1, or 0 for a run outside bounded land, which repeats the sample on the edge.
 } run;
 
+// The run that starts at sample `index` of a level, with at most `wanted` samples.
 static run next_run(const terrain *land, int32_t cells, int32_t level, int64_t index, int32_t wanted)
 {
+    assert(wanted > 0 && level >= 0 && level < land->levels);
     int64_t last = INT64_MAX;
     if (land->grid.domain != LOAM_DOMAIN_ENDLESS) {
         last = last_sample(cells, level);
@@ -23,13 +29,14 @@ static run next_run(const terrain *land, int32_t cells, int32_t level, int64_t i
         }
     }
     const int32_t offset = (int32_t)(index & (CHUNK_CELLS - 1));
-    // Coarse fill is approximate, so an edited chunk may differ from its neighbour along their edge. The edge is then
-    // read from the one that starts with it.
+    // Coarse fill is approximate, so an edited coarse chunk may differ from its neighbour along their shared edge. In
+    // that case the edge is read from the chunk that starts with it.
     const int32_t width = level == 0 || !land->fill ? CHUNK_SIDE : CHUNK_CELLS;
     const int64_t left = last == INT64_MAX ? wanted : last - index + (land->grid.domain == LOAM_DOMAIN_BOUNDED);
     return (run){(int32_t)(index >> CHUNK_SHIFT), offset, (int32_t)MIN(MIN(wanted, width - offset), left), 1};
 }
 
+// Interpolates one row bilinearly from a channel that keeps only every fourth sample.
 static void blend_coarse_row(const uint8_t *plane, run across, int32_t z, uint8_t *row)
 {
     const int32_t span = 1 << COARSE_SHIFT;
@@ -49,6 +56,8 @@ static void blend_coarse_row(const uint8_t *plane, run across, int32_t z, uint8_
 
 static void copy_block(const height_chunk *ground, loam_channel channel, run across, run down, char *to, size_t pitch)
 {
+    assert(across.offset >= 0 && across.offset + (across.count - 1) * across.step < CHUNK_SIDE);
+    assert(down.offset >= 0 && down.offset + (down.count - 1) * down.step < CHUNK_SIDE);
     const size_t item = lm_channels[channel].item_size;
     const char *plane = ground->planes[channel];
     for (int32_t j = 0; j < down.count; j++, to += pitch) {
@@ -126,17 +135,17 @@ bool loam_window_is_ready(const loam_world *world, loam_terrain handle, int32_t 
     return ready;
 }
 
-typedef struct stretch {
+typedef struct index_range {
     int32_t start, end;
-} stretch;
+} index_range;
 
-// The part of a run that lies from `first` to `last` in its chunk.
-static stretch part_of_run(run whole, int32_t first, int32_t last)
+// The indices within a run of the samples that lie from `first` to `last` in its chunk.
+static index_range part_of_run(run whole, int32_t first, int32_t last)
 {
     if (whole.step == 0) {
-        return (stretch){0, whole.offset >= first && whole.offset <= last ? whole.count : 0};
+        return (index_range){0, whole.offset >= first && whole.offset <= last ? whole.count : 0};
     }
-    return (stretch){MAX(first - whole.offset, 0), MIN(last - whole.offset + 1, whole.count)};
+    return (index_range){MAX(first - whole.offset, 0), MIN(last - whole.offset + 1, whole.count)};
 }
 
 static loam_window changed_samples(const terrain *land, int32_t level, loam_window window, uint64_t since)
@@ -147,8 +156,8 @@ static loam_window changed_samples(const terrain *land, int32_t level, loam_wind
         for (int64_t x = window.x; x < window.x + window.width;) {
             const run across = next_run(land, land->grid.cells.x, level, x, (int32_t)(window.x + window.width - x));
             const sample_span span = lm_changed_span(land, (loam_chunk_key){across.chunk, 0, down.chunk, level}, since);
-            const stretch columns = part_of_run(across, span.first.x, span.last.x);
-            const stretch rows = part_of_run(down, span.first.z, span.last.z);
+            const index_range columns = part_of_run(across, span.first.x, span.last.x);
+            const index_range rows = part_of_run(down, span.first.z, span.last.z);
             changed = window_joined(changed,
                                     window_between(x + columns.start, z + rows.start, x + columns.end, z + rows.end));
             x += across.count;
@@ -166,8 +175,8 @@ loam_window loam_changed_samples(const loam_world *world, loam_terrain handle, i
     if (!land) {
         return window;
     }
-    const bool is_sound = lm_terrain_has_level(land, level, NULL) && lm_window_check(window, level, NULL);
-    const loam_window changed = is_sound ? changed_samples(land, level, window, since) : window;
+    const bool is_valid = lm_terrain_has_level(land, level, NULL) && lm_window_check(window, level, NULL);
+    const loam_window changed = is_valid ? changed_samples(land, level, window, since) : window;
     reader_end(&scope);
     return changed;
 }

@@ -1,4 +1,4 @@
-// Writing the caller's own heights and paint.
+// The public calls that write the caller's own heights and paint into a heightfield, each call as one edit.
 #include "base/error.h"
 #include "base/memory.h"
 #include "heightfield/samples.h"
@@ -7,15 +7,16 @@
 
 #include <inttypes.h>
 
-typedef struct band {
+/// One window of the caller's samples.
+typedef struct source_window {
     loam_window window;
     const void *samples;
-} band;
+} source_window;
 
 static bool copy_heights(const void *context, const edit_tile *tile, loam_error *error)
 {
     (void)error;
-    const band *source = context;
+    const source_window *source = context;
     for (int32_t z = 0; z < tile->window.depth; z++) {
         const int64_t first =
             (tile->window.z + z - source->window.z) * source->window.width + tile->window.x - source->window.x;
@@ -39,7 +40,7 @@ static bool check_inside(const grid *shape, loam_window window, loam_error *erro
 
 static bool copy_paint(const void *context, const edit_tile *tile, loam_error *error)
 {
-    const band *source = context;
+    const source_window *source = context;
     loam_layer_mix *plane = tile->ground->planes[LOAM_CHANNEL_PAINT];
     for (int32_t z = 0; z < tile->window.depth; z++) {
         const loam_layer_mix *mix = (const loam_layer_mix *)source->samples +
@@ -60,15 +61,15 @@ static bool copy_paint(const void *context, const edit_tile *tile, loam_error *e
     return true;
 }
 
-static bool write_bands(draft *edit, terrain *land, loam_channel channel, loam_window_function *next, void *context,
-                        loam_error *error)
+static bool write_windows(draft *edit, terrain *land, loam_channel channel, loam_window_function *next, void *context,
+                          loam_error *error)
 {
-    band source;
+    source_window source;
     const edit_recipe recipe = {.kernel = channel == LOAM_CHANNEL_PAINT ? copy_paint : copy_heights,
                                 .context = &source,
                                 .channels = CHANNEL_BIT(channel)};
     for (;;) {
-        source = (band){0};
+        source = (source_window){0};
         if (!next(context, &source.window, &source.samples, error)) {
             return false;
         }
@@ -98,14 +99,15 @@ bool loam_write_windows(loam_world *world, loam_terrain handle, loam_channel cha
     terrain *land = lm_world_find(world, handle, error);
     return lm_draft_end(&edit,
                         land && lm_terrain_is(land, LOAM_KIND_HEIGHTFIELD, error) &&
-                            write_bands(&edit, land, channel, next, context, error),
+                            write_windows(&edit, land, channel, next, context, error),
                         error);
 }
 
+// A loam_window_function that gives one window and then ends.
 static bool give_once(void *context, loam_window *window, const void **samples, loam_error *error)
 {
     (void)error;
-    band *only = context;
+    source_window *only = context;
     *window = only->window;
     *samples = only->samples;
     only->window.width = 0;
@@ -116,12 +118,12 @@ bool loam_write_heights(loam_world *world, loam_terrain handle, loam_window wind
                         loam_error *error)
 {
     return lm_window_check(window, 0, error) &&
-           loam_write_windows(world, handle, LOAM_CHANNEL_HEIGHT, give_once, &(band){window, heights}, error);
+           loam_write_windows(world, handle, LOAM_CHANNEL_HEIGHT, give_once, &(source_window){window, heights}, error);
 }
 
 bool loam_write_paint(loam_world *world, loam_terrain handle, loam_window window, const loam_layer_mix *paint,
                       loam_error *error)
 {
     return lm_window_check(window, 0, error) &&
-           loam_write_windows(world, handle, LOAM_CHANNEL_PAINT, give_once, &(band){window, paint}, error);
+           loam_write_windows(world, handle, LOAM_CHANNEL_PAINT, give_once, &(source_window){window, paint}, error);
 }

@@ -2,6 +2,8 @@
 
 #include "base/maths/maths.h"
 
+#include <assert.h>
+
 typedef struct segments {
     cell_edge from[MOST_CROSSINGS], to[MOST_CROSSINGS];
     int32_t count;
@@ -12,7 +14,7 @@ static cell_edge edge_between(uint8_t a, uint8_t b)
     return (cell_edge){MIN(a, b), MAX(a, b)};
 }
 
-// `ring` runs anticlockwise seen from outside the cell.
+// Adds a segment for each run of rock round a polygon. `ring` runs anticlockwise seen from outside the cell.
 static void walk_polygon(const uint8_t *ring, int32_t count, uint32_t rock, segments *found)
 {
     for (int32_t i = 0; i < count; i++) {
@@ -20,6 +22,7 @@ static void walk_polygon(const uint8_t *ring, int32_t count, uint32_t rock, segm
         if (rock >> ring[i] & 1 || !(rock >> ring[last] & 1)) {
             continue;
         }
+        assert(found->count < MOST_CROSSINGS);
         found->from[found->count] = edge_between(ring[i], ring[last]);
         while (rock >> ring[(last + 1) % count] & 1) {
             last = (last + 1) % count;
@@ -44,6 +47,7 @@ static void walk_face(int32_t axis, int32_t side, uint32_t points, uint32_t rock
         walk_polygon(ring, count, rock, found);
         return;
     }
+    assert(count == 8);
     for (int32_t corner = 0; corner < 8; corner += 2) {
         walk_polygon((const uint8_t[]){ring[(corner + 7) % 8], ring[corner], ring[corner + 1], middle}, 4, rock, found);
     }
@@ -51,6 +55,7 @@ static void walk_face(int32_t axis, int32_t side, uint32_t points, uint32_t rock
 
 void lm_trace_loops(uint32_t points, uint32_t rock, cell_loops *loops)
 {
+    assert((points & CORNER_POINTS) == CORNER_POINTS);
     segments found;
     found.count = 0;
     for (int32_t face = 0; face < 6; face++) {

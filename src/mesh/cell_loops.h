@@ -1,7 +1,9 @@
-// The loops in which a surface leaves one cell, for plain cells and for those beside a finer level.
+// Traces the closed loops in which an isosurface crosses the faces of one cell. The table of marching cubes is made
+// from these loops, and the transition cells between two levels of detail (LOD) are meshed from them directly.
 //
-// Each face is walked round, and each run of rock on it gives one segment, from where the run starts to where it ends.
-// The cell on its other side finds the same segments, reversed, so the mesh closes. The segments chain into loops.
+// The tracer walks round each face, and each run of rock points gives one segment, from where the run starts to where
+// it ends. The cell on the other side of that face finds the same segments reversed, so the mesh has no cracks. The
+// segments then chain into loops.
 #pragma once
 
 #include <stdbool.h>
@@ -13,20 +15,21 @@ enum {
     MOST_CROSSINGS = 48
 };
 
-/// The points that a plain cell has.
+/// The mask of the eight corners, which are the only points of a regular cell.
 #define CORNER_POINTS 0x5140145u
 
 typedef struct cell_edge {
-    uint8_t low, high; ///< Its two points.
+    uint8_t low, high; ///< The points at its ends.
 } cell_edge;
 
-/// The crossings of a loop follow one another, anticlockwise seen from the air.
+/// The edges that each loop crosses, loop after loop, anticlockwise seen from the air.
 typedef struct cell_loops {
     cell_edge crossings[MOST_CROSSINGS];
     uint8_t lengths[MOST_CROSSINGS / 2];
     int32_t count;
 } cell_loops;
 
-/// `points` and `rock` have a bit for each point. A face that has its middle is four quads, and must have the middles
-/// of its edges. Any other face is one polygon through whichever of those it has.
+/// `points` has a bit for each point that the cell has, and `rock` for each that is inside the ground. A face that has
+/// its middle point is four quads, and must have the middles of its edges too. Any other face is one polygon through
+/// the points that it has.
 void lm_trace_loops(uint32_t points, uint32_t rock, cell_loops *loops);

@@ -1,5 +1,5 @@
-// Made by `mesh_cube_cases_test --print`, from the loops of cell_loops.h, with the shortest chords that lie in no
-// face.
+// The case table of marching cubes, printed by `mesh_cube_cases_test --print`. Each case triangulates the loops of
+// cell_loops.h with the shortest chords that do not lie in a face of the cell.
 #include "mesh/marching_cubes.h"
 
 const uint64_t lm_cube_cases[256] = {

@@ -1,7 +1,9 @@
-// Lawson's insertion: split the face that holds the point, then flip edges round it until all are Delaunay.
+// Lawson's insertion: split the face that holds the new point, then flip the edges round it until all are Delaunay.
 #include "mesh/delaunay.h"
 
 #include "base/memory.h"
+
+#include <assert.h>
 
 static bool note_change(delaunay *mesh, int32_t index, loam_error *error)
 {
@@ -17,6 +19,7 @@ static bool note_change(delaunay *mesh, int32_t index, loam_error *error)
     return true;
 }
 
+// Reserves enough for one insertion, or for the four points and two faces of the start.
 static bool make_room(delaunay *mesh, loam_error *error)
 {
     grid_point *points =
@@ -57,16 +60,18 @@ static void join(delaunay *mesh, int32_t edge, int32_t twin)
     }
 }
 
-static int32_t turn_from_edge(const delaunay *mesh, const face *from, int32_t side, grid_point point)
+static int32_t side_of_edge(const delaunay *mesh, const face *from, int32_t side, grid_point point)
 {
-    return turn_of(mesh->points[from->corners[side]], mesh->points[from->corners[(side + 1) % 3]], point);
+    return signed_area(mesh->points[from->corners[side]], mesh->points[from->corners[(side + 1) % 3]], point);
 }
 
-// Crossing any edge that has the point beyond it always arrives, in a Delaunay triangulation.
+// Finds the face that holds a point by a visibility walk, which crosses any edge that has the point beyond it. In a
+// Delaunay triangulation such a walk always arrives.
 static int32_t locate(const delaunay *mesh, grid_point point, int32_t index)
 {
     for (int32_t side = 0; side < 3; side++) {
-        if (turn_from_edge(mesh, &mesh->faces[index], side, point) < 0) {
+        if (side_of_edge(mesh, &mesh->faces[index], side, point) < 0) {
+            assert(mesh->faces[index].twins[side] != NO_EDGE);
             index = mesh->faces[index].twins[side] / 3;
             side = -1;
         }
@@ -74,6 +79,7 @@ static int32_t locate(const delaunay *mesh, grid_point point, int32_t index)
     return index;
 }
 
+// Eight times the squared distance, with the bias towards the cells' diagonal that delaunay.h describes.
 static int64_t squared_length(grid_point from, grid_point to)
 {
     const int64_t x = to.x - from.x;
@@ -81,15 +87,16 @@ static int64_t squared_length(grid_point from, grid_point to)
     return 8 * (x * x + z * z) + x * z;
 }
 
-// With sides of up to 2^14 cells each product is under 2^61.
+// The in-circle test. With sides of up to 2^14 cells each product is under 2^61.
 static bool is_in_circle(grid_point a, grid_point b, grid_point c, grid_point point)
 {
-    return squared_length(point, a) * turn_of(point, b, c) + squared_length(point, b) * turn_of(point, c, a) +
-               squared_length(point, c) * turn_of(point, a, b) >
+    return squared_length(point, a) * signed_area(point, b, c) + squared_length(point, b) * signed_area(point, c, a) +
+               squared_length(point, c) * signed_area(point, a, b) >
            0;
 }
 
-// Each face round the new point has it as corner 0. A flip leaves two such faces, the first of them at `index`.
+// Flips the edge opposite the new point if it is not Delaunay, and returns whether it did. Each face round the new
+// point has that point as corner 0. A flip leaves two such faces, the first of them at `index`.
 static bool flip_outer_edge(delaunay *mesh, int32_t index)
 {
     const face inner = mesh->faces[index];
@@ -113,14 +120,16 @@ static bool flip_outer_edge(delaunay *mesh, int32_t index)
     return true;
 }
 
-// A point on an inner edge makes a face of no area, which the first flip removes. On the border none is made.
+// Splits a face at a new corner. A point on an inner edge makes a face of no area, which the first flip removes. For a
+// point on the border that face is not made.
 static void split(delaunay *mesh, int32_t index, int32_t corner)
 {
+    assert(mesh->face_count + 2 <= mesh->face_capacity);
     const face old = mesh->faces[index];
     int32_t first = 0;
     int32_t count = 3;
     for (int32_t side = 0; side < 3; side++) {
-        if (old.twins[side] == NO_EDGE && turn_from_edge(mesh, &old, side, mesh->points[corner]) == 0) {
+        if (old.twins[side] == NO_EDGE && side_of_edge(mesh, &old, side, mesh->points[corner]) == 0) {
             first = side + 1;
             count = 2;
         }
@@ -144,6 +153,7 @@ static void split(delaunay *mesh, int32_t index, int32_t corner)
 
 bool lm_delaunay_insert(delaunay *mesh, grid_point point, int32_t near, loam_error *error)
 {
+    assert(near >= 0 && (size_t)near < mesh->face_count);
     if (!make_room(mesh, error)) {
         return false;
     }
@@ -165,11 +175,12 @@ bool lm_delaunay_insert(delaunay *mesh, grid_point point, int32_t near, loam_err
     }
 }
 
-// Whether three neighbours on the ring make a Delaunay face: they turn the right way, and no other is in their circle.
+// Whether three consecutive points of the ring make a Delaunay face: they turn anticlockwise, and no other point of the
+// ring is in their circumcircle.
 static bool is_ear(const grid_point *ring, const int32_t *next, int32_t first)
 {
     const int32_t last = next[next[first]];
-    if (turn_of(ring[first], ring[next[first]], ring[last]) <= 0) {
+    if (signed_area(ring[first], ring[next[first]], ring[last]) <= 0) {
         return false;
     }
     for (int32_t other = next[last]; other != first; other = next[other]) {
@@ -214,7 +225,9 @@ bool lm_delaunay_plan_removal(const delaunay *mesh, int32_t edge, delaunay_patch
 
 void lm_delaunay_remove(delaunay *mesh, const delaunay_patch *patch)
 {
-    int32_t beyond[MOST_PATCH_FACES]; // The twin of the edge from each place on the ring to the next that is left.
+    assert(patch->count >= 3 && patch->count <= MOST_PATCH_FACES);
+    // For each point of the ring, the twin of the edge to the next point that has not been clipped.
+    int32_t beyond[MOST_PATCH_FACES];
     for (int32_t i = 0; i < patch->count; i++) {
         face *old = &mesh->faces[patch->edges[i] / 3];
         beyond[i] = old->twins[(patch->edges[i] + 1) % 3];

@@ -1,12 +1,15 @@
-// Meshes by marching cubes: their layout, and the plain function from a grid.
+// Isosurface meshes: loam_march_cubes, which meshes the caller's grid of densities, and the allocation, flat shading,
+// texture coordinates and bounds that it shares with voxel terrain's meshes.
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "mesh/marching_cubes.h"
 #include "mesh/owned_mesh.h"
 
+#include <assert.h>
+
 #define DESC loam_voxel_mesh_desc
 
-/// Samples along a side of a grid. Floats cannot place vertices on a larger one.
+/// The most samples along a side of a grid. On a larger one, floats could not place the vertices exactly.
 enum {
     WIDEST_GRID = 8192
 };
@@ -24,6 +27,7 @@ bool lm_voxel_mesh_accept(const loam_voxel_mesh_desc *given, loam_voxel_mesh_des
     return lm_options_accept(&table, given, desc, "loam_voxel_mesh_defaults", error);
 }
 
+// Takes the next `count` words of the mesh's allocation for one array, or returns NULL where that is not wanted.
 static void *take_words(uint32_t **next, uint64_t count, bool is_wanted)
 {
     uint32_t *taken = is_wanted ? *next : NULL;
@@ -54,6 +58,7 @@ static loam_mesh *create(const loam_allocator *allocator, march_counts counts, c
     mesh->layers = take_words(&next, 2 * counts.vertices, desc->layers);
     mesh->depths = take_words(&next, counts.vertices, desc->layers);
     mesh->indices = take_words(&next, 3 * counts.triangles, is_indexed);
+    assert(next == (uint32_t *)owned + words);
     return mesh;
 }
 
@@ -68,17 +73,19 @@ static loam_vec3 vec3_at(const float *values, size_t index)
     return (loam_vec3){values[3 * index], values[3 * index + 1], values[3 * index + 2]};
 }
 
+// Flat shading: gives each triangle three vertices of its own, with the face's normal.
 static void flatten(const loam_mesh *smooth, loam_mesh *flat)
 {
+    assert(smooth->indices && flat->vertex_count == 3 * smooth->triangle_count);
     flat->origin = smooth->origin;
     for (size_t i = 0; i < flat->vertex_count; i++) {
         const uint32_t *corners = smooth->indices + i / 3 * 3;
         const loam_vec3 first = vec3_at(smooth->positions, corners[0]);
-        const loam_vec3 square =
+        const loam_vec3 face_normal =
             vec3_normalise(vec3_cross(vec3_subtract(vec3_at(smooth->positions, corners[1]), first),
                                       vec3_subtract(vec3_at(smooth->positions, corners[2]), first)));
         const size_t from = smooth->indices[i];
-        const loam_vec3 normal = vec3_is_finite(square) ? square : vec3_at(smooth->normals, from);
+        const loam_vec3 normal = vec3_is_finite(face_normal) ? face_normal : vec3_at(smooth->normals, from);
         memcpy(flat->positions + 3 * i, smooth->positions + 3 * from, 3 * sizeof(float));
         memcpy(flat->normals + 3 * i, (const float[]){(float)normal.x, (float)normal.y, (float)normal.z},
                3 * sizeof(float));
@@ -89,6 +96,7 @@ static void flatten(const loam_mesh *smooth, loam_mesh *flat)
     }
 }
 
+// Box mapping: projects each vertex along the axis that is nearest to its normal.
 static void project_uvs(loam_mesh *mesh)
 {
     for (size_t i = 0; i < mesh->vertex_count; i++) {
@@ -100,9 +108,9 @@ static void project_uvs(loam_mesh *mesh)
     }
 }
 
-static void measure(loam_mesh *mesh)
+static void set_bounds(loam_mesh *mesh)
 {
-    // The fourth lane reads on into the next vertex, or the normals.
+    // The fourth lane reads into the next vertex, or into the normals that follow the positions, and is ignored.
     quad low = mesh->vertex_count ? quad_load(mesh->positions) : quad_all(0), high = low;
     for (size_t i = 1; i < mesh->vertex_count; i++) {
         low = quad_min(low, quad_load(mesh->positions + 3 * i));
@@ -129,7 +137,7 @@ loam_mesh *lm_marched_mesh_finish(loam_mesh *mesh, const loam_voxel_mesh_desc *d
         project_uvs(mesh);
     }
     if (mesh) {
-        measure(mesh);
+        set_bounds(mesh);
     }
     return mesh;
 }
@@ -166,17 +174,17 @@ loam_mesh *loam_march_cubes(const loam_allocator *allocator, loam_density_grid g
                              .surface = (float)given.surface,
                              .scale = {(float)step.x, (float)step.y, (float)step.z},
                              .per_step = {(float)(1 / step.x), (float)(1 / step.y), (float)(1 / step.z)}};
-    const march_scratch room = {
+    const march_scratch scratch = {
         .rock = lm_allocate(&memory, (size_t)given.height * (size_t)given.depth, march_words(given.width) * 8, error),
         .numbers = lm_allocate(&memory, (size_t)grid.stride[1], sizeof(uint32_t[2][3]), error),
         .layers = 2};
-    loam_mesh *mesh = room.rock && room.numbers
-                          ? create(&memory, BEST_KERNEL(lm_march_count)(&grid, &room), &desc, true, error)
+    loam_mesh *mesh = scratch.rock && scratch.numbers
+                          ? create(&memory, BEST_KERNEL(lm_march_count)(&grid, &scratch), &desc, true, error)
                           : NULL;
     if (mesh) {
-        BEST_KERNEL(lm_march_fill)(&grid, &room, (march_output){mesh->positions, mesh->normals, 3, mesh->indices});
+        BEST_KERNEL(lm_march_fill)(&grid, &scratch, (march_output){mesh->positions, mesh->normals, 3, mesh->indices});
     }
-    lm_release(&memory, room.rock);
-    lm_release(&memory, room.numbers);
+    lm_release(&memory, scratch.rock);
+    lm_release(&memory, scratch.numbers);
     return mesh ? lm_marched_mesh_finish(mesh, &desc, error) : NULL;
 }

@@ -1,5 +1,8 @@
 #include "mesh/marching_cubes.h"
 
+#include <assert.h>
+
+// Sets the bit of each sample in a row that is rock.
 static void mark_row(const float *row, int32_t width, float surface, uint64_t *rock, size_t words)
 {
     int32_t x = 0;
@@ -22,7 +25,7 @@ static void mark_row(const float *row, int32_t width, float surface, uint64_t *r
     rock[words - 1] = 0;
 }
 
-// Each bit's neighbour along +x.
+// A word in which each bit holds its neighbour along +x.
 static inline uint64_t shifted(const uint64_t *word)
 {
     return word[0] >> 1 | word[1] << 63;
@@ -35,25 +38,26 @@ static inline uint64_t cells_in_word(int32_t width, size_t word)
     return left >= 64 ? UINT64_MAX : left > 0 ? ((uint64_t)1 << left) - 1 : 0;
 }
 
-/// A row of samples, and those that it has edges to. Where the grid ends, a row stands for its own neighbour.
+/// The masks of a row of samples and of its neighbours: `above` along y, `beside` along z and `across` along both.
+/// Where the grid ends, a row stands in for its missing neighbour.
 typedef struct rows {
     const uint64_t *own, *above, *beside, *across;
     const uint64_t *skipped;
-    size_t words; ///< With any sample in them.
+    size_t words; ///< How many words of a row hold samples.
 } rows;
 
-static inline rows rows_at(const march_grid *field, const march_scratch *room, int32_t y, int32_t z)
+static inline rows rows_at(const march_grid *field, const march_scratch *scratch, int32_t y, int32_t z)
 {
     const size_t words = march_words(field->count[0]);
     const size_t first = ((size_t)y * (size_t)field->count[2] + (size_t)z) * words;
     const size_t up = y + 1 < field->count[1] ? (size_t)field->count[2] * words : 0;
     const size_t down = z + 1 < field->count[2] ? words : 0;
-    const uint64_t *own = room->rock + first;
+    const uint64_t *own = scratch->rock + first;
     return (rows){own,
                   own + up,
                   own + down,
                   own + up + down,
-                  room->skipped ? room->skipped + first : NULL,
+                  scratch->skipped ? scratch->skipped + first : NULL,
                   ((size_t)field->count[0] + 63) / 64};
 }
 
@@ -87,16 +91,16 @@ static inline uint64_t case_at(const rows *near, size_t x)
                          two_bits(near->across, x) << 6];
 }
 
-// Crossings are few, and the baseline has no instruction for this.
+// Most words have no crossings, and the baseline instruction set has no popcount, so zero is tested first.
 static inline uint64_t count_bits(uint64_t bits)
 {
     return bits ? (uint64_t)__builtin_popcountll(bits) : 0;
 }
 
-march_counts KERNEL(lm_march_count)(const march_grid *field, const march_scratch *room)
+march_counts KERNEL(lm_march_count)(const march_grid *field, const march_scratch *scratch)
 {
     const size_t words = march_words(field->count[0]);
-    uint64_t *rock = room->rock;
+    uint64_t *rock = scratch->rock;
     for (int32_t y = 0; y < field->count[1]; y++) {
         for (int32_t z = 0; z < field->count[2]; z++, rock += words) {
             mark_row(field->densities + y * field->stride[1] + z * field->stride[2], field->count[0], field->surface,
@@ -106,7 +110,7 @@ march_counts KERNEL(lm_march_count)(const march_grid *field, const march_scratch
     march_counts counts = {0};
     for (int32_t y = 0; y < field->count[1]; y++) {
         for (int32_t z = 0; z < field->count[2]; z++) {
-            const rows near = rows_at(field, room, y, z);
+            const rows near = rows_at(field, scratch, y, z);
             const bool has_cells = y + 1 < field->count[1] && z + 1 < field->count[2];
             for (size_t word = 0; word < near.words; word++) {
                 counts.vertices += count_bits(crossed_edges(field, &near, word, 0)) +
@@ -121,19 +125,19 @@ march_counts KERNEL(lm_march_count)(const march_grid *field, const march_scratch
     return counts;
 }
 
-static inline uint32_t *numbers_of_layer(const march_grid *field, const march_scratch *room, int32_t y)
+static inline uint32_t *vertex_indices_of_layer(const march_grid *field, const march_scratch *scratch, int32_t y)
 {
-    return room->numbers + (size_t)(y % room->layers) * (size_t)field->count[0] * (size_t)field->count[2] * 3;
+    return scratch->numbers + (size_t)(y % scratch->layers) * (size_t)field->count[0] * (size_t)field->count[2] * 3;
 }
 
-static uint32_t fill_vertices(const march_grid *given, const march_scratch *room, int32_t y, march_output out,
+static uint32_t fill_vertices(const march_grid *given, const march_scratch *scratch, int32_t y, march_output out,
                               uint32_t count)
 {
-    // A copy, which the compiler knows that no vertex overwrites.
+    // The grid is copied, so that the compiler knows that writing a vertex cannot change it.
     const march_grid field = *given;
-    uint32_t *numbers = numbers_of_layer(&field, room, y);
+    uint32_t *numbers = vertex_indices_of_layer(&field, scratch, y);
     for (int32_t z = 0; z < field.count[2]; z++, numbers += (size_t)field.count[0] * 3) {
-        const rows near = rows_at(&field, room, y, z);
+        const rows near = rows_at(&field, scratch, y, z);
         for (size_t word = 0; word < near.words; word++) {
 #pragma GCC unroll 3
             for (int32_t axis = 0; axis < 3; axis++) {
@@ -148,10 +152,11 @@ static uint32_t fill_vertices(const march_grid *given, const march_scratch *room
     return count;
 }
 
-static uint32_t *fill_triangles(const march_grid *field, const march_scratch *room, int32_t y, uint32_t *indices)
+static uint32_t *fill_triangles(const march_grid *field, const march_scratch *scratch, int32_t y, uint32_t *indices)
 {
-    const uint32_t *numbers = numbers_of_layer(field, room, y);
-    const ptrdiff_t row = (ptrdiff_t)field->count[0] * 3, layer = numbers_of_layer(field, room, y + 1) - numbers;
+    const uint32_t *numbers = vertex_indices_of_layer(field, scratch, y);
+    const ptrdiff_t row = (ptrdiff_t)field->count[0] * 3,
+                    layer = vertex_indices_of_layer(field, scratch, y + 1) - numbers;
     ptrdiff_t offsets[16] = {0};
     for (int32_t edge = 0; edge < 12; edge++) {
         int32_t start[3];
@@ -159,7 +164,7 @@ static uint32_t *fill_triangles(const march_grid *field, const march_scratch *ro
         offsets[edge] = start[0] * 3 + start[1] * layer + start[2] * row + edge / 4;
     }
     for (int32_t z = 0; z + 1 < field->count[2]; z++, numbers += row) {
-        const rows near = rows_at(field, room, y, z);
+        const rows near = rows_at(field, scratch, y, z);
         for (size_t word = 0; word < near.words; word++) {
             for (uint64_t cells = crossed_cells(field, &near, word); cells; cells &= cells - 1) {
                 const size_t x = word * 64 + (size_t)__builtin_ctzll(cells);
@@ -176,13 +181,14 @@ static uint32_t *fill_triangles(const march_grid *field, const march_scratch *ro
     return indices;
 }
 
-void KERNEL(lm_march_fill)(const march_grid *field, const march_scratch *room, march_output out)
+void KERNEL(lm_march_fill)(const march_grid *field, const march_scratch *scratch, march_output out)
 {
+    assert(scratch->layers >= 2 && out.pitch >= 3);
     uint32_t count = 0;
     for (int32_t y = 0; y < field->count[1]; y++) {
-        count = fill_vertices(field, room, y, out, count);
+        count = fill_vertices(field, scratch, y, out, count);
         if (y > 0) {
-            out.indices = fill_triangles(field, room, y - 1, out.indices);
+            out.indices = fill_triangles(field, scratch, y - 1, out.indices);
         }
     }
 }

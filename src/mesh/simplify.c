@@ -1,29 +1,37 @@
-// Greedy insertion (Garland and Heckbert, "Fast polygonal approximation of terrains and height fields", 1995): keep
-// adding the samples that lie farthest from the mesh. Then take out those that have become needless.
+// Mesh simplification by greedy insertion (Garland and Heckbert, "Fast polygonal approximation of terrains and height
+// fields", 1995). It keeps adding the samples that lie farthest from a Delaunay triangulation, and then removes the
+// vertices that have become needless.
 //
 // Two meshes are farthest apart at a vertex of one, or where their edges cross. The paper looks only at the samples;
 // looking at the crossings too makes the error a true bound.
 #include "mesh/simplify.h"
+
+#include <loam/mesh.h>
 
 #include "base/error.h"
 #include "base/maths/maths.h"
 #include "base/memory.h"
 #include "mesh/delaunay.h"
 
+#include <assert.h>
 #include <float.h>
 #include <stdlib.h>
 
 /// Metres that rounding may add to an error that is really 0.
 #define ROUNDING 1e-9
-/// Cells: more than rounding can move an edge, and less than a sample can lie outside one.
+/// In cells. It is more than rounding can move an edge, and less than the distance of any sample that lies off an edge.
 #define EDGE_MARGIN 1e-5
-/// Each round takes the errors down to this share of the last one's.
+/// Each round of insertion lowers the error threshold to this share of the previous round's.
 #define ROUND_SHARE 0.7f
 
+/// The flags of a sample.
 enum {
-    IS_CORNER = 1,
-    CELL_IS_OPEN = 2, ///< The cell that starts at this sample touches a hole.
-    MUST_STAY = 4,    ///< It is on a rim, or removing it has been tried.
+    IS_CORNER = 1,    ///< It has been inserted as a vertex.
+    CELL_IS_HOLE = 2, ///< The cell that starts at this sample touches a hole.
+    MUST_STAY = 4     ///< It is on the rim of a hole, or removing it has already been tried.
+};
+
+enum {
     RIM_ROUNDS = 12
 };
 
@@ -33,12 +41,12 @@ typedef struct simplifier {
     double tolerance;
     uint8_t *flags;
     delaunay mesh;
-
 } simplifier;
 
+/// The greatest vertical distance between a face and the full surface.
 typedef struct deviation {
     double error;
-    int32_t sample; ///< The one to add.
+    int32_t sample; ///< The sample whose insertion would reduce it.
 } deviation;
 
 static double height_of(const simplifier *work, grid_point point)
@@ -46,32 +54,36 @@ static double height_of(const simplifier *work, grid_point point)
     return work->input->heights[point.z * work->width + point.x];
 }
 
-// The x at which an edge bounds its face in each row, on one side. An edge of the other side bounds nothing.
-typedef struct bound {
+/// For scan conversion: the x at which an edge bounds its face on the left or the right, and its change from row to
+/// row. An edge that belongs to the other side is moved far away, so that it bounds nothing.
+typedef struct scan_edge {
     double x, step;
-} bound;
+} scan_edge;
 
-static bound bound_of(grid_point from, grid_point to, int32_t z, int32_t side)
+static scan_edge scan_edge_of(grid_point from, grid_point to, int32_t z, int32_t side)
 {
     const int32_t rise = to.z - from.z;
     const bool bounds = rise * side < 0;
     const double step = (double)(to.x - from.x) / (rise + (rise == 0));
-    return (bound){from.x + step * (z - from.z) + side * (bounds ? EDGE_MARGIN : 1e9), step};
+    return (scan_edge){from.x + step * (z - from.z) + side * (bounds ? EDGE_MARGIN : 1e9), step};
 }
 
+// The deviation of a face at the samples that it covers.
 static deviation scan_samples(const simplifier *work, grid_point a, grid_point b, grid_point c)
 {
     const double base = height_of(work, a);
     const double to_b = height_of(work, b) - base;
     const double to_c = height_of(work, c) - base;
-    const double scale = 1.0 / turn_of(a, b, c);
+    const double scale = 1.0 / signed_area(a, b, c);
     const double slope_x = (to_c * (b.z - a.z) - to_b * (c.z - a.z)) * scale;
     const double slope_z = (to_b * (c.x - a.x) - to_c * (b.x - a.x)) * scale;
     const int32_t first_row = MIN(MIN(a.z, b.z), c.z);
     const int32_t last_row = MAX(MAX(a.z, b.z), c.z);
-    bound left[] = {bound_of(a, b, first_row, -1), bound_of(b, c, first_row, -1), bound_of(c, a, first_row, -1)};
-    bound right[] = {bound_of(a, b, first_row, 1), bound_of(b, c, first_row, 1), bound_of(c, a, first_row, 1)};
-    // An error's bits above its sample's index, so that finding the greatest takes no branch.
+    scan_edge left[] = {scan_edge_of(a, b, first_row, -1), scan_edge_of(b, c, first_row, -1),
+                        scan_edge_of(c, a, first_row, -1)};
+    scan_edge right[] = {scan_edge_of(a, b, first_row, 1), scan_edge_of(b, c, first_row, 1),
+                         scan_edge_of(c, a, first_row, 1)};
+    // The error's bits are stored above the sample's index, so that finding the greatest takes no branch.
     uint64_t worst = 0;
     for (int32_t z = first_row; z <= last_row; z++) {
         const int32_t first = (int32_t)(MAX(MAX(left[0].x, left[1].x), left[2].x) + 1);
@@ -90,14 +102,15 @@ static deviation scan_samples(const simplifier *work, grid_point a, grid_point b
     return (deviation){bits_float((uint32_t)(worst >> 32)), (int32_t)(worst & INT32_MAX)};
 }
 
-// Looks where an edge crosses one family of the grid's lines: those that run `along`, and lie `across` apart.
+// Raises `worst` to the deviation at the points where an edge crosses one family of the grid's lines: those that run in
+// the direction `along`, and lie `across` apart.
 static void scan_crossings(const simplifier *work, grid_point from, grid_point to, grid_point across, grid_point along,
                            deviation *worst)
 {
     const grid_point zero = {0, 0};
     const grid_point span = {to.x - from.x, to.z - from.z};
-    const int32_t lines = turn_of(zero, along, span);
-    const int32_t drift = turn_of(zero, span, across);
+    const int32_t lines = signed_area(zero, along, span);
+    const int32_t drift = signed_area(zero, span, across);
     if (abs(lines) < 2) {
         return;
     }
@@ -121,7 +134,8 @@ static void scan_crossings(const simplifier *work, grid_point from, grid_point t
         const double after = work->input->heights[sample + next_sample];
         const double error = fabs(before + (after - before) * rest * share - base - rise * line);
         if (error > worst->error) {
-            // Were both ends corners, their edge would be in the mesh and nothing could cross it.
+            // At least one end of the crossed grid edge is not yet a vertex: otherwise that edge would be in the mesh,
+            // and nothing could cross it.
             const int32_t nearer = 2 * rest <= count ? sample : sample + next_sample;
             const int32_t farther = 2 * sample + next_sample - nearer;
             *worst = (deviation){error, work->flags[nearer] & IS_CORNER ? farther : nearer};
@@ -129,24 +143,24 @@ static void scan_crossings(const simplifier *work, grid_point from, grid_point t
     }
 }
 
-// The rims of holes are edges of the mesh, so a face lies wholly on the side that its centre does.
-static bool is_open(const simplifier *work, const int32_t *corners)
+// Whether a face lies in a hole. The rims of holes are edges of the mesh, so the face's centre decides.
+static bool is_in_hole(const simplifier *work, const int32_t *corners)
 {
     const grid_point *points = work->mesh.points;
     const int32_t x = (points[corners[0]].x + points[corners[1]].x + points[corners[2]].x) / 3;
     const int32_t z = (points[corners[0]].z + points[corners[1]].z + points[corners[2]].z) / 3;
-    return work->input->holes && work->flags[z * work->width + x] & CELL_IS_OPEN;
+    return work->input->holes && work->flags[z * work->width + x] & CELL_IS_HOLE;
 }
 
-static deviation measure(const simplifier *work, const int32_t *corners)
+static deviation measure_deviation(const simplifier *work, const int32_t *corners)
 {
     const grid_point *points = work->mesh.points;
-    if (is_open(work, corners)) {
+    if (is_in_hole(work, corners)) {
         return (deviation){0, 0};
     }
     deviation worst = scan_samples(work, points[corners[0]], points[corners[1]], points[corners[2]]);
     for (int32_t side = 0; side < 3 && worst.error <= work->tolerance; side++) {
-        // Of the two faces beside an edge, one sees to it.
+        // Only one of the two faces beside an edge scans its crossings.
         if (corners[side] < corners[(side + 1) % 3]) {
             const grid_point from = points[corners[side]];
             const grid_point to = points[corners[(side + 1) % 3]];
@@ -158,10 +172,11 @@ static deviation measure(const simplifier *work, const int32_t *corners)
     return worst;
 }
 
-static void judge_face(simplifier *work, int32_t index)
+// Stores a face's error and worst sample. The error is 0 where the face needs no more refinement.
+static void update_face_error(simplifier *work, int32_t index)
 {
     face *triangle = &work->mesh.faces[index];
-    const deviation worst = measure(work, triangle->corners);
+    const deviation worst = measure_deviation(work, triangle->corners);
     const bool settled = worst.error <= work->tolerance || work->flags[worst.sample] & IS_CORNER;
     triangle->error = settled ? 0 : (float)worst.error;
     triangle->worst = worst.sample;
@@ -169,33 +184,35 @@ static void judge_face(simplifier *work, int32_t index)
 
 static bool add_sample(simplifier *work, int32_t sample, int32_t near, loam_error *error)
 {
+    assert(sample >= 0 && sample / work->width < work->input->samples.z && !(work->flags[sample] & IS_CORNER));
     work->flags[sample] |= IS_CORNER;
     return lm_delaunay_insert(&work->mesh, (grid_point){sample % work->width, sample / work->width}, near, error);
 }
 
-static bool improve_face(simplifier *work, int32_t index, loam_error *error)
+static bool refine_face(simplifier *work, int32_t index, loam_error *error)
 {
     const delaunay *mesh = &work->mesh;
     const int32_t sample = mesh->faces[index].worst;
-    bool judged = false;
+    bool is_updated = false;
     if (!(work->flags[sample] & IS_CORNER)) {
         if (!add_sample(work, sample, index, error)) {
             return false;
         }
         for (size_t i = 0; i < mesh->changed_count; i++) {
-            judge_face(work, mesh->changed[i]);
-            judged |= mesh->changed[i] == index;
+            update_face_error(work, mesh->changed[i]);
+            is_updated |= mesh->changed[i] == index;
         }
     }
-    // A sample beside a crossing may lie outside the face, and leave it standing.
-    if (!judged) {
-        judge_face(work, index);
+    // A sample beside a crossing may lie outside the face, so that inserting it leaves the face unchanged.
+    if (!is_updated) {
+        update_face_error(work, index);
     }
     return true;
 }
 
-// Takes the faces with at least this error row by row. A heap would keep a stricter order, but miss the cache always.
-static bool improve_worst(simplifier *work, float least, loam_error *error)
+// Refines the faces whose error is at least `least`, row by row. A priority queue would keep a stricter order, but
+// would miss the cache at every step.
+static bool refine_worst_faces(simplifier *work, float least, loam_error *error)
 {
     const delaunay *mesh = &work->mesh;
     const size_t rows = (size_t)work->input->samples.z;
@@ -212,21 +229,21 @@ static bool improve_worst(simplifier *work, float least, loam_error *error)
             first[row] = (int32_t)i;
         }
     }
-    bool going = true;
+    bool done = true;
     for (size_t row = 0; row < rows; row++) {
-        for (int32_t index = first[row]; going && index >= 0; index = next[index]) {
-            going = mesh->faces[index].error < least || improve_face(work, index, error);
+        for (int32_t index = first[row]; done && index >= 0; index = next[index]) {
+            done = mesh->faces[index].error < least || refine_face(work, index, error);
         }
     }
     lm_release(mesh->allocator, first);
-    return going;
+    return done;
 }
 
 static bool refine(simplifier *work, const loam_progress *progress, loam_error *error)
 {
     const delaunay *mesh = &work->mesh;
     for (size_t i = 0; i < mesh->face_count; i++) {
-        judge_face(work, (int32_t)i);
+        update_face_error(work, (int32_t)i);
     }
     for (float least = INFINITY;;) {
         float most = 0;
@@ -238,31 +255,33 @@ static bool refine(simplifier *work, const loam_progress *progress, loam_error *
         }
         least = MAX(MIN(least, most) * ROUND_SHARE, FLT_MIN);
         if (!lm_progress(progress, "simplifying", 0.9 * fmin(work->tolerance / least, 1), error) ||
-            !improve_worst(work, least, error)) {
+            !refine_worst_faces(work, least, error)) {
             return false;
         }
     }
 }
 
-// Most removals fail at the very point that is removed, which is quick to see.
-static bool stays_near(const simplifier *work, const delaunay_patch *patch, grid_point point)
+// Whether the mesh would stay within the tolerance at the removed point itself. Most removals fail there, and this is
+// quick to test.
+static bool stays_within_tolerance(const simplifier *work, const delaunay_patch *patch, grid_point point)
 {
     for (int32_t i = 0; i < patch->count - 2; i++) {
         const grid_point a = work->mesh.points[patch->corners[i][0]];
         const grid_point b = work->mesh.points[patch->corners[i][1]];
         const grid_point c = work->mesh.points[patch->corners[i][2]];
-        const int32_t weights[] = {turn_of(point, b, c), turn_of(point, c, a), turn_of(point, a, b)};
+        const int32_t weights[] = {signed_area(point, b, c), signed_area(point, c, a), signed_area(point, a, b)};
         if ((weights[0] | weights[1] | weights[2]) >= 0) {
             const double sum =
                 weights[0] * height_of(work, a) + weights[1] * height_of(work, b) + weights[2] * height_of(work, c);
-            return fabs(sum / turn_of(a, b, c) - height_of(work, point)) <= work->tolerance;
+            return fabs(sum / signed_area(a, b, c) - height_of(work, point)) <= work->tolerance;
         }
     }
     return false;
 }
 
-// Later samples make many of the early ones needless. Taking a corner of a rim away would move the rim.
-static void thin_out(simplifier *work)
+// Decimation: removes the vertices that later insertions have made needless. Vertices on the rim of a hole stay, since
+// removing one would move the rim.
+static void remove_needless_vertices(simplifier *work)
 {
     delaunay *mesh = &work->mesh;
     for (size_t edge = 0; edge < 3 * mesh->face_count; edge++) {
@@ -277,9 +296,10 @@ static void thin_out(simplifier *work)
             continue;
         }
         *flags |= MUST_STAY;
-        bool needless = lm_delaunay_plan_removal(mesh, (int32_t)edge, &patch) && stays_near(work, &patch, point);
+        bool needless =
+            lm_delaunay_plan_removal(mesh, (int32_t)edge, &patch) && stays_within_tolerance(work, &patch, point);
         for (int32_t i = 0; needless && i < patch.count - 2; i++) {
-            needless = measure(work, patch.corners[i]).error <= work->tolerance;
+            needless = measure_deviation(work, patch.corners[i]).error <= work->tolerance;
         }
         if (needless) {
             lm_delaunay_remove(mesh, &patch);
@@ -287,13 +307,13 @@ static void thin_out(simplifier *work)
     }
 }
 
-static void mark_open_cells(simplifier *work)
+static void mark_hole_cells(simplifier *work)
 {
     const uint8_t *holes = work->input->holes;
     const int32_t width = work->width;
     for (int32_t z = 0; z + 1 < work->input->samples.z; z++) {
         for (int32_t at = z * width; at < (z + 1) * width - 1; at++) {
-            work->flags[at] |= holes[at] | holes[at + 1] | holes[at + width] | holes[at + width + 1] ? CELL_IS_OPEN : 0;
+            work->flags[at] |= holes[at] | holes[at + 1] | holes[at + width] | holes[at + width + 1] ? CELL_IS_HOLE : 0;
         }
     }
 }
@@ -301,43 +321,45 @@ static void mark_open_cells(simplifier *work)
 static bool is_on_rim(const simplifier *work, int32_t x, int32_t z)
 {
     const loam_extent samples = work->input->samples;
-    int32_t open = 0;
+    int32_t hole_cells = 0;
     for (int32_t i = 0; i < 4; i++) {
         const int32_t cell = CLAMP(z - i / 2, 0, samples.z - 2) * samples.x + CLAMP(x - i % 2, 0, samples.x - 2);
-        open += (work->flags[cell] & CELL_IS_OPEN) != 0;
+        hole_cells += (work->flags[cell] & CELL_IS_HOLE) != 0;
     }
-    return open > 0 && open < 4;
+    return hole_cells > 0 && hole_cells < 4;
 }
 
-// Points that come in order along a line each flip many edges, so they go in rounds that each halve the gaps.
+// Inserts every sample on the rim of a hole. Points that come in order along a line each flip many edges, so they are
+// inserted in rounds that each halve the gaps.
 static bool add_rims(simplifier *work, loam_error *error)
 {
     const loam_allocator *allocator = work->mesh.allocator;
     int32_t *rim = NULL;
     size_t count = 0;
     size_t capacity = 0;
-    bool going = true;
-    mark_open_cells(work);
-    for (int32_t z = 0; going && z < work->input->samples.z; z++) {
+    bool done = true;
+    mark_hole_cells(work);
+    for (int32_t z = 0; done && z < work->input->samples.z; z++) {
         int32_t *grown = lm_reserve(allocator, rim, &capacity, count + (size_t)work->width, sizeof *rim, error);
-        going = grown != NULL;
+        done = grown != NULL;
         rim = grown ? grown : rim;
-        for (int32_t x = 0; going && x < work->width; x++) {
+        for (int32_t x = 0; done && x < work->width; x++) {
             rim[count] = z * work->width + x;
             count += is_on_rim(work, x, z);
         }
     }
     for (size_t gap = (size_t)1 << RIM_ROUNDS; gap > 0; gap /= 2) {
-        for (size_t i = 0; going && i < count; i += gap) {
+        for (size_t i = 0; done && i < count; i += gap) {
             work->flags[rim[i]] |= MUST_STAY;
-            going = work->flags[rim[i]] & IS_CORNER || add_sample(work, rim[i], work->mesh.changed[0], error);
+            done = work->flags[rim[i]] & IS_CORNER || add_sample(work, rim[i], work->mesh.changed[0], error);
         }
     }
     lm_release(allocator, rim);
-    return going;
+    return done;
 }
 
-static bool hand_over(simplifier *work, triangulation *result, loam_error *error)
+// Moves the points to the result, with the faces that are neither removed nor in a hole.
+static bool take_result(simplifier *work, triangulation *result, loam_error *error)
 {
     delaunay *mesh = &work->mesh;
     uint32_t *corners = lm_allocate(mesh->allocator, 3 * mesh->face_count, sizeof *corners, error);
@@ -346,7 +368,7 @@ static bool hand_over(simplifier *work, triangulation *result, loam_error *error
     }
     *result = (triangulation){mesh->points, corners, mesh->point_count, 0};
     for (const face *triangle = mesh->faces; triangle < mesh->faces + mesh->face_count; triangle++) {
-        if (triangle->corners[0] != NO_CORNER && !is_open(work, triangle->corners)) {
+        if (triangle->corners[0] != NO_CORNER && !is_in_hole(work, triangle->corners)) {
             memcpy(&corners[3 * result->triangle_count++], triangle->corners, sizeof triangle->corners);
         }
     }
@@ -358,6 +380,7 @@ bool lm_simplify(const loam_allocator *allocator, const loam_progress *progress,
                  triangulation *result, loam_error *error)
 {
     const loam_extent samples = input->samples;
+    assert(MIN(samples.x, samples.z) >= 2 && MAX(samples.x, samples.z) <= LOAM_MAX_MESH_SIDE);
     simplifier work = {input, samples.x, .tolerance = fmax(input->max_error * (1 - FLT_EPSILON), ROUNDING)};
     work.flags = lm_allocate_zeroed(allocator, (size_t)samples.x, (size_t)samples.z, error);
     bool done =
@@ -367,11 +390,10 @@ bool lm_simplify(const loam_allocator *allocator, const loam_progress *progress,
     }
     done = done && (!input->holes || add_rims(&work, error)) && refine(&work, progress, error);
     if (done) {
-        thin_out(&work);
-        done = hand_over(&work, result, error);
+        remove_needless_vertices(&work);
+        done = take_result(&work, result, error);
     }
     lm_delaunay_free(&work.mesh);
     lm_release(allocator, work.flags);
-
     return done;
 }

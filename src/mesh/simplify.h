@@ -1,4 +1,5 @@
-// A triangulation of few of a grid's samples that stays near the surface of them all.
+// Mesh simplification for heightfields: a triangulated irregular network (TIN) that uses few of a grid's samples, and
+// stays within a given vertical error of the full surface.
 #pragma once
 
 #include <loam/hooks.h>
@@ -14,10 +15,10 @@ typedef struct simplify_input {
     double max_error;
 } simplify_input;
 
-/// The caller releases both arrays. Some points may be in no triangle.
+/// An indexed triangle list. The caller releases both arrays. Some points may be in no triangle.
 typedef struct triangulation {
     grid_point *points;
-    uint32_t *corners;
+    uint32_t *corners; ///< Three indices into `points` for each triangle.
     size_t point_count, triangle_count;
 } triangulation;
 

@@ -1,33 +1,39 @@
+// loam_biome_weight_at: how strongly a biome applies at a point, which is the greatest weight among its regions there.
+#include <loam/biomes.h>
+
 #include "query/ground.h"
 #include "world/features/biomes.h"
 
-typedef struct weighing {
-    loam_vec2 place;
-    loam_vec2 period; ///< Of a torus.
-} weighing;
+#include <string.h>
 
-static bool holds_a_copy(double low, double high, double place, double period)
+typedef struct biome_point {
+    loam_vec2 place;
+    loam_vec2 period; ///< The size of a torus, or zero on other terrain.
+} biome_point;
+
+// Whether the interval holds `place`, or a copy of it that is a whole number of periods away.
+static bool contains_periodic(double low, double high, double place, double period)
 {
     const double slack = 1e-12 * (fabs(low) + fabs(high) + fabs(place) + period);
     return fabs(remainder(place - (low + high) / 2, period)) <= (high - low) / 2 + slack;
 }
 
-static bool holds_place(const void *context, const loam_rect *bounds)
+static bool rect_contains_point(const void *context, const loam_rect *bounds)
 {
-    const weighing *asked = context;
-    if (asked->period.x == 0) {
-        return rect_meets(&(loam_rect){asked->place, asked->place}, bounds);
+    const biome_point *at = context;
+    if (at->period.x == 0) {
+        return rect_meets(&(loam_rect){at->place, at->place}, bounds);
     }
-    return holds_a_copy(bounds->min.x, bounds->max.x, asked->place.x, asked->period.x) &&
-           holds_a_copy(bounds->min.z, bounds->max.z, asked->place.z, asked->period.z);
+    return contains_periodic(bounds->min.x, bounds->max.x, at->place.x, at->period.x) &&
+           contains_periodic(bounds->min.z, bounds->max.z, at->place.z, at->period.z);
 }
 
-static double weight_of_region(const loam_biome_region *disc, const weighing *asked)
+static double weight_of_region(const loam_biome_region *disc, const biome_point *at)
 {
-    loam_vec2 place = asked->place;
-    if (asked->period.x > 0) {
-        place.x = disc->centre.x + remainder(place.x - disc->centre.x, asked->period.x);
-        place.z = disc->centre.z + remainder(place.z - disc->centre.z, asked->period.z);
+    loam_vec2 place = at->place;
+    if (at->period.x > 0) {
+        place.x = disc->centre.x + remainder(place.x - disc->centre.x, at->period.x);
+        place.z = disc->centre.z + remainder(place.z - disc->centre.z, at->period.z);
     }
     return loam_biome_region_weight(disc, place.x, place.z);
 }
@@ -36,27 +42,27 @@ static double weight_on_terrain(const terrain *land, const char *biome, loam_vec
 {
     const grid *shape = &land->grid;
     const bool wraps = shape->domain == LOAM_DOMAIN_TORUS;
-    const weighing asked = {{local.x, local.z},
+    const biome_point at = {{local.x, local.z},
                             {wraps * shape->cells.x * shape->cell.x, wraps * shape->cells.z * shape->cell.z}};
     double greatest = 0;
     for (const biome_list *list = land->biomes; list; list = list->older) {
         const rect_entry *entry = NULL;
-        FOR_EACH_IN_TREE (entry, list->tree, holds_place, &asked) {
+        FOR_EACH_IN_TREE (entry, list->tree, rect_contains_point, &at) {
             const loam_biome_region *disc = &list->regions[entry->item];
-            greatest = strcmp(disc->biome, biome) == 0 ? fmax(greatest, weight_of_region(disc, &asked)) : greatest;
+            greatest = strcmp(disc->biome, biome) == 0 ? fmax(greatest, weight_of_region(disc, &at)) : greatest;
         }
     }
     return greatest;
 }
 
-// On a tilted terrain the local place depends on the ground's height there.
-static loam_status local_place(const query_context *query, terrain *const *which, loam_vec2 point, loam_vec3 *local)
+// Finds the local point under a world x and z. On a tilted terrain that depends on the ground's height there.
+static loam_status find_local_point(const query_context *query, terrain *const *land, loam_vec2 point, loam_vec3 *local)
 {
-    const placement *placed = (*which)->placement;
+    const placement *placed = (*land)->placement;
     found_ground found = {.height = placed->transform.position.y};
     loam_status status = LOAM_EXACT;
     if (placed->is_tilted) {
-        query_context alone = {.scope = reader_begin(query->scope.world), .terrains = which, .count = 1};
+        query_context alone = {.scope = reader_begin(query->scope.world), .terrains = land, .count = 1};
         alone.scope.never_waits = query->scope.never_waits;
         status = lm_find_ground(&alone, point, false, &found);
         query_end(&alone);
@@ -74,7 +80,7 @@ double loam_biome_weight_at(const loam_world *world, loam_terrain handle, const 
     double greatest = 0;
     for (int32_t i = 0; i < query.count && !isnan(greatest); i++) {
         loam_vec3 local;
-        const loam_status status = local_place(&query, &query.terrains[i], (loam_vec2){x, z}, &local);
+        const loam_status status = find_local_point(&query, &query.terrains[i], (loam_vec2){x, z}, &local);
         if (status != LOAM_NO_GROUND) {
             greatest = status == LOAM_FAILED ? NAN : fmax(greatest, weight_on_terrain(query.terrains[i], biome, local));
         }

@@ -1,9 +1,9 @@
-// The ground under a building's footprint.
+// loam_foundation_at: the lowest and highest ground under a building's footprint, sampled once for each cell.
 #include "query/ground.h"
 
-/// Points along a side. A larger footprint than this many cells is refused.
+/// The most cells along a side of a footprint. A larger footprint is refused.
 enum {
-    MOST_STEPS = 8192
+    MOST_FOOTPRINT_CELLS = 8192
 };
 
 static bool finest_cell(const loam_world *world, loam_terrain handle, double *cell)
@@ -20,8 +20,9 @@ static bool finest_cell(const loam_world *world, loam_terrain handle, double *ce
     return true;
 }
 
-static loam_status survey_line(const loam_world *world, loam_terrain handle, loam_vec2 start, loam_vec2 step,
-                               int32_t steps, loam_foundation *base)
+// Widens the heights in `base` by the ground at `steps + 1` points along a line. Returns the worst status among them.
+static loam_status sample_row(const loam_world *world, loam_terrain handle, loam_vec2 start, loam_vec2 step,
+                              int32_t steps, loam_foundation *base)
 {
     query_context query;
     if (!query_begin(&query, world, handle)) {
@@ -48,7 +49,8 @@ loam_foundation loam_foundation_at(const loam_world *world, loam_terrain handle,
     const loam_vec2 size = footprint.size;
     double cell = 1;
     loam_foundation base = {.status = LOAM_FAILED, .lowest = INFINITY, .highest = -INFINITY};
-    if (finest_cell(world, handle, &cell) && size.x >= 0 && size.z >= 0 && MAX(size.x, size.z) / cell <= MOST_STEPS) {
+    if (finest_cell(world, handle, &cell) && size.x >= 0 && size.z >= 0 &&
+        MAX(size.x, size.z) / cell <= MOST_FOOTPRINT_CELLS) {
         const int32_t across = (int32_t)fmax(ceil(size.x / cell), 1);
         const int32_t down = (int32_t)fmax(ceil(size.z / cell), 1);
         const double cosine = lm_cos_degrees(footprint.turn);
@@ -59,7 +61,7 @@ loam_foundation loam_foundation_at(const loam_world *world, loam_terrain handle,
             const double z = size.z * ((double)row / down - 0.5);
             const loam_vec2 start = {footprint.centre.x - size.x / 2 * cosine + z * sine,
                                      footprint.centre.z + size.x / 2 * sine + z * cosine};
-            const loam_status status = survey_line(world, handle, start, step, across, &base);
+            const loam_status status = sample_row(world, handle, start, step, across, &base);
             base.status = MAX(base.status, status);
         }
     } else if (loam_terrain_exists(world, handle) || handle.id == LOAM_WHOLE_WORLD.id) {

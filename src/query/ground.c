@@ -1,6 +1,9 @@
-// Heights, normals and slopes in world space.
+// The public queries for heights, normals and slopes, in world space, singly and in batches.
 #include "query/ground.h"
 
+#include <assert.h>
+
+// Uses the kind's direct lookup where it has one and the terrain is upright, and otherwise casts a vertical ray.
 static loam_status find_on_terrain(query_context *query, loam_vec2 point, bool clamp, found_ground *found)
 {
     const placement *placed = found->placed;
@@ -16,8 +19,9 @@ static loam_status find_on_terrain(query_context *query, loam_vec2 point, bool c
         found->face = hit.normal;
         found->local = vec3_add(ray.origin, vec3_scale(ray.direction, hit.distance));
         found->height = level - hit.distance;
-        // With no top to start from, a height is by definition that of the ground within reach of the origin.
-        // After a coarse miss the error says that the ground is pending.
+        // Endless ground has no top to start the ray from, so its height is defined as that of the ground within
+        // LOAM_RAY_REACH of the origin, and a ray that gave up means no ground. A coarse miss is a failure whose error
+        // says that the ground is pending.
         return status == LOAM_COARSE_MISS ? LOAM_FAILED : status == LOAM_GAVE_UP ? LOAM_NO_GROUND : status;
     }
     double height = NAN;
@@ -43,7 +47,7 @@ loam_status lm_find_ground(query_context *query, loam_vec2 point, bool clamp, fo
         if (loam_has_ground(status) && (!loam_has_ground(best) || here.height > found->height)) {
             *found = here;
         }
-        // Coarse ground leaves it in doubt which terrain is the highest.
+        // If any terrain answered from coarse ground, which one is the highest is uncertain, so LOAM_COARSE stays.
         best = status == LOAM_NO_GROUND || best == LOAM_COARSE ? best : status;
     }
     return best;
@@ -68,6 +72,7 @@ static loam_ground ground_at(query_context *query, loam_vec2 point, bool clamp)
 
 loam_ground lm_exact_ground(const loam_world *world, loam_terrain handle, loam_vec2 point, loam_error *error)
 {
+    assert(world);
     query_context query;
     loam_ground ground = no_ground(LOAM_FAILED);
     if (query_begin(&query, world, handle)) {
@@ -98,12 +103,12 @@ static void grounds_at(const loam_world *world, loam_terrain handle, const loam_
 {
     for (size_t first = 0; first < count; first += QUERIES_PER_READER) {
         query_context query;
-        bool can_ask = query_begin(&query, world, handle);
+        bool is_begun = query_begin(&query, world, handle);
         for (size_t i = first; i < MIN(count, first + QUERIES_PER_READER); i++) {
-            can_ask = can_ask && query_refresh(&query, handle);
-            grounds[i] = can_ask ? ground_at(&query, points[i], clamp) : no_ground(LOAM_FAILED);
+            is_begun = is_begun && query_refresh(&query, handle);
+            grounds[i] = is_begun ? ground_at(&query, points[i], clamp) : no_ground(LOAM_FAILED);
         }
-        if (can_ask) {
+        if (is_begun) {
             query_end(&query);
         }
     }
@@ -149,22 +154,23 @@ void loam_heights_at(const loam_world *world, loam_terrain handle, const loam_ve
     for (size_t first = 0; first < count; first += QUERIES_PER_READER) {
         const size_t end = MIN(count, first + QUERIES_PER_READER);
         query_context query;
-        bool can_ask = query_begin(&query, world, handle);
-        const placement *placed = can_ask && !query.is_whole_world ? query.terrains[0]->placement : NULL;
-        const bool is_plain =
+        bool is_begun = query_begin(&query, world, handle);
+        const placement *placed = is_begun && !query.is_whole_world ? query.terrains[0]->placement : NULL;
+        // The fast path answers for resident ground on one unrotated terrain, and leaves NaN for the general path.
+        const bool has_fast_path =
             count > 1 && placed && !placed->is_turned && queries_of(query.terrains[0])->resident_heights;
-        if (is_plain) {
+        if (has_fast_path) {
             queries_of(query.terrains[0])
                 ->resident_heights(query.terrains[0], placed->transform.position, points + first, end - first,
                                    heights + first);
         }
         for (size_t i = first; i < end; i++) {
-            if (!is_plain || isnan(heights[i])) {
-                can_ask = can_ask && query_refresh(&query, handle);
-                heights[i] = can_ask ? height_at(&query, points[i]) : NAN;
+            if (!has_fast_path || isnan(heights[i])) {
+                is_begun = is_begun && query_refresh(&query, handle);
+                heights[i] = is_begun ? height_at(&query, points[i]) : NAN;
             }
         }
-        if (can_ask) {
+        if (is_begun) {
             query_end(&query);
         }
     }

@@ -1,4 +1,6 @@
-// What the ground at a point is made of.
+// The public queries for the material layers of the ground at a point.
+#include <loam/layers.h>
+
 #include "query/ground.h"
 
 loam_layers loam_layers_at(const loam_world *world, loam_terrain handle, double x, double z)

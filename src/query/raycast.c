@@ -1,7 +1,14 @@
-// Rays and sight lines in world space.
+// Ray casting and line-of-sight tests in world space, singly and in packets.
+//
+// This file checks the rays, moves them into each terrain's space and keeps the nearest hit. The search of one terrain
+// is its kind's `cast_ray`: see heightfield/raycast/ and voxel/query/.
+#include <loam/query.h>
+
 #include "query/kind_queries.h"
 
-/// Metres at each end of a sight line that are not tested.
+#include <assert.h>
+
+/// Metres at each end of a sight line that are not tested, so that its ends may lie on the ground.
 #define SIGHT_MARGIN 1e-3
 
 /// Fewer rays than this are faster one by one.
@@ -17,6 +24,7 @@ static loam_hit no_hit(loam_status status)
     return hit;
 }
 
+// Normalises a direction of any magnitude without overflow or underflow. False where it is zero or not finite.
 static bool unit_direction(loam_vec3 direction, loam_vec3 *unit)
 {
     double square = vec3_dot(direction, direction);
@@ -34,7 +42,7 @@ static inline bool accept_ray(const loam_ray *ray, loam_vec3 *direction)
     return unit_direction(ray->direction, direction) && vec3_is_finite(ray->origin) && ray->max_distance >= 0;
 }
 
-// Member by member, since the copy of a struct that has just been filled stalls the processor.
+// Writes the hit member by member, because copying a struct that has just been filled stalls the processor.
 static inline void set_hit(loam_hit *hit, const terrain *land, const placement *placed, const local_hit *found,
                            loam_vec3 origin, loam_vec3 direction)
 {
@@ -46,11 +54,12 @@ static inline void set_hit(loam_hit *hit, const terrain *land, const placement *
     hit->normal = placed->is_turned ? direction_to_world(&placed->transform, normal) : normal;
 }
 
-// `reach` is how far all the terrains were searched.
+// The nearest hit among the query's terrains. `reach` becomes the least distance at which any of them gave up, or
+// infinity.
 static loam_hit nearest_hit(query_context *query, loam_vec3 origin, loam_vec3 direction, double range, double *reach)
 {
     loam_hit nearest = no_hit(LOAM_NO_GROUND);
-    bool is_in_doubt = false;
+    bool has_coarse_miss = false;
     *reach = INFINITY;
     for (int32_t i = 0; i < query->count; i++) {
         const terrain *land = query->terrains[i];
@@ -62,20 +71,20 @@ static loam_hit nearest_hit(query_context *query, loam_vec3 origin, loam_vec3 di
             return no_hit(query_failed(query));
         }
         // Coarse ground that was missed might have been hit at full detail.
-        is_in_doubt = is_in_doubt || status == LOAM_COARSE_MISS;
+        has_coarse_miss = has_coarse_miss || status == LOAM_COARSE_MISS;
         *reach = status == LOAM_GAVE_UP ? MIN(*reach, hit.distance) : *reach;
         if (loam_has_ground(status) && !(hit.distance >= nearest.distance)) {
             nearest.status = status;
             set_hit(&nearest, land, land->placement, &hit, origin, direction);
         }
     }
-    if (is_in_doubt) {
+    if (has_coarse_miss) {
         nearest.status = loam_has_ground(nearest.status) ? LOAM_COARSE : LOAM_COARSE_MISS;
     }
     return nearest;
 }
 
-static loam_hit cast(query_context *query, const loam_ray *ray)
+static loam_hit cast_one_ray(query_context *query, const loam_ray *ray)
 {
     loam_vec3 direction;
     if (!accept_ray(ray, &direction)) {
@@ -88,7 +97,8 @@ static loam_hit cast(query_context *query, const loam_ray *ray)
     double reach = INFINITY;
     loam_hit hit = nearest_hit(query, ray->origin, direction, ray->max_distance, &reach);
     if (hit.distance > reach) {
-        // A terrain that was given up may have ground before this hit. With a range, it is followed further.
+        // A terrain whose search was given up may have ground before this hit. A ray with a finite range is followed
+        // further, so cast again up to the hit.
         hit = nearest_hit(query, ray->origin, direction, MIN(hit.distance * (1 + 1e-9), ray->max_distance), &reach);
     }
     return reach < INFINITY && hit.status != LOAM_FAILED && !(hit.distance <= reach) ? no_hit(LOAM_GAVE_UP) : hit;
@@ -100,29 +110,29 @@ loam_hit loam_cast_ray(const loam_world *world, loam_terrain handle, loam_ray ra
     if (!query_begin(&query, world, handle)) {
         return no_hit(LOAM_FAILED);
     }
-    const loam_hit hit = cast(&query, &ray);
+    const loam_hit hit = cast_one_ray(&query, &ray);
     query_end(&query);
     return hit;
 }
 
-/// Rays that go through the terrains together.
+/// A packet of rays, in the space of the terrain that they are being cast against.
 typedef struct ray_packet {
     local_ray rays[MOST_PACKET_RAYS];
     local_hit hits[MOST_PACKET_RAYS];
     loam_status statuses[MOST_PACKET_RAYS];
 } ray_packet;
 
-/// Stands in a volley for a ray that needs no more work.
-static const local_ray SPENT_RAY = {.direction.x = 1, .far = -1};
+/// Fills the place in a packet of a ray that needs no more work. Its range is empty.
+static const local_ray INACTIVE_RAY = {.direction.x = 1, .far = -1};
 
-// On success there is a reader to end.
+// Begins a query for a packet, which the caller must end. False where the rays must be cast one by one.
 static bool begin_packet(query_context *query, const loam_world *world, loam_terrain handle, int32_t count)
 {
     if (count < FEWEST_IN_PACKET || !query_begin(query, world, handle)) {
         return false;
     }
     for (int32_t i = 0; i < query->count; i++) {
-        // In a crowd, each ray has terrains of its own to ask.
+        // In a world with many terrains, each ray selects its own candidates.
         if (query->searched_list || !queries_of(query->terrains[i])->cast_packet) {
             query_end(query);
             return false;
@@ -131,9 +141,10 @@ static bool begin_packet(query_context *query, const loam_world *world, loam_ter
     return true;
 }
 
-// Whatever is out of the ordinary is left as LOAM_FAILED.
+// A ray that is invalid, needs a chunk loaded or is given up gets LOAM_FAILED, and the caller casts it again alone.
 static void cast_packet(const query_context *query, const loam_ray *rays, int32_t count, loam_hit *hits)
 {
+    assert(count <= MOST_PACKET_RAYS);
     loam_vec3 directions[MOST_PACKET_RAYS];
     for (int32_t i = 0; i < count; i++) {
         hits[i] = MISS;
@@ -141,38 +152,38 @@ static void cast_packet(const query_context *query, const loam_ray *rays, int32_
     }
     for (terrain *const *land = query->terrains; land < query->terrains + query->count; land++) {
         const placement *placed = (*land)->placement;
-        ray_packet all;
+        ray_packet packet;
         for (int32_t i = 0; i < count; i++) {
-            all.rays[i] = ray_to_local(placed, rays[i].origin, directions[i]);
-            all.rays[i].far = hits[i].status == LOAM_EXACT ? hits[i].distance : rays[i].max_distance;
+            packet.rays[i] = ray_to_local(placed, rays[i].origin, directions[i]);
+            packet.rays[i].far = hits[i].status == LOAM_EXACT ? hits[i].distance : rays[i].max_distance;
             if (hits[i].status == LOAM_FAILED) {
-                all.rays[i] = SPENT_RAY;
+                packet.rays[i] = INACTIVE_RAY;
             }
         }
-        queries_of(*land)->cast_packet(*land, all.rays, count, all.hits, all.statuses);
+        queries_of(*land)->cast_packet(*land, packet.rays, count, packet.hits, packet.statuses);
         for (int32_t i = 0; i < count; i++) {
-            if (all.statuses[i] == LOAM_FAILED) {
+            if (packet.statuses[i] == LOAM_FAILED) {
                 hits[i].status = LOAM_FAILED;
-            } else if (all.statuses[i] == LOAM_EXACT && !(all.hits[i].distance >= hits[i].distance)) {
+            } else if (packet.statuses[i] == LOAM_EXACT && !(packet.hits[i].distance >= hits[i].distance)) {
                 hits[i].status = LOAM_EXACT;
-                set_hit(&hits[i], *land, placed, &all.hits[i], rays[i].origin, directions[i]);
+                set_hit(&hits[i], *land, placed, &packet.hits[i], rays[i].origin, directions[i]);
             }
         }
     }
 }
 
-// One ray can load a thousand chunks, so each that needs any is cast again with a reader of its own.
+// One ray can load a thousand chunks, so each ray that needs loading is cast again with a reader of its own.
 void loam_cast_rays(const loam_world *world, loam_terrain handle, const loam_ray *rays, size_t count, loam_hit *hits)
 {
     for (size_t first = 0; first < count; first += MOST_PACKET_RAYS) {
-        const int32_t some = (int32_t)MIN(count - first, MOST_PACKET_RAYS);
+        const int32_t packet_size = (int32_t)MIN(count - first, MOST_PACKET_RAYS);
         query_context query;
-        const bool is_packet = begin_packet(&query, world, handle, some);
+        const bool is_packet = begin_packet(&query, world, handle, packet_size);
         if (is_packet) {
-            cast_packet(&query, rays + first, some, hits + first);
+            cast_packet(&query, rays + first, packet_size, hits + first);
             query_end(&query);
         }
-        for (size_t i = first; i < first + (size_t)some; i++) {
+        for (size_t i = first; i < first + (size_t)packet_size; i++) {
             if (!is_packet || hits[i].status == LOAM_FAILED) {
                 hits[i] = loam_cast_ray(world, handle, rays[i]);
             }
@@ -195,7 +206,8 @@ static void probe_lines(const terrain *land, const local_ray *rays, int32_t coun
     }
 }
 
-static loam_status look_along(query_context *query, loam_segment line)
+// Returns LOAM_EXACT or LOAM_COARSE where ground blocks the line, and LOAM_NO_GROUND where the view is clear.
+static loam_status test_sight_line(query_context *query, loam_segment line)
 {
     const double length = vec3_length(vec3_subtract(line.to, line.from));
     if (!isfinite(length)) {
@@ -221,19 +233,22 @@ static loam_status look_along(query_context *query, loam_segment line)
     return clear;
 }
 
-static loam_status look_alone(const loam_world *world, loam_terrain handle, loam_segment line)
+static loam_status test_one_sight_line(const loam_world *world, loam_terrain handle, loam_segment line)
 {
     query_context query;
     if (!query_begin(&query, world, handle)) {
         return LOAM_FAILED;
     }
-    const loam_status status = look_along(&query, line);
+    const loam_status status = test_sight_line(&query, line);
     query_end(&query);
     return status;
 }
 
-static void look_in_packet(const query_context *query, const loam_segment *lines, int32_t count, loam_status *statuses)
+// As in cast_packet, a line that gets LOAM_FAILED is tested again alone.
+static void test_sight_packet(const query_context *query, const loam_segment *lines, int32_t count,
+                              loam_status *statuses)
 {
+    assert(count <= MOST_PACKET_RAYS);
     double lengths[MOST_PACKET_RAYS];
     for (int32_t i = 0; i < count; i++) {
         lengths[i] = vec3_length(vec3_subtract(lines[i].to, lines[i].from));
@@ -241,20 +256,22 @@ static void look_in_packet(const query_context *query, const loam_segment *lines
     }
     for (terrain *const *land = query->terrains; land < query->terrains + query->count; land++) {
         const placement *placed = (*land)->placement;
-        ray_packet all;
+        ray_packet packet;
         for (int32_t i = 0; i < count; i++) {
-            all.rays[i] = statuses[i] == LOAM_NO_GROUND ? line_to_local(placed, &lines[i], lengths[i]) : SPENT_RAY;
+            packet.rays[i] =
+                statuses[i] == LOAM_NO_GROUND ? line_to_local(placed, &lines[i], lengths[i]) : INACTIVE_RAY;
         }
-        probe_lines(*land, all.rays, count, statuses);
-        int32_t places[MOST_PACKET_RAYS], open = 0;
+        probe_lines(*land, packet.rays, count, statuses);
+        // Only the lines that the probes did not settle are cast as rays.
+        int32_t line_indices[MOST_PACKET_RAYS], open_count = 0;
         for (int32_t i = 0; i < count; i++) {
-            all.rays[open] = all.rays[i];
-            places[open] = i;
-            open += statuses[i] == LOAM_NO_GROUND;
+            packet.rays[open_count] = packet.rays[i];
+            line_indices[open_count] = i;
+            open_count += statuses[i] == LOAM_NO_GROUND;
         }
-        queries_of(*land)->cast_packet(*land, all.rays, open, all.hits, all.statuses);
-        for (int32_t i = 0; i < open; i++) {
-            statuses[places[i]] = all.statuses[i];
+        queries_of(*land)->cast_packet(*land, packet.rays, open_count, packet.hits, packet.statuses);
+        for (int32_t i = 0; i < open_count; i++) {
+            statuses[line_indices[i]] = packet.statuses[i];
         }
     }
 }
@@ -263,16 +280,16 @@ void loam_sight_lines(const loam_world *world, loam_terrain handle, const loam_s
                       loam_status *statuses)
 {
     for (size_t first = 0; first < count; first += MOST_PACKET_RAYS) {
-        const int32_t some = (int32_t)MIN(count - first, MOST_PACKET_RAYS);
+        const int32_t packet_size = (int32_t)MIN(count - first, MOST_PACKET_RAYS);
         query_context query;
-        const bool is_packet = begin_packet(&query, world, handle, some);
+        const bool is_packet = begin_packet(&query, world, handle, packet_size);
         if (is_packet) {
-            look_in_packet(&query, lines + first, some, statuses + first);
+            test_sight_packet(&query, lines + first, packet_size, statuses + first);
             query_end(&query);
         }
-        for (size_t i = first; i < first + (size_t)some; i++) {
+        for (size_t i = first; i < first + (size_t)packet_size; i++) {
             if (!is_packet || statuses[i] == LOAM_FAILED) {
-                statuses[i] = look_alone(world, handle, lines[i]);
+                statuses[i] = test_one_sight_line(world, handle, lines[i]);
             }
         }
     }
@@ -280,6 +297,6 @@ void loam_sight_lines(const loam_world *world, loam_terrain handle, const loam_s
 
 bool loam_can_see(const loam_world *world, loam_terrain handle, loam_vec3 from, loam_vec3 to)
 {
-    const loam_status status = look_alone(world, handle, (loam_segment){from, to});
+    const loam_status status = test_one_sight_line(world, handle, (loam_segment){from, to});
     return status == LOAM_NO_GROUND || status == LOAM_COARSE_MISS;
 }

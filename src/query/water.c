@@ -1,4 +1,4 @@
-// The depth of rivers, lakes and the sea.
+// The public queries for the depth of water: rivers, lakes and the sea.
 #include <loam/waters.h>
 
 #include "query/ground.h"

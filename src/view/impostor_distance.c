@@ -1,8 +1,10 @@
-// How far from the camera a model gives way to its impostor, for every renderer.
-#include "base/maths/maths.h"
+// The distance from the camera at which a scattered model is replaced by its impostor, a billboard that the public
+// interface calls a card. Every renderer uses this rule.
 #include <loam/scatter.h>
 
-/// An impostor stands upright, so it cannot show a model that leans with the slope more than this.
+#include "base/maths/maths.h"
+
+/// An impostor stands upright, so a rule whose models lean with the slope this much or more gets none.
 #define MOST_IMPOSTOR_ALIGNMENT 0.3
 
 double loam_scatter_card_distance(const loam_scatter_rule *rule)

@@ -1,4 +1,6 @@
-// Tiles, whole or in part. A texel depends only on its sample and those next to it.
+// Bakes tiles: the textures of heights, normals, layer weights (a splat map) and water from which a renderer draws one
+// chunk. A texel depends only on its own sample and those next to it, so after an edit only part of a tile is baked
+// again.
 #include <loam/layers.h>
 #include <loam/stream.h>
 #include <loam/tiles.h>
@@ -12,6 +14,8 @@
 #include "base/palette.h"
 #include "heightfield/mesh/water_surface.h"
 
+#include <assert.h>
+
 enum {
     RIMMED_SIDE = LOAM_TILE_SIDE + 2,
     RIMMED_SAMPLES = RIMMED_SIDE * RIMMED_SIDE
@@ -19,7 +23,8 @@ enum {
 
 static const loam_window whole_tile = {0, 0, LOAM_TILE_SIDE, LOAM_TILE_SIDE};
 
-/// The samples that part of a tile is made from: its own, and but for the mixes one more all round.
+/// The samples that part of a tile is baked from. The heights, water levels and holes have a rim of one more sample all
+/// round; the layer mixes do not.
 typedef struct tile_work {
     loam_tile *tile;
     loam_window part;
@@ -27,8 +32,9 @@ typedef struct tile_work {
     float heights[RIMMED_SAMPLES], levels[RIMMED_SAMPLES];
     uint8_t holes[RIMMED_SAMPLES];
     loam_layer_mix mixes[LOAM_TILE_TEXELS];
-    float x[RIMMED_SIDE], z[RIMMED_SIDE]; ///< Metres from the tile's corner, from the rim of the whole tile on.
-    uint32_t totals[LOAM_MAX_LAYERS];
+    /// The position of each column and row of the whole tile and its rim, in metres from the tile's corner.
+    float x[RIMMED_SIDE], z[RIMMED_SIDE];
+    uint32_t totals[LOAM_MAX_LAYERS]; ///< The total weight of each layer in the part.
 } tile_work;
 
 static loam_window samples_under(loam_chunk_key key, loam_window part)
@@ -37,13 +43,15 @@ static loam_window samples_under(loam_chunk_key key, loam_window part)
                          part.width, part.depth};
 }
 
-// Texel x, z of the tile, among the rimmed samples.
+// The index of the tile's texel (x, z) in the arrays that have a rim.
 static int sample_index(const tile_work *work, int x, int z)
 {
+    assert(x >= work->part.x && x < work->part.x + work->part.width);
+    assert(z >= work->part.z && z < work->part.z + work->part.depth);
     return (z - (int)work->part.z + 1) * work->pitch + x - (int)work->part.x + 1;
 }
 
-static void place_lines(level_axis axis, int32_t chunk, double cell, float *metres)
+static void find_line_positions(level_axis axis, int32_t chunk, double cell, float *metres)
 {
     const int64_t first = (int64_t)chunk * LOAM_CHUNK_CELLS, corner = axis_position(axis, first);
     for (int i = 0; i < RIMMED_SIDE; i++) {
@@ -55,6 +63,7 @@ static bool read_samples(const loam_world *world, loam_terrain terrain, loam_chu
                          loam_error *error)
 {
     const loam_window own = samples_under(key, work->part), rimmed = window_widened(own, 1);
+    assert(rimmed.width <= RIMMED_SIDE && rimmed.depth <= RIMMED_SIDE);
     if (!loam_read_samples(world, terrain, LOAM_CHANNEL_HEIGHT, key.level, rimmed, work->heights, error) ||
         !loam_read_samples(world, terrain, LOAM_CHANNEL_HOLE, key.level, rimmed, work->holes, error) ||
         !loam_read_samples(world, terrain, LOAM_CHANNEL_WATER, key.level, rimmed, work->levels, error) ||
@@ -69,7 +78,7 @@ static bool read_samples(const loam_world *world, loam_terrain terrain, loam_chu
     return true;
 }
 
-static uint32_t ten_bits(float signed_unit)
+static uint32_t pack_ten_bits(float signed_unit)
 {
     return (uint32_t)(CLAMP(signed_unit, -1.0f, 1.0f) * 511.0f + 512.5f);
 }
@@ -79,8 +88,9 @@ static bool is_cut_at(const tile_work *work, int at)
     return work->holes[at] & LOAM_HOLE_CUT;
 }
 
-// The last two bits of a surface texel. A coarse sample stands for many, so one that is a hole would cut far too much.
-static uint32_t gap_in_cell(const tile_work *work, int at, int32_t level)
+// The top two bits of a surface texel: 3 for a hole, 1 for the mouth of a cave, and otherwise 0. A coarse sample stands
+// for many, so at a coarse level one hole sample is not enough to cut the cell.
+static uint32_t hole_bits(const tile_work *work, int at, int32_t level)
 {
     const uint8_t *holes = work->holes + at;
     const int pitch = work->pitch;
@@ -91,8 +101,9 @@ static uint32_t gap_in_cell(const tile_work *work, int at, int32_t level)
     return level == 0 && (holes[0] | holes[1] | holes[pitch] | holes[pitch + 1]);
 }
 
-// As for queries, a neighbour that is a hole gives way to the sample itself.
-static uint32_t surface_at(const tile_work *work, int x, int z)
+// Packs the normal and the concavity at a texel. As in queries, a neighbour that is a hole is replaced by the sample
+// itself.
+static uint32_t pack_normal_and_concavity(const tile_work *work, int x, int z)
 {
     const int at = sample_index(work, x, z), pitch = work->pitch;
     const float *height = work->heights + at;
@@ -106,25 +117,25 @@ static uint32_t surface_at(const tile_work *work, int x, int z)
     const slope rise = {(to_east - to_west) * per_x, (to_south - to_north) * per_z};
     const float up = 1 / sqrtf(1 + rise.x * rise.x + rise.z * rise.z);
     const bool inside = run_x > 1.5f * (work->x[2] - work->x[1]) && run_z > 1.5f * (work->z[2] - work->z[1]);
-    const float hollow = inside ? ((to_east + to_west) * per_x + (to_north + to_south) * per_z) * up : 0;
-    return ten_bits(-rise.x * up) | ten_bits(-rise.z * up) << 10 | ten_bits(hollow) << 20;
+    const float concavity = inside ? ((to_east + to_west) * per_x + (to_north + to_south) * per_z) * up : 0;
+    return pack_ten_bits(-rise.x * up) | pack_ten_bits(-rise.z * up) << 10 | pack_ten_bits(concavity) << 20;
 }
 
-static void make_surface(const tile_work *work, int32_t level)
+static void bake_surface(const tile_work *work, int32_t level)
 {
     const loam_window part = work->part;
     for (int z = (int)part.z; z < part.z + part.depth; z++) {
         for (int x = (int)part.x; x < part.x + part.width; x++) {
             const int at = sample_index(work, x, z);
-            const uint32_t gap = gap_in_cell(work, at, level);
-            work->tile->facts.has_holes |= gap != 0;
+            const uint32_t holes = hole_bits(work, at, level);
+            work->tile->facts.has_holes |= holes != 0;
             work->tile->heights[z * LOAM_TILE_SIDE + x] = work->heights[at];
-            work->tile->surface[z * LOAM_TILE_SIDE + x] = surface_at(work, x, z) | gap << 30;
+            work->tile->surface[z * LOAM_TILE_SIDE + x] = pack_normal_and_concavity(work, x, z) | holes << 30;
         }
     }
 }
 
-// Boyer and Moore's majority vote.
+// Finds the level of most of the tile's still water, by Boyer and Moore's majority vote.
 static void vote_for_level(loam_tile_facts *facts, float level)
 {
     const float vote = 1.0f / LOAM_TILE_TEXELS;
@@ -132,7 +143,7 @@ static void vote_for_level(loam_tile_facts *facts, float level)
     facts->still_share = MIN(facts->still_share + (level == facts->still_level ? vote : -vote), 1);
 }
 
-static void make_water(const tile_work *work)
+static void bake_water(const tile_work *work)
 {
     const loam_window part = work->part;
     bool any = false;
@@ -165,7 +176,7 @@ static bool palette_suffices(const tile_work *work)
     return suffices;
 }
 
-static void make_weights(const tile_work *work)
+static void bake_weights(const tile_work *work)
 {
     loam_tile *tile = work->tile;
     const loam_window part = work->part;
@@ -188,7 +199,8 @@ static bool is_whole(loam_window part)
     return part.width == LOAM_TILE_SIDE && part.depth == LOAM_TILE_SIDE;
 }
 
-static bool make_part(const loam_world *world, loam_terrain terrain, loam_chunk_key key, tile_work *work,
+// Bakes `work->part`, or the whole tile where the part has a layer that the tile's palette lacks.
+static bool bake_part(const loam_world *world, loam_terrain terrain, loam_chunk_key key, tile_work *work,
                       loam_error *error)
 {
     if (!read_samples(world, terrain, key, work, error)) {
@@ -196,15 +208,15 @@ static bool make_part(const loam_world *world, loam_terrain terrain, loam_chunk_
     }
     if (!is_whole(work->part) && !palette_suffices(work)) {
         work->part = whole_tile;
-        return make_part(world, terrain, key, work, error);
+        return bake_part(world, terrain, key, work, error);
     }
     if (is_whole(work->part)) {
         work->tile->facts = (loam_tile_facts){0};
         lm_palette_choose(work->totals, work->tile->facts.palette);
     }
-    make_surface(work, key.level);
-    make_water(work);
-    make_weights(work);
+    bake_surface(work, key.level);
+    bake_water(work);
+    bake_weights(work);
     return true;
 }
 
@@ -232,9 +244,9 @@ bool loam_tile_update(const loam_world *world, loam_terrain terrain, loam_chunk_
     }
     work->tile = tile;
     work->part = *part;
-    place_lines(axis_of(&info, info.samples.x, key.level), key.x, info.cell.x, work->x);
-    place_lines(axis_of(&info, info.samples.z, key.level), key.z, info.cell.z, work->z);
-    const bool done = make_part(world, terrain, key, work, error);
+    find_line_positions(axis_of(&info, info.samples.x, key.level), key.x, info.cell.x, work->x);
+    find_line_positions(axis_of(&info, info.samples.z, key.level), key.z, info.cell.z, work->z);
+    const bool done = bake_part(world, terrain, key, work, error);
     *part = done ? work->part : *part;
     lm_release(allocator, work);
     return done;

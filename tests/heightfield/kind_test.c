@@ -1,7 +1,8 @@
+// The heightfield's table of operations: `largest_packed` must hold the worst case.
 #include "support/check.h"
 
 #include "base/memory.h"
-#include "heightfield/felled_instances.h"
+#include "heightfield/height_chunk.h"
 
 TEST(the_fullest_chunk_packs_within_its_room)
 {

@@ -1,3 +1,4 @@
+// Meshes of heightfields, full and simplified, against the surface that height queries give.
 #include <loam/mesh.h>
 
 #include "base/maths/maths.h"
@@ -22,7 +23,7 @@ static loam_vec3 corner_of(const loam_mesh *mesh, size_t corner)
     return vector_at(mesh->positions, mesh->indices ? mesh->indices[corner] : corner);
 }
 
-// Twice the area, along the normal.
+// A triangle's normal, with a length of twice its area.
 static loam_vec3 face_of(const loam_mesh *mesh, size_t triangle)
 {
     const loam_vec3 first = corner_of(mesh, 3 * triangle);
@@ -42,7 +43,8 @@ static double cells_with_ground(const plain_field *field)
     return count;
 }
 
-// The triangles face up and cover just the ground. Returns how far they stray from it, mostly along their edges.
+// Checks that the triangles face up and cover exactly the ground. Returns their greatest distance from it, sampled
+// mostly along their edges.
 static double measure_mesh(const loam_world *world, loam_terrain terrain, const plain_field *field,
                            const loam_mesh *mesh, uint64_t *seed)
 {
@@ -66,7 +68,7 @@ static double measure_mesh(const loam_world *world, loam_terrain terrain, const 
     return worst;
 }
 
-// Sizes that floats hold exactly.
+// A random field whose sample positions floats can hold exactly.
 static plain_field make_field(uint64_t *seed, int round)
 {
     plain_field field = plain_random(seed, 90, round % 2 ? 0.01 : 0);

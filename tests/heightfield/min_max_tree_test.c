@@ -1,3 +1,4 @@
+// Both builds of the kernel for a chunk's min/max tree, against a plain loop.
 #include "heightfield/height_chunk.h"
 #include "support/plain.h"
 

@@ -13,7 +13,7 @@ static int32_t edge_number(cell_edge edge)
     return 4 * axis + at[axis == 0] + 2 * at[2 - (axis == 2)];
 }
 
-// The square of the chord between the middles of two edges, or infinity where it lies in a face.
+// The squared length of the chord between the middles of two edges, or infinity where that chord lies in a face.
 static double chord_cost(int32_t first, int32_t second)
 {
     int32_t a[3], b[3];

@@ -1,3 +1,4 @@
+// loam_march_cubes on grids of densities: watertight meshes, normals, flat shading and bad input.
 #include "base/maths/maths.h"
 #include "support/volumes.h"
 

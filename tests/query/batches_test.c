@@ -1,4 +1,4 @@
-// Batches take another way than single questions do, and must come to the same bits.
+// Batches of rays and heights take other code paths than single queries do, and must give the same bits.
 #include "base/maths/maths.h"
 #include "support/plain.h"
 
@@ -11,7 +11,7 @@ static bool same_bits(const void *first, const void *second, size_t size)
     return memcmp(first, second, size) == 0;
 }
 
-// Some are vertical, level, along an axis, on the grid's lines, short, or no rays at all.
+// Some of the rays are vertical, level, along an axis, on the grid's lines, short, or invalid.
 static loam_ray random_ray(uint64_t *seed, loam_box box)
 {
     loam_ray ray = {.max_distance = random_int(seed, 0, 2) ? 3000 : random_between(seed, 0, 60)};
@@ -85,7 +85,8 @@ TEST(batches_equal_single_rays_on_endless_land_that_is_loaded_and_evicted_meanwh
     loam_world_destroy(world);
 }
 
-// The places lie in regions that share a shortcut, on both sides of where cells stop fitting 32 bits, and nowhere.
+// The points lie in regions that share a shortcut, on both sides of where a cell's index stops fitting 32 bits, and at
+// NaN or out of reach.
 TEST(batches_of_any_length_equal_single_heights_however_far_apart)
 {
     uint64_t seed = 4;

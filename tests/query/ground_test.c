@@ -1,3 +1,4 @@
+// Heights, normals and slopes, against a brute-force reference.
 #include "base/maths/maths.h"
 #include "support/plain.h"
 

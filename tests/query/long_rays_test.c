@@ -127,7 +127,7 @@ static void assert_peak(meter *counted, size_t most)
     counted->peak = 0;
 }
 
-// Each of these passes over 12 MB of chunks or more.
+// Each of these queries passes over 12 MB of chunks or more.
 TEST(one_long_query_keeps_to_the_budget)
 {
     meter counted = {0};
@@ -158,20 +158,20 @@ TEST(one_long_query_keeps_to_the_budget)
     assert_int_equal(counted.bytes, 0);
 }
 
-typedef struct lookout {
+typedef struct sight_thread {
     loam_world *world;
     double y;
     _Atomic int looks, blocked;
     _Atomic bool is_done;
-} lookout;
+} sight_thread;
 
-static void *keep_looking(void *context)
+static void *test_sight_until_done(void *context)
 {
-    lookout *post = context;
-    while (!post->is_done) {
-        const loam_vec3 from = {0, post->y, 500}, to = {6e4, post->y, 500};
-        post->blocked += !loam_can_see(post->world, LOAM_WHOLE_WORLD, from, to);
-        post->looks++;
+    sight_thread *sight = context;
+    while (!sight->is_done) {
+        const loam_vec3 from = {0, sight->y, 500}, to = {6e4, sight->y, 500};
+        sight->blocked += !loam_can_see(sight->world, LOAM_WHOLE_WORLD, from, to);
+        sight->looks++;
     }
     return NULL;
 }
@@ -181,21 +181,21 @@ TEST(dabs_keep_to_the_budget_while_a_thread_casts_long_rays_and_terrains_come_an
     meter counted = {0};
     loam_world *world = metered_world(&counted);
     const loam_terrain land = add_plain(world, 1);
-    lookout post = {.world = world, .y = loam_height_at(world, land, 0, 0) + 1e-5};
+    sight_thread sight = {.world = world, .y = loam_height_at(world, land, 0, 0) + 1e-5};
     const size_t most = counted.bytes + 3 * (size_t)BUDGET;
     pthread_t thread;
-    require(pthread_create(&thread, NULL, keep_looking, &post) == 0);
+    require(pthread_create(&thread, NULL, test_sight_until_done, &sight) == 0);
     uint64_t seed = 3;
-    for (int i = 0; i < 3000 || post.looks < 2; i++) {
+    for (int i = 0; i < 3000 || sight.looks < 2; i++) {
         const double x = random_between(&seed, -200, 200);
         use_tool(world, land, "raise", loam_brush(x, random_between(&seed, -200, 200), 3), WORDS("amount", "0.1"));
         if (i % 500 == 0) {
             require(loam_terrain_remove(world, noisy_ball(world, 16, 8), NULL));
         }
     }
-    post.is_done = true;
+    sight.is_done = true;
     pthread_join(thread, NULL);
-    assert_int_equal(post.blocked, 0);
+    assert_int_equal(sight.blocked, 0);
     assert_peak(&counted, most);
     loam_world_destroy(world);
     assert_int_equal(counted.bytes, 0);

@@ -1,4 +1,4 @@
-// Many terrains, viewers and biome regions: what is found by place must be what asking each in turn would find.
+// Many terrains, viewers and biome regions: the spatial indexes must find what asking each one in turn would find.
 #include "support/plain.h"
 
 #include "base/maths/maths.h"
@@ -27,7 +27,7 @@ static void place_at_random(uint64_t *seed, loam_world *world, loam_terrain land
     require(loam_terrain_set_properties(world, land, &properties, NULL));
 }
 
-static loam_world *crowded_world(uint64_t *seed)
+static loam_world *world_of_many_terrains(uint64_t *seed)
 {
     loam_world *world = world_with_budget(0);
     for (int i = 0; i < TERRAINS; i++) {
@@ -40,8 +40,8 @@ static loam_world *crowded_world(uint64_t *seed)
     return world;
 }
 
-// Returns how many of the questions found ground.
-static int compare_questions(uint64_t *seed, const loam_world *world)
+// Compares queries of the whole world with the same queries of each terrain. Returns how many found ground.
+static int compare_queries(uint64_t *seed, const loam_world *world)
 {
     loam_terrain all[TERRAINS];
     const int32_t count = loam_terrain_list(world, all, TERRAINS);
@@ -73,27 +73,27 @@ static int compare_questions(uint64_t *seed, const loam_world *world)
 TEST(the_whole_world_answers_as_its_terrains_do_while_they_move_go_and_come_back)
 {
     uint64_t seed = 1;
-    loam_world *world = crowded_world(&seed);
+    loam_world *world = world_of_many_terrains(&seed);
     int found = 0;
     for (uint32_t round = 1; round <= 8; round++) {
         place_at_random(&seed, world, (loam_terrain){round});
         require(loam_terrain_remove(world, (loam_terrain){20 + round}, NULL));
-        found += compare_questions(&seed, world);
+        found += compare_queries(&seed, world);
         require(loam_group_shift(world, "odd", random_place(&seed, 60), NULL));
         require(loam_group_remove(world, "even", NULL) && loam_undo(world, NULL));
-        found += compare_questions(&seed, world);
+        found += compare_queries(&seed, world);
     }
     require(loam_world_save(world, scratch_path("crowd.tar").text, NULL));
     loam_world_destroy(world);
     world = loam_world_open(scratch_path("crowd.tar").text, NULL, NULL);
-    require(found > 200 && compare_questions(&seed, world) > 0);
+    require(found > 200 && compare_queries(&seed, world) > 0);
     loam_world_destroy(world);
 }
 
 TEST(ground_under_each_of_many_viewers_is_streamed_and_solid)
 {
     uint64_t seed = 2;
-    loam_world *world = crowded_world(&seed);
+    loam_world *world = world_of_many_terrains(&seed);
     require(loam_world_save(world, scratch_path("solid.tar").text, NULL));
     loam_world_destroy(world);
     world = loam_world_open(scratch_path("solid.tar").text, NULL, NULL);

@@ -1,4 +1,5 @@
-// Sweeps against a search over every triangle, and the walker on ramps, ledges and rough ground.
+// The capsule sweep against a search over every triangle, and the character controller (loam_walker) on ramps, ledges
+// and rough ground.
 #include "base/maths/maths.h"
 #include "support/check.h"
 
@@ -9,15 +10,15 @@ enum {
     AXIS_STEPS = 200
 };
 
-typedef struct course {
+typedef struct test_world {
     loam_world *world;
     loam_terrain land;
-} course;
+} test_world;
 
-static course course_of(loam_heightfield_desc desc)
+static test_world test_world_of(loam_heightfield_desc desc)
 {
     loam_error error;
-    course made = {.world = loam_world_create(NULL, NULL)};
+    test_world made = {.world = loam_world_create(NULL, NULL)};
     made.land = loam_heightfield_create(made.world, &desc, &error);
     assert_done(made.land.id, &error);
     return made;
@@ -103,7 +104,7 @@ TEST(a_sweep_stops_where_a_search_of_every_triangle_finds_the_ground)
     desc.heights = heights;
     desc.nan_is_hole = true;
     desc.properties = &properties;
-    const course rough = course_of(desc);
+    const test_world rough = test_world_of(desc);
     loam_terrain_info info = loam_terrain_info_defaults();
     require(loam_terrain_get_info(rough.world, rough.land, &info, NULL));
     loam_vec3 samples[SIDE * SIDE];
@@ -132,7 +133,7 @@ static double bumps(void *context, double x, double z)
     return *(const double *)context * (sin(x * PI / 4) * cos(z * PI / 8) + 0.3 * sin(z * PI / 2));
 }
 
-// Level up to x = 0, then a rise at a gradient, up to a height.
+// Level up to x = 0, and then a ramp. The context holds the ramp's gradient and its greatest height.
 static double bank(void *context, double x, double z)
 {
     (void)z;
@@ -140,7 +141,7 @@ static double bank(void *context, double x, double z)
     return CLAMP(x * shape[0], 0, shape[1]);
 }
 
-static course shaped_course(loam_height_function *function, double *shape, double cell, bool wrap)
+static test_world shaped_world(loam_height_function *function, double *shape, double cell, bool wrap)
 {
     loam_heightfield_desc desc = loam_heightfield_defaults();
     desc.samples = (loam_extent){256 + !wrap, 256 + !wrap};
@@ -148,12 +149,12 @@ static course shaped_course(loam_height_function *function, double *shape, doubl
     desc.function = function;
     desc.context = shape;
     desc.wrap = wrap;
-    return course_of(desc);
+    return test_world_of(desc);
 }
 
 TEST(a_torus_is_swept_alike_in_every_period_and_bad_shapes_are_refused)
 {
-    const course ring = shaped_course(bumps, &(double){1}, 1, true);
+    const test_world ring = shaped_world(bumps, &(double){1}, 1, true);
     const loam_vec3 motion = {30, -4, 11};
     const loam_contact here = loam_sweep_sphere(ring.world, ring.land, (loam_vec3){115, 4, 120}, 0.5, motion);
     const loam_contact there = loam_sweep_sphere(ring.world, ring.land, (loam_vec3){-653, 4, 376}, 0.5, motion);
@@ -168,7 +169,7 @@ TEST(a_torus_is_swept_alike_in_every_period_and_bad_shapes_are_refused)
 
 static loam_walker walk_bank(double gradient, double height, loam_vec3 start, loam_vec2 velocity)
 {
-    const course hill = shaped_course(bank, (double[]){gradient, height}, 0.1, false);
+    const test_world hill = shaped_world(bank, (double[]){gradient, height}, 0.1, false);
     loam_walker walker = loam_walker_defaults();
     walker.position = start;
     loam_error error;
@@ -206,7 +207,7 @@ TEST(a_walker_steps_onto_a_low_ledge_and_not_a_high_one)
 
 TEST(a_walker_jumps_as_high_as_it_should_and_is_lifted_out_of_raised_ground)
 {
-    const course level = shaped_course(bumps, &(double){0}, 1, false);
+    const test_world level = shaped_world(bumps, &(double){0}, 1, false);
     loam_walker walker = loam_walker_defaults();
     walker.climb = 4.905;
     require(loam_walker_move(level.world, level.land, &walker, (loam_vec2){0, 0}, 0.5, NULL));
@@ -224,7 +225,7 @@ TEST(a_walker_jumps_as_high_as_it_should_and_is_lifted_out_of_raised_ground)
 
 TEST(a_walker_on_rough_ground_never_sinks_into_it)
 {
-    const course rough = shaped_course(bumps, &(double){1.5}, 1, true);
+    const test_world rough = shaped_world(bumps, &(double){1.5}, 1, true);
     loam_walker walker = loam_walker_defaults();
     uint64_t seed = 9;
     loam_vec3 wish = {0};
@@ -254,7 +255,7 @@ TEST(in_a_world_that_never_waits_sweeps_are_coarse_and_a_walker_stays_until_its_
     loam_heightfield_desc field = loam_heightfield_defaults();
     field.samples = (loam_extent){513, 513};
     field.function = gentle_ramp;
-    const course whole = course_of(field);
+    const test_world whole = test_world_of(field);
     const loam_vec3 centre = {30, 20, 30}, down = {0, -30, 0};
     const loam_contact exact = loam_sweep_sphere(whole.world, whole.land, centre, 1, down);
     require(loam_world_save(whole.world, scratch_path("ramp").text, NULL));

@@ -1,10 +1,11 @@
-// In a world that never waits, no query reads a file or makes a heightfield's chunk, and each tells an estimate.
+// In a world that never waits, no query reads a file or generates a heightfield's chunk, and each says when its answer
+// is an estimate.
 #include "support/lands.h"
 #include "support/volumes.h"
 
 static const loam_terrain first = {1};
 
-// Nothing loads but in loam_stream_finish.
+// Opens a world that loads nothing except during loam_stream_finish.
 static loam_world *open_cold(const char *path)
 {
     loam_world_desc desc = loam_world_defaults();

@@ -1,3 +1,4 @@
+// Ray casting and line of sight, against a brute-force reference and in the awkward cases.
 #include "base/maths/maths.h"
 #include "support/plain.h"
 

@@ -1,4 +1,4 @@
-// Queries, scatter and the facts that renderers draw from must agree on whether there is a sea.
+// Queries, scatter and loam_terrain_info, which renderers draw from, must agree on whether there is a sea.
 #include "support/plain.h"
 #include <loam/loam.h>
 

@@ -1,3 +1,4 @@
+// Colormaps, their colours and bands, and the grain texture.
 #include <loam/colormap.h>
 
 #include "base/memory.h"

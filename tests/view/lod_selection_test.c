@@ -1,3 +1,4 @@
+// LOD selection and frustum culling: patches must cover the ground exactly once, and meet without cracks.
 #include <loam/loam.h>
 
 #include "base/maths/maths.h"
@@ -68,7 +69,7 @@ static void select_from(fixture *at, const loam_vec3 *eyes, int32_t count)
     assert_in_range(at->count, 0, MOST_PATCHES);
 }
 
-// In cells from the corner of the first period.
+// A patch's rectangle, in cells from the corner of the first period.
 static loam_rect cells_of(const fixture *at, const loam_patch *patch)
 {
     const bool ends = at->info.domain != LOAM_DOMAIN_ENDLESS;
@@ -110,7 +111,8 @@ static double morph_at(const fixture *at, const loam_patch *patch, double x, dou
                : CLAMP((distance - patch->morph_start) / (patch->morph_end - patch->morph_start), 0, 1);
 }
 
-// Wherever two patches touch, level plus morph is the same on both sides.
+// Checks that wherever two patches touch, level plus morph is the same on both sides. Returns how many of those borders
+// are between different levels.
 static int check_borders(const fixture *at)
 {
     int steps = 0;

@@ -1,3 +1,4 @@
+// Baking tiles and updating them in part, and the water mesh that shares their rules.
 #include <loam/loam.h>
 
 #include "base/maths/maths.h"

@@ -1,15 +1,21 @@
-// A mesh is first a triangulation of samples. It then gains heights and normals, a skirt, and the caller's layout.
+// Triangle meshes of a heightfield's ground or water, for export and for other engines.
+//
+// A mesh starts as a triangulation of samples: a regular grid, or one from mesh simplification (mesh/simplify.h). It
+// then gains heights and normals, an optional skirt, and the layout that the caller asked for.
 #include <loam/heightfield.h>
 #include <loam/mesh.h>
 #include <loam/world.h>
 
 #include "base/fields/fields.h"
 #include "base/kinds.h"
+#include "base/maths/box.h"
 #include "heightfield/mesh/mesh_work.h"
 #include "heightfield/query/surface.h"
 #include "heightfield/samples.h"
 #include "mesh/owned_mesh.h"
 #include "query/context.h"
+
+#include <assert.h>
 
 static const loam_field fields[] = {
     {INT_FIELD(loam_mesh_desc, stride, 1, 1 << 30), .initial = {1}},
@@ -55,7 +61,8 @@ static bool check_span(const mesh_work *work, int64_t first, int32_t count, int3
                 LOAM_MAX_MESH_SIDE, count);
 }
 
-static bool settle_desc(mesh_work *work, loam_error *error)
+// Checks the options, and fills in the window and `uv_rect` where they were left to their defaults.
+static bool resolve_desc(mesh_work *work, loam_error *error)
 {
     const loam_terrain_info *info = &work->info;
     loam_mesh_desc *desc = &work->desc;
@@ -99,7 +106,7 @@ static bool sample_points(mesh_work *work, size_t first, size_t end, loam_error 
         loam_vec3 normal = {0, 1, 0};
         status = lm_surface_sample(land, work->desc.window.x + point.x, work->desc.window.z + point.z, &height, &normal,
                                    error);
-        // The mouth of a cave has a height and a normal, but its ground is the caves'.
+        // The mouth of a cave has a height and a normal, but the caves' own mesh covers it, so it counts as a hole.
         uint8_t hole = 0;
         const loam_window sample = {work->desc.window.x + point.x, work->desc.window.z + point.z, 1, 1};
         if (work->info.caves.id != 0 && !lm_samples_read(land, NULL, LOAM_CHANNEL_HOLE, 0, sample, &hole, error)) {
@@ -129,7 +136,8 @@ static bool is_wet(const mesh_work *work, uint32_t first, uint32_t across)
     return waters[0][0] > 0 || waters[1][0] > 0 || waters[across][0] > 0 || waters[across + 1][0] > 0;
 }
 
-static bool lay_grid(mesh_work *work, loam_error *error)
+// Triangulates every `stride`-th sample, leaving out the cells that touch a hole and, for water, those that are dry.
+static bool triangulate_grid(mesh_work *work, loam_error *error)
 {
     const loam_window window = work->desc.window;
     const int64_t stride = work->desc.stride;
@@ -184,6 +192,7 @@ static bool is_on_border(loam_window window, grid_point from, grid_point to)
            (from.z == to.z && (from.z == 0 || from.z == window.depth - 1));
 }
 
+// Moves `count` items to an allocation with room for `more`. The former one is freed even on failure.
 static void *copy_with_room(const loam_allocator *allocator, void *items, size_t count, size_t more, size_t item_size,
                             loam_error *error)
 {
@@ -195,19 +204,20 @@ static void *copy_with_room(const loam_allocator *allocator, void *items, size_t
     return copy;
 }
 
-static uint32_t foot_of(mesh_work *work, uint32_t top)
+static uint32_t skirt_vertex_below(mesh_work *work, uint32_t top)
 {
-    if (work->vertices[top].foot == 0) {
-        const uint32_t foot = (uint32_t)work->shape.point_count++;
-        work->shape.points[foot] = work->shape.points[top];
-        work->vertices[foot] = work->vertices[top];
-        work->vertices[foot].height -= (float)work->desc.skirt;
-        work->vertices[top].foot = foot;
+    if (work->vertices[top].skirt_vertex == 0) {
+        const uint32_t skirt_vertex = (uint32_t)work->shape.point_count++;
+        work->shape.points[skirt_vertex] = work->shape.points[top];
+        work->vertices[skirt_vertex] = work->vertices[top];
+        work->vertices[skirt_vertex].height -= (float)work->desc.skirt;
+        work->vertices[top].skirt_vertex = skirt_vertex;
     }
-    return work->vertices[top].foot;
+    return work->vertices[top].skirt_vertex;
 }
 
-static bool hang_skirt(mesh_work *work, loam_error *error)
+// Hangs a vertical wall from each border edge, which hides cracks between neighbouring meshes of different detail.
+static bool add_skirt(mesh_work *work, loam_error *error)
 {
     const loam_allocator *allocator = work->allocator;
     const loam_window window = work->desc.window;
@@ -224,8 +234,9 @@ static bool hang_skirt(mesh_work *work, loam_error *error)
         const uint32_t from = shape->corners[edge];
         const uint32_t to = shape->corners[edge % 3 == 2 ? edge - 2 : edge + 1];
         if (is_on_border(window, shape->points[from], shape->points[to])) {
-            const uint32_t from_foot = foot_of(work, from);
-            const uint32_t wall[] = {to, from, from_foot, to, from_foot, foot_of(work, to)};
+            assert(3 * shape->triangle_count + 6 <= edges + 6 * most);
+            const uint32_t from_below = skirt_vertex_below(work, from);
+            const uint32_t wall[] = {to, from, from_below, to, from_below, skirt_vertex_below(work, to)};
             memcpy(&shape->corners[3 * shape->triangle_count], wall, sizeof wall);
             shape->triangle_count += 2;
         }
@@ -240,8 +251,8 @@ static loam_vec3 position_of(const mesh_work *work, size_t index)
     return (loam_vec3){place.x, work->vertices[index].height, place.z};
 }
 
-// Numbers the vertices that are in use, and returns the mesh's counts and box.
-static loam_mesh survey(mesh_work *work)
+// Numbers the vertices that triangles use, and returns a mesh that has its counts and bounds but no arrays.
+static loam_mesh number_vertices(mesh_work *work)
 {
     const triangulation *shape = &work->shape;
     for (size_t i = 0; i < 3 * shape->triangle_count; i++) {
@@ -253,8 +264,7 @@ static loam_mesh survey(mesh_work *work)
         if (work->vertices[i].number != 0) {
             const loam_vec3 at = position_of(work, i);
             box = used == 0 ? (loam_box){at, at} : box;
-            box.min = (loam_vec3){MIN(box.min.x, at.x), MIN(box.min.y, at.y), MIN(box.min.z, at.z)};
-            box.max = (loam_vec3){MAX(box.max.x, at.x), MAX(box.max.y, at.y), MAX(box.max.z, at.z)};
+            box = box_joined(box, at);
             work->vertices[i].number = ++used;
         }
     }
@@ -275,6 +285,7 @@ static void store_vec3(float *to, loam_vec3 vector)
 
 static void write_vertex(const mesh_work *work, size_t index, loam_mesh *mesh, size_t place)
 {
+    assert(index < work->shape.point_count && place < mesh->vertex_count);
     const loam_rect rect = work->desc.uv_rect;
     const float *unit = work->vertices[index].normal;
     loam_vec3 normal = {unit[0], unit[1], unit[2]};
@@ -283,7 +294,7 @@ static void write_vertex(const mesh_work *work, size_t index, loam_mesh *mesh, s
     mesh->uvs[2 * place + 1] = (float)((at.z - rect.min.z) / (rect.max.z - rect.min.z));
     at = vec3_subtract(at, work->desc.unit_box ? mesh->centre : work->desc.origin);
     if (work->desc.unit_box) {
-        // Normals take the inverse of the scale that positions do.
+        // Normals are scaled by the inverse of the scale that positions get.
         const loam_vec3 size = mesh->size;
         at = (loam_vec3){at.x / size.x, at.y / size.y, at.z / size.z};
         normal = vec3_normalise((loam_vec3){normal.x * size.x, normal.y * size.y, normal.z * size.z});
@@ -298,11 +309,12 @@ static void write_vertex(const mesh_work *work, size_t index, loam_mesh *mesh, s
 static loam_mesh *finish(mesh_work *work, loam_error *error)
 {
     const triangulation *shape = &work->shape;
-    const loam_mesh counted = survey(work);
+    const loam_mesh counted = number_vertices(work);
     const size_t vertices = counted.vertex_count;
     const size_t corners = 3 * shape->triangle_count;
-    const size_t numbers = work->is_water ? 11 : 8;
-    const size_t words = sizeof(owned_mesh) / sizeof(float) + numbers * vertices + (work->desc.indexed ? corners : 0);
+    const size_t floats_per_vertex = work->is_water ? 11 : 8;
+    const size_t words =
+        sizeof(owned_mesh) / sizeof(float) + floats_per_vertex * vertices + (work->desc.indexed ? corners : 0);
     owned_mesh *owned = lm_allocate(work->allocator, words, sizeof(float), error);
     if (!owned) {
         return NULL;
@@ -319,7 +331,7 @@ static loam_mesh *finish(mesh_work *work, loam_error *error)
         }
         return mesh;
     }
-    mesh->indices = (uint32_t *)(mesh->positions + numbers * vertices);
+    mesh->indices = (uint32_t *)(mesh->positions + floats_per_vertex * vertices);
     for (size_t i = 0; i < corners; i++) {
         mesh->indices[i] = work->vertices[shape->corners[i]].number - 1;
     }
@@ -336,12 +348,12 @@ static loam_mesh *create(const loam_world *world, loam_terrain handle, const loa
 {
     mesh_work work = {.world = world, .terrain = handle, .is_water = is_water, .info = loam_terrain_info_defaults()};
     if (!loam_terrain_get_info(world, handle, &work.info, error) ||
-        !lm_options_accept(&table, desc, &work.desc, "loam_mesh_defaults", error) || !settle_desc(&work, error)) {
+        !lm_options_accept(&table, desc, &work.desc, "loam_mesh_defaults", error) || !resolve_desc(&work, error)) {
         return NULL;
     }
     work.allocator = &loam_world_get_desc(world)->allocator;
-    const bool ready = (isnan(work.desc.max_error) ? lay_grid(&work, error) : simplify(&work, error)) &&
-                       (work.desc.skirt == 0 || hang_skirt(&work, error));
+    const bool ready = (isnan(work.desc.max_error) ? triangulate_grid(&work, error) : simplify(&work, error)) &&
+                       (work.desc.skirt == 0 || add_skirt(&work, error));
     loam_mesh *mesh = ready ? finish(&work, error) : NULL;
     lm_release(work.allocator, work.waters);
     lm_release(work.allocator, work.shape.points);
@@ -359,12 +371,4 @@ loam_mesh *loam_water_mesh_create(const loam_world *world, loam_terrain handle, 
                                   loam_error *error)
 {
     return create(world, handle, desc, true, error);
-}
-
-void loam_mesh_destroy(loam_mesh *mesh)
-{
-    if (mesh) {
-        const loam_allocator allocator = ((owned_mesh *)mesh)->allocator;
-        lm_release(&allocator, mesh);
-    }
 }

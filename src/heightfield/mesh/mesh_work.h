@@ -1,4 +1,4 @@
-// A heightfield's mesh in the making.
+// The state of a heightfield mesh while it is being built, shared by the meshes of ground and of water.
 #pragma once
 
 #include <loam/mesh.h>
@@ -9,8 +9,8 @@
 typedef struct mesh_vertex {
     float height; ///< NaN at a hole sample.
     float normal[3];
-    uint32_t number; ///< In the finished mesh, from 1; 0 where no triangle uses it.
-    uint32_t foot;   ///< The vertex of the skirt below it, or 0.
+    uint32_t number;       ///< The vertex's index in the finished mesh plus 1, or 0 where no triangle uses it.
+    uint32_t skirt_vertex; ///< The index of the skirt's vertex below this one, or 0.
 } mesh_vertex;
 
 typedef struct mesh_work {
@@ -22,8 +22,8 @@ typedef struct mesh_work {
     triangulation shape;
     mesh_vertex *vertices; ///< One for each of the shape's points.
     bool is_water;
-    float (*waters)[3]; ///< Likewise, as loam_mesh has them.
+    float (*waters)[3]; ///< For water, the depth and current of each point, as in loam_mesh.
 } mesh_work;
 
-/// Gives the points of a grid, so many along x and z, their vertices on the water's surface.
+/// Allocates and fills `vertices` and `waters` for a regular grid of `count` points on the water's surface.
 bool lm_water_vertices(mesh_work *work, loam_extent count, loam_error *error);

@@ -1,16 +1,19 @@
-// Rivers and lakes as a triangulation. It runs on under the shore, which a depth test then cuts exactly.
+// The vertices of a mesh of rivers and lakes. The mesh continues under the shore, so that the depth test against the
+// ground draws the exact shoreline.
 #include "base/memory.h"
 #include "heightfield/mesh/mesh_work.h"
 #include "heightfield/mesh/water_surface.h"
 
-/// The samples at a mesh's vertices, and at one more stride all round.
+#include <assert.h>
+
+/// The samples at the mesh's vertices, and a rim of one more stride all round for the slopes.
 typedef struct water_grid {
     int32_t across, along;
-    float *levels, *heights;
-    float *x, *z;
+    float *levels, *heights; ///< A height is NaN at a hole.
+    float *x, *z;            ///< Of each column and row, in metres from the window's first sample.
 } water_grid;
 
-// Counted from the window's first sample. Line 0 and the last are the rim.
+// The sample on a column or row of the grid, counted from the window's first. Line 0 and the last line are the rim.
 static int64_t line_at(int32_t line, int32_t lines, int32_t samples, int64_t stride)
 {
     return line == lines - 1 ? samples - 1 + stride : MIN((line - 1) * stride, samples - 1);
@@ -41,7 +44,7 @@ static bool read_grid(const mesh_work *work, const water_grid *grid, loam_error 
     return done;
 }
 
-static void raise_vertices(mesh_work *work, const water_grid *grid)
+static void fill_vertices(mesh_work *work, const water_grid *grid)
 {
     size_t index = 0;
     for (int32_t j = 1; j + 1 < grid->along; j++) {
@@ -60,6 +63,7 @@ static void raise_vertices(mesh_work *work, const water_grid *grid)
 
 bool lm_water_vertices(mesh_work *work, loam_extent count, loam_error *error)
 {
+    assert(work->is_water && work->shape.point_count == (size_t)count.x * (size_t)count.z);
     water_grid grid = {.across = count.x + 2, .along = count.z + 2};
     const size_t samples = (size_t)grid.across * (size_t)grid.along;
     work->vertices = lm_allocate(work->allocator, work->shape.point_count, sizeof *work->vertices, error);
@@ -73,7 +77,7 @@ bool lm_water_vertices(mesh_work *work, loam_extent count, loam_error *error)
         done = read_grid(work, &grid, error);
     }
     if (done) {
-        raise_vertices(work, &grid);
+        fill_vertices(work, &grid);
     }
     lm_release(work->allocator, grid.levels);
     return done;

@@ -1,4 +1,4 @@
-// The surface of rivers and lakes at the samples of a grid, for tiles and for meshes.
+// The depth, slope and current of rivers and lakes at one sample. Tiles and water meshes both use these rules.
 #pragma once
 
 #include <loam/heightfield.h>
@@ -8,11 +8,11 @@
 /// The depth given to ground with no water near. It only has to be below zero.
 #define DRY_DEPTH (-4.0f)
 
-/// One sample of a grid that has a rim all round it.
+/// One sample in a grid of water levels. All eight of its neighbours can be read.
 typedef struct water_sample {
     const float *level;
     int32_t pitch;
-    const float *x, *z; ///< Its place among those of the columns and of the rows, in metres.
+    const float *x, *z; ///< Its entries in the arrays of the columns' and rows' positions, in metres.
 } water_sample;
 
 typedef struct slope {
@@ -24,7 +24,8 @@ static inline float rise_over_run(float rise, float run)
     return run > 0 ? rise / run : 0;
 }
 
-/// A dry sample beside water takes that water's level, so that the shore falls between the two where it should.
+/// The depth of water over a sample, negative on dry ground. A dry sample beside water uses that water's level, so that
+/// interpolating between the two puts the shoreline in the right place.
 static inline float water_depth(water_sample at, float height)
 {
     if (*at.level != LOAM_DRY) {
@@ -39,6 +40,7 @@ static inline float water_depth(water_sample at, float height)
     return level == LOAM_DRY ? DRY_DEPTH : MIN(level - height, -0.02f);
 }
 
+/// The gradient of the water's level, from the neighbours that are wet.
 static inline slope water_slope(water_sample at)
 {
     const float *level = at.level;
@@ -51,7 +53,8 @@ static inline slope water_slope(water_sample at)
                    rise_over_run(level[south * at.pitch] - level[-north * at.pitch], at.z[south] - at.z[-north])};
 }
 
-/// Water runs down the slope of its level, and faster with the slope's square root, as in Chezy's formula. At most 1.
+/// The current runs down the slope of the level. Its speed grows with the slope's square root, as in Chezy's formula,
+/// up to 1.
 static inline slope water_current(slope rise)
 {
     const float steepness = sqrtf(rise.x * rise.x + rise.z * rise.z);

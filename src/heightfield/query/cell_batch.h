@@ -1,4 +1,5 @@
-// Finding many cells at once, so that their cache misses overlap.
+// Finds the cells and heights of many points at once, so that their cache misses overlap. Batched height queries,
+// vertical rays and the probes of sight lines use it.
 #pragma once
 
 #include "base/simd.h"
@@ -9,15 +10,15 @@ enum {
 };
 
 typedef struct found_cells {
-    int32_t samples[MOST_CELLS][2]; ///< x and z of each cell's first.
-    double shares[MOST_CELLS][2];   ///< From 0 to 1 across it.
+    int32_t samples[MOST_CELLS][2]; ///< The x and z of each cell's first sample.
+    double shares[MOST_CELLS][2];   ///< Each point's position across its cell, from 0 to 1.
     const height_chunk *grounds[MOST_CELLS];
-    double heights[MOST_CELLS]; ///< Local, for each point that has its chunk.
+    double heights[MOST_CELLS]; ///< Local heights, valid only where `grounds` is not NULL.
 } found_cells;
 
-/// Finds the cells at from 1 to MOST_CELLS points as locate_cell does, and reads their heights. The terrain's local
-/// origin lies at `origin`. For use within a reader. A point gets no chunk where that would take more: at the terrain's
-/// far edges or beyond it, in a chunk with holes, or in one that is not in memory.
+/// Finds the cells of 1 to MOST_CELLS points as locate_cell does, and reads their heights. `origin` is where the
+/// terrain's local origin lies. The caller must hold a reader. A point that needs the general path gets a NULL chunk:
+/// one on or beyond the terrain's far edges, in a chunk with holes, or in a chunk that is not in memory.
 DECLARE_KERNEL(void, lm_find_cells,
                (const terrain *land, loam_vec3 origin, const loam_vec2 *points, size_t count, found_cells *found));
 

@@ -1,20 +1,23 @@
-// It is a row of short loops, because the processor looks only so many instructions ahead for misses to overlap.
+// lm_find_cells is written as a series of short loops, because the processor looks only a limited number of
+// instructions ahead for cache misses that it can overlap.
 #include "heightfield/query/cell_batch.h"
+
+#include <assert.h>
 
 enum {
     POINTS_AT_ONCE = LANES / 2,
-    /// Cells each way from the corner within which 32 bits will do.
+    /// Within this many cells of the corner, a cell's index fits 32 bits.
     NEAR_REACH = 1 << 30,
-    /// In place of a cell, for a point that is off the terrain or further than that.
+    /// The cell of a point that is off the terrain or beyond NEAR_REACH.
     NO_CELL = INT32_MIN,
-    /// Points by which fetching runs ahead of reading.
-    FETCH_AHEAD = 24
+    /// Prefetching runs this many points ahead of reading.
+    PREFETCH_AHEAD = 24
 };
 
-/// What is read for a point that has no chunk, which spares a branch.
+/// A point that has no chunk reads these heights, which saves a branch.
 static const float no_heights[CHUNK_SIDE + 2];
 
-// Lanes hold x and z by turns.
+// A vector whose lanes hold x and z alternately.
 static inline half_doubles in_pairs(double x, double z)
 {
     const double pairs[MOST_LANES / 2] = {x, z, x, z};
@@ -23,7 +26,7 @@ static inline half_doubles in_pairs(double x, double z)
     return lanes;
 }
 
-// The last point is repeated to fill its vector.
+// Finds each point's cell and its position in that cell. The last point is repeated to fill its vector.
 static void locate_all(const grid *shape, loam_vec3 origin, const loam_vec2 *points, size_t count, found_cells *found)
 {
     const half_doubles offset = in_pairs(origin.x, origin.z), corner = in_pairs(shape->corner.x, shape->corner.z);
@@ -46,7 +49,7 @@ static void locate_all(const grid *shape, loam_vec3 origin, const loam_vec2 *poi
     }
 }
 
-// Points that follow one another are often in one chunk.
+// Consecutive points are often in the same chunk, so a page is looked up only when the chunk changes.
 static void find_pages(const terrain *land, const found_cells *found, size_t count, page **pages)
 {
     page *held = NULL;
@@ -63,8 +66,8 @@ static void find_pages(const terrain *land, const found_cells *found, size_t cou
     }
 }
 
-// Gives a point its chunk, and asks for the memory of its heights.
-static inline const float *fetch_cell(page *held, found_cells *found, size_t i)
+// Sets a point's chunk, and prefetches the heights of its cell.
+static inline const float *prefetch_cell(page *held, found_cells *found, size_t i)
 {
     const chunk *ground = held ? page_resident(held) : NULL;
     if (__builtin_expect(!ground || held->has_gaps, 0)) {
@@ -79,7 +82,8 @@ static inline const float *fetch_cell(page *held, found_cells *found, size_t i)
     return cell;
 }
 
-// For the points from i on. These are the very operations of height_in_cell, for its bits.
+// Interpolates the heights of POINTS_AT_ONCE points from `i`. The operations are exactly those of height_in_cell, so
+// that the results have the same bits.
 VECTOR_FUNCTION void find_heights(const float *const *cells, found_cells *found, size_t i)
 {
     const half_doubles zero = {0}, one = zero + 1;
@@ -97,6 +101,7 @@ VECTOR_FUNCTION void find_heights(const float *const *cells, found_cells *found,
 void KERNEL(lm_find_cells)(const terrain *land, loam_vec3 origin, const loam_vec2 *points, size_t count,
                            found_cells *found)
 {
+    assert(count >= 1 && count <= MOST_CELLS);
     locate_all(&land->grid, origin, points, count, found);
     const float *cells[MOST_CELLS];
     page *pages[MOST_CELLS];
@@ -106,9 +111,9 @@ void KERNEL(lm_find_cells)(const terrain *land, loam_vec3 origin, const loam_vec
     for (size_t first = 0; first < count; first += POINTS_AT_ONCE) {
         for (size_t i = first; i < first + POINTS_AT_ONCE; i++) {
             // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it does not see that the count is rounded up.
-            cells[i] = fetch_cell(pages[i], found, i);
+            cells[i] = prefetch_cell(pages[i], found, i);
         }
-        if (first >= FETCH_AHEAD) {
+        if (first >= PREFETCH_AHEAD) {
             find_heights(cells, found, read);
             read += POINTS_AT_ONCE;
         }

@@ -1,4 +1,5 @@
-// The heightfield's answers to queries.
+// A heightfield's kind_queries: heights, normals, layers, water depths and densities at a point. The table's rays are
+// in heightfield/raycast/, and its triangles for sweeps in triangles.c.
 #include "heightfield/heightfield_kind.h"
 #include "heightfield/query/cell_batch.h"
 #include "heightfield/raycast/heightfield_raycast.h"
@@ -22,8 +23,8 @@ static loam_status find_ground(query_context *query, loam_vec2 local, bool clamp
     return status;
 }
 
-// All the cells are found and fetched before any is read, so that
-// their cache misses overlap. What is not resident, or is near a hole, is left as NaN for the general way.
+// All the cells are found and prefetched before any is read, so that their cache misses overlap. A point whose chunk is
+// not in memory, or has holes, gets NaN and is left to the general path.
 static void find_resident_heights(const terrain *land, loam_vec3 position, const loam_vec2 *points, size_t count,
                                   double *heights)
 {
@@ -42,7 +43,8 @@ static loam_status smooth_normal(query_context *query, const found_ground *found
 
 static bool add_layers(query_context *query, const found_ground *found, loam_layers *layers)
 {
-    // The rules need the samples around the cell too.
+    // The layer rules also need the samples around the cell, so a query that never waits goes up to a level that has
+    // them in memory.
     cell_place place = found->place;
     while (query->scope.never_waits &&
            !lm_samples_are_ready(found->land, place.level, (loam_window){place.x - 1, place.z - 1, 4, 4})) {
@@ -62,7 +64,7 @@ static bool add_layers(query_context *query, const found_ground *found, loam_lay
     return true;
 }
 
-// Dry corners have no level to lend, so the wet ones share the cell.
+// A dry corner has no water level, so the level is interpolated between the wet corners alone.
 static double water_depth(const found_ground *found)
 {
     const cell_place *place = &found->place;
@@ -79,6 +81,7 @@ static double water_depth(const found_ground *found)
     return total > 0 ? fmax(0, sum / total - height_in_cell(cell_heights(place), place->u, place->v)) : 0;
 }
 
+// The height above the surface or, where caves have the surface of the cell, their density.
 static loam_density_sample density(query_context *query, const terrain *land, loam_vec3 local)
 {
     cell_place place;
@@ -97,14 +100,15 @@ static loam_density_sample density(query_context *query, const terrain *land, lo
     if (dug.status == LOAM_FAILED || holes & LOAM_HOLE_CUT) {
         return dug.status == LOAM_FAILED ? dug : NO_DENSITY;
     }
-    // Near covered ground the caves have only their sunken collar.
+    // Round a mouth, the caves' surface dips just under the heightfield's to hide the join. That collar is not the real
+    // ground, so near the surface of a cell with no hole the heightfield's own value is used.
     const bool is_collar = holes == 0 && caves && above > -2 * caves->grid.lattice.cell[1];
     return (loam_density_sample){.status = place.level > 0 || dug.status == LOAM_COARSE ? LOAM_COARSE : LOAM_EXACT,
                                  .density = is_shown && !is_collar ? dug.density : above};
 }
 
 const kind_queries lm_heightfield_queries = {
-    .cast_ray = lm_walk_ray,
+    .cast_ray = lm_heightfield_cast_ray,
     .hit_normal = hit_normal,
     .coarse_sight = LOAM_COARSE_MISS,
     .visit_triangles = lm_visit_height_triangles,
@@ -114,7 +118,7 @@ const kind_queries lm_heightfield_queries = {
     .water_depth = water_depth,
     .find_ground = find_ground,
     .resident_heights = find_resident_heights,
-    .cast_packet = lm_walk_rays,
+    .cast_packet = lm_heightfield_cast_packet,
     .probe_lines = lm_probe_lines,
 };
 

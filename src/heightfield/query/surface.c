@@ -2,7 +2,10 @@
 
 #include "heightfield/samples.h"
 
-// Moves a place that is on an edge of its cell into the cell across that edge. False where there is none.
+#include <assert.h>
+
+// Moves a point that lies on an edge of its cell into the cell across that edge. False where the point is not on an
+// edge, or the terrain ends there.
 static bool cross_edge(loam_domain domain, int32_t cells, int64_t *cell, double *fraction)
 {
     if (*fraction > EDGE_SLACK && *fraction < 1 - EDGE_SLACK) {
@@ -19,6 +22,7 @@ static bool cross_edge(loam_domain domain, int32_t cells, int64_t *cell, double 
 
 cell_place lm_place_above(const terrain *land, cell_place place)
 {
+    assert(place.level >= 0 && place.level + 1 < land->levels);
     const grid below = level_grid(&land->grid, place.level);
     const grid above = level_grid(&land->grid, place.level + 1);
     cell_place coarse = {0};
@@ -40,6 +44,7 @@ bool lm_surface_resolve_coarsely(const terrain *land, cell_place *place, loam_er
 
 loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *place, loam_error *error)
 {
+    assert(place->level == 0);
     const grid *shape = &land->grid;
     for (int32_t neighbour = 0; neighbour < 4; neighbour++) {
         cell_place tried = *place;
@@ -60,23 +65,24 @@ loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *p
 }
 
 enum {
-    AROUND = 4
+    NEIGHBOURHOOD_SIDE = 4
 };
 
-/// The samples around a cell, or around a sample. Those that are holes or off the terrain are missing.
+/// The 4 x 4 samples around a cell. Those that are holes or off the terrain are marked as missing.
 typedef struct neighbourhood {
-    float heights[AROUND * AROUND];
-    uint8_t missing[AROUND * AROUND];
+    float heights[NEIGHBOURHOOD_SIDE * NEIGHBOURHOOD_SIDE];
+    uint8_t missing[NEIGHBOURHOOD_SIDE * NEIGHBOURHOOD_SIDE];
 } neighbourhood;
 
 // Reads from (x - 1, z - 1) to (x + 2, z + 2).
 static bool read_around(const terrain *land, int64_t x, int64_t z, neighbourhood *near, loam_error *error)
 {
-    const loam_window window = {x - 1, z - 1, AROUND, AROUND};
+    const loam_window window = {x - 1, z - 1, NEIGHBOURHOOD_SIDE, NEIGHBOURHOOD_SIDE};
     return lm_samples_read(land, NULL, LOAM_CHANNEL_HEIGHT, 0, window, near->heights, error) &&
            lm_samples_missing(land, NULL, 0, window, near->missing, error);
 }
 
+// Copies straight from the cell's chunk where that holds all the samples and has no holes.
 static bool gather_around(const terrain *land, const cell_place *place, neighbourhood *near, loam_error *error)
 {
     const loam_extent end = lm_grid_chunk_end(&land->grid, chunk_of_cell(place));
@@ -86,8 +92,9 @@ static bool gather_around(const terrain *land, const cell_place *place, neighbou
         return read_around(land, place->x, place->z, near, error);
     }
     memset(near->missing, 0, sizeof near->missing);
-    for (int32_t row = 0; row < AROUND; row++) {
-        memcpy(near->heights + row * AROUND, cell_heights(place) + (row - 1) * CHUNK_SIDE - 1, AROUND * sizeof(float));
+    for (int32_t row = 0; row < NEIGHBOURHOOD_SIDE; row++) {
+        memcpy(near->heights + row * NEIGHBOURHOOD_SIDE, cell_heights(place) + (row - 1) * CHUNK_SIDE - 1,
+               NEIGHBOURHOOD_SIDE * sizeof(float));
     }
     return true;
 }
@@ -104,7 +111,7 @@ static double slope_across(const neighbourhood *near, int32_t index, int32_t str
 static loam_vec3 sample_normal(const grid *shape, const neighbourhood *near, int32_t index)
 {
     return normal_of_slopes(slope_across(near, index, 1, shape->cell.x),
-                            slope_across(near, index, AROUND, shape->cell.z));
+                            slope_across(near, index, NEIGHBOURHOOD_SIDE, shape->cell.z));
 }
 
 loam_status lm_surface_normal(const reader *scope, const terrain *land, const cell_place *place, loam_vec3 *normal,
@@ -112,7 +119,8 @@ loam_status lm_surface_normal(const reader *scope, const terrain *land, const ce
 {
     if (place->level > 0 ||
         (scope->never_waits &&
-         !lm_samples_are_ready(land, 0, (loam_window){place->x - 1, place->z - 1, AROUND, AROUND}))) {
+         !lm_samples_are_ready(land, 0,
+                               (loam_window){place->x - 1, place->z - 1, NEIGHBOURHOOD_SIDE, NEIGHBOURHOOD_SIDE}))) {
         *normal = face_normal(&land->grid, place);
         return LOAM_COARSE;
     }
@@ -123,7 +131,7 @@ loam_status lm_surface_normal(const reader *scope, const terrain *land, const ce
     loam_vec3 sum = {0, 0, 0};
     for (int32_t corner = 0; corner < 4; corner++) {
         const double weight = (corner & 1 ? place->u : 1 - place->u) * (corner & 2 ? place->v : 1 - place->v);
-        const int32_t index = (1 + corner / 2) * AROUND + 1 + corner % 2;
+        const int32_t index = (1 + corner / 2) * NEIGHBOURHOOD_SIDE + 1 + corner % 2;
         sum = vec3_add(sum, vec3_scale(sample_normal(&land->grid, &near, index), weight));
     }
     *normal = vec3_normalise(sum);
@@ -141,7 +149,7 @@ loam_status lm_surface_sample(const terrain *land, int64_t x, int64_t z, double 
     if (!read_around(land, x, z, &near, error)) {
         return LOAM_FAILED;
     }
-    *height = near.heights[AROUND + 1];
-    *normal = sample_normal(&land->grid, &near, AROUND + 1);
-    return near.missing[AROUND + 1] ? LOAM_NO_GROUND : LOAM_EXACT;
+    *height = near.heights[NEIGHBOURHOOD_SIDE + 1];
+    *normal = sample_normal(&land->grid, &near, NEIGHBOURHOOD_SIDE + 1);
+    return near.missing[NEIGHBOURHOOD_SIDE + 1] ? LOAM_NO_GROUND : LOAM_EXACT;
 }

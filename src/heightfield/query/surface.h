@@ -1,4 +1,5 @@
-// The one surface of a heightfield: which cell holds a place, and the height and normal there. All is terrain-local.
+// The surface of a heightfield: which cell holds a point, and the height and normal there. Queries, rays and meshes all
+// use these triangles. All positions are terrain-local.
 #pragma once
 
 #include <loam/query.h>
@@ -7,6 +8,9 @@
 #include "query/kind_queries.h"
 #include "world/terrain.h"
 
+#include <assert.h>
+
+/// The index, in its chunk's planes, of the first sample of cell (x, z).
 static inline int32_t index_in_chunk(int64_t x, int64_t z)
 {
     return (int32_t)(z & (CHUNK_CELLS - 1)) * CHUNK_SIDE + (int32_t)(x & (CHUNK_CELLS - 1));
@@ -39,10 +43,11 @@ typedef struct triangle {
     double corner; ///< 0 for the triangle at (0, 0), and 1 for that at (1, 1).
 } triangle;
 
-/// `cell` points at the height of the cell's first sample, in rows of `pitch`. The diagonal runs from (1, 0) to (0, 1).
+/// The triangle that holds (u, v). `cell` points at the height of the cell's first sample, in rows of `pitch`. The
+/// diagonal runs from (1, 0) to (0, 1).
 static inline triangle triangle_in_rows(const float *cell, int32_t pitch, double u, double v)
 {
-    // Indexing in place of a branch, which would be mispredicted on every other random place.
+    // This indexes instead of branching, because a branch would be mispredicted for half of all random points.
     const int32_t far = u + v > 1;
     const double height = cell[far * (pitch + 1)];
     const double sign = 1 - 2 * far;
@@ -67,6 +72,7 @@ static inline double height_in_cell(const float *cell, double u, double v)
 
 static inline const float *cell_heights(const cell_place *place)
 {
+    assert(place->ground);
     return place->ground->heights + index_in_chunk(place->x, place->z);
 }
 
@@ -83,7 +89,7 @@ static inline loam_vec3 face_normal(const grid *shape, const cell_place *place)
     return vec3_normalise((loam_vec3){0.0 - face.rise_x * cell.z, cell.x * cell.z, 0.0 - face.rise_z * cell.x});
 }
 
-/// Cells by which rounding may put a place outside bounded land, and it is still on the edge.
+/// A point that rounding has put up to this many cells outside bounded land still counts as on its edge.
 #define EDGE_SLACK 1e-7
 
 /// Finds the cell along one axis. False outside the terrain, unless clamping.
@@ -111,7 +117,7 @@ static inline bool locate_on_axis(loam_domain domain, int32_t cells, double posi
     return true;
 }
 
-/// Finds the cell at finite local x and z, but not its chunk.
+/// Finds the cell at a finite local x and z. It does not set `place->ground`: lm_surface_resolve does.
 static inline bool locate_cell(const grid *shape, double x, double z, bool clamp, cell_place *place)
 {
     place->level = 0;
@@ -121,8 +127,8 @@ static inline bool locate_cell(const grid *shape, double x, double z, bool clamp
            locate_on_axis(shape->domain, shape->cells.z, down, clamp, &place->z, &place->v);
 }
 
-/// Gives a located cell its chunk. A place on the rim of a hole moves to the cell beside it that has ground.
-/// A reader that never waits may get a place on a coarser level, where holes are not seen.
+/// Finds the chunk of a located cell. A point on the rim of a hole moves to the neighbouring cell that has ground. A
+/// reader that never waits may get a point on a coarser level, where holes are not seen.
 loam_status lm_surface_resolve(reader *scope, const terrain *land, cell_place *place, loam_error *error);
 
 /// Moves a place to the finest coarser level that is in memory there. Fails with LOAM_ERROR_PENDING where none is.
@@ -131,8 +137,8 @@ bool lm_surface_resolve_coarsely(const terrain *land, cell_place *place, loam_er
 /// The same place on the next coarser level.
 cell_place lm_place_above(const terrain *land, cell_place place);
 
-/// The normal at a place, blended from those of its cell's samples. It is LOAM_COARSE, and the triangle's own, where
-/// those are not at hand for a reader that never waits.
+/// The smooth normal at a point, blended from the normals of its cell's samples. Where a reader that never waits lacks
+/// those samples, it gives the triangle's own normal and LOAM_COARSE.
 loam_status lm_surface_normal(const reader *scope, const terrain *land, const cell_place *place, loam_vec3 *normal,
                               loam_error *error);
 

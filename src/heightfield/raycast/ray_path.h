@@ -1,16 +1,17 @@
-// A ray on its way over a heightfield's grid. Along x and z it is measured in cells, and duos hold those two.
+// A ray in the space of a heightfield's grid, clipped to the terrain's box. Along x and z it is measured in cells, and
+// a `duo` holds those two coordinates.
 #pragma once
 
 #include "base/simd.h"
 #include "heightfield/raycast/heightfield_raycast.h"
 
-/// Metres by which each node is taken to be taller, far more than rounding can amount to.
+/// Metres added above and below each node's height range, far more than any rounding error.
 #define NODE_PADDING 1e-4
 
-/// One level of a terrain, as all the rays that cross it see it.
+/// What all rays share about one level of a terrain.
 typedef struct ray_ground {
     duo corner, cell;
-    duo first, end; ///< Its cells.
+    duo first, end; ///< The range of its cells' indices.
     height_range range;
     int32_t level; ///< Above 0, holes are not seen.
     loam_domain domain;
@@ -18,16 +19,16 @@ typedef struct ray_ground {
     const terrain *land;
 } ray_ground;
 
-/// Times are metres from where the ray enters the terrain's box.
+/// A ray's state. A "time" is a distance along the ray in metres, from where it enters the terrain's box.
 typedef struct ray_path {
-    duo origin, step, inverse;
-    duo standstill; ///< Infinite along an axis where the ray does not move, else 0.
-    duo cell;       ///< Somewhere in the current node. Exact where the ray does not move.
-    double y, climb, inverse_climb;
-    double t, end;
+    duo origin, step, inverse; ///< The position at time 0, the cells moved in a metre, and its reciprocal.
+    duo infinite_if_still;     ///< Added to exit times: infinite along an axis where the ray does not move, else 0.
+    duo cell;                  ///< A cell in the current node. It is exact along an axis where the ray does not move.
+    double y, climb, inverse_climb;  ///< The height at time 0, its change in a metre, and the reciprocal.
+    double t, end;                   ///< The current time and the last.
     double start;                    ///< The ray's distance at time 0.
-    double known_t, known_clearance; ///< Where the last cell was left, and how far over its ground.
-    bool is_cut_short;               ///< `end` is where it is given up.
+    double known_t, known_clearance; ///< When the ray left the last cell tested, and its height over the ground then.
+    bool is_cut_short;               ///< The ray is given up at `end`, before the end of its range.
 } ray_path;
 
 static inline ray_ground ground_for_rays(const tree_reader *tree, int32_t level)
@@ -62,21 +63,22 @@ static inline double cells_a_metre(const ray_path *path)
     return MAX(speed[0], speed[1]);
 }
 
-static inline void aim_path(const ray_ground *ground, const local_ray *ray, ray_path *path)
+static inline void set_path_direction(const ray_ground *ground, const local_ray *ray, ray_path *path)
 {
     const duo direction = {ray->direction.x, ray->direction.z}, zero = {0, 0};
     const duo_mask moves = (duo_mask)(duo_abs(direction) >= NEGLIGIBLE);
     path->origin = ((duo){ray->origin.x, ray->origin.z} - ground->corner) / ground->cell;
     path->step = duo_select(moves, direction / ground->cell, zero);
     path->inverse = duo_select(moves, ground->cell / direction, zero);
-    path->standstill = duo_select(moves, zero, duo_all(INFINITY));
+    path->infinite_if_still = duo_select(moves, zero, duo_all(INFINITY));
     const bool climbs = fabs(ray->direction.y) >= NEGLIGIBLE;
     path->y = ray->origin.y;
     path->climb = climbs ? ray->direction.y : 0;
     path->inverse_climb = climbs ? 1 / ray->direction.y : 1e200;
 }
 
-// These two narrow [near, far] to where the ray is within the terrain's box, and are false where it never is.
+// This and clip_to_sides narrow [near, far] to where the ray is within the terrain's box, and return false where it
+// never is.
 static inline bool clip_to_heights(const ray_ground *ground, const ray_path *path, double *near, double *far)
 {
     const double padding = NODE_PADDING + fabs(path->y) * 1e-14;
@@ -95,21 +97,22 @@ static inline bool clip_to_sides(const ray_ground *ground, const ray_path *path,
 {
     const duo low = ground->first - EDGE_SLACK, high = ground->end + EDGE_SLACK;
     const duo at_low = times_at(path, low), at_high = times_at(path, high);
-    const duo enters = duo_min(at_low, at_high) - path->standstill;
-    const duo exits = duo_max(at_low, at_high) + path->standstill;
+    const duo enters = duo_min(at_low, at_high) - path->infinite_if_still;
+    const duo exits = duo_max(at_low, at_high) + path->infinite_if_still;
     const double enter = MAX(enters[0], enters[1]), exit = MIN(exits[0], exits[1]);
     *near = MAX(*near, enter);
     *far = MIN(*far, exit);
     const duo outside = duo_max(low - path->origin, path->origin - high);
-    return !duo_any((duo_mask)(duo_min(outside, path->standstill) > 0)) && *near <= *far;
+    return !duo_any((duo_mask)(duo_min(outside, path->infinite_if_still) > 0)) && *near <= *far;
 }
 
-/// Clips the ray to the terrain's box and moves its origin there, so that a distant start costs no precision later.
+/// Clips the ray to the terrain's box, and moves its origin to where it enters, so that a distant start costs no
+/// precision later. False where it misses the box.
 VECTOR_FUNCTION bool start_path(const ray_ground *ground, const local_ray *ray, ray_path *path)
 {
     path->t = path->start = path->known_clearance = 0;
     path->known_t = -1;
-    aim_path(ground, ray, path);
+    set_path_direction(ground, ray, path);
     const bool wraps = ground->domain == LOAM_DOMAIN_TORUS;
     double near = ray->near, far = ray->far;
     if (!clip_to_heights(ground, path, &near, &far) || !(wraps || clip_to_sides(ground, path, &near, &far))) {

@@ -1,21 +1,24 @@
-// A ray from tile to tile: a walk down a min/max tree with no stack, after Tevs, Ihrke and Seidel, "Maximum Mipmaps"
-// (2008), using every second level.
+// Walks a ray from tile to tile, skipping the empty space between. This is a stackless traversal of every second level
+// of the min/max tree, after Tevs, Ihrke and Seidel, "Maximum Mipmaps" (2008).
 #pragma once
 
 #include "heightfield/raycast/ray_path.h"
 
+#include <assert.h>
+
 enum {
     LEVEL_STEP = 2,
-    /// A tile is a node of 16 x 16 chunks, which is as much as floats can search.
+    /// A tile is a node of 16 x 16 chunks, the largest that floats are precise enough to search.
     TILE_SHIFT = CHUNK_SHIFT + 4,
     TILE_CELLS = 1 << TILE_SHIFT
 };
 
 typedef struct tile_walk {
     ray_path path;
-    duo corner;         ///< The first cell of the node that it is in.
-    double exit;        ///< When it leaves that node.
-    int32_t shift, top; ///< Of the side of that node, and of the largest that it uses. The first is 0 at the end.
+    duo corner;  ///< The first cell of the current node.
+    double exit; ///< The time at which the ray leaves that node.
+    /// The current node has 2^shift cells a side, and the largest that the walk uses 2^top. `shift` is 0 at the end.
+    int32_t shift, top;
     bool has_failed;
 } tile_walk;
 
@@ -33,11 +36,12 @@ static inline duo exit_boundaries(const ray_ground *ground, const tile_walk *wal
 
 static inline duo exit_times(const ray_ground *ground, const tile_walk *walk)
 {
-    return times_at(&walk->path, exit_boundaries(ground, walk)) + walk->path.standstill;
+    return times_at(&walk->path, exit_boundaries(ground, walk)) + walk->path.infinite_if_still;
 }
 
 VECTOR_FUNCTION void enter_node(const ray_ground *ground, tile_walk *walk)
 {
+    assert(walk->shift >= TILE_SHIFT);
     const ray_path *path = &walk->path;
     const double size = (double)((int64_t)1 << walk->shift);
     walk->corner = duo_floor(path->cell * (1 / size)) * size;
@@ -46,7 +50,8 @@ VECTOR_FUNCTION void enter_node(const ray_ground *ground, tile_walk *walk)
     walk->exit = MIN(exit, path->end);
 }
 
-// Moves to the ray's cell at its time: never backwards and never out of the node, whatever rounding says.
+// Moves `path.cell` to where the ray is at its current time. It is clamped, so that rounding can never move it
+// backwards or out of the node.
 static inline void advance(const ray_ground *ground, tile_walk *walk)
 {
     ray_path *path = &walk->path;
@@ -56,7 +61,7 @@ static inline void advance(const ray_ground *ground, tile_walk *walk)
     path->cell = duo_floor(duo_min(duo_max(path->origin + path->step * path->t, least), most));
 }
 
-// Moves on to the largest node that starts beyond this one.
+// Moves on to the largest node that starts just beyond the current one, wrapping round a torus.
 static inline void leave_node(const ray_ground *ground, tile_walk *walk)
 {
     ray_path *path = &walk->path;
@@ -88,15 +93,15 @@ static inline loam_chunk_key key_of_node(const ray_ground *ground, duo corner, i
 static inline bool node_range(const tree_reader *tree, loam_chunk_key key, height_range *range)
 {
     region_slots *slots = open_slots_of(tree->land, key);
-    if (!slots && !tree->is_hasty &&
+    if (!slots && !tree->opens_no_regions &&
         !lm_slots_find(&tree->query->scope, tree->land, key, &slots, &tree->query->error)) {
         return false;
     }
-    *range = !slots && tree->is_hasty ? unpack_range(tree->land->range) : lm_slot_range(tree->land, slots, key);
+    *range = !slots && tree->opens_no_regions ? unpack_range(tree->land->range) : lm_slot_range(tree->land, slots, key);
     return true;
 }
 
-// Whether the ray comes within a node's heights before `exit`. If so it is moved there.
+// Whether the ray comes within a node's height range before `exit`. If so, its time is advanced to that point.
 static inline bool meets_node(ray_path *path, height_range range, double exit)
 {
     const double at_top = (range.high + NODE_PADDING - path->y) * path->inverse_climb;
@@ -109,8 +114,8 @@ static inline bool meets_node(ray_path *path, height_range range, double exit)
     return true;
 }
 
-// Goes on to the first tile that the ray may touch. False at the end, or where the walk has failed. It takes a copy of
-// the ground, since a compiler would take the caller's for changed once its address had been passed on.
+// Advances to the next tile that the ray may touch. False at the ray's end, or where the walk has failed. `ground` is
+// passed by value, because once its address escapes the compiler must assume that the caller's copy changes.
 static bool find_tile(ray_ground ground, tile_walk *walk)
 {
     while (walk->shift > 0) {
@@ -133,7 +138,7 @@ static bool find_tile(ray_ground ground, tile_walk *walk)
     return false;
 }
 
-// Nodes much larger than the ray's path would only have to be descended.
+// The size of node to start from. Nodes much larger than the ray's path would only have to be descended.
 static inline int32_t top_shift(const ray_ground *ground, const ray_path *path)
 {
     int32_t shift = TILE_SHIFT;
@@ -144,7 +149,7 @@ static inline int32_t top_shift(const ray_ground *ground, const ray_path *path)
     return shift;
 }
 
-/// These two are false where there is no such tile, and where the walk has failed.
+/// This and find_next_tile return false where there is no further tile, or where the walk has failed.
 VECTOR_FUNCTION bool find_first_tile(const ray_ground *ground, tile_walk *walk)
 {
     walk->has_failed = false;

@@ -1,43 +1,49 @@
-// Many rays' searches of a heightfield, by turns. Each takes the very steps that it would alone.
+// Casts a packet of rays against a heightfield as a wavefront. Each ray takes exactly the steps that it would alone.
 //
-// All that are at one stage take its step together. So no branch depends on what a ray finds, and one ray works while
-// the memory for others is on its way. A search that has ended makes room for the next ray.
+// All the searches that are at one stage take that stage's step together. So no branch depends on what one ray finds,
+// and one ray does its work while memory is being fetched for others. A search that has ended makes room for the next
+// ray.
 #include "heightfield/raycast/ray_nodes.h"
 
+#include <assert.h>
+
 enum {
-    WAVE_SIZE = 64,
-    /// Searches by which fetching runs ahead of opening. The processor cannot wait for much more memory at once.
-    FETCH_AHEAD = 8
+    WAVEFRONT_SIZE = 64,
+    /// Prefetching runs this many searches ahead of opening. The processor cannot have many more loads outstanding.
+    PREFETCH_AHEAD = 8
 };
 
-/// Sets of searches are words, with a bit for each.
-typedef struct wave {
-    uint32_t boxes[STAGE_TILE][WAVE_SIZE]; ///< That each search has yet to enter, by their stage.
-    search *states[WAVE_SIZE];             ///< Looking one up takes less than working out its address.
-    int32_t rays[WAVE_SIZE];               ///< The index of each one's ray.
-    uint64_t waiting[STAGE_TILE];          ///< The searches that have boxes of each stage.
+/// The searches in flight. A set of searches is a 64-bit mask.
+typedef struct wavefront {
+    uint32_t boxes[STAGE_TILE][WAVEFRONT_SIZE]; ///< For each stage, the boxes that each search has yet to enter.
+    search *states[WAVEFRONT_SIZE];             ///< Pointers into `storage`: loading one is faster than computing it.
+    int32_t rays[WAVEFRONT_SIZE];               ///< The index of each search's ray.
+    uint64_t waiting[STAGE_TILE];               ///< The searches that have boxes of each stage.
     uint64_t busy, failed;
-    search room[WAVE_SIZE];
-} wave;
+    search storage[WAVEFRONT_SIZE];
+} wavefront;
 
 static inline uint64_t take_first(uint64_t *set)
 {
+    assert(*set != 0);
     const uint64_t first = (uint64_t)__builtin_ctzll(*set);
     *set &= *set - 1;
     return first;
 }
 
+// The searches whose set of boxes is not empty.
 static uint64_t searches_with(const uint32_t *sets)
 {
     uint64_t without = 0;
-    for (int32_t i = 0; i < WAVE_SIZE; i += LANES) {
+    for (int32_t i = 0; i < WAVEFRONT_SIZE; i += LANES) {
         without |= (uint64_t)mask_bits(ints_load((const int32_t *)sets + i) == 0) << i;
     }
     return ~without;
 }
 
-// Enters a box of that stage for each search that has one and none smaller, and returns those.
-VECTOR_FUNCTION uint64_t enter_boxes(const ray_ground *ground, wave *all, stage node)
+// Enters the next box of that stage for each search that has one and has no smaller box waiting. Returns those
+// searches.
+VECTOR_FUNCTION uint64_t enter_boxes(const ray_ground *ground, wavefront *all, stage node)
 {
     uint64_t ready = searches_with(all->boxes[node]) & all->busy & ~all->failed;
     for (stage below = 0; below < node; below++) {
@@ -47,22 +53,22 @@ VECTOR_FUNCTION uint64_t enter_boxes(const ray_ground *ground, wave *all, stage 
         const uint64_t i = take_first(&rest);
         enter_box(ground, all->states[i], node, &all->boxes[node][i]);
         if (node == STAGE_LARGE_BLOCK) {
-            fetch(all->states[i], node);
+            prefetch_node(all->states[i], node);
         }
     }
     all->waiting[node] = searches_with(all->boxes[node]) & all->busy;
     return ready;
 }
 
-VECTOR_FUNCTION void open_nodes(const ray_ground *ground, wave *all, stage node, uint64_t entered)
+VECTOR_FUNCTION void open_nodes(const ray_ground *ground, wavefront *all, stage node, uint64_t entered)
 {
     uint64_t ahead = node == STAGE_CHUNK || node == STAGE_SMALL_BLOCK ? entered : 0;
-    for (int32_t i = 0; i < FETCH_AHEAD && ahead; i++) {
-        fetch(all->states[take_first(&ahead)], node);
+    for (int32_t i = 0; i < PREFETCH_AHEAD && ahead; i++) {
+        prefetch_node(all->states[take_first(&ahead)], node);
     }
     while (entered) {
         if (ahead) {
-            fetch(all->states[take_first(&ahead)], node);
+            prefetch_node(all->states[take_first(&ahead)], node);
         }
         const uint64_t i = take_first(&entered);
         search *state = all->states[i];
@@ -73,8 +79,8 @@ VECTOR_FUNCTION void open_nodes(const ray_ground *ground, wave *all, stage node,
     }
 }
 
-// Takes each search one step at each stage that it comes to. Returns those that have met the ground.
-VECTOR_FUNCTION uint64_t descend(const ray_ground *ground, wave *all, uint64_t at_tiles)
+// Takes the searches down through the stages, one step at each. Returns those that have met the ground.
+VECTOR_FUNCTION uint64_t descend(const ray_ground *ground, wavefront *all, uint64_t at_tiles)
 {
     for (uint64_t rest = at_tiles; rest;) {
         enter_tile(all->states[take_first(&rest)]);
@@ -96,13 +102,13 @@ VECTOR_FUNCTION uint64_t descend(const ray_ground *ground, wave *all, uint64_t a
 /// The rays that a wave has been given, and where their answers go.
 typedef struct ray_queue {
     const local_ray *rays;
-    const int32_t *next, *end; ///< The indices of those that have not been started.
+    const int32_t *next, *end; ///< The indices of the rays that have not been started.
     local_hit *hits;
     loam_status *statuses;
 } ray_queue;
 
 // Gives rays to the idle searches, and returns those that have come to a tile.
-VECTOR_FUNCTION uint64_t start_searches(const ray_ground *ground, wave *all, ray_queue *queue)
+VECTOR_FUNCTION uint64_t start_searches(const ray_ground *ground, wavefront *all, ray_queue *queue)
 {
     uint64_t started = 0, at_tiles = 0;
     for (uint64_t idle = ~all->busy; idle && queue->next < queue->end;) {
@@ -125,8 +131,8 @@ VECTOR_FUNCTION uint64_t start_searches(const ray_ground *ground, wave *all, ray
     return at_tiles;
 }
 
-// Ends the searches that can be ended, and returns those that have come to another tile.
-VECTOR_FUNCTION uint64_t end_searches(const ray_ground *ground, wave *all, uint64_t met, const ray_queue *queue)
+// Ends the searches that have hit, failed or run out of tiles. Returns those that have moved on to another tile.
+VECTOR_FUNCTION uint64_t end_searches(const ray_ground *ground, wavefront *all, uint64_t met, const ray_queue *queue)
 {
     all->busy &= ~(met | all->failed);
     while (met) {
@@ -137,14 +143,14 @@ VECTOR_FUNCTION uint64_t end_searches(const ray_ground *ground, wave *all, uint6
     while (all->failed) {
         queue->statuses[all->rays[take_first(&all->failed)]] = LOAM_FAILED;
     }
-    uint64_t through = all->busy, at_tiles = 0;
+    uint64_t done_with_tile = all->busy, at_tiles = 0;
     for (stage node = 0; node < STAGE_TILE; node++) {
         all->waiting[node] &= all->busy;
-        through &= ~all->waiting[node];
+        done_with_tile &= ~all->waiting[node];
     }
-    all->busy &= ~through;
-    while (through) {
-        const uint64_t i = take_first(&through);
+    all->busy &= ~done_with_tile;
+    while (done_with_tile) {
+        const uint64_t i = take_first(&done_with_tile);
         at_tiles |= (uint64_t)find_next_tile(ground, &all->states[i]->walk) << i;
     }
     all->busy |= at_tiles;
@@ -154,14 +160,14 @@ VECTOR_FUNCTION uint64_t end_searches(const ray_ground *ground, wave *all, uint6
 void KERNEL(lm_search_rays)(const terrain *land, const local_ray *rays, const int32_t *indices, int32_t count,
                             local_hit *hits, loam_status *statuses)
 {
-    // A hasty search opens no region, so it can fail only at a chunk.
-    const tree_reader tree = {.land = land, .is_hasty = true};
+    // The search opens no region, so it can fail only at a chunk that is not in memory.
+    const tree_reader tree = {.land = land, .opens_no_regions = true};
     const ray_ground ground = ground_for_rays(&tree, 0);
     ray_queue queue = {rays, indices, indices + count, hits, statuses};
-    wave all;
-    memset(&all, 0, offsetof(wave, room));
-    for (int32_t i = 0; i < WAVE_SIZE; i++) {
-        all.states[i] = &all.room[i];
+    wavefront all;
+    memset(&all, 0, offsetof(wavefront, storage));
+    for (int32_t i = 0; i < WAVEFRONT_SIZE; i++) {
+        all.states[i] = &all.storage[i];
     }
     for (uint64_t at_tiles = 0; all.busy || queue.next < queue.end;) {
         at_tiles |= start_searches(&ground, &all, &queue);

@@ -1,13 +1,16 @@
-// Most sight lines over hills are blocked, and by much. Where a terrain has no holes, a line that is over the ground
-// at one point and under it at another must cross it, and a few heights show that sooner than a walk would.
+// A cheap first test for line of sight. Most sight lines over hills are blocked, and by a wide margin. On a terrain
+// without holes, a line that is above the ground at one point and below it at another must cross it, and a few height
+// lookups show that sooner than a search of the tree would.
 #include "heightfield/query/cell_batch.h"
 #include "heightfield/raycast/heightfield_raycast.h"
 
-/// Metres over or under the ground that leave no doubt.
-#define CLEARLY 0.01
+#include <assert.h>
 
-/// Shares of the way. Ground near an end blocks as often as that in the middle.
-static const double stops[] = {0, 0.5, 0.2, 0.8, 0.07, 0.93};
+/// A point must be this many metres above or below the ground to count.
+#define PROBE_MARGIN 0.01
+
+/// Where each line is probed, as fractions of its length. Ground near an end blocks as often as ground in the middle.
+static const double probe_fractions[] = {0, 0.5, 0.2, 0.8, 0.07, 0.93};
 
 enum {
     OVER = 1,
@@ -16,6 +19,7 @@ enum {
 
 void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, loam_status *statuses)
 {
+    assert(count >= 0 && count <= MOST_PACKET_RAYS);
     if (land->holes > 0) {
         return;
     }
@@ -26,14 +30,14 @@ void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, l
         open[open_count] = i;
         open_count += rays[i].near < rays[i].far && rays[i].far < longest;
     }
-    for (size_t stop = 0; open_count > 0 && stop < sizeof stops / sizeof stops[0]; stop++) {
+    for (size_t probe = 0; open_count > 0 && probe < sizeof probe_fractions / sizeof probe_fractions[0]; probe++) {
         loam_vec2 points[MOST_PACKET_RAYS];
         double heights[MOST_PACKET_RAYS];
         found_cells found;
         const int32_t probed = open_count;
         for (int32_t i = 0; i < probed; i++) {
             const local_ray *ray = &rays[open[i]];
-            const double distance = ray->near + (ray->far - ray->near) * stops[stop];
+            const double distance = ray->near + (ray->far - ray->near) * probe_fractions[probe];
             const loam_vec3 point = vec3_add(ray->origin, vec3_scale(ray->direction, distance));
             points[i] = (loam_vec2){point.x, point.z};
             heights[i] = point.y;
@@ -43,7 +47,7 @@ void lm_probe_lines(const terrain *land, const local_ray *rays, int32_t count, l
         for (int32_t i = 0; i < probed; i++) {
             const int32_t line = open[i];
             const double gap = found.grounds[i] ? heights[i] - found.heights[i] : 0;
-            sides[line] |= OVER * (gap > CLEARLY) | UNDER * (gap < -CLEARLY);
+            sides[line] |= OVER * (gap > PROBE_MARGIN) | UNDER * (gap < -PROBE_MARGIN);
             statuses[line] = sides[line] == (OVER | UNDER) ? LOAM_EXACT : LOAM_NO_GROUND;
             open[open_count] = line;
             open_count += sides[line] != (OVER | UNDER);

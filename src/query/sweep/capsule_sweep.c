@@ -1,28 +1,36 @@
-// Sweeping a capsule over the ground, by conservative advancement against each triangle near its way.
+// The capsule sweep (shape cast): the first contact of a moving capsule or sphere with the ground.
+//
+// The motion is cut into short steps. The terrain's kind lists the triangles in each step's bounding box, and the time
+// of impact with each triangle is found by conservative advancement.
 #include <loam/motion.h>
 
+#include "base/maths/box.h"
 #include "base/maths/nearest.h"
 #include "query/kind_queries.h"
 
-/// Metres of gap that count as touching.
-#define TOUCH 1e-7
+#include <assert.h>
+
+/// A gap of up to this many metres counts as contact.
+#define CONTACT_GAP 1e-7
 
 enum {
+    /// In cells.
     WIDEST_SHAPE = 1024,
-    /// The way is searched a few cells at a time, so that a long one ends at its first contact.
-    CELLS_IN_A_LEG = 4,
+    /// The motion is searched a few cells at a time, so that a long sweep ends soon after its first contact.
+    CELLS_PER_STEP = 4,
     MOST_ADVANCES = 48
 };
 
-/// All is terrain-local.
-typedef struct sweeping {
+/// A sweep against one terrain, in that terrain's space.
+typedef struct capsule_sweep {
     const terrain *land;
     loam_segment axis;
     double radius;
     loam_vec3 motion;
-    loam_contact first;      ///< Its fraction is the limit of the search, even before there is a contact.
-    loam_contact before_leg; ///< What `first` was when this leg of the way began.
-} sweeping;
+    /// The earliest contact so far. Its fraction limits the search, even before there is a contact.
+    loam_contact first;
+    loam_contact before_step; ///< What `first` was when the current step began.
+} capsule_sweep;
 
 static loam_contact no_contact(loam_status status)
 {
@@ -30,35 +38,36 @@ static loam_contact no_contact(loam_status status)
         .status = status, .fraction = NAN, .depth = NAN, .point = {NAN, NAN, NAN}, .normal = {NAN, NAN, NAN}};
 }
 
-static loam_segment axis_at(const sweeping *work, double fraction)
+static loam_segment axis_at(const capsule_sweep *sweep, double fraction)
 {
-    const loam_vec3 shift = vec3_scale(work->motion, fraction);
-    return (loam_segment){vec3_add(work->axis.from, shift), vec3_add(work->axis.to, shift)};
+    const loam_vec3 shift = vec3_scale(sweep->motion, fraction);
+    return (loam_segment){vec3_add(sweep->axis.from, shift), vec3_add(sweep->axis.to, shift)};
 }
 
-// The gap between convex shapes is a convex function of time. Following its tangent to zero therefore never passes the
-// contact, and once the gap stops closing there is none.
-static void meet_triangle(void *context, const loam_vec3 corners[3])
+// Conservative advancement. The gap between convex shapes is a convex function of time, so following its tangent to
+// zero never passes the contact, and once the gap stops closing there is no contact. Among triangles that the capsule
+// overlaps at the start, the deepest wins.
+static void sweep_against_triangle(void *context, const loam_vec3 corners[3])
 {
-    sweeping *work = context;
+    capsule_sweep *sweep = context;
     double fraction = 0;
-    for (int32_t i = 0; i < MOST_ADVANCES && fraction <= work->first.fraction; i++) {
-        const nearest_pair pair = lm_nearest_to_triangle(axis_at(work, fraction), corners);
+    for (int32_t i = 0; i < MOST_ADVANCES && fraction <= sweep->first.fraction; i++) {
+        const nearest_pair pair = lm_nearest_to_triangle(axis_at(sweep, fraction), corners);
         const double distance = sqrt(pair.square);
         const loam_vec3 normal = vec3_normalise(distance > 1e-10 ? vec3_subtract(pair.on_segment, pair.on_triangle)
                                                                  : vec3_cross(vec3_subtract(corners[1], corners[0]),
                                                                               vec3_subtract(corners[2], corners[0])));
-        const double gap = distance - work->radius;
-        const double closing = -vec3_dot(normal, work->motion);
-        const double depth = fraction == 0 && gap < -TOUCH ? -gap : 0;
-        if (depth > 0 || (gap <= TOUCH && closing > 0)) {
-            if (depth >= work->first.depth) {
-                work->first = (loam_contact){.status = LOAM_EXACT,
-                                             .terrain = {work->land->id},
-                                             .fraction = fraction,
-                                             .depth = depth,
-                                             .point = pair.on_triangle,
-                                             .normal = normal};
+        const double gap = distance - sweep->radius;
+        const double closing = -vec3_dot(normal, sweep->motion);
+        const double depth = fraction == 0 && gap < -CONTACT_GAP ? -gap : 0;
+        if (depth > 0 || (gap <= CONTACT_GAP && closing > 0)) {
+            if (depth >= sweep->first.depth) {
+                sweep->first = (loam_contact){.status = LOAM_EXACT,
+                                              .terrain = {sweep->land->id},
+                                              .fraction = fraction,
+                                              .depth = depth,
+                                              .point = pair.on_triangle,
+                                              .normal = normal};
             }
             return;
         }
@@ -69,60 +78,57 @@ static void meet_triangle(void *context, const loam_vec3 corners[3])
     }
 }
 
-static void restart_leg(void *context)
+static void restart_step(void *context)
 {
-    sweeping *work = context;
-    work->first = work->before_leg;
+    capsule_sweep *sweep = context;
+    sweep->first = sweep->before_step;
 }
 
-static loam_box reach_of_leg(const sweeping *work, double start, double end)
+// The bounding box of the capsule as it moves between two fractions of the motion.
+static loam_box swept_bounds(const capsule_sweep *sweep, double start, double end)
 {
-    const loam_segment first = axis_at(work, start), last = axis_at(work, end);
-    const loam_vec3 points[] = {first.from, first.to, last.from, last.to};
-    loam_box box = {first.from, first.from};
-    for (const loam_vec3 *point = points; point < points + 4; point++) {
-        box.min = (loam_vec3){MIN(box.min.x, point->x), MIN(box.min.y, point->y), MIN(box.min.z, point->z)};
-        box.max = (loam_vec3){MAX(box.max.x, point->x), MAX(box.max.y, point->y), MAX(box.max.z, point->z)};
-    }
-    const loam_vec3 margin = {work->radius + TOUCH, work->radius + TOUCH, work->radius + TOUCH};
-    return (loam_box){vec3_subtract(box.min, margin), vec3_add(box.max, margin)};
+    const loam_segment first = axis_at(sweep, start), last = axis_at(sweep, end);
+    const loam_box at_start = box_joined((loam_box){first.from, first.from}, first.to);
+    return box_widened(box_joined(box_joined(at_start, last.from), last.to), sweep->radius + CONTACT_GAP);
 }
 
+// Replaces `first` where this terrain has an earlier contact.
 static bool sweep_terrain(query_context *query, const terrain *land, loam_capsule capsule, loam_vec3 motion,
                           loam_contact *first, bool *is_coarse)
 {
+    assert(capsule.radius > 0 && first->fraction >= 0 && first->fraction <= 1);
     const placement *placed = land->placement;
+    // The transform is copied, because query_renew may free the placement.
     const loam_transform transform = placed->transform, *frame = &transform;
-    sweeping work = {.land = land,
-
-                     .axis = {loam_to_local(frame, capsule.from), loam_to_local(frame, capsule.to)},
-                     .radius = capsule.radius,
-                     .motion = direction_to_local(frame, motion),
-                     .first = {.status = LOAM_NO_GROUND, .fraction = first->fraction, .depth = first->depth}};
+    capsule_sweep sweep = {.land = land,
+                           .axis = {loam_to_local(frame, capsule.from), loam_to_local(frame, capsule.to)},
+                           .radius = capsule.radius,
+                           .motion = direction_to_local(frame, motion),
+                           .first = {.status = LOAM_NO_GROUND, .fraction = first->fraction, .depth = first->depth}};
     const loam_vec2 cell = land->grid.cell;
-    const loam_box size = reach_of_leg(&work, 0, 0);
+    const loam_box size = swept_bounds(&sweep, 0, 0);
     const double layer = land->kind->is_volumetric ? land->grid.lattice.cell[1] : INFINITY;
     const loam_vec3 span = vec3_subtract(size.max, size.min);
     const double across = fmax(fmax(span.x / cell.x, span.z / cell.z), span.y / layer);
     const double along =
-        fmax(fmax(fabs(work.motion.x) / cell.x, fabs(work.motion.z) / cell.z), fabs(work.motion.y) / layer);
+        fmax(fmax(fabs(sweep.motion.x) / cell.x, fabs(sweep.motion.z) / cell.z), fabs(sweep.motion.y) / layer);
     if (across > WIDEST_SHAPE || along > LOAM_RAY_REACH) {
         return FAIL(&query->error, LOAM_ERROR_ARGUMENT,
                     "a swept shape may be %d cells across and move %d cells at most", WIDEST_SHAPE, LOAM_RAY_REACH);
     }
-    const int32_t legs = 1 + (int32_t)(along / fmax(CELLS_IN_A_LEG, across));
-    for (int32_t i = 0; i < legs && (double)i / legs <= work.first.fraction; i++) {
-        triangle_search search = {reach_of_leg(&work, (double)i / legs, (i + 1.0) / legs), meet_triangle, restart_leg,
-                                  .context = &work};
-        work.before_leg = work.first;
+    const int32_t steps = 1 + (int32_t)(along / fmax(CELLS_PER_STEP, across));
+    for (int32_t i = 0; i < steps && (double)i / steps <= sweep.first.fraction; i++) {
+        triangle_search search = {swept_bounds(&sweep, (double)i / steps, (i + 1.0) / steps), sweep_against_triangle,
+                                  restart_step, .context = &sweep};
+        sweep.before_step = sweep.first;
         if (!queries_of(land)->visit_triangles(query, land, &search)) {
             return false;
         }
         *is_coarse = *is_coarse || search.is_coarse;
         query_renew(query);
     }
-    if (work.first.status == LOAM_EXACT) {
-        *first = work.first;
+    if (sweep.first.status == LOAM_EXACT) {
+        *first = sweep.first;
         first->point = loam_to_world(frame, first->point);
         first->normal = direction_to_world(frame, first->normal);
     }

@@ -1,13 +1,20 @@
-// A kinematic walker: move and slide, try a step where that is blocked, then keep to the ground or fall.
+// loam_walker, a kinematic character controller built on the capsule sweep.
+//
+// Each tick moves and slides along the ground, tries stepping up where that is blocked, and then either snaps down to
+// the ground or falls under gravity.
 #include <loam/motion.h>
 
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "base/maths/maths.h"
 
-/// Metres kept between the walker and the ground, so that the next sweep starts free.
+#include <assert.h>
+
+/// The skin width: metres kept between the walker and the ground, so that the next sweep starts without contact.
 #define SKIN 0.002
+/// Seconds. A longer move is divided into equal ticks.
 #define LONGEST_TICK (1.0 / 60)
+/// Metres a second.
 #define FASTEST 1000.0
 
 enum {
@@ -40,13 +47,15 @@ void loam_walker_init(loam_walker *walker, size_t size)
     lm_options_init(&table, walker, size);
 }
 
-typedef struct walk {
+/// The state of one call of loam_walker_move.
+typedef struct controller {
     const loam_world *world;
     loam_terrain terrain;
     loam_walker body;
-    double least_upright; ///< normal.y at the slope limit.
-    bool has_failed, lacks_ground;
-} walk;
+    double least_normal_y; ///< The y of a normal at the slope limit.
+    bool has_failed;
+    bool lacks_ground; ///< A query answered from coarse ground, so the whole move will be taken back.
+} controller;
 
 static loam_vec3 upwards(double metres)
 {
@@ -58,8 +67,8 @@ static bool is_coarse(loam_status status)
     return status == LOAM_COARSE || status == LOAM_COARSE_MISS;
 }
 
-// Moves `feet` as far as they can go, and says what stopped them.
-static loam_contact advance(walk *work, loam_vec3 *feet, loam_vec3 motion)
+// Moves `feet` as far along `motion` as the capsule can go, or pushes them out of an overlap. Returns the contact.
+static loam_contact move_capsule(controller *work, loam_vec3 *feet, loam_vec3 motion)
 {
     const double radius = work->body.radius;
     const loam_capsule capsule = {vec3_add(*feet, upwards(radius)),
@@ -72,56 +81,61 @@ static loam_contact advance(walk *work, loam_vec3 *feet, loam_vec3 motion)
     } else if (contact.depth > 0) {
         *feet = vec3_add(*feet, vec3_scale(contact.normal, contact.depth + SKIN));
     } else {
-        // Backing off along the way, and not along the normal, keeps a walker that stands on a slope from creeping.
+        // Backing off along the motion, and not along the normal, keeps a walker that stands on a slope from creeping.
         contact.fraction = fmax(0, contact.fraction + SKIN / vec3_dot(motion, contact.normal));
         *feet = vec3_add(*feet, vec3_scale(motion, contact.fraction));
     }
     return contact;
 }
 
-static loam_hit look_from(walk *work, loam_vec3 origin, double up, double range)
+// `up` is 1 or -1.
+static loam_hit cast_vertical_ray(controller *work, loam_vec3 origin, double up, double range)
 {
     const loam_hit hit = loam_cast_ray(work->world, work->terrain, (loam_ray){origin, upwards(up), range});
     work->lacks_ground |= is_coarse(hit.status);
     return hit;
 }
 
-// The round foot meets the lip of a ledge at a steep angle, so there it is the ground behind the lip that counts.
-static bool can_stand_on(walk *work, const loam_contact *contact)
+// Whether a contact is with walkable ground. The capsule's round foot meets the lip of a ledge at a steep angle, so for
+// a steep contact the slope of the ground just behind the lip decides.
+static bool can_stand_on(controller *work, const loam_contact *contact)
 {
-    if (contact->status != LOAM_EXACT || contact->normal.y >= work->least_upright || contact->normal.y <= 0) {
+    if (contact->status != LOAM_EXACT || contact->normal.y >= work->least_normal_y || contact->normal.y <= 0) {
         return contact->status == LOAM_EXACT && contact->normal.y > 0;
     }
     const double inset = work->body.radius / 16;
     const loam_vec3 behind = {-contact->normal.x * inset, inset, -contact->normal.z * inset};
-    return look_from(work, vec3_add(contact->point, behind), -1, 2 * inset).normal.y >= work->least_upright;
+    return cast_vertical_ray(work, vec3_add(contact->point, behind), -1, 2 * inset).normal.y >= work->least_normal_y;
 }
 
-static void climb_out(walk *work)
+// Depenetration: lifts a walker that has no ground below it onto the ground above, as after an edit has buried it, and
+// then pushes it out of any overlap.
+static void depenetrate(controller *work)
 {
     loam_vec3 *feet = &work->body.position;
     const loam_vec3 centre = vec3_add(*feet, upwards(work->body.radius));
-    if (look_from(work, centre, -1, INFINITY).status == LOAM_NO_GROUND) {
-        const loam_hit surface = look_from(work, centre, 1, INFINITY);
+    if (cast_vertical_ray(work, centre, -1, INFINITY).status == LOAM_NO_GROUND) {
+        const loam_hit surface = cast_vertical_ray(work, centre, 1, INFINITY);
         feet->y = surface.status == LOAM_EXACT ? surface.point.y + SKIN : feet->y;
     }
-    for (int32_t i = 0; i < MOST_SLIDES && advance(work, feet, upwards(0)).depth > 0; i++) {
+    for (int32_t i = 0; i < MOST_SLIDES && move_capsule(work, feet, upwards(0)).depth > 0; i++) {
     }
 }
 
-// Returns whether steep ground was in the way. Such ground acts as a wall, so that pushing at it gains no height.
-static bool slide_across(walk *work, loam_vec3 *feet, loam_vec3 motion)
+// Collide and slide. Returns whether steep ground was in the way. Such ground acts as a vertical wall, so that pushing
+// against it gains no height.
+static bool move_and_slide(controller *work, loam_vec3 *feet, loam_vec3 motion)
 {
-    const loam_vec3 wish = motion;
+    const loam_vec3 wanted = motion;
     bool was_blocked = false;
-    for (int32_t i = 0; i < MOST_SLIDES && vec3_dot(motion, wish) > 0; i++) {
-        const loam_contact contact = advance(work, feet, motion);
+    for (int32_t i = 0; i < MOST_SLIDES && vec3_dot(motion, wanted) > 0; i++) {
+        const loam_contact contact = move_capsule(work, feet, motion);
         if (contact.status != LOAM_EXACT) {
             break;
         }
         loam_vec3 normal = contact.normal;
         motion = vec3_scale(motion, 1 - contact.fraction);
-        if (fabs(normal.y) < work->least_upright) {
+        if (fabs(normal.y) < work->least_normal_y) {
             normal = vec3_normalise((loam_vec3){normal.x, 0, normal.z});
             motion.y = 0;
             was_blocked = true;
@@ -131,32 +145,36 @@ static bool slide_across(walk *work, loam_vec3 *feet, loam_vec3 motion)
     return was_blocked;
 }
 
-static void walk_across(walk *work, loam_vec3 motion)
+// Moves horizontally. Where steep ground blocks a standing walker, it also tries the move from one step higher, and
+// keeps that result if it lands on walkable ground and gets further.
+static void move_with_step_up(controller *work, loam_vec3 motion)
 {
     loam_walker *body = &work->body;
     const loam_vec3 start = body->position;
-    if (!slide_across(work, &body->position, motion) || !body->on_ground) {
+    if (!move_and_slide(work, &body->position, motion) || !body->on_ground) {
         return;
     }
     loam_vec3 stepped = start;
-    advance(work, &stepped, upwards(body->step_height));
-    slide_across(work, &stepped, motion);
-    const loam_contact landing = advance(work, &stepped, upwards(start.y - stepped.y - SKIN));
+    move_capsule(work, &stepped, upwards(body->step_height));
+    move_and_slide(work, &stepped, motion);
+    const loam_contact landing = move_capsule(work, &stepped, upwards(start.y - stepped.y - SKIN));
     if (can_stand_on(work, &landing) && landing.point.y - start.y <= body->step_height &&
         vec3_dot(vec3_subtract(stepped, body->position), motion) > 0) {
         body->position = stepped;
     }
 }
 
-static void keep_to_ground(walk *work, double reach)
+// Lowers the walker onto walkable ground within `reach`, so that it follows a slope down. Otherwise it leaves the
+// ground.
+static void snap_to_ground(controller *work, double reach)
 {
     loam_vec3 lowered = work->body.position;
-    const loam_contact contact = advance(work, &lowered, upwards(-reach));
+    const loam_contact contact = move_capsule(work, &lowered, upwards(-reach));
     work->body.on_ground = can_stand_on(work, &contact);
     work->body.position = work->body.on_ground ? lowered : work->body.position;
 }
 
-static void fall(walk *work, double seconds)
+static void fall(controller *work, double seconds)
 {
     loam_walker *body = &work->body;
     const double start = body->position.y;
@@ -164,7 +182,7 @@ static void fall(walk *work, double seconds)
     body->climb = fmax(body->climb - body->gravity * seconds, -FASTEST);
     loam_vec3 motion = upwards(-drop);
     for (int32_t i = 0; i < MOST_SLIDES && !body->on_ground; i++) {
-        const loam_contact contact = advance(work, &body->position, motion);
+        const loam_contact contact = move_capsule(work, &body->position, motion);
         if (contact.status != LOAM_EXACT) {
             return;
         }
@@ -176,20 +194,21 @@ static void fall(walk *work, double seconds)
             return;
         }
     }
-    // Wedged between steep faces it counts as standing, so that it can jump out.
+    // A walker that is wedged between steep faces counts as standing, so that it can jump out.
     body->on_ground |= start - body->position.y < drop / 100;
     body->climb = body->on_ground ? 0 : body->climb;
 }
 
-static void tick(walk *work, loam_vec2 velocity, double seconds)
+static void tick(controller *work, loam_vec2 velocity, double seconds)
 {
+    assert(seconds > 0 && work->least_normal_y > 0);
     loam_walker *body = &work->body;
     const loam_vec3 motion = {velocity.x * seconds, 0, velocity.z * seconds};
     body->on_ground &= body->climb <= 0;
-    walk_across(work, motion);
+    move_with_step_up(work, motion);
     if (body->on_ground) {
         body->climb = 0;
-        keep_to_ground(work, body->step_height + 2 * SKIN + vec3_length(motion) / work->least_upright);
+        snap_to_ground(work, body->step_height + 2 * SKIN + vec3_length(motion) / work->least_normal_y);
     }
     if (!body->on_ground) {
         fall(work, seconds);
@@ -199,16 +218,16 @@ static void tick(walk *work, loam_vec2 velocity, double seconds)
 bool loam_walker_move(const loam_world *world, loam_terrain terrain, loam_walker *walker, loam_vec2 velocity,
                       double seconds, loam_error *error)
 {
-    walk work = {.world = world, .terrain = terrain};
+    controller work = {.world = world, .terrain = terrain};
     if (!lm_options_accept(&table, walker, &work.body, "loam_walker_defaults", error)) {
         return false;
     }
     if (!(seconds >= 0 && seconds <= 10 && fabs(velocity.x) <= FASTEST && fabs(velocity.z) <= FASTEST)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "a walker moves for 0 to 10 seconds, at up to %g m/s", FASTEST);
     }
-    work.least_upright = lm_cos_degrees(work.body.steepest);
+    work.least_normal_y = lm_cos_degrees(work.body.steepest);
     const loam_walker start = work.body;
-    climb_out(&work);
+    depenetrate(&work);
     const int32_t ticks = (int32_t)ceil(seconds / LONGEST_TICK);
     for (int32_t i = 0; i < ticks && !work.has_failed && !work.lacks_ground; i++) {
         tick(&work, velocity, seconds / ticks);

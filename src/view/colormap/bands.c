@@ -6,7 +6,9 @@
 #include "base/maths/maths.h"
 #include "base/memory.h"
 
-// A face turns steep between these slopes: about 30 and 48 degrees.
+#include <assert.h>
+
+// The steep colour fades in between these slopes: about 30 and 48 degrees.
 #define LEVEL_SLOPE 0.13
 #define STEEP_SLOPE 0.33
 
@@ -53,22 +55,23 @@ bool loam_terrain_get_banding(const loam_world *world, loam_terrain terrain, loa
         return false;
     }
     loam_generate_desc generator = loam_generate_defaults();
-    loam_banding usual = {.base = 0, .amplitude = 1, .seed = 0};
+    loam_banding fallback = {.base = 0, .amplitude = 1, .seed = 0};
     if (loam_terrain_get_generator(world, terrain, &generator, NULL)) {
-        usual = (loam_banding){.base = generator.base, .amplitude = generator.height, .seed = generator.seed};
+        fallback = (loam_banding){.base = generator.base, .amplitude = generator.height, .seed = generator.seed};
     } else if (info.low <= info.high) {
-        usual =
+        fallback =
             (loam_banding){.base = info.low, .amplitude = info.high > info.low ? info.high - info.low : 1, .seed = 0};
     }
     const loam_banding own = properties.banding;
-    *banding = (loam_banding){.base = isnan(own.base) ? usual.base : own.base,
-                              .amplitude = isnan(own.amplitude) ? usual.amplitude : own.amplitude,
-                              .seed = isnan(own.seed) ? usual.seed : own.seed};
+    *banding = (loam_banding){.base = isnan(own.base) ? fallback.base : own.base,
+                              .amplitude = isnan(own.amplitude) ? fallback.amplitude : own.amplitude,
+                              .seed = isnan(own.seed) ? fallback.seed : own.seed};
     return true;
 }
 
 bool lm_bands_read(band_list *list, const loam_band *bands, int32_t count, loam_error *error)
 {
+    assert(count >= 0 && count <= LOAM_MAX_BANDS);
     for (list->count = 0; list->count < count; list->count++) {
         const loam_band *band = &bands[list->count];
         band_colours read = {.height = band->height};
@@ -94,7 +97,7 @@ static loam_colour mix(loam_colour from, loam_colour to, double share)
                          from.blue + (to.blue - from.blue) * share};
 }
 
-static double ease(double from, double to, double value)
+static double smoothstep(double from, double to, double value)
 {
     const double share = to > from ? CLAMP((value - from) / (to - from), 0, 1) : 0;
     return share * share * (3 - 2 * share);
@@ -102,14 +105,15 @@ static double ease(double from, double to, double value)
 
 loam_colour lm_bands_colour(const band_list *list, double height, double slope, double *turf)
 {
+    assert(list->count > 0);
     const band_colours *last = &list->bands[list->count - 1];
     const band_colours *below = list->bands;
     while (below < last && below[1].height <= height) {
         below++;
     }
     const band_colours *above = MIN(below + 1, last);
-    const double share = ease(below->height, above->height, height);
-    const double steepness = ease(LEVEL_SLOPE, STEEP_SLOPE, slope);
+    const double share = smoothstep(below->height, above->height, height);
+    const double steepness = smoothstep(LEVEL_SLOPE, STEEP_SLOPE, slope);
     *turf = ((below->grassy ? 1 - share : 0) + (above->grassy ? share : 0)) * (1 - steepness);
     return mix(mix(below->level, above->level, share), mix(below->steep, above->steep, share), steepness);
 }

@@ -1,4 +1,5 @@
-// Baking a colormap, in blocks of texels that each read their own samples.
+// Bakes a colormap: one colour texture for a terrain, from its layers or from bands of height and slope. The texture is
+// divided into blocks of texels, which are baked in parallel and each read their own samples.
 #include <loam/art.h>
 #include <loam/colormap.h>
 #include <loam/layers.h>
@@ -13,24 +14,26 @@
 #include "view/colormap/value_noise.h"
 #include "world/properties/banding.h"
 
+#include <assert.h>
+
 enum {
-    BLOCK = 64,
+    BLOCK_SIDE = 64,
     MOST_TEXELS = 1 << 21 ///< Along a side.
 };
 
-typedef struct baking {
+typedef struct colormap_bake {
     const loam_world *world;
     loam_terrain terrain;
     loam_terrain_info info;
     loam_colormap_desc desc;
     loam_banding banding;
     loam_colour tint;
-    band_list bands; ///< None where the colours come from the layers.
-    int32_t level;
+    band_list bands;   ///< Empty where the colours come from the layers.
+    int32_t level;     ///< The level of detail that is read.
     loam_vec2 spacing; ///< Metres between that level's samples.
-    loam_vec2 texel;
+    loam_vec2 texel;   ///< The size of a texel, in metres.
     uint8_t *texels;
-} baking;
+} colormap_bake;
 
 typedef struct block_samples {
     loam_window window;
@@ -54,8 +57,8 @@ void loam_colormap_desc_init(loam_colormap_desc *desc, size_t size)
     lm_options_init(&table, desc, size);
 }
 
-// From -1 to 1. On a torus it meets itself at the seam.
-static double mottle_at(const baking *bake, loam_vec3 point)
+// Noise from -1 to 1 that varies the colour of grass. On a torus it tiles across the seam.
+static double mottle_at(const colormap_bake *bake, loam_vec3 point)
 {
     static const double wavelengths[] = {47, 13, 3.7};
     const bool tiled = bake->info.domain == LOAM_DOMAIN_TORUS;
@@ -64,7 +67,7 @@ static double mottle_at(const baking *bake, loam_vec3 point)
     double sum = 0;
     for (int32_t i = 0; i < COUNT_OF(wavelengths); i++) {
         const double lines = sqrt(period.x * period.z) / wavelengths[i];
-        // Patches smaller than a texel would only be speckle.
+        // An octave that is finer than a texel would only alias, so it fades out.
         const double visible = CLAMP(wavelengths[i] / MAX(bake->texel.x, bake->texel.z) - 1, 0, 1);
         sum += visible * value_noise(point.x / period.x, point.z / period.z, 1 + (int64_t)(lines * (0.9 - 0.2 * i)),
                                      (int64_t)(lines * (0.35 + 0.2 * i)), tiled, hash_mix(seed, (uint64_t)i));
@@ -72,7 +75,7 @@ static double mottle_at(const baking *bake, loam_vec3 point)
     return sum / COUNT_OF(wavelengths);
 }
 
-static loam_colour band_colour(const baking *bake, loam_vec3 point, double slope)
+static loam_colour band_colour(const colormap_bake *bake, loam_vec3 point, double slope)
 {
     const loam_banding banding = bake->banding;
     double turf = 0;
@@ -94,20 +97,21 @@ static void add_layers(const loam_layer_mix *mix, double share, loam_colour *sum
     }
 }
 
-// A texel's centre in terrain space, and in the samples of the level that is read.
-static loam_vec2 centre_of(const baking *bake, int64_t x, int64_t z)
+// A texel's centre in terrain-local space.
+static loam_vec2 centre_of(const colormap_bake *bake, int64_t x, int64_t z)
 {
     return (loam_vec2){bake->desc.rect.min.x + ((double)x + 0.5) * bake->texel.x,
                        bake->desc.rect.min.z + ((double)z + 0.5) * bake->texel.z};
 }
 
-static loam_vec2 in_samples(const baking *bake, loam_vec2 place)
+// Converts a local position to a position in samples of the level that is read.
+static loam_vec2 in_samples(const colormap_bake *bake, loam_vec2 place)
 {
     return (loam_vec2){(place.x - bake->info.corner.x) / bake->spacing.x,
                        (place.z - bake->info.corner.z) / bake->spacing.z};
 }
 
-static loam_colour texel_colour(const baking *bake, const block_samples *block, loam_vec2 place)
+static loam_colour texel_colour(const colormap_bake *bake, const block_samples *block, loam_vec2 place)
 {
     const loam_vec2 at = in_samples(bake, place);
     const int64_t width = block->window.width;
@@ -119,6 +123,8 @@ static loam_colour texel_colour(const baking *bake, const block_samples *block, 
         const int64_t row = floor_to_int(at.z) + i / 2;
         const double share = (1 - fabs(at.x - (double)column)) * (1 - fabs(at.z - (double)row));
         const int64_t index = (row - block->window.z) * width + column - block->window.x;
+        assert(column > block->window.x && column + 1 < block->window.x + width);
+        assert(row > block->window.z && row + 1 < block->window.z + block->window.depth);
         const float *height = &block->heights[index];
         point.y += share * *height;
         normal.x += share * (height[-1] - height[1]) / bake->spacing.x;
@@ -142,7 +148,7 @@ static uint8_t to_byte(double value)
     return (uint8_t)(value > 0 ? MIN(value, 1) * 255 + 0.5 : 0);
 }
 
-static void paint_block(const baking *bake, const block_samples *block, loam_window texels)
+static void paint_block(const colormap_bake *bake, const block_samples *block, loam_window texels)
 {
     const loam_window part = bake->desc.part;
     for (int64_t z = texels.z; z < texels.z + texels.depth; z++) {
@@ -154,7 +160,8 @@ static void paint_block(const baking *bake, const block_samples *block, loam_win
     }
 }
 
-static loam_window samples_under(const baking *bake, loam_window texels)
+// The samples that some texels are interpolated from, and one more all round for the normals.
+static loam_window samples_under(const colormap_bake *bake, loam_window texels)
 {
     const loam_vec2 first = in_samples(bake, centre_of(bake, texels.x, texels.z));
     const loam_vec2 last = in_samples(bake, centre_of(bake, texels.x + texels.width - 1, texels.z + texels.depth - 1));
@@ -164,14 +171,14 @@ static loam_window samples_under(const baking *bake, loam_window texels)
 
 static bool bake_block(void *context, int32_t index, loam_error *error)
 {
-    const baking *bake = context;
+    const colormap_bake *bake = context;
     const loam_allocator *allocator = &loam_world_get_desc(bake->world)->allocator;
     const loam_window part = bake->desc.part;
-    const int32_t across = (part.width + BLOCK - 1) / BLOCK;
-    const int32_t left = index % across * BLOCK;
-    const int32_t top = index / across * BLOCK;
-    const loam_window texels = {part.x + left, part.z + top, MIN(BLOCK, part.width - left),
-                                MIN(BLOCK, part.depth - top)};
+    const int32_t across = (part.width + BLOCK_SIDE - 1) / BLOCK_SIDE;
+    const int32_t left = index % across * BLOCK_SIDE;
+    const int32_t top = index / across * BLOCK_SIDE;
+    const loam_window texels = {part.x + left, part.z + top, MIN(BLOCK_SIDE, part.width - left),
+                                MIN(BLOCK_SIDE, part.depth - top)};
     block_samples block = {.window = samples_under(bake, texels)};
 
     const size_t count = (size_t)block.window.width * (size_t)block.window.depth;
@@ -190,7 +197,8 @@ static bool bake_block(void *context, int32_t index, loam_error *error)
     return done;
 }
 
-static bool settle_area(baking *bake, loam_error *error)
+// Checks the area and the part, fills in their defaults, and chooses the level to read.
+static bool resolve_area(colormap_bake *bake, loam_error *error)
 {
     const loam_terrain_info *info = &bake->info;
     loam_colormap_desc *desc = &bake->desc;
@@ -210,7 +218,8 @@ static bool settle_area(baking *bake, loam_error *error)
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the part must lie within the %d x %d texels", desc->resolution.x,
                     desc->resolution.z);
     }
-    // The coarsest level that is as fine as the texels, or nearly so where they are long and thin.
+    // Use the coarsest level that is as fine as the texels. Long, thin texels may use a level that is somewhat coarser
+    // than their short side.
     const loam_vec2 cells = {bake->texel.x / info->cell.x, bake->texel.z / info->cell.z};
     const double wanted = fmax(fmin(cells.x, cells.z), fmax(cells.x, cells.z) / 8);
     while (bake->level + 1 < info->levels && ldexp(2, bake->level) <= wanted) {
@@ -221,14 +230,14 @@ static bool settle_area(baking *bake, loam_error *error)
            FAIL(error, LOAM_ERROR_ARGUMENT, "the rect is far too large for this resolution");
 }
 
-static bool settle_colours(baking *bake, loam_error *error)
+static bool resolve_colours(colormap_bake *bake, loam_error *error)
 {
     loam_properties properties = loam_properties_defaults();
     if (!loam_terrain_get_properties(bake->world, bake->terrain, &properties, error) ||
         !loam_terrain_get_banding(bake->world, bake->terrain, &bake->banding, error)) {
         return false;
     }
-    // The tint multiplies light, which is about the square of an sRGB value.
+    // The tint multiplies linear light, which is about the square of an sRGB value.
     const double *tint = properties.look.tint;
     bake->tint = (loam_colour){sqrt(tint[0]), sqrt(tint[1]), sqrt(tint[2])};
     if ((bake->desc.band_count > 0) != (bake->desc.bands != NULL)) {
@@ -239,26 +248,26 @@ static bool settle_colours(baking *bake, loam_error *error)
                             : lm_bands_read(&bake->bands, preset.bands, preset.band_count, error);
 }
 
-static bool plan_baking(baking *bake, const loam_colormap_desc *desc, loam_error *error)
+static bool plan_bake(colormap_bake *bake, const loam_colormap_desc *desc, loam_error *error)
 {
     bake->info = loam_terrain_info_defaults();
     return lm_options_accept(&table, desc, &bake->desc, "loam_colormap_defaults", error) &&
-           loam_terrain_get_info(bake->world, bake->terrain, &bake->info, error) && settle_area(bake, error);
+           loam_terrain_get_info(bake->world, bake->terrain, &bake->info, error) && resolve_area(bake, error);
 }
 
 bool loam_colormap_is_ready(const loam_world *world, loam_terrain terrain, const loam_colormap_desc *desc)
 {
-    baking bake = {.world = world, .terrain = terrain};
-    return plan_baking(&bake, desc, NULL) &&
+    colormap_bake bake = {.world = world, .terrain = terrain};
+    return plan_bake(&bake, desc, NULL) &&
            loam_window_is_ready(world, terrain, bake.level, window_widened(samples_under(&bake, bake.desc.part), 1));
 }
 
-// A sample has a say in the texels within two samples of it.
+// A sample affects the texels within two samples of it.
 loam_window loam_colormap_stale_part(const loam_world *world, loam_terrain terrain, const loam_colormap_desc *desc,
                                      uint64_t since)
 {
-    baking bake = {.world = world, .terrain = terrain};
-    if (!plan_baking(&bake, desc, NULL)) {
+    colormap_bake bake = {.world = world, .terrain = terrain};
+    if (!plan_bake(&bake, desc, NULL)) {
         return (loam_window){0};
     }
     const loam_window part = bake.desc.part;
@@ -279,14 +288,14 @@ loam_window loam_colormap_stale_part(const loam_world *world, loam_terrain terra
 bool loam_colormap_bake(const loam_world *world, loam_terrain terrain, const loam_colormap_desc *desc, uint8_t *texels,
                         loam_error *error)
 {
-    baking bake = {.world = world, .terrain = terrain, .texels = texels};
+    colormap_bake bake = {.world = world, .terrain = terrain, .texels = texels};
     if (!texels) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the texels are NULL");
     }
-    if (!plan_baking(&bake, desc, error) || !settle_colours(&bake, error)) {
+    if (!plan_bake(&bake, desc, error) || !resolve_colours(&bake, error)) {
         return false;
     }
     const loam_window part = bake.desc.part;
-    const int32_t blocks = ((part.width + BLOCK - 1) / BLOCK) * ((part.depth + BLOCK - 1) / BLOCK);
+    const int32_t blocks = ((part.width + BLOCK_SIDE - 1) / BLOCK_SIDE) * ((part.depth + BLOCK_SIDE - 1) / BLOCK_SIDE);
     return lm_parallel_for(&loam_world_get_desc(world)->jobs, blocks, bake_block, &bake, error);
 }

@@ -1,4 +1,4 @@
-// Colours as CSS writes them.
+// loam_colour_parse: reads a colour in CSS syntax, as #rgb, #rrggbb, rgb(...) or a name.
 #include <loam/colormap.h>
 
 #include "base/error.h"

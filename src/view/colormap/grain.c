@@ -1,13 +1,17 @@
-// A tiling grain, for ground seen closer than a colormap's texels.
+// Bakes the grain: a tiling grey detail texture, with its mipmaps, for ground that is seen from closer than a
+// colormap's texels can resolve.
 #include <loam/colormap.h>
 
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "view/colormap/value_noise.h"
 
-/// The standard deviation at full strength, which seldom reaches black or white.
+#include <assert.h>
+
+/// The standard deviation at full strength. It is low enough that texels seldom clip to black or white.
 #define FULL_SPREAD 0.16
-#define SPARKLE 0.7
+/// The weight of the white noise that is added to the octaves.
+#define WHITE_NOISE_WEIGHT 0.7
 
 static const loam_field fields[] = {
     {INT_FIELD(loam_grain_desc, side, 1, 8192), .initial = {256}},
@@ -26,12 +30,12 @@ void loam_grain_desc_init(loam_grain_desc *desc, size_t size)
 
 static double noise_texel(const loam_grain_desc *desc, int32_t x, int32_t z)
 {
-    // The coarse octaves are the weakest, since it is they that would show the tile repeating.
+    // The coarse octaves are the weakest, because they would show the tile repeating.
     static const struct {
         int32_t a, b;
         double weight;
     } octaves[] = {{5, 2, 0.3}, {7, -9, 0.45}, {22, 5, 0.6}, {23, -41, 0.75}, {83, 47, 0.8}};
-    double sum = SPARKLE * hashed_value(desc->seed, x, z);
+    double sum = WHITE_NOISE_WEIGHT * hashed_value(desc->seed, x, z);
     for (int32_t i = 0; i < COUNT_OF(octaves); i++) {
         sum += octaves[i].weight * value_noise((double)x / desc->side, (double)z / desc->side, octaves[i].a,
                                                octaves[i].b, true, hash_mix(desc->seed, (uint64_t)i));
@@ -58,12 +62,14 @@ static double image_texel(const loam_grain_desc *desc, int32_t x, int32_t z)
     return sum / (double)((right - left) * (bottom - top));
 }
 
-static void shrink(const uint8_t *fine, size_t side, uint8_t *coarse)
+// Makes the next mipmap with a box filter.
+static void make_mipmap(const uint8_t *fine, size_t side, uint8_t *coarse)
 {
+    assert(side >= 2 && side % 2 == 0);
     for (size_t z = 0; z < side / 2; z++) {
         for (size_t x = 0; x < side / 2; x++) {
             const uint8_t *first = fine + 2 * (z * side + x);
-            // Halves round up and down by turns, or each mip would be brighter than the last.
+            // Halves round up and down alternately. Otherwise each mipmap would be brighter than the last.
             *coarse++ =
                 (uint8_t)((first[0] + first[1] + first[side] + first[side + 1] + 1 + (int)((x + z + 1) % 2)) / 4);
         }
@@ -98,7 +104,7 @@ bool loam_grain_bake(const loam_grain_desc *given, uint8_t *texels, loam_error *
         texels[i] = (uint8_t)CLAMP(level, 0, 255);
     }
     for (size_t fine = (size_t)side; fine > 1; texels += fine * fine, fine /= 2) {
-        shrink(texels, fine, texels + fine * fine);
+        make_mipmap(texels, fine, texels + fine * fine);
     }
     return true;
 }

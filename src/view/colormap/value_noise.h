@@ -1,16 +1,17 @@
-// Value noise that tiles, on a lattice that is turned so that octaves do not line up into stripes.
+// Value noise that can tile. Its lattice is rotated, so that octaves do not line up into stripes.
 #pragma once
 
 #include "base/hash.h"
 #include "base/maths/maths.h"
 
-/// From -1 to 1.
+/// A random value from -1 to 1 for a lattice point.
 static inline double hashed_value(uint64_t seed, int64_t x, int64_t z)
 {
     return (double)(hash_mix(hash_mix(seed, (uint64_t)x), (uint64_t)z) >> 40) * 0x1p-23 - 1;
 }
 
-/// Repeats at each whole u and v, if `tiled`. Along u it passes `a` lattice lines one way and `b` the other.
+/// Noise from -1 to 1. With `tiled` it has a period of 1 in u and in v. One unit of u moves (a, -b) on the lattice, and
+/// one unit of v moves (b, a), so `a` and `b` set both the frequency and the rotation.
 static inline double value_noise(double u, double v, int64_t a, int64_t b, bool tiled, uint64_t seed)
 {
     const double x = (double)a * u + (double)b * v + hashed_value(seed, 0, 1);
@@ -19,7 +20,7 @@ static inline double value_noise(double u, double v, int64_t a, int64_t b, bool 
     const int64_t row = floor_to_int(z);
     double corners[4];
     for (int64_t i = 0; i < 4; i++) {
-        // A lattice point goes by its own u and v, times a² + b², which is a whole number.
+        // A lattice point is hashed by its own u and v times a² + b², which are whole numbers and so can be wrapped.
         const int64_t along_u = a * (column + i % 2) - b * (row + i / 2);
         const int64_t along_v = b * (column + i % 2) + a * (row + i / 2);
         const int64_t period = a * a + b * b;
