@@ -168,7 +168,7 @@ static int32_t list_changes(loam_bullet *physics, loam_error *error)
     return count;
 }
 
-static bool add_chunk(loam_bullet *physics, int32_t id, loam_error *error)
+static const chunk_body *add_chunk(loam_bullet *physics, int32_t id, loam_error *error)
 {
     assert((size_t)id < physics->chunk_count && !physics->chunks[id]);
     chunk_body *made = lm_chunk_body_create(physics->allocator, loam_colliders_get(physics->colliders, id), error);
@@ -178,7 +178,7 @@ static bool add_chunk(loam_bullet *physics, int32_t id, loam_error *error)
         physics->stats.colliders++;
         physics->stats.built++;
     }
-    return made != NULL;
+    return made;
 }
 
 // Brings the chunk bodies up to date with the colliders, waking and lifting the bodies on those that changed. Ground
@@ -196,10 +196,11 @@ static bool replace_chunks(loam_bullet *physics, bool was_edited, loam_error *er
         }
         remove_chunk(physics, (size_t)change.id);
         if (change.event != LOAM_COLLIDER_DROPPED) {
-            done = add_chunk(physics, change.id, error);
-        }
-        if (done && change.event != LOAM_COLLIDER_DROPPED && (was_edited || old)) {
-            lm_wake_movers(physics, physics->chunks[change.id]->collider);
+            const chunk_body *added = add_chunk(physics, change.id, error);
+            done = added != NULL;
+            if (added && (was_edited || old)) {
+                lm_wake_movers(physics, added->collider);
+            }
         }
     }
     physics->colliders_revision = loam_colliders_get_revision(physics->colliders);

@@ -5,8 +5,8 @@
 #include "base/pool.h"
 #include "voxel/mesh/piece_set.h"
 
+/// A stream's three sets.
 enum {
-    /// A stream's three sets.
     SHOWN,
     REMESHED, ///< What brings the shown set up to date with edits. It is built first.
     MOVED,    ///< The set for the viewers' new positions.
