@@ -29,6 +29,14 @@ done
 forbid apps "${core[@]}" "${outer[@]}"
 forbid examples "${core[@]}" "${outer[@]}"
 
+# A released version, such as src/generate/v1, is reached only through its table of versions.
+for folder in src/*/v[0-9]*/; do
+    if grep -rnE "#include *\"${folder#src/}" src | grep -v "^$folder"; then
+        echo "only $folder may include its own headers" >&2
+        status=1
+    fi
+done
+
 for folder in src/*/; do
     if [[ " ${core[*]} ${outer[*]} " != *" $(basename "$folder") "* ]]; then
         echo "$folder has no place in the order of folders in $0" >&2

@@ -171,11 +171,15 @@ typedef enum loam_scatter_mode {
     LOAM_SCATTER_OFF,
 } loam_scatter_mode;
 
+/// The newest version of the way that scatter is placed.
+#define LOAM_SCATTER_VERSION 1
+
 typedef struct loam_scatter {
     loam_scatter_mode mode;
     /// Their keys are conifers, broadleaves, bushes, rocks, and rule4 to rule31, which start off and with one seed.
     loam_scatter_rule rules[LOAM_MAX_SCATTER_RULES];
-    uint64_t reserved[4];
+    int32_t version; ///< Of the placement. A released version never moves an instance or changes its id.
+    uint64_t reserved[3];
 } loam_scatter;
 
 #endif

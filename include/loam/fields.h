@@ -48,11 +48,16 @@ typedef struct loam_field {
     loam_field_role role;
     bool optional;     ///< NaN is allowed, and stands for "choose for me". It is null in JSON and "auto" in text.
     bool for_programs; ///< It goes with a program's own functions, so flags and forms leave it out.
-    const char *unit;  ///< Such as "m" or "degrees", or NULL.
+    /// It picks a version of something that decides land. Saved data that has no such member means version 1.
+    bool is_version;
+    const char *unit; ///< Such as "m" or "degrees", or NULL.
     const char *help;
     const char *const *choices; ///< Closed by NULL.
     const loam_fields *members;
-    uint64_t reserved[4];
+    /// Where the default has changed since the field was added, the 4 numbers that `initial` had then; otherwise NULL.
+    /// Hashes and saved worlds are relative to this original default, so that a new default changes neither.
+    const double *original;
+    uint64_t reserved[3];
 } loam_field;
 
 struct loam_fields {

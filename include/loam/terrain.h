@@ -22,6 +22,9 @@ typedef enum loam_domain {
     LOAM_DOMAIN_ENDLESS, ///< Generated on demand. Only its edits are stored.
 } loam_domain;
 
+/// The newest version of the rules that give the ground its layers.
+#define LOAM_LAYERS_VERSION 1
+
 /// What steers the ground's layers. Heights are the world's.
 typedef struct loam_look {
     double sea_level;
@@ -32,7 +35,8 @@ typedef struct loam_look {
     double rock_slope;      ///< As 1 - normal.y. Steeper ground is bare rock.
     double dirt, dry_grass; ///< How much there is of each, from 0 to 1.
     double tint[3];         ///< Multiplies the ground's red, green and blue.
-    uint64_t reserved[12];
+    int32_t version;        ///< Of the layer rules. A released version never changes its output.
+    uint64_t reserved[11];
 } loam_look;
 
 /// How bodies meet a terrain. See collider.h and bullet.h.

@@ -62,7 +62,7 @@ LOAM_TOOL(noise)
 typedef struct loam_landform_tool {
     uint32_t struct_size;
     uint32_t seed;
-    int32_t version; ///< Of the generator.
+    int32_t version; ///< Of the generator. The default is 1 in every release, so that an edit keeps its result.
     loam_shape shape;
     loam_blend mode;
     double amplitude, base;

@@ -37,6 +37,8 @@ typedef struct loam_voxel_desc {
     const loam_density *density;
     const char *density_json;
     const loam_properties *properties; ///< NULL for the defaults.
+    /// Of the generator, which turns `shape` and `seed` into a density. The terrain keeps and saves that density.
+    int32_t version;
 } loam_voxel_desc;
 
 LOAM_API void loam_voxel_desc_init(loam_voxel_desc *desc, size_t size);

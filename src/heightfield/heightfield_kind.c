@@ -198,6 +198,7 @@ const terrain_kind lm_heightfield_kind = {
     .id = LOAM_KIND_HEIGHTFIELD,
     .name = "heightfield",
     .noun = "heightfield",
+    .has_scatter = true,
     .child_count = 4,
     .least_chunk_size = sizeof(height_chunk),
     .largest_packed = 160 << 10,

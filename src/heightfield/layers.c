@@ -51,7 +51,6 @@ bool lm_layers_read(const terrain *land, int32_t level, loam_window window, loam
     layer_source source;
     source.land = land;
     source.level = level;
-    lm_patch_noises(&land->grid, &source.broad, &source.fine);
     const double stride = (double)((int64_t)1 << level);
     layer_block block;
     block.per_cell_x = (float)(1 / (land->grid.cell.x * stride));
@@ -61,14 +60,15 @@ bool lm_layers_read(const terrain *land, int32_t level, loam_window window, loam
     block.look = placed->properties.look;
     block.elevation = (float)placed->transform.position.y;
     reader_end(&scope);
+    const layer_rules *rules = layer_rules_of(&block.look);
+    rules->prepare_noise(&land->grid, &source.broad, &source.fine);
     for (int32_t z = 0; z < window.depth; z += LAYER_BLOCK) {
         for (int32_t x = 0; x < window.width; x += LAYER_BLOCK) {
             const loam_window part = {window.x + x, window.z + z, LAYER_BLOCK, LAYER_BLOCK};
             if (!read_block(&source, window_overlap(part, window), &block, error)) {
                 return false;
             }
-            BEST_KERNEL(lm_apply_layer_rules)
-            (&block, mixes + (size_t)z * (size_t)window.width + x, (size_t)window.width);
+            rules->apply_to_block(&block, mixes + (size_t)z * (size_t)window.width + x, (size_t)window.width);
         }
     }
     return true;

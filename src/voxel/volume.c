@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/text/json.h"
 #include "base/text/text.h"
-#include "generate/density/voxel_shapes.h"
+#include "generate/generator.h"
 #include "world/new_terrain.h"
 
 #define DESC loam_voxel_desc
@@ -22,6 +22,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(DESC, cell, 1e-3, 1e4), .initial = {1}, .unit = "m", .help = "The side of a voxel"},
     {INT_FIELD(DESC, chunk_cells, 8, MOST_CHUNK_CELLS), .initial = {16}, .help = "Voxels along a chunk: 8, 16 or 32"},
     {NUMBER_FIELD(DESC, surface, -1e9, 1e9), .help = "The density at which the surface lies"},
+    {VERSION_FIELD(DESC, LOAM_GENERATOR_VERSION), .help = "Of the generator; a version never changes its shapes"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(DESC, fields);
@@ -197,7 +198,7 @@ static solid *describe_solid(const terrain *land, const loam_voxel_desc *desc, l
     }
     if (!desc->density_json) {
         return desc->density ? lm_solid_create(allocator, desc->density, lattice, error)
-                             : lm_voxel_shape(allocator, desc->shape, desc->seed, lattice, error);
+                             : lm_generator_voxel_shape(allocator, desc, lattice, error);
     }
     cJSON *root = lm_json_parse(desc->density_json, LOAM_ERROR_ARGUMENT, error);
     solid *shape = root ? lm_solid_from_json(allocator, root, lattice, NULL, 0, error) : NULL;

@@ -7,10 +7,11 @@
 #include "store/manifest.h"
 #include "world/properties/assets.h"
 
-// Leaves out those of an array's last `count` items that are at their defaults.
+// Leaves out those of an array's last `count` items that are at their original defaults.
 static void drop_unused(cJSON *saved, const loam_properties *properties, const char *key, int32_t count)
 {
-    const loam_properties usual = loam_properties_defaults();
+    loam_properties usual;
+    lm_fields_reset_original(loam_properties_fields(), &usual);
     const loam_field *array = loam_fields_find(loam_properties_fields(), key);
     const loam_field *end = array->members->fields + array->members->count;
     for (const loam_field *item = end - count; item < end; item++) {
@@ -27,6 +28,13 @@ cJSON *lm_properties_to_json(const loam_properties *properties)
     drop_unused(saved, properties, "materials", LOAM_MAX_LAYERS - LOAM_BUILT_IN_LAYERS);
     drop_unused(saved, properties, "scatter", LOAM_MAX_SCATTER_RULES - LOAM_BUILT_IN_RULES);
     return saved;
+}
+
+bool lm_properties_from_json(const cJSON *saved, loam_properties *properties, loam_error *error)
+{
+    const loam_fields *table = loam_properties_fields();
+    lm_fields_reset_original(table, properties);
+    return lm_fields_check_versions(table, saved, error) && lm_fields_from_object(table, properties, saved, error);
 }
 
 cJSON *lm_terrain_describe(const terrain *land)
@@ -60,13 +68,23 @@ static const terrain_kind *kind_named(const loam_world *world, const char *name,
     return NULL;
 }
 
-static bool read_member(const cJSON *entry, const char *key, const loam_fields *table, void *values, loam_error *error)
+static bool read_grid(const cJSON *entry, const loam_fields *table, grid *shape, loam_error *error)
 {
-    if (lm_fields_from_object(table, values, cJSON_GetObjectItemCaseSensitive(entry, key), error)) {
-        return true;
+    lm_fields_reset_original(table, shape);
+    if (!lm_fields_from_object(table, shape, json_member(entry, "grid"), error)) {
+        lm_error_prefix(error, "grid");
+        return false;
     }
-    lm_error_prefix(error, "%s", key);
-    return false;
+    return true;
+}
+
+static bool read_properties(const cJSON *entry, loam_properties *properties, loam_error *error)
+{
+    if (!lm_properties_from_json(json_member(entry, "properties"), properties, error)) {
+        lm_error_prefix(error, "properties");
+        return false;
+    }
+    return lm_assets_refuse_paths(properties, error);
 }
 
 terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, loam_error *error)
@@ -77,11 +95,8 @@ terrain *lm_terrain_from_description(loam_world *world, const cJSON *entry, loam
         return NULL;
     }
     grid shape;
-    lm_fields_reset(kind->grid_fields, &shape);
-    loam_properties properties = loam_properties_defaults();
-    if (!read_member(entry, "grid", kind->grid_fields, &shape, error) ||
-        !read_member(entry, "properties", loam_properties_fields(), &properties, error) ||
-        !lm_assets_refuse_paths(&properties, error)) {
+    loam_properties properties;
+    if (!read_grid(entry, kind->grid_fields, &shape, error) || !read_properties(entry, &properties, error)) {
         return NULL;
     }
     terrain *land = lm_terrain_create(world, kind->id, &shape, &properties, error);

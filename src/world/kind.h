@@ -86,6 +86,7 @@ typedef struct terrain_kind {
     loam_kind id;
     const char *name, *noun; ///< In world.json, and in a sentence.
     bool is_volumetric;      ///< Its chunks are stacked along y too, and its grid has a lattice.
+    bool has_scatter;        ///< Vegetation and rocks can stand on it: its chunks record which have been felled.
     int32_t child_count;
     size_t least_chunk_size, largest_packed; ///< In bytes.
     const loam_fields *grid_fields;          ///< The members of a grid that are saved.

@@ -1,6 +1,6 @@
 #include "made.h"
 
-#include "generate/v1/generator.h"
+#include "generate/generator.h"
 
 #include "base/maths/maths.h"
 

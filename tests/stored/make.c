@@ -102,6 +102,8 @@ static void add_sculpted(loam_world *world)
     desc.samples = (loam_extent){90, 70};
     desc.cell = (loam_vec2){1, 1.5};
     named(world, loam_heightfield_create(world, &desc, &error), "sculpted", &error);
+    set_by_key(world, loam_terrain_find(world, "sculpted"), "look.version", "1");
+    set_by_key(world, loam_terrain_find(world, "sculpted"), "scatter.version", "1");
     set_by_key(world, loam_terrain_find(world, "sculpted"), "scatter.mode", "on");
     set_by_key(world, loam_terrain_find(world, "sculpted"), "scatter.conifers.cover", "1");
     apply(world, "sculpted",
@@ -155,6 +157,7 @@ static void add_voxels(loam_world *world)
     for (int32_t i = 0; i < COUNT_OF(shapes); i++) {
         desc = loam_voxel_defaults();
         desc.shape = (loam_voxel_shape)i;
+        desc.version = 1;
         desc.seed = 11;
         desc.cell = 2;
         desc.endless = desc.shape == LOAM_VOXEL_CAVES;
@@ -178,6 +181,11 @@ static double other_number(const loam_field *field, int32_t index)
 static void change_key(void *context, const char *key, const loam_field *field)
 {
     restyling *style = context;
+    // The stored world has version 1 of everything.
+    if (field->is_version) {
+        require(loam_fields_set(loam_properties_fields(), &style->properties, key, "1", NULL));
+        return;
+    }
     if ((strstr(key, ".layer") == strchr(key, '.') || strstr(key, ".rule")) && strchr(key, '.') &&
         !strstr(key, "31.")) {
         return;

@@ -194,3 +194,34 @@ char *record_of(const loam_world *world)
     }
     return facts.text;
 }
+
+contents read_whole(const char *path)
+{
+    const loam_file_hooks files = loam_system_files();
+    loam_error error;
+    uint64_t size = 0;
+    assert_done(files.measure(NULL, path, &size, &error), &error);
+    const contents file = {calloc((size_t)size + 1, 1), (size_t)size};
+    require(file.bytes);
+    assert_done(files.read(NULL, path, 0, file.bytes, file.size, &error), &error);
+    return file;
+}
+
+void assert_recorded(const loam_world *world, const char *path)
+{
+    const contents stored = read_whole(path);
+    char *now = record_of(world);
+    const char *rest = now;
+    require(stored.size > 0);
+    for (const char *line = stored.bytes; *line; line += strcspn(line, "\n") + 1) {
+        const size_t length = strcspn(line, "\n") + 1;
+        while (*rest && strncmp(rest, line, length) != 0) {
+            rest += strcspn(rest, "\n") + 1;
+        }
+        if (!*rest) {
+            fail_msg("the world no longer has: %.*s", (int)length, line);
+        }
+    }
+    free(now);
+    free(stored.bytes);
+}

@@ -17,7 +17,7 @@ add_custom_command(OUTPUT ${generated}/abi.ts ${exports}
 string(JOIN "," never_waiting ZSTD* HUF* FSE* cJSON* print_value parse_value *printf* pad out fmt_fp qsort*
     bsearch trinkle sift fclose fflush __* strto* png_malloc* png_free* png_error png_warning png_chunk_*
     png_read_* png_set_* png_create* png_destroy* lm_allocate* lm_release lm_reserve lm_log
-    lm_epoch_collect lm_error_* lm_generator_* lm_json_* lm_fields_* lm_solid_* lm_network_* lm_bedrock_*)
+    lm_epoch_collect lm_error_* lm_generator_* v1_* lm_json_* lm_fields_* lm_solid_* lm_network_* lm_bedrock_*)
 # And no call that has an Async form calls these.
 string(JOIN "," never_waiting ${never_waiting} loam_collider* lm_collider_* loam_voxel_stream_* loam_voxel_mesh_*
     loam_march_cubes lm_mesh_chunk loam_walker_* loam_sweep_* loam_sight_lines loam_foundation_at loam_tile_*

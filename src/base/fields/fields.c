@@ -41,19 +41,34 @@ static void store_number(const loam_field *field, void *place, int32_t index, do
     }
 }
 
-void lm_fields_reset(const loam_fields *table, void *values)
+static void store_defaults(const loam_fields *table, void *values, bool original)
 {
-    memset(values, 0, table->struct_size);
     for (int32_t index = 0; index < table->count; index++) {
         const loam_field *field = &table->fields[index];
         void *place = (char *)values + field->offset;
         if (field->type == LOAM_FIELD_STRUCT) {
-            lm_fields_reset(field->members, place);
+            store_defaults(field->members, place, original);
         } else if (field->type != LOAM_FIELD_TEXT && !is_list(field)) {
+            const double *numbers = original && field->original ? field->original : field->initial;
             for (int32_t i = 0; i < field->count; i++) {
-                store_number(field, place, i, field->initial[MIN(i, COUNT_OF(field->initial) - 1)]);
+                store_number(field, place, i, numbers[MIN(i, COUNT_OF(field->initial) - 1)]);
             }
         }
+    }
+}
+
+void lm_fields_reset(const loam_fields *table, void *values)
+{
+    memset(values, 0, table->struct_size);
+    store_defaults(table, values, false);
+}
+
+void lm_fields_reset_original(const loam_fields *table, void *values)
+{
+    memset(values, 0, table->struct_size);
+    store_defaults(table, values, true);
+    if (table->is_sized) {
+        *(uint32_t *)values = (uint32_t)table->struct_size;
     }
 }
 
@@ -98,10 +113,11 @@ static bool check_number(const loam_field *field, double number, loam_error *err
         (isnan(number) && field->optional)) {
         return true;
     }
-    return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must be %sfrom %s to %s%s%s, not %s", field->name,
+    return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must be %sfrom %s to %s%s%s, not %s%s", field->name,
                 whole ? "a whole number " : "", lm_format_number(field->min).text, lm_format_number(field->max).text,
                 field->unit ? " " : "", field->unit ? field->unit : "",
-                isnan(number) ? "NaN" : lm_format_number(number).text);
+                isnan(number) ? "NaN" : lm_format_number(number).text,
+                field->is_version && number > field->max ? "; a later version needs a newer Loam" : "");
 }
 
 static bool check_text(const loam_field *field, const char *text, loam_error *error)
@@ -279,6 +295,21 @@ static bool check_options_size(const void *options, size_t full_size, const char
     return true;
 }
 
+// A program may assign a whole nested struct, such as a loam_look. If the program is older than that struct's version
+// member, the member is left at 0, which then means version 1.
+static void fill_nested_versions(const loam_fields *table, void *values)
+{
+    for (const loam_field *outer = table->fields; outer < table->fields + table->count; outer++) {
+        for (int32_t i = 0; outer->type == LOAM_FIELD_STRUCT && i < outer->members->count; i++) {
+            const loam_field *field = &outer->members->fields[i];
+            void *place = (char *)values + outer->offset + field->offset;
+            if (field->is_version && lm_field_number(field, place, 0) == 0) {
+                store_number(field, place, 0, 1);
+            }
+        }
+    }
+}
+
 bool lm_options_accept(const loam_fields *table, const void *options, void *full, const char *what, loam_error *error)
 {
     lm_fields_reset(table, full);
@@ -287,6 +318,7 @@ bool lm_options_accept(const loam_fields *table, const void *options, void *full
             return false;
         }
         memcpy(full, options, *(const uint32_t *)options);
+        fill_nested_versions(table, full);
     }
     *(uint32_t *)full = (uint32_t)table->struct_size;
     return loam_fields_check(table, full, error);

@@ -27,6 +27,13 @@
 #define STRUCT_FIELD(owner, member, table)                                                                             \
     .name = #member, .type = LOAM_FIELD_STRUCT, .offset = offsetof(owner, member), .count = 1, .members = &(table)
 
+/// For a field whose default changes: `.initial = {300}, ORIGINALLY(220)`. This keeps its hashes and saved worlds.
+#define ORIGINALLY(...) .original = ((const double[4]){__VA_ARGS__})
+
+/// A member named `version`, from 1 to `newest`, whose default is the newest.
+#define VERSION_FIELD(owner, newest)                                                                                   \
+    INT_FIELD(owner, version, 1, newest), .is_version = true, .initial = {newest}, ORIGINALLY(1)
+
 #define LIST_FIELD(owner, member, field_type, most_items, largest)                                                     \
     .name = #member, .type = (field_type), .offset = offsetof(owner, member), .count = (most_items),                   \
     .min = -(largest), .max = (largest)
@@ -45,6 +52,10 @@ enum {
 
 /// Zeroes a struct, and gives each field its default.
 void lm_fields_reset(const loam_fields *table, void *values);
+
+/// Gives each field the default that it had when it was added, and sets the struct's size if it has one. Whatever must
+/// outlast a change of defaults starts from this: hashes, the reading of saved data, and released versions.
+void lm_fields_reset_original(const loam_fields *table, void *values);
 
 /// Comparing and hashing look at the fields alone, and not at padding or at what follows the end of a text.
 bool lm_fields_equal(const loam_fields *table, const void *first, const void *second);

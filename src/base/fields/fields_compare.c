@@ -60,12 +60,13 @@ static uint64_t field_hash(const loam_field *field, const void *place)
     return hash;
 }
 
-// A field at its default adds nothing, so that a table can gain fields and keep its hashes.
+// A field at its original default adds nothing, so that a table can gain fields, or change its defaults, and keep its
+// hashes.
 uint64_t lm_fields_hash(const loam_fields *table, const void *values)
 {
     _Alignas(max_align_t) char defaults[LARGEST_FIELD_STRUCT];
     assert(table->struct_size <= sizeof defaults);
-    lm_fields_reset(table, defaults);
+    lm_fields_reset_original(table, defaults);
     uint64_t hash = 1;
     for (const loam_field *field = table->fields; field < table->fields + table->count; field++) {
         if (!field_equal(field, place_of(field, values), place_of(field, defaults))) {

@@ -112,6 +112,24 @@ bool lm_fields_from_object(const loam_fields *table, void *values, const cJSON *
     return true;
 }
 
+bool lm_fields_check_versions(const loam_fields *table, const cJSON *saved, loam_error *error)
+{
+    for (const loam_field *field = table->fields; saved && field < table->fields + table->count; field++) {
+        if (field->type == LOAM_FIELD_STRUCT &&
+            !lm_fields_check_versions(field->members, json_member(saved, field->name), error)) {
+            lm_error_prefix(error, "%s", field->name);
+            return false;
+        }
+        const double version = field->is_version ? cJSON_GetNumberValue(json_member(saved, field->name)) : NAN;
+        if (version > field->max) {
+            return FAIL(error, LOAM_ERROR_UNSUPPORTED,
+                        "a terrain was made with version %g, and this Loam has up to %g; use a newer Loam", version,
+                        field->max);
+        }
+    }
+    return true;
+}
+
 size_t loam_fields_to_json(const loam_fields *table, const void *values, char *json, size_t capacity)
 {
     cJSON *object = lm_fields_to_object(table, values);

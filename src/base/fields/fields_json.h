@@ -16,3 +16,7 @@ bool lm_fields_from_object(const loam_fields *table, void *values, const cJSON *
 
 /// Sets the field that one member of an object names.
 bool lm_fields_from_member(const loam_fields *table, void *values, const cJSON *member, loam_error *error);
+
+/// Fails with LOAM_ERROR_UNSUPPORTED if saved settings name a version that this Loam does not have. Call it before
+/// reading them, since a newer version may come with keys that would be taken for damage.
+bool lm_fields_check_versions(const loam_fields *table, const cJSON *saved, loam_error *error);

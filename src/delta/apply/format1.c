@@ -6,6 +6,7 @@
 #include "delta/apply/delta_load.h"
 #include "store/manifest.h"
 #include "voxel/caves/caves.h"
+#include "world/description.h"
 
 #include <loam/assets.h>
 
@@ -64,8 +65,8 @@ static bool drop_missing_asset(void *context, const loam_field *field, const cha
 static bool take_description(delta_load *work, terrain *land, const cJSON *entry, loam_error *error)
 {
     const cJSON *saved = json_member(entry, "properties");
-    loam_properties properties = loam_properties_defaults();
-    if (!saved || !lm_fields_from_object(loam_properties_fields(), &properties, saved, error)) {
+    loam_properties properties;
+    if (!saved || !lm_properties_from_json(saved, &properties, error)) {
         return !saved;
     }
     lm_fields_visit_changes(loam_properties_fields(), lm_draft_properties(NULL, land), &properties, drop_missing_asset,

@@ -101,7 +101,7 @@ static bool load_properties(delta_load *work, staged_receipt *receipt, const cJS
     const cJSON *changed = json_member(entry, "properties"), *former = json_member(entry, "were");
     const loam_properties *current = lm_draft_properties(&work->edit, receipt->land);
     loam_properties sent = *current, expected = *current;
-    return lm_fields_from_object(table, &sent, changed, error) &&
+    return lm_fields_check_versions(table, changed, error) && lm_fields_from_object(table, &sent, changed, error) &&
            (!former || !work->is_other_version || work->policy == MERGE_OVERWRITE ||
             (lm_fields_from_object(table, &expected, former, error) &&
              lm_fields_visit_changes(table, current, &expected, report_property,

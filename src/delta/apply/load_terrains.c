@@ -77,13 +77,12 @@ static terrain *make_terrain(loam_world *world, const cJSON *description, uint64
 static bool adopt_addition(delta_load *work, terrain *land, const cJSON *description, loam_error *error)
 {
     loam_world *world = work->edit.world;
-    loam_properties properties = loam_properties_defaults();
+    loam_properties properties;
     biome_list *biomes = NULL;
-    lm_biomes_assign(
-        world, &biomes,
-        lm_fields_from_object(loam_properties_fields(), &properties, json_member(description, "properties"), error)
-            ? lm_biomes_from_json(world, json_member(description, "biomes"), error)
-            : NULL);
+    lm_biomes_assign(world, &biomes,
+                     lm_properties_from_json(json_member(description, "properties"), &properties, error)
+                         ? lm_biomes_from_json(world, json_member(description, "biomes"), error)
+                         : NULL);
     const bool done = biomes && lm_draft_set_presence(&work->edit, land, true, error) &&
                       mark_received(work, land, error) && lm_revert_chunks(work, land, true, error) &&
                       lm_load_whole_description(work, land, &properties, biomes, error);

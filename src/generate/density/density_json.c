@@ -149,7 +149,7 @@ static const loam_density *read_part(reading *work, const cJSON *object, loam_er
         return NULL;
     }
     loam_density *part = &work->parts[work->count++];
-    loam_density_init(part, sizeof *part);
+    lm_fields_reset_original(loam_density_fields(), part);
     bool done = lm_fields_from_member(loam_density_fields(), part, type, error);
     for (const cJSON *member = object->child; done && member; member = member->next) {
         done = lm_json_check_single(object, member, error) &&

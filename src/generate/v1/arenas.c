@@ -169,3 +169,30 @@ bool lm_near_clearing(const landform *form, loam_vec2 place, double distance)
     lm_visit_clearings(form, area, 1.5, note_if_near, &asked);
     return asked.found;
 }
+
+typedef struct arena_search {
+    loam_vec2 land_centre;
+    arena_visitor *visit;
+    void *context;
+} arena_search;
+
+static void visit_if_arena(void *context, const clearing *disc)
+{
+    const arena_search *search = context;
+    if (disc->is_arena) {
+        const loam_vec2 local = {disc->centre.x + search->land_centre.x, disc->centre.z + search->land_centre.z};
+        search->visit(search->context, local, disc->radius);
+    }
+}
+
+bool lm_visit_arenas(const loam_generate_desc *desc, loam_rect area, arena_visitor *visit, void *context,
+                     loam_error *error)
+{
+    landform form;
+    if (!lm_landform_prepare(desc, &form, error)) {
+        return false;
+    }
+    lm_visit_clearings(&form, area_to_land(&form, area), 1, visit_if_arena,
+                       &(arena_search){form.centre, visit, context});
+    return true;
+}

@@ -1,6 +1,7 @@
 // Where the land is made level: the arenas, and the one disc. All are clearings.
 #pragma once
 
+#include "generate/generator.h"
 #include "generate/v1/landform.h"
 
 /// A clearing blends into the land within this many radii of its centre.
@@ -23,3 +24,7 @@ void lm_visit_clearings(const landform *form, loam_rect area, double radii, clea
 
 /// Whether level ground, or the top of the slope round it, lies within `distance` of a place.
 bool lm_near_clearing(const landform *form, loam_vec2 place, double distance);
+
+/// The generator's `visit_arenas`.
+bool lm_visit_arenas(const loam_generate_desc *desc, loam_rect area, arena_visitor *visit, void *context,
+                     loam_error *error);

@@ -1,21 +1,28 @@
-// Filling windows of samples, tile by tile.
-#include "generate/v1/generator.h"
-
-#include "generate/v1/tile.h"
+// Version 1 of the generator. A window of samples is made tile by tile: landform.h gives the bedrock,
+// erosion/drainage.h carves it, and tile.h adds fine detail, level ground and water.
+//
+// Saved games stand on this version, so no change in this folder may alter a bit of its output.
+#include "generate/generator.h"
 
 #include "base/maths/maths.h"
 #include "base/memory.h"
+#include "generate/v1/arenas.h"
+#include "generate/v1/climate.h"
+#include "generate/v1/tile.h"
+#include "generate/v1/user_functions.h"
+#include "generate/v1/voxel_shapes.h"
+#include "generate/v1/water.h"
 
 #include <loam/heightfield.h>
 
-struct generator {
+typedef struct v1_generator {
+    generator common;
     landform form;
     drainage land;
-    float low, high;
-    float step; ///< Heights are multiples of it, which lets them pack as small integers.
-};
+    float step; ///< Heights are multiples of this, which lets them pack as small integers.
+} v1_generator;
 
-bool lm_generator_grid(const loam_generate_desc *desc, const loam_log *log, generator_grid *grid, loam_error *error)
+static bool v1_grid(const loam_generate_desc *desc, const loam_log *log, generator_grid *grid, loam_error *error)
 {
     loam_generate_desc resolved;
     return lm_settings_resolve(desc, log, &resolved, grid, error);
@@ -35,7 +42,7 @@ static double step_for(const landform *form)
     return ldexp(0.5, exponent);
 }
 
-static void set_limits(generator *maker)
+static void set_limits(v1_generator *maker)
 {
     const loam_generate_desc *desc = &maker->form.desc;
     const double step = step_for(&maker->form);
@@ -50,43 +57,36 @@ static void set_limits(generator *maker)
         high = fmax(high, desc->level_height + step);
     }
     maker->step = (float)step;
-    maker->low = (float)(ceil(low / step) * step);
-    maker->high = (float)(floor(high / step) * step);
+    maker->common.low = (float)(ceil(low / step) * step);
+    maker->common.high = (float)(floor(high / step) * step);
 }
 
-generator *lm_generator_create(const loam_generate_desc *desc, const loam_world_desc *host, loam_error *error)
+static generator *v1_create(const loam_generate_desc *desc, const loam_world_desc *host, loam_error *error)
 {
-    generator *maker = lm_allocate(&host->allocator, 1, sizeof *maker, error);
-    if (!maker || !lm_landform_prepare(desc, &(loam_log){0}, &maker->form, error)) {
+    v1_generator *maker = lm_allocate(&host->allocator, 1, sizeof *maker, error);
+    if (!maker || !lm_landform_prepare(desc, &maker->form, error)) {
         lm_release(&host->allocator, maker);
         return NULL;
     }
     lm_drainage_init(&maker->land, &maker->form, &host->allocator);
     set_limits(maker);
-    return maker;
+    return &maker->common;
 }
 
-void lm_generator_destroy(generator *maker)
+static void v1_destroy(generator *common)
 {
-    if (maker) {
-        lm_drainage_free(&maker->land);
-        lm_release(maker->land.allocator, maker);
-    }
+    v1_generator *maker = (v1_generator *)common;
+    lm_drainage_free(&maker->land);
+    lm_release(maker->land.allocator, maker);
 }
 
-void lm_generator_range(const generator *maker, float *low, float *high)
+static bool v1_plan_waters(generator *common, loam_rect area, water_plan *plan, loam_error *error)
 {
-    *low = maker->low;
-    *high = maker->high;
-}
-
-bool lm_generator_plan_waters(generator *maker, loam_rect area, water_plan *plan, loam_error *error)
-{
-    return lm_water_plan_make(&maker->land, area, plan, error);
+    return lm_list_waters(&((v1_generator *)common)->land, area, plan, error);
 }
 
 // The level of the drainage that suits samples so far apart, or 0 where none does.
-static int32_t surface_level(const generator *maker, int32_t level)
+static int32_t surface_level(const v1_generator *maker, int32_t level)
 {
     const drainage *land = &maker->land;
     if (maker->form.desc.erosion == 0) {
@@ -129,9 +129,9 @@ static int32_t find_all_taps(const lattice_axis *axis, const double *positions, 
     return taps[count - 1].first + 4;
 }
 
-static bool shape_from_surface(generator *maker, int32_t level, tile *part, loam_error *error)
+static bool shape_from_surface(v1_generator *maker, int32_t level, tile *part, loam_error *error)
 {
-    const lattice *grid = &maker->land.levels[level];
+    const erosion_lattice *grid = &maker->land.levels[level];
     cell_rect texels;
     texels.width = find_all_taps(&grid->x, part->x, part->width, part->columns, &texels.x);
     texels.depth = find_all_taps(&grid->z, part->z, part->depth, part->rows, &texels.z);
@@ -163,7 +163,7 @@ static bool apply_own_functions(const landform *form, tile *part, loam_error *er
     return true;
 }
 
-static bool make_tile(generator *maker, int32_t level, tile *part, loam_error *error)
+static bool make_tile(v1_generator *maker, int32_t level, tile *part, loam_error *error)
 {
     const landform *form = &maker->form;
     part->has_water = false;
@@ -183,7 +183,7 @@ static bool make_tile(generator *maker, int32_t level, tile *part, loam_error *e
     if ((form->own_shape || form->desc.after.after) && !apply_own_functions(form, part, error)) {
         return false;
     }
-    BEST_KERNEL(lm_tile_round)(part, maker->low, maker->high, maker->step);
+    BEST_KERNEL(lm_tile_round)(part, maker->common.low, maker->common.high, maker->step);
     return true;
 }
 
@@ -221,7 +221,7 @@ static uint8_t to_byte(float value, int32_t step)
     return (uint8_t)(CLAMP(steps, 0, 255 / step) * step);
 }
 
-static void copy_out(const generator *maker, const tile *part, loam_window window, int32_t left, int32_t top,
+static void copy_out(const v1_generator *maker, const tile *part, loam_window window, int32_t left, int32_t top,
                      generated_ground *ground)
 {
     if (part->has_water && !ground->has_water) {
@@ -246,8 +246,9 @@ static void copy_out(const generator *maker, const tile *part, loam_window windo
     }
 }
 
-bool lm_generator_fill(generator *maker, int32_t level, loam_window window, generated_ground *ground, loam_error *error)
+static bool v1_fill(generator *common, int32_t level, loam_window window, generated_ground *ground, loam_error *error)
 {
+    v1_generator *maker = (v1_generator *)common;
     const landform *form = &maker->form;
     tile *part = lm_allocate(maker->land.allocator, 1, sizeof *part, error);
     if (!part) {
@@ -256,7 +257,7 @@ bool lm_generator_fill(generator *maker, int32_t level, loam_window window, gene
     // Kernels read whole vectors, and so past the last column.
     memset(part->spread, 0, sizeof part->spread);
     const int32_t source = surface_level(maker, level);
-    const lattice *grid = &maker->land.levels[source];
+    const erosion_lattice *grid = &maker->land.levels[source];
     const int64_t stride = (int64_t)1 << level;
     const loam_vec2 start = form->desc.endless ? form->grid.corner : (loam_vec2){-form->size.x / 2, -form->size.z / 2};
     const loam_vec2 texel =
@@ -284,3 +285,15 @@ bool lm_generator_fill(generator *maker, int32_t level, loam_window window, gene
     lm_release(maker->land.allocator, part);
     return done;
 }
+
+const generator_version lm_generator_v1 = {
+    .grid = v1_grid,
+    .create = v1_create,
+    .destroy = v1_destroy,
+    .fill = v1_fill,
+    .plan_waters = v1_plan_waters,
+    .visit_arenas = lm_visit_arenas,
+    .shape_heights = lm_shape_heights,
+    .set_climate = lm_set_climate,
+    .voxel_shape = lm_voxel_shape,
+};

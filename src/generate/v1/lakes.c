@@ -47,7 +47,7 @@ static bool is_beside(const network *nodes, const lake_site *site, int32_t node)
 // `taken` marks the nodes that other lakes depend on.
 static bool holds_water(const network *nodes, const lake_site *site, const float *taken)
 {
-    const lattice *grid = &nodes->land->levels[0];
+    const erosion_lattice *grid = &nodes->land->levels[0];
     const float level = nodes->height[site->outlet];
     for (int32_t i = 0; i < site->count; i++) {
         for (int32_t place = 0; place < AROUND; place++) {

@@ -1,12 +1,9 @@
 // Working settings out into a landform, and reading one at points.
 #include "generate/v1/landform.h"
 
-#include "base/error.h"
 #include "base/hash.h"
 #include "base/maths/maths.h"
-#include "base/text/text.h"
-
-#include <loam/heightfield.h>
+#include "generate/v1/user_functions.h"
 
 typedef struct field_recipe {
     double wavelength; ///< In features.
@@ -98,9 +95,9 @@ static void prepare_profile(landform *form)
                           : 0;
 }
 
-bool lm_landform_prepare(const loam_generate_desc *desc, const loam_log *log, landform *form, loam_error *error)
+bool lm_landform_prepare(const loam_generate_desc *desc, landform *form, loam_error *error)
 {
-    if (!lm_settings_resolve(desc, log, &form->desc, &form->grid, error)) {
+    if (!lm_settings_resolve(desc, &(loam_log){0}, &form->desc, &form->grid, error)) {
         return false;
     }
     const generator_grid *grid = &form->grid;
@@ -127,71 +124,6 @@ bool lm_landform_prepare(const loam_generate_desc *desc, const loam_log *log, la
     return true;
 }
 
-static double wrap_about_zero(double position, double period)
-{
-    return position - period * floor(position / period + 0.5);
-}
-
-loam_vec2 lm_first_period(const landform *form, loam_vec2 place)
-{
-    if (!form->desc.wrap) {
-        return place;
-    }
-    return (loam_vec2){wrap_about_zero(place.x, form->size.x), wrap_about_zero(place.z, form->size.z)};
-}
-
-// Erosion and warp look past the edges, where the caller's function need not make sense.
-static loam_vec2 local_place(const landform *form, double x, double z)
-{
-    loam_vec2 place = lm_first_period(form, (loam_vec2){x, z});
-    if (form->grid.domain == LOAM_DOMAIN_BOUNDED) {
-        place.x = CLAMP(place.x, -form->size.x / 2, form->size.x / 2);
-        place.z = CLAMP(place.z, -form->size.z / 2, form->size.z / 2);
-    }
-    return (loam_vec2){place.x + form->centre.x, place.z + form->centre.z};
-}
-
-// NaN for what no terrain can hold.
-static double within_limits(const landform *form, double y)
-{
-    if (!(fabs(y) <= LOAM_MAX_HEIGHT)) {
-        return NAN;
-    }
-    return form->desc.endless ? CLAMP(y, form->desc.limits[0], form->desc.limits[1]) : y;
-}
-
-float lm_own_relief(const landform *form, double x, double z)
-{
-    const loam_generate_desc *desc = &form->desc;
-    const loam_vec2 place = local_place(form, x, z);
-    double value = desc->function.height(desc->function.context, place.x, place.z);
-    if (!desc->function_in_metres) {
-        return isfinite(value) ? (float)CLAMP(value, 0, 1) : NAN;
-    }
-    return (float)((within_limits(form, desc->base + value) - desc->base) / desc->height);
-}
-
-float lm_apply_after(const landform *form, float y, double x, double z)
-{
-    const loam_function *after = &form->desc.after;
-    if (!after->after) {
-        return y;
-    }
-    const loam_vec2 place = local_place(form, x, z);
-    return (float)within_limits(form, after->after(after->context, y, place.x, place.z));
-}
-
-bool lm_check_own_height(const landform *form, float y, loam_vec2 place, loam_error *error)
-{
-    if (isfinite(y)) {
-        return true;
-    }
-    const char *culprit = !form->desc.after.after ? "function" : form->own_shape ? "function or after" : "after";
-    place = local_place(form, place.x, place.z);
-    return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must give a finite height within %.0f m of 0, and does not near %s, %s",
-                culprit, LOAM_MAX_HEIGHT, lm_format_rounded(place.x).text, lm_format_rounded(place.z).text);
-}
-
 enum {
     SHAPE_BATCH = 64
 };
@@ -216,27 +148,13 @@ static bool shape_batch(const landform *form, const loam_vec2 *points, int32_t c
     return true;
 }
 
-bool loam_shape_heights(const loam_generate_desc *desc, const loam_vec2 *points, size_t count, float *heights,
-                        loam_error *error)
+bool lm_shape_heights(const loam_generate_desc *desc, const loam_vec2 *points, size_t count, float *heights,
+                      loam_error *error)
 {
-    if (count > 0 && (!points || !heights)) {
-        return FAIL(error, LOAM_ERROR_ARGUMENT, "points and heights must not be NULL");
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!(fabs(points[i].x) <= 1e12 && fabs(points[i].z) <= 1e12)) {
-            return FAIL(error, LOAM_ERROR_ARGUMENT, "point %zu must be finite, and within 1e12 m of the origin", i);
-        }
-    }
     landform form;
-    bool done = lm_landform_prepare(desc, &(loam_log){0}, &form, error);
+    bool done = lm_landform_prepare(desc, &form, error);
     for (size_t first = 0; done && first < count; first += SHAPE_BATCH) {
         done = shape_batch(&form, points + first, (int32_t)MIN(count - first, SHAPE_BATCH), heights + first, error);
     }
     return done;
-}
-
-double loam_shape_height(const loam_generate_desc *desc, double x, double z)
-{
-    float height;
-    return loam_shape_heights(desc, &(loam_vec2){x, z}, 1, &height, NULL) ? height : NAN;
 }

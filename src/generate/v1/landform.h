@@ -4,17 +4,8 @@
 // profile turns relief into metres by a rising curve, so that whatever drained still drains. Sand lies on top.
 #pragma once
 
-#include <loam/generate.h>
-
 #include "generate/noise/noise.h"
-
-/// Where a generator's samples lie. Sample (x, z) is at corner + (x, z) * cell, in terrain-local metres.
-typedef struct generator_grid {
-    loam_domain domain;
-    loam_extent cells; ///< Zero on endless land. A torus repeats after this many samples.
-    double cell;
-    loam_vec2 corner;
-} generator_grid;
+#include "generate/settings.h"
 
 enum {
     STRATA = 6
@@ -47,24 +38,37 @@ typedef struct landform {
     stratum strata[STRATA];
 } landform;
 
-/// Checks settings and works them out. Notes, such as a size rounded up, go to the log.
-bool lm_landform_prepare(const loam_generate_desc *desc, const loam_log *log, landform *form, loam_error *error);
+/// Resolves the settings, and makes the landform's seeded choices.
+bool lm_landform_prepare(const loam_generate_desc *desc, landform *form, loam_error *error);
 
-/// Checks settings, and replaces each "choose for me" that depends on the others.
+/// Heights of the uneroded landform at terrain-local points, for loam_shape_heights.
+bool lm_shape_heights(const loam_generate_desc *desc, const loam_vec2 *points, size_t count, float *heights,
+                      loam_error *error);
+
+/// Replaces each "auto" setting by this version's default, works out the grid, and checks this version's limits.
 bool lm_settings_resolve(const loam_generate_desc *given, const loam_log *log, loam_generate_desc *desc,
                          generator_grid *grid, loam_error *error);
 
+/// A terrain-local rectangle in land metres.
+static inline loam_rect area_to_land(const landform *form, loam_rect local)
+{
+    return (loam_rect){{local.min.x - form->centre.x, local.min.z - form->centre.z},
+                       {local.max.x - form->centre.x, local.max.z - form->centre.z}};
+}
+
+static inline double wrap_about_zero(double position, double period)
+{
+    return position - period * floor(position / period + 0.5);
+}
+
 /// On a torus, the same place within half a period of the land's origin.
-loam_vec2 lm_first_period(const landform *form, loam_vec2 place);
-
-/// Calls the caller's shape at a place in land metres, and gives it as relief.
-float lm_own_relief(const landform *form, double x, double z);
-
-/// Applies the caller's `after`, if there is one, at a place in land metres.
-float lm_apply_after(const landform *form, float y, double x, double z);
-
-/// Fails where the caller's functions gave a height that no terrain can hold.
-bool lm_check_own_height(const landform *form, float y, loam_vec2 place, loam_error *error);
+static inline loam_vec2 lm_first_period(const landform *form, loam_vec2 place)
+{
+    if (!form->desc.wrap) {
+        return place;
+    }
+    return (loam_vec2){wrap_about_zero(place.x, form->size.x), wrap_about_zero(place.z, form->size.z)};
+}
 
 /// Points in land metres. Both arrays, and the results for them, have room for a multiple of MOST_LANES.
 typedef struct point_batch {

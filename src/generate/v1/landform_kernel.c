@@ -2,6 +2,7 @@
 #include "generate/v1/landform_lanes.h"
 
 #include "base/maths/maths.h"
+#include "generate/v1/user_functions.h"
 
 enum {
     COARSE_OCTAVES = 5

@@ -40,7 +40,7 @@ static float river_width(const drainage *land, float area)
 
 void lm_river_course(const drainage *land, const reach *stream, course_point points[COURSE_POINTS])
 {
-    const lattice *grid = &land->levels[0];
+    const erosion_lattice *grid = &land->levels[0];
     const float chord = sqrtf(stream->chord.x * stream->chord.x + stream->chord.z * stream->chord.z) + 1e-6f;
     const float feature_cells = (float)(land->form->desc.feature_size / grid->x.spacing);
     // The river swings from side to side on the floor that its valley gives it.
@@ -79,30 +79,6 @@ static float bank_reach(const drainage *land, float radius)
     return 2 * radius + 3 * (float)land->form->grid.cell;
 }
 
-/// The point of a segment nearest to a sample.
-typedef struct nearest_point {
-    float distance, share;
-} nearest_point;
-
-static nearest_point nearest_on(loam_vec2 from, loam_vec2 to, double x, double z)
-{
-    const float along_x = (float)(to.x - from.x), along_z = (float)(to.z - from.z);
-    const float away_x = (float)(x - from.x), away_z = (float)(z - from.z);
-    const float ahead = (away_x * along_x + away_z * along_z) / (along_x * along_x + along_z * along_z + 1e-12f);
-    const float share = CLAMP(ahead, 0, 1), off_x = away_x - along_x * share, off_z = away_z - along_z * share;
-    return (nearest_point){sqrtf(off_x * off_x + off_z * off_z), share};
-}
-
-float lm_distance_to_spine(const loam_vec2 *spine, int32_t count, loam_vec2 place)
-{
-    float least = INFINITY;
-    for (int32_t i = 1; i < count; i++) {
-        const float distance = nearest_on(spine[i - 1], spine[i], place.x, place.z).distance;
-        least = MIN(least, distance);
-    }
-    return least;
-}
-
 static void measure_segment(const wet_tile *job, course_point from, course_point to)
 {
     tile *part = job->part;
@@ -117,7 +93,7 @@ static void measure_segment(const wet_tile *job, course_point from, course_point
     start_water(part);
     for (int32_t row = rows.first; row < rows.end; row++) {
         for (int32_t column = columns.first; column < columns.end; column++) {
-            const nearest_point near = nearest_on(from.place, to.place, part->x[column], part->z[row]);
+            const nearest_point near = nearest_on_segment(from.place, to.place, part->x[column], part->z[row]);
             const float radius = (from.width + (to.width - from.width) * near.share) / 2;
             const int32_t sample = row * TILE_PITCH + column;
             if (near.distance - radius < part->bank[sample]) {
@@ -189,7 +165,7 @@ typedef struct lake_shape {
 // Only low ground is hollowed, so the shore follows spurs and side valleys. `wobble` roughens it where all is low.
 static void shape_lake_sample(const lake_shape *shape, tile *part, int32_t column, int32_t row, float wobble)
 {
-    const float distance = lm_distance_to_spine(shape->spine, shape->count, (loam_vec2){part->x[column], part->z[row]});
+    const float distance = distance_to_spine(shape->spine, shape->count, (loam_vec2){part->x[column], part->z[row]});
     const int32_t sample = row * TILE_PITCH + column;
     const float out = distance / shape->radius, above = part->heights[sample] - shape->level;
     const float hollow =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "generate/v1/erosion/drainage.h"
+#include "generate/water_plan.h"
 
 enum {
     COURSE_POINTS = 13
@@ -24,3 +25,6 @@ float lm_water_level(const drainage *land, float relief);
 
 /// Metres from a lake's spine within which its water lies.
 float lm_lake_radius(const drainage *land);
+
+/// Adds the rivers and lakes in a terrain-local area, and some near it, to a plan.
+bool lm_list_waters(drainage *land, loam_rect area, water_plan *plan, loam_error *error);

@@ -5,7 +5,6 @@
 #include "base/fields/fields_json.h"
 #include "base/hash.h"
 #include "base/text/json.h"
-#include "heightfield/generated/climate.h"
 #include "heightfield/height_chunk.h"
 #include "world/new_terrain.h"
 
@@ -82,7 +81,7 @@ static bool start_generator(terrain *land, loam_error *error)
         made->fill.hash = lm_hash(made->function_name, LOAM_NAME_SIZE, made->fill.hash);
         made->fill.hash = lm_hash(made->after_name, LOAM_NAME_SIZE, made->fill.hash);
     }
-    lm_generator_range(made->maker, &made->fill.range.low, &made->fill.range.high);
+    made->fill.range = (height_range){.low = made->maker->low, .high = made->maker->high};
     if (land->grid.domain == LOAM_DOMAIN_ENDLESS) {
         fill_on_demand(land);
     }
@@ -113,7 +112,7 @@ terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, l
         !lm_options_accept(loam_properties_fields(), desc.properties, &properties, "loam_properties_defaults", error)) {
         return NULL;
     }
-    lm_suit_shape(&desc, &properties);
+    lm_generator_apply_climate(&desc, loam_properties_fields(), &properties);
     const grid shape = {
         .domain = wanted.domain, .cells = wanted.cells, .cell = {wanted.cell, wanted.cell}, .corner = wanted.corner};
     terrain *land = lm_terrain_create(world, LOAM_KIND_HEIGHTFIELD, &shape, &properties, error);
@@ -200,11 +199,10 @@ bool lm_generated_save(const terrain *land, cJSON *entry)
 
 static bool read_settings(const cJSON *saved, loam_generate_desc *desc, loam_error *error)
 {
-    const double version = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(saved, "version"));
-    if (version > LOAM_GENERATOR_VERSION) {
-        return FAIL(error, LOAM_ERROR_UNSUPPORTED,
-                    "a terrain was made by version %g of the generator, and this Loam has up to %d; use a newer Loam",
-                    version, LOAM_GENERATOR_VERSION);
+    lm_fields_reset_original(loam_generate_fields(), desc);
+    if (!lm_fields_check_versions(loam_generate_fields(), saved, error)) {
+        lm_error_prefix(error, "generator");
+        return false;
     }
     bool done = cJSON_IsObject(saved) || FAIL(error, LOAM_ERROR_ARGUMENT, "generator must be an object");
     for (const cJSON *member = saved->child; done && member; member = member->next) {
@@ -242,7 +240,7 @@ bool lm_generated_restore(terrain *land, const cJSON *entry, loam_error *error)
     if (!saved) {
         return true;
     }
-    loam_generate_desc desc = loam_generate_defaults();
+    loam_generate_desc desc;
     if (!read_settings(saved, &desc, error) || !remember(land, &desc, error)) {
         return false;
     }

@@ -1,7 +1,7 @@
 // What generating a terrain, and listing its arenas and waters, share.
 #pragma once
 
-#include "generate/v1/generator.h"
+#include "generate/generator.h"
 #include "heightfield/generated/generated.h"
 
 struct generated {

@@ -148,7 +148,7 @@ static bool may_be_lake(const terrain *land, const lake_survey *survey, const la
         (land->grid.domain == LOAM_DOMAIN_BOUNDED && !lm_listing_holds(land, NULL, place, (loam_vec3){0}))) {
         return false;
     }
-    return lm_distance_to_spine(hollow->spine, hollow->count, place) < hollow->radius;
+    return distance_to_spine(hollow->spine, hollow->count, place) < hollow->radius;
 }
 
 // Marks the water that is joined to the deepest. Returns that sample, or -1 where the lake is dry.

@@ -1,6 +1,6 @@
 // The landform tool: the generator, run on a grid that just covers the target.
 #include "base/jobs.h"
-#include "generate/v1/generator.h"
+#include "generate/generator.h"
 #include "tools/sample_rows.h"
 
 enum {
@@ -25,7 +25,8 @@ static const loam_field fields[] = {
     {CONTROL_FIELD(roughness), .help = "Small detail beside large"},
     {CONTROL_FIELD(ridges), .help = "From rounded tops to sharp crests"},
     {CONTROL_FIELD(erosion), .help = "How deep water has cut"},
-    {INT_FIELD(loam_landform_tool, version, 1, LOAM_GENERATOR_VERSION), .initial = {LOAM_GENERATOR_VERSION},
+    // An edit with no version means 1 in every release, so that scripts and programs keep their results.
+    {INT_FIELD(loam_landform_tool, version, 1, LOAM_GENERATOR_VERSION), .is_version = true, .initial = {1},
      .help = "Of the generator"},
 };
 
@@ -79,7 +80,8 @@ static generator *make_generator(const tool_call *call, loam_error *error)
     const loam_landform_tool *desc = call->desc;
     const grid *shape = &call->land->grid;
     const loam_window window = call->window;
-    loam_generate_desc settings = loam_generate_defaults();
+    loam_generate_desc settings;
+    lm_fields_reset_original(loam_generate_fields(), &settings);
     settings.shape = desc->shape;
     settings.seed = desc->seed;
     settings.version = desc->version;
@@ -93,11 +95,7 @@ static generator *make_generator(const tool_call *call, loam_error *error)
         shape->domain == LOAM_DOMAIN_TORUS && (window.width == shape->cells.x || window.depth == shape->cells.z);
     settings.samples = (loam_extent){MAX(window.width, 2), MAX(window.depth, 2)};
     settings.cell = CLAMP(sqrt(shape->cell.x * shape->cell.z), 0.01, 1e4);
-    generator_grid checked;
-    return loam_fields_check(loam_generate_fields(), &settings, error) &&
-                   lm_generator_grid(&settings, &(loam_log){0}, &checked, error)
-               ? lm_generator_create(&settings, &call->edit->world->desc, error)
-               : NULL;
+    return lm_generator_create(&settings, &call->edit->world->desc, error);
 }
 
 static bool run(const tool_call *call, loam_error *error)

@@ -13,9 +13,6 @@ enum {
     MOST_UNDER = CAVE_APRON_SIDE / 2 + 5
 };
 
-/// Metres under open ground at which turf has given way to soil, and soil to rock.
-#define TURF_DEPTH 0.4f
-#define SOIL_DEPTH 1.8f
 /// Voxels under a heightfield's ground over which its normal gives way to that of the caves.
 #define LIP_DEPTH 0.75
 
@@ -58,12 +55,6 @@ static loam_layer_mix mix_of_sum(const layer_sum *sum)
     return lm_mix_of(&shares, 255);
 }
 
-static float ease_between(float from, float to, float value)
-{
-    const float t = CLAMP((value - from) / (to - from), 0.0f, 1.0f);
-    return t * t * (3 - 2 * t);
-}
-
 typedef struct dressing {
     const voxel_block *block;
     const loam_voxel_mesh_desc *desc;
@@ -71,6 +62,7 @@ typedef struct dressing {
     loam_vec3 origin, cell; ///< Of the chunk.
     loam_transform transform;
     loam_look look;
+    const layer_rules *rules;
     bool has_hollows;
     noise_field broad, fine;
     loam_window window; ///< The parent's samples. The heights have a rim of one.
@@ -146,7 +138,7 @@ static void take_from_parent(const dressing *work, voxel_vertex *vertex)
             add_mix(&sum, work->mixes[(z + i / 2) * work->window.width + x + (i & 1)], (float)share);
         }
     }
-    const double own = ease_between(0, (float)(LIP_DEPTH * work->cell.y), vertex->depth);
+    const double own = smoothstep(0, (float)(LIP_DEPTH * work->cell.y), vertex->depth);
     normal = vec3_normalise(vec3_add(vec3_scale(vec3_normalise(normal), 1 - own), vec3_scale(normal_of(vertex), own)));
     if (vec3_is_finite(normal)) {
         memcpy(vertex->normal, (const float[]){(float)normal.x, (float)normal.y, (float)normal.z},
@@ -190,17 +182,12 @@ static void finish_layers(const dressing *work, voxel_vertex *vertex, float patc
         left -= blend.shares[i] * (float)mix_total(block->paint[blend.indices[i]]) / 255;
     }
     if (!work->desc->layer_function || !ask_function(work, vertex, &sum, left)) {
-        const float dug = left * ease_between(0.1f * TURF_DEPTH, TURF_DEPTH, vertex->depth);
-        const float deep = ease_between(0.5f * SOIL_DEPTH, SOIL_DEPTH, vertex->depth * (1 + patch));
-        const float floor = ease_between(0.72f, 0.92f, vertex->normal[1] + 0.25f * patch);
-        const float stony = ease_between(-0.1f, 0.2f, patch);
-        // Where the open ground is bare rock there is no soil under it.
-        const float bare = vertex->layers.ids[0] == LOAM_LAYER_ROCK ? (float)vertex->layers.weights[0] / 255 : 0;
-        const float rock = MAX(deep, bare) * (1 - floor), gravel = deep * floor * stony;
+        const dug_layers under = work->rules->dig(vertex->layers, vertex->depth, vertex->normal[1], patch);
+        const float dug = left * under.share;
         add_mix(&sum, vertex->layers, left - dug);
-        add_layer(&sum, LOAM_LAYER_ROCK, 255 * dug * rock);
-        add_layer(&sum, LOAM_LAYER_GRAVEL, 255 * dug * gravel);
-        add_layer(&sum, LOAM_LAYER_DIRT, 255 * dug * (1 - rock - gravel));
+        add_layer(&sum, LOAM_LAYER_ROCK, 255 * dug * under.rock);
+        add_layer(&sum, LOAM_LAYER_GRAVEL, 255 * dug * under.gravel);
+        add_layer(&sum, LOAM_LAYER_DIRT, 255 * dug * (1 - under.rock - under.gravel));
     }
     vertex->layers = mix_of_sum(&sum);
 }
@@ -220,7 +207,7 @@ static void lay_layers(const dressing *work, voxel_vertex *vertices, size_t coun
     BEST_KERNEL(lm_noise_points_2d)(&work->fine, places, count, points.fine);
     if (!work->parent) {
         BEST_KERNEL(lm_noise_points_2d)(&work->broad, places, count, points.broad);
-        BEST_KERNEL(lm_apply_rules_to_points)(&work->look, &points, mixes);
+        work->rules->apply_to_points(&work->look, &points, mixes);
     }
     for (size_t i = 0; i < count; i++) {
         vertices[i].layers = work->parent ? vertices[i].layers : mixes[i];
@@ -254,7 +241,8 @@ static void begin_dressing(dressing *work, const voxel_block *block, const loam_
     work->look.sand_height =
         sea == LOAM_SEA_AUTO && work->look.sand_height < LOAM_MAX_HEIGHT ? 0 : work->look.sand_height;
     work->has_hollows = solid_of(land) && (solid_of(land)->has_hollows || block->flags & READ_EDITS);
-    lm_patch_noises(&land->grid, &work->broad, &work->fine);
+    work->rules = layer_rules_of(&work->look);
+    work->rules->prepare_noise(&land->grid, &work->broad, &work->fine);
 }
 
 bool lm_block_shade(const voxel_block *block, const loam_voxel_mesh_desc *desc, voxel_vertex *vertices, size_t count,

@@ -156,6 +156,7 @@ const char *const lm_rule_choices[] = {"conifers", "broadleaves", "bushes", "roc
 // clang-format on
 static const loam_field scatter_fields[] = {
     {CHOICE_FIELD(loam_scatter, mode, scatter_modes), .help = "Whether there is any; auto is on for generated land"},
+    {VERSION_FIELD(loam_scatter, LOAM_SCATTER_VERSION), .help = "Of the placement; a version never moves an instance"},
     {RULE("conifers", 0, conifers)},
     {RULE("broadleaves", 1, broadleaves)},
     {RULE("bushes", 2, bushes)},

@@ -108,7 +108,7 @@ static bool route(network *nodes, loam_error *error)
 // Leaves in `penalty` what keeps rivers off level ground.
 static void find_penalties(const network *nodes, float *penalty)
 {
-    const lattice *grid = &nodes->land->levels[0];
+    const erosion_lattice *grid = &nodes->land->levels[0];
     const double clearance = 0.8 * fmax(grid->x.spacing, grid->z.spacing);
     for (int32_t node = 0; node < nodes->count; node++) {
         const loam_vec2 place = basin_to_land(nodes->land, lm_network_place(nodes, node));

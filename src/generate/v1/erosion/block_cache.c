@@ -28,7 +28,16 @@ static void drop_block(drainage *land, block *part)
     free_block(land, part);
 }
 
-void lm_drainage_free(drainage *land)
+void lm_block_cache_init(drainage *land)
+{
+    // Land with an end is made row by row, so two rows of every level's blocks are worth keeping.
+    const size_t megabytes = 3 * (size_t)land->levels[land->finest].x.blocks;
+    land->budget = CLAMP(megabytes, 24, 128) << 20;
+    lm_mutex_init(&land->mutex);
+    lm_signal_init(&land->built);
+}
+
+void lm_block_cache_free(drainage *land)
 {
     while (land->blocks) {
         drop_block(land, land->blocks);
@@ -79,7 +88,7 @@ static block *solve(drainage *land, block_key key, loam_error *error)
     *part = (block){.key = key, .cells = lm_block_cells(land, key), .next = land->blocks, .users = 1};
     land->blocks = part;
     lm_mutex_unlock(&land->mutex);
-    const bool solved = key.level ? lm_solve_block(land, part, error) : lm_solve_basin(land, part, error);
+    const bool solved = land->solve(land, part, error);
     lm_mutex_lock(&land->mutex);
     lm_signal_wake_all(&land->built);
     if (!solved) {
@@ -97,7 +106,7 @@ static block *solve(drainage *land, block_key key, loam_error *error)
 // wait solves the first of them that nobody has. Returns whether it let go of the mutex.
 static bool work_ahead(drainage *land, block_key key)
 {
-    const lattice *grid = &land->levels[key.level];
+    const erosion_lattice *grid = &land->levels[key.level];
     const int64_t number = key.z * grid->x.blocks + key.x;
     const int64_t end = MIN(number + 1 + LOOKAHEAD + land->waiting, (int64_t)grid->x.blocks * grid->z.blocks);
     for (int64_t next = number + 1; !land->form->desc.endless && next < end; next++) {

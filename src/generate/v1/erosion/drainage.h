@@ -11,12 +11,13 @@
 // as a surface that fades into its neighbours'. It depends on nothing but its own place and the levels above.
 #pragma once
 
-#include "generate/v1/water_plan.h"
+#include "generate/v1/landform.h"
 
 #include "base/system.h"
 
 enum {
     MOST_LEVELS = 16,
+    LONGEST_SPINE = 4,  ///< Points along a lake.
     SURFACE_APRON = 4,  ///< Texels by which a block's surface reaches into its neighbours'.
     LATTICE_MARGIN = 10 ///< Cells of each level beyond the edges of bounded land.
 };
@@ -29,9 +30,9 @@ typedef struct lattice_axis {
     int32_t blocks;         ///< is cut into so many blocks. Bounded land and a torus have one such run.
 } lattice_axis;
 
-typedef struct lattice {
+typedef struct erosion_lattice {
     lattice_axis x, z;
-} lattice;
+} erosion_lattice;
 
 /// A rectangle of cells, or of texels. A texel is half a cell wide, so it is a cell of the next level.
 typedef struct cell_rect {
@@ -126,7 +127,9 @@ typedef struct drainage {
     bool has_rivers, has_lakes;
     float river_area; ///< Square features that must drain through a stream for it to be a river.
     int32_t finest;   ///< The last level.
-    lattice levels[MOST_LEVELS];
+    erosion_lattice levels[MOST_LEVELS];
+    /// Fills in a block that the cache lacks, whose key and cells are set. It reads coarser blocks through the cache.
+    bool (*solve)(struct drainage *land, block *part, loam_error *error);
 
     system_mutex mutex; ///< Guards the cache, which is all that follows.
     system_signal built;
@@ -136,10 +139,16 @@ typedef struct drainage {
     int32_t waiting; ///< Threads.
 } drainage;
 
+// drainage.c
+
+/// The landform and the allocator must outlive the drainage.
+void lm_drainage_init(drainage *land, const landform *form, const loam_allocator *allocator);
+void lm_drainage_free(drainage *land);
+
 // lattice.c
 
-/// The landform and the allocator outlive it.
-void lm_drainage_init(drainage *land, const landform *form, const loam_allocator *allocator);
+/// Sets `levels` and `finest` from the landform.
+void lm_lattices_init(drainage *land);
 
 /// The numbers of the blocks that hold some cells of a level.
 cell_rect lm_blocks_over(const drainage *land, int32_t level, cell_rect cells);
@@ -153,7 +162,8 @@ cell_rect lm_cells_over(const drainage *land, int32_t level, loam_rect metres, i
 
 // block_cache.c
 
-void lm_drainage_free(drainage *land);
+void lm_block_cache_init(drainage *land);
+void lm_block_cache_free(drainage *land);
 
 /// The block, solved now unless it is cached. On a torus it is the first image. Safe from any thread.
 const block *lm_block_acquire(drainage *land, block_key key, loam_error *error);
@@ -202,6 +212,6 @@ static inline float reach_relief(const reach *stream, float t)
 /// A place in cells of level 0, in land metres.
 static inline loam_vec2 basin_to_land(const drainage *land, loam_vec2 cell)
 {
-    const lattice *grid = &land->levels[0];
+    const erosion_lattice *grid = &land->levels[0];
     return (loam_vec2){grid->x.origin + cell.x * grid->x.spacing, grid->z.origin + cell.z * grid->z.spacing};
 }

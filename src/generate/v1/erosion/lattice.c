@@ -1,4 +1,4 @@
-// The levels that erosion is solved on, their blocks, and the constants of its law.
+// The lattices that erosion is solved on, one for each level, and how their cells are grouped into blocks.
 #include "generate/v1/erosion/drainage.h"
 
 #include "base/maths/maths.h"
@@ -31,70 +31,22 @@ static lattice_axis axis_of(loam_domain domain, double size, double spacing, int
     return axis;
 }
 
-// Up to an erosion of 0.6 all streams cut deeper. Beyond, the large ones do and widen their floors, so that the peaks
-// keep their height.
-static erosion_law law_of(const landform *form)
-{
-    const loam_generate_desc *desc = &form->desc;
-    const float erosion = MIN((float)desc->erosion, 0.6f), depth = erosion * (0.3f + erosion);
-    const float young = MAX(0, 1 - 2.5f * erosion), age = ((float)desc->erosion - erosion) / 0.4f;
-    const float smooth = 1 - (float)desc->roughness;
-    const float soft = form->own_shape ? 0.3f : 0.55f * (1 - (float)desc->ridges) + 0.45f * smooth;
-    // Land that lies almost all under the sea is eroded as it was before it sank.
-    const bool has_shore = desc->island || form->sea < 0.5f;
-    return (erosion_law){
-        .length = depth * (0.285f - 0.08f * smooth) * (1 - 0.12f * age),
-        .hillside = 1e-4f + 6e-3f * smooth * smooth,
-        .age = age,
-        .uplift = form->own_shape ? 1 : 1 + depth * (0.5f + 1.3f * depth) + 0.35f * age,
-        .creep = 0.004f + 0.032f * soft * soft * soft,
-        .talus = 3.9f - 1.1f * smooth + 0.2f * age + 30 * young * young,
-        .floor_width = (0.012f + 0.05f * (float)desc->valleys) * (1 - young + 2.5f * age),
-        .outlet = has_shore ? form->sea - 0.025f : -INFINITY,
-        .silting = 0.02f * young,
-    };
-}
-
-static void decide_water(drainage *land)
+void lm_lattices_init(drainage *land)
 {
     const landform *form = land->form;
-    const lattice *grid = &land->levels[0];
-    const double feature = form->desc.feature_size;
-    // A torus of a few samples squeezes its cells until a river would fill them.
-    const bool has_room = fmin(grid->x.spacing, grid->z.spacing) >= 6 * form->grid.cell;
-    const bool wet = form->desc.erosion >= 0.1 && !form->has_sand && form->sea < 1 && has_room;
-    land->has_rivers = wet && form->desc.rivers;
-    land->has_lakes = wet && form->desc.lakes;
-    land->river_area = (float)fmax(0.3, 12 * grid->x.spacing * grid->z.spacing / (feature * feature));
-}
-
-void lm_drainage_init(drainage *land, const landform *form, const loam_allocator *allocator)
-{
     const loam_generate_desc *desc = &form->desc;
-    *land = (drainage){
-        .form = form,
-        .allocator = allocator,
-        .law = law_of(form),
-        .keeps_bedrock = form->own_shape || desc->erosion < 0.3,
-    };
     const double least = FINEST_CELL * form->grid.cell;
     const double spacing =
         fmax(fmax(desc->feature_size / CELLS_A_FEATURE, 2 * least), fmax(form->size.x, form->size.z) / LARGEST_BASIN);
     for (int32_t level = 0; level < MOST_LEVELS; level++) {
-        const lattice grid = {axis_of(form->grid.domain, form->size.x, spacing, level),
-                              axis_of(form->grid.domain, form->size.z, spacing, level)};
+        const erosion_lattice grid = {axis_of(form->grid.domain, form->size.x, spacing, level),
+                                      axis_of(form->grid.domain, form->size.z, spacing, level)};
         if (level > 1 && fmax(grid.x.spacing, grid.z.spacing) < least) {
             break;
         }
         land->levels[level] = grid;
         land->finest = level;
     }
-    decide_water(land);
-    // Land with an end is made row by row, so two rows of every level's blocks are worth keeping.
-    const size_t megabytes = 3 * (size_t)land->levels[land->finest].x.blocks;
-    land->budget = CLAMP(megabytes, 24, 128) << 20;
-    lm_mutex_init(&land->mutex);
-    lm_signal_init(&land->built);
 }
 
 static int64_t block_start(const lattice_axis *axis, int64_t number)
@@ -115,7 +67,7 @@ static cell_rect rect_between(int64_t x, int64_t z, int64_t end_x, int64_t end_z
 
 cell_rect lm_blocks_over(const drainage *land, int32_t level, cell_rect cells)
 {
-    const lattice *grid = &land->levels[level];
+    const erosion_lattice *grid = &land->levels[level];
     return rect_between(block_holding(land, &grid->x, cells.x), block_holding(land, &grid->z, cells.z),
                         block_holding(land, &grid->x, cells.x + cells.width - 1) + 1,
                         block_holding(land, &grid->z, cells.z + cells.depth - 1) + 1);
@@ -123,14 +75,14 @@ cell_rect lm_blocks_over(const drainage *land, int32_t level, cell_rect cells)
 
 cell_rect lm_block_cells(const drainage *land, block_key key)
 {
-    const lattice *grid = &land->levels[key.level];
+    const erosion_lattice *grid = &land->levels[key.level];
     return rect_between(block_start(&grid->x, key.x), block_start(&grid->z, key.z), block_start(&grid->x, key.x + 1),
                         block_start(&grid->z, key.z + 1));
 }
 
 block_key lm_first_image(const drainage *land, block_key key)
 {
-    const lattice *grid = &land->levels[key.level];
+    const erosion_lattice *grid = &land->levels[key.level];
     if (!land->form->desc.wrap) {
         return key;
     }
@@ -144,7 +96,7 @@ static int64_t cell_at(const lattice_axis *axis, double position)
 
 cell_rect lm_cells_over(const drainage *land, int32_t level, loam_rect metres, int32_t margin)
 {
-    const lattice *grid = &land->levels[level];
+    const erosion_lattice *grid = &land->levels[level];
     return rect_between(cell_at(&grid->x, metres.min.x) - margin, cell_at(&grid->z, metres.min.z) - margin,
                         cell_at(&grid->x, metres.max.x) + margin + 1, cell_at(&grid->z, metres.max.z) + margin + 1);
 }

@@ -4,11 +4,12 @@
 #include "base/hash.h"
 #include "base/maths/maths.h"
 #include "base/memory.h"
+#include "generate/v1/user_functions.h"
 
 static void scatter_nodes(network *nodes)
 {
     const landform *form = nodes->land->form;
-    const lattice *grid = &nodes->land->levels[nodes->level];
+    const erosion_lattice *grid = &nodes->land->levels[nodes->level];
     const uint64_t seed = hash_mix(form->desc.seed, (uint64_t)nodes->level + 0x5eed);
     for (int32_t row = 0, node = 0; row < nodes->cells.depth; row++) {
         const int64_t z = nodes->cells.z + row;
@@ -25,7 +26,7 @@ static void scatter_nodes(network *nodes)
 
 bool lm_network_create(network *nodes, const drainage *land, int32_t level, cell_rect cells, loam_error *error)
 {
-    const lattice *grid = &land->levels[level];
+    const erosion_lattice *grid = &land->levels[level];
     const double feature = land->form->desc.feature_size;
     *nodes = (network){
         .land = land,
@@ -66,7 +67,7 @@ enum {
 static bool read_bedrock_batch(network *nodes, int32_t first, int32_t count, loam_error *error)
 {
     const drainage *land = nodes->land;
-    const lattice *grid = &land->levels[nodes->level];
+    const erosion_lattice *grid = &land->levels[nodes->level];
     double x[BEDROCK_BATCH] = {0}, z[BEDROCK_BATCH] = {0};
     for (int32_t i = 0; i < count; i++) {
         const int32_t node = first + i, column = node % nodes->cells.width, row = node / nodes->cells.width;

@@ -13,7 +13,7 @@ enum {
 
 static cell_rect with_halo(const drainage *land, const block *part)
 {
-    const lattice *grid = &land->levels[part->key.level];
+    const erosion_lattice *grid = &land->levels[part->key.level];
     const bool bounded = land->form->grid.domain == LOAM_DOMAIN_BOUNDED;
     const int32_t west = bounded && part->key.x == 0 ? OUTER_HALO : HALO;
     const int32_t north = bounded && part->key.z == 0 ? OUTER_HALO : HALO;

@@ -1,4 +1,5 @@
-#include "layers/layer_rules.h"
+// Version 1's rules for open ground: how much snow, rock, sand, dirt, dry grass and grass each sample has.
+#include "layers/v1/rules.h"
 
 #include "base/maths/maths.h"
 

@@ -1,4 +1,4 @@
-#include "generate/density/voxel_shapes.h"
+#include "generate/v1/voxel_shapes.h"
 
 #include "base/hash.h"
 #include "base/maths/maths.h"
@@ -46,7 +46,8 @@ static const loam_density *sketch_caves(sketch *plan, double unit)
 {
     loam_density *hills = keep(plan, loam_density_ground(next_seed(plan), 150 * unit, 12 * unit, 48 * unit));
     hills->octaves = 5;
-    const loam_density *tunnels = keep(plan, loam_density_caves(next_seed(plan), 72 * unit, 4.5 * unit));
+    loam_density *tunnels = keep(plan, loam_density_caves(next_seed(plan), 72 * unit, 4.5 * unit));
+    tunnels->octaves = 2;
     loam_density *walls = roughened(plan, tunnels, 12 * unit, 2 * unit);
     walls->octaves = 2;
     return keep(plan, loam_density_subtract(hills, walls, 2 * unit));
@@ -80,16 +81,17 @@ static const loam_density *sketch_arches(sketch *plan, double unit)
         const loam_density *next = sketch_arch(plan, foot, span, turn + between(plan, -35, 35));
         arches = keep(plan, loam_density_union(arches, next, 3 * unit));
     }
-    const loam_density *desert = keep(plan, loam_density_ground(next_seed(plan), 110 * unit, floor, 10 * unit));
+    loam_density *desert = keep(plan, loam_density_ground(next_seed(plan), 110 * unit, floor, 10 * unit));
+    desert->octaves = 4;
     return keep(plan, loam_density_union(desert, roughened(plan, arches, 13 * unit, 3.2 * unit), 7 * unit));
 }
 
-solid *lm_voxel_shape(const loam_allocator *allocator, loam_voxel_shape shape, uint32_t seed,
-                      const voxel_lattice *lattice, loam_error *error)
+solid *lm_voxel_shape(const loam_allocator *allocator, const loam_voxel_desc *desc, const voxel_lattice *lattice,
+                      loam_error *error)
 {
     const double cell = lattice->cell[0];
     const int32_t *cells = lattice->cells;
-    sketch plan = {.random = seed, .size = {ENDLESS_STAGE * cell, ENDLESS_STAGE * cell, ENDLESS_STAGE * cell}};
+    sketch plan = {.random = desc->seed, .size = {ENDLESS_STAGE * cell, ENDLESS_STAGE * cell, ENDLESS_STAGE * cell}};
     if (cells[0] > 0) {
         plan.size = (loam_vec3){cells[0] * cell, cells[1] * cell, cells[2] * cell};
     }
@@ -97,8 +99,8 @@ solid *lm_voxel_shape(const loam_allocator *allocator, loam_voxel_shape shape, u
     const double narrowest = MIN(plan.size.x, plan.size.z);
     const double unit = MIN(MAX(cell, 1.0), MIN(plan.size.y / 128, narrowest / 128));
     const loam_density *root =
-        shape == LOAM_VOXEL_CAVES ? sketch_caves(&plan, unit)
-        : shape == LOAM_VOXEL_ARCHES
+        desc->shape == LOAM_VOXEL_CAVES ? sketch_caves(&plan, unit)
+        : desc->shape == LOAM_VOXEL_ARCHES
             ? sketch_arches(&plan, unit)
             : keep(&plan, loam_density_sphere((loam_vec3){0, 0, 0}, 0.4 * MIN(narrowest, plan.size.y)));
     return lm_solid_create(allocator, root, lattice, error);

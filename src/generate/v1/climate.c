@@ -1,8 +1,6 @@
-#include "heightfield/generated/climate.h"
+#include "generate/v1/climate.h"
 
 #include <loam/heightfield.h>
-
-#include "base/fields/fields.h"
 
 #include <math.h>
 
@@ -109,27 +107,25 @@ static const struct {
     [LOAM_SHAPE_DUNES] = {dunes, 0},     [LOAM_SHAPE_PLATEAU] = {plateau, 0}, [LOAM_SHAPE_FLAT] = {flat, 0},
 };
 
-void lm_suit_shape(const loam_generate_desc *desc, loam_properties *properties)
+void lm_set_climate(const loam_generate_desc *desc, double elevation, const loam_fields *table,
+                    loam_properties *properties)
 {
     if (desc->function.height) {
         return;
     }
-    const loam_fields *table = loam_properties_fields();
-    const loam_properties usual = loam_properties_defaults();
-    loam_properties suited = usual;
+    const double usual_sand_height = properties->look.sand_height;
     for (const setting *one = climates[desc->shape].settings; one->key; one++) {
-        loam_fields_set(table, &suited, one->key, one->value, NULL);
+        loam_fields_set(table, properties, one->key, one->value, NULL);
     }
+    // An island of any shape has a sea and a beach.
     if (desc->island) {
-        suited.water.sea = LOAM_SEA_AUTO;
-        suited.look.sand_height = fmax(suited.look.sand_height, usual.look.sand_height);
+        properties->water.sea = LOAM_SEA_AUTO;
+        properties->look.sand_height = fmax(properties->look.sand_height, usual_sand_height);
     }
-    const double foot = properties->position.y + desc->base - properties->look.sea_level;
+    // Conifers grow up to the tree line, and broadleaves to 0.6 of its height above the plains.
     const double woods = climates[desc->shape].tree_line * desc->height;
-    if (woods > LEAST_WOODED_HEIGHT && foot > -woods / 2 && foot + woods < LOAM_MAX_HEIGHT) {
-        suited.scatter.rules[0].heights[1] = round(foot + woods);
-        suited.scatter.rules[1].heights[1] = round(foot + 0.6 * woods);
+    if (woods > LEAST_WOODED_HEIGHT && elevation > -woods / 2 && elevation + woods < LOAM_MAX_HEIGHT) {
+        properties->scatter.rules[0].heights[1] = round(elevation + woods);
+        properties->scatter.rules[1].heights[1] = round(elevation + 0.6 * woods);
     }
-    lm_fields_merge(table, &suited, &usual, properties);
-    *properties = suited;
 }

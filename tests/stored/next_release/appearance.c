@@ -1,0 +1,3 @@
+#include "next_release.h"
+
+#include "world/properties/appearance.c" // NOLINT(bugprone-suspicious-include)

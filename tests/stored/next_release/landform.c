@@ -1,0 +1,3 @@
+#include "next_release.h"
+
+#include "tools/sculpt/landform.c" // NOLINT(bugprone-suspicious-include)

@@ -1,0 +1,3 @@
+#include "next_release.h"
+
+#include "world/properties/look.c" // NOLINT(bugprone-suspicious-include)

@@ -1,0 +1,3 @@
+#include "next_release.h"
+
+#include "voxel/volume.c" // NOLINT(bugprone-suspicious-include)
