@@ -13,6 +13,7 @@ option(LOAM_TESTS "Build the tests and examples" OFF)
 option(LOAM_BENCH "Build the benchmark, which needs its peers" OFF)
 option(LOAM_AVX2 "On x86-64, add AVX2 kernels that are chosen at run time" ON)
 option(LOAM_STRICT "Treat warnings as errors" OFF)
+option(LOAM_NO_SKIPS "Fail the tests that lack a compiler or a tool, in place of skipping them" OFF)
 set(LOAM_DEPENDENCY_SOURCES "" CACHE PATH "A folder with zstd/, xxhash/ and cjson/ to compile, in place of packages")
 set(LOAM_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 

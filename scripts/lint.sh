@@ -8,7 +8,7 @@ shift
 files=("$@")
 if ((${#files[@]} == 0)); then
     mapfile -t files < <(find run .ci apps bench examples include scripts src tests web \
-        \( -name node_modules -o -name generated \) -prune -o -type f -print | sort)
+        \( -name node_modules -o -path web/package/src/generated -o -path tests/release1 \) -prune -o -type f -print | sort)
 fi
 
 matching() {

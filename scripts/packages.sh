@@ -6,9 +6,9 @@ BUILD_PACKAGES=(gcc g++ libc6-dev cmake ninja-build pkg-config libzstd-dev libxx
     libegl-dev libgles-dev libstb-dev libtinygltf-dev libmeshoptimizer-dev
     libbullet-dev libsdl2-dev libimgui-dev fonts-roboto-unhinted)
 DRAW_PACKAGES=(libegl-mesa0 libgl1-mesa-dri)
-TEST_PACKAGES=(libcmocka-dev python3 gdal-bin locales xvfb xauth xdotool)
+TEST_PACKAGES=(libcmocka-dev git python3 gdal-bin locales xvfb xauth xdotool)
 DEB_PACKAGES=(dpkg-dev file)
-INSTALL_TEST_PACKAGES=(git groff-base zsh fish)
+INSTALL_TEST_PACKAGES=(clang groff-base zsh fish)
 PLATFORM_PACKAGES=(clang emscripten nodejs dpkg-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 WINDOWS_PACKAGES=(cmake ninja-build pkg-config dpkg-dev gcc-mingw-w64-x86-64-win32 wine wine64)
 FUZZ_PACKAGES=(clang libclang-rt-dev)

@@ -1,6 +1,12 @@
 # Each tests/AREA/NAME_test.c is one program, and the test AREA/NAME.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# A test that lacks a compiler or a tool ends with 77. Where no test may be skipped, that counts as a failure.
+set(skipped 77)
+if(LOAM_NO_SKIPS)
+    set(skipped 255)
+endif()
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 loam_configure(test_support)
@@ -28,7 +34,7 @@ function(loam_test_area area)
         set_target_properties(${area}_${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
         target_link_libraries(${area}_${name}_test PRIVATE ${libraries})
         add_test(NAME ${area}/${name} COMMAND ${area}_${name}_test)
-        set_tests_properties(${area}/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+        set_tests_properties(${area}/${name} PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 600)
     endforeach()
 endfunction()
 
@@ -46,6 +52,8 @@ if(LOAM_FORMATS)
     target_link_libraries(loam-fuzz PRIVATE fuzz_helpers -fsanitize=fuzzer)
     loam_test_area(cli)
     add_dependencies(cli_helpers loam_cli)
+    # The real files are no part of the repository. This test is skipped only where LOAM_TEST_DATA is not set.
+    set_tests_properties(cli/real_files PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 # These make and remove thousands of folders, which on a disk takes minutes.
 foreach(area world tools formats)
@@ -70,9 +78,9 @@ if(LOAM_MPI AND LOAM_FORMATS)
     set_tests_properties(mpi/ranks PROPERTIES TIMEOUT 600)
 endif()
 if(LOAM_INSTALL AND LOAM_SHARED AND LOAM_BULLET AND TARGET loam-edit AND CMAKE_SYSTEM_NAME STREQUAL Linux)
-    foreach(name exports prefix deb fetch manual completion)
+    foreach(name exports layouts prefix deb fetch manual completion)
         add_test(NAME install/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/${name}.sh ${PROJECT_BINARY_DIR})
-        set_tests_properties(install/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+        set_tests_properties(install/${name} PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 600)
     endforeach()
 
     # Those tests compile the game. This is never built, and only tells the linter how to read it.
@@ -86,6 +94,8 @@ if(NOT LOAM_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(docs)
 endif()
 
+add_subdirectory(release1)
+
 add_executable(platforms_hashes platforms/hashes.c)
 loam_configure(platforms_hashes)
 set_target_properties(platforms_hashes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -96,10 +106,14 @@ if(MINGW AND CMAKE_CROSSCOMPILING)
     add_test(NAME install/windows COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/windows.sh ${PROJECT_BINARY_DIR})
 elseif(NOT LOAM_SANITIZE)
     # These take longest, so they start first.
-    foreach(platform threads sse2 gcc-O0 clang aarch64 wasm)
+    set(platforms threads gcc-O0 clang aarch64 wasm)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+        list(APPEND platforms sse2)
+    endif()
+    foreach(platform ${platforms})
         add_test(NAME platforms/${platform} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/platforms/compare.sh ${platform}
             ${PROJECT_BINARY_DIR}/platforms $<TARGET_FILE:platforms_hashes>)
-        set_tests_properties(platforms/${platform} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 100)
+        set_tests_properties(platforms/${platform} PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 1200 COST 100)
     endforeach()
 endif()
 if(TARGET loam-edit)

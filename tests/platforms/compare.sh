@@ -52,7 +52,6 @@ threads)
 sse2)
     # The very program that uses AVX2 here, on a processor without it.
     require qemu-x86_64
-    [[ $(uname -m) == x86_64 ]] || exit 77
     compare 2 qemu-x86_64 -cpu qemu64 "$native"
     ;;
 gcc-O0)

@@ -1,0 +1,23 @@
+// How the longer examples give up, when a call fails or an outcome is not what they expect.
+#pragma once
+
+#include <loam/loam.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static loam_error error;
+
+static inline void require(bool holds, const char *complaint)
+{
+    if (!holds) {
+        fprintf(stderr, "Failed: %s\n", complaint);
+        _Exit(EXIT_FAILURE);
+    }
+}
+
+/// For the result of a call that was given `&error`.
+static inline void check(bool done)
+{
+    require(done, error.message);
+}
