@@ -33,7 +33,7 @@ static inline int64_t floor_divide(int64_t value, int64_t divisor)
 }
 
 /// Rises smoothly from 0 where `value` is `from` to 1 where it is `to`.
-static inline float smoothstep(float from, float to, float value)
+static inline float smoothstepf(float from, float to, float value)
 {
     const float t = CLAMP((value - from) / (to - from), 0.0f, 1.0f);
     return t * t * (3 - 2 * t);

@@ -46,12 +46,12 @@ static void apply_to_points(const loam_look *look, const layer_points *points, l
 // Under the turf lies dirt. Deeper down, walls and roofs are rock, and floors have patches of gravel.
 static dug_layers dig(loam_layer_mix open, float depth, float normal_y, float fine)
 {
-    const float deep = smoothstep(0.5f * SOIL_DEPTH, SOIL_DEPTH, depth * (1 + fine));
-    const float floor = smoothstep(0.72f, 0.92f, normal_y + 0.25f * fine);
-    const float stony = smoothstep(-0.1f, 0.2f, fine);
+    const float deep = smoothstepf(0.5f * SOIL_DEPTH, SOIL_DEPTH, depth * (1 + fine));
+    const float floor = smoothstepf(0.72f, 0.92f, normal_y + 0.25f * fine);
+    const float stony = smoothstepf(-0.1f, 0.2f, fine);
     // Where the open ground is bare rock there is no soil under it.
     const float bare = open.ids[0] == LOAM_LAYER_ROCK ? (float)open.weights[0] / 255 : 0;
-    return (dug_layers){.share = smoothstep(0.1f * TURF_DEPTH, TURF_DEPTH, depth),
+    return (dug_layers){.share = smoothstepf(0.1f * TURF_DEPTH, TURF_DEPTH, depth),
                         .rock = MAX(deep, bare) * (1 - floor),
                         .gravel = deep * floor * stony};
 }

@@ -138,7 +138,7 @@ static void take_from_parent(const dressing *work, voxel_vertex *vertex)
             add_mix(&sum, work->mixes[(z + i / 2) * work->window.width + x + (i & 1)], (float)share);
         }
     }
-    const double own = smoothstep(0, (float)(LIP_DEPTH * work->cell.y), vertex->depth);
+    const double own = smoothstepf(0, (float)(LIP_DEPTH * work->cell.y), vertex->depth);
     normal = vec3_normalise(vec3_add(vec3_scale(vec3_normalise(normal), 1 - own), vec3_scale(normal_of(vertex), own)));
     if (vec3_is_finite(normal)) {
         memcpy(vertex->normal, (const float[]){(float)normal.x, (float)normal.y, (float)normal.z},
