@@ -27,8 +27,7 @@ static void check_samples(const cJSON *expected)
     }
     expect_close(sum / valid, number_at(expected, "mean"));
     const cJSON *probe = NULL;
-    cJSON_ArrayForEach(probe, cJSON_GetObjectItem(expected, "probes"))
-    {
+    cJSON_ArrayForEach (probe, cJSON_GetObjectItem(expected, "probes")) {
         expect_close(heights[(size_t)(number_at(probe, "1") * width + number_at(probe, "0"))], number_at(probe, "2"));
     }
     free(heights);
@@ -70,8 +69,7 @@ TEST(every_file_gives_its_expected_values)
     cJSON *files = cJSON_Parse(succeeds("cat '%s/expected.json'", folder));
     assert_true(cJSON_GetArraySize(files) > 0);
     const cJSON *expected = NULL;
-    cJSON_ArrayForEach(expected, files)
-    {
+    cJSON_ArrayForEach (expected, files) {
         check_file(expected);
     }
     cJSON_Delete(files);
