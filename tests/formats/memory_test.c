@@ -27,7 +27,7 @@ static bool export_to(stage *on, test_path path, loam_error *error)
 
 static bool export_file(stage *on, loam_error *error)
 {
-    return export_to(on, famine_path(((const transfer *)on->given)->file), error);
+    return export_to(on, trial_path(((const transfer *)on->given)->file), error);
 }
 
 TEST(exports_survive_each_failed_allocation)
@@ -50,7 +50,7 @@ TEST(exports_survive_each_failed_allocation)
         {small_lands[CAVE_LAND], "caves.glb", "{\"rect\": [-8, -8, 8, 8]}"},
     };
     for (size_t i = 0; i < sizeof exports / sizeof exports[0]; i++) {
-        starve((trial){exports[i].file, open_edited_land, export_file, .given = &exports[i]});
+        fail_each_allocation((trial){exports[i].file, open_edited_land, export_file, .given = &exports[i]});
     }
 }
 
@@ -84,7 +84,7 @@ static void import_exported(const char *file, const char *settings, const char *
     assert_done(open_edited_land(&source, &error) && export_to(&source, path_of(&source), &error), &error);
     loam_world_destroy(source.world);
     job.file = written ? written : file;
-    starve((trial){job.file, open_edited_land, import, .given = &job});
+    fail_each_allocation((trial){job.file, open_edited_land, import, .given = &job});
 }
 
 TEST(imports_survive_each_failed_allocation)
@@ -98,7 +98,8 @@ TEST(imports_survive_each_failed_allocation)
     import_exported("splat.png", "{\"map\": \"layers\", \"layers\": \"grass,rock\"}", NULL, import_paint);
     const char grid[] = "ncols 2\nnrows 2\ncellsize 1\n1 2\n3 -9999\n";
     require(loam_system_files().write(NULL, scratch_path("b.asc").text, grid, strlen(grid), NULL));
-    starve((trial){"b.asc", open_edited_land, import_terrain, .given = &(transfer){square, .file = "b.asc"}});
+    fail_each_allocation(
+        (trial){"b.asc", open_edited_land, import_terrain, .given = &(transfer){square, .file = "b.asc"}});
 }
 
 int main(void)

@@ -53,7 +53,7 @@ static void remove_entry(void *folder, const char *name)
 
 void remove_tree(const char *path)
 {
-    // A link goes at the first try, and so is never followed.
+    // The first attempt removes a symbolic link itself, so links are never followed.
     const loam_file_hooks files = loam_system_files();
     if (!files.remove(NULL, path, NULL)) {
         files.list(NULL, path, remove_entry, (void *)path, NULL);

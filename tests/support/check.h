@@ -29,7 +29,7 @@ __attribute__((noreturn)) void check_failed(const char *text, const char *detail
 #define assert_done(call, error) ((call) ? (void)0 : check_failed(#call, (error)->message, __FILE__, __LINE__))
 #define require(condition) ((condition) ? (void)0 : check_failed(#condition, "is false", __FILE__, __LINE__))
 
-/// Seeded numbers: from `low` up to but not including `high`, and whole ones with both ends included.
+/// Seeded random numbers. random_between excludes `high`, and random_int includes it.
 double random_between(uint64_t *seed, double low, double high);
 int32_t random_int(uint64_t *seed, int32_t low, int32_t high);
 

@@ -15,16 +15,16 @@ enum {
     VOXEL_SIDE = 12,
     MOST_ALLOCATIONS = 1 << 14,
     /// A saved terrain's properties take thousands of cJSON's allocations, which one loop makes. Unless
-    /// LOAM_EVERY_ALLOCATION is set, a call has only its last so many fail, and one in so many of the others.
+    /// LOAM_EVERY_ALLOCATION is set, only the last LAST_OF_JSON of them fail, and one in JSON_STRIDE of the rest.
     LAST_OF_JSON = 40,
     JSON_STRIDE = 127
 };
 
-// cJSON's hooks have no context.
+// The allocator's state is global, because cJSON's hooks take no context.
 static struct {
     int64_t requests, live;
     int64_t first_refused, last_refused;
-    bool is_of_world[MOST_ALLOCATIONS]; ///< Or of cJSON. By the number of the request, which wraps round.
+    bool is_of_world[MOST_ALLOCATIONS]; ///< False for cJSON's. Indexed by request number, modulo the size.
 } ledger;
 
 static void *allocate_plainly(size_t size)
@@ -66,12 +66,12 @@ static bool skip_sync(void *context, const char *path, loam_error *error)
     return true;
 }
 
-int64_t famine_requests(void)
+int64_t failing_allocator_requests(void)
 {
     return ledger.requests;
 }
 
-loam_world_desc famine_desc(void)
+loam_world_desc failing_allocator_desc(void)
 {
     loam_world_desc desc = loam_world_defaults();
     desc.threads = 1;
@@ -82,10 +82,10 @@ loam_world_desc famine_desc(void)
     return desc;
 }
 
-test_path famine_path(const char *name)
+test_path trial_path(const char *name)
 {
     char inside[256];
-    snprintf(inside, sizeof inside, "famine/%s", name);
+    snprintf(inside, sizeof inside, "trial/%s", name);
     return scratch_path(inside);
 }
 
@@ -118,7 +118,7 @@ static uint64_t hash_of_path(const char *path)
     return list.hash;
 }
 
-// The samples round the local origin, as they are read and not as they are recorded.
+// Hashes the samples near the local origin by reading them, so as not to trust the stored hashes.
 static uint64_t hash_of_samples(const loam_world *world, loam_terrain land, const loam_terrain_info *info)
 {
     static loam_layer_mix samples[SIDE * SIDE];
@@ -158,7 +158,7 @@ static uint64_t hash_of_terrain(const loam_world *world, loam_terrain land, bool
     return reads_ground ? hash_mix(hash, hash_of_samples(world, land, &info)) : hash;
 }
 
-// Reading ground brings it into memory, which changes what the next call allocates.
+// Reading ground is optional because it brings chunks into memory, which changes what the next call allocates.
 static uint64_t fingerprint(const stage *on, bool reads_ground)
 {
     uint64_t hash = hash_mix((uint64_t)loam_batch_get_reach(on->batch).edits, on->stroke != NULL);
@@ -183,12 +183,12 @@ typedef struct outcome {
 
 static uint64_t hash_of_manifest(void)
 {
-    return hash_of_path(famine_path(FAMINE_WORLD "/world.json").text);
+    return hash_of_path(trial_path(TRIAL_WORLD "/world.json").text);
 }
 
 static outcome outcome_of(const stage *on)
 {
-    return (outcome){fingerprint(on, false), fingerprint(on, true), hash_of_path(famine_path("").text),
+    return (outcome){fingerprint(on, false), fingerprint(on, true), hash_of_path(trial_path("").text),
                      hash_of_manifest()};
 }
 
@@ -213,10 +213,10 @@ static void expect(const run *work, bool holds, const char *fault, const char *d
 
 static void set_up(run *work)
 {
-    const test_path folder = famine_path("");
+    const test_path folder = trial_path("");
     remove_tree(folder.text);
     require(loam_system_files().make_folder(NULL, folder.text, NULL));
-    work->on = (stage){.desc = famine_desc(), .given = work->tried.given};
+    work->on = (stage){.desc = failing_allocator_desc(), .given = work->tried.given};
     work->on.desc.memory_budget = work->tried.budget ? work->tried.budget : work->on.desc.memory_budget;
     loam_error error;
     expect(work, !work->tried.prepare || work->tried.prepare(&work->on, &error), "was not prepared", error.message);
@@ -231,7 +231,7 @@ static void tear_down(run *work)
     expect(work, ledger.live == 0, "leaked", "");
 }
 
-// What the failures have left must be as good as new: the call now gives what it would have given at first.
+// Checks that the failures did no lasting harm: repeating the call must give the result of an undisturbed run.
 static void finish(run *work, bool is_done)
 {
     loam_error error;
@@ -245,7 +245,7 @@ static void finish(run *work, bool is_done)
     tear_down(work);
 }
 
-static bool call_starved(run *work)
+static bool call_with_failures(run *work)
 {
     loam_error error = {LOAM_OK, "no error was set"};
     ledger.first_refused = ledger.requests + work->allocation;
@@ -256,7 +256,7 @@ static bool call_starved(run *work)
         expect(work, error.code == LOAM_ERROR_MEMORY && strstr(error.message, "memory"), "gave another cause",
                error.message);
         expect(work, fingerprint(&work->on, false) == work->before.facts, "changed the world", error.message);
-        expect(work, work->tried.leaves_files || hash_of_path(famine_path("").text) == work->before.files,
+        expect(work, work->tried.leaves_files || hash_of_path(trial_path("").text) == work->before.files,
                "changed files", error.message);
         expect(work, hash_of_manifest() == work->before.manifest, "changed the saved world", error.message);
     }
@@ -282,16 +282,16 @@ static void fail_in_turn(run *work, int64_t count)
             set_up(work);
         }
         const int64_t live = ledger.live;
-        const bool is_done = call_starved(work);
+        const bool is_done = call_with_failures(work);
         is_set_up = !is_done && ledger.live == live && work->allocation < count &&
-                    (!work->tried.leaves_files || hash_of_path(famine_path("").text) == work->before.files);
+                    (!work->tried.leaves_files || hash_of_path(trial_path("").text) == work->before.files);
         if (!is_set_up) {
             finish(work, is_done);
         }
     }
 }
 
-void starve(trial tried)
+void fail_each_allocation(trial tried)
 {
     cJSON_InitHooks(&(cJSON_Hooks){allocate_plainly, release_plainly});
     ledger.live = ledger.last_refused = 0;

@@ -78,7 +78,7 @@ test_path saved_land(const land_recipe *land, const char *ending)
     snprintf(name, sizeof name, "%s%s", land->name, ending);
     const test_path path = scratch_path(name);
     if (!loam_world_exists(path.text, NULL)) {
-        stage on = {.desc = famine_desc(), .given = land};
+        stage on = {.desc = failing_allocator_desc(), .given = land};
         loam_error error;
         assert_done(make_edited_land(&on, &error) && loam_world_save(on.world, path.text, &error), &error);
         loam_world_destroy(on.world);

@@ -22,19 +22,21 @@ enum {
     CAVE_LAND
 };
 
-/// In that order, and closed by one with no name. Each has ground at the origin, near a height of 0.
+/// The recipes, in the order above, ending with one that has no name. Each has ground at the origin, near a height of
+/// 0.
 extern const land_recipe small_lands[];
 
 bool read_settings(const land_recipe *land, loam_generate_desc *desc, loam_error *error);
 bool add_land(loam_world *world, const land_recipe *land, loam_error *error);
 
-/// A file of SMALL_PICTURE, which passes for a PNG.
+/// The path of a file that holds SMALL_PICTURE, which is enough to be taken for a PNG.
 test_path small_picture(void);
 
-/// The path of the edited land, saved once with this ending.
+/// Saves the edited land on first use, under a name that ends in `ending`, and returns the path.
 test_path saved_land(const land_recipe *land, const char *ending);
 
-/// These give a stage, whose `given` is a recipe, its world: with all in memory, or with nothing read yet.
+/// These set up the world of a stage whose `given` is a recipe. The first builds it in memory; the second opens a saved
+/// copy, of which no ground has been read yet.
 bool make_edited_land(stage *on, loam_error *error);
 bool open_edited_land(stage *on, loam_error *error);
 

@@ -1,4 +1,5 @@
-// A heightfield as one flat array, asked by brute force: the slow twin of all that Loam does with chunks and trees.
+// The reference heightfield. A `plain_field` is one flat array of heights, queried by brute force, and tests compare
+// Loam's chunks and min/max trees with it. A few helpers for worlds and logs follow at the end.
 #pragma once
 
 #include <loam/loam.h>
@@ -12,10 +13,10 @@ typedef struct plain_field {
     float *heights; ///< NaN at a hole sample.
 } plain_field;
 
-/// Level at 0, with 1 m cells and its corner at the origin.
+/// Flat ground at height 0, with 1 m cells and its corner at the origin.
 plain_field plain_level(int32_t width, int32_t depth);
 
-/// Rough hills of an odd size and spacing, with about that share of hole samples.
+/// Rough hills of a random size and spacing. About `hole_share` of the samples are holes.
 plain_field plain_random(uint64_t *seed, int32_t most_samples, double hole_share);
 
 void plain_free(plain_field *field);
@@ -26,7 +27,8 @@ float *plain_at(const plain_field *field, int64_t x, int64_t z);
 /// Adds the field to a world as a terrain.
 loam_terrain plain_add(loam_world *world, const plain_field *field);
 
-/// The distance to the nearest triangle of one period, by Moller and Trumbore's test on each; INFINITY for a miss.
+/// The distance to the nearest triangle, or INFINITY for a miss. It runs the Moller-Trumbore test on every triangle,
+/// and on a torus covers one period only.
 double plain_cast(const plain_field *field, loam_vec3 origin, loam_vec3 unit_direction, loam_vec3 *normal);
 
 /// Fails unless the terrain's samples equal the field's, bit for bit, at every level.

@@ -51,12 +51,12 @@ TEST(every_tool_survives_each_failed_allocation)
             char name[64];
             snprintf(name, sizeof name, "%s on %s", job.tool->name, land->name);
             if (job.tool->kinds & 1u << (land->is_voxel ? LOAM_KIND_VOXEL : LOAM_KIND_HEIGHTFIELD)) {
-                starve((trial){name, make_edited_land, apply_tool, .given = &job});
+                fail_each_allocation((trial){name, make_edited_land, apply_tool, .given = &job});
             }
         }
     }
     const edit_case smoothing = {small_lands[BOUNDED_LAND], loam_tool_find("smooth", NULL)};
-    starve((trial){"an edit over the budget", make_edited_land, apply_tool, &smoothing, .budget = 40000});
+    fail_each_allocation((trial){"an edit over the budget", make_edited_land, apply_tool, &smoothing, .budget = 40000});
 }
 
 static bool create_batch(stage *on, loam_error *error)
@@ -133,13 +133,13 @@ static bool apply_then_edit_unrecorded(stage *on, loam_error *error)
 
 TEST(batches_undo_and_redo_survive_each_failed_allocation)
 {
-    starve((trial){"creating a batch", open_edited_land, create_batch, .given = small_lands});
-    starve((trial){"reading a script", open_with_batch, add_script, .given = small_lands});
-    starve((trial){"writing a script", open_with_script, write_batch, .given = small_lands});
+    fail_each_allocation((trial){"creating a batch", open_edited_land, create_batch, .given = small_lands});
+    fail_each_allocation((trial){"reading a script", open_with_batch, add_script, .given = small_lands});
+    fail_each_allocation((trial){"writing a script", open_with_script, write_batch, .given = small_lands});
     for (const land_recipe *land = small_lands; land->name; land++) {
-        starve((trial){land->name, open_with_script, apply_batch, .given = land});
-        starve((trial){land->name, apply_then_edit_unrecorded, undo, .given = land});
-        starve((trial){land->name, apply_and_undo, redo, .given = land});
+        fail_each_allocation((trial){land->name, open_with_script, apply_batch, .given = land});
+        fail_each_allocation((trial){land->name, apply_then_edit_unrecorded, undo, .given = land});
+        fail_each_allocation((trial){land->name, apply_and_undo, redo, .given = land});
     }
 }
 
@@ -164,8 +164,8 @@ static bool move_stroke(stage *on, loam_error *error)
 TEST(strokes_survive_each_failed_allocation)
 {
     for (const land_recipe *land = small_lands; land->name; land++) {
-        starve((trial){land->name, make_edited_land, begin_stroke, .given = land});
-        starve((trial){land->name, start_stroking, move_stroke, .given = land});
+        fail_each_allocation((trial){land->name, make_edited_land, begin_stroke, .given = land});
+        fail_each_allocation((trial){land->name, start_stroking, move_stroke, .given = land});
     }
 }
 

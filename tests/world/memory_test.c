@@ -25,7 +25,7 @@ static bool generate_folder(stage *on, loam_error *error)
 {
     loam_generate_desc desc;
     return read_settings(on->given, &desc, error) &&
-           loam_generate_folder(famine_path(FAMINE_WORLD).text, &desc, &on->desc, NULL, error);
+           loam_generate_folder(trial_path(TRIAL_WORLD).text, &desc, &on->desc, NULL, error);
 }
 
 static bool generate_on_demand(stage *on, loam_error *error)
@@ -39,19 +39,20 @@ static const land_recipe eroded = {"eroded", .settings = "{\"size\": [1056, 256]
 
 TEST(making_land_survives_each_failed_allocation)
 {
-    starve((trial){"creating a world", .call = create_world});
+    fail_each_allocation((trial){"creating a world", .call = create_world});
     for (const land_recipe *land = small_lands; land->name; land++) {
         if (!land->edits_make_caves) {
-            starve((trial){land->name, create_world, generate, .given = land});
+            fail_each_allocation((trial){land->name, create_world, generate, .given = land});
         }
     }
     const land_recipe described = {"a density", .is_voxel = true, .settings = "{\"size\": [8, 8, 8]}",
                                    .density = "{\"type\": \"union\", \"first\": {\"type\": \"sphere\", \"radius\": 3},"
                                               " \"second\": {\"type\": \"box\", \"size\": [1, 1, 6]}}"};
-    starve((trial){described.name, create_world, generate, .given = &described});
-    starve((trial){eroded.name, create_world, generate, .given = &eroded});
-    starve((trial){"on demand", create_world, generate_on_demand, .given = &eroded});
-    starve((trial){"into a folder", NULL, generate_folder, .given = &small_lands[0], .leaves_files = true});
+    fail_each_allocation((trial){described.name, create_world, generate, .given = &described});
+    fail_each_allocation((trial){eroded.name, create_world, generate, .given = &eroded});
+    fail_each_allocation((trial){"on demand", create_world, generate_on_demand, .given = &eroded});
+    fail_each_allocation(
+        (trial){"into a folder", NULL, generate_folder, .given = &small_lands[0], .leaves_files = true});
 }
 
 static bool create_from_heights(stage *on, loam_error *error)
@@ -138,25 +139,26 @@ TEST(changes_that_are_no_tools_survive_each_failed_allocation)
         {"shifting a group", .call = shift_group},      {"freeing", .call = free_terrain},
     };
     for (int32_t i = 0; i < COUNT_OF(changes); i++) {
-        starve((trial){changes[i].name, open_edited_land, changes[i].call, .given = &small_lands[CAVE_LAND]});
+        fail_each_allocation(
+            (trial){changes[i].name, open_edited_land, changes[i].call, .given = &small_lands[CAVE_LAND]});
     }
-    starve((trial){"resizing", open_edited_land, resize, .given = &small_lands[BOUNDED_LAND]});
-    starve((trial){"undoing a free", make_and_free, undo, .given = &small_lands[CAVE_LAND]});
+    fail_each_allocation((trial){"resizing", open_edited_land, resize, .given = &small_lands[BOUNDED_LAND]});
+    fail_each_allocation((trial){"undoing a free", make_and_free, undo, .given = &small_lands[CAVE_LAND]});
 }
 
 static bool save_folder(stage *on, loam_error *error)
 {
-    return loam_world_save(on->world, famine_path(FAMINE_WORLD).text, error);
+    return loam_world_save(on->world, trial_path(TRIAL_WORLD).text, error);
 }
 
 static bool save_tar(stage *on, loam_error *error)
 {
-    return loam_world_save(on->world, famine_path("out.tar").text, error);
+    return loam_world_save(on->world, trial_path("out.tar").text, error);
 }
 
 static bool copy_folder(stage *on, loam_error *error)
 {
-    return loam_world_save_copy(on->world, famine_path(FAMINE_WORLD).text, error);
+    return loam_world_save_copy(on->world, trial_path(TRIAL_WORLD).text, error);
 }
 
 static bool save_and_change(stage *on, loam_error *error)
@@ -169,7 +171,7 @@ static bool drop_texture(stage *on, loam_error *error)
 {
     const bool is_saved = make_edited_land(on, error) && save_folder(on, error);
     loam_world_destroy(on->world);
-    on->world = is_saved ? loam_world_open(famine_path(FAMINE_WORLD).text, &on->desc, error) : NULL;
+    on->world = is_saved ? loam_world_open(trial_path(TRIAL_WORLD).text, &on->desc, error) : NULL;
     set_by_key(on->world, first, "materials.sand.texture", "");
     return true;
 }
@@ -186,12 +188,14 @@ static bool save_and_read_texture(stage *on, loam_error *error)
 TEST(saving_survives_each_failed_allocation)
 {
     for (const land_recipe *land = small_lands; land->name; land++) {
-        starve((trial){land->name, make_edited_land, save_folder, .given = land});
+        fail_each_allocation((trial){land->name, make_edited_land, save_folder, .given = land});
     }
-    starve((trial){"saving again", save_and_change, save_folder, .given = &small_lands[0], .leaves_files = true});
-    starve((trial){"saving without an asset", drop_texture, save_and_read_texture, .given = &small_lands[0]});
-    starve((trial){"saving a copy", open_edited_land, copy_folder, .given = &eroded});
-    starve((trial){"saving one file", open_edited_land, save_tar, .given = &small_lands[0]});
+    fail_each_allocation(
+        (trial){"saving again", save_and_change, save_folder, .given = &small_lands[0], .leaves_files = true});
+    fail_each_allocation(
+        (trial){"saving without an asset", drop_texture, save_and_read_texture, .given = &small_lands[0]});
+    fail_each_allocation((trial){"saving a copy", open_edited_land, copy_folder, .given = &eroded});
+    fail_each_allocation((trial){"saving one file", open_edited_land, save_tar, .given = &small_lands[0]});
 }
 
 static bool create_and_write(stage *on, loam_error *error)
@@ -208,7 +212,7 @@ TEST(land_larger_than_the_budget_survives_each_failed_allocation)
         {"saving", create_and_write, .call = save_folder},
     };
     for (int32_t i = 0; i < COUNT_OF(trials); i++) {
-        starve((trial){trials[i].name, trials[i].prepare, trials[i].call, &field, .budget = 40000});
+        fail_each_allocation((trial){trials[i].name, trials[i].prepare, trials[i].call, &field, .budget = 40000});
     }
     plain_free(&field);
 }
@@ -235,10 +239,10 @@ static bool check_folder(stage *on, loam_error *error)
 TEST(opening_survives_each_failed_allocation)
 {
     for (const land_recipe *land = small_lands; land->name; land++) {
-        starve((trial){land->name, save_for_opening, open_edited_land, .given = land});
+        fail_each_allocation((trial){land->name, save_for_opening, open_edited_land, .given = land});
     }
-    starve((trial){"opening one file", save_for_opening, open_tar, .given = &eroded});
-    starve((trial){"checking", save_for_opening, check_folder, .given = &small_lands[0]});
+    fail_each_allocation((trial){"opening one file", save_for_opening, open_tar, .given = &eroded});
+    fail_each_allocation((trial){"checking", save_for_opening, check_folder, .given = &small_lands[0]});
 }
 
 static bool create_delta(stage *on, loam_error *error)
@@ -322,33 +326,35 @@ TEST(shared_play_survives_each_failed_allocation)
         {"saving a server", serve, .call = save_folder},
     };
     for (int32_t i = 0; i < COUNT_OF(trials); i++) {
-        starve((trial){trials[i].name, trials[i].prepare, trials[i].call, .given = &small_lands[CAVE_LAND]});
+        fail_each_allocation(
+            (trial){trials[i].name, trials[i].prepare, trials[i].call, .given = &small_lands[CAVE_LAND]});
     }
-    starve((trial){"new terrains", make_delta_of_terrains, merge_delta, .given = &small_lands[BOUNDED_LAND]});
+    fail_each_allocation(
+        (trial){"new terrains", make_delta_of_terrains, merge_delta, .given = &small_lands[BOUNDED_LAND]});
 }
 
 TEST(deltas_survive_each_failed_allocation)
 {
     for (const land_recipe *land = small_lands; land->name; land++) {
-        starve((trial){land->name, make_edited_land, create_delta, .given = land});
-        starve((trial){land->name, make_delta_and_base, apply_delta, .given = land});
+        fail_each_allocation((trial){land->name, make_edited_land, create_delta, .given = land});
+        fail_each_allocation((trial){land->name, make_delta_and_base, apply_delta, .given = land});
     }
 }
 
 TEST(queries_on_resident_ground_allocate_nothing)
 {
-    const loam_world_desc desc = famine_desc();
+    const loam_world_desc desc = failing_allocator_desc();
     loam_world *world = loam_world_create(&desc, NULL);
     uint64_t seed = 1;
     plain_field field = plain_random(&seed, 300, 0.01);
     plain_add(world, &field);
-    const int64_t requests = famine_requests();
+    const int64_t requests = failing_allocator_requests();
     for (int i = 0; i < 500; i++) {
         loam_height_at(world, first, field.corner.x + i, field.corner.z + i);
         loam_ground_at(world, LOAM_WHOLE_WORLD, field.corner.x + i, field.corner.z + i);
         loam_cast_ray(world, first, (loam_ray){{field.corner.x, 30, field.corner.z}, {i, -20, 500 - i}, INFINITY});
     }
-    assert_int_equal(famine_requests(), requests);
+    assert_int_equal(failing_allocator_requests(), requests);
     loam_world_destroy(world);
     plain_free(&field);
 }
