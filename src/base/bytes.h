@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+/// A cursor with no bounds check. The caller makes sure of the room first.
 typedef struct byte_writer {
     uint8_t *next;
 } byte_writer;
@@ -42,7 +43,7 @@ enum {
 void lm_put_varint(byte_writer *writer, uint32_t value);
 bool lm_take_varint(byte_reader *reader, uint32_t *value);
 
-/// Starts as zeros. Its bytes are freed with lm_release.
+/// A growing buffer. Zero-initialise it, and free `bytes` with lm_release.
 typedef struct byte_buffer {
     uint8_t *bytes;
     size_t size, capacity;

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
+
 void lm_epoch_init(epoch *domain, void *context)
 {
     lm_mutex_init(&domain->mutex);
@@ -11,11 +13,13 @@ void lm_epoch_init(epoch *domain, void *context)
 void lm_epoch_destroy(epoch *domain)
 {
     lm_epoch_collect(domain);
+    assert(!domain->young && !domain->old);
     lm_mutex_destroy(&domain->mutex);
 }
 
 void lm_retire(epoch *domain, retiree *object)
 {
+    assert(object->destroy);
     lm_mutex_lock(&domain->mutex);
     object->next = domain->young;
     domain->young = object;
@@ -33,8 +37,8 @@ static bool idle_side_is_empty(const epoch *domain)
     return true;
 }
 
-// An object ages each time the side that new readers avoid is seen empty. After two such times, both sides have been
-// empty since it was retired.
+// Each time that the side which new readers do not use is empty, the phase flips and retired objects age by one step.
+// After two steps both sides have been empty since an object was retired, so no reader can still hold it.
 void lm_epoch_collect(epoch *domain)
 {
     for (bool advanced = true; advanced;) {

@@ -1,4 +1,5 @@
-// Freeing what other threads may still be reading, with no lock and no shared counter on their path.
+// Epoch-based reclamation: freeing objects that other threads may still be reading, without making those threads take a
+// lock or share a counter.
 //
 // A reader enters, follows pointers, and leaves. Whoever unlinks an object retires it, and it is destroyed once every
 // reader that could have seen it has left. The scheme is McKenney's "Sleepable RCU" (2006).
@@ -8,7 +9,7 @@
 
 #include <stdatomic.h>
 
-/// The first member of anything that can be retired.
+/// Embedded in any object that can be retired, usually as its first member.
 typedef struct retiree {
     struct retiree *next;
     void (*destroy)(struct retiree *self, void *context);
@@ -20,6 +21,8 @@ enum {
 
 typedef _Atomic int32_t epoch_ticket;
 
+/// Readers count themselves on one of two sides, which `phase` selects. The counters are spread over stripes, so that
+/// threads seldom share a cache line.
 typedef struct epoch {
     struct {
         epoch_ticket readers[2];
@@ -27,7 +30,7 @@ typedef struct epoch {
     } stripes[1 << EPOCH_STRIPE_BITS];
     _Atomic uint32_t phase;
     system_mutex mutex;
-    retiree *young, *old;
+    retiree *young, *old; ///< Objects retired in this phase, and in the previous one.
     void *context;
 } epoch;
 
@@ -37,6 +40,7 @@ void lm_epoch_init(epoch *domain, void *context);
 /// Destroys all that is retired. No reader may be left.
 void lm_epoch_destroy(epoch *domain);
 
+/// Schedules an object for its `destroy` function. New readers must already be unable to reach it.
 void lm_retire(epoch *domain, retiree *object);
 
 /// Destroys what no reader can still see. Destroy functions may take locks, so the caller must not hold those.

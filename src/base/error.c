@@ -16,7 +16,8 @@ void lm_error_set(loam_error *error, loam_code code, const char *format, ...)
         return;
     }
     error->code = code;
-    // Messages quote names and files, which may hold anything. With room to spare, no character is cut in two.
+    // Messages quote names and files, which may hold any bytes, so they are made printable. The buffer is a little
+    // larger than the message, so that truncating here cannot split a UTF-8 character that is kept.
     char message[sizeof error->message + 4];
     va_list arguments;
     va_start(arguments, format);

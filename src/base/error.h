@@ -3,13 +3,14 @@
 
 #include <loam/hooks.h>
 
-// To MinGW's GCC "printf" means Microsoft's old one, but _GNU_SOURCE links its own, which follows the standard.
+// To MinGW's GCC the "printf" format means Microsoft's old dialect, but with _GNU_SOURCE it links a standard printf.
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
 #else
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #endif
 
+/// Does nothing if `error` is NULL.
 void lm_error_set(loam_error *error, loam_code code, const char *format, ...) PRINTF_LIKE(3);
 
 /// Puts "context: " before the message of an error that has been set.
@@ -17,10 +18,10 @@ void lm_error_prefix(loam_error *error, const char *format, ...) PRINTF_LIKE(2);
 
 void lm_log(const loam_log *log, loam_log_level level, const char *format, ...) PRINTF_LIKE(3);
 
-/// Sets an error and is false, so that a check reads `return FAIL(error, code, "...")`.
+/// Sets an error and evaluates to false, so that a check reads `return FAIL(error, code, "...")`.
 #define FAIL(...) (lm_error_set(__VA_ARGS__), false)
 
-/// Hands on an error that was caught in a local. Always false.
+/// Copies an error that was caught in a local variable to the caller's. Always returns false.
 static inline bool pass_error(loam_error *error, const loam_error *caught)
 {
     if (error) {

@@ -1,3 +1,4 @@
+// Compiles XXH3 once for each instruction set.
 #include "base/hash.h"
 
 // Inlining leaves the library with nothing of xxHash to link. The analyzer is spared its insides.

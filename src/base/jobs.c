@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/system.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 // One call of `run` or `start`. It is listed in the pool while indices are left to hand out.
@@ -24,9 +25,10 @@ struct job_pool {
     system_thread workers[];
 };
 
-// Called with the mutex held, which is let go while the job runs.
+// Runs a batch's next index. The pool's mutex must be held, and is unlocked while the job runs.
 static void run_next(job_pool *pool, batch *work)
 {
+    assert(work->started < work->count);
     const int32_t index = work->started++;
     if (work->started == work->count) {
         batch **link = &pool->open;
@@ -67,7 +69,7 @@ static void start_workers(job_pool *pool)
     pool->wanted_workers = pool->worker_count;
 }
 
-// The mutex is held.
+// Offers a batch to the workers. The pool's mutex must be held.
 static void open_batch(job_pool *pool, batch *work)
 {
     start_workers(pool);
@@ -76,7 +78,8 @@ static void open_batch(job_pool *pool, batch *work)
     lm_signal_wake_all(&pool->changed);
 }
 
-// The mutex is held. The caller works on its own batch only, so a job that runs a batch in turn never waits for itself.
+// Helps with a batch and waits for its end. The pool's mutex must be held. The caller works only on its own batch, so a
+// job that starts a nested batch cannot deadlock.
 static void complete_batch(job_pool *pool, batch *work)
 {
     while (work->started < work->count) {
@@ -125,6 +128,7 @@ static void finish_batch(void *context, void *task)
 
 job_pool *lm_job_pool_create(const loam_allocator *allocator, int32_t threads, loam_error *error)
 {
+    assert(threads >= 1);
     job_pool *pool = lm_allocate_zeroed(allocator, 1, sizeof *pool + (size_t)threads * sizeof(system_thread), error);
     if (!pool) {
         return NULL;

@@ -1,4 +1,4 @@
-// Sharing work among threads: the built-in pool, and a loop whose steps may fail.
+// Running work on several threads: the built-in thread pool, and a parallel for loop whose steps may fail.
 #pragma once
 
 #include <loam/hooks.h>
@@ -10,7 +10,8 @@ job_pool *lm_job_pool_create(const loam_allocator *allocator, int32_t threads, l
 void lm_job_pool_destroy(job_pool *pool);
 loam_job_hooks lm_job_pool_hooks(job_pool *pool);
 
-/// Starts work in the background where the hooks can, and otherwise does it now. The result is for lm_jobs_finish.
+/// Starts work in the background if the hooks can, and otherwise does it now. Pass the result to lm_jobs_finish, which
+/// waits for the work.
 void *lm_jobs_start(const loam_job_hooks *jobs, loam_job_function *function, void *job, int32_t count);
 void lm_jobs_finish(const loam_job_hooks *jobs, void *task);
 

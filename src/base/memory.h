@@ -18,19 +18,21 @@ void *lm_allocate_zeroed(const loam_allocator *allocator, size_t count, size_t i
 /// Accepts NULL.
 void lm_release(const loam_allocator *allocator, void *block);
 
-/// Makes room in a growing array for `needed` items. Returns the array, perhaps moved, or NULL with it untouched.
+/// Makes room in a growing array for `needed` items. Returns the array, which may have moved. On failure it returns
+/// NULL and leaves the array as it was.
 void *lm_reserve(const loam_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t item_size,
                  loam_error *error);
 
 char *lm_copy_text(const loam_allocator *allocator, const char *text, loam_error *error);
 
-/// A growing array of `type`, which starts as zeros. Its items are freed with lm_release.
+/// A growing array of `type`. Zero-initialise it, and free `items` with lm_release.
 #define ARRAY_OF(type)                                                                                                 \
     struct {                                                                                                           \
         type *items;                                                                                                   \
         size_t count, capacity;                                                                                        \
     }
 
+/// The function behind ARRAY_RESERVE. `items` is the address of the array's pointer.
 bool lm_array_reserve(const loam_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t item_size,
                       loam_error *error);
 
@@ -39,6 +41,6 @@ bool lm_array_reserve(const loam_allocator *allocator, void *items, size_t *capa
     lm_array_reserve(allocator, &(array)->items, &(array)->capacity, (array)->count + (more),                          \
                      sizeof(__typeof__((array)->items[0])), error)
 
-/// Appends one item, or is false.
+/// Appends one item. Evaluates to false if memory runs out.
 #define ARRAY_ADD(allocator, array, item, error)                                                                       \
     (ARRAY_RESERVE(allocator, array, 1, error) && ((array)->items[(array)->count++] = (item), true))

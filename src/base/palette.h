@@ -1,9 +1,11 @@
-// Eight weights can be filtered by a GPU, as layers' ids cannot. A palette says which layer each stands for.
+// The splat palette of a tile. A GPU can filter layer weights but not layer ids, so a tile has eight weight channels,
+// and its palette says which layer each channel stands for.
 #pragma once
 
 #include <loam/layers.h>
 #include <loam/tiles.h>
 
+/// Adds a sample's weights to each layer's total.
 static inline void total_layers(loam_layer_mix mix, uint32_t totals[LOAM_MAX_LAYERS])
 {
     for (int i = 0; i < 4 && mix.weights[i]; i++) {
@@ -11,14 +13,14 @@ static inline void total_layers(loam_layer_mix mix, uint32_t totals[LOAM_MAX_LAY
     }
 }
 
-/// Each built-in layer has the place of its own number, and gives it up to a painted layer whose total is greater.
-/// The two that blades grow on never do.
+/// Each built-in layer starts in the channel of its own number, and loses it to a user's layer with a greater total.
+/// Grass and dry grass never do, since grass blades grow on them.
 void lm_palette_choose(const uint32_t totals[LOAM_MAX_LAYERS], uint8_t palette[LOAM_TILE_LAYERS]);
 
-/// Each layer's place. One that has none is drawn as the one in dirt's.
+/// The reverse of a palette: each layer's channel. A layer that has none is drawn with dirt's channel.
 void lm_palette_places(const uint8_t palette[LOAM_TILE_LAYERS], uint8_t places[LOAM_MAX_LAYERS]);
 
-/// A byte for each place, the first lowest.
+/// A sample's weights as one byte for each channel, with channel 0 in the lowest byte.
 static inline uint64_t weights_in_palette(loam_layer_mix mix, const uint8_t places[LOAM_MAX_LAYERS])
 {
     uint64_t weights = 0;

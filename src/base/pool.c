@@ -2,13 +2,15 @@
 
 #include "base/memory.h"
 
-/// Lies before the caller's bytes.
+#include <assert.h>
+
+/// The header in front of each block.
 typedef struct pool_block {
     _Alignas(max_align_t) struct pool_block *next;
     int32_t size_class;
 } pool_block;
 
-// Four classes to each doubling.
+// There are four size classes for each power of two.
 static uint64_t size_of_class(int32_t size_class)
 {
     return (uint64_t)(4 + size_class % 4) << (size_class / 4 + 4);
@@ -46,6 +48,7 @@ static void release(void *context, void *bytes)
     pool *blocks = context;
     pool_block *block = (pool_block *)bytes - 1;
     lm_mutex_lock(&blocks->mutex);
+    assert(blocks->used_bytes >= size_of_class(block->size_class));
     block->next = blocks->spare[block->size_class];
     blocks->spare[block->size_class] = block;
     blocks->used_bytes -= (size_t)size_of_class(block->size_class);
@@ -55,7 +58,7 @@ static void release(void *context, void *bytes)
 
 void lm_pool_init(pool *blocks, const loam_allocator *host)
 {
-    *blocks = (pool){.allocator = {allocate, release, blocks}, .host = host};
+    *blocks = (pool){.allocator = {.allocate = allocate, .release = release, .context = blocks}, .host = host};
     lm_mutex_init(&blocks->mutex);
 }
 
@@ -75,6 +78,7 @@ void lm_pool_trim(pool *blocks, size_t kept)
 
 void lm_pool_destroy(pool *blocks)
 {
+    assert(blocks->used_bytes == 0);
     lm_pool_trim(blocks, 0);
     lm_mutex_destroy(&blocks->mutex);
 }

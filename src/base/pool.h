@@ -1,4 +1,5 @@
-// An allocator that keeps freed blocks for the next of about their size, so that steady work asks its host for nothing.
+// A pooling allocator. It keeps freed blocks in size classes and reuses them, so that steady work makes no calls to the
+// host's allocator.
 #pragma once
 
 #include "base/system.h"
@@ -9,7 +10,7 @@ enum {
 
 /// Safe from any thread. It must not move, and all its blocks must be freed before it is destroyed.
 typedef struct pool {
-    loam_allocator allocator; ///< The one to use.
+    loam_allocator allocator; ///< Allocates from this pool.
     const loam_allocator *host;
     system_mutex mutex;
     struct pool_block *spare[POOL_CLASSES];
@@ -19,5 +20,5 @@ typedef struct pool {
 void lm_pool_init(pool *blocks, const loam_allocator *host);
 void lm_pool_destroy(pool *blocks);
 
-/// Gives the host back the largest spare blocks, until those left take at most so many bytes.
+/// Returns spare blocks to the host, largest first, until those left take at most `kept` bytes.
 void lm_pool_trim(pool *blocks, size_t kept);

@@ -58,10 +58,10 @@
 
 #define VECTOR_FUNCTION static inline __attribute__((always_inline, unused))
 
-/// Before a short loop over vectors, which at -O2 would otherwise keep them in memory.
+/// Put this before a short loop over vectors. At -O2 the compiler would otherwise keep them in memory.
 #define UNROLLED _Pragma("GCC unroll 8")
 
-/// For a long one with many callers. A browser has to download every copy, so there they share one.
+/// For a long vector function with many callers. It is not inlined in WebAssembly, where each copy must be downloaded.
 #ifdef __wasm__
 #define LONG_VECTOR_FUNCTION static __attribute__((noinline, unused))
 #else
@@ -72,7 +72,7 @@ typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES))); ///< Comparisons give these: all ones or all zeros.
 typedef uint32_t uints __attribute__((vector_size(4 * LANES)));
 typedef double half_doubles __attribute__((vector_size(4 * LANES)));
-typedef __typeof__((half_doubles){0} < 0) half_mask; ///< What comparing those gives.
+typedef __typeof__((half_doubles){0} < 0) half_mask; ///< The result of comparing half_doubles.
 
 /// LANES doubles, which take two registers.
 typedef struct doubles {
@@ -220,7 +220,7 @@ VECTOR_FUNCTION floats floats_mix(floats from, floats to, floats share)
     return from + (to - from) * share;
 }
 
-/// Rises smoothly from 0 at `from` to 1 at `to`, which may be the lesser.
+/// Smoothstep: rises from 0 at `from` to 1 at `to`, which may be the lesser.
 VECTOR_FUNCTION floats floats_ease(float from, float to, floats values)
 {
     const floats t = floats_clamp((values - from) * (1 / (to - from)), 0, 1);
@@ -325,7 +325,7 @@ VECTOR_FUNCTION doubles doubles_unzip(doubles v)
 #endif
 }
 
-/// From LANES / 2 arrays: the float at `index` in each, and then the next in each.
+/// Gathers from LANES / 2 arrays. `low` gets the float at `index` in each, and `high` the float after it.
 VECTOR_FUNCTION doubles doubles_from_pairs(const float *const *arrays, int32_t index)
 {
 #if LANES == 8
@@ -380,8 +380,8 @@ VECTOR_FUNCTION floats floats_load_rows(const float *from, int32_t pitch)
 #endif
 }
 
-/// The floats in the low and in the high halves of LANES / 4 rows of four words, which lie `pitch` apart. Another
-/// thread may be storing words meanwhile, and each float is then the old one or the new.
+/// Loads LANES / 4 rows of four 64-bit words, which lie `pitch` apart, and splits each word into its low and its high
+/// float. Another thread may be storing words meanwhile, and each float is then either the old or the new value.
 VECTOR_FUNCTION void floats_from_shared_rows(const _Atomic uint64_t *from, int32_t pitch, floats *low, floats *high)
 {
 #if LANES == 8 && !defined(CHECKS_THREADS)
@@ -499,7 +499,7 @@ VECTOR_FUNCTION duo duo_floor(duo values)
 #endif
 }
 
-/// The two values, twice.
+/// Converts (a, b) to the floats (a, b, a, b).
 VECTOR_FUNCTION quad quad_from_duo(duo values)
 {
 #ifdef INTEL
@@ -510,7 +510,7 @@ VECTOR_FUNCTION quad quad_from_duo(duo values)
 #endif
 }
 
-/// The low and the high half of a word, as signed numbers, twice.
+/// Converts a word's two signed 32-bit halves to the floats (low, high, low, high).
 VECTOR_FUNCTION quad quad_from_word(uint64_t word)
 {
     return __builtin_convertvector((quad_mask)(duo_mask){(int64_t)word, (int64_t)word}, quad);

@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 
-// The sanitizer sees a leak or a late use only in what has an allocation of its own.
+#include <assert.h>
+
+// AddressSanitizer finds leaks and use after free only in separate allocations, so slabs are off under it.
 #if defined(__SANITIZE_ADDRESS__)
 #define USES_SLABS false
 #elif defined(__has_feature)
@@ -30,6 +32,7 @@ static void *pop(void **list)
 
 void lm_slabs_init(slab_list *items, const loam_allocator *allocator, size_t item_size)
 {
+    assert(item_size > 0 && item_size % sizeof(void *) == 0);
     *items = (slab_list){.allocator = allocator, .item_size = item_size};
     lm_mutex_init(&items->mutex);
 }
@@ -42,7 +45,7 @@ void lm_slabs_destroy(slab_list *items)
     lm_mutex_destroy(&items->mutex);
 }
 
-// The first item of a slab is its link.
+// The first item of each slab is not handed out, and links the slab into the list of slabs.
 static void add_slab(slab_list *items, loam_error *error)
 {
     char *slab = lm_allocate(items->allocator, SLAB_ITEMS, items->item_size, error);

@@ -1,5 +1,5 @@
-// Small items of one size, side by side. Left to the allocator they would lie among large blocks, each on a page of
-// memory of its own, and every visit would miss the processor's cache of pages. Safe from any thread.
+// A slab allocator, which keeps small items of one size side by side. From the general allocator they would be
+// scattered among large blocks, and each access would miss the TLB. Safe from any thread.
 #pragma once
 
 #include <loam/hooks.h>
@@ -10,13 +10,14 @@ typedef struct slab_list {
     const loam_allocator *allocator;
     size_t item_size;
     system_mutex mutex;
-    void *slabs, *spares; ///< Lists, linked through their first words.
+    /// All slabs, and the free items. Both lists are linked through their first words.
+    void *slabs, *spares;
 } slab_list;
 
-/// `item_size` is a multiple of a pointer's.
+/// `item_size` must be a multiple of the size of a pointer.
 void lm_slabs_init(slab_list *items, const loam_allocator *allocator, size_t item_size);
 
-/// Its memory goes back to the allocator only here.
+/// Slabs are returned to the allocator only here.
 void lm_slabs_destroy(slab_list *items);
 
 void *lm_slabs_take(slab_list *items, loam_error *error);

@@ -1,6 +1,6 @@
-// Every call into the operating system. system.c makes them on POSIX and system_windows.c on Windows; each also
-// defines loam_system_files.
-// On a platform without threads, lm_thread_start fails and the work stays on the caller.
+// The platform layer: every call into the operating system. The files in system/ implement it for POSIX and for
+// Windows, and also define loam_system_files. On a platform without threads, lm_thread_start fails and the caller does
+// the work itself.
 #pragma once
 
 #include <loam/hooks.h>
@@ -29,6 +29,7 @@ void lm_mutex_lock(system_mutex *mutex);
 bool lm_mutex_try(system_mutex *mutex);
 void lm_mutex_unlock(system_mutex *mutex);
 
+/// A signal is a condition variable.
 void lm_signal_init(system_signal *signal);
 void lm_signal_destroy(system_signal *signal);
 void lm_signal_wait(system_signal *signal, system_mutex *mutex);
@@ -38,31 +39,31 @@ void lm_signal_wake_all(system_signal *signal);
 bool lm_thread_start(system_thread *thread, void *(*function)(void *), void *argument);
 void lm_thread_join(system_thread thread);
 
-/// Lets other threads go before this one, where the system allows it.
+/// Marks the calling thread as background work, where the system allows it.
 void lm_thread_yield_priority(void);
 
-/// Sleeps for about a millisecond, to let other threads work. False at once where this thread must not wait.
+/// Sleeps for about a millisecond, to let other threads work. Returns false at once in a browser, which must not block.
 bool lm_thread_pause(void);
 
-/// A clock that only goes forwards.
+/// A monotonic clock.
 double lm_seconds(void);
 
 /// The cores that this process may use.
 int32_t lm_core_count(void);
 
-/// Whether the paths that these hooks take are the system's, so that the calls below apply to them.
+/// Whether these hooks read the system's own files, so that the path functions below apply to their paths.
 bool lm_reads_disk(const loam_file_hooks *files);
 
 /// Whether two paths lead to one folder that exists.
 bool lm_same_folder(const char *first, const char *second);
 
-/// An anchor holds on to a folder, so that its files can still be read after it has been renamed. On Windows it keeps
-/// the folders above it from being renamed instead.
+/// An anchor is an open handle on a folder, through which its files can still be read after it has been renamed. On
+/// Windows it keeps the folders above it from being renamed instead.
 bool lm_anchor_open(const char *path, intptr_t *anchor);
 void lm_anchor_close(intptr_t anchor);
 bool lm_anchor_is_at(intptr_t anchor, const char *path);
 
-/// The size of a file in the folder, and a part of it. They follow no link.
+/// These two measure and read a file in the anchored folder. They do not follow symbolic links.
 bool lm_anchor_measure(intptr_t anchor, const char *name, uint64_t *size);
 bool lm_anchor_read(intptr_t anchor, const char *name, uint64_t offset, void *bytes, size_t size);
 
@@ -75,9 +76,9 @@ bool lm_scratch_write(intptr_t file, uint64_t offset, const void *bytes, size_t 
 bool lm_scratch_read(intptr_t file, uint64_t offset, void *bytes, size_t size, loam_error *error);
 void lm_scratch_close(intptr_t file);
 
-/// A file's first `size` bytes in memory that is read on demand, or NULL where that cannot be had.
+/// Memory-maps a file's first `size` bytes for reading. Returns NULL if that is not possible.
 void *lm_file_map(const char *path, size_t size);
 void lm_file_unmap(void *mapped, size_t size);
 
-/// Gives back the memory of what has been read so far. It can still be read.
+/// Releases the physical memory of the pages that have been read so far. The mapping stays valid.
 void lm_file_map_forget(void *mapped, size_t size);

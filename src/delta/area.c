@@ -1,5 +1,6 @@
 #include "delta/area.h"
 
+// Whether [start, end] overlaps [low, high]. With a period above 0, the first span repeats, as it does on a torus.
 static bool spans_meet(double period, double start, double end, double low, double high)
 {
     const double shift = period > 0 && isfinite(low) ? ceil((low - end) / period) * period : 0;

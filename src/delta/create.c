@@ -1,4 +1,5 @@
-// Making deltas.
+// Making a delta: loam_delta_create. It plans the delta as the world's writer, and then writes the bytes with no lock
+// held. baseline.h in world/baseline explains the terms, and apply/apply.c is the receiving side.
 #include "base/error.h"
 #include "base/text/json.h"
 #include "delta/plan_changes.h"
@@ -48,13 +49,15 @@ static bool note_sent_description(loam_world *world, uint64_t hash, loam_error *
                      error);
 }
 
-// A receiver that has missed nothing has one of the descriptions that were sent from `since` on.
+// Adds the members that only an update's head has. "follows" lists the description hashes that were sent from `since`
+// on: a receiver that has missed no delta has one of them.
 static bool describe_update(const loam_world *world, uint64_t since, cJSON *head)
 {
     cJSON *list = lm_json_add(head, "revision", lm_json_number((double)world->revision))
                       ? cJSON_AddArrayToObject(head, "follows")
                       : NULL;
-    // A client that has joined before the first change learns of it here. After a restart it has the story already.
+    // A client that joined before the first change learns the story here. After a server's restart, the client has it
+    // already.
     const bool starts_story = since < world->baseline.story_revision && world->baseline.segments.count == 0;
     bool done =
         list && (!starts_story || lm_json_add(head, "story", lm_hash_to_json(world->baseline.story.first_change)));
@@ -92,6 +95,7 @@ static bool plan_delta(delta_plan *plan, const loam_delta_desc *desc, name_array
 {
     loam_world *world = plan->world;
     world_baseline *baseline = &world->baseline;
+    // A restarted server has new revision numbers. A client that is at the revision of the save is at the new base.
     const uint64_t since = desc->since && desc->since == baseline->saved_revision ? baseline->revision : desc->since;
     const world_hashes hashes = lm_world_hashes(world, NULL, true);
     plan->since = lm_can_update(world, since) ? since : 0;
@@ -107,6 +111,7 @@ static bool plan_delta(delta_plan *plan, const loam_delta_desc *desc, name_array
     return done;
 }
 
+// The order is: the head, which is the plan's first frame; the segments of earlier runs; and the rest of the plan.
 static bool write_delta(const delta_plan *plan, const name_array *segments, frame_writer *writer, loam_error *error)
 {
     bool done = lm_buffer_append(writer->allocator, &writer->output, DELTA_MARK, DELTA_MARK_SIZE, error) &&

@@ -4,6 +4,8 @@
 #include "base/text/json.h"
 #include "store/codec/codec.h"
 
+#include <assert.h>
+
 enum {
     HEADER_SIZE = 1 + sizeof(uint32_t),
     IS_COMPRESSED = 0x80,
@@ -27,6 +29,7 @@ void lm_frame_end(frame_writer *writer, frame_type type, const uint8_t *end)
 {
     uint8_t *start = writer->output.bytes + writer->output.size;
     const uint32_t size = (uint32_t)(end - start - HEADER_SIZE);
+    assert(end >= start + HEADER_SIZE && end <= writer->output.bytes + writer->output.capacity);
     start[0] = (uint8_t)type;
     memcpy(start + 1, &size, sizeof size);
     writer->output.size += HEADER_SIZE + size;

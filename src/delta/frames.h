@@ -1,4 +1,4 @@
-// A delta is a mark, a list of frames and a checksum. docs/delta-format.md describes the bytes.
+// The framing of a delta: a magic string, a list of frames, and a checksum. docs/delta-format.md describes the bytes.
 #pragma once
 
 #include "base/bytes.h"
@@ -6,7 +6,7 @@
 
 #include <cJSON.h>
 
-/// Its last character is the version.
+/// The magic string. Its last character is the format version.
 #define DELTA_MARK "LOAMDLT2"
 
 enum {
@@ -30,14 +30,14 @@ typedef struct frame_writer {
 
 void lm_frame_writer_free(frame_writer *writer);
 
-/// Starts a frame that is not compressed, and returns where its at most `size` bytes go, or NULL.
+/// Starts an uncompressed frame of at most `size` bytes. Returns where to write them, or NULL. lm_frame_end closes it.
 uint8_t *lm_frame_begin(frame_writer *writer, size_t size, loam_error *error);
 void lm_frame_end(frame_writer *writer, frame_type type, const uint8_t *end);
 
-/// Writes a frame, compressed where that makes it smaller. Any changes that were waiting go first.
+/// Flushes the waiting records, and then writes a frame, compressed if that makes it smaller.
 bool lm_frame_write(frame_writer *writer, frame_type type, const void *bytes, size_t size, loam_error *error);
 
-/// Writes the changes that are waiting.
+/// Writes the waiting records as one FRAME_CHANGES.
 bool lm_frame_flush(frame_writer *writer, loam_error *error);
 
 typedef struct frame {
@@ -52,20 +52,20 @@ bool lm_frame_next(byte_reader *frames, frame *next, loam_error *error);
 /// The type of the next frame, or 0 at the end.
 frame_type lm_frame_peek(const byte_reader *frames);
 
-/// A frame's content. It may lie in `room`, until that is used again.
+/// Gives a frame's content. A compressed frame is unpacked into `room`, and is valid until `room` is used again.
 bool lm_frame_open(const loam_allocator *allocator, const frame *source, byte_buffer *room, byte_reader *content,
                    loam_error *error);
 
-/// The object that a frame holds, or NULL.
+/// Parses a frame of JSON. The caller deletes the result, which is NULL on failure.
 cJSON *lm_frame_parse(const loam_allocator *allocator, const frame *source, loam_error *error);
 
-/// Always false.
+/// Sets the error for a malformed delta, and returns false.
 static inline bool lm_delta_damaged(loam_error *error, const char *cause)
 {
     return FAIL(error, LOAM_ERROR_DAMAGED, "the delta is damaged: %s", cause);
 }
 
-/// The short form in which a delta lists hashes.
+/// The 32-bit form in which a delta's JSON lists hashes.
 static inline uint32_t short_hash(uint64_t hash)
 {
     return (uint32_t)hash;

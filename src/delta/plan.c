@@ -7,6 +7,8 @@
 
 #include <loam/assets.h>
 
+#include <assert.h>
+
 enum {
     /// A segment names this many of its base's terrains, and of the versions before it.
     MOST_NAMED = 8
@@ -55,6 +57,7 @@ bool lm_plan_add_asset(delta_plan *plan, const char *name, loam_error *error)
 
 bool lm_plan_add_chunk(delta_plan *plan, frame_type type, terrain *land, chunk_source source, loam_error *error)
 {
+    assert(source.after && source.key.level == 0 && source.part_count <= RECENT_CHANGES);
     if (!ARRAY_ADD(&plan->world->desc.allocator, &plan->frames, ((planned_frame){type, NULL, land, source}), error)) {
         return false;
     }
@@ -95,7 +98,7 @@ bool lm_plan_segment(delta_plan *plan, uint64_t version, loam_error *error)
     cJSON *lineages = done ? cJSON_AddArrayToObject(head, "lineages") : NULL;
     cJSON *earlier = lineages ? cJSON_AddArrayToObject(head, "earlier") : NULL;
     done = earlier != NULL;
-    // Two levels may well have a small pad in common, so only the large terrains say which world this is.
+    // Two unrelated game levels may well share a small flat terrain, so only the large terrains identify the world.
     const double least_area = largest_base_area(baseline) / 4;
     for (size_t i = 0, named = 0; done && i < baseline->roster.count && named < MOST_NAMED; i++) {
         const roster_entry *entry = &baseline->roster.items[i];
@@ -124,6 +127,7 @@ static bool write_asset(const loam_world *world, const char *name, frame_writer 
 
 bool lm_plan_write(const delta_plan *plan, size_t index, frame_writer *writer, loam_error *error)
 {
+    assert(index < plan->frames.count);
     const planned_frame *planned = &plan->frames.items[index];
     switch (planned->type) {
     case FRAME_ASSET:

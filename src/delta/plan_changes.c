@@ -10,7 +10,7 @@
 #include "world/description.h"
 #include "world/properties/assets.h"
 
-// `base_id` is 0 for a terrain that was added.
+// Writes the members by which the receiver finds a terrain. `base_id` is 0 for a terrain that was added.
 static bool name_terrain(const delta_plan *plan, cJSON *entry, uint32_t id, terrain_identity identity, uint32_t base_id)
 {
     const roster_entry *base = plan->since ? NULL : lm_roster_find(plan->world, base_id);
@@ -21,6 +21,7 @@ static bool name_terrain(const delta_plan *plan, cJSON *entry, uint32_t id, terr
             lm_json_add(entry, "likeness", lm_json_number((uint32_t)base->likeness.name << 16 | base->likeness.place)));
 }
 
+// Whether the terrain is gone because a resize replaced it.
 static bool has_successor(const loam_world *world, const roster_entry *gone)
 {
     const terrain_list *list = world->terrains;
@@ -32,7 +33,8 @@ static bool has_successor(const loam_world *world, const roster_entry *gone)
     return false;
 }
 
-// Caves are named by their heightfield, and need no word where that has gone too.
+// Adds an entry if the terrain was removed in the period that the delta covers. Caves are named by their heightfield,
+// and need no entry if that is gone too.
 static bool plan_removal(delta_plan *plan, const roster_entry *gone, loam_error *error)
 {
     const loam_world *world = plan->world;
@@ -50,17 +52,18 @@ static bool plan_removal(delta_plan *plan, const roster_entry *gone, loam_error 
     return lm_plan_add_json(plan, FRAME_TERRAIN, entry, done, error);
 }
 
-/// The entry of one terrain, while it is written.
+/// The JSON entry of one terrain, while it is being written.
 typedef struct entry_builder {
     delta_plan *plan;
     terrain *land;
-    uint64_t since; ///< 0 where it is measured from its base.
+    uint64_t since; ///< The revision after which changes count, or 0 for all changes since the base.
     cJSON *entry;
-    bool has_changes;
+    bool has_changes; ///< The entry says more than which terrain it is.
     loam_error *error;
 } entry_builder;
 
-// Adds to the object or the array under `key`, which it starts if need be.
+// Adds `item` to the entry's member `key`, which is created if need be: an object if `inner_key` is given, else an
+// array.
 static bool add_within(entry_builder *work, const char *key, const char *inner_key, cJSON *item)
 {
     cJSON *holder = cJSON_GetObjectItemCaseSensitive(work->entry, key);
@@ -185,7 +188,8 @@ static bool describe(entry_builder *work)
            plan_out_of_memory(work->error);
 }
 
-// All the chunks of an added terrain that its description does not give, as they first were.
+// Adds all chunks of an added terrain as they were first made, unless the receiver can generate them from its
+// description.
 static bool plan_ground(delta_plan *plan, terrain *land, loam_error *error)
 {
     const loam_extent chunks =
@@ -237,6 +241,7 @@ static bool plan_chunks(delta_plan *plan, terrain *land, uint64_t since, loam_er
 static bool plan_terrain(delta_plan *plan, terrain *land, loam_error *error)
 {
     const terrain_baseline *baseline = &land->baseline;
+    // A terrain that was added after the update's start is sent in full.
     const uint64_t since = baseline->arrival_revision > plan->since ? 0 : plan->since;
     if (land->revision <= MAX(since, plan->world->baseline.revision)) {
         return true;
@@ -250,6 +255,7 @@ static bool plan_terrain(delta_plan *plan, terrain *land, loam_error *error)
     const bool done = lm_plan_add_json(plan, FRAME_TERRAIN, work.entry, true, error) &&
                       (since || baseline->base_id || plan_ground(plan, land, error)) &&
                       plan_chunks(plan, land, since, error);
+    // Nothing has changed after all, so the entry is taken out again.
     if (done && !work.has_changes && plan->chunks == chunks) {
         cJSON_free(plan->frames.items[--plan->frames.count].text);
     }

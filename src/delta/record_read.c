@@ -29,7 +29,7 @@ static bool take_marks(const terrain_kind *kind, byte_reader *body, uint32_t *ma
     return is_sound;
 }
 
-// Moves past the runs, and returns how many samples they have, or -1.
+// Moves past a plane's runs. Returns the number of samples in them, or -1 if they are malformed.
 static int32_t count_runs(byte_reader *body, int32_t samples)
 {
     uint32_t gap = 0, length = 0;
@@ -44,7 +44,7 @@ static int32_t count_runs(byte_reader *body, int32_t samples)
     return -1;
 }
 
-// `from` is NULL for an update.
+// The reverse of put_plane in record_write.c. `from` is NULL for an update.
 static bool take_plane(byte_reader *body, const plane_view *from, const plane_view *to)
 {
     byte_reader runs = *body;
@@ -72,7 +72,7 @@ static bool take_plane(byte_reader *body, const plane_view *from, const plane_vi
     return true;
 }
 
-// The two chunks, with the record's marks, and still with the samples of `current`.
+// Makes `count` unsealed copies of `current`, for the new and the former version, and gives them the record's marks.
 static bool start_chunks(const terrain_kind *kind, chunk_site site, byte_reader *body, uint32_t mask,
                          const chunk *current, chunk *chunks[2], int32_t count, loam_error *error)
 {

@@ -1,16 +1,19 @@
 // Writing the records of chunk_records.h.
 #include "delta/chunk_records.h"
 
+#include <assert.h>
+
 enum {
-    /// The key, the flags and the size.
+    /// The most bytes that a record's key, flags and size take.
     LONGEST_HEAD = 4 * LONGEST_VARINT + 1,
     /// Small records are compressed together once there are this many bytes of them.
     FRAME_OF_CHANGES = 256 << 10,
-    /// A chunk is packed whole where more than one in so many of its heights or densities are to be sent.
+    /// A chunk is sent whole once one in this many of its heights or densities is to be sent.
     PACKED_SHARE = 3
 };
 
-// The size is written last, in as many bytes as its bound would need, so that the body need not be moved.
+// Writes a record's header, and returns where its size goes. The size is not known yet, so `bound` holds its place.
+// put_size later overwrites that with a varint of the same length, so that the body need not be moved.
 static uint8_t *put_head(byte_writer *writer, loam_chunk_key key, uint32_t flags, size_t bound)
 {
     lm_put_varint(writer, zigzag((uint32_t)key.x));
@@ -29,6 +32,7 @@ static void put_size(uint8_t *size, const uint8_t *end)
         length++;
     }
     uint32_t value = (uint32_t)((size_t)(end - size) - length);
+    assert((uint64_t)value >> 7 * length == 0);
     for (size_t i = 0; i < length; i++, value >>= 7) {
         size[i] = (uint8_t)((value & 0x7f) | (i + 1 < length ? 0x80 : 0));
     }
@@ -69,7 +73,8 @@ typedef struct selection {
     plane_view before, after;
 } selection;
 
-// The first sample from `index` on that is chosen, or the plane's count.
+// The index of the first sample from `index` on that the record holds, or the plane's count. Those are the samples that
+// differ from the base or, in an update, that lie in any changed part.
 static int32_t next_chosen(const selection *chosen, int32_t index)
 {
     if (chosen->source->before) {
@@ -83,7 +88,7 @@ static int32_t next_chosen(const selection *chosen, int32_t index)
         const int32_t last[3] = {MIN(part->last[0] >> shift, side - 1), part->last[1],
                                  MIN(part->last[2] >> shift, side - 1)};
         int32_t x = index % side, y = index / side / side, z = index / side % side;
-        // Step to the start of the next row, and then of the next layer, of the part where the index is past it.
+        // If the index is past the part's last column, go to the next row, and if past its last row, to the next layer.
         if (x > last[0]) {
             x = 0;
             z++;
@@ -104,7 +109,7 @@ static int32_t next_chosen(const selection *chosen, int32_t index)
 
 typedef ARRAY_OF(int32_t) index_array;
 
-// Returns how many samples are chosen, which it stops counting at `limit`, or -1.
+// Appends the indices of the chosen samples, up to `limit` of them. Returns their number, or -1 if memory runs out.
 static int32_t list_chosen(const loam_allocator *allocator, const selection *chosen, int32_t limit,
                            index_array *indices, loam_error *error)
 {
@@ -118,8 +123,9 @@ static int32_t list_chosen(const loam_allocator *allocator, const selection *cho
     return (int32_t)(indices->count - first);
 }
 
-// Runs of samples, as the gap before each and its length, closed by two zeros. Then each byte of the values in turn,
-// where the new ones are given by the bits in which they differ from the old. Both make the bytes compress better.
+// Writes the runs of chosen samples, each as the gap before it and its length, and then two zeros. The values follow,
+// with new ones XORed with the old, and split into byte planes: all first bytes, then all second bytes. Both make the
+// bytes compress better.
 static void put_plane(byte_writer *writer, const selection *chosen, const int32_t *indices, int32_t count)
 {
     for (int32_t first = 0, end = 0, position = 0; first < count; first = end) {
@@ -145,6 +151,7 @@ static void put_plane(byte_writer *writer, const selection *chosen, const int32_
     writer->next += chosen->source->before ? 2 * list : list;
 }
 
+// Writes the marks that `one` has and `other` lacks, and returns their number. With a NULL writer it only counts.
 static int32_t put_marks_only_in(byte_writer *writer, const chunk_planes *one, const chunk_planes *other)
 {
     int32_t count = 0;
@@ -162,15 +169,15 @@ static int32_t put_marks_only_in(byte_writer *writer, const chunk_planes *one, c
     return count;
 }
 
-/// All that a record of samples holds.
+/// A record that lists samples, while it is being put together.
 typedef struct sample_record {
     const chunk_source *source;
-    chunk_planes before, after; ///< The first is blank for an update.
+    chunk_planes before, after; ///< `before` is zero for an update.
     selection planes[MOST_PLANES];
     int32_t counts[MOST_PLANES];
     index_array indices;
-    uint32_t mask;
-    size_t bound;
+    uint32_t mask; ///< The planes that have chosen samples, and MARKS_BIT.
+    size_t bound;  ///< The most bytes that the body can take.
 } sample_record;
 
 static bool put_samples(frame_writer *frames, const sample_record *record, loam_error *error)
@@ -206,7 +213,8 @@ static bool has_changed_marks(const sample_record *record)
                                          put_marks_only_in(NULL, &record->before, &record->after) > 0;
 }
 
-// In heights or densities. It spares listing the samples of a chunk that has changed throughout.
+// The number of heights or densities in an update's largest part. If that is large, the chunk can be sent whole without
+// listing its samples first.
 static int32_t largest_part(const sample_record *record)
 {
     const int32_t ends[3] = {record->after.side - 1, record->after.layers - 1, record->after.side - 1};
@@ -222,6 +230,7 @@ static int32_t largest_part(const sample_record *record)
     return largest;
 }
 
+// Writes the record as a list of samples, or as the packed chunk if too much of plane 0 is chosen.
 static bool write_loaded(frame_writer *frames, reader *scope, const terrain *land, sample_record *record,
                          loam_error *error)
 {

@@ -56,11 +56,12 @@ typedef struct area_filter {
     loam_world *world;
     const loam_rect *area;
     frame_writer *writer;
-    loam_terrain land; ///< Of the last frame that named one.
+    loam_terrain land; ///< The terrain that the following frames belong to.
     byte_buffer room;
 } area_filter;
 
-// The changes to a terrain that has gone since cannot be placed, and are all kept.
+// Copies the records that lie in the area. If their terrain has since been removed, their position is unknown and all
+// are kept.
 static bool filter_changes(area_filter *work, const frame *source, loam_error *error)
 {
     frame_writer *writer = work->writer;

@@ -1,4 +1,5 @@
-// Verifying a world folder. Opening it has verified world.json and the index, which leaves the regions and assets.
+// Verifying a world folder: loam_world_check. Opening the world verifies world.json and the index, which leaves the
+// segments, regions and assets to be read here.
 #include "base/error.h"
 #include "delta/segments.h"
 #include "world/properties/assets.h"
@@ -89,6 +90,7 @@ bool loam_world_check(const char *path, const loam_world_desc *desc, loam_error 
     if (!world || !lm_world_begin_writing(world, error)) {
         return false;
     }
+    // Each chunk is needed only once, so none is kept.
     world->desc.memory_budget = 0;
     const terrain_list *list = world->terrains;
     check_totals count = {0};

@@ -53,7 +53,7 @@ bool loam_world_watch(loam_world *world, const char *path, loam_error *error)
     if (!lm_world_given(world, error) || !lm_folder_init(&place, &world->desc, &world->bytes_read, path, error)) {
         return false;
     }
-    // What does not open is no world, and the save will have its own word for that.
+    // A path that does not open counts as having no world. A save there will report the cause.
     uint64_t identity = 0;
     loam_error caught;
     const bool is_read = lm_folder_open(&place, &caught) && lm_identity_at(&place, &identity, &caught);

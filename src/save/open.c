@@ -1,4 +1,4 @@
-// Opening a world folder. It reads world.json and the index; regions wait until their ground is needed.
+// Opening a saved world. Only world.json and the index are read; a region is read when its ground is first needed.
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text/json.h"

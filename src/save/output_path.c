@@ -1,4 +1,4 @@
-// Keeping exports and pictures out of saved worlds.
+// loam_output_path_check, which keeps exports and pictures from being written over a saved world or into its folder.
 #include "base/error.h"
 #include "base/system.h"
 #include "store/folder_claim.h"
@@ -30,6 +30,7 @@ static bool is_world_folder(const char *path)
            exists && lm_check_folder_is_ours(&place, &exists, NULL);
 }
 
+// Climbs from the path's folder to the root, looking for a world.
 static bool is_in_world_folder(const char *path)
 {
     size_t length = strlen(path);

@@ -1,5 +1,10 @@
-// Saving: a snapshot is taken, and then written while edits go on. New regions come first, then the index, then
-// world.json in one step, and only then the removal of what is old.
+// Saving a world: loam_world_save and loam_world_save_copy.
+//
+// 1. Claim the target folder, and check that no other program has saved there.
+// 2. Take a snapshot, as the world's writer (take_snapshot.c).
+// 3. Write the snapshot while edits go on (write_snapshot.c). Replacing world.json comes last and is atomic, so a crash
+//    leaves either the old world or the new one.
+// 4. Switch the world over to the new files, and delete those that are no longer needed.
 #include "base/error.h"
 #include "save/known_paths.h"
 #include "save/save_job.h"
@@ -46,7 +51,7 @@ static bool check_for_other_writers(save_job *work, loam_error *error)
     return work->seen != NULL;
 }
 
-// The world reads from the target from now on.
+// Makes the world read its chunks from the files that have just been saved.
 static void switch_to_target(save_job *work)
 {
     loam_world *world = work->world;
@@ -67,6 +72,7 @@ static void switch_to_target(save_job *work)
     work->target->folder.was_made = work->target->is_being_made = false;
 }
 
+// Frees the snapshot. With `moves_home`, the target first becomes the world's own folder.
 static void end_snapshot(save_job *work, bool moves_home)
 {
     loam_world *world = work->world;

@@ -1,3 +1,5 @@
+// The first half of a save: listing all that it will write, and all that it must not delete. No chunk is copied here,
+// since world/paging/snapshot.h captures regions as they are needed.
 #include "base/text/json.h"
 #include "delta/plan_changes.h"
 #include "save/save_job.h"
@@ -7,8 +9,11 @@
 #include "world/properties/assets.h"
 #include "world/writer.h"
 
+#include <assert.h>
+
 enum {
-    /// How often the coarse levels are built with no lock, before edits are made to wait for them.
+    /// The coarse levels are built without the writer's lock up to this many times. If edits still keep making them
+    /// stale, they are built with the lock held.
     MOST_LEVEL_PASSES = 8
 };
 
@@ -21,6 +26,7 @@ void lm_save_release_terrains(save_job *work)
 
 static bool list_terrains(save_job *work, loam_error *error)
 {
+    assert(work->world->is_writing);
     const terrain_list *list = work->world->terrains;
     lm_save_release_terrains(work);
     work->revision = work->world->revision;
@@ -43,7 +49,7 @@ static bool build_levels(const save_job *work, loam_error *error)
     return done;
 }
 
-// Becomes the writer at a moment when no coarse chunk is out of date. On failure it is not the writer.
+// Becomes the writer at a moment when no coarse chunk is stale. On failure the caller is not the writer.
 static bool begin_with_levels(save_job *work, loam_error *error)
 {
     loam_world *world = work->world;
@@ -81,7 +87,8 @@ static bool list_regions(save_job *work, terrain *land, loam_error *error)
     return done;
 }
 
-// The regions no longer move, so commits can be shown the way to them.
+// Lists the regions to write, and enters them in each terrain's `snapshot` for commits to find. This comes after all
+// regions are listed, since their array may move until then.
 static bool list_pending(save_job *work, loam_error *error)
 {
     const loam_allocator *allocator = &work->world->desc.allocator;
@@ -110,7 +117,7 @@ static bool list_assets(save_job *work, const placement *placed, bool is_in_use,
     return done;
 }
 
-// A removed terrain that could come back still reads from its files.
+// A removed terrain that could be restored still reads from its region files, so those are kept.
 static bool keep_if_removed(save_job *work, const terrain *land, loam_error *error)
 {
     if (!land || lm_draft_has(NULL, land)) {
@@ -138,7 +145,7 @@ static bool keep_for_changes(save_job *work, const terrain_change *change, loam_
     return done;
 }
 
-// Undo, redo and deltas may bring back what the world no longer has.
+// Keeps the regions and assets that an undo, a redo or a delta could bring back into use.
 static bool keep_restorable_files(save_job *work, loam_error *error)
 {
     const loam_world *world = work->world;

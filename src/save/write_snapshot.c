@@ -1,3 +1,4 @@
+// The second half of a save: writing the snapshot's files, without the writer's lock.
 #include "base/jobs.h"
 #include "base/text/json.h"
 #include "save/save_job.h"
@@ -17,7 +18,7 @@ static bool write_regions(save_job *work, loam_error *error)
 {
     const loam_world_desc *host = &work->world->desc;
     const size_t total = work->pending.count;
-    // A copy is made in the background of other work, which may want it to stop soon.
+    // A copy is made in the background, so it uses small batches and can be cancelled sooner.
     const size_t batch = (work->is_copy ? 1u : 8u) * (size_t)host->threads;
     for (; work->first_pending < total; work->first_pending += batch) {
         const size_t count = MIN(batch, total - work->first_pending);
@@ -29,6 +30,8 @@ static bool write_regions(save_job *work, loam_error *error)
     return true;
 }
 
+// Writes one terrain's index files. `*next` is the index of its first region in the snapshot, and is moved past its
+// last.
 static bool write_index(save_job *work, const terrain *land, cJSON *index, size_t *next, loam_error *error)
 {
     const loam_allocator *allocator = &work->world->desc.allocator;
@@ -52,7 +55,8 @@ static bool write_index(save_job *work, const terrain *land, cJSON *index, size_
     return done;
 }
 
-// One that the folder will no longer have is held in memory. If it is lost already, it stays lost.
+// An asset that is no longer in use will lose its file, so it is copied into memory for a later undo. If it cannot be
+// read any more, that does not fail the save.
 static bool write_asset(save_job *work, const asset_name *name, loam_error *error)
 {
     loam_error caught;

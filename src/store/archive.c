@@ -16,7 +16,7 @@ typedef struct member {
     char name[TAR_NAME_SIZE];
     uint8_t *bytes;
     size_t size;
-    size_t arrival; ///< Of two with one name in a tar file, the later counts.
+    size_t arrival; ///< Its position in the tar file. Of two members with one name, the later wins.
 } member;
 
 struct archive {
@@ -34,7 +34,7 @@ static const char *name_in(const archive *files, const char *path)
     return strncmp(path, files->path, length) == 0 && path[length] == '/' ? path + length + 1 : "";
 }
 
-// Where a member is, or would go.
+// The index at which a member is, or would be inserted.
 static size_t place_of(const archive *files, const char *name)
 {
     size_t first = 0;
@@ -68,7 +68,7 @@ static void drop(archive *files, member *dropped)
     }
 }
 
-// Leaves the members out of order.
+// Adds a member at the end. The caller restores the sorted order.
 static bool append(archive *files, const char *name, const void *bytes, size_t size, loam_error *error)
 {
     if (strlen(name) >= TAR_NAME_SIZE) {
@@ -161,7 +161,7 @@ static bool remove_member(void *context, const char *path, loam_error *error)
     return done;
 }
 
-// From the last name to the first, so that the visitor may remove what it is shown.
+// Goes from the last name to the first, so that the visitor may remove the member that it is given.
 static bool list_members(void *context, const char *path, loam_name_visitor *visit, void *visitor, loam_error *error)
 {
     (void)error;
@@ -177,7 +177,7 @@ static bool list_members(void *context, const char *path, loam_name_visitor *vis
     return true;
 }
 
-// Folders are only the starts of names, and nothing is durable until it is packed.
+// The hook for make_folder and sync. Folders are only prefixes of names, and nothing is durable until it is packed.
 static bool do_nothing(void *context, const char *path, loam_error *error)
 {
     (void)context;
@@ -259,7 +259,7 @@ static int compare_members(const void *first, const void *second)
     return order != 0 ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-// Putting each in its place as it came would take minutes over a file of very many.
+// Sorts the members and drops those that a later one replaces. Inserting each in order would take quadratic time.
 static void sort_members(archive *files)
 {
     qsort(files->members, files->count, sizeof *files->members, compare_members);
@@ -274,7 +274,7 @@ static void sort_members(archive *files)
     files->count = kept;
 }
 
-// What macOS adds to folders, and to the tar files of them.
+// The files that macOS adds to folders, and to tar files of them.
 static bool is_macos_metadata(const char *path)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;

@@ -58,7 +58,7 @@ bool lm_folder_is_at(const folder *place, const char *path)
 {
     folder_path data;
     snprintf(data.text, sizeof data.text, "%s/" DATA_FOLDER, path);
-    // One file is written afresh each time.
+    // An archive never counts, since each save writes it afresh.
     return place->has_anchor ? lm_anchor_is_at(place->anchor, data.text)
                              : !place->archive && lm_same_place(place->host, place->path, path);
 }
@@ -96,7 +96,7 @@ static void close_archive(folder *place)
     place->host = place->file_host;
 }
 
-// Of a world in one file. A plain ".part" would be what a browser calls a download in progress.
+// The ending has "loam-" in it, since browsers use a plain ".part" for a download in progress.
 folder_path lm_path_beside_archive(const folder *place, const char *ending)
 {
     folder_path path;
@@ -131,14 +131,14 @@ void lm_folder_close(folder *place)
 void lm_folder_begin_reading(folder *place)
 {
     const folder_path data = lm_folder_path(place, DATA_FOLDER);
-    // Version control drops an empty data/, and then there is nothing to keep.
+    // Failure is ignored: version control drops an empty data/, and then there are no files to protect.
     lm_folder_lock(place, data.text, LOAM_LOCK_SHARED, &place->reading, NULL);
     if (!place->has_anchor && lm_reads_disk(&place->host->files)) {
         place->has_anchor = lm_anchor_open(data.text, &place->anchor);
     }
 }
 
-// The file that is read first: world.json, or the one file.
+// The file that is read first: world.json, or the archive.
 static folder_path first_file(const folder *place)
 {
     folder_path path = lm_manifest_path(place);
@@ -161,7 +161,8 @@ bool lm_folder_is_web_page(const folder *place)
     }
     const char *text = start + length_of_mark(start);
     text += strspn(text, " \t\r\n");
-    // A tag, a comment or a doctype. The marks of a merge conflict begin with "<<", and are damage.
+    // HTML starts with a tag, a comment or a doctype. Text that starts with "<<" is a merge conflict, which counts as
+    // damage.
     return text[0] == '<' && text[1] != '<';
 }
 
@@ -200,8 +201,8 @@ bool lm_folder_open(folder *place, loam_error *error)
     return done;
 }
 
-// The name within data/ of a file that its path no longer leads to, where the anchor may still reach it. Otherwise
-// NULL.
+// If a file in data/ was not found by its path, the folder may have been renamed. Returns the name under which to try
+// the anchor, or NULL if that does not apply.
 static const char *anchored_name(const folder *place, const char *path, const loam_error *failure)
 {
     const char *inner = path + MIN(strlen(place->path), strlen(path));
@@ -211,7 +212,7 @@ static const char *anchored_name(const folder *place, const char *path, const lo
                : NULL;
 }
 
-// The world's own path is the user's choice, and may be a link.
+// Refuses links within the world. The world's own path is the user's choice, and may be a link.
 static bool stays_inside(const folder *place, const char *path, loam_error *error)
 {
     return strcmp(path, place->path) == 0 || lm_folder_refuse_link(place, path, error);
@@ -233,7 +234,7 @@ bool lm_folder_measure(const folder *place, const char *path, uint64_t *size, lo
 
 bool lm_folder_read(const folder *place, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
 {
-    // Every file is first read from its start, so chunks need not pay for the check again.
+    // Every file is first read from its start, so reads of single chunks can skip the check for links.
     if (offset == 0 && !stays_inside(place, path, error)) {
         return false;
     }

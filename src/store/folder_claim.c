@@ -35,7 +35,8 @@ static void classify_data_entry(void *visitor, const char *name)
     }
 }
 
-// Another program may have a world.json of its own. Ours is known by its mark or, if it is damaged, by its company.
+// Another program may have a world.json of its own. Loam's is recognised by its type member or, if it is damaged, by
+// having only Loam's files around it.
 static bool check_contents(const folder *place, folder_contents found, loam_error *error)
 {
     const loam_file_hooks *files = &place->host->files;
@@ -68,7 +69,7 @@ bool lm_check_folder_is_ours(const folder *place, bool *exists, loam_error *erro
                    : listing.code == LOAM_ERROR_MISSING || pass_error(error, &listing);
 }
 
-// A save leaves other files in a folder alone, but those in the one file would go with it.
+// A save leaves other files in a folder alone, but it would lose those in an archive, so they are refused.
 static bool check_archive_is_ours(const folder *place, loam_error *error)
 {
     const char *foreign_file = lm_archive_foreign_file(place->archive);
@@ -105,7 +106,7 @@ static bool claim_archive(folder *place, loam_error *error)
     if (!files->write || !files->sync || !files->rename || !files->remove) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "this world's file hooks can only read");
     }
-    // The new file would take the place of the link, and not of what it leads to.
+    // Saving would replace a link, and not the file that it leads to.
     if (!lm_folder_refuse_link(place, place->path, error) || !lock_archive(place, error)) {
         return false;
     }
@@ -133,13 +134,13 @@ bool lm_folder_claim(folder *place, loam_error *error)
         return false;
     }
     if (!exists) {
-        // Locks that are left are on a folder that someone has removed.
+        // Any locks still held are on a folder that someone has since deleted.
         lm_folder_close(place);
     }
     if (!lm_folder_lock(place, place->path, LOAM_LOCK_EXCLUSIVE, &place->writing, error)) {
         return false;
     }
-    // Another program may have made it too, and saved there before the lock was taken.
+    // Another program may have created the folder too, and saved there before the lock was taken.
     bool has_world = true;
     place->was_made = !exists && lm_folder_exists(place, &has_world, NULL) && !has_world;
     if (!files->make_folder(files->context, lm_folder_path(place, DATA_FOLDER).text, error)) {

@@ -97,7 +97,8 @@ void lm_folder_sweep(folder *place, uint64_t *kept, size_t count)
     if (place->archive) {
         return;
     }
-    // Only the writer removes files, so it loses nothing by letting go of its own place among the readers.
+    // The exclusive lock succeeds only if no one else is reading. Giving up this program's shared lock for it is safe,
+    // since only the holder of the folder's lock deletes files.
     lm_folder_unlock(place, &place->reading);
     loam_error ignored;
     if (lm_folder_lock(place, data.text, LOAM_LOCK_EXCLUSIVE, &place->reading, &ignored)) {
@@ -118,7 +119,7 @@ void lm_folder_abandon(folder *place)
     loam_error ignored;
     files->remove(files->context, lm_manifest_path(place).text, &ignored);
     lm_folder_sweep(place, &nothing, 0);
-    // Windows removes no folder that is open.
+    // Windows cannot delete a folder that is open.
     lm_folder_drop_anchor(place);
     files->remove(files->context, lm_folder_path(place, DATA_FOLDER).text, &ignored);
     files->remove(files->context, place->path, &ignored);

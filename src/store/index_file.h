@@ -1,4 +1,5 @@
-// The index: a terrain's region records, in files that each cover one square of the ground at all levels.
+// The index: the list of a terrain's saved regions. It is split into files that each cover one square of ground at all
+// levels, so that a save rewrites only the files where something changed.
 #pragma once
 
 #include "store/region_file.h"
@@ -10,5 +11,5 @@
 bool lm_index_write(const folder *place, region_record *records, size_t count, cJSON *list, uint64_t *names,
                     size_t *name_count, loam_error *error);
 
-/// The records of one entry of that array, from the host's allocator.
+/// Reads and verifies the file that one entry of that array names. The records come from the host's allocator.
 region_record *lm_index_read(const folder *place, const cJSON *entry, size_t *count, loam_error *error);

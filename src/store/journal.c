@@ -15,7 +15,7 @@ static folder_path note_path(const folder *place, uint64_t job, loam_chunk_key k
     return lm_blob_path(place, (blob_name){lm_placed_hash(key, job), BLOB_NOTE});
 }
 
-// A note is not synced: one that is lost or torn only costs its region's making again.
+// A note is not synced. If it is lost or torn, its region is simply generated again.
 bool lm_journal_write(const folder *place, uint64_t job, const region_record *record, loam_error *error)
 {
     const loam_file_hooks *files = &place->host->files;

@@ -61,8 +61,8 @@ static void drop_white_space(char *text)
     *kept = '\0';
 }
 
-// The hash of all but the checksum's own digits. Space between tokens is left out, so that changed line ends are no
-// damage. The text is used up.
+// Hashes the text with the checksum's own digits zeroed. White space between tokens is left out, so that converted line
+// ends do not count as damage. It overwrites `text`.
 static uint64_t checksum_of(char *text)
 {
     text += length_of_mark(text);
@@ -147,7 +147,7 @@ bool lm_manifest_is_marked(const folder *place, loam_error *error)
     if (!text) {
         return false;
     }
-    // As Loam writes it, the mark comes first, where it counts even if the rest is lost.
+    // Loam writes the type first, so it can be recognised even if the rest does not parse.
     drop_white_space(text);
     bool is_marked = strncmp(text, OPENING, strlen(OPENING)) == 0;
     cJSON *manifest = is_marked ? NULL : lm_json_parse(text, LOAM_ERROR_DAMAGED, error);

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "store/folder_write.h"
 
+#include <assert.h>
+
 region_builder lm_builder_begin(const loam_allocator *allocator, loam_chunk_key region_key, uint64_t present,
                                 region_header *header)
 {
@@ -23,7 +25,9 @@ uint8_t *lm_builder_room(region_builder *file, loam_error *error)
 
 void lm_builder_add(region_builder *file, int32_t slot, region_entry entry, const uint8_t *end)
 {
+    assert(slot >= 0 && slot < REGION_CHUNKS && has_slot(file->record.present, slot));
     const uint8_t *start = file->bytes + file->size;
+    assert(end > start && end - start <= LARGEST_PACKED_CHUNK);
     entry.size = (uint32_t)(end - start);
     entry.checksum = lm_hash(start, entry.size, 0);
     file->header->entries[slot] = entry;
@@ -35,8 +39,8 @@ bool lm_builder_end(region_builder *file, bool is_ready, const folder *place, ui
     bool done = is_ready;
     if (done && file->record.present) {
         lm_region_encode(&file->record, file->header, file->bytes);
-        // Two regions with the same ground have the same name, but never the same owner and place. The owner is no
-        // seed for the hash of the place, since in XXH3 a small seed and a small key can cancel each other out.
+        // Regions with the same ground have the same name, so the temporary file is named by owner and key. The owner
+        // is mixed in and not used as the seed, since in XXH3 a small seed and a small key can cancel out.
         done = lm_folder_write_blob(place, (blob_name){file->record.name, BLOB_REGION}, file->bytes, file->size,
                                     hash_mix(lm_placed_hash(file->record.key, 0), owner), error);
     }

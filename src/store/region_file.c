@@ -25,7 +25,8 @@ size_t lm_region_header_size(uint64_t present)
     return FIXED_SIZE + (size_t)__builtin_popcountll(present) * sizeof(region_entry);
 }
 
-// The name leaves out sizes and checksums, which another version of zstd might change.
+// Computes the record's totals and the chunks' offsets. The name leaves out packed sizes and checksums, which another
+// version of zstd might change.
 static void summarise(region_record *record, region_header *header)
 {
     *record = (region_record){.key = record->key, .present = record->present, .range = NO_RANGE};
@@ -79,7 +80,7 @@ bool lm_region_read_header(const folder *place, const region_record *record, reg
                     entry->range.low >= NO_RANGE.high && entry->range.high <= NO_RANGE.low;
         }
     }
-    // A sound header is the one that these entries would be given, and agrees with the index.
+    // The header is sound if encoding its entries again gives the same bytes, and it agrees with the index.
     region_record found = *record;
     uint8_t expected[LARGEST_HEADER];
     lm_region_encode(&found, header, expected);

@@ -15,26 +15,26 @@ enum {
     LARGEST_PACKED_CHUNK = 512 << 10
 };
 
-/// low > high where there is no ground.
+/// The lowest and highest ground. `low` > `high` means that there is none.
 typedef struct height_range {
     float low, high;
 } height_range;
 
-/// One chunk, as the header has it.
+/// One chunk's entry in the header of a region file.
 typedef struct region_entry {
     uint64_t hash; ///< Of the decoded chunk.
     height_range range;
     uint32_t holes;
-    uint32_t size;
+    uint32_t size;     ///< Of the packed bytes.
     uint64_t checksum; ///< Of the packed bytes.
 } region_entry;
 
-/// One region, as the index has it.
+/// One region's entry in the index.
 typedef struct region_record {
-    loam_chunk_key key; ///< In regions.
+    loam_chunk_key key; ///< Its x and z count regions, not chunks.
     uint64_t present;   ///< Bit 8 z + x is set where that chunk is stored.
-    uint64_t name;
-    uint64_t hash; ///< The sum of lm_placed_hash over its chunks.
+    uint64_t name;      ///< The hash that names its file.
+    uint64_t hash;      ///< The sum of lm_placed_hash over its chunks.
     uint64_t holes;
     height_range range;
 } region_record;
@@ -73,7 +73,7 @@ static inline height_range join_ranges(height_range a, height_range b)
     return (height_range){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
 }
 
-/// The least range of floats that holds both numbers.
+/// The smallest range of floats that contains both numbers.
 static inline height_range range_holding(double low, double high)
 {
     const height_range near = {(float)low, (float)high};
@@ -81,12 +81,14 @@ static inline height_range range_holding(double low, double high)
                           near.high < high ? nextafterf(near.high, INFINITY) : near.high};
 }
 
-/// A chunk's share of its terrain's hash. Shares are summed, so that an edit changes the hash without a walk.
+/// A chunk's share of its terrain's hash. The shares are summed, so an edit can update the hash without visiting other
+/// chunks.
 uint64_t lm_placed_hash(loam_chunk_key key, uint64_t chunk_hash);
 
 size_t lm_region_header_size(uint64_t present);
 
-/// From the key and `present` of a record, and the header's entries: the rest of both, and the header's bytes.
+/// Given a record's `key` and `present` and the header's entries, this computes the rest of both structs, and writes
+/// the header's bytes.
 void lm_region_encode(region_record *record, region_header *header, uint8_t *bytes);
 
 bool lm_region_read_header(const folder *place, const region_record *record, region_header *header, loam_error *error);
@@ -95,5 +97,5 @@ bool lm_region_read_header(const folder *place, const region_record *record, reg
 bool lm_region_check_size(const folder *place, const region_record *record, const region_header *header,
                           loam_error *error);
 
-/// Says which region the error is about, and what to do.
+/// Adds to an error which region it is about, and what the user can do.
 void lm_error_name_region(loam_chunk_key region_key, loam_error *error);

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
+
 // Sizes run 256, 384, 512, 768 and so on, so that at most a third of a block is waste.
 static uint32_t class_size(int32_t size_class)
 {
@@ -14,6 +16,7 @@ static int32_t class_of(uint32_t size)
     while (class_size(size_class) < size) {
         size_class++;
     }
+    assert(size_class < SCRATCH_SIZE_CLASSES);
     return size_class;
 }
 

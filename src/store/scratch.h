@@ -1,4 +1,4 @@
-// Room on disk for unsaved chunks that no longer fit in memory. Safe from any thread.
+// The scratch file: swap space for unsaved chunks that are evicted from memory. Safe from any thread.
 #pragma once
 
 #include "base/system.h"
@@ -16,7 +16,7 @@ typedef struct scratch {
     struct {
         uint64_t *offsets;
         size_t count, capacity;
-    } unused[SCRATCH_SIZE_CLASSES];
+    } unused[SCRATCH_SIZE_CLASSES]; ///< A free list for each size class.
 } scratch;
 
 /// The struct must be zeroed. The file is made at the first write.
@@ -26,5 +26,5 @@ void lm_scratch_destroy(scratch *store);
 bool lm_scratch_put(scratch *store, const void *bytes, uint32_t size, uint64_t *offset, loam_error *error);
 bool lm_scratch_get(scratch *store, uint64_t offset, void *bytes, uint32_t size, loam_error *error);
 
-/// Lets a later write use the room.
+/// Frees a block for later writes. `size` is the size that it was put with.
 void lm_scratch_forget(scratch *store, uint64_t offset, uint32_t size);

@@ -1,5 +1,6 @@
 #include "store/tar.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -106,6 +107,7 @@ bool lm_tar_next(tar_reader *reader, tar_member *member)
 
 void lm_tar_put(uint8_t *room, const char *folder_name, const char *name, const void *bytes, size_t size)
 {
+    assert(strlen(folder_name) < TAR_NAME_SIZE && strlen(name) < TAR_NAME_SIZE);
     // The time is fixed, so that one world always gives the same bytes. It is the start of 2000.
     tar_header header = {.mode = "0000644",
                          .user = "0000000",

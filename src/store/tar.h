@@ -11,9 +11,9 @@ enum {
 };
 
 typedef struct tar_member {
-    char path[TAR_PATH_SIZE]; ///< One that is longer is cut short.
+    char path[TAR_PATH_SIZE]; ///< A longer path is truncated.
     bool is_file;
-    bool is_content; ///< It is no folder, nor a header that describes other members.
+    bool is_content; ///< False for a folder, and for a header that only describes other members.
     const uint8_t *bytes;
     size_t size;
 } tar_member;
@@ -23,11 +23,11 @@ typedef struct tar_reader {
     bool is_damaged;
 } tar_reader;
 
-/// False at the end, and where the rest is cut short or is no tar file.
+/// Reads the next member. Returns false at the end, and also on damage, which sets `is_damaged`.
 bool lm_tar_next(tar_reader *reader, tar_member *member);
 
-/// Of a member with its header and padding.
+/// The bytes that a member of this size takes, with its header and padding.
 size_t lm_tar_room(size_t size);
 
-/// Writes a file into that much zeroed room. Its folder and name must each fit in TAR_NAME_SIZE.
+/// Writes a member into lm_tar_room(size) zeroed bytes. Its folder and name must each fit in TAR_NAME_SIZE.
 void lm_tar_put(uint8_t *room, const char *folder_name, const char *name, const void *bytes, size_t size);

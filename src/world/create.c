@@ -35,7 +35,7 @@ static bool accept_desc(const loam_world_desc *given, loam_world_desc *desc, loa
     if (!lm_options_accept(&table, given, desc, "loam_world_defaults", error)) {
         return false;
     }
-    // The budgets are no fields of the table, so their defaults are laid under the caller's struct here.
+    // The field table does not cover the budgets, so their defaults are applied here, under the caller's values.
     *desc = loam_world_defaults();
     if (given) {
         memcpy(desc, given, given->struct_size);
@@ -62,7 +62,8 @@ static bool accept_desc(const loam_world_desc *given, loam_world_desc *desc, loa
     return true;
 }
 
-// A delta may add a terrain that needs one of them at any time. Their names follow them in the same block.
+// Copies the host's named functions, since a delta may add a terrain that needs one of them at any later time. The
+// names are stored after the array, in the same allocation.
 static bool keep_functions(loam_world *world, const loam_function *given, loam_error *error)
 {
     const size_t count = given ? (size_t)world->desc.function_count : 0;

@@ -7,7 +7,7 @@
 #include "store/manifest.h"
 #include "world/properties/assets.h"
 
-// Leaves out those of an array's last `count` items that are at their original defaults.
+// Deletes from the JSON those of the last `count` items of the array property `key` that have their original defaults.
 static void drop_unused(cJSON *saved, const loam_properties *properties, const char *key, int32_t count)
 {
     loam_properties usual;

@@ -1,4 +1,3 @@
-// Giving a new terrain its chunks, and adding it to its world.
 #include "world/new_terrain.h"
 
 #include "base/error.h"
@@ -8,8 +7,11 @@
 #include "world/paging/replace_slot.h"
 #include "world/properties/look.h"
 
+#include <assert.h>
+
 bool lm_terrain_put(terrain *land, loam_chunk_key key, chunk *made, loam_error *error)
 {
+    assert(key.level == 0);
     loam_world *world = land->world;
     page *held = lm_page_create(world, land->kind, made, false, error);
     reader scope = reader_begin(world);
@@ -20,6 +22,7 @@ bool lm_terrain_put(terrain *land, loam_chunk_key key, chunk *made, loam_error *
     }
     lm_page_release_locked(world, held);
     lm_mutex_unlock(&world->pager.mutex);
+    // The new chunk may have taken the world over its memory budget.
     scope.has_loaded = true;
     reader_end(&scope);
     return done;

@@ -1,10 +1,11 @@
-// Creating a terrain, finding it, and counting the references to it.
 #include "world/terrain.h"
 
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "world/properties/assets.h"
+
+#include <assert.h>
 
 static void destroy_terrain(retiree *self, void *context)
 {
@@ -49,6 +50,7 @@ terrain *lm_terrain_create(loam_world *world, loam_kind kind, const grid *shape,
 
 void lm_terrain_release(terrain *land)
 {
+    assert(!land || land->references > 0);
     if (land && --land->references == 0) {
         lm_retire(&land->world->epoch, &land->retiree);
     }
@@ -83,7 +85,7 @@ terrain *lm_terrain_acquire(const loam_world *world, loam_terrain handle, loam_e
         if (!land) {
             return NULL;
         }
-        // With no references left it has just been freed, and the next look will say so.
+        // With no references left the terrain has just been removed, and the next lookup will report that.
         const bool acquired = lm_terrain_retain(land);
         reader_end(&scope);
         if (acquired) {

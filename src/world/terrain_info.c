@@ -1,4 +1,4 @@
-// What can be asked about terrains and their chunks as wholes.
+// The public calls that list and describe terrains and their chunks.
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "world/properties/sea.h"
@@ -51,7 +51,8 @@ void loam_terrain_info_init(loam_terrain_info *info, size_t size)
     info->struct_size = (uint32_t)size;
 }
 
-// The reach along one world axis of a local box, whose sides may be infinite.
+// Computes the extent of a local box along one world axis. `row` is that axis's row of the rotation matrix. The box may
+// be infinite, so zero factors are skipped to avoid NaN.
 static void project(loam_box local, double position, loam_vec3 row, double *least, double *most)
 {
     const double ends[3][3] = {
@@ -169,7 +170,8 @@ static bool describe_chunk(reader *scope, const terrain *land, loam_chunk_key ke
     if (!lm_terrain_has_level(land, key.level, error)) {
         return false;
     }
-    // A region that is not open has not been edited, and lies within the terrain's range.
+    // Opening the region would mean waiting for a file. A closed region has not been edited, so its revision is 0, and
+    // the terrain's height range bounds it.
     if (scope->world->streamer.never_waits && !open_slots_of(land, key) && terrain_has_chunk(land, key)) {
         const height_range whole = unpack_range(land->range);
         *info = (loam_chunk_info){.low = whole.low, .high = whole.high};
@@ -178,7 +180,8 @@ static bool describe_chunk(reader *scope, const terrain *land, loam_chunk_key ke
     if (!lm_slots_find(scope, land, key, &slots, error)) {
         return false;
     }
-    // The revision is read first: a stale one makes its reader look again, where a fresh one could hide a change.
+    // The revision is read before the data. If a commit comes in between, an old revision only makes the caller look
+    // again, whereas a new revision with old data would hide the change.
     *info = (loam_chunk_info){.revision = slots ? slots->revisions[slot_of(key)] : 0};
     const height_range range = lm_slot_range(land, slots, key);
     info->low = range.low;
@@ -227,6 +230,7 @@ bool lm_list_changed(const terrain *land, uint64_t since, key_list *keys, loam_e
            FAIL(error, LOAM_ERROR_MEMORY, "out of memory while listing the chunks that changed");
 }
 
+// Counts every key, and stores those that fit in the caller's buffer.
 static bool add_to_buffer(void *context, loam_chunk_key key)
 {
     key_list *buffer = context;

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "world/terrain.h"
 
+#include <assert.h>
+
 terrain_list *lm_terrain_list_create(const loam_allocator *allocator, size_t room, loam_error *error)
 {
     const size_t start = (sizeof(terrain_list) + room * sizeof(terrain *) + 7) / 8 * 8;
@@ -18,7 +20,7 @@ loam_rect lm_terrain_extent(const loam_transform *transform, loam_domain domain,
                             loam_vec2 cell)
 {
     if (domain != LOAM_DOMAIN_BOUNDED || transform->y_axis.x != 0 || transform->y_axis.z != 0) {
-        return (loam_rect){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+        return EVERYWHERE;
     }
     loam_rect extent = EMPTY_RECT;
     for (int32_t i = 0; i < 4; i++) {
@@ -26,7 +28,7 @@ loam_rect lm_terrain_extent(const loam_transform *transform, loam_domain domain,
             loam_to_world(transform, (loam_vec3){corner.x + (i & 1) * size.x, 0, corner.z + (i >> 1) * size.z});
         extent = rect_joined(extent, (loam_vec2){point.x, point.z});
     }
-    // No position is so far out that it rounds by a centimetre.
+    // The extra centimetre covers rounding at even the farthest position that is allowed.
     return rect_widened(extent, 4 * MAX(cell.x, cell.z) + 0.01);
 }
 
@@ -42,6 +44,7 @@ rect_entry lm_terrain_entry(const terrain *land, const placement *placed)
 void lm_terrain_list_seal(terrain_list *list)
 {
     for (int32_t i = 0; i < list->count; i++) {
+        assert(i == 0 || list->items[i - 1]->id < list->items[i]->id);
         list->tree.entries[list->tree.count++] = lm_terrain_entry(list->items[i], list->items[i]->placement);
     }
     lm_rect_tree_sort(list->tree);
@@ -82,7 +85,7 @@ int32_t lm_terrain_list_near(const terrain_list *list, rect_test *test, const vo
     return count;
 }
 
-// The descriptions of so many are within the limit on JSON's values, and opening them takes under a gigabyte.
+// With this many terrains, world.json is still within the JSON parser's limits, and opening it takes under a gigabyte.
 enum {
     MOST_TERRAINS = 10000
 };

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/hash.h"
 
+#include <assert.h>
+
 loam_world_stats loam_world_get_stats(const loam_world *world)
 {
     if (!world) {
@@ -94,6 +96,7 @@ void lm_shared_folder_assign(loam_world *world, shared_folder **holder, shared_f
     if (place) {
         place->references++;
     }
+    assert(!former || former->references > 0);
     *holder = place;
     if (former && --former->references == 0) {
         lm_retire(&world->epoch, &former->retiree);

@@ -1,8 +1,12 @@
+// The writer: the one thread at a time that may change a world. A comment that says "for the writer" means that the
+// caller must be between these two calls.
 #pragma once
 
 #include <loam/world.h>
 
-/// Takes and gives up the turn to change a world. Its terrains cannot go away in between.
+/// Waits for the world's writer mutex. No terrain can leave the world until lm_world_end_writing, except by the
+/// caller's own changes.
 bool lm_world_begin_writing(loam_world *world, loam_error *error);
 
+/// Unlocks the mutex, and brings the world back within its memory budget.
 void lm_world_end_writing(loam_world *world);

@@ -36,16 +36,16 @@ TEST(tasks_that_are_started_together_each_run_once_and_finish_in_any_order)
 }
 
 /// A host that does nothing until it is asked to finish.
-typedef struct put_off {
+typedef struct deferred_task {
     loam_job_function *function;
     void *job;
     int32_t count;
-} put_off;
+} deferred_task;
 
 static void *start_later(void *context, loam_job_function *function, void *job, int32_t count)
 {
-    put_off *task = malloc(sizeof *task);
-    *task = (put_off){function, job, count};
+    deferred_task *task = malloc(sizeof *task);
+    *task = (deferred_task){function, job, count};
     ++*(int32_t *)context;
     return task;
 }
@@ -53,7 +53,7 @@ static void *start_later(void *context, loam_job_function *function, void *job, 
 static void finish_backwards(void *context, void *task)
 {
     (void)context;
-    for (put_off *work = task; work->count > 0;) {
+    for (deferred_task *work = task; work->count > 0;) {
         work->function(work->job, --work->count);
     }
     free(task);

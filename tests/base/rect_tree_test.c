@@ -1,3 +1,4 @@
+// The bounding volume hierarchy of rectangles, against brute force.
 #include "support/check.h"
 
 #include "base/maths/rect_tree.h"

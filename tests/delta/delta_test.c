@@ -1,3 +1,4 @@
+// Making and applying deltas between worlds that have the same base.
 #include "support/plain.h"
 
 static const loam_terrain first = {1};
@@ -49,7 +50,7 @@ static loam_delta *delta_of(loam_world *world, uint64_t since, const loam_rect *
     return delta;
 }
 
-// Returns the `since` of the next one.
+// Sends one delta, and returns the `since` for the next.
 static uint64_t send(loam_world *from, loam_world *to, uint64_t since, const loam_rect *area)
 {
     loam_delta *delta = delta_of(from, since, area);
@@ -82,7 +83,7 @@ TEST(two_save_slots_each_bring_back_their_own_game_and_read_no_other_ground)
     for (int i = 0; i < 2; i++) {
         loam_world *loaded = open_shipped();
         require(loam_delta_apply(loaded, slots[i]->bytes, slots[i]->size, NULL) && are_alike(loaded, games[i]));
-        // It holds the chunks that changed, and what they were.
+        // The delta holds the chunks that changed, and their former values.
         const loam_world_stats stats = loam_world_get_stats(loaded);
         require(stats.resident_chunks == 2 * slots[i]->chunks && stats.bytes_read < 16000 + 4000 * slots[i]->chunks);
         assert_int_equal(loam_terrain_find(loaded, "home").id, i == 0);

@@ -1,4 +1,4 @@
-// A server and its clients, over a line that delays, drops and repeats.
+// A server and its clients, over a simulated connection that delays, drops and repeats deltas.
 #include "support/edits.h"
 
 #include <stdio.h>
@@ -189,7 +189,7 @@ typedef struct request {
 
 typedef struct posted_delta {
     loam_delta *delta;
-    bool is_update; ///< Only such a one may be refused.
+    bool is_update; ///< Only an update may be refused.
 } posted_delta;
 
 typedef struct client {
@@ -301,7 +301,7 @@ static void post_delta(session *play, client *player)
     }
 }
 
-// The oldest delta is lost, or arrives, or arrives and stays on the line to come again. A later one may overtake it.
+// The oldest delta in transit is lost, or arrives, or arrives and is kept to come again. A later delta may overtake it.
 static void deliver(session *play, client *player, bool is_reliable)
 {
     const int32_t fate = is_reliable ? 9 : random_int(&play->seed, 0, 9);
@@ -326,7 +326,7 @@ static void deliver(session *play, client *player, bool is_reliable)
     }
 }
 
-static void cut_line(client *player)
+static void drop_deltas_in_transit(client *player)
 {
     while (player->delta_count > 0) {
         loam_delta_destroy(player->deltas[--player->delta_count].delta);
@@ -335,14 +335,14 @@ static void cut_line(client *player)
     player->answered = loam_world_get_stats(player->world).revision;
 }
 
-// With a quiet line, one delta must bring each client to the server's hash, or two where the first is refused.
-static void settle(session *play)
+// Once nothing is in transit, one delta must bring each client to the server's hash, or two if the first is refused.
+static void bring_clients_up_to_date(session *play)
 {
     for (client *player = play->clients; player < play->clients + CLIENTS; player++) {
         serve(play, player);
     }
     for (client *player = play->clients; player < play->clients + CLIENTS; player++) {
-        cut_line(player);
+        drop_deltas_in_transit(player);
         const int32_t refusals = play->refusals;
         for (int32_t tries = 0; tries <= play->refusals - refusals; tries++) {
             post_delta(play, player);
@@ -364,7 +364,7 @@ static void restart(session *play)
     loam_world_destroy(play->server);
     play->server = open_world("server");
     for (client *player = play->clients; player < play->clients + CLIENTS; player++) {
-        cut_line(player);
+        drop_deltas_in_transit(player);
     }
 }
 
@@ -383,7 +383,7 @@ static void patch(session *play)
     loam_world_destroy(play->server);
     play->server = next;
     for (client *player = play->clients; player < play->clients + CLIENTS; player++) {
-        cut_line(player);
+        drop_deltas_in_transit(player);
         join(play, player);
     }
 }
@@ -406,7 +406,7 @@ static void play_session(session *play)
             deliver(play, player, false);
         }
         if (step % 70 == 0) {
-            settle(play);
+            bring_clients_up_to_date(play);
             save_world(play->server, "server");
         } else if (step == 90 || step == 210 + 15 || step == 360) {
             restart(play);
@@ -414,9 +414,9 @@ static void play_session(session *play)
             patch(play);
         }
     }
-    cut_line(&play->clients[0]);
+    drop_deltas_in_transit(&play->clients[0]);
     join(play, &play->clients[0]);
-    settle(play);
+    bring_clients_up_to_date(play);
 }
 
 TEST(three_clients_end_at_the_servers_hash_whatever_happens)
@@ -440,7 +440,7 @@ TEST(three_clients_end_at_the_servers_hash_whatever_happens)
         }
         loam_world_destroy(play.server);
     }
-    // A refusal is safe, but costs a whole delta. Only a delta that has been overtaken should meet one.
+    // A refusal is safe, but costs a whole delta. Only a delta that has been overtaken should be refused.
     print_message("%d applied, %d refused\n", applied, refusals);
     require(applied > 10 * refusals);
 }

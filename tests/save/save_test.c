@@ -1,3 +1,4 @@
+// Saving and opening world folders, including failed saves, crashes and damaged files.
 #include "support/plain.h"
 
 #include <dirent.h>
@@ -254,7 +255,7 @@ TEST(a_failed_first_save_leaves_no_folder)
     plain_free(&field);
 }
 
-// Each save gives two far corners the same new height, so a world that is half of each shows.
+// Each save gives two distant corners the same new height, so a world that mixes two saves can be detected.
 static void save_for_ever(const char *path, int ready)
 {
     loam_world_desc desc = loam_world_defaults();

@@ -77,7 +77,7 @@ TEST(a_world_that_was_saved_elsewhere_meanwhile_still_knows_what_it_saw)
         raise_saved(names[i]);
         assert_save_is_refused(world, names[i]);
 
-        // Having looked, it may replace that.
+        // Once the world has seen what is at the path, it may replace it.
         require(loam_world_watch(world, scratch_path(names[i]).text, NULL));
         save_world(world, names[i]);
         assert_near(saved_height(names[i], 0), loam_height_at(world, first, 0, 0), 0);
@@ -149,15 +149,15 @@ TEST(edits_during_a_save_are_made_and_wait_for_the_next)
 }
 
 /// Hooks that let another program save a world just before its main file is first read.
-typedef struct interloper {
+typedef struct competing_save {
     const char *name;
     bool has_saved;
-} interloper;
+} competing_save;
 
 static bool read_after_a_save(void *context, const char *path, uint64_t offset, void *bytes, size_t size,
                               loam_error *error)
 {
-    interloper *other = context;
+    competing_save *other = context;
     if (!other->has_saved) {
         other->has_saved = true;
         loam_world *world = open_world(other->name);
@@ -173,7 +173,7 @@ static bool read_after_a_save(void *context, const char *path, uint64_t offset, 
 TEST(a_world_that_is_saved_while_it_is_being_opened_is_not_taken_for_damaged)
 {
     for (int is_one_file = 0; is_one_file < 2; is_one_file++) {
-        interloper other = {.name = is_one_file ? "overtaken.tar" : "overtaken.loam"};
+        competing_save other = {.name = is_one_file ? "overtaken.tar" : "overtaken.loam"};
         make_world(other.name);
         loam_world_desc desc = loam_world_defaults();
         desc.files = loam_system_files();

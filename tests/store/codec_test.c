@@ -1,3 +1,4 @@
+// The lossless codecs for chunks: round trips, and damaged input.
 #include "base/maths/maths.h"
 #include "store/codec/codec.h"
 #include "support/check.h"

@@ -1,3 +1,4 @@
+// Textures and models: adding them to a world, and keeping them through saves, undo and deltas.
 #include <loam/loam.h>
 
 #include "base/hash.h"

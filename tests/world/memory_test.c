@@ -1,4 +1,4 @@
-// Running out of memory while worlds are made, changed, saved and opened. tools/memory has the edits.
+// Allocation-failure injection while worlds are made, changed, saved and opened. tools/memory_test.c covers the tools.
 #include "support/lands.h"
 
 #include "base/hash.h"
@@ -166,7 +166,7 @@ static bool save_and_change(stage *on, loam_error *error)
     return make_edited_land(on, error) && save_folder(on, error) && write_heights(on, error) && take_texture(on, error);
 }
 
-// The texture is then in the folder alone, and only an undo step wants it.
+// Afterwards the texture exists only in the folder, and only an undo step refers to it.
 static bool drop_texture(stage *on, loam_error *error)
 {
     const bool is_saved = make_edited_land(on, error) && save_folder(on, error);

@@ -1,3 +1,4 @@
+// Streaming: loading the ground around viewers, within the memory budget and without blocking queries.
 #include "base/maths/maths.h"
 #include "base/system.h"
 #include "support/plain.h"
@@ -9,8 +10,8 @@ enum {
     SIDE = 2100
 };
 
-/// Metres by which the coarsest level can be off: 2 for the ripples, 1.5 for the swell's bend across 64 cells, and 2.5
-/// in the last cells, which are short.
+/// How far, in metres, the coarsest level can be off: 2 for the ripples, 1.5 for the swell's curve across 64 cells, and
+/// 2.5 in the last cells, which are short.
 #define COARSEST_ERROR 6.0
 
 static const loam_terrain first = {1};
@@ -38,19 +39,19 @@ static test_path shipped(void)
     return path;
 }
 
-/// File hooks that note reads on the game's thread, and can put each read off until it is asked for again.
-typedef struct watcher {
+/// File hooks that count reads on the game's thread, and can defer each read until it is asked for again.
+typedef struct read_monitor {
     pthread_t game;
     _Atomic int reads_on_game_thread;
     bool puts_off;
     bool has_lost_files;
     uint64_t asked[4096];
     int asked_count;
-} watcher;
+} read_monitor;
 
 static bool watched_read(void *context, const char *path, uint64_t offset, void *bytes, size_t size, loam_error *error)
 {
-    watcher *files = context;
+    read_monitor *files = context;
     files->reads_on_game_thread += pthread_equal(pthread_self(), files->game) != 0;
     if (files->has_lost_files) {
         *error = (loam_error){LOAM_ERROR_MISSING, "not found"};
@@ -71,7 +72,7 @@ static bool watched_read(void *context, const char *path, uint64_t offset, void 
     return loam_system_files().read(NULL, path, offset, bytes, size, error);
 }
 
-static loam_world_desc watched(watcher *files, uint64_t budget)
+static loam_world_desc watched(read_monitor *files, uint64_t budget)
 {
     loam_world_desc desc = loam_world_defaults();
     desc.memory_budget = budget;
@@ -88,7 +89,7 @@ static void stream_to(loam_world *world, const loam_stream_viewer *viewers, int3
 
 TEST(two_distant_viewers_each_get_full_detail_and_the_rest_is_coarse)
 {
-    watcher files = {0};
+    read_monitor files = {0};
     const loam_world_desc desc = watched(&files, 12 << 20);
     loam_world *world = loam_world_open(shipped().text, &desc, NULL);
     loam_stream_set_waiting(world, false);
@@ -125,7 +126,7 @@ TEST(two_distant_viewers_each_get_full_detail_and_the_rest_is_coarse)
 
 TEST(a_flight_never_reads_on_the_games_thread_never_finds_a_gap_and_keeps_the_budget)
 {
-    watcher files = {0};
+    read_monitor files = {0};
     const loam_world_desc desc = watched(&files, 4 << 20);
     loam_world *world = loam_world_open(shipped().text, &desc, NULL);
     loam_stream_set_waiting(world, false);
@@ -150,7 +151,7 @@ TEST(a_flight_never_reads_on_the_games_thread_never_finds_a_gap_and_keeps_the_bu
 
 TEST(reads_may_finish_later_and_with_no_threads_the_update_does_the_work)
 {
-    static watcher files = {.puts_off = true};
+    static read_monitor files = {.puts_off = true};
     log_record log;
     loam_world_desc desc = watched(&files, 64 << 20);
     desc.stream_threads = 0;
@@ -176,7 +177,7 @@ TEST(reads_may_finish_later_and_with_no_threads_the_update_does_the_work)
 
 TEST(a_region_that_was_missing_is_asked_for_again_though_the_viewer_stands_still)
 {
-    static watcher files;
+    static read_monitor files;
     log_record log;
     loam_world_desc desc = watched(&files, 64 << 20);
     desc.stream_threads = 0;

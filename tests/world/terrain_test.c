@@ -1,3 +1,4 @@
+// Creating terrains, reading and writing their samples, and listing, grouping and removing them.
 #include "base/maths/maths.h"
 #include "support/plain.h"
 

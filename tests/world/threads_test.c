@@ -1,3 +1,4 @@
+// Queries on several threads while another thread edits, undoes, evicts and saves.
 #include "support/plain.h"
 
 #include <pthread.h>
@@ -39,7 +40,7 @@ static int wrong_in_batches(const shared *state, int32_t x, int32_t z)
 }
 
 // The ground is a ramp, which the writer only ever lifts by 1 m in places.
-static void *keep_asking(void *argument)
+static void *keep_querying(void *argument)
 {
     shared *state = argument;
     uint64_t seed = (uint64_t)++state->asked * 1000;
@@ -87,7 +88,7 @@ TEST(queries_are_right_during_edits_undos_evictions_and_saves)
     state_of_all.land = plain_add(state_of_all.world, &field);
     pthread_t threads[3];
     for (int i = 0; i < 3; i++) {
-        require(pthread_create(&threads[i], NULL, keep_asking, &state_of_all) == 0);
+        require(pthread_create(&threads[i], NULL, keep_querying, &state_of_all) == 0);
     }
     uint64_t seed = 1;
     for (int round = 0; round < 120 || state_of_all.asked < 2000; round++) {

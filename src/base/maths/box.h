@@ -1,4 +1,4 @@
-// Boxes whose sides lie along the axes.
+// Axis-aligned bounding boxes (AABBs).
 #pragma once
 
 #include "base/maths/maths.h"

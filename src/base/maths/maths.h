@@ -1,4 +1,5 @@
-// Small arithmetic, and functions that give the same bits on every platform, as the C library's do not.
+// Small arithmetic and vector helpers, and a sine and cosine that give the same bits on every platform, which the C
+// library's do not.
 #pragma once
 
 #include <loam/base.h>
@@ -26,7 +27,7 @@ static inline int64_t wrap_index(int64_t value, int64_t period)
     return rest < 0 ? rest + period : rest;
 }
 
-/// The quotient that goes with it.
+/// Division that rounds down, to go with wrap_index.
 static inline int64_t floor_divide(int64_t value, int64_t divisor)
 {
     return (value - wrap_index(value, divisor)) / divisor;
@@ -53,7 +54,7 @@ static inline float bits_float(uint32_t bits)
     return value;
 }
 
-/// The nearest 16-bit float towards zero, kept finite.
+/// Converts to a 16-bit float, rounding towards zero. Values that are too large become the largest finite one.
 static inline uint16_t half_bits(float value)
 {
     const uint32_t bits = float_bits(value);
@@ -105,7 +106,7 @@ typedef struct camera_axes {
     loam_vec3 right, up, forward;
 } camera_axes;
 
-/// Where `up` lies along `forward`, north takes its place.
+/// An orthonormal basis that looks along `forward`. If `up` is parallel to that, north is used in its place.
 camera_axes lm_axes_towards(loam_vec3 forward, loam_vec3 up);
 
 /// The square of the distance from a point to a box, which is 0 inside.

@@ -1,4 +1,5 @@
-// The nearest pair is a crossing, or joins an end of the segment to the face, or the segment to an edge.
+// The nearest points are where the segment crosses the triangle, or an end of the segment and the face, or the segment
+// and an edge. All of these are tried.
 #include "base/maths/nearest.h"
 
 #include "base/maths/maths.h"

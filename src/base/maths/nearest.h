@@ -5,7 +5,7 @@
 
 typedef struct nearest_pair {
     loam_vec3 on_segment, on_triangle;
-    double square; ///< Of their distance.
+    double square; ///< The squared distance between the two.
 } nearest_pair;
 
 /// The triangle must have an area. The segment may be a point.

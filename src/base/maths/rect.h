@@ -29,7 +29,7 @@ static const loam_rect EVERYWHERE = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY
 
 static const loam_rect EMPTY_RECT = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
-/// Inside out where they do not meet.
+/// The intersection. If the rectangles do not meet, its min is above its max.
 static inline loam_rect rect_overlap(loam_rect a, loam_rect b)
 {
     return (loam_rect){{MAX(a.min.x, b.min.x), MAX(a.min.z, b.min.z)}, {MIN(a.max.x, b.max.x), MIN(a.max.z, b.max.z)}};

@@ -2,14 +2,15 @@
 
 #include <stdlib.h>
 
-// Whole metres, made positive. A rectangle without end has no middle, and those gather at the start.
+// The middle of a span in whole metres, offset to be positive. Infinite spans get 0, and so sort first.
 static uint64_t middle_of(double low, double high)
 {
     const double middle = (low + high) / 2;
     return fabs(middle) < 0x1p52 ? (uint64_t)(floor_to_int(middle) + ((int64_t)1 << 52)) : 0;
 }
 
-// The axis that differs in the highest bit decides (Chan, "Closest-Point Problems Simplified on the RAM", 2002).
+// Compares in Z order without interleaving bits: the axis that differs in the highest bit decides (Chan, "Closest-Point
+// Problems Simplified on the RAM", 2002).
 static int compare_entries(const void *first, const void *second)
 {
     const rect_entry *a = first, *b = second;
@@ -49,7 +50,7 @@ void lm_rect_tree_merge(rect_tree *tree, rect_tree added)
     }
 }
 
-// The last run may be cut short, and is then the same as its first half.
+// A run at the end of the array may have no middle entry, and then has the bounds of its first half.
 static loam_rect bounds_of_run(rect_tree tree, size_t first, size_t length)
 {
     size_t half = length / 2;
@@ -63,9 +64,8 @@ void lm_rect_tree_build(rect_tree tree)
 {
     for (size_t half = 1; half < tree.count; half *= 2) {
         for (size_t middle = half; middle < tree.count; middle += 2 * half) {
-            const loam_rect a = bounds_of_run(tree, middle - half, half), b = bounds_of_run(tree, middle, half);
-            tree.entries[middle].run = (loam_rect){{MIN(a.min.x, b.min.x), MIN(a.min.z, b.min.z)},
-                                                   {MAX(a.max.x, b.max.x), MAX(a.max.z, b.max.z)}};
+            tree.entries[middle].run =
+                rect_union(bounds_of_run(tree, middle - half, half), bounds_of_run(tree, middle, half));
         }
     }
 }

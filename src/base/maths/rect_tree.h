@@ -1,7 +1,8 @@
-// Finding the few of many rectangles that lie near a place, without looking at the rest.
+// A bounding volume hierarchy (BVH) of rectangles, for finding the few that lie near a place.
 //
-// The tree is an array with one entry for each rectangle, and a search gives them in that order. Each aligned run of
-// 2, 4, 8 and so on entries has its bounds in its middle one, so it is as good as neighbours in the array are near.
+// The tree is implicit in an array with one entry for each rectangle, and a search returns entries in array order. Each
+// aligned run of 2, 4, 8 and so on entries is a node, whose bounds are stored in its middle entry. So searches are fast
+// if neighbours in the array are near in space.
 #pragma once
 
 #include "base/maths/rect.h"
@@ -9,7 +10,7 @@
 typedef struct rect_entry {
     loam_rect bounds; ///< May be infinite.
     size_t item;      ///< The owner's number for it.
-    loam_rect run;
+    loam_rect run;    ///< The bounds of the run whose middle entry this is.
 } rect_entry;
 
 typedef struct rect_tree {
@@ -17,16 +18,16 @@ typedef struct rect_tree {
     size_t count;
 } rect_tree;
 
-/// Puts entries in Z order (Morton, 1966), for those that have no useful order of their own.
+/// Sorts entries in Z order (Morton, 1966). For entries that have no useful order of their own.
 void lm_rect_tree_sort(rect_tree tree);
 
 /// Adds sorted entries to a sorted tree that has room for them.
 void lm_rect_tree_merge(rect_tree *tree, rect_tree added);
 
-/// Works out the runs, after which the tree can be searched.
+/// Computes the bounds of the runs, after which the tree can be searched.
 void lm_rect_tree_build(rect_tree tree);
 
-/// Must hold for any rectangle that contains one for which it does.
+/// A search's test. If it passes for a rectangle, it must pass for every rectangle that contains that one.
 typedef bool rect_test(const void *context, const loam_rect *bounds);
 
 /// The next entry at or after *place that passes a test, or NULL.

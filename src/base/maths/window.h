@@ -1,4 +1,4 @@
-// Rectangles of samples or texels. One with a width of 0 is empty.
+// Windows: integer rectangles of samples or texels. A window with a width of 0 is empty.
 #pragma once
 
 #include <loam/terrain.h>

@@ -77,8 +77,8 @@ static bool read_file(void *context, const char *path, uint64_t offset, void *by
     return done;
 }
 
-// Loam writes NAME.part or NAME.loam-part and renames it to NAME, so that is the file whose permissions must carry
-// over.
+// Loam writes NAME.part or NAME.loam-part and then renames it to NAME. This finds the existing NAME, whose permissions
+// the new file must get.
 static bool find_replaced(const char *path, struct stat *facts)
 {
     const char *ending = strrchr(path, '.');
@@ -99,8 +99,7 @@ static bool write_file(void *context, const char *path, const void *bytes, size_
     if (file < 0) {
         return fail_with_cause("write", path, error);
     }
-    // Only root may give a file away. Where its group cannot be kept either, the new group gets none of the old one's
-    // rights.
+    // Only root may change a file's owner. If the group cannot be kept either, the new group gets no permissions.
     if (replaces) {
         const bool has_group =
             fchown(file, replaced.st_uid, replaced.st_gid) == 0 || fchown(file, (uid_t)-1, replaced.st_gid) == 0;
@@ -172,12 +171,12 @@ static bool lock_folder(void *context, const char *path, loam_lock_mode mode, in
     do {
         result = flock(folder, mode == LOAM_LOCK_SHARED ? LOCK_SH : LOCK_EX | LOCK_NB);
     } while (result != 0 && errno == EINTR);
-    // The last holder may have removed the folder, and a lock on that would keep no one out.
+    // The last holder may have deleted the folder, and a lock on a deleted folder would exclude no one.
     if ((result != 0 && errno == EWOULDBLOCK) || (mode == LOAM_LOCK_EXCLUSIVE && !lm_anchor_is_at(folder, path))) {
         close(folder);
         return FAIL(error, LOAM_ERROR_BUSY, "another program is writing %s; close it, or save elsewhere", path);
     }
-    // Any other failure is a file system with no locks, where working unlocked is all that can be done.
+    // Any other failure means a file system without locks, where the only choice is to work unlocked.
     *lock = folder;
     return true;
 }

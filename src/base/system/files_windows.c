@@ -1,4 +1,5 @@
-// system.h on Windows. Paths come and go as UTF-8, with either kind of slash, and may pass the old limit of 260.
+// The file calls of system.h, and loam_system_files, on Windows. Paths are UTF-8 with either kind of slash, and may be
+// longer than the old limit of 260 characters.
 #include "base/system.h"
 
 #ifdef _WIN32
@@ -40,7 +41,7 @@ typedef struct wide_path {
     wchar_t text[LONGEST_WIDE_PATH + 16];
 } wide_path;
 
-// These two leave the cause of a failure in GetLastError.
+// Converts a path to an absolute one in UTF-16. This and `widen` leave the cause of a failure in GetLastError.
 static bool resolve(const char *path, wide_path *full)
 {
     wchar_t given[LONGEST_WIDE_PATH];
@@ -54,7 +55,7 @@ static bool resolve(const char *path, wide_path *full)
     return length > 0 && length < LONGEST_WIDE_PATH;
 }
 
-// Gives the form that may be long: \\?\C:\folder, or \\?\UNC\server\folder.
+// Converts a path to the extended form, which may be long: \\?\C:\folder, or \\?\UNC\server\folder.
 static bool widen(const char *path, wide_path *wide)
 {
     wide_path full;
@@ -73,7 +74,7 @@ static bool widen(const char *path, wide_path *wide)
     return true;
 }
 
-// Others may read, write, replace and remove what is open, as elsewhere. NULL where it fails.
+// Opens a file so that others may still read, write, replace and delete it, as on POSIX. Returns NULL on failure.
 static HANDLE open_path(const char *path, DWORD access, DWORD creation)
 {
     wide_path wide;
@@ -192,7 +193,7 @@ static bool sync_path(void *context, const char *path, loam_error *error)
     (void)context;
     BY_HANDLE_FILE_INFORMATION facts;
     if (describe(path, &facts) && (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)) {
-        // A folder's names are safe already, because each rename is written through.
+        // A folder needs no sync, because each rename is written through.
         return true;
     }
     const HANDLE file = open_path(path, GENERIC_WRITE, OPEN_EXISTING);
@@ -302,7 +303,7 @@ static bool lock_folder(void *context, const char *path, loam_lock_mode mode, in
     SECURITY_ATTRIBUTES security = {sizeof security, &for_all, FALSE};
     const HANDLE flag = CreateEventA(&security, TRUE, FALSE, name_flag(&folder, mode).text);
     const bool was_raised = GetLastError() == ERROR_ALREADY_EXISTS;
-    // No flag is a sandbox that forbids them, where working unlocked is all that can be done.
+    // A NULL flag means a sandbox that forbids named events, where the only choice is to work unlocked.
     BY_HANDLE_FILE_INFORMATION again;
     const bool is_gone = !describe(path, &again) || !is_same_file(&folder, &again);
     if (flag && mode == LOAM_LOCK_EXCLUSIVE &&
@@ -325,7 +326,7 @@ static void unlock_folder(void *context, intptr_t lock)
     }
 }
 
-// Symbolic links and junctions stand for another name. Other reparse points, such as OneDrive's files, are themselves.
+// Symbolic links and junctions count as links. Other reparse points, such as OneDrive's files, do not.
 static bool is_link(void *context, const char *path)
 {
     (void)context;
@@ -403,7 +404,7 @@ bool lm_absolute_path(const char *path, char *absolute, size_t capacity)
 {
     wide_path full;
     if (!resolve(path, &full)) {
-        // Whatever is wrong with it is told when it is used.
+        // The error is reported when the path is used.
         return (size_t)snprintf(absolute, capacity, "%s", path) < capacity;
     }
     for (wchar_t *slash = wcschr(full.text, L'\\'); slash; slash = wcschr(slash, L'\\')) {

@@ -1,4 +1,11 @@
-// Applying deltas: choosing where a delta starts for this world, and checking that it ends where its sender did.
+// Applying a delta: loam_delta_apply and loam_delta_merge. world/baseline/baseline.h explains the terms.
+//
+// The whole application is one draft:
+// 1. Revert all predictions. For a whole delta, also revert all that earlier deltas brought (revert.h), and choose the
+//    segment to start from (starting_point.h).
+// 2. Load the frames (delta_load.h).
+// 3. Check that the result has the sender's hashes, unless this world is a later version that the delta is merged into.
+// 4. Commit, and reapply the predictions that the delta has not answered.
 #include "base/error.h"
 #include "base/text/json.h"
 #include "delta/apply/delta_load.h"
@@ -12,6 +19,9 @@
 #include "world/edit/commit.h"
 #include "world/writer.h"
 
+// Whether the draft would give this world the sender's hashes, either with or without the terrains that it added
+// itself. A delta with an area cannot match the ground's hash. The description may differ from the sender's if this
+// world has missed no delta, since a client may change properties for itself.
 static bool ends_as_sender(const delta_load *work, const delta_head *head, bool checks_description)
 {
     const loam_world *world = work->edit.world;
@@ -26,6 +36,7 @@ static bool ends_as_sender(const delta_load *work, const delta_head *head, bool 
     return false;
 }
 
+// Discards all that has been drafted, for another attempt or at the end.
 static void start_again(delta_load *work)
 {
     loam_world *world = work->edit.world;
@@ -47,6 +58,7 @@ static bool draft_segments(delta_load *work, const delta_head *head, byte_reader
     return done && (head->has_area || lm_refuse_own_edits(work, error)) && lm_draft_run_hooks(&work->edit, error);
 }
 
+// Drafts a whole delta. `*first_change` receives its story.
 static bool draft_whole(delta_load *work, const delta_head *head, uint64_t *first_change, loam_error *error)
 {
     const world_baseline *baseline = &work->edit.world->baseline;
@@ -58,10 +70,12 @@ static bool draft_whole(delta_load *work, const delta_head *head, uint64_t *firs
     work->drops_own_edits = head->replaces;
     work->is_other_version = start.version != baseline->version;
     work->is_rebuilt = start.generation < 0;
-    // A world that was saved from the sender in mid-play has some of these changes, which must not be added twice.
+    // A world that was saved from the sender during play already has some of these changes. Adding height differences
+    // would count them twice, so the delta's values overwrite the samples instead.
     const shared_history shared = work->is_other_version ? lm_shared_history(baseline, &start) : SHARED_NONE;
     work->policy = shared == SHARED_NONE ? MERGE_PREVAIL : MERGE_OVERWRITE;
     bool done = draft_segments(work, head, start.frames, error);
+    // The stories matched only by chance, so the delta is merged after all.
     if (done && shared == SHARED_POSSIBLE && !ends_as_sender(work, head, true)) {
         start_again(work);
         work->policy = MERGE_PREVAIL;
@@ -77,7 +91,8 @@ static bool draft_whole(delta_load *work, const delta_head *head, uint64_t *firs
                  !work->is_other_version ? "again" : "that the sender started from"));
 }
 
-// The world's own edits may be the sender's, replayed, and then the update fits on top of them. If not, they go.
+// Drafts an update. The world's own edits may be replays of the sender's, and then the update fits on top of them. If
+// it does not, a second attempt reverts them first.
 static bool draft_update(delta_load *work, const delta_head *head, loam_error *error)
 {
     work->is_update = true;
@@ -112,6 +127,7 @@ static bool was_applied(const world_baseline *baseline, uint64_t checksum)
     return was;
 }
 
+// Records in the baseline that the delta has been applied.
 static void note_receipt(delta_load *work, const delta_head *head, uint64_t first_change)
 {
     loam_world *world = work->edit.world;
@@ -131,11 +147,12 @@ static void note_receipt(delta_load *work, const delta_head *head, uint64_t firs
     }
 }
 
-// Publishes the report before the commit, since nothing may fail after it.
+// The report is allocated before the commit, since nothing may fail after it.
 static bool load(delta_load *work, const delta_head *head, loam_merge **merge, loam_error *error)
 {
     loam_world *world = work->edit.world;
     const loam_allocator *allocator = &world->desc.allocator;
+    // An update that is older than the last one is ignored if it is a repeat, and refused otherwise.
     if (head->revision && head->revision < world->baseline.received_revision && !head->has_area) {
         return (was_applied(&world->baseline, head->checksum) ||
                 FAIL(error, LOAM_ERROR_ARGUMENT,

@@ -1,5 +1,5 @@
-// Deltas of format 1. They hold whole chunks and all properties, and so load only on the very base that they were made
-// from. After the mark each has, for every terrain, a JSON object closed by a zero and then that terrain's chunks.
+// Applying deltas of format 1. They hold whole chunks and all properties, and so load only on the exact base that they
+// were made from. After the magic string, each terrain has a zero-terminated JSON object and then its chunks.
 #include "base/error.h"
 #include "base/fields/fields_json.h"
 #include "base/text/json.h"
@@ -20,14 +20,11 @@ typedef struct delta_chunk {
 static bool take_chunk(draft *edit, terrain *land, byte_reader *bytes, loam_error *error)
 {
     delta_chunk head;
-    if ((size_t)(bytes->end - bytes->next) < sizeof head) {
+    if (!take_bytes(bytes, &head, sizeof head)) {
         return lm_delta_damaged(error, "a chunk is missing");
     }
-    memcpy(&head, bytes->next, sizeof head);
-    bytes->next += sizeof head;
     const loam_chunk_key key = {head.x, head.y, head.z, 0};
-    if (head.size > (size_t)(bytes->end - bytes->next) || !terrain_has_chunk(land, key) ||
-        (head.size == 0 && !land->fill)) {
+    if (head.size > bytes_left(bytes) || !terrain_has_chunk(land, key) || (head.size == 0 && !land->fill)) {
         return lm_delta_damaged(error, "a chunk does not fit the terrain");
     }
     const chunk_site site = terrain_site(land, key);
@@ -46,8 +43,8 @@ typedef struct asset_check {
     loam_properties *sent;
 } asset_check;
 
-// Such a delta names assets and does not carry them. A name with nothing behind it would keep the world from being
-// saved.
+// A delta of format 1 names assets but does not carry them. A property that names a missing asset would keep the world
+// from being saved, so it keeps its present value.
 static bool drop_missing_asset(void *context, const loam_field *field, const char *key, size_t offset)
 {
     const asset_check *work = context;
@@ -137,7 +134,7 @@ static bool take_terrain(delta_load *work, terrain *land, const cJSON *entry, by
 static cJSON *take_entry(byte_reader *bytes, loam_error *error)
 {
     const char *text = (const char *)bytes->next;
-    const uint8_t *end = memchr(bytes->next, 0, (size_t)(bytes->end - bytes->next));
+    const uint8_t *end = memchr(bytes->next, 0, bytes_left(bytes));
     if (!end) {
         lm_delta_damaged(error, "a terrain's description has no end");
         return NULL;
@@ -156,7 +153,8 @@ static bool is_free_id(const draft *edit, const terrain *parent, double id)
     return is_free;
 }
 
-// Caves come and go with deltas, and keep the sender's id, by which edits name them. `entry` is NULL for none.
+// Adds, changes or removes a heightfield's caves. They keep the sender's id, because edits name them by it. `entry` is
+// NULL if the sender has no caves.
 static bool take_caves(delta_load *work, terrain *parent, const cJSON *entry, byte_reader *bytes, loam_error *error)
 {
     draft *edit = &work->edit;
@@ -207,6 +205,7 @@ bool lm_load_format1(delta_load *work, byte_reader bytes, loam_error *error)
         }
     }
     if (bytes.next < bytes.end) {
+        // The delta has more terrains than this world. This call fails, and says which terrain is the extra one.
         return take_terrain_and_caves(work, NULL, &bytes, error);
     }
     return theirs == ours ||

@@ -1,4 +1,4 @@
-// Merging a delta's records into the chunks of the terrain in hand.
+// Merging a delta's chunk records into the current terrain.
 #include "delta/apply/delta_load.h"
 
 static draft *draft_of(delta_load *work)
@@ -6,7 +6,8 @@ static draft *draft_of(delta_load *work)
     return work->own_caves ? &work->side : &work->edit;
 }
 
-// A change that is measured from the base takes the place of this world's own edits to its chunk.
+// Adds a chunk to the draft. A record that is measured from the base replaces this world's own edits to the chunk, so
+// the chunk first goes back to the base.
 static chunk_change *start_change(delta_load *work, loam_chunk_key key, bool is_from_base, loam_error *error)
 {
     const terrain_change *drafted = lm_draft_find(draft_of(work), work->land);
@@ -37,7 +38,8 @@ static bool report_conflicts(delta_load *work, loam_chunk_key key, const merge_c
     return done;
 }
 
-// Whether a chunk is stored counts in its terrain's hash, so that follows the sender too. It takes `made`.
+// Puts a merged chunk in the draft, and takes ownership of it. Whether a chunk is written or fill affects its terrain's
+// hash. So if the sender's chunk is fill and the result matches the fill, it becomes fill here too.
 static bool put_result(delta_load *work, loam_chunk_key key, chunk *made, bool is_fill, loam_error *error)
 {
     terrain *land = work->land;
@@ -51,7 +53,7 @@ static bool put_result(delta_load *work, loam_chunk_key key, chunk *made, bool i
     return lm_draft_put_chunk(draft_of(work), land, key, made, is_fill && land->fill, error);
 }
 
-/// A record's chunks, which are the sender's, and this world's.
+/// The inputs of one merge: this world's chunk, and the sender's former and new chunks.
 typedef struct versions {
     const chunk *current;
     chunk *from, *to;
@@ -71,7 +73,8 @@ static bool merge_into(delta_load *work, loam_chunk_key key, const versions *chu
            report_conflicts(work, key, &found, error);
 }
 
-// Writes the samples in which `sent` differs from `other` into a chunk that starts `step` chunks further on.
+// Copies `current`, and writes into it the samples in which `sent` differs from `other`. Those two lie at `sent_key`
+// and the copy at `site`, which may be the next chunk along x or z. Then only the shared edge is written.
 static chunk *moved_changes(const delta_load *work, chunk_site site, loam_chunk_key sent_key, const chunk *current,
                             const chunk *sent, const chunk *other, loam_error *error)
 {
@@ -95,7 +98,8 @@ static chunk *moved_changes(const delta_load *work, chunk_site site, loam_chunk_
     return moved;
 }
 
-// A patch has resized the terrain. Samples keep their indices, but the sender's last ones may now start another chunk.
+// Merges a record into a terrain that a patch has resized. Samples keep their indices, but the sender's last row or
+// column may now also be the first of a neighbouring chunk, which must get the same change.
 static bool merge_resized(delta_load *work, reader *scope, loam_chunk_key sent_key, const versions *sent,
                           loam_error *error)
 {
@@ -138,6 +142,7 @@ static bool load_into(delta_load *work, const sent_chunk *record, page *current,
     } else if (done && record->is_packed && (!chunks.from || chunks.from->hash == current->hash) &&
                !kind->planes_of(site, chunks.current).has_derived_data &&
                !kind->planes_of(site, chunks.to).has_derived_data) {
+        // The record is a whole chunk and there is nothing to merge with, so it is taken as it is.
         done = put_result(work, record->key, chunks.to, record->is_fill, error);
         chunks.to = NULL;
     } else if (done) {

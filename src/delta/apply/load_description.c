@@ -1,4 +1,4 @@
-// Applying what a delta says of a terrain's properties and biome regions.
+// Applying a delta's changes to a terrain's properties and biome regions.
 #include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "delta/apply/delta_load.h"
@@ -86,7 +86,8 @@ typedef struct conflict_check {
     loam_error *error;
 } conflict_check;
 
-// This world's value is not the one that the sender changed.
+// Called for each property whose value here is not the one that the sender started from. That is a conflict, unless the
+// value here is already the sender's new one.
 static bool report_property(void *context, const loam_field *field, const char *key, size_t offset)
 {
     const conflict_check *check = context;
@@ -110,12 +111,6 @@ static bool load_properties(delta_load *work, staged_receipt *receipt, const cJS
            set_properties(work, receipt->land, &sent, error);
 }
 
-static int compare_ids(const void *first, const void *second)
-{
-    const uint32_t a = ((const loam_biome_region *)first)->id, b = ((const loam_biome_region *)second)->id;
-    return (a > b) - (a < b);
-}
-
 static bool read_regions(const loam_allocator *allocator, const cJSON *list, biome_array *regions, loam_error *error)
 {
     const cJSON *item = NULL;
@@ -128,12 +123,12 @@ static bool read_regions(const loam_allocator *allocator, const cJSON *list, bio
     return true;
 }
 
-// An update names a region once for each time that it came or went.
+// Sorts by id and removes duplicates. An update lists a region once for each time that it was added or removed.
 static void drop_repeats(biome_array *regions)
 {
     size_t kept = 0;
     if (regions->count > 0) {
-        qsort(regions->items, regions->count, sizeof *regions->items, compare_ids);
+        qsort(regions->items, regions->count, sizeof *regions->items, lm_biome_compare_ids);
     }
     for (size_t i = 0; i < regions->count; i++) {
         if (kept == 0 || regions->items[kept - 1].id != regions->items[i].id) {

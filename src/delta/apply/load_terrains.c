@@ -1,4 +1,4 @@
-// Finding, making, resizing and removing the terrains that a delta names.
+// Loading a delta's frames in order, and adding, resizing and removing the terrains that its entries name.
 #include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "delta/apply/delta_load.h"
@@ -12,6 +12,7 @@
 #include "world/new_terrain.h"
 #include "world/properties/assets.h"
 
+// Marks a terrain that is not in the base as coming from a delta. The receipt undoes that if the delta fails.
 static bool mark_received(delta_load *work, terrain *land, loam_error *error)
 {
     if (land->baseline.is_received || land->baseline.base_id == land->id) {
@@ -24,7 +25,8 @@ static bool mark_received(delta_load *work, terrain *land, loam_error *error)
     return true;
 }
 
-// Takes the caller's reference. NULL for `made` passes a failure on.
+// Adds a new terrain to the draft, makes it the current one, and releases the caller's reference. If `made` is NULL it
+// fails and leaves `error` as it is.
 static bool add_terrain(delta_load *work, const sent_terrain *sent, terrain *made, loam_error *error)
 {
     if (!made) {
@@ -54,6 +56,7 @@ static bool load_ground(terrain *land, byte_reader *frames, loam_error *error)
     return done && lm_terrain_check_whole(land, error);
 }
 
+// Builds an added terrain from its description, and from the generator or the FRAME_GROUNDs that follow.
 static terrain *make_terrain(loam_world *world, const cJSON *description, uint64_t first_version, byte_reader *frames,
                              loam_error *error)
 {
@@ -74,6 +77,8 @@ static terrain *make_terrain(loam_world *world, const cJSON *description, uint64
     return done ? land : NULL;
 }
 
+// Uses a terrain that this world has already in place of the one that the delta adds, and resets it to its first
+// ground.
 static bool adopt_addition(delta_load *work, terrain *land, const cJSON *description, loam_error *error)
 {
     loam_world *world = work->edit.world;
@@ -115,6 +120,7 @@ static bool read_numbers(const cJSON *list, double *numbers, int32_t count)
     return true;
 }
 
+// Applies each resize in `steps`. Returns a reference to the last result, or NULL.
 static terrain *resize_in_turn(const draft *edit, terrain *land, const cJSON *steps, loam_error *error)
 {
     land->references++;
@@ -130,7 +136,8 @@ static terrain *resize_in_turn(const draft *edit, terrain *land, const cJSON *st
     return land;
 }
 
-// A successor from an earlier delta keeps its handle, and takes what differs from the one that has been made afresh.
+// The resized terrain from an earlier delta, `known`, is kept so that its handle stays valid. It gets the description
+// and chunks of `fresh`, which has just been resized again.
 static bool renew_successor(delta_load *work, terrain *known, terrain *fresh, loam_error *error)
 {
     const loam_extent chunks = grid_chunks(&fresh->grid, 0);
@@ -198,6 +205,8 @@ static bool load_known_terrain(delta_load *work, const sent_terrain *sent, terra
     return mark_received(work, work->land, error) && lm_load_description(work, work->land, sent->entry, error);
 }
 
+// Gives a heightfield empty caves. Those of an earlier delta are reused if they match, so that their handle stays
+// valid.
 static terrain *make_caves(delta_load *work, terrain *parent, const voxel_lattice *lattice, uint32_t id,
                            loam_error *error)
 {
@@ -257,7 +266,7 @@ static bool load_entry(delta_load *work, const cJSON *entry, byte_reader *frames
     terrain *land = lm_find_sent_terrain(work, &sent);
     uint64_t version = 0;
     if (lm_hash_from_json(json_member(entry, "removed"), &version)) {
-        // The commit would not know of caves that this draft has only just brought back, so their mouths are closed
+        // The commit's hook would not know of caves that this draft has only just restored, so their mouths are closed
         // here.
         terrain *gone = land && is_caves ? lm_child_of(&work->edit, land) : land;
         return !gone || ((!is_caves || lm_caves_stitch(&work->edit, land, gone, true, error)) &&
@@ -273,6 +282,7 @@ static bool load_entry(delta_load *work, const cJSON *entry, byte_reader *frames
                            lm_report_new_id(work, (loam_new_id){.sent = sent.id, .given = work->land->id}, error));
 }
 
+// Ends the frames of the current terrain.
 static bool leave_terrain(delta_load *work, loam_error *error)
 {
     const bool done =
@@ -296,7 +306,7 @@ static bool load_frame(delta_load *work, byte_reader *frames, byte_buffer *room,
         cJSON_Delete(entry);
         return done;
     }
-    // Ground is left over where the world had its terrain already.
+    // A FRAME_GROUND gets here only if the world already had its terrain, and is then skipped.
     return next.type == FRAME_GROUND ||
            ((next.type == FRAME_CHANGES || next.type == FRAME_ASSET ||
              lm_delta_damaged(error, "a frame is out of place")) &&

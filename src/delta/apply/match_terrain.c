@@ -6,8 +6,7 @@
 
 static bool has_identity(const terrain *land, terrain_identity identity)
 {
-    return !land->parent_id && land->baseline.identity.lineage == identity.lineage &&
-           land->baseline.identity.first_id == identity.first_id;
+    return !land->parent_id && same_identity(land->baseline.identity, identity);
 }
 
 typedef struct terrain_search {
@@ -17,7 +16,8 @@ typedef struct terrain_search {
     int32_t best_score;
 } terrain_search;
 
-// In a level that has been built again, ids follow the order of building, so a name or a place is the better sign.
+// In a level that a program has built afresh, ids follow the order of building, so a matching name or position counts
+// for more than the id. A score of 0 means no match.
 static int32_t score_likeness(const terrain *land, const sent_terrain *sent)
 {
     const uint32_t both = json_id(json_member(sent->entry, "likeness"), UINT32_MAX);
@@ -28,7 +28,8 @@ static int32_t score_likeness(const terrain *land, const sent_terrain *sent)
     return is_another ? 0 : 1 + 4 * has_name + 2 * has_place + has_identity(land, sent->identity);
 }
 
-// A patch and a player may each have added the same terrain, and then the delta means the player's.
+// A patch and a player may each have added the same terrain. The delta then means the player's, which it brought
+// itself.
 static bool score_candidate(void *context, terrain *land)
 {
     terrain_search *found = context;
@@ -64,7 +65,6 @@ static bool is_not_id(void *context, terrain *land)
     return land->id != *(const uint32_t *)context;
 }
 
-// The sender's id, unless this world has given that to another terrain.
 uint32_t lm_choose_local_id(delta_load *work, uint32_t id, terrain_identity identity, uint32_t parent_id)
 {
     const loam_world *world = work->edit.world;
@@ -80,13 +80,12 @@ uint32_t lm_choose_local_id(delta_load *work, uint32_t id, terrain_identity iden
     return id;
 }
 
-// A resize keeps a terrain's identity and may give the same ground again, but under another id.
+// A resize keeps a terrain's identity and may even give the same ground again, so the sender's id is compared too.
 static bool was_sent_as(const terrain *land, const sent_terrain *sent)
 {
     return has_identity(land, sent->identity) && (!land->baseline.sent_id || land->baseline.sent_id == sent->id);
 }
 
-// One that an earlier delta brought, or that this world's own code made too. The draft may have removed it.
 terrain *lm_find_sent_addition(const delta_load *work, const sent_terrain *sent, uint64_t first_version)
 {
     const terrain_list *list = work->edit.world->terrains;

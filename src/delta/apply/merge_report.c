@@ -1,4 +1,3 @@
-// Telling the caller where a delta and a later version of its world disagreed.
 #include "delta/apply/merge_report.h"
 
 #include "base/error.h"
@@ -68,7 +67,7 @@ void lm_report_log(const loam_log *log, const merge_report *report)
         MOST_LINES = 8
     };
     size_t lines = 0;
-    // What is lost comes first, so that it is never among those that are only counted.
+    // Dropped changes are logged first, so that the limit on lines does not hide them behind lesser conflicts.
     for (int32_t pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < report->conflicts.count && lines < MOST_LINES; i++) {
             const loam_conflict *conflict = &report->conflicts.items[i];

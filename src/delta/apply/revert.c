@@ -38,7 +38,7 @@ static bool revert_terrain(void *context, terrain *land)
             (!baseline->is_received || lm_draft_set_presence(&work->edit, land, false, error)));
 }
 
-// Drafts the way back to the base from all that earlier deltas brought.
+// Terrains of the base that deltas have removed are restored first, so that the visit reverts them too.
 bool lm_revert_deltas(delta_load *work, loam_error *error)
 {
     loam_world *world = work->edit.world;
@@ -94,7 +94,7 @@ bool lm_revert_own_edits(delta_load *work, loam_error *error)
     return visit_own_edits(work, revert_own_edit, error);
 }
 
-// An edit that has been undone since leaves nothing to lose.
+// An edit that has been undone since is no obstacle, and its chunk goes back to the base.
 static bool refuse_own_edit(delta_load *work, terrain *land, const chunk_record *record, loam_error *error)
 {
     const terrain_change *drafted = lm_draft_find(&work->edit, land);
@@ -105,8 +105,8 @@ static bool refuse_own_edit(delta_load *work, terrain *land, const chunk_record 
                ? lm_draft_put(&work->edit, land, record->key, record->base, error)
                : FAIL(error, LOAM_ERROR_ARGUMENT,
                       "terrain %u has edits of its own, which the delta would not replace; open the world again, or "
-                      "make "
-                      "them part of its base with loam_delta_set_base, or make them with loam_delta_set_predicting on",
+                      "make them part of its base with loam_delta_set_base, or make them with "
+                      "loam_delta_set_predicting on",
                       land->id);
 }
 
@@ -115,7 +115,6 @@ bool lm_refuse_own_edits(delta_load *work, loam_error *error)
     return visit_own_edits(work, refuse_own_edit, error);
 }
 
-// Caves that this world dug for itself go when its digging is taken back.
 bool lm_remove_own_caves(delta_load *work, loam_error *error)
 {
     const terrain_list *list = work->edit.world->terrains;

@@ -5,7 +5,7 @@
 #include "store/manifest.h"
 #include "world/baseline/version_json.h"
 
-// The place of a version among those that the world was saved from, with its own last. It is -1 for any other.
+// The index of a version among the world's ancestors, with its own base last. It is -1 for any other version.
 static int64_t generation_of(const world_baseline *baseline, uint64_t version)
 {
     int64_t generation = (int64_t)baseline->ancestors.count;
@@ -41,6 +41,8 @@ static bool has_lineage_in(const loam_world *world, const cJSON *lineages)
     return has;
 }
 
+// Makes this segment the starting point if it is the first, or if it starts from an ancestor that is no older than the
+// best so far. `*end` receives the version that it leads to.
 static bool consider_segment(const loam_world *world, const cJSON *segment, byte_reader frames, starting_point *start,
                              uint64_t *end, loam_error *error)
 {
@@ -82,7 +84,8 @@ bool lm_find_starting_point(const loam_world *world, byte_reader frames, startin
     if (!start->frames.next) {
         return lm_delta_damaged(error, "it has no segment");
     }
-    // The world has all these changes already, unless they lead back to a version that came before their start.
+    // If the delta ends at this world's base or at one of its ancestors, there is nothing to load. The exception is a
+    // delta whose changes lead back to a version from before its start.
     const int64_t last = generation_of(&world->baseline, end);
     if (last >= MAX(start->generation, 0)) {
         *start = (starting_point){frames, end, .generation = last};
@@ -102,6 +105,5 @@ bool lm_find_starting_point(const loam_world *world, byte_reader frames, startin
     return !start->is_earlier ||
            FAIL(error, LOAM_ERROR_ARGUMENT,
                 "the delta was made from a later version of this world; update this one, or if the sender has "
-                "restarted from "
-                "its own save, have it call loam_delta_set_serving before it saves");
+                "restarted from its own save, have it call loam_delta_set_serving before it saves");
 }

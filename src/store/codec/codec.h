@@ -1,4 +1,5 @@
-// Lossless packing of one chunk's planes. docs/world-format.md describes the bytes.
+// Lossless compression of one chunk's planes. docs/world-format.md describes the bytes. floats_kernel.c has the codec
+// for smooth planes, and items.c all that uses zstd.
 #pragma once
 
 #include <loam/hooks.h>
@@ -16,7 +17,7 @@ enum {
     PLANE_OVERHEAD = 4096
 };
 
-/// 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
+/// Zigzag encoding: 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
 static inline uint32_t zigzag(uint32_t value)
 {
     return value << 1 ^ (uint32_t)((int32_t)value >> 31);
@@ -31,7 +32,8 @@ static inline uint32_t unzigzag(uint32_t value)
 DECLARE_KERNEL(void, lm_pack_floats, (const float *values, int32_t side, byte_writer *writer));
 DECLARE_KERNEL(bool, lm_unpack_floats, (byte_reader * reader, int32_t side, float *values, loam_error *error));
 
-/// For `count` items of up to 8 bytes that come in patches, such as paint. Each byte is packed apart from the others.
+/// For `count` items of up to 8 bytes that come in patches, such as paint. The items are split into byte planes, and
+/// each is compressed by itself.
 bool lm_pack_items(const loam_allocator *allocator, const void *items, size_t count, size_t item_size,
                    byte_writer *writer, loam_error *error);
 bool lm_unpack_items(const loam_allocator *allocator, byte_reader *reader, size_t count, size_t item_size, void *items,

@@ -1,11 +1,16 @@
-// Smooth planes. Floats become integers, and each integer its twist: how far it is from W + N - NW. The twist is in
-// turn predicted from the three above it, and what is left is Rice coded. All arithmetic wraps, and so loses nothing.
+// The predictive codec for smooth planes, such as heights.
+//
+// Floats become integers. Each integer is replaced by its twist: its difference from the Lorenzo predictor W + N - NW
+// of its west, north and north-west neighbours. The twist is in turn predicted from the three twists above it, and the
+// residue is Rice coded. All arithmetic wraps, so nothing is lost.
 #include "base/error.h"
 #include "base/maths/maths.h"
 #include "store/codec/rice.h"
 
+#include <assert.h>
+
 enum {
-    /// In place of a step's exponent: the integers are the floats' own bits.
+    /// Stored in place of an exponent where the integers are the floats' own bits, and not multiples of a power of two.
     FLOAT_BITS = -128,
     LARGEST_EXPONENT = 64
 };
@@ -86,6 +91,7 @@ static int32_t groups_in(int32_t side)
 // The first row and column have no twists. They are predicted to carry on at the same slope.
 void KERNEL(lm_pack_floats)(const float *values, int32_t side, byte_writer *writer)
 {
+    assert(side > 0 && side <= LARGEST_PLANE_SIDE);
     const int8_t exponent = (int8_t)common_exponent(values, side * side);
     uint32_t integers[MOST_RICE_GROUPS * RICE_GROUP] = {0};
     uint32_t residues[MOST_RICE_GROUPS * RICE_GROUP] = {0};
@@ -108,7 +114,8 @@ void KERNEL(lm_pack_floats)(const float *values, int32_t side, byte_writer *writ
     lm_rice_pack(residues, groups_in(side), writer);
 }
 
-// Turns residues into each sample's rise from the one to its west, in place. The first column gets its integers.
+// Turns residues into each sample's difference from its west neighbour, in place. The first column gets its final
+// values.
 static inline void find_rises(uint32_t *plane, int32_t side, uint32_t first)
 {
     uint32_t across = 0;

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "store/codec/codec.h"
 
+#include <assert.h>
+
 // For contexts with an allocator, which zstd has exported unchanged since version 1.0.
 #define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
@@ -33,8 +35,8 @@ static ZSTD_customMem memory_from(const loam_allocator *allocator)
     return (ZSTD_customMem){allocate_for_zstd, release_for_zstd, (void *)allocator};
 }
 
-// `room` has ZSTD_COMPRESSBOUND(size) bytes. With less, whether a frame just fits would depend on the size of the
-// machine's words, and 32-bit and 64-bit machines would write different bytes.
+// `room` must have ZSTD_COMPRESSBOUND(size) bytes. With less, whether a frame just fits would depend on the word size,
+// and 32-bit and 64-bit machines would write different bytes. Writes nothing if the bytes do not shrink.
 static bool compress(ZSTD_CCtx *context, const void *bytes, size_t size, void *room, byte_writer *writer,
                      loam_error *error)
 {
@@ -71,7 +73,8 @@ bool lm_decompress(const loam_allocator *allocator, byte_reader frame, void *byt
     return unpacked == size || FAIL(error, LOAM_ERROR_DAMAGED, "compressed bytes do not decode");
 }
 
-// A length, then that many bytes: none for all zeros, `count` for bytes as they are, else a zstd frame.
+// Writes a 16-bit length and that many bytes. A length of 0 means all zeros, `count` means uncompressed, and any other
+// a zstd frame.
 static bool pack_bytes(ZSTD_CCtx *context, const uint8_t *bytes, size_t count, byte_writer *writer, loam_error *error)
 {
     uint8_t *start = writer->next + sizeof(uint16_t);
@@ -110,6 +113,7 @@ static bool unpack_bytes(ZSTD_DCtx *context, byte_reader *reader, size_t count, 
 bool lm_pack_items(const loam_allocator *allocator, const void *items, size_t count, size_t item_size,
                    byte_writer *writer, loam_error *error)
 {
+    assert(count > 0 && count <= LARGEST_PLANE && item_size <= 8);
     uint8_t bytes[LARGEST_PLANE] = {0};
     ZSTD_CCtx *context = ZSTD_createCCtx_advanced(memory_from(allocator));
     bool done = context || FAIL(error, LOAM_ERROR_MEMORY, "out of memory while packing a chunk");
@@ -136,6 +140,7 @@ static inline void interleave(uint8_t (*parts)[LARGEST_PLANE], size_t count, siz
 bool lm_unpack_items(const loam_allocator *allocator, byte_reader *reader, size_t count, size_t item_size, void *items,
                      loam_error *error)
 {
+    assert(count <= LARGEST_PLANE && item_size <= 8);
     uint8_t parts[8][LARGEST_PLANE];
     ZSTD_DCtx *context = ZSTD_createDCtx_advanced(memory_from(allocator));
     bool done = context || FAIL(error, LOAM_ERROR_MEMORY, "out of memory while unpacking a chunk");

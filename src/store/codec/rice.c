@@ -1,5 +1,7 @@
 #include "store/codec/rice.h"
 
+#include <assert.h>
+
 static int32_t parameter_for(const uint32_t *group)
 {
     uint64_t sum = 0;
@@ -40,6 +42,7 @@ static uint8_t *put_low_bits(const uint32_t *group, int32_t k, uint8_t *next)
 
 void lm_rice_pack(const uint32_t *numbers, int32_t groups, byte_writer *writer)
 {
+    assert(groups <= MOST_RICE_GROUPS);
     unary_writer unary = {.length = 0};
     int8_t parameters[MOST_RICE_GROUPS];
     for (int32_t group = 0, last = 0; group < groups; group++) {

@@ -15,14 +15,15 @@ enum {
     RICE_GROUP = 16,
     MOST_RICE_GROUPS = (LARGEST_PLANE_SIDE * LARGEST_PLANE_SIDE + RICE_GROUP - 1) / RICE_GROUP,
     LARGEST_K = 31,
-    /// The change in k, and high parts that add up to at most three for each number, each with its one.
+    /// A bound on a group's unary bits: the change in k, and the high parts, which average at most three zeros and a
+    /// one.
     MOST_GROUP_BITS = 2 * (LARGEST_K + 1) + 1 + 4 * RICE_GROUP,
     MOST_UNARY_WORDS = MOST_RICE_GROUPS * MOST_GROUP_BITS / 64 + 1,
     MOST_ONES = MOST_RICE_GROUPS * (RICE_GROUP + 1)
 };
 
-/// `numbers` holds `groups` whole groups.
+/// Encodes `groups` times RICE_GROUP numbers.
 void lm_rice_pack(const uint32_t *numbers, int32_t groups, byte_writer *writer);
 
-/// False where the bytes are not such a code.
+/// The reverse of lm_rice_pack. Returns false if the bytes are malformed.
 DECLARE_KERNEL(bool, lm_rice_unpack, (byte_reader * reader, int32_t groups, uint32_t *numbers));

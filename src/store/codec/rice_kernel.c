@@ -1,8 +1,9 @@
-// Decoding, which is what a game waits for.
+// The Rice decoder. It is a SIMD kernel, unlike the encoder, because games wait for chunks to load.
 #include "base/maths/maths.h"
 #include "store/codec/rice.h"
 
-// Writes the place after each one, following a first place of 0. Returns their number, or -1 where there are too many.
+// Writes 0 to `places`, and then the bit position just after each set bit. Returns the number of set bits, or -1 if
+// there are too many.
 static int32_t find_ones(const uint8_t *bytes, int32_t size, uint16_t *places)
 {
     uint16_t *next = places;
@@ -17,7 +18,8 @@ static int32_t find_ones(const uint8_t *bytes, int32_t size, uint16_t *places)
         if (next - places > MOST_ONES) {
             return -1;
         }
-        // Eight at a time whatever is left, since a branch on each would be mispredicted in every word.
+        // Positions are written eight at a time, even past the last, since a branch for each bit would often be
+        // mispredicted.
         uint16_t *end = next + __builtin_popcountll(word);
         for (; next < end; next += 8) {
             for (int32_t i = 0; i < 8; i++, word &= word - 1) {
@@ -29,7 +31,7 @@ static int32_t find_ones(const uint8_t *bytes, int32_t size, uint16_t *places)
     return (int32_t)(next - places) - 1;
 }
 
-// Eight bytes past the group's own may be read.
+// Decodes one group. It may read up to eight bytes past the group's low bits.
 static inline void take_group(const uint16_t *places, const uint8_t *low_bits, int32_t k, uint32_t *group)
 {
     const uint64_t mask = ((uint64_t)1 << k) - 1;

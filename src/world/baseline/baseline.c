@@ -5,9 +5,11 @@
 
 #include <loam/delta.h>
 
+#include <assert.h>
 #include <string.h>
 
-// Untouched generated land goes by its settings, so that it is the same whether it is stored or made on demand.
+// Generated land that is unedited is identified by its settings, so that it gets the same hash whether its chunks are
+// stored or generated on demand. Returns 0 for any other land.
 static uint64_t recipe_of(const terrain *land, uint64_t ground)
 {
     return land->kind->recipe_of && ground == land->first_hash ? land->kind->recipe_of(land) : 0;
@@ -27,7 +29,7 @@ void lm_baseline_start(terrain *land)
 {
     terrain_baseline *baseline = &land->baseline;
     const uint64_t shape = lm_fields_hash(land->kind->grid_fields, &land->grid), ground = lm_terrain_hash(land);
-    // Format 1 gave resized terrains no first hash.
+    // Worlds of format 1 have no first hash for terrains that were resized.
     const uint64_t first = land->first_hash ? land->first_hash : ground, recipe = recipe_of(land, land->first_hash);
     take_as_base(land);
     baseline->identity = (terrain_identity){land->parent_id ? 0 : hash_mix(shape, recipe ? recipe : first), land->id};
@@ -79,6 +81,7 @@ void lm_world_set_base(loam_world *world)
     world_baseline *baseline = &world->baseline;
     const terrain_list *list = world->terrains;
     clear_roster(baseline);
+    assert(baseline->roster.capacity >= (size_t)list->count && baseline->sent_descriptions.capacity > 0);
     for (int32_t i = 0; i < list->count; i++) {
         terrain *land = list->items[i];
         take_as_base(land);

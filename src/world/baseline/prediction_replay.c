@@ -1,4 +1,3 @@
-// Taking predictions back before a delta, and making them again on top of it.
 #include "world/baseline/prediction_replay.h"
 
 #include "world/baseline/prediction.h"
@@ -33,6 +32,7 @@ bool lm_predictions_revert(draft *edit, loam_error *error)
     return true;
 }
 
+// Runs the prediction's tools again on the new ground if it can, and otherwise merges in its recorded changes.
 static bool redraft(draft *edit, const prediction *made)
 {
     if (can_run(&made->script)) {

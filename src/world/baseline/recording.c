@@ -1,7 +1,8 @@
-// Keeping the baseline up to date with each commit.
 #include "world/baseline/recording.h"
 
 #include "world/baseline/version_hashes.h"
+
+#include <assert.h>
 
 chunk_record *lm_chunk_record(terrain *land, loam_chunk_key key, page *base, loam_error *error)
 {
@@ -35,7 +36,7 @@ static bool prepare_chunks(const terrain_change *changes, loam_error *error)
 
 typedef struct property_update {
     terrain *land;
-    uint64_t revision; ///< 0 only makes sure that there is a record.
+    uint64_t revision; ///< With 0, the property only gets a record if it has none.
     loam_error *error;
 } property_update;
 
@@ -71,7 +72,7 @@ static bool prepare_properties(const terrain_change *change, loam_error *error)
     return baseline->properties && record_properties(change, 0, error);
 }
 
-// The removed regions come first.
+// Writes the changed regions past the end of `changed_biomes`, removed ones first. record_biomes then counts them in.
 static bool prepare_biomes(const terrain_change *change, loam_error *error)
 {
     const loam_allocator *allocator = &change->land->world->desc.allocator;
@@ -113,7 +114,8 @@ static bool parts_touch(chunk_part a, chunk_part b)
     return touch;
 }
 
-// The dabs of a stroke that no delta has come between count as one change.
+// A change is merged with the previous one if they touch and no delta was made in between, as with the dabs of a brush
+// stroke. Otherwise it gets its own entry, and if the list is full the two oldest entries are merged.
 static void add_recent_change(chunk_record *record, chunk_part part, uint64_t revision, uint64_t last_sent)
 {
     const int32_t newest = record->count - 1;
@@ -124,6 +126,7 @@ static void add_recent_change(chunk_record *record, chunk_part part, uint64_t re
         record->changes[1].part = lm_parts_joined(record->changes[0].part, record->changes[1].part);
         memmove(&record->changes[0], &record->changes[1], (size_t)--record->count * sizeof record->changes[0]);
     }
+    assert(record->count < RECENT_CHANGES);
     record->changes[record->count].revision = revision;
     record->changes[record->count++].part = part;
 }
@@ -135,9 +138,11 @@ static void record_chunks(const draft *edit, const terrain_change *changes, uint
     const chunk_change *change = NULL;
     FOR_EACH_IN_MAP (change, changes->chunks) {
         chunk_record *record = key_map_find(baseline->chunks, change->key);
+        assert(record);
         add_recent_change(record, change->part, revision, edit->world->baseline.last_sent_revision);
         if (edit->cause != CAUSE_DELTA && !record->confirmed) {
             record->confirmed = lm_page_retain(edit->world, change->before);
+            assert(baseline->unconfirmed.count < baseline->unconfirmed.capacity);
             baseline->unconfirmed.keys[baseline->unconfirmed.count++] = change->key;
         }
         record->is_predicted = record->is_predicted || edit->is_predicted;
@@ -156,7 +161,7 @@ static void record_biomes(const draft *edit, const terrain_change *change, uint6
     }
 }
 
-// Where the entry of an id is, or would go.
+// The index at which the entry of an id is, or would be inserted.
 static size_t roster_place(const world_baseline *baseline, uint32_t id)
 {
     size_t first = 0;
@@ -185,6 +190,7 @@ static void record_presence(const draft *edit, const terrain_change *change, uin
     terrain *land = change->land;
     roster_entry *entry = lm_roster_find(edit->world, land->id);
     if (!entry && change->presence == PRESENCE_ADDED && !edit->is_predicted) {
+        assert(baseline->roster.count < baseline->roster.capacity);
         const size_t place = roster_place(baseline, land->id);
         entry = &baseline->roster.items[place];
         memmove(entry + 1, entry, (baseline->roster.count++ - place) * sizeof *entry);
@@ -223,6 +229,7 @@ void lm_baseline_record(const draft *edit, uint64_t revision)
         changes_ground = changes_ground || change->chunks || change->presence != PRESENCE_KEPT;
     }
     if (!world->baseline.is_set) {
+        // The first terrain of a new world becomes its base. The world's own revision has not been raised yet.
         lm_world_set_base(world);
         world->baseline.revision = world->baseline.sent_descriptions.items[0].revision = revision;
     } else if (!world->baseline.story.first_change && changes_ground && !edit->is_predicted) {

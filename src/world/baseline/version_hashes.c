@@ -1,4 +1,3 @@
-// Hashing a world, to tell which version of it this is.
 #include "world/baseline/version_hashes.h"
 
 #include "base/fields/fields.h"
@@ -46,6 +45,7 @@ typedef struct hash_sums {
     world_hashes sums;
 } hash_sums;
 
+// The terrains' hashes are summed, so their order does not matter. Caves with nothing dug add 0, the same as no caves.
 static bool add_hashes(void *context, terrain *land)
 {
     hash_sums *work = context;

@@ -6,8 +6,8 @@
 
 enum {
     MOST_ANCESTORS = 1024,
-    /// A restarted server's revisions begin at the next multiple of 2^32, and its ids this much higher, so that neither
-    /// repeats one that clients were given between its last save and its end.
+    /// A server may have given its clients revisions and terrain ids after its last save. To avoid repeating them, a
+    /// restarted server's revisions begin at the next multiple of 2^RESTART_SHIFT, and its ids skip RESTART_ID_GAP.
     RESTART_SHIFT = 32,
     RESTART_ID_GAP = 1000
 };

@@ -1,5 +1,6 @@
 #include "world/chunk/chunk_compare.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 chunk_part lm_parts_joined(chunk_part a, chunk_part b)
@@ -14,6 +15,7 @@ chunk_part lm_parts_joined(chunk_part a, chunk_part b)
 
 plane_view lm_plane_view(const terrain_kind *kind, const chunk_planes *view, int32_t plane)
 {
+    assert(plane >= 0 && plane < kind->plane_count && kind->plane_count <= MOST_PLANES);
     const plane_info *info = &kind->planes[plane];
     const int32_t side = ((view->side - 1) >> info->shift) + 1;
     const loam_extent end = {(int32_t)last_sample(view->end.x, info->shift),
@@ -33,6 +35,7 @@ static bool rows_match(const plane_view *one, const plane_view *other, int32_t f
 
 int32_t lm_next_difference(const plane_view *one, const plane_view *other, int32_t index)
 {
+    assert(one->side == other->side && one->count == other->count);
     const int32_t side = one->side;
     if (one->items == other->items) {
         return one->count;
@@ -58,7 +61,7 @@ chunk_part lm_part_of_sample(const plane_view *plane, int32_t number, int32_t in
     return (chunk_part){{x, y, z}, {x, y, z}, (uint8_t)(1 << number)};
 }
 
-// Only the two ends of a row are looked for, so a row that has changed throughout costs no more than one that has not.
+// Finds only the first and last difference in each row, so that a row that has changed throughout is quick too.
 static chunk_part plane_difference(plane_view one, plane_view other, int32_t number)
 {
     plane_info every_bit = *one.info;

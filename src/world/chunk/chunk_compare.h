@@ -3,8 +3,8 @@
 
 #include "world/kind.h"
 
-/// A box of a chunk's samples, from `first` to `last` along x, y and z, in the planes of a mask. It is empty where the
-/// mask is.
+/// A box of samples within a chunk, from `first` to `last` inclusive along x, y and z. `planes` is a bit mask of the
+/// planes that it covers. The part is empty if that mask is 0.
 typedef struct chunk_part {
     uint8_t first[3], last[3];
     uint8_t planes;
@@ -13,14 +13,15 @@ typedef struct chunk_part {
 static const chunk_part NO_PART = {.first = {UINT8_MAX, UINT8_MAX, UINT8_MAX}};
 static const chunk_part WHOLE_CHUNK = {.last = {UINT8_MAX, UINT8_MAX, UINT8_MAX}, .planes = UINT8_MAX};
 
+/// The smallest part that contains both.
 chunk_part lm_parts_joined(chunk_part a, chunk_part b);
 
 /// One plane of a chunk.
 typedef struct plane_view {
     const plane_info *info;
-    uint8_t *items; ///< NULL where the plane is blank.
-    int32_t side, count;
-    loam_extent end;
+    uint8_t *items;      ///< NULL where the plane is blank.
+    int32_t side, count; ///< Items along x and z, and in all.
+    loam_extent end;     ///< The last column and row that lie on the terrain.
 } plane_view;
 
 plane_view lm_plane_view(const terrain_kind *kind, const chunk_planes *view, int32_t plane);
@@ -53,17 +54,17 @@ static inline void set_item(const plane_view *plane, int32_t index, uint64_t val
     }
 }
 
-/// The first index from `index` on at which two planes differ in more than derived bits, or their count. Samples that
-/// lie beyond the terrain's edge are passed over.
+/// The first index from `index` on at which two planes differ, or `count` if there is none. It ignores derived bits,
+/// and samples beyond the terrain's edge.
 int32_t lm_next_difference(const plane_view *one, const plane_view *other, int32_t index);
 
-/// The part that holds only the sample at an index of a plane.
+/// The part that holds just one sample. `number` is the plane's index in its kind.
 chunk_part lm_part_of_sample(const plane_view *plane, int32_t number, int32_t index);
 
 bool lm_has_mark(const chunk_planes *view, uint32_t mark);
 
-/// The least part that holds every difference between two chunks, derived bits included.
+/// The smallest part that holds every difference between two chunks, derived bits included.
 chunk_part lm_chunk_difference(const terrain_kind *kind, chunk_site site, const chunk *one, const chunk *other);
 
-/// Whether two chunks are the same but for what commits derive.
+/// Whether two chunks are equal, ignoring data that commits derive.
 bool lm_chunks_match(const terrain_kind *kind, chunk_site site, const chunk *one, const chunk *other);

@@ -17,16 +17,17 @@ enum {
 /// Endless land reaches this many samples each way, which keeps chunk coordinates within 32 bits.
 #define ENDLESS_REACH ((int64_t)1 << 36)
 
-/// Metres from the origin that a position or corner may lie.
+/// The farthest from the origin, in metres, that a position or a corner may lie.
 #define FARTHEST_PLACE 1e12
 
-/// A torus is kept as bounded land whose last row and column repeat its first.
+/// The layout of a terrain's samples. A torus is stored as bounded land whose last row and column repeat its first.
 typedef struct grid {
     loam_domain domain;
     loam_extent cells; ///< Zero on endless land.
-    loam_vec2 cell;
-    loam_vec2 corner;
-    voxel_lattice lattice; ///< For voxels, whose other members are its x and z. Zero for a heightfield.
+    loam_vec2 cell;    ///< The size of a cell, in metres.
+    loam_vec2 corner;  ///< The local position of sample (0, 0).
+    /// The 3D grid of voxel terrain, whose x and z the members above repeat. Zero for a heightfield.
+    voxel_lattice lattice;
 } grid;
 
 static inline int32_t chunk_cells_of(const grid *shape)
@@ -42,11 +43,11 @@ static inline loam_rect chunk_rect(const grid *shape, loam_chunk_key key)
                        {shape->corner.x + (key.x + 1.0) * side.x, shape->corner.z + (key.z + 1.0) * side.z}};
 }
 
-// The rest, up to the keys, is for heightfields.
+// From here to same_key, the functions apply to heightfields only.
 
 extern const loam_fields lm_grid_fields;
 
-/// As terrain_kind.accept_grid.
+/// The heightfield's terrain_kind.accept_grid.
 int32_t lm_grid_accept(grid *shape, loam_error *error);
 
 /// The index of a level's last sample, along an axis of `cells` cells.
@@ -55,7 +56,7 @@ static inline int64_t last_sample(int32_t cells, int32_t level)
     return (((int64_t)cells - 1) >> level) + 1;
 }
 
-/// Chunks of a level along x and z. Not for endless land.
+/// The number of chunks of a level along x and z. Not for endless land.
 static inline loam_extent grid_chunks(const grid *shape, int32_t level)
 {
     return (loam_extent){(int32_t)last_sample(shape->cells.x, level + CHUNK_SHIFT),
@@ -70,10 +71,10 @@ static inline loam_extent grid_samples(const grid *shape)
 
 bool lm_grid_has_chunk(const grid *shape, loam_chunk_key key);
 
-/// The last column and row of a chunk that lie on the terrain. Those beyond repeat them.
+/// The last column and row of a chunk that lie on the terrain. Samples beyond are copies of them.
 loam_extent lm_grid_chunk_end(const grid *shape, loam_chunk_key key);
 
-/// The columns and rows of a chunk that count as its own: all but those that the next chunk starts with.
+/// How many columns and rows of a chunk count as its own: all but the edge that it shares with the next chunk.
 loam_extent lm_grid_own_samples(const grid *shape, loam_chunk_key key);
 
 static inline bool same_key(loam_chunk_key a, loam_chunk_key b)
@@ -86,7 +87,7 @@ static inline loam_chunk_key parent_key(loam_chunk_key key)
     return (loam_chunk_key){key.x >> 1, key.y >> 1, key.z >> 1, key.level + 1};
 }
 
-/// Children are numbered x + 2 z + 4 y.
+/// The key of a chunk's child in the quadtree or octree. Children are numbered x + 2 z + 4 y.
 static inline loam_chunk_key child_key(loam_chunk_key key, int32_t child)
 {
     return (loam_chunk_key){key.x * 2 + (child & 1), key.y * 2 + (child >> 2), key.z * 2 + (child >> 1 & 1),

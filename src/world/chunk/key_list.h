@@ -12,10 +12,10 @@ typedef struct key_list {
 
 bool lm_key_list_add(key_list *list, loam_chunk_key key, loam_error *error);
 
-/// Leaves each key once, in the order of level, z, x and y, so that a column's chunks lie together.
+/// Sorts by level, z, x and y, so that the chunks of a column lie together, and removes duplicates.
 void lm_key_list_sort(key_list *list);
 
-/// In a sorted list, the place of the first key that is not before this one.
+/// In a sorted list, the index of the first key that is not less than `key` (a lower bound).
 size_t lm_key_list_find(const key_list *list, loam_chunk_key key);
 
 void lm_key_list_free(key_list *list);

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
+
 key_map *lm_key_map_create(const loam_allocator *allocator, size_t count, loam_error *error)
 {
     size_t places = 8;
@@ -41,6 +43,8 @@ bool lm_key_map_reserve(const loam_allocator *allocator, key_map **map, size_t e
 
 void lm_key_map_add(key_map *map, void *item)
 {
+    assert(2 * (map->count + 1) <= map->mask + 1);
+    assert(!key_map_find(map, *(const loam_chunk_key *)item));
     size_t place = key_map_start(map, *(const loam_chunk_key *)item);
     while (map->places[place]) {
         place = (place + 1) & map->mask;

@@ -1,4 +1,6 @@
-// A hash table of items that start with a loam_chunk_key. Finding needs no lock while one thread adds.
+// A hash table of pointers to items whose first member is a loam_chunk_key. It uses open addressing with linear
+// probing, and is at most half full. Items cannot be removed. Other threads may search it without a lock while one
+// thread adds.
 #pragma once
 
 #include "base/epoch.h"
@@ -32,7 +34,7 @@ static inline void *key_map_find(const key_map *map, loam_chunk_key key)
     }
 }
 
-/// Where an item that the map has is held, so that another with its key can be put there.
+/// The table entry of a key that is in the map, so that another item with that key can be stored there.
 static inline _Atomic(void *) *key_map_place(key_map *map, loam_chunk_key key)
 {
     size_t place = key_map_start(map, key);
@@ -59,10 +61,11 @@ static inline void *key_map_next(const key_map *map, size_t *place)
 /// An empty map with room for `count` items.
 key_map *lm_key_map_create(const loam_allocator *allocator, size_t count, loam_error *error);
 
-/// `map` itself where it has room for `extra` more, else a larger copy, or NULL. The old one is the caller's to free.
+/// Returns `map` if it has room for `extra` more items, and otherwise a larger copy, or NULL on failure. The caller
+/// frees or retires the old map. `map` may be NULL.
 key_map *lm_key_map_with_room(const loam_allocator *allocator, key_map *map, size_t extra, loam_error *error);
 
-/// The same for a map that no other thread reads, which it replaces.
+/// Like lm_key_map_with_room, but frees the old map at once. Only for a map that no other thread reads.
 bool lm_key_map_reserve(const loam_allocator *allocator, key_map **map, size_t extra, loam_error *error);
 
 /// There must be room, and no item with that key.

@@ -1,4 +1,3 @@
-// Lists of changes that have left their draft, as undo steps, predictions and batches keep them.
 #include "world/edit/changes.h"
 
 #include "base/memory.h"

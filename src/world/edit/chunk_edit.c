@@ -4,10 +4,12 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 
+#include <assert.h>
+
 typedef struct chunk_work {
     const terrain *land;
     const chunk_edit *plan;
-    int64_t first;  ///< Of the chunks in hand.
+    int64_t first;  ///< The index of the first chunk of the present batch.
     page **results; ///< NULL where a chunk stays as it is.
 } chunk_work;
 
@@ -33,6 +35,7 @@ static bool edit_chunk(void *job, int32_t number, loam_error *error)
 
 bool lm_chunks_edit(draft *edit, terrain *land, const chunk_edit *plan, loam_error *error)
 {
+    assert(plan->per_report > 0);
     const loam_world_desc *host = &edit->world->desc;
     const int64_t count = plan->count;
     chunk_work work = {land, plan, 0, lm_allocate_zeroed(&host->allocator, (size_t)count, sizeof(page *), error)};

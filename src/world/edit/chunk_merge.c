@@ -9,13 +9,13 @@ static float float_of(uint64_t item)
     return bits_float((uint32_t)item);
 }
 
-// The sample has become `current`, where the change expected `from`.
+// Resolves one conflict: the change expected the value `from`, and finds `current`.
 static uint64_t resolve(merge_rule rule, merge_policy policy, uint64_t current, uint64_t from, uint64_t to)
 {
     if (rule == MERGE_BITS) {
         return (current & ~(from ^ to)) | (to & (from ^ to));
     }
-    // A height that is already back where an undo would put it has been taken back by someone else.
+    // If the height is already what an undo would restore, someone else has reverted it, and it must not move again.
     if (rule == MERGE_HEIGHTS && (policy == MERGE_PREVAIL || current != to)) {
         const double height = (double)float_of(current) + ((double)float_of(to) - float_of(from));
         return float_bits((float)CLAMP(height, -LOAM_MAX_HEIGHT, LOAM_MAX_HEIGHT));
@@ -23,6 +23,7 @@ static uint64_t resolve(merge_rule rule, merge_policy policy, uint64_t current, 
     if (policy == MERGE_YIELD) {
         return current;
     }
+    // A density is taken only if it moves `current` in the direction of the change.
     const bool goes_further = (float_of(to) > float_of(from)) == (float_of(to) > float_of(current));
     return rule != MERGE_DENSITIES || goes_further ? to : current;
 }
@@ -52,7 +53,7 @@ static void merge_plane(const merge_inputs *work, const chunk_planes *result, in
     }
 }
 
-// Drops the marks that only `from` has, and adds those that only `to` has. Returns how many it has written.
+// Writes the marks of `current`, less those that the change removes and plus those that it adds. Returns their number.
 static int32_t merge_marks(const merge_inputs *work, uint32_t *marks)
 {
     const chunk_planes *current = &work->current, *to = &work->to;
@@ -102,6 +103,7 @@ static page *merge_loaded(const terrain *land, chunk_site site, const page_merge
                           loam_error *error)
 {
     const terrain_kind *kind = land->kind;
+    // Nothing else has changed the chunk, so the result is simply `to`.
     if (!pages->values && pages->current->hash == pages->from->hash &&
         !kind->planes_of(site, chunks->current).has_derived_data &&
         !kind->planes_of(site, chunks->to).has_derived_data) {

@@ -1,4 +1,3 @@
-// Committing a draft: first all that can fail, then a swap of pointers that cannot.
 #include "world/edit/commit.h"
 
 #include "base/error.h"
@@ -10,13 +9,15 @@
 #include "world/paging/snapshot.h"
 #include "world/writer.h"
 
-/// After a change to more chunks than this, the coarse levels are built at once and on all threads. Left to the first
-/// reader, all the chunks would have to be in memory together.
+#include <assert.h>
+
+/// After a change to more chunks than this, the commit rebuilds the coarse levels itself, on all threads. If that were
+/// left to the first reader, all the chunks would have to be in memory at once.
 enum {
     LARGE_CHANGE = 512
 };
 
-// Comparing is not worth reading a chunk back for.
+// Where a chunk has changed. If either version has been evicted, the answer is not worth loading it for.
 static chunk_part part_of(const terrain *land, const chunk_change *change)
 {
     const chunk *before = change->before->chunk, *after = change->after->chunk;
@@ -24,7 +25,8 @@ static chunk_part part_of(const terrain *land, const chunk_change *change)
                            : WHOLE_CHUNK;
 }
 
-// The page that is replaced lives on in the baseline or the history, and so must not depend on its region's file.
+// Does all that can fail for one terrain. A replaced page lives on in the baseline or the undo history, so it is
+// detached from its region file, which the next save may delete.
 static bool prepare_terrain(terrain_change *changes, loam_error *error)
 {
     terrain *land = changes->land;
@@ -47,6 +49,7 @@ static bool prepare_terrain(terrain_change *changes, loam_error *error)
     return !changes->after || changes->to_publish;
 }
 
+// Publishes one terrain's changes. It cannot fail.
 static void apply_terrain(terrain_change *changes, uint64_t revision)
 {
     terrain *land = changes->land;
@@ -71,11 +74,12 @@ static void apply_terrain(terrain_change *changes, uint64_t revision)
         land->last_biome_id = MAX(land->last_biome_id, changes->last_biome_id);
     }
     land->revision = revision;
-    // The change holds a reference of its own, so neither of these is the first or the last.
+    assert(land->references > (changes->presence == PRESENCE_REMOVED));
+    // This adds or drops the reference of the world's list. The change holds another, so the count cannot reach 0.
     land->references += (changes->presence == PRESENCE_ADDED) - (changes->presence == PRESENCE_REMOVED);
 }
 
-// After the world's list has changed.
+// Updates each parent's `child_id`, once the world's new list of terrains is published.
 static void link_children(const draft *edit)
 {
     for (const terrain_change *change = edit->changes; change; change = change->next) {
@@ -87,7 +91,7 @@ static void link_children(const draft *edit)
                    !lm_terrain_list_find(edit->world->terrains, land->id)) {
             parent->child_id = 0;
         } else if (change->presence == PRESENCE_ADDED && !lm_terrain_list_find(edit->world->terrains, land->child_id)) {
-            // A terrain may come back without the child that it left with.
+            // A terrain may be restored without the child that it had when it was removed.
             land->child_id = 0;
         }
     }
@@ -107,6 +111,7 @@ bool lm_draft_run_hooks(draft *edit, loam_error *error)
 bool lm_draft_commit(draft *edit, loam_error *error)
 {
     loam_world *world = edit->world;
+    assert(world->is_writing);
     if (edit->next_id > LAST_TERRAIN_ID + 1) {
         return FAIL(error, LOAM_ERROR_UNSUPPORTED, "this world has used up its ids for terrains");
     }
@@ -138,12 +143,12 @@ bool lm_draft_commit(draft *edit, loam_error *error)
     world->predictions.terrains += edit->predicted_ids;
     lm_baseline_record(edit, revision);
     lm_prediction_add(world, predicted);
-    // Last, so that whoever sees this revision also sees all that it stands for.
+    // The revision is raised last, so that a reader who sees it also sees all of the commit.
     world->revision = revision;
 
     for (const terrain_change *change = edit->changes; change; change = change->next) {
         if (change->chunks && change->chunks->count > LARGE_CHANGE) {
-            // What fails here is left stale, and is tried again by whoever reads it.
+            // A coarse chunk that fails to build stays stale, and its next reader tries again.
             lm_terrain_build_levels(change->land, NULL);
         }
     }
@@ -163,7 +168,8 @@ bool lm_draft_begin(draft *edit, loam_world *world, loam_error *error)
 bool lm_draft_end(draft *edit, bool is_ready, loam_error *error)
 {
     loam_world *world = edit->world;
-    // A tool that changed nothing is still of interest to the history, since it may cover someone else's step.
+    // A tool that changed nothing still goes to the history: if an earlier step under it is undone, the tool is run
+    // again and may then have an effect.
     const bool counts = is_ready && (edit->changes || edit->script.run);
     undo_step *step = counts ? lm_allocate(&world->desc.allocator, 1, sizeof *step, error) : NULL;
     const bool committed = step && (!edit->changes || lm_draft_commit(edit, error));

@@ -1,10 +1,10 @@
-// The world's list of terrains as a commit will leave it.
 #include "world/edit/commit_list.h"
 
 #include "world/edit/draft.h"
 
 #include <stdlib.h>
 
+// Whether a change adds, removes or moves its terrain's entry in the spatial index.
 static bool changes_extent(const terrain_change *change)
 {
     if (change->presence != PRESENCE_KEPT || !change->after) {
@@ -49,7 +49,8 @@ static int compare_items(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-// The terrains that stay where they are keep their order, so that only the `displaced` are sorted.
+// Builds the spatial index. Entries that do not change keep their order, so only the `displaced` ones are sorted and
+// merged in. On entry, `displaced` holds just their ids.
 static void list_extents(terrain_list *list, const terrain_list *old, const draft *edit, rect_tree displaced)
 {
     qsort(displaced.entries, displaced.count, sizeof(rect_entry), compare_items);

@@ -3,6 +3,8 @@
 #include "base/fields/fields.h"
 #include "world/properties/assets.h"
 
+#include <assert.h>
+
 void lm_draft_clear(draft *edit)
 {
     lm_changes_release(edit->world, edit->changes);
@@ -11,6 +13,7 @@ void lm_draft_clear(draft *edit)
     *edit = (draft){.world = edit->world};
 }
 
+// Disguises a terrain's address as a chunk key, so that a key_map can index terrains.
 static loam_chunk_key key_of(const terrain *land)
 {
     const uint64_t address = (uintptr_t)land;
@@ -25,6 +28,7 @@ terrain_change *lm_draft_find(const draft *edit, const terrain *land)
     return edit->changes->land == land ? edit->changes : key_map_find(edit->by_terrain, key_of(land));
 }
 
+// Finds or adds the draft's changes to a terrain, for a caller that is about to add to them.
 static terrain_change *changes_to(draft *edit, terrain *land, loam_error *error)
 {
     const loam_allocator *allocator = &edit->world->desc.allocator;
@@ -71,7 +75,8 @@ bool lm_list_drafted(const terrain *land, const draft *edit, key_list *keys, loa
     return true;
 }
 
-// Only the writer replaces a level 0 page that a slot holds, so that one cannot be released before it is retained.
+// Returns a new reference to a chunk's published page. Only the writer replaces the page in a level 0 slot, so the page
+// cannot be released between the lookup and the retain.
 static page *retain_current(terrain *land, loam_chunk_key key, loam_error *error)
 {
     reader scope = reader_begin(land->world);
@@ -83,6 +88,7 @@ static page *retain_current(terrain *land, loam_chunk_key key, loam_error *error
 
 chunk_change *lm_draft_chunk(draft *edit, terrain *land, loam_chunk_key key, loam_error *error)
 {
+    assert(key.level == 0);
     terrain_change *changes = changes_to(edit, land, error);
     chunk_change *change = changes ? key_map_find(changes->chunks, key) : NULL;
     page *current = changes && !change ? retain_current(land, key, error) : NULL;
@@ -95,6 +101,7 @@ chunk_change *lm_draft_chunk(draft *edit, terrain *land, loam_chunk_key key, loa
 
 bool lm_draft_put(draft *edit, terrain *land, loam_chunk_key key, page *after, loam_error *error)
 {
+    assert(after && after->kind == land->kind);
     chunk_change *change = lm_draft_chunk(edit, land, key, error);
     if (change) {
         lm_page_assign(edit->world, &change->after, after);
@@ -165,6 +172,7 @@ bool lm_draft_set_biomes(draft *edit, terrain *land, biome_list *list, loam_erro
 {
     terrain_change *change = changes_to(edit, land, error);
     if (!change) {
+        // Taking and dropping a reference frees a list that has no other.
         list->references++;
         lm_biomes_assign(edit->world, &list, NULL);
         return false;
@@ -186,7 +194,7 @@ enum {
     FIRST_PREDICTED_ID = 1 << 30
 };
 
-// An id that is far from any that a server gives out.
+// A provisional id, far above any that a server gives out.
 static uint32_t new_predicted_id(draft *edit)
 {
     const loam_world *world = edit->world;

@@ -3,6 +3,7 @@
 #include "world/edit/draft.h"
 #include "world/features/biome_changes.h"
 
+#include <assert.h>
 #include <string.h>
 
 static bool prune_chunks(terrain_change *changes, loam_error *error)
@@ -42,6 +43,7 @@ static bool changes_nothing(const terrain_change *change, bool *is_idle, loam_er
 
 bool lm_draft_prune(draft *edit, loam_error *error)
 {
+    assert(edit->has_run_hooks);
     bool done = true;
     for (terrain_change **link = &edit->changes; done && *link;) {
         terrain_change *change = *link;
@@ -55,6 +57,7 @@ bool lm_draft_prune(draft *edit, loam_error *error)
             link = &change->next;
         }
     }
+    // A key_map cannot remove items, so the index is filled afresh.
     if (edit->by_terrain) {
         memset((void *)edit->by_terrain->places, 0, (edit->by_terrain->mask + 1) * sizeof edit->by_terrain->places[0]);
         edit->by_terrain->count = 0;

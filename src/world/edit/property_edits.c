@@ -21,7 +21,8 @@ bool loam_terrain_get_properties(const loam_world *world, loam_terrain handle, l
     return done;
 }
 
-// One of the ways to change properties. With none of them set, the terrain is removed.
+/// One change to a terrain's properties: all of them, one by key, or the position. If no member is set, the terrain is
+/// removed.
 typedef struct property_edit {
     const loam_properties *all;
     const char *key, *text;

@@ -54,7 +54,8 @@ bool lm_biomes_compare(const loam_allocator *allocator, const biome_list *from, 
            list_missing(allocator, to, from, &changes->added, error);
 }
 
-/// A list's regions in the order of their ids, while changes are made to them, and then those that are added.
+/// A list while it is being changed. The first `old_count` regions are the old ones, sorted by id, and added ones
+/// follow.
 typedef struct workspace {
     loam_biome_region *regions;
     bool *is_removed;
@@ -76,7 +77,8 @@ static size_t place_of_id(const workspace *work, uint32_t id)
     return first < work->old_count && work->regions[first].id == id && !work->is_removed[first] ? first : SIZE_MAX;
 }
 
-// A region may have got another id when it arrived, so where its own id leads elsewhere it is known by what it says.
+// The index of a region, or SIZE_MAX. The region may have been given a higher id when it arrived, so if its own id does
+// not match, it is looked for by content.
 static size_t place_of_region(const workspace *work, const loam_biome_region *disc)
 {
     const uint64_t hash = lm_biome_hash(disc);

@@ -1,4 +1,4 @@
-// Adding and removing biome regions, in a draft or as an edit of their own.
+// The functions of biome_edits.h, and the public calls that add, remove and list biome regions.
 #include "world/features/biome_edits.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+// Adding and removing biome regions in a draft.
 #pragma once
 
 #include "world/features/biomes.h"

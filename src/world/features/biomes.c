@@ -6,6 +6,7 @@
 #include "base/text/json.h"
 #include "world/terrain.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #define DEFAULT_FEATHER 0.3
@@ -30,7 +31,7 @@ const loam_fields *loam_biome_region_fields(void)
 loam_biome_region loam_biome_region_of(const char *biome, double x, double z, double radius)
 {
     loam_biome_region disc = {.centre = {x, z}, .radius = radius, .feather = NAN, .density = 1};
-    // A name that is too long is left without its closing zero, for the check to find.
+    // A name that is too long is left unterminated, so that the later check rejects it.
     memcpy(disc.biome, biome ? biome : "", biome ? strnlen(biome, sizeof disc.biome) : 0);
     return disc;
 }
@@ -59,7 +60,7 @@ static bool accept_region(loam_biome_region *disc, loam_error *error)
 
 uint64_t lm_biome_hash(const loam_biome_region *disc)
 {
-    // Adding zero makes the two zeros one.
+    // Adding zero turns -0 into +0, so that both hash alike.
     const double numbers[] = {disc->centre.x + 0.0, disc->centre.z + 0.0, disc->radius, disc->feather + 0.0,
                               disc->density + 0.0};
     return lm_hash(numbers, sizeof numbers, lm_hash(disc->biome, strlen(disc->biome), 0));
@@ -76,13 +77,14 @@ void lm_biomes_copy_from(const biome_list *list, int32_t first, loam_biome_regio
 {
     for (; biome_count(list) > first; list = list->older) {
         const int32_t start = biome_count(list->older) - first;
+        assert(start >= 0);
         for (int32_t i = 0; i < list->count && start + i < capacity; i++) {
             regions[start + i] = list->regions[i];
         }
     }
 }
 
-// Ends the filling of a new list.
+// Finishes a new list whose own regions are written: links it to `older`, and builds its hash and spatial index.
 static biome_list *sealed(loam_world *world, biome_list *list, biome_list *older)
 {
     lm_biomes_assign(world, &list->older, older);
@@ -108,6 +110,7 @@ void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list)
     if (list) {
         list->references++;
     }
+    assert(!former || former->references > 0);
     *holder = list;
     while (former && --former->references == 0) {
         biome_list *older = former->older;
@@ -142,6 +145,7 @@ bool lm_biomes_give(terrain *land, const loam_biome_region *regions, int32_t cou
 
 biome_list *lm_biomes_with(loam_world *world, biome_list *old, loam_biome_region disc, loam_error *error)
 {
+    // Like carries in a binary counter, the new list absorbs each older list that is no larger than itself.
     biome_list *shared = old;
     int32_t count = 1;
     for (; shared && shared->count <= count; shared = shared->older) {
@@ -184,7 +188,7 @@ biome_list *lm_biomes_without(loam_world *world, const biome_list *old, biome_te
     return sealed(world, list, shared);
 }
 
-static int compare_ids(const void *first, const void *second)
+int lm_biome_compare_ids(const void *first, const void *second)
 {
     const uint32_t a = ((const loam_biome_region *)first)->id;
     const uint32_t b = ((const loam_biome_region *)second)->id;
@@ -195,7 +199,7 @@ const loam_biome_region *lm_biome_find(const biome_list *list, uint32_t id)
 {
     const loam_biome_region wanted = {.id = id}, *found = NULL;
     for (; list && !found; list = list->older) {
-        found = bsearch(&wanted, list->regions, (size_t)list->count, sizeof wanted, compare_ids);
+        found = bsearch(&wanted, list->regions, (size_t)list->count, sizeof wanted, lm_biome_compare_ids);
     }
     return found;
 }
@@ -207,7 +211,7 @@ biome_list *lm_biomes_create(loam_world *world, const loam_biome_region *regions
         list->regions[list->count] = regions[list->count];
     }
     if (list) {
-        qsort(list->regions, (size_t)count, sizeof list->regions[0], compare_ids);
+        qsort(list->regions, (size_t)count, sizeof list->regions[0], lm_biome_compare_ids);
     }
     return list ? sealed(world, list, NULL) : NULL;
 }

@@ -1,4 +1,4 @@
-// A terrain's biome regions.
+// A terrain's list of biome regions: named discs, such as forests, that steer scatter and ground layers.
 #pragma once
 
 #include <loam/biomes.h>
@@ -11,21 +11,22 @@
 typedef struct draft draft;
 typedef struct terrain terrain;
 
-/// Never changed, and sorted by id. NULL is an empty list.
+/// An immutable, reference-counted list, sorted by id. NULL is an empty list.
 ///
-/// A list holds its newest regions and shares the rest with an older list, which holds more. So adding one copies few
-/// on average, and undo steps share nearly all (Bentley and Saxe, "Decomposable Searching Problems", 1980).
+/// A list stores its newest regions itself, and shares the rest with an older and larger list. So adding a region
+/// copies few on average, and undo steps share nearly all of them (Bentley and Saxe, "Decomposable Searching Problems",
+/// 1980).
 typedef struct biome_list {
     retiree retiree;
     _Atomic int32_t references;
-    int32_t count, total; ///< Of its own regions, and with the older ones.
+    int32_t count, total; ///< The number of its own regions, and of all regions including those of `older`.
     struct biome_list *older;
-    uint64_t hash;  ///< Of what all those say, whatever their ids and order.
-    rect_tree tree; ///< Of where its own regions have any weight.
+    uint64_t hash;  ///< The sum of lm_biome_hash over all regions, so it ignores their ids and order.
+    rect_tree tree; ///< A spatial index of its own regions, including their feathered edges.
     loam_biome_region regions[];
 } biome_list;
 
-/// What each of a list's own regions takes.
+/// The memory that each of a list's own regions takes.
 #define BIOME_REGION_BYTES (sizeof(loam_biome_region) + sizeof(rect_entry))
 
 #define LAST_BIOME_ID INT32_MAX
@@ -41,7 +42,7 @@ static inline uint32_t newest_biome_id(const biome_list *list)
     return list && list->count > 0 ? list->regions[list->count - 1].id : 0;
 }
 
-/// Makes `*holder` refer to `list`. Either may be NULL.
+/// Makes `*holder` refer to `list`, and updates both reference counts. Either may be NULL.
 void lm_biomes_assign(loam_world *world, biome_list **holder, biome_list *list);
 
 /// Checks regions, and gives them to a terrain that is not yet in the world.
@@ -49,26 +50,30 @@ bool lm_biomes_give(terrain *land, const loam_biome_region *regions, int32_t cou
 
 typedef bool biome_test(const void *context, const loam_biome_region *region);
 
-/// A list with no references yet, or NULL. The regions must be checked, and their ids must differ.
+/// A new list with no references yet, or NULL. The regions must be valid already, and their ids must differ.
 biome_list *lm_biomes_create(loam_world *world, const loam_biome_region *regions, int32_t count, loam_error *error);
 
-/// A list with no references yet that has one more region, which is checked; or NULL.
+/// Checks `disc`, and returns a new list with no references yet that adds it to `old`. NULL on failure.
 biome_list *lm_biomes_with(loam_world *world, biome_list *old, loam_biome_region disc, loam_error *error);
 
-/// The same without the regions that pass a test. It is NULL on failure, and where `*removed` is 0.
+/// A new list with no references yet, without the regions that pass a test. NULL on failure, and if `*removed` is 0.
 biome_list *lm_biomes_without(loam_world *world, const biome_list *old, biome_test *test, const void *context,
                               int32_t *removed, loam_error *error);
 
-/// Copies out the regions after the `first` oldest, which must be all those of a shared list.
+/// Copies up to `capacity` regions, skipping the `first` oldest. `first` must be 0 or the `total` of a list in the
+/// chain.
 void lm_biomes_copy_from(const biome_list *list, int32_t first, loam_biome_region *regions, int32_t capacity);
 
-/// Copies out the regions that a list has beyond `older`, which is NULL or one of the lists that it shares.
+/// Copies the regions that `list` has beyond `older`, which is NULL or a list in its chain.
 void lm_biomes_copy(const biome_list *list, const biome_list *older, loam_biome_region *regions);
+
+/// Orders two loam_biome_region by id, for qsort and bsearch.
+int lm_biome_compare_ids(const void *first, const void *second);
 
 /// The region with an id, or NULL.
 const loam_biome_region *lm_biome_find(const biome_list *list, uint32_t id);
 
-/// Of all that a region says but its id.
+/// A hash of all of a region but its id.
 uint64_t lm_biome_hash(const loam_biome_region *disc);
 
 /// Reads and checks one region.
@@ -76,5 +81,5 @@ bool lm_biome_from_json(const cJSON *object, loam_biome_region *disc, loam_error
 
 cJSON *lm_biomes_to_json(const biome_list *list);
 
-/// A list with no references yet, or NULL. `array` may be NULL.
+/// Reads and checks a list. It has no references yet, and is NULL on failure. `array` may be NULL.
 biome_list *lm_biomes_from_json(loam_world *world, const cJSON *array, loam_error *error);

@@ -1,8 +1,9 @@
-// Keeping a world within its memory budget: when to evict chunks, close idle regions and free what readers have left.
 #include "world/paging/eviction.h"
 
 #include "base/error.h"
 #include "world/terrain.h"
+
+#include <assert.h>
 
 enum {
     RETIRED_BEFORE_RECLAIMING = 1 << 20
@@ -18,9 +19,11 @@ static void destroy_chunk(retiree *self, void *context)
     lm_release(&world->desc.allocator, self);
 }
 
+// Takes a page's chunk away. It is freed once no reader can be using it. The pager's mutex must be held.
 static void evict(loam_world *world, page *victim)
 {
     chunk *decoded = victim->chunk;
+    assert(decoded && victim->address.home != HOME_MEMORY);
     remove_from_clock(&world->pager, victim);
     victim->chunk = NULL;
     world->pager.retired_bytes += decoded->size;
@@ -43,7 +46,8 @@ static bool write_to_scratch(loam_world *world, const page *victim, const chunk 
     return done;
 }
 
-// Called with the mutex held, which is let go meanwhile. The page keeps its chunk.
+// Writes an unsaved chunk to the scratch file, and evicts it unless it was used meanwhile. The pager's mutex must be
+// held, and is unlocked during the write.
 static bool spill(loam_world *world, page *victim, loam_error *error)
 {
     epoch_ticket *ticket = epoch_enter(&world->epoch);
@@ -55,6 +59,7 @@ static bool spill(loam_world *world, page *victim, loam_error *error)
     if (done && victim->address.home == HOME_MEMORY) {
         victim->address = address;
     } else if (done) {
+        // A save or another thread has given the page an address meanwhile.
         lm_scratch_forget(&world->pager.scratch, address.offset, address.size);
     }
     if (done && victim->references > 0 && victim->chunk && !victim->used) {
@@ -64,11 +69,13 @@ static bool spill(loam_world *world, page *victim, loam_error *error)
     return done;
 }
 
-// The clock algorithm: a page that was used since its last turn gets one more.
+// Goes round the resident pages at most twice. A page that was used since its last turn, or that streaming has pinned,
+// is passed over. If the scratch file fails, unsaved chunks stay in memory and the log says so.
 static void evict_to_budget(loam_world *world)
 {
     pager *pages = &world->pager;
-    // After a failure, going round again for each new chunk would cost the square of their number.
+    // After the scratch file has failed, wait until memory has grown by an eighth. Trying again for each new chunk
+    // would take quadratic time.
     if (pages->resident_bytes <=
         MAX(world->desc.memory_budget, pages->bytes_at_failure + pages->bytes_at_failure / 8)) {
         return;
@@ -102,7 +109,7 @@ void lm_world_reclaim(loam_world *world)
 {
     evict_to_budget(world);
     if (lm_regions_are_many(world) && lm_mutex_try(&world->writer)) {
-        // Where there are no threads every try succeeds, even from within the writer's own work.
+        // In a build without threads the lock always succeeds, even inside the writer's own work.
         if (!world->is_writing) {
             lm_regions_trim_all(world);
         }
@@ -119,8 +126,8 @@ void lm_world_reclaim_if_needed(loam_world *world)
     }
 }
 
-// A reader may itself be waiting for this thread, in a hook of the host's. So the wait is given up after a while, and
-// not tried again until something has been freed.
+// A reader may itself be waiting for this thread, inside one of the host's hooks. So the wait has a time limit, and
+// after a timeout there is no more waiting until the retired memory has shrunk.
 void lm_world_reclaim_and_wait(loam_world *world)
 {
     pager *pages = &world->pager;

@@ -1,4 +1,3 @@
-// Pages that are made when they are asked for: fill, and coarse chunks over ground that has changed.
 #include "world/paging/levels.h"
 
 #include "base/error.h"
@@ -6,6 +5,9 @@
 #include "base/memory.h"
 #include "world/terrain.h"
 
+#include <assert.h>
+
+/// A consistent copy of one slot, taken under the pager's mutex.
 typedef struct slot_state {
     page *held;
     uint8_t stale;
@@ -41,7 +43,8 @@ static bool find_written_children(reader *scope, const terrain *land, loam_chunk
         if (!lm_slots_find(scope, land, child, &slots, error)) {
             return false;
         }
-        // Without a fill, a child that the index lacks must fail when it is read, and not leave its quarter unset.
+        // Without a fill every child counts, so that one missing from the index fails to load instead of leaving its
+        // share of the coarse chunk unset.
         const bool counts =
             land->fill ? slots && has_slot(slots->written, slot_of(child)) : terrain_has_chunk(land, child);
         *written |= (uint32_t)counts << i;
@@ -49,9 +52,11 @@ static bool find_written_children(reader *scope, const terrain *land, loam_chunk
     return true;
 }
 
-// A coarse chunk is the fill under its written children. An earlier version saves reading those that have not changed.
+// A coarse chunk is the fill overlaid with its written children. If the slot has a stale version, that is patched
+// instead, so that only the children that have changed are read.
 static chunk *make_coarse(reader *scope, const terrain *land, loam_chunk_key key, slot_state state, loam_error *error)
 {
+    assert(key.level > 0 && land->kind->child_count <= MOST_CHILDREN);
     uint32_t written = 0;
     if (!find_written_children(scope, land, key, &written, error)) {
         return NULL;
@@ -77,7 +82,8 @@ static chunk *make_coarse(reader *scope, const terrain *land, loam_chunk_key key
     return made;
 }
 
-// A page that comes too late for its slot is released, but is still the answer for the reader that made it.
+// Stores a new page in its slot, unless the slot has changed meanwhile. In that case the page is released, but stays
+// valid for the reader that made it until that reader ends.
 static void offer_page(const terrain *land, loam_chunk_key key, region_slots *slots, slot_state state, page *made)
 {
     const int32_t slot = slot_of(key);
@@ -127,29 +133,19 @@ const chunk *lm_resident_chunk(const terrain *land, loam_chunk_key key, loam_err
 
 typedef struct level_work {
     terrain *land;
-    loam_chunk_key *keys;
-    size_t count, capacity;
+    key_list stale;
 } level_work;
 
 static bool list_stale_chunks(level_work *work, int32_t level, loam_error *error)
 {
     loam_world *world = work->land->world;
     bool done = true;
-    work->count = 0;
+    work->stale.count = 0;
     const region *area = NULL;
     lm_mutex_lock(&world->pager.mutex);
     FOR_EACH_IN_MAP (area, work->land->regions) {
         for (int32_t slot = 0; done && area->unsaved && area->key.level == level && slot < REGION_CHUNKS; slot++) {
-            if (!area->slots->stale[slot]) {
-                continue;
-            }
-            loam_chunk_key *keys =
-                lm_reserve(&world->desc.allocator, work->keys, &work->capacity, work->count + 1, sizeof *keys, error);
-            done = keys != NULL;
-            if (done) {
-                work->keys = keys;
-                keys[work->count++] = key_in_region(area->key, slot);
-            }
+            done = !area->slots->stale[slot] || lm_key_list_add(&work->stale, key_in_region(area->key, slot), error);
         }
     }
     lm_mutex_unlock(&world->pager.mutex);
@@ -160,19 +156,19 @@ static bool build_chunk(void *job, int32_t index, loam_error *error)
 {
     const level_work *work = job;
     reader scope = reader_begin(work->land->world);
-    const bool done = lm_terrain_page(&scope, work->land, work->keys[index], error) != NULL;
+    const bool done = lm_terrain_page(&scope, work->land, work->stale.keys[index], error) != NULL;
     reader_end(&scope);
     return done;
 }
 
 bool lm_terrain_build_levels(terrain *land, loam_error *error)
 {
-    level_work work = {.land = land};
+    level_work work = {.land = land, .stale.allocator = &land->world->desc.allocator};
     bool done = true;
     for (int32_t level = 1; done && level < land->levels; level++) {
         done = list_stale_chunks(&work, level, error) &&
-               lm_parallel_for(&land->world->desc.jobs, (int32_t)work.count, build_chunk, &work, error);
+               lm_parallel_for(&land->world->desc.jobs, (int32_t)work.stale.count, build_chunk, &work, error);
     }
-    lm_release(&land->world->desc.allocator, work.keys);
+    lm_key_list_free(&work.stale);
     return done;
 }

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "world/terrain.h"
 
+#include <assert.h>
+
 static void destroy_page(retiree *self, void *context)
 {
     loam_world *world = context;
@@ -59,6 +61,7 @@ page *lm_page_retain(loam_world *world, page *shared)
 {
     if (shared) {
         lm_mutex_lock(&world->pager.mutex);
+        assert(shared->references > 0);
         shared->references++;
         lm_mutex_unlock(&world->pager.mutex);
     }
@@ -67,6 +70,7 @@ page *lm_page_retain(loam_world *world, page *shared)
 
 void lm_page_release_locked(loam_world *world, page *shared)
 {
+    assert(!shared || shared->references > 0);
     if (shared && --shared->references == 0) {
         if (shared->chunk) {
             remove_from_clock(&world->pager, shared);
@@ -100,7 +104,7 @@ void lm_page_move_locked(loam_world *world, page *moved, page_address address)
     moved->address = address;
 }
 
-// An address is good until the next save.
+/// A copy of where a page is stored, taken under the mutex. It may be out of date once `saves` has changed.
 typedef struct page_source {
     page_address address;
     const folder *place;
@@ -134,7 +138,8 @@ static bool is_packed(page_address address)
     return address.home == HOME_SCRATCH || address.home == HOME_FOLDER;
 }
 
-// Copies out the bytes of a page that lies in a file. For any other page it succeeds and writes nothing.
+// Copies the packed bytes of a page that is in a file, and retries if a save moves the page meanwhile. For any other
+// page it succeeds and writes nothing.
 static bool read_packed(loam_world *world, const terrain *land, loam_chunk_key key, const page *wanted,
                         byte_writer *writer, loam_error *error)
 {
@@ -169,7 +174,7 @@ static chunk *decode(loam_world *world, const terrain *land, loam_chunk_key key,
     return NULL;
 }
 
-// Another thread may have loaded the page meanwhile, and then its chunk is the one that stays.
+// Gives a page its loaded chunk. If another thread was quicker, that thread's chunk is returned and `decoded` is freed.
 static const chunk *install(reader *scope, page *wanted, chunk *decoded)
 {
     loam_world *world = scope->world;
@@ -182,6 +187,7 @@ static const chunk *install(reader *scope, page *wanted, chunk *decoded)
         if (wanted->references > 0) {
             add_to_clock(&world->pager, wanted);
         } else {
+            // The page has been released already, and frees the chunk when it is destroyed.
             world->pager.retired_bytes += decoded->size;
         }
     }
@@ -203,7 +209,8 @@ const chunk *lm_page_load(reader *scope, const terrain *land, loam_chunk_key key
     uint8_t *bytes = lm_allocate(&world->desc.allocator, land->kind->largest_packed, 1, error);
     const chunk *result = NULL;
     byte_writer writer = {bytes};
-    // A page found to have no file was loaded and detached just now. It is resident, or on its way to the scratch file.
+    // If the page turns out to have no file, another thread has just loaded and detached it. Then it is either
+    // resident, or has since gone to the scratch file, where the next round finds it.
     while (bytes && !result && writer.next == bytes && read_packed(world, land, key, wanted, &writer, error)) {
         if (writer.next == bytes) {
             result = wanted->chunk;
@@ -225,7 +232,7 @@ bool lm_page_pack(reader *scope, const terrain *land, loam_chunk_key key, page *
     if (is_read && writer->next > start) {
         return true;
     }
-    // Where the file has failed, a chunk that is still in memory is the true one.
+    // If the file cannot be read, a chunk that is still in memory can be packed instead.
     const chunk *decoded = is_read ? page_chunk(scope, land, key, wanted, &caught) : wanted->chunk;
     return decoded ? land->kind->pack(&scope->world->desc.allocator, decoded, writer, error)
                    : pass_error(error, &caught);

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "world/terrain.h"
 
-/// What an open region costs, its pages counted in.
+/// The memory that an open region takes, including its pages but not their chunks.
 #define OPEN_REGION_BYTES (sizeof(region) + sizeof(region_slots) + REGION_CHUNKS * sizeof(page))
 
 static void release_slots_locked(loam_world *world, region_slots *slots)
@@ -109,8 +109,8 @@ static bool read_slots(const terrain *land, const folder *place, const region_re
     return true;
 }
 
-// A coarse region follows from the level below, so one that is lost need stop no ray and no edit. Its slots get their
-// ranges from beneath, and its chunks are built when they are read.
+// Recovers from a coarse region whose file is missing or damaged, so that rays and edits still work. The slots get
+// their ranges from the level below, and the chunks are rebuilt when they are read.
 static bool derive_slots(reader *scope, const terrain *land, const region_record *record, region_slots *slots,
                          loam_error *failure)
 {
@@ -134,7 +134,8 @@ static bool derive_slots(reader *scope, const terrain *land, const region_record
     return true;
 }
 
-// One try, with the mutex let go for the reading. It succeeds without a result where a save came in between.
+// One attempt to open a region. The mutex is not held while the file is read. If a save has moved the files meanwhile,
+// it succeeds but leaves `*result` NULL, and the caller tries again.
 static bool try_to_open(reader *scope, terrain *land, loam_chunk_key region_key, region_slots **result,
                         loam_error *error)
 {
@@ -239,7 +240,7 @@ bool lm_slots_hold_chunks(const region_slots *slots)
     return false;
 }
 
-// A region that has been edited stays open, since its slots say which chunks changed when.
+// A region that has been edited stays open, since only its slots know which chunks changed when.
 static bool is_idle(const region *area)
 {
     return area->slots && !area->unsaved && area->revision == 0 && !lm_slots_hold_chunks(area->slots);
@@ -256,6 +257,8 @@ static void retire_region(loam_world *world, region *area)
     lm_retire(&world->epoch, &area->retiree);
 }
 
+// Closes a terrain's idle regions, and drops those that were never saved. A key_map cannot remove items, so it is
+// replaced.
 static void trim_regions(terrain *land)
 {
     loam_world *world = land->world;
@@ -272,7 +275,7 @@ static void trim_regions(terrain *land)
                 lm_key_map_add(kept, area);
             }
         }
-        // Nothing may be retired before it is out of reach.
+        // The new map is published first, since nothing may be retired while readers can still find it.
         land->regions = kept;
         FOR_EACH_IN_MAP (area, map) {
             if (!area->slots && !area->record.present) {

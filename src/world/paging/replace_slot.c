@@ -1,9 +1,11 @@
 #include "world/paging/replace_slot.h"
 
+#include <assert.h>
+
 bool lm_slot_prepare(reader *scope, const terrain *land, loam_chunk_key key, loam_error *error)
 {
     for (; key.level < land->levels; key = parent_key(key)) {
-        // A region is one chunk high, so half of a chunk's siblings may lie in another.
+        // A region is one chunk high, so in an octree half of a chunk's siblings lie in another region.
         region_slots *others = NULL;
         if (!lm_slots_open(scope, land, key, error) ||
             !lm_slots_find(scope, land, (loam_chunk_key){key.x, key.y ^ 1, key.z, key.level}, &others, error)) {
@@ -38,7 +40,8 @@ static region_slots *mark_slot(terrain *land, loam_chunk_key key, bool is_writte
     return slots;
 }
 
-// A coarse page is only marked here, and built when it is next read, so an edit costs the same on any size of land.
+// Updates the slot above `child`. Its page is only marked as stale, and is rebuilt when it is next read, so that an
+// edit costs the same on any size of land.
 static region_slots *update_parent(terrain *land, loam_chunk_key child, uint64_t revision)
 {
     const loam_chunk_key key = parent_key(child);
@@ -71,6 +74,8 @@ static void add_to_totals(terrain *land, loam_chunk_key key, const page *counted
 
 void lm_slot_replace(terrain *land, loam_chunk_key key, page *replacement, uint64_t revision)
 {
+    assert(key.level == 0);
+    assert(!replacement || (replacement->references > 0 && replacement->kind == land->kind));
     region_slots *own = prepared_region(land, key)->slots;
     if (replacement) {
         replacement->references++;
@@ -86,6 +91,7 @@ void lm_slot_replace(terrain *land, loam_chunk_key key, page *replacement, uint6
         slots = update_parent(land, key, revision);
     }
     const height_range top = lm_slot_range(land, slots, key);
+    // The top chunk of bounded land covers all of it. Endless land has many top chunks, so its range only grows.
     const bool is_whole = land->grid.domain != LOAM_DOMAIN_ENDLESS;
     land->range = pack_range(is_whole ? top : join_ranges(top, unpack_range(land->range)));
 }

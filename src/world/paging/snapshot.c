@@ -2,6 +2,8 @@
 
 #include "store/region_builder.h"
 
+#include <assert.h>
+
 struct captured_pages {
     uint64_t written;
     page *pages[REGION_CHUNKS];
@@ -17,7 +19,7 @@ static bool is_captured(const saved_region *saved)
     return is;
 }
 
-// Opens the region and builds any coarse page that it lacks. It may be closed again before the mutex is taken.
+// Opens the region and builds any coarse page that it lacks. The region may be closed again before the mutex is taken.
 static const region_slots *fill_slots(reader *scope, const saved_region *saved, loam_error *error)
 {
     const region_slots *slots = lm_slots_open(scope, saved->land, key_in_region(saved->record.key, 0), error);
@@ -30,6 +32,7 @@ static const region_slots *fill_slots(reader *scope, const saved_region *saved, 
     return slots;
 }
 
+// Fails if the region is captured already, or if its slots are no longer complete and current.
 static bool capture_locked(saved_region *saved, const region_slots *slots, captured_pages *pages)
 {
     bool is_whole = !saved->is_captured;
@@ -108,6 +111,7 @@ static bool add_chunk(const saved_region *saved, int32_t slot, region_builder *f
 
 bool lm_region_write(saved_region *saved, const folder *place, loam_error *error)
 {
+    assert(saved->is_pending && !saved->header);
     const terrain *land = saved->land;
     const loam_allocator *allocator = &land->world->desc.allocator;
     saved->header = lm_allocate(allocator, 1, sizeof *saved->header, error);
@@ -123,7 +127,7 @@ bool lm_region_write(saved_region *saved, const folder *place, loam_error *error
     }
     release_pages(saved);
     done = lm_builder_end(&file, done, place, land->id, error);
-    // Commits find the region by its key meanwhile, so that is not written to.
+    // Commits read the record's key meanwhile, so only the members after it are copied.
     const size_t start = offsetof(region_record, present);
     memcpy((char *)&saved->record + start, (const char *)&file.record + start, sizeof file.record - start);
     return done;

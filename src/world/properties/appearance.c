@@ -56,7 +56,7 @@ static const loam_field water_fields[] = {
 };
 const loam_fields lm_water_table = FIELD_TABLE(loam_water_style, water_fields);
 
-// An array's items have keys of their own.
+// Each item of an array is a field with a key of its own.
 #define ITEM_FIELD(key, place, table)                                                                                  \
     .name = (key), .type = LOAM_FIELD_STRUCT, .offset = (place), .count = 1, .members = &(table)
 #define CHOSEN .optional = true, .initial = {NAN}
@@ -98,7 +98,7 @@ const loam_fields lm_grass_table = FIELD_TABLE(loam_grass, grass_fields);
 
 static const char *const footings[] = {"turf", "anywhere", LAYER_NAMES, NULL};
 
-// The rules share their fields, and differ in their defaults.
+// All scatter rules have the same fields, and differ only in their defaults.
 // clang-format off
 #define RULE_TABLE(table, how_many, apart, share, patch, smallest, largest, slope, top, footing, lean, depth, reach,   \
                    cards, girth, stature, which)                                                                       \

@@ -6,5 +6,5 @@
 extern const loam_fields lm_display_table, lm_light_table, lm_water_table, lm_materials_table, lm_grass_table,
     lm_scatter_table;
 
-/// "all", then the keys of the scatter rules.
+/// The keys of the scatter rules, then "all".
 extern const char *const lm_rule_choices[];

@@ -6,6 +6,7 @@
 #include "base/text/text.h"
 #include "store/folder_write.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ enum {
     LARGEST_ASSET = 256 << 20
 };
 
-/// Never changed once it is in the world's list.
+/// An asset in memory. It never changes once it is in the world's list.
 struct held_asset {
     held_asset *next;
     uint64_t hash;
@@ -32,6 +33,7 @@ bool loam_is_asset_name(const char *text)
 
 uint64_t lm_asset_hash(const char *name)
 {
+    assert(loam_is_asset_name(name));
     return strtoull(strrchr(name, '#') + 1, NULL, 16);
 }
 
@@ -57,7 +59,7 @@ static held_asset *allocate_asset(const loam_world *world, uint64_t size, loam_e
     return made;
 }
 
-// Takes the asset, and returns its hash.
+// Adds an asset to the world's lock-free list, or frees it if the list has it already. Returns its hash.
 static uint64_t add_to_world(loam_world *world, held_asset *made)
 {
     const uint64_t hash = made->hash = lm_hash(made->bytes, made->size, 0);
@@ -71,6 +73,7 @@ static uint64_t add_to_world(loam_world *world, held_asset *made)
     return hash;
 }
 
+// The label is the end of the path's last part, cut between two UTF-8 characters.
 static void write_name(const char *path, uint64_t hash, char name[LOAM_ASSET_NAME_SIZE])
 {
     const char *slash = strrchr(path, '/'), *label = slash ? slash + 1 : path;
@@ -139,9 +142,10 @@ bool loam_asset_add(loam_world *world, const char *label, const void *bytes, siz
     return true;
 }
 
-// Where the properties may name an asset: the images first, and then the models.
+// The offset within loam_properties of each text that may name an asset: the images first, and then the models.
 static size_t asset_field_offset(int32_t index)
 {
+    assert(index >= 0 && index < MOST_TERRAIN_ASSETS);
     const size_t materials = offsetof(loam_properties, materials), rules = offsetof(loam_properties, scatter.rules);
     if (index >= 2 * LOAM_MAX_LAYERS) {
         return rules + (size_t)(index - 2 * LOAM_MAX_LAYERS) * sizeof(loam_scatter_rule) +
@@ -164,7 +168,7 @@ static bool has_ending(const char *text, const char *ending)
     return count <= length;
 }
 
-// A model's name may also be a built-in one's, or the host's.
+// A model's text may also name a built-in model or one of the host's, so only glTF file names count as paths.
 static bool is_path(const char *text, int32_t index)
 {
     const bool is_gltf = has_ending(text, ".glb") || has_ending(text, ".gltf");
@@ -222,14 +226,14 @@ int32_t lm_assets_used(const loam_properties *properties, const char *names[MOST
     return count;
 }
 
-// Git changes the line ends of any file that has no zero byte. So a model that is text is stored behind one.
+// Git may convert the line ends of any file that has no zero byte. So a text asset is stored with a zero byte in front.
 static bool is_text(const uint8_t *bytes, size_t size)
 {
     return size > 0 && !memchr(bytes, 0, size);
 }
 
-// Format 1 stored text as it is, and Git may since have changed its line ends either way. The name tells which was
-// right.
+// Format 1 stored text without that zero byte, so Git may have converted its line ends either way. This tries LF, and
+// if the hash does not match, CRLF. `text` must have room for twice its size. Returns the new size.
 static size_t restore_line_ends(uint8_t *text, size_t size, uint64_t hash)
 {
     size_t length = 0, lines = 0;
@@ -300,7 +304,7 @@ static held_asset *read_whole(const loam_world *world, const char *name, loam_er
     return copy;
 }
 
-// The size of a stored asset, where it can be told without reading it all. Otherwise -1.
+// The size of a stored asset, if its first byte shows that its line ends cannot have been converted. Otherwise -1.
 static int64_t quick_size(const loam_world *world, uint64_t hash)
 {
     const reader scope = reader_begin(world);

@@ -1,3 +1,4 @@
+// The field tables of the colormap style, and of the height bands that it is coloured by.
 #pragma once
 
 #include <loam/fields.h>

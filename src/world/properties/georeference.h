@@ -1,3 +1,4 @@
+// The field table of loam_georeference.
 #pragma once
 
 #include <loam/fields.h>

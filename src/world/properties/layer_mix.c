@@ -26,7 +26,7 @@ loam_layer_mix lm_mix_of(const layer_shares *shares, int32_t total)
     if (heaviest[0] <= 0 || total <= 0) {
         return mix;
     }
-    // The lighter three round down, so what is left for the first keeps it the heaviest.
+    // The lighter three are rounded down and the first gets the remainder, so the first stays the heaviest.
     const float scale = (float)total / (heaviest[0] + heaviest[1] + heaviest[2] + heaviest[3]);
     for (int32_t place = 1; place < 4; place++) {
         mix.weights[place] = (uint8_t)(heaviest[place] * scale + 0.001f);
@@ -46,7 +46,7 @@ loam_layer_mix lm_mix_painted(loam_layer_mix paint, loam_layer layer, float amou
     for (int32_t i = 0; i < 4 && paint.weights[i]; i++) {
         add_share(&shares, paint.ids[i], (float)paint.weights[i] * (1 - amount));
     }
-    // Rounding away from the old total lets light dabs, repeated, go all the way.
+    // The total is rounded away from its old value, so that repeated light dabs can reach full paint, or none.
     const float kept = (float)mix_total(paint) * (1 - amount);
     if (layer == LOAM_LAYER_NONE) {
         return lm_mix_of(&shares, (int32_t)kept);

@@ -1,6 +1,7 @@
-// Mixes of ground layers.
+// Blending ground layers. A loam_layer_mix holds the splat weights of up to four layers at one sample.
 #pragma once
 
+#include <assert.h>
 #include <loam/layers.h>
 
 #define LAYER_NAMES                                                                                                    \
@@ -24,6 +25,7 @@ static inline void add_share(layer_shares *shares, uint8_t id, float weight)
         i++;
     }
     if (i == shares->count) {
+        assert((size_t)shares->count < sizeof shares->ids);
         shares->ids[shares->count] = id;
         shares->weights[shares->count++] = 0;
     }
@@ -38,5 +40,5 @@ static inline int32_t mix_total(loam_layer_mix mix)
 /// The four heaviest shares, scaled to add up to `total`.
 loam_layer_mix lm_mix_of(const layer_shares *shares, int32_t total);
 
-/// Lays `amount`, from 0 to 1, of a layer over painted ground; of LOAM_LAYER_NONE, takes that much paint away.
+/// Paints `amount`, from 0 to 1, of a layer over `paint`. With LOAM_LAYER_NONE it erases that much paint.
 loam_layer_mix lm_mix_painted(loam_layer_mix paint, loam_layer layer, float amount);

@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-/// Metres of peak, and of relief under it, below which there is no snow by default.
+/// By default there is no snow unless the peak is this many metres above the lowest dry ground.
 #define LEAST_SNOWY_RELIEF 350
 
-/// Surveyed heights are true ones, and few places on Earth keep snow lower than this.
+/// The lowest default snow line on georeferenced land, in metres. Few places on Earth keep snow lower than this.
 #define LEAST_SURVEYED_SNOW 2600
 
 static const loam_field fields[] = {

@@ -1,4 +1,4 @@
-// The settings that steer the layer rules.
+// The field table of loam_look, whose settings steer the rules for ground layers, and the default snow line.
 #pragma once
 
 #include <loam/terrain.h>
@@ -7,6 +7,6 @@
 
 extern const loam_fields lm_look_fields;
 
-/// Where the snow line is left open, picks one for ground of this local range. It is then kept, so that an edit in
-/// one place cannot move the snow in another.
+/// If the snow line is NaN, this chooses one for ground with this local height range. The choice is stored, so that an
+/// edit in one place cannot move the snow in another.
 void lm_choose_snow_line(loam_properties *properties, height_range range);

@@ -1,3 +1,4 @@
+// The field table of loam_physics.
 #pragma once
 
 #include <loam/fields.h>

@@ -1,10 +1,11 @@
+// A terrain's properties, together with the transform between its local space and the world.
 #pragma once
 
 #include "base/epoch.h"
 #include "base/maths/maths.h"
 #include <loam/terrain.h>
 
-/// Properties, and what follows from them. Replaced whole, never changed.
+/// Immutable once published. A commit replaces the whole struct, so that readers need no lock.
 typedef struct placement {
     retiree retiree;
     loam_transform transform;
@@ -25,8 +26,8 @@ static inline loam_vec3 direction_to_local(const loam_transform *transform, loam
                        vec3_dot(transform->z_axis, world)};
 }
 
-/// Checked properties as a placement, to be freed with lm_release.
+/// Checks and copies properties, or takes the defaults for NULL, and computes the transform. Free it with lm_release.
 placement *lm_placement_create(const loam_allocator *allocator, const loam_properties *properties, loam_error *error);
 
-/// The local rectangle that holds a world area, taken at the height of the terrain's origin.
+/// The local bounding rectangle of a world rectangle, taken at the height of the terrain's origin.
 loam_rect lm_area_to_local(const loam_transform *transform, loam_rect area);

@@ -1,4 +1,5 @@
-// The field table of a terrain's properties, and the transform that follows from them.
+// The field table of a terrain's properties. A new property needs a member in loam_properties, and a line here or in
+// one of the nested tables.
 #include "base/fields/fields.h"
 #include "world/chunk/grid.h"
 #include "world/properties/appearance.h"

@@ -1,4 +1,5 @@
-// Asking the streaming threads for a chunk that a query could not wait for.
+// Queueing requests for the streaming threads. This is apart from streamer.c because the paging code calls it, and
+// streamer.c calls the paging code.
 #include "world/terrain.h"
 
 void lm_streamer_wake(loam_world *world)

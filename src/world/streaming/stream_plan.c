@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Heightfields have nearly all the chunks that are streamed, so the budget is shared out by the size of theirs.
+// Nearly all streamed chunks belong to heightfields, so their size is used to estimate how many fit in the budget.
 static size_t usual_chunk_size(const loam_world *world)
 {
     return world->kinds[LOAM_KIND_HEIGHTFIELD]->least_chunk_size;
@@ -68,7 +68,7 @@ static void sort_plan(stream_plan *plan)
     qsort(plan->chunks, plan->count, sizeof *plan->chunks, compare_urgency);
 }
 
-// Marks the resident chunks as wanted and drops them from the plan, which ends where the budget does.
+// Cuts the plan off where the budget ends, pins the pages within it, and leaves only the chunks that must be loaded.
 static void pin_resident_chunks(const stream_planner *work)
 {
     pager *pages = &work->world->pager;

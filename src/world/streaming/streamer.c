@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "world/streaming/stream_plan.h"
 
+#include <assert.h>
+
 /// A new plan is made once a viewer has moved this share of its radius.
 #define REPLAN_FRACTION (1.0 / 32)
 /// Seconds after which a file that was missing or could not be read is asked for again.
@@ -33,7 +35,7 @@ static double retry_delay(loam_code code)
     return code == LOAM_ERROR_MISSING || code == LOAM_ERROR_FILE ? RETRY_DELAY : (double)INFINITY;
 }
 
-// Returns the seconds after which it is worth trying again, or INFINITY.
+// Loads one chunk. After a failure that may pass, it returns the seconds to wait before a retry. Otherwise INFINITY.
 static double load(loam_world *world, wanted_chunk wanted, bool is_planned)
 {
     reader scope = reader_begin(world);
@@ -53,7 +55,7 @@ static double load(loam_world *world, wanted_chunk wanted, bool is_planned)
     return retry_delay(error.code);
 }
 
-// These two are called with the mutex held, and let it go while they work.
+// make_plan and load_next are called with the streamer's mutex held, and unlock it while they work.
 static void make_plan(loam_world *world)
 {
     streamer *stream = &world->streamer;
@@ -87,6 +89,7 @@ static void load_next(loam_world *world)
 {
     streamer *stream = &world->streamer;
     const bool is_planned = stream->request_count == 0;
+    assert(!is_planned || stream->next_in_plan < stream->plan.count);
     const wanted_chunk wanted =
         is_planned ? stream->plan.chunks[stream->next_in_plan++] : stream->requests[--stream->request_count];
     lm_mutex_unlock(&stream->mutex);
@@ -95,7 +98,7 @@ static void load_next(loam_world *world)
     stream->retry_time = fmin(stream->retry_time, lm_seconds() + delay);
 }
 
-// Does one piece of work, if there is any. The mutex is held.
+// Makes a plan or loads a chunk. Returns false if there is nothing to do. The streamer's mutex must be held.
 static bool do_next_task(loam_world *world)
 {
     streamer *stream = &world->streamer;
@@ -152,7 +155,7 @@ static bool have_moved(const streamer *stream, const loam_stream_viewer *viewers
     return moved;
 }
 
-// The mutex is held.
+// Asks for a new plan if the viewers have moved, the world has changed, or a retry is due. The mutex must be held.
 static bool take_viewers(loam_world *world, const loam_stream_viewer *viewers, size_t count, loam_error *error)
 {
     streamer *stream = &world->streamer;
@@ -187,6 +190,7 @@ bool loam_stream_update(loam_world *world, const loam_stream_viewer *viewers, in
     const double deadline = lm_seconds() + seconds;
     lm_mutex_lock(&stream->mutex);
     const bool done = take_viewers(world, viewers, (size_t)count, error);
+    // Without streaming threads, the caller does the work until its time is up.
     while (done && stream->thread_count == 0 && do_next_task(world) && lm_seconds() < deadline) {
     }
     lm_mutex_unlock(&stream->mutex);
@@ -215,7 +219,7 @@ void loam_stream_set_waiting(loam_world *world, bool may_wait)
     if (!world) {
         return;
     }
-    // So that there is something to answer from, even before the first update.
+    // Load each terrain's coarsest chunk now, so that queries have an answer even before the first update.
     reader scope = reader_begin(world);
     const terrain_list *list = world->terrains;
     for (int32_t i = 0; !may_wait && i < list->count; i++) {

@@ -1,4 +1,5 @@
-// Loading chunks ahead of need: those round the viewers, and those that a query could not wait for.
+// Streaming: background threads that load chunks before they are needed. They load the chunks around the viewers, and
+// those that a query asked for but could not wait for.
 #pragma once
 
 #include <loam/stream.h>
@@ -24,9 +25,10 @@ typedef struct stream_plan {
 } stream_plan;
 
 typedef struct streamer {
-    _Atomic bool never_waits;
-    void *(*serve)(void *world); ///< What each thread runs.
-    system_mutex mutex;          ///< Guards all below, and is never held during any work.
+    _Atomic bool never_waits; ///< Queries must not wait for a chunk to load.
+    /// The threads' main function. It is a pointer so that requests.c need not depend on streamer.c.
+    void *(*serve)(void *world);
+    system_mutex mutex; ///< Guards all members below. It is not held while planning or loading.
     system_signal changed;
     system_thread threads[MOST_STREAM_THREADS];
     int32_t thread_count, busy_count;
@@ -34,9 +36,11 @@ typedef struct streamer {
 
     loam_stream_viewer *viewers;
     size_t viewer_count, viewer_capacity;
+    /// One more than the world's revision when the last plan was asked for, or 0.
     uint64_t planned_revision;
     bool needs_plan, is_planning;
-    double retry_time; ///< From when an update plans afresh, because a read was put off or failed. Else INFINITY.
+    /// The time from which to plan again because a read was put off or failed. INFINITY if none was.
+    double retry_time;
     stream_plan plan;
     size_t next_in_plan;
     wanted_chunk requests[MOST_REQUESTS];
@@ -47,8 +51,9 @@ typedef struct streamer {
 void lm_streamer_init(streamer *stream);
 void lm_streamer_destroy(loam_world *world);
 
-/// Wakes the threads, and starts them the first time. The streamer's mutex must be held.
+/// Wakes the threads, and starts them the first time. The streamer's mutex must be held. Defined in requests.c.
 void lm_streamer_wake(loam_world *world);
 
-/// Asks for a chunk to be loaded. Allocates nothing, and forgets the request where too many are waiting.
+/// Asks for a chunk to be loaded. It allocates nothing, and drops the request if too many are waiting. Defined in
+/// requests.c.
 void lm_stream_request(loam_world *world, uint32_t terrain_id, loam_chunk_key key);

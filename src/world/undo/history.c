@@ -1,4 +1,3 @@
-// Keeping undo steps, within their budget. undo.c takes them back.
 #include "world/undo/history.h"
 
 #include "base/maths/rect.h"
@@ -7,7 +6,9 @@
 
 #include <loam/history.h>
 
-/// What a chunk counts for in the budget: about one of heights alone.
+#include <assert.h>
+
+/// The bytes that a chunk counts for in the budget: about the size of a chunk that holds only heights.
 enum {
     CHUNK_COST = 20 << 10
 };
@@ -63,6 +64,7 @@ void lm_history_push(step_list *steps, undo_step *step, draft *edit)
 
 static void free_step(loam_world *world, undo_step *step)
 {
+    assert(world->history.bytes >= step->bytes);
     world->history.bytes -= step->bytes;
     lm_changes_release(world, step->changes);
     lm_release(&world->desc.allocator, step->script.commands.bytes);
@@ -71,6 +73,8 @@ static void free_step(loam_world *world, undo_step *step)
 
 void lm_history_drop(loam_world *world, step_list *steps, undo_step *step)
 {
+    assert(step->older ? step->older->newer == step : steps->oldest == step);
+    assert(step->newer ? step->newer->older == step : steps->newest == step);
     *(step->older ? &step->older->newer : &steps->oldest) = step->newer;
     *(step->newer ? &step->newer->older : &steps->newest) = step->older;
     steps->count -= steps->count >= 0 && counts_for(&world->history, step);
@@ -102,7 +106,8 @@ static bool is_ground_only(const terrain_change *changes)
     return true;
 }
 
-// A dab cannot join its stroke's step where some other change to its chunks has come between the two.
+// Gives the stroke's step an entry for each of the dab's chunks. Fails if memory runs out, or if another change to one
+// of those chunks came between the two.
 static bool prepare_stroke_merge(undo_step *last, const undo_step *dab)
 {
     for (const terrain_change *from = dab->changes; from; from = from->next) {
@@ -118,7 +123,8 @@ static bool prepare_stroke_merge(undo_step *last, const undo_step *dab)
     return true;
 }
 
-// Folds a dab into the last step of its stroke, so that the stroke keeps two versions of a chunk and not one a dab.
+// Merges a dab into the last step of its stroke, so that a stroke keeps two versions of each chunk however many dabs it
+// has. Returns false if the dab must be a step of its own.
 static bool merge_into_stroke(loam_world *world, undo_step *last, const undo_step *dab)
 {
     for (const undo_step *between = last->newer; between; between = between->newer) {
@@ -152,8 +158,8 @@ static undo_step *last_of_stroke(const history *past, uint64_t stroke)
     return step;
 }
 
-// Whether the undoing of some step would have to keep this change. An author's own tool that did nothing does not
-// count.
+// Whether an unrecorded step overlaps a recorded one, whose undoing would have to preserve it. An author's tool that
+// changed nothing does not count against that author's own steps.
 static bool covers_a_step(const history *past, const undo_step *made)
 {
     for (const undo_step *step = past->done.newest; step; step = step->older) {
@@ -176,7 +182,7 @@ static void drop_redo_steps(loam_world *world, bool of_all_authors)
     }
 }
 
-// Returns false where only the newest step, or its stroke, is left.
+// Drops the oldest step, with the rest of its stroke. Returns false if that would include the newest step.
 static bool drop_oldest_step(loam_world *world)
 {
     step_list *done = &world->history.done;
@@ -195,7 +201,9 @@ static bool drop_oldest_step(loam_world *world)
     return true;
 }
 
-// Unrecorded changes go first. Undo then knows only their result, and adds the difference that it makes to that.
+// Drops steps until the history fits its budget: first unrecorded steps, then the oldest, and last the redo steps.
+// Without an unrecorded step, undo sees only its effect on the ground, and merges with that. An unrecorded step with no
+// older step under it is always dropped.
 static void keep_to_budget(loam_world *world)
 {
     history *past = &world->history;

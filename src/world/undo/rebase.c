@@ -4,7 +4,10 @@
 #include "base/maths/rect.h"
 #include "world/edit/chunk_merge.h"
 
-// Carries a chunk over changes that the history knows nothing of, such as a delta's, up to its real version `actual`.
+#include <assert.h>
+
+// Brings a followed chunk up to its real version `actual`, across changes that are not in the history, such as a
+// delta's. The undo's difference so far is merged into `actual`, which wins any conflict that is not one of heights.
 static bool merge_outside_changes(const terrain *land, chunk_change *followed, page *actual, loam_error *error)
 {
     if (followed->before == actual) {
@@ -21,6 +24,7 @@ static bool merge_outside_changes(const terrain *land, chunk_change *followed, p
     return merged != NULL;
 }
 
+// Passes a step that is being undone: the real version of each chunk advances, and the other version does not.
 static bool skip_step(rebase *work, const undo_step *step, loam_error *error)
 {
     loam_world *world = work->edit->world;
@@ -51,8 +55,8 @@ static bool reaches(const undo_step *step, const terrain *land, loam_chunk_key k
     return rect_meets(&step->reach, &covered);
 }
 
-// Brings the chunks under a later step up to its start, and runs its tools on their versions without the undone step.
-// Tools that cannot run there leave `replay` empty.
+// Brings the followed chunks up to the start of a later step, and runs that step's tools in `replay`, on the versions
+// without the undone step. If the tools cannot run there, `replay` is left empty, which is no failure.
 static bool replay_step(rebase *work, const undo_step *step, draft *replay, loam_error *error)
 {
     for (const terrain_change *changes = work->timeline.changes; changes; changes = changes->next) {
@@ -74,14 +78,18 @@ static bool replay_step(rebase *work, const undo_step *step, draft *replay, loam
     return caught.code == LOAM_ERROR_ARGUMENT || caught.code == LOAM_ERROR_TERRAIN || pass_error(error, &caught);
 }
 
+// Advances a followed chunk past a later step, and notes the step's new pages. `replayed` is the result of the step's
+// tools in the replay, or NULL if they were not run.
 static bool rebase_chunk(rebase *work, undo_step *step, terrain *land, chunk_change *followed, page *replayed,
                          loam_error *error)
 {
     loam_world *world = land->world;
+    assert(!is_undone_with(work->newest, step));
     const chunk_change *known = change_in(step, land, followed->key);
     page *real = known ? known->after : followed->before;
-    // Only the samples that the undone step had a part in are taken from the tools' second run. The others saw the same
-    // ground the first time, and this way the chunk still fits the neighbours that are not followed.
+    // From a replay, only the samples in which the two versions differed are taken. The others had the same input the
+    // first time, and keeping them keeps the chunk's edges equal to those of neighbours that are not followed. Without
+    // a replay, the values that the step wrote are copied.
     const page_merge merge = replayed ? (page_merge){real, followed->before, followed->after, replayed, MERGE_OVERWRITE}
                                       : (page_merge){followed->after, followed->before, real, NULL, MERGE_OVERWRITE};
     page *result = lm_page_merge(land, followed->key, merge, error);

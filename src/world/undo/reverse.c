@@ -5,6 +5,7 @@
 #include "world/edit/commit.h"
 #include "world/edit/reapply.h"
 
+// Whether a later step, outside this step's stroke, has changed the terrain's properties or biome regions.
 static bool is_described_later(const undo_step *step, const terrain *land)
 {
     for (const undo_step *later = step->newer; later && !land->parent_id; later = later->newer) {
@@ -16,7 +17,7 @@ static bool is_described_later(const undo_step *step, const terrain *land)
     return false;
 }
 
-// A terrain that the step added stays where others have changed it since.
+// A terrain that the step added is not removed if others have changed it since.
 static bool remove_additions(draft *edit, const undo_step *step, loam_error *error)
 {
     for (const terrain_change *change = step->changes; change; change = change->next) {
@@ -47,9 +48,8 @@ typedef struct successor_search {
 static bool is_no_successor(void *context, terrain *land)
 {
     successor_search *found = context;
-    const terrain_identity wanted = found->removed->baseline.identity, own = land->baseline.identity;
-    if (land != found->removed && !land->parent_id && own.lineage == wanted.lineage &&
-        own.first_id == wanted.first_id) {
+    if (land != found->removed && !land->parent_id &&
+        same_identity(land->baseline.identity, found->removed->baseline.identity)) {
         found->successor = land;
     }
     return !found->successor;
@@ -65,7 +65,8 @@ static terrain *successor_of(const draft *edit, const terrain *removed)
     return found.successor;
 }
 
-// The successor that must get a terrain's changes too, since it was resized after they were made. Usually NULL.
+// The terrain's successor, if the list `all` has no changes to it, which means that the resize came later. Usually
+// NULL.
 static terrain *successor_lacking_changes(const draft *edit, terrain_change *all, const terrain *land)
 {
     terrain *successor = successor_of(edit, land);
@@ -86,7 +87,7 @@ bool lm_reapply_all_chunks(draft *edit, terrain_change *all, replay_direction wa
 bool lm_reverse_presence(draft *edit, const undo_step *step, loam_error *error)
 {
     bool done = lm_draft_run_hooks(edit, error) && remove_additions(edit, step, error);
-    // A resize that cannot be taken back must not bring back the terrain that it replaced.
+    // If a resize's new terrain has to stay, the terrain that it replaced must not come back.
     for (const terrain_change *change = step->changes; done && change; change = change->next) {
         done = change->presence != PRESENCE_REMOVED || successor_of(edit, change->land) ||
                lm_reapply_presence(edit, change, BACKWARDS, error);
@@ -107,7 +108,7 @@ static bool keep_field(void *context, const loam_field *field, const char *key, 
     return true;
 }
 
-// A property that a later step has set stays, even where it has come back to the value that this step gave it.
+// A property that a later step has set is kept, even if its value is again the one that this step gave it.
 static bool reverse_description(draft *edit, const terrain_change *change, const undo_step *later, loam_error *error)
 {
     const loam_properties current = *lm_draft_properties(edit, change->land);

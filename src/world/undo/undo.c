@@ -1,9 +1,9 @@
 // Undo and redo.
 //
-// A step may have later changes on top of it: another author's, or unrecorded ones. Undoing it is then a rebase. The
-// step's chunks are followed through time twice, as they were and as they would have been without it. Each later tool
-// runs again on the second version, so its result is what it would have been had the step never been made. The later
-// steps are rewritten to match, which keeps their own undoing exact.
+// An undo drafts the reverse of the author's last step, or of all steps of that stroke, and commits it. The committed
+// changes become the redo step, and a redo reverses those in turn. Other changes may lie on top of the step, and they
+// must survive: rebase.h sees to that for chunks, and reverse.h for properties and whole terrains. history.h keeps the
+// steps.
 #include "base/maths/rect.h"
 #include "world/edit/commit.h"
 #include "world/edit/reapply.h"
@@ -13,6 +13,9 @@
 
 #include <loam/history.h>
 
+#include <assert.h>
+
+// The oldest step of the stroke that `newest` belongs to, or `newest` itself.
 static undo_step *first_undone_step(undo_step *newest)
 {
     undo_step *first = newest;
@@ -22,7 +25,9 @@ static undo_step *first_undone_step(undo_step *newest)
     return first;
 }
 
-// A chunk that comes out as it once was gets that very page back, so that fill is fill again.
+// Where a drafted chunk equals its former version or the base's, this puts that very page in the draft. A chunk that
+// was unwritten fill then becomes fill again, and is not saved. `are_before` selects which page of each change in
+// `former` is the former version.
 static void prefer_former_pages(draft *edit, const terrain_change *former, bool are_before)
 {
     for (; former; former = former->next) {
@@ -45,7 +50,7 @@ static void prefer_former_pages(draft *edit, const terrain_change *former, bool 
 static bool draft_undo(rebase *work, undo_step *first, loam_error *error)
 {
     draft *edit = work->edit;
-    // From the real version to the one without the step is forwards.
+    // In the timeline, the change from `before` to `after` is the undo, so it is applied forwards.
     bool done =
         lm_rebase_steps(work, first, error) && lm_reapply_all_chunks(edit, work->timeline.changes, FORWARDS, error);
     for (const undo_step *step = work->newest; done && step != first->older; step = step->older) {
@@ -58,7 +63,7 @@ static bool draft_undo(rebase *work, undo_step *first, loam_error *error)
     return done;
 }
 
-// Caves also change where only their roofs do.
+// Whether any sample changed. A chunk of caves is also replaced when only its derived roof changes.
 static bool changes_samples(const terrain_change *changes)
 {
     const chunk_change *change = NULL;
@@ -70,7 +75,9 @@ static bool changes_samples(const terrain_change *changes)
     return false;
 }
 
-// What a later step would restore must no longer be what the undone one set. Caves that stay go with their next step.
+// Adjusts later steps so that undoing them cannot bring back what `undone` did. Their old property values become those
+// from before `undone`. If `undone` added caves that had to stay, the next step that changes those caves now counts as
+// having added them.
 static void rewrite_later_steps(const terrain_change *undone, undo_step *later)
 {
     bool needs_owner =
@@ -78,7 +85,7 @@ static void rewrite_later_steps(const terrain_change *undone, undo_step *later)
     for (; later && (undone->after || needs_owner); later = later->newer) {
         terrain_change *change = lm_changes_find(later->changes, undone->land);
         if (change && change->after && undone->after) {
-            // Its own change is carried over to its new start, so that it still changes the same properties.
+            // The later step's own change is applied to its new start, so that it still changes the same properties.
             loam_properties start = change->before->properties;
             lm_properties_apply_uncontested(&start, &undone->after->properties, &undone->before->properties);
             loam_properties end = start;
@@ -94,7 +101,8 @@ static void rewrite_later_steps(const terrain_change *undone, undo_step *later)
     }
 }
 
-// A later resize can still be undone, though its new terrain has now lost the undone step too.
+// A resize can be undone only while its new terrain has the version that the step recorded. This undo has changed that
+// terrain too, so the recorded version is moved by the same amount.
 static void follow_resizes(const draft *edit, undo_step *later)
 {
     for (; later; later = later->newer) {
@@ -107,13 +115,14 @@ static void follow_resizes(const draft *edit, undo_step *later)
     }
 }
 
-// Moves the steps that have been taken back to the other list, as one.
+// After the commit, replaces the undone steps with one redo step, `reverse`. It cannot fail.
 static void update_history(rebase *work, undo_step *first, undo_step *reverse)
 {
     loam_world *world = work->edit->world;
     history *past = &world->history;
     lm_rebase_rewrite_steps(work);
     follow_resizes(work->edit, work->newest->newer);
+    // A copy, since the loop frees the step.
     const undo_step newest = *work->newest;
     for (undo_step *step = first, *newer = NULL; step; step = newer) {
         newer = step->newer;
@@ -130,6 +139,7 @@ static void update_history(rebase *work, undo_step *first, undo_step *reverse)
 
 static bool undo(draft *edit, undo_step *newest, undo_step *reverse, loam_error *error)
 {
+    assert(!newest->is_unrecorded);
     loam_world *world = edit->world;
     undo_step *first = first_undone_step(newest);
     rebase work = {.edit = edit, .newest = newest, .timeline.world = world, .reach = EMPTY_RECT};
@@ -170,6 +180,7 @@ static bool undo_or_redo(loam_world *world, replay_direction way, loam_error *er
     while (step && (step->author != past->author || step->is_unrecorded)) {
         step = step->older;
     }
+    // The step for the other list is allocated first, since nothing may fail after the commit.
     undo_step *opposite = step ? lm_allocate(&world->desc.allocator, 1, sizeof *opposite, error) : NULL;
     const bool done = !step || (opposite && (way == BACKWARDS ? undo : redo)(&edit, step, opposite, error));
     if (!done) {

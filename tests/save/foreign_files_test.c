@@ -51,7 +51,7 @@ static bool save_as(const char *name, uint32_t seed, loam_error *error)
 }
 
 // Leaves a sound world in `outside`, and a copy in `gift` that these commands have worked on.
-static void prepare_gift(const char *commands)
+static void prepare_foreign_world(const char *commands)
 {
     run_in_scratch("rm -rf gift gift.tar outside");
     require(save_as("outside", 1, NULL));
@@ -66,7 +66,7 @@ TEST(no_link_in_a_world_is_followed_though_it_leads_to_sound_files)
     static const char *const links[] = {LINK_EACH("world.json"), LINK_EACH("data"), LINK_EACH("data/*.index"),
                                         LINK_EACH("data/*.region"), LINK_EACH("data/*.asset")};
     for (int32_t i = 0; i < COUNT_OF(links); i++) {
-        prepare_gift(links[i]);
+        prepare_foreign_world(links[i]);
         loam_error error = {0};
         require(!loam_world_check(scratch_path("gift").text, NULL, &error) && strstr(error.message, "is a link"));
 
@@ -84,7 +84,7 @@ TEST(no_link_in_a_world_is_followed_though_it_leads_to_sound_files)
 
 TEST(the_path_that_the_user_gives_may_be_a_link)
 {
-    prepare_gift("ln -sfn gift shortcut && tar cf gift.tar gift && ln -sf gift.tar shortcut.tar");
+    prepare_foreign_world("ln -sfn gift shortcut && tar cf gift.tar gift && ln -sf gift.tar shortcut.tar");
     loam_error error = {0};
     assert_done(save_as("shortcut", 2, &error), &error);
     assert_done(loam_world_check(scratch_path("shortcut").text, NULL, &error), &error);
@@ -101,7 +101,7 @@ TEST(a_save_refuses_a_linked_manifest_or_data_folder)
                                         "ln -sf ../outside/absent gift/world.json"};
     const loam_generate_desc desc = settings(2);
     for (int32_t i = 0; i < COUNT_OF(links); i++) {
-        prepare_gift(links[i]);
+        prepare_foreign_world(links[i]);
         REMEMBER("gift outside");
         loam_error error = {0};
         require(!save_as("gift", 2, &error));
@@ -124,8 +124,8 @@ static bool write_at_link(void *context, const char *path, const void *bytes, si
 
 TEST(saving_journalling_and_sweeping_replace_links_and_never_write_through_them)
 {
-    prepare_gift(LINK_EACH("data/*") " && ln -s ../../outside data/0123456789abcdef.region"
-                                     " && ln -s ../../outside/diary data/0123456789abcdef.note");
+    prepare_foreign_world(LINK_EACH("data/*") " && ln -s ../../outside data/0123456789abcdef.region"
+                                              " && ln -s ../../outside/diary data/0123456789abcdef.note");
     REMEMBER("outside");
     int32_t written = 0;
     loam_world_desc host = loam_world_defaults();
@@ -147,17 +147,17 @@ TEST(saving_journalling_and_sweeping_replace_links_and_never_write_through_them)
 TEST(names_in_the_manifest_are_never_paths)
 {
     loam_error error = {0};
-    prepare_gift(EDIT_MANIFEST("s,(\"file\":\\s*\"),\\1../../outside/data/,"));
+    prepare_foreign_world(EDIT_MANIFEST("s,(\"file\":\\s*\"),\\1../../outside/data/,"));
     assert_null(loam_world_open(scratch_path("gift").text, NULL, &error));
     assert_error(&error, LOAM_ERROR_DAMAGED, "names no file");
 
-    prepare_gift(EDIT_MANIFEST("s,a.png#[0-9a-f]*,../outside/diary,"));
+    prepare_foreign_world(EDIT_MANIFEST("s,a.png#[0-9a-f]*,../outside/diary,"));
     assert_null(loam_world_open(scratch_path("gift").text, NULL, &error));
     assert_error(&error, LOAM_ERROR_DAMAGED, "not one of the world's own");
 
     // A label is only a label, even where a file has that very name.
-    prepare_gift(EDIT_MANIFEST("s,a.png#,../outside/a.png#,") " && f=$(basename gift/data/*.asset .asset)"
-                                                              " && mv gift/data/$f.asset outside/a.png#$f");
+    prepare_foreign_world(EDIT_MANIFEST("s,a.png#,../outside/a.png#,") " && f=$(basename gift/data/*.asset .asset)"
+                                                                       " && mv gift/data/$f.asset outside/a.png#$f");
     loam_world *world = loam_world_open(scratch_path("gift").text, NULL, &error);
     loam_properties properties = loam_properties_defaults();
     assert_done(world && loam_terrain_get_properties(world, first, &properties, &error), &error);
@@ -178,7 +178,7 @@ static void assert_saves_and_opens(loam_world *world)
 
 TEST(a_world_gives_out_no_terrain_id_that_it_could_not_open_again)
 {
-    prepare_gift(EDIT_MANIFEST("s,(\"next_id\":\\s*)2,\\12147483645,"));
+    prepare_foreign_world(EDIT_MANIFEST("s,(\"next_id\":\\s*)2,\\12147483645,"));
     loam_world *world = loam_world_open(scratch_path("gift").text, NULL, NULL);
     const loam_generate_desc desc = settings(2);
     loam_error error = {0};
@@ -192,7 +192,7 @@ TEST(a_world_gives_out_no_terrain_id_that_it_could_not_open_again)
 
 TEST(a_terrain_gives_out_no_biome_id_that_it_could_not_open_again)
 {
-    prepare_gift(EDIT_MANIFEST("s/(\"biomes\":\\s*\\[)/\\1" LATE_REGION "/"));
+    prepare_foreign_world(EDIT_MANIFEST("s/(\"biomes\":\\s*\\[)/\\1" LATE_REGION "/"));
     loam_world *world = loam_world_open(scratch_path("gift").text, NULL, NULL);
     const loam_biome_region disc = loam_biome_region_of("forest", 0, 0, 5);
     loam_error error = {0};
@@ -218,7 +218,7 @@ TEST(a_folder_that_only_looks_like_a_world_is_not_replaced)
         "rmdir gift && ln -s absent gift",
     };
     for (int32_t i = 0; i < COUNT_OF(folders); i++) {
-        prepare_gift("rm -r gift/*");
+        prepare_foreign_world("rm -r gift/*");
         run_in_scratch(folders[i]);
         REMEMBER("gift outside");
         assert_false(save_as("gift", 2, NULL));
@@ -231,8 +231,9 @@ TEST(replacing_a_world_keeps_the_other_files_in_its_folder)
     static const char *const manifests[] = {"true", "truncate -s 100 gift/world.json",
                                             "echo '{\"format\": 1, \"type\": \"loam-world\"}' > gift/world.json"};
     for (int32_t i = 0; i < COUNT_OF(manifests); i++) {
-        prepare_gift("mkdir gift/maps gift/data/0123456789abcdef.region && ln -s ../outside gift/more && for to in ."
-                     " maps data data/0123456789abcdef.region; do cp outside/diary gift/$to; done");
+        prepare_foreign_world(
+            "mkdir gift/maps gift/data/0123456789abcdef.region && ln -s ../outside gift/more && for to in ."
+            " maps data data/0123456789abcdef.region; do cp outside/diary gift/$to; done");
         run_in_scratch(manifests[i]);
         REMEMBER("gift/diary gift/maps gift/more gift/data/diary gift/data/0123456789abcdef.region outside");
         loam_error error = {0};
@@ -252,7 +253,7 @@ TEST(a_tar_with_more_than_a_world_opens_and_is_neither_unpacked_nor_replaced)
         "tar cPf gift.tar gift outside/diary --transform \"s,^outside/diary,$PWD/outside/planted,\"",
     };
     for (int32_t i = 0; i < COUNT_OF(archives); i++) {
-        prepare_gift(archives[i]);
+        prepare_foreign_world(archives[i]);
         REMEMBER("gift.tar outside");
         loam_error error = {0};
         loam_world *world = loam_world_open(scratch_path("gift.tar").text, NULL, &error);
@@ -267,7 +268,7 @@ TEST(a_tar_with_more_than_a_world_opens_and_is_neither_unpacked_nor_replaced)
 
 TEST(links_in_a_tar_lead_nowhere)
 {
-    prepare_gift("(" LINK_EACH("data/*.region") ") && tar cf gift.tar gift");
+    prepare_foreign_world("(" LINK_EACH("data/*.region") ") && tar cf gift.tar gift");
     loam_error error = {0};
     require(!loam_world_check(scratch_path("gift.tar").text, NULL, &error));
     assert_error(&error, LOAM_ERROR_DAMAGED, "holds no data/");
@@ -276,13 +277,14 @@ TEST(links_in_a_tar_lead_nowhere)
 TEST(a_tar_is_replaced_only_where_it_is_a_world_and_its_neighbours_stay)
 {
     loam_error error = {0};
-    prepare_gift("echo '{\"level\": 3}' > gift/world.json && tar cf gift.tar gift/world.json");
+    prepare_foreign_world("echo '{\"level\": 3}' > gift/world.json && tar cf gift.tar gift/world.json");
     REMEMBER("gift.tar");
     require(!save_as("gift.tar", 2, &error));
     assert_error(&error, LOAM_ERROR_FILE, "another program's world.json");
     ASSERT_UNTOUCHED("gift.tar");
 
-    prepare_gift("touch gift/.DS_Store && tar --format=pax -cf gift.tar gift && cp outside/diary gift.tar.part");
+    prepare_foreign_world(
+        "touch gift/.DS_Store && tar --format=pax -cf gift.tar gift && cp outside/diary gift.tar.part");
     REMEMBER("gift.tar.part");
     assert_done(save_as("gift.tar", 2, &error), &error);
     ASSERT_UNTOUCHED("gift.tar.part");
@@ -290,8 +292,8 @@ TEST(a_tar_is_replaced_only_where_it_is_a_world_and_its_neighbours_stay)
 
 TEST(the_later_of_two_members_with_one_name_counts)
 {
-    prepare_gift("echo stale > gift/world.json && tar cf gift.tar gift && cp outside/world.json gift &&"
-                 " tar rf gift.tar gift/world.json");
+    prepare_foreign_world("echo stale > gift/world.json && tar cf gift.tar gift && cp outside/world.json gift &&"
+                          " tar rf gift.tar gift/world.json");
     loam_error error = {0};
     assert_done(loam_world_check(scratch_path("gift.tar").text, NULL, &error), &error);
 }

@@ -1,3 +1,4 @@
+// Archives: worlds that are saved as one tar file.
 #include "support/plain.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+// Generating a world straight into its folder, and generating a missing world on demand.
 #include "support/plain.h"
 
 #include <stdatomic.h>
