@@ -1,8 +1,11 @@
 #include "store/scratch.h"
 
 #include "base/memory.h"
+#include "store/region_file.h"
 
 #include <assert.h>
+
+_Static_assert(256 << (SCRATCH_SIZE_CLASSES - 1) / 2 >= LARGEST_PACKED_CHUNK, "every chunk has a size class");
 
 // Sizes run 256, 384, 512, 768 and so on, so that at most a third of a block is waste.
 static uint32_t class_size(int32_t size_class)

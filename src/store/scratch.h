@@ -4,7 +4,7 @@
 #include "base/system.h"
 
 enum {
-    SCRATCH_SIZE_CLASSES = 20
+    SCRATCH_SIZE_CLASSES = 23 ///< Enough for LARGEST_PACKED_CHUNK.
 };
 
 typedef struct scratch {
