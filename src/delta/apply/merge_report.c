@@ -28,7 +28,8 @@ bool lm_report_conflict(delta_load *work, const terrain *land, loam_conflict con
 bool lm_report_new_id(delta_load *work, loam_new_id renamed, loam_error *error)
 {
     for (size_t i = work->report.new_ids.count; i-- > 0 && !renamed.terrain.id;) {
-        if (memcmp(&work->report.new_ids.items[i], &renamed, sizeof renamed) == 0) {
+        const loam_new_id *known = &work->report.new_ids.items[i];
+        if (!known->terrain.id && known->sent == renamed.sent && known->given == renamed.given) {
             return true;
         }
     }
