@@ -1,5 +1,4 @@
 // Loading a delta's frames in order, and adding, resizing and removing the terrains that its entries name.
-#include "base/fields/fields_json.h"
 #include "base/text/json.h"
 #include "delta/apply/delta_load.h"
 #include "delta/apply/match_terrain.h"
