@@ -1,4 +1,4 @@
-// loam-render, to which `loam render` hands over. It is a program of its own so that `loam` needs no graphics.
+// loam-render, which `loam render` runs. It is a separate program so that `loam` needs no graphics libraries.
 #include "picture.h"
 #include "support/cli.h"
 
@@ -68,7 +68,8 @@ static int check_flags(const render_flags *flags, const char *path)
     return flags->far <= flags->near ? cli_wrong_usage("--far must be greater than --near") : CLI_SUCCESS;
 }
 
-// Forests that end halfway across a small map would look like a fault in it.
+// On a map of up to about 4 km, draws the far-reaching scatter rules all the way across, and on a larger one leaves
+// them to the painted forest. Trees that ended halfway across would look like a fault in the map.
 static void extend_forests(const loam_world *world, loam_terrain terrain, loam_scatter *scatter)
 {
     loam_terrain_info info = loam_terrain_info_defaults();
@@ -83,8 +84,8 @@ static void extend_forests(const loam_world *world, loam_terrain terrain, loam_s
     }
 }
 
-// The world is never saved, so these changes last for this picture only. A still picture from far off can afford
-// more detail than a walk.
+// Hides the terrains that were not chosen, and raises the detail of an overview, which a still picture can afford. The
+// world is never saved, so these changes last for this picture only.
 static bool prepare_terrains(job *work, loam_terrain chosen)
 {
     int32_t count = 0;

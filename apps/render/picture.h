@@ -3,5 +3,5 @@
 
 #include <loam/render.h>
 
-/// A file that is there already is replaced only by a whole picture.
+/// Writes a temporary file and renames it, so an existing file is replaced only by a complete picture.
 bool save_picture(loam_canvas *canvas, loam_extent size, const char *path, loam_error *error);

@@ -1,4 +1,5 @@
-// Frame times for one view of a world, at 1920 x 1080. It is apart from loam-bench since it needs a GPU and no peers.
+// Measures frame times for one view of a world, at 1920 x 1080. It is separate from loam-bench because it needs a GPU,
+// and none of the libraries that loam-bench compares Loam with.
 //
 // Usage: loam-render-bench passes|frame|flight WORLD EYE_X EYE_Y EYE_Z LOOK_X LOOK_Y LOOK_Z
 #include "floor.h"
@@ -44,7 +45,7 @@ static double milliseconds(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
-// Returns the milliseconds until the CPU had done, and then waits for the GPU.
+// Draws a frame and waits for the GPU. Returns the milliseconds that the CPU took, without that wait.
 static double draw_frame(const rig *set, const loam_camera *camera, const loam_frame *frame)
 {
     loam_error error;
@@ -113,7 +114,7 @@ static void time_whole(const rig *set)
     report_frame(set, time_frames(set, LOAM_PASS_ALL));
 }
 
-// A pass's time is what the frame gains when it is added to those before.
+// Turns the passes on one by one. A pass's time is how much longer the frame takes with it.
 static void time_passes(const rig *set)
 {
     static const struct {
@@ -129,7 +130,8 @@ static void time_passes(const rig *set)
     uint32_t passes = 0;
     for (size_t i = 0; i < sizeof steps / sizeof steps[0]; i++) {
         passes |= steps[i].passes;
-        // Once over the route makes its tiles and stands, whose cost is not a pass's.
+        // A first run over the route bakes its tiles and lists its scatter cells, which should not count towards the
+        // pass.
         time_frames(set, passes);
         const timing now = time_frames(set, passes);
         printf("  %-22s %6.2f ms\n", steps[i].name, now.frame - before.frame);
@@ -144,7 +146,7 @@ static int ascending(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-// Level, at 100 m/s and 60 frames a second, over ground that has not been read or generated.
+// Flies level, at 100 m/s and 60 frames a second, over ground that has not yet been read or generated.
 static void time_flight(const rig *set)
 {
     const double bearing = atan2(set->camera.look.z - set->camera.eye.z, set->camera.look.x - set->camera.eye.x);

@@ -1,4 +1,4 @@
-// The lumps that clouds are made of: Worley's cellular noise, at two sizes.
+// The 3D texture that gives clouds their lumps: Worley's cellular noise, at two sizes.
 #include <loam/art.h>
 
 #include "art/painting.h"
@@ -11,15 +11,15 @@ enum {
     BILLOW_TEXELS = BILLOW_SIDE * BILLOW_SIDE * BILLOW_SIDE
 };
 
-// Fills a volume that tiles with the squared distance to the nearest of some points, in units of `reach`.
-static void scatter_bubbles(float *nearest, int count, int reach, uint64_t seed)
+// Fills a tiling volume with the squared distance to the nearest of `count` random points, in units of `reach`.
+static void fill_worley_noise(float *nearest, int count, int reach, uint64_t seed)
 {
     for (int i = 0; i < BILLOW_TEXELS; i++) {
         nearest[i] = 1;
     }
     const int last = BILLOW_SIDE - 1, side = 2 * reach + 1;
     for (int bubble = 0; bubble < count; bubble++) {
-        const int centre = (int)chance(&seed, 0, BILLOW_TEXELS);
+        const int centre = (int)random_in_range(&seed, 0, BILLOW_TEXELS);
         for (int i = 0; i < side * side; i++) {
             const int y = i % side - reach, z = i / side - reach;
             float *row = nearest + BILLOW_SIDE * (((centre / BILLOW_SIDE + y) & last) +
@@ -43,8 +43,8 @@ bool loam_billow_texture_bake(const loam_allocator *given, uint8_t *texels, loam
         return false;
     }
     float *small = large + BILLOW_TEXELS;
-    scatter_bubbles(large, 170, 12, 1);
-    scatter_bubbles(small, 2200, 5, 2);
+    fill_worley_noise(large, 170, 12, 1);
+    fill_worley_noise(small, 2200, 5, 2);
     for (int i = 0; i < BILLOW_TEXELS; i++) {
         texels[i] = (uint8_t)(255 - 180 * large[i] - 75 * small[i]);
     }

@@ -1,4 +1,4 @@
-// The noise that shaders draw clouds, waves and mottle from.
+// The 2D noise texture that shaders make clouds, waves and colour variation from.
 #include <loam/art.h>
 
 #include "art/painting.h"
@@ -12,7 +12,8 @@ enum {
     WAVE_COUNT = 120
 };
 
-// The slopes of a sea: many sines that fit the texture a whole number of times, most of them near the wind's way.
+// Adds the slopes of a sea: many sine waves that fit the texture a whole number of times, most of them running roughly
+// with the wind.
 static void add_waves(float *slope_x, float *slope_z)
 {
     float cosines[NOISE_SIDE];
@@ -21,10 +22,11 @@ static void add_waves(float *slope_x, float *slope_z)
     }
     uint64_t seed = 5;
     for (int wave = 0; wave < WAVE_COUNT; wave++) {
-        const double angle = chance(&seed, -60, 60) + chance(&seed, -50, 50), cycles = 5 * exp2f(chance(&seed, 0, 3));
+        const double angle = random_in_range(&seed, -60, 60) + random_in_range(&seed, -50, 50),
+                     cycles = 5 * exp2f(random_in_range(&seed, 0, 3));
         const float x = (float)lm_cos_degrees(angle), z = (float)lm_sin_degrees(angle);
         const int across = (int)lround(cycles * x), down = (int)lround(cycles * z);
-        const int phase = (int)chance(&seed, 0, NOISE_SIDE);
+        const int phase = (int)random_in_range(&seed, 0, NOISE_SIDE);
         for (int i = 0; i < NOISE_TEXELS; i++) {
             const float slope = cosines[(phase + i % NOISE_SIDE * across + i / NOISE_SIDE * down) & (NOISE_SIDE - 1)] *
                                 sqrtf(2.0f / WAVE_COUNT);

@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "base/maths/maths.h"
 
+#include <assert.h>
+
 static uint64_t lattice_hash(int32_t x, int32_t z, uint32_t seed)
 {
     return hash_mix(seed, (uint64_t)(uint32_t)x << 32 | (uint32_t)z);
@@ -37,12 +39,13 @@ static void add_lattice_cell(float *values, int32_t side, int32_t size, loam_ext
 
 void lm_paint_noise(float *values, int32_t side, octaves sum)
 {
+    assert((side & (side - 1)) == 0 && (sum.cycles & (sum.cycles - 1)) == 0);
     memset(values, 0, (size_t)side * (size_t)side * sizeof *values);
     float amplitude = 1;
     for (int32_t octave = 0; octave < sum.count && sum.cycles << octave < side; octave++) {
         const int32_t cycles = sum.cycles << octave, size = side / cycles;
         const uint32_t seed = sum.seed * 16 + (uint32_t)octave;
-        // Each lattice is moved, or all octaves would be zero at the same points.
+        // Each octave's lattice is offset, or all octaves would be zero at the same points.
         const uint64_t shift = lattice_hash(-1, -1, seed);
         for (int32_t cell = 0; cell < cycles * cycles; cell++) {
             const int32_t x = cell % cycles, z = cell / cycles, east = (x + 1) % cycles, south = (z + 1) % cycles;
@@ -65,7 +68,7 @@ void lm_paint_noise(float *values, int32_t side, octaves sum)
     }
 }
 
-facet lm_facet_at(facets *lattice, float x, float z)
+voronoi_cell lm_voronoi_at(voronoi_lattice *lattice, float x, float z)
 {
     x = (x + 1) * (float)lattice->size.x;
     z = (z + 1) * (float)lattice->size.z;
@@ -74,16 +77,16 @@ facet lm_facet_at(facets *lattice, float x, float z)
     for (int i = 0; has_moved && i < 9; i++) {
         const int32_t column = (int32_t)x + i % 3 - 1, row = (int32_t)z + i / 3 - 1;
         const uint64_t hash = lattice_hash(column % lattice->size.x, row % lattice->size.z, lattice->seed);
-        lattice->around[i] = (facet){(float)column + 0.5f + 0.5f * signed_byte(hash, 0),
-                                     (float)row + 0.5f + 0.5f * signed_byte(hash, 1), 0, hash};
+        lattice->around[i] = (voronoi_cell){(float)column + 0.5f + 0.5f * signed_byte(hash, 0),
+                                            (float)row + 0.5f + 0.5f * signed_byte(hash, 1), 0, hash};
     }
-    const facet *nearest = lattice->around;
+    const voronoi_cell *nearest = lattice->around;
     float first = 9, second = 9;
-    for (const facet *point = lattice->around; point < lattice->around + 9; point++) {
+    for (const voronoi_cell *point = lattice->around; point < lattice->around + 9; point++) {
         const float squared = (x - point->x) * (x - point->x) + (z - point->z) * (z - point->z);
         second = MIN(second, MAX(squared, first));
         nearest = squared < first ? point : nearest;
         first = MIN(first, squared);
     }
-    return (facet){x - nearest->x, z - nearest->z, sqrtf(second) - sqrtf(first), nearest->seed};
+    return (voronoi_cell){x - nearest->x, z - nearest->z, sqrtf(second) - sqrtf(first), nearest->seed};
 }

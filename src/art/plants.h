@@ -1,4 +1,4 @@
-// The built-in models: trees, bushes and rocks, grown from seeded numbers.
+// The built-in procedural models: trees, bushes and rocks.
 #pragma once
 
 #include <loam/art.h>
@@ -15,9 +15,9 @@ typedef struct plant_image {
     uint8_t texels[SWATCH_TEXELS][4];
 } plant_image;
 
-/// The first image is wood or stone, and the second is foliage.
+/// A model with all of its storage. The first image is wood or stone, and the second is foliage.
 typedef struct plant {
-    loam_model model; ///< First, so that it stands for the whole.
+    loam_model model; ///< First, so that a pointer to the model is a pointer to the plant.
     loam_allocator allocator;
     loam_model_vertex vertices[MOST_PLANT_VERTICES];
     uint32_t indices[MOST_PLANT_INDICES];

@@ -1,4 +1,4 @@
-// Swatches as the bytes that a shader reads.
+// Packs a layer's texture, painted or from the user's image, into the bytes that shaders read.
 #include "art/swatches.h"
 #include "base/error.h"
 #include "base/maths/maths.h"
@@ -10,7 +10,7 @@ static uint8_t to_byte(float unit)
     return (uint8_t)(CLAMP(unit, 0.0f, 1.0f) * 255 + 0.5f);
 }
 
-// Returns the mean colour.
+// Stores colours relative to their mean, normalised heights, and slopes. Returns the mean colour.
 static loam_vec3 pack_swatch(const swatch *painted, loam_swatch *texels)
 {
     double sums[4] = {1e-9, 1e-9, 1e-9, 0}, squares = 0;

@@ -1,4 +1,4 @@
-// The textures of the built-in ground layers, painted from noise, blades and stones.
+// The textures ("swatches") of the built-in ground layers, painted from noise, blades and stones.
 #pragma once
 
 #include <loam/art.h>
@@ -10,7 +10,8 @@ enum {
     SWATCH_TEXELS = SWATCH_SIDE * SWATCH_SIDE
 };
 
-/// Only how the colours differ from their mean counts. Heights are in texels.
+/// A texture while it is painted. Colours are later divided by their mean, so only their variation matters. Heights are
+/// in texels.
 typedef struct swatch {
     paint colours[SWATCH_TEXELS];
     float heights[SWATCH_TEXELS];

@@ -1,9 +1,12 @@
-// A renderer's life, and the way in and out of each public call.
+// The renderer's public calls. Each checks its arguments, and saves and restores the host's GL state round its work.
+// passes.c draws the frame.
 #include "render/renderer.h"
 
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "render/gpu/shaders.h"
+#include "render/passes.h"
+#include "render/uniforms.h"
 
 static const char *const tiers[] = {"full", "phone", NULL};
 
@@ -20,7 +23,7 @@ void loam_renderer_desc_init(loam_renderer_desc *desc, size_t size)
     lm_options_init(&renderer_table, desc, size);
 }
 
-// GL keeps errors until they are read, and the host's must not be taken for ours.
+// GL keeps errors until they are read, so the host's are cleared first, or they would be reported as Loam's.
 static gl_state enter(const gl_api *gl)
 {
     for (int i = 0; i < 8 && gl->GetError() != GL_NO_ERROR; i++) {
@@ -36,13 +39,11 @@ static bool make_resources(loam_renderer *renderer, loam_error *error)
     gl->GenBuffers(1, &renderer->frame_block);
     lm_clear_frame_block(renderer);
     gl->GenBuffers(1, &renderer->terrain_block);
-    gl->GenVertexArrays(1, &renderer->empty_vertex_array);
-    lm_tiles_init(&renderer->tiles, gl, renderer->desc.tile_megabytes);
+    gl->GenVertexArrays(1, &renderer->context.empty_vertex_array);
     // A shadow sampler needs a depth texture even in frames that read none.
     lm_cascades_allocate(&renderer->cascades, gl, 1, 1);
     lm_grass_init(&renderer->grass, gl);
-    renderer->selection.thrift = 1;
-    const bool done = lm_ground_init(&renderer->ground, gl, allocator, error) &&
+    const bool done = lm_patches_init(&renderer->patches, &renderer->context, renderer->desc.tile_megabytes, error) &&
                       lm_make_noise(gl, allocator, &renderer->noise, error);
     lm_gl_leave(gl, &host);
     return done && lm_gl_check(gl, "making the renderer", error);
@@ -68,7 +69,14 @@ loam_renderer *loam_renderer_create(const loam_world *world, const loam_renderer
     full.shadow_size = MIN(full.shadow_size, gl.largest_texture);
     renderer->desc = full;
     renderer->gl = gl;
+    renderer->context = (render_context){.gl = &renderer->gl,
+                                         .programs = &renderer->programs,
+                                         .scene = &renderer->scene,
+                                         .stats = &renderer->stats,
+                                         .noise = &renderer->noise,
+                                         .tier = full.tier};
     renderer->programs.tier = full.tier;
+    renderer->voxels = (voxel_state){.layer_function = full.layer_function, .layer_context = full.context};
     renderer->scene =
         (scene){.world = world, .allocator = &hooks->allocator, .jobs = &hooks->jobs, .camera = loam_camera_defaults()};
     if (!make_resources(renderer, error)) {
@@ -87,19 +95,18 @@ void loam_renderer_destroy(loam_renderer *renderer)
     const loam_allocator *allocator = renderer->scene.allocator;
     gl->DeleteBuffers(1, &renderer->frame_block);
     gl->DeleteBuffers(1, &renderer->terrain_block);
-    gl->DeleteVertexArrays(1, &renderer->empty_vertex_array);
+    gl->DeleteVertexArrays(1, &renderer->context.empty_vertex_array);
     lm_texture_free(gl, &renderer->noise);
     lm_texture_free(gl, &renderer->air.table);
     lm_programs_free(gl, &renderer->programs);
-    lm_relief_free(&renderer->relief, gl, allocator);
+    lm_occlusion_maps_free(&renderer->occlusion, gl, allocator);
     lm_cascades_free(&renderer->cascades, gl);
     lm_canopy_free(&renderer->canopy, gl);
     lm_clouds_free(&renderer->clouds, gl);
-    lm_mirror_free(&renderer->mirror, gl);
-    lm_tiles_free(&renderer->tiles, gl, allocator);
-    lm_release(allocator, renderer->selection.patches);
-    lm_ground_free(&renderer->ground, gl, allocator);
+    lm_reflection_free(&renderer->reflection, gl);
+    lm_patches_free(&renderer->patches, gl, allocator);
     lm_voxels_free(&renderer->voxels, gl, allocator);
+    lm_roof_map_free(&renderer->roofs, gl);
     lm_materials_free(&renderer->materials, gl);
     lm_colormaps_free(&renderer->colormaps, gl, allocator);
     lm_grass_free(&renderer->grass, gl, allocator);
@@ -130,12 +137,12 @@ bool loam_render(loam_renderer *renderer, const loam_frame *frame, loam_error *e
     }
     const gl_state host = enter(&renderer->gl);
     renderer->stats = (loam_renderer_stats){0};
-    renderer->tiles.uploaded = 0;
+    renderer->patches.tiles.uploaded = 0;
     // A minimised window has no pixels.
     const bool done = host.viewport[2] <= 0 || host.viewport[3] <= 0 || lm_draw_frame(renderer, &host, error);
     lm_gl_leave(&renderer->gl, &host);
     renderer->stats.pending = (uint64_t)renderer->scene.pending + renderer->scene.lag;
-    renderer->stats.tiles_uploaded = renderer->tiles.uploaded;
+    renderer->stats.tiles_uploaded = renderer->patches.tiles.uploaded;
     return done && lm_gl_check(&renderer->gl, "drawing", error);
 }
 
@@ -160,17 +167,7 @@ bool loam_render_depth(loam_renderer *renderer, const loam_frame *frame, const f
     const pass_view view = lm_view_from_matrix(&copy, renderer->scene.camera.eye);
     const bool has_offset = gl->IsEnabled(GL_POLYGON_OFFSET_FILL);
     const gl_state host = enter(gl);
-    const bool has_tiles = renderer->tiles.capacity > 0 && !renderer->tiles.overflowed;
-    bool done = (has_tiles || lm_ground_begin_frame(renderer, &view, error)) && lm_voxels_prepare(renderer, error) &&
-                lm_scatter_prepare(renderer, error);
-    if (done) {
-        lm_gl_resume_target(gl, &host);
-        (has_offset ? gl->Enable : gl->Disable)(GL_POLYGON_OFFSET_FILL);
-        gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-        gl->DepthFunc((GLenum)host.depth_function);
-        lm_bind_resources(renderer);
-        done = lm_draw_casters(renderer, &view, error);
-    }
+    const bool done = lm_draw_depth(renderer, &host, &view, has_offset, error);
     lm_gl_leave(gl, &host);
     return done && lm_gl_check(gl, "drawing depth", error);
 }
@@ -181,7 +178,7 @@ bool loam_renderer_set_model(loam_renderer *renderer, const char *name, const lo
         return false;
     }
     const gl_state host = enter(&renderer->gl);
-    const mixed_model mixed = {.model = *model, .count = 1, .index_ends = {model->index_count}};
+    const mixed_model mixed = single_species(model);
     const bool done =
         lm_models_add(&renderer->scatter.models, &renderer->gl, renderer->scene.allocator, name, &mixed, error);
     lm_gl_leave(&renderer->gl, &host);
@@ -230,14 +227,15 @@ loam_renderer_stats loam_renderer_get_stats(const loam_renderer *renderer)
         return (loam_renderer_stats){0};
     }
     loam_renderer_stats stats = renderer->stats;
-    stats.tile_bytes = lm_tiles_bytes(&renderer->tiles);
+    stats.tile_bytes = lm_tiles_bytes(&renderer->patches.tiles);
     stats.gpu_bytes = stats.tile_bytes + lm_voxels_bytes(&renderer->voxels) + lm_scatter_bytes(&renderer->scatter) +
                       lm_materials_bytes(&renderer->materials) + lm_colormaps_bytes(renderer->colormaps) +
                       lm_texture_bytes(&renderer->noise) + lm_texture_bytes(&renderer->air.table) +
                       lm_texture_bytes(&renderer->clouds.billows);
-    stats.target_bytes = lm_texture_bytes(&renderer->voxels.roofs.depths) +
-                         lm_texture_bytes(&renderer->cascades.texture) + lm_texture_bytes(&renderer->relief.texture) +
-                         lm_texture_bytes(&renderer->canopy.texture) + lm_texture_bytes(&renderer->clouds.panorama) +
-                         lm_texture_bytes(&renderer->mirror.colours) + lm_texture_bytes(&renderer->mirror.depths);
+    stats.target_bytes = lm_texture_bytes(&renderer->roofs.depths) + lm_texture_bytes(&renderer->cascades.texture) +
+                         lm_texture_bytes(&renderer->occlusion.texture) + lm_texture_bytes(&renderer->canopy.texture) +
+                         lm_texture_bytes(&renderer->clouds.panorama) +
+                         lm_texture_bytes(&renderer->reflection.colours) +
+                         lm_texture_bytes(&renderer->reflection.depths);
     return stats;
 }

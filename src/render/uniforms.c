@@ -1,12 +1,13 @@
-// The uniform blocks of light.glsl and terrain.glsl, whose comments say what each number is.
-#include "render/renderer.h"
+#include "render/uniforms.h"
+
+#include "render/scene/decals.h"
 
 // Haze of strength 1 takes this share of green light in each metre at sea level.
 #define HAZE_DENSITY 6.5e-5
 #define HAZE_HEIGHT 1100.0
 
-// After the values of loam_output.
-#define OUTPUT_MIRROR 3
+// The output mode of the planar reflection, which follows the values of loam_output.
+#define OUTPUT_REFLECTION 3
 
 typedef struct frame_block {
     float4 sun, sunlight, skylight, sky_tint;
@@ -14,16 +15,16 @@ typedef struct frame_block {
     float4 forward, pattern, choices;
     matrix4 cascade_matrices[MOST_CASCADES];
     float cascade_ends[4], cascade_texels[4];
-    float4 relief_frames[RELIEF_MAPS];
-    float4 relief;
+    float4 occlusion_frames[OCCLUSION_MAPS];
+    float4 occlusion;
     float4 canopy_frames[CANOPY_MAPS];
-    matrix4 mirror_matrix;
-    float4 mirror;
+    matrix4 reflection_matrix;
+    float4 reflection;
 } frame_block;
 
 typedef struct terrain_block {
     float4 x_axis, y_axis, z_axis, anchor, pattern;
-    float4 sea, edges, absorption, deep, sward, woods;
+    float4 sea, edges, absorption, deep, grass_shade, far_forest;
     layer_uniforms layers[LOAM_MAX_LAYERS];
     decal_uniforms decals[LOAM_MAX_DECALS];
 } terrain_block;
@@ -46,12 +47,12 @@ static void describe_air(const loam_renderer *renderer, frame_block *block)
     const double altitude = shown->camera.eye.y - shown->origin.y, has_fog = scene_has(shown, LOAM_PASS_FOG);
     const loam_vec3 tint = vec3_scale(lm_linear_colour(light->sun_colour), light->sun_strength);
     const loam_vec3 sunlight = product(renderer->air.sunlight, tint);
-    // Clouds hide some of the blue, and give back white. A closed deck dims the sun.
+    // Clouds hide some of the blue sky, and add white light. Full cover dims the sun.
     const loam_vec3 cloudlight = vec3_scale(sunlight, 0.3 * light->clouds * MAX(shown->sun.y, 0.25));
     // The eye sees shade as less green than it is.
     const loam_vec3 skylight =
         vec3_add(product(product(renderer->air.skylight, tint), (loam_vec3){1.07, 0.98, 1}), cloudlight);
-    // As an eye would, exposure opens up by some of what a low sun loses.
+    // Automatic exposure makes up for part of the light that is lost when the sun is low.
     const double daylight = renderer->air.sunlight.y * MAX(shown->sun.y, 0) + renderer->air.skylight.y;
     const double exposure = light->exposure * pow(1.8 / MAX(daylight, 0.05), 0.4);
 
@@ -76,19 +77,20 @@ static void describe_shadows(const loam_renderer *renderer, frame_block *block)
         block->cascade_ends[i] = renderer->cascades.count > 0 ? (float)near->end : -1e30f;
         block->cascade_texels[i] = (float)near->texel;
     }
-    const bool has_relief = scene_has(&renderer->scene, LOAM_PASS_RELIEF) && renderer->scene.count > 0;
-    for (int32_t i = 0; has_relief && i < renderer->relief.count; i++) {
-        const relief_grid grid = renderer->relief.maps[i].grid;
+    const bool has_occlusion = scene_has(&renderer->scene, LOAM_PASS_RELIEF) && renderer->scene.count > 0;
+    for (int32_t i = 0; has_occlusion && i < renderer->occlusion.count; i++) {
+        const occlusion_grid grid = renderer->occlusion.maps[i].grid;
         const double scale = 1 / (grid.spacing * grid.side);
-        block->relief_frames[i] =
+        block->occlusion_frames[i] =
             (float4){(float)((eye.x - grid.corner.x + 0.5 * grid.spacing) * scale),
                      (float)((eye.z - grid.corner.z + 0.5 * grid.spacing) * scale), (float)scale, (float)grid.spacing};
-        block->relief = (float4){(float)(i + 1), (float)(grid.corner.y - eye.y), 0, 0};
+        block->occlusion = (float4){(float)(i + 1), (float)(grid.corner.y - eye.y), 0, 0};
     }
-    block->relief.z = 1.0f / (float)renderer->cascades.texture.width;
-    block->relief.w = has_relief && renderer->scene.frame.view == LOAM_VIEW_LIT && renderer->scene.light.clouds > 0;
+    block->occlusion.z = 1.0f / (float)renderer->cascades.texture.width;
+    block->occlusion.w =
+        has_occlusion && renderer->scene.frame.view == LOAM_VIEW_LIT && renderer->scene.light.clouds > 0;
     for (int32_t i = 0; i < CANOPY_MAPS; i++) {
-        block->canopy_frames[i] = lm_canopy_frame(renderer, i);
+        block->canopy_frames[i] = lm_canopy_frame(&renderer->canopy, eye, i);
     }
     const bool has_shadows = scene_has(&renderer->scene, LOAM_PASS_SHADOWS);
     block->canopy_frames[0].w = renderer->cascades.count > 0 ? 1 / block->cascade_ends[MOST_CASCADES - 1] : 0;
@@ -100,18 +102,18 @@ void lm_clear_frame_block(const loam_renderer *renderer)
     write_block(&renderer->gl, renderer->frame_block, &(frame_block){0}, sizeof(frame_block));
 }
 
-void lm_write_frame_block(const loam_renderer *renderer, bool for_mirror)
+void lm_write_frame_block(const loam_renderer *renderer, bool for_reflection)
 {
     const scene *shown = &renderer->scene;
     frame_block block = {0};
     describe_air(renderer, &block);
     describe_shadows(renderer, &block);
-    block.forward = to_float4(lm_camera_axes(&shown->camera).forward, 1 / renderer->pixels_per_radian);
-    block.choices = (float4){for_mirror ? OUTPUT_MIRROR : (float)shown->frame.output, (float)shown->frame.view,
-                             for_mirror || renderer->desc.tier == LOAM_TIER_PHONE,
+    block.forward = to_float4(lm_camera_axes(&shown->camera).forward, 1 / renderer->context.pixels_per_radian);
+    block.choices = (float4){for_reflection ? OUTPUT_REFLECTION : (float)shown->frame.output, (float)shown->frame.view,
+                             for_reflection || renderer->desc.tier == LOAM_TIER_PHONE,
                              scene_has(shown, LOAM_PASS_SKY) && shown->light.clouds > 0};
-    block.mirror_matrix = renderer->mirror.matrix;
-    block.mirror = (float4){(float)renderer->mirror.height, (float)renderer->mirror.strength, 0, 0};
+    block.reflection_matrix = renderer->reflection.matrix;
+    block.reflection = (float4){(float)renderer->reflection.height, (float)renderer->reflection.strength, 0, 0};
     write_block(&renderer->gl, renderer->frame_block, &block, sizeof block);
 }
 
@@ -120,7 +122,7 @@ static void describe_water(const scene *shown, const scene_terrain *land, terrai
     const loam_water_style *water = &land->properties.water;
     const loam_vec3 eye = land->viewer.local, shallow = lm_linear_colour(water->shallow_colour);
     const loam_vec2 corner = land->info.corner, size = land->info.size;
-    // A lone terrain's bed sinks away at its edge, to meet the open sea.
+    // Where a bounded terrain is alone in an open sea, its sea bed is shaded as if it sank away at the edge.
     const bool is_lone = shown->count == 1 && land->sea == LOAM_SEA_HORIZON && land->info.domain == LOAM_DOMAIN_BOUNDED;
     block->sea = (float4){land->sea == LOAM_SEA_NONE ? -1e30f : (float)(land->sea_level - shown->camera.eye.y),
                           land->sea == LOAM_SEA_EDGE, is_lone ? (float)(1 / (0.06 * MIN(size.x, size.z))) : 0,
@@ -136,7 +138,7 @@ static void describe_water(const scene *shown, const scene_terrain *land, terrai
 void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *land, bool is_coloured)
 {
     const loam_terrain_info *info = &land->info;
-    const loam_window anchor = lm_ground_anchor(land);
+    const loam_window anchor = lm_patch_anchor(land);
     const loam_vec3 eye = land->viewer.local;
     const loam_vec3 anchored = {info->corner.x + (double)anchor.x * info->cell.x, 0,
                                 info->corner.z + (double)anchor.z * info->cell.z};
@@ -149,8 +151,8 @@ void lm_write_terrain_block(const loam_renderer *renderer, const scene_terrain *
     };
     describe_water(&renderer->scene, land, &block);
     if (is_coloured) {
-        block.sward = lm_grass_shade(&renderer->scene, land);
-        block.woods = lm_scatter_far_woods(renderer, land);
+        block.grass_shade = lm_grass_shade(&renderer->scene, land);
+        block.far_forest = lm_scatter_far_forest(&renderer->context, land);
         lm_materials_describe(&renderer->materials, land, block.layers);
     }
     for (int32_t i = 0; is_coloured && i < renderer->scene.decal_count; i++) {

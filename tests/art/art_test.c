@@ -1,3 +1,4 @@
+// The built-in textures and models.
 #include <loam/art.h>
 
 #include "support/check.h"

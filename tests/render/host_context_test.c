@@ -1,4 +1,4 @@
-// Loam in a host's context.
+// The renderer inside a host's GL context: state, depth conventions, shared light and shadows, and bad arguments.
 #include "studio.h"
 
 #include <GLES3/gl3.h>

@@ -1,4 +1,5 @@
-// What the renderer leaves out to be fast does not show.
+// The work that the renderer skips to be fast, such as simplified grids and trimmed cascades, does not change the
+// picture.
 #include "render/terrain/patch_grids.h"
 #include "studio.h"
 

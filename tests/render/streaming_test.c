@@ -1,3 +1,4 @@
+// Drawing a world whose ground is still being streamed in, or is being edited.
 #include "studio.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "studio.h"
 
-// Mesa keeps some memory until the process ends, and a leak report cannot tell that from ours. Each studio counts the
-// blocks of its own world instead.
+// Mesa keeps some memory until the process ends, and a leak report cannot tell that from Loam's. Each fixture counts
+// the blocks of its own world instead.
 const char *__asan_default_options(void);                                       // NOLINT(bugprone-reserved-identifier)
 __attribute__((visibility("default"))) const char *__asan_default_options(void) // NOLINT(bugprone-reserved-identifier)
 {
@@ -140,7 +140,7 @@ const picture *take(studio *set)
     return read_back(set);
 }
 
-// Worked out afresh, and not from the renderer's matrix.
+// Computed independently of the renderer's matrix, so that a fault there cannot cancel out.
 static loam_transform camera_frame(const studio *set)
 {
     const loam_vec3 forward = vec3_normalise(vec3_subtract(set->camera.look, set->camera.eye));

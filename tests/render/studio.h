@@ -1,4 +1,4 @@
-// A world, a small canvas and a renderer, and the last picture taken with them.
+// The fixture of the renderer's tests: a world, a small canvas, a renderer, and the last picture that it drew.
 #pragma once
 
 #include <loam/loam.h>
@@ -28,8 +28,8 @@ typedef struct studio {
     loam_frame frame;
     loam_renderer_desc desc;
     picture taken;
-    _Atomic int64_t blocks;           ///< That the world holds.
-    _Atomic int64_t allocations_left; ///< Before one fails. Negative for never.
+    _Atomic int64_t blocks;           ///< How many blocks the world has allocated and not yet released.
+    _Atomic int64_t allocations_left; ///< Allocations before one is made to fail. Negative for never.
 } studio;
 
 typedef struct studio_options {
@@ -74,5 +74,6 @@ double brightness(const picture *taken, int pixel);
 /// The mean difference of all colour bytes.
 double difference(const picture *one, const picture *other);
 
-/// Takes a picture, which must show the ground where rays meet it. With an infinite range, it must show no other.
+/// Draws a picture, and checks that it shows ground wherever a ray hits within `within` metres. If that is infinite, it
+/// also checks that the picture shows no other ground.
 void check_depth_against_rays(studio *set, double within, double tolerance);

@@ -1,4 +1,5 @@
-// The drawn ground is the queried ground.
+// The drawn ground matches what queries answer, with no cracks or jumps between LOD levels, and within its memory
+// limits.
 #include "studio.h"
 
 static studio *open_plain_studio(studio_options options)

@@ -3,7 +3,7 @@
 
 #include "support/volumes.h"
 
-// It enters at about x = -22, and ends under the crest.
+// Digs a tunnel that enters the ridge at about x = -22, and ends under its crest.
 static void dig_cave(studio *set, loam_terrain land)
 {
     use_tool(set->world, land, "excavate", loam_cuboid((loam_vec3){-40, 17, -3}, (loam_vec3){0, 23, 3}), NULL);

@@ -1,4 +1,4 @@
-// A framebuffer in a headless context, and reading it back.
+// loam_canvas: a framebuffer in a headless EGL context, and reading its pixels and depths back.
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "base/maths/maths.h"
@@ -13,7 +13,7 @@ enum {
     ZERO_TO_ONE = 0x935F
 };
 
-// GL objects are not kept by name where only the context's end frees them.
+// The canvas never deletes its GL objects, since destroying its context frees them all.
 struct loam_canvas {
     loam_canvas_desc desc;
     headless_context egl;
@@ -170,6 +170,7 @@ bool loam_canvas_begin(loam_canvas *canvas, const loam_camera *camera, loam_erro
     return true;
 }
 
+// Resolves the multisampled framebuffer into the plain one, which can be read.
 static void resolve(const loam_canvas *canvas, GLbitfield buffers)
 {
     const gl_api *gl = &canvas->gl;
@@ -180,7 +181,7 @@ static void resolve(const loam_canvas *canvas, GLbitfield buffers)
     gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers, GL_NEAREST);
 }
 
-// GL's first row is the bottom one.
+// Reads the pixels with the top row first. GL's first row is the bottom one.
 static void read_upright(const loam_canvas *canvas, GLuint framebuffer, uint8_t *pixels)
 {
     canvas->gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);

@@ -22,5 +22,5 @@ typedef struct headless_context {
 bool lm_headless_open(headless_context *egl, bool desktop, loam_error *error);
 bool lm_headless_make_current(const headless_context *egl, loam_error *error);
 
-/// Accepts one that failed to open.
+/// Accepts a context that failed to open.
 void lm_headless_close(headless_context *egl);

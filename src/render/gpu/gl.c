@@ -4,6 +4,7 @@
 #include "base/maths/maths.h"
 #include "base/memory.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static const struct {
@@ -102,6 +103,7 @@ static bool has_mipmaps(const texture *described)
 
 void lm_texture_allocate(const gl_api *gl, texture *made)
 {
+    assert(made->width > 0 && made->height > 0);
     lm_texture_free(gl, made);
     gl->GenTextures(1, &made->name);
     lm_texture_bind(gl, made, made->unit);
@@ -142,6 +144,9 @@ void lm_texture_bind(const gl_api *gl, const texture *bound, uint32_t unit)
 void lm_texture_write_part(const gl_api *gl, const texture *written, int32_t layer, loam_window part,
                            const void *texels, int32_t pitch)
 {
+    assert(written->name && layer >= 0 && layer < MAX(written->layers, 1));
+    assert(part.x >= 0 && part.x + part.width <= written->width && part.z >= 0 &&
+           part.z + part.depth <= written->height);
     lm_texture_bind(gl, written, written->unit);
     const texture_format format = written->format;
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, pitch);
@@ -162,6 +167,7 @@ void lm_texture_write(const gl_api *gl, const texture *written, int32_t layer, c
 
 void lm_texture_make_mipmaps(const gl_api *gl, const texture *filtered)
 {
+    assert(has_mipmaps(filtered));
     lm_texture_bind(gl, filtered, filtered->unit);
     gl->GenerateMipmap(target_of(filtered));
 }
@@ -187,6 +193,20 @@ void lm_texture_draw_into(const gl_api *gl, GLuint *framebuffer, const texture *
     gl->Viewport(0, 0, target->width, target->height);
     gl->Disable(GL_SCISSOR_TEST);
     gl->Disable(GL_STENCIL_TEST);
+}
+
+void lm_gl_bind_depth_framebuffer(const gl_api *gl, GLuint *framebuffer)
+{
+    const bool is_new = !*framebuffer;
+    if (is_new) {
+        gl->GenFramebuffers(1, framebuffer);
+    }
+    gl->BindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
+    if (is_new) {
+        const GLenum none = GL_NONE;
+        gl->DrawBuffers(1, &none);
+        gl->ReadBuffer(GL_NONE);
+    }
 }
 
 void lm_gl_attribute(const gl_api *gl, GLuint index, GLenum type, size_t stride, size_t offset, GLuint divisor)

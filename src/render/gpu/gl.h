@@ -1,4 +1,5 @@
-// The GL functions that Loam uses, all in both OpenGL ES 3.0 and OpenGL 3.3 core, and the plainest helpers over them.
+// The table of GL functions that Loam loads, with thin helpers for textures, vertex attributes and the host's state.
+// Every function is in both OpenGL ES 3.0 and OpenGL 3.3 core.
 #pragma once
 
 #include <loam/render.h>
@@ -35,17 +36,18 @@ typedef struct gl_api {
 bool lm_gl_load(gl_api *gl, loam_gl_loader *load, loam_error *error);
 bool lm_gl_has_extension(const gl_api *gl, const char *name);
 
-/// Whether the framebuffer that is drawn to keeps alpha.
+/// Whether the bound draw framebuffer has an alpha channel.
 bool lm_gl_has_alpha(const gl_api *gl);
 
 /// Fails where GL has recorded an error. `doing` finishes the sentence "the graphics driver failed while ...".
 bool lm_gl_check(const gl_api *gl, const char *doing, loam_error *error);
 
-/// The first four are those of light.glsl. Water and sky, which come last, take over the units of scatter.
+/// Each texture has a fixed unit. The first four are those of light.glsl. OpenGL ES 3.0 promises only 16 units, so the
+/// passes that come before or after scatter reuse scatter's.
 typedef enum texture_unit {
     UNIT_SKY,
     UNIT_NOISE,
-    UNIT_RELIEF,
+    UNIT_OCCLUSION,
     UNIT_CASCADES,
     UNIT_HEIGHTS,
     UNIT_SURFACE,
@@ -56,14 +58,14 @@ typedef enum texture_unit {
     UNIT_ALBEDOS,
     UNIT_BUMPS,
     UNIT_MODEL,
-    UNIT_CARD_COLOURS,
-    UNIT_CARD_NORMALS,
+    UNIT_IMPOSTOR_COLOURS,
+    UNIT_IMPOSTOR_NORMALS,
     UNIT_CANOPY,
     UNIT_COUNT,
     UNIT_BILLOWS = UNIT_MODEL,
     UNIT_ROOFS = UNIT_MODEL,
-    UNIT_CLOUDS = UNIT_CARD_COLOURS,
-    UNIT_MIRROR = UNIT_CARD_NORMALS,
+    UNIT_CLOUDS = UNIT_IMPOSTOR_COLOURS,
+    UNIT_REFLECTION = UNIT_IMPOSTOR_NORMALS,
     LIGHT_UNITS = UNIT_HEIGHTS
 } texture_unit;
 
@@ -76,9 +78,9 @@ typedef enum texture_filter {
     FILTER_NEAREST,
     FILTER_LINEAR,
     FILTER_MIPMAPS,
-    FILTER_REPEATING, ///< With mipmaps.
+    FILTER_REPEATING, ///< Has mipmaps too.
     FILTER_COMPARE,
-    FILTER_VOLUME, ///< It repeats, and is filtered between its layers too.
+    FILTER_VOLUME, ///< A 3D texture that repeats.
 } texture_filter;
 
 typedef struct texture {
@@ -87,10 +89,10 @@ typedef struct texture {
     texture_format format;
     texture_filter filter;
     int32_t width, height;
-    int32_t layers; ///< 0 for a plain texture, which is no array.
+    int32_t layers; ///< Of an array or 3D texture. 0 for a 2D texture.
 } texture;
 
-/// Makes the texture that the other members describe, in place of any that it was, and leaves it bound.
+/// Creates the texture that the other members describe, and leaves it bound. Any texture that `name` held is deleted.
 void lm_texture_allocate(const gl_api *gl, texture *made);
 void lm_texture_free(const gl_api *gl, texture *freed);
 void lm_texture_bind(const gl_api *gl, const texture *bound, uint32_t unit);
@@ -104,8 +106,11 @@ void lm_texture_write_part(const gl_api *gl, const texture *written, int32_t lay
 void lm_texture_make_mipmaps(const gl_api *gl, const texture *filtered);
 uint64_t lm_texture_bytes(const texture *measured);
 
-/// Makes all of a texture, or of one layer, the place that is drawn to. `framebuffer` is made where it is 0.
+/// Makes a texture, or one layer of an array, the render target. It creates `framebuffer` if that is 0.
 void lm_texture_draw_into(const gl_api *gl, GLuint *framebuffer, const texture *target, int32_t layer);
+
+/// Binds a framebuffer that has no colour, for the caller to attach depth to. It creates `framebuffer` if that is 0.
+void lm_gl_bind_depth_framebuffer(const gl_api *gl, GLuint *framebuffer);
 
 /// GL takes an offset into a buffer as a pointer.
 static inline const void *buffer_offset(size_t offset)
@@ -116,7 +121,7 @@ static inline const void *buffer_offset(size_t offset)
 /// Points an attribute of four GL_INT or GL_FLOAT into the bound array buffer. With a divisor of 1 it is instanced.
 void lm_gl_attribute(const gl_api *gl, GLuint index, GLenum type, size_t stride, size_t offset, GLuint divisor);
 
-/// What the host had set.
+/// The host's GL state, which is saved on entering Loam and restored on leaving.
 typedef struct gl_state {
     GLint draw_framebuffer, read_framebuffer, viewport[4];
     GLint program, vertex_array, array_buffer, uniform_buffer, unpack_buffer, active_texture;
@@ -125,10 +130,11 @@ typedef struct gl_state {
     GLfloat offset_factor, offset_units;
 } gl_state;
 
-/// What every pass starts from: opaque, depth tested, nothing culled, no samplers, and tightly packed uploads.
+/// Sets the state that every pass starts from: no blending, depth test on, no face culling, no sampler objects, and
+/// tightly packed uploads.
 void lm_gl_set_plain_state(const gl_api *gl);
 
-/// Notes the host's state, and sets the plain one.
+/// Saves the host's state, and sets the plain state.
 gl_state lm_gl_enter(const gl_api *gl);
 void lm_gl_leave(const gl_api *gl, const gl_state *host);
 

@@ -1,4 +1,4 @@
-// Borrowing the host's GL state, and handing it back.
+// Saves the host's GL state, and restores it.
 #include "render/gpu/gl.h"
 
 #include "base/memory.h"

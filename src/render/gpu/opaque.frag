@@ -1,3 +1,5 @@
+// Writes an alpha of 1. draw_scatter in passes.c says why.
+
 out vec4 colour;
 
 void main()

@@ -4,17 +4,18 @@
 #include "base/memory.h"
 #include "render/gpu/shaders.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum {
     MOST_PARTS = 12
 };
 
-/// Each stage is its files end to end, closed by NULL.
+/// The source of each stage is its files joined in order, since GLSL has no #include. Each list ends with NULL.
 static const struct {
     const char *name;
     const char *vertex[MOST_PARTS], *fragment[MOST_PARTS];
-} recipes[PROGRAM_KINDS] = {
+} program_sources[PROGRAM_KINDS] = {
     [PROGRAM_GROUND] = {"ground",
                         {lm_light_glsl, lm_terrain_glsl, lm_patch_vert},
                         {lm_light_glsl, lm_canopy_glsl, lm_clouds_glsl, lm_terrain_glsl, lm_water_glsl,
@@ -33,12 +34,12 @@ static const struct {
     [PROGRAM_MODEL] = {"model",
                        {lm_light_glsl, lm_canopy_glsl, lm_scatter_glsl, lm_model_vertex_glsl, lm_model_vert},
                        {lm_light_glsl, lm_foliage_glsl, lm_model_frag}},
-    [PROGRAM_CARD] = {"card",
-                      {lm_light_glsl, lm_canopy_glsl, lm_scatter_glsl, lm_impostor_frames_glsl, lm_impostor_vert},
-                      {lm_light_glsl, lm_foliage_glsl, lm_impostor_frag}},
-    [PROGRAM_PORTRAIT] = {"portrait",
-                          {lm_model_vertex_glsl, lm_impostor_frames_glsl, lm_impostor_bake_vert},
-                          {lm_impostor_bake_frag}},
+    [PROGRAM_IMPOSTOR] = {"impostor",
+                          {lm_light_glsl, lm_canopy_glsl, lm_scatter_glsl, lm_impostor_frames_glsl, lm_impostor_vert},
+                          {lm_light_glsl, lm_foliage_glsl, lm_impostor_frag}},
+    [PROGRAM_IMPOSTOR_BAKE] = {"impostor baking",
+                               {lm_model_vertex_glsl, lm_impostor_frames_glsl, lm_impostor_bake_vert},
+                               {lm_impostor_bake_frag}},
     [PROGRAM_CANOPY] = {"canopy", {lm_canopy_vert}, {lm_canopy_frag}},
     [PROGRAM_CLOUDS] = {"clouds", {lm_screen_vert}, {lm_light_glsl, lm_clouds_frag}},
     [PROGRAM_SKY] = {"sky", {lm_screen_vert}, {lm_light_glsl, lm_clouds_glsl, lm_sky_frag}},
@@ -55,7 +56,7 @@ static const struct {
 } samplers[] = {
     {UNIT_SKY, "loam_sky_table"},
     {UNIT_NOISE, "loam_noise"},
-    {UNIT_RELIEF, "loam_relief_maps"},
+    {UNIT_OCCLUSION, "loam_occlusion_maps"},
     {UNIT_CASCADES, "loam_cascades"},
     {UNIT_HEIGHTS, "tile_heights"},
     {UNIT_SURFACE, "tile_surface"},
@@ -66,25 +67,26 @@ static const struct {
     {UNIT_ALBEDOS, "layer_albedos"},
     {UNIT_BUMPS, "layer_bumps"},
     {UNIT_MODEL, "model_images"},
-    {UNIT_CARD_COLOURS, "card_colours"},
-    {UNIT_CARD_NORMALS, "card_normals"},
+    {UNIT_IMPOSTOR_COLOURS, "impostor_colours"},
+    {UNIT_IMPOSTOR_NORMALS, "impostor_normals"},
     {UNIT_CANOPY, "canopy_maps"},
     {UNIT_BILLOWS, "billows"},
     {UNIT_ROOFS, "roof_map"},
     {UNIT_CLOUDS, "cloud_panorama"},
-    {UNIT_MIRROR, "mirror_picture"},
+    {UNIT_REFLECTION, "reflection_image"},
 };
 
 static void write_preamble(const gl_api *gl, const program_set *set, uint32_t options, char *text, size_t capacity)
 {
-    snprintf(text, capacity,
-             "#version %s\nprecision highp float;\nprecision highp int;\n#define PHONE %d\n"
-             "#define HOLES %d\n#define WATER %d\n#define CHECKING %d\n#define DEPTH_ONLY %d\n#define PHOTOGRAPHS %d\n"
-             "#define COLORMAP %d\n#define VOXELS %d\n",
-             gl->desktop ? "330 core" : "300 es", set->tier == LOAM_TIER_PHONE || (options & OPTION_CHEAP),
-             (options & OPTION_HOLES) != 0, (options & OPTION_WATER) != 0, (options & OPTION_CHECKING) != 0,
-             (options & OPTION_DEPTH_ONLY) != 0, (options & OPTION_PHOTOGRAPHS) != 0, (options & OPTION_COLORMAP) != 0,
-             (options & OPTION_VOXELS) != 0);
+    snprintf(
+        text, capacity,
+        "#version %s\nprecision highp float;\nprecision highp int;\n#define PHONE %d\n"
+        "#define HOLES %d\n#define WATER %d\n#define DEBUG_VIEW %d\n#define DEPTH_ONLY %d\n#define USER_TEXTURES %d\n"
+        "#define COLORMAP %d\n#define VOXELS %d\n",
+        gl->desktop ? "330 core" : "300 es", set->tier == LOAM_TIER_PHONE || (options & OPTION_CHEAP),
+        (options & OPTION_HOLES) != 0, (options & OPTION_WATER) != 0, (options & OPTION_DEBUG_VIEW) != 0,
+        (options & OPTION_DEPTH_ONLY) != 0, (options & OPTION_USER_TEXTURES) != 0, (options & OPTION_COLORMAP) != 0,
+        (options & OPTION_VOXELS) != 0);
 }
 
 static bool attach_stage(const gl_api *gl, GLuint name, GLenum stage, const char *preamble, const char *const *parts,
@@ -93,6 +95,7 @@ static bool attach_stage(const gl_api *gl, GLuint name, GLenum stage, const char
     const char *sources[MOST_PARTS] = {preamble};
     GLsizei count = 1;
     for (; parts[count - 1]; count++) {
+        assert(count < MOST_PARTS);
         sources[count] = parts[count - 1];
     }
     const GLuint shader = gl->CreateShader(stage);
@@ -143,6 +146,7 @@ void lm_program_connect_light(const gl_api *gl, GLuint name, uint32_t first_unit
 const program *lm_program_use(const gl_api *gl, program_set *set, program_kind kind, uint32_t options,
                               loam_error *error)
 {
+    assert(kind < PROGRAM_KINDS && options < OPTION_SETS);
     program *used = &set->programs[kind][options];
     if (used->name) {
         gl->UseProgram(used->name);
@@ -151,10 +155,10 @@ const program *lm_program_use(const gl_api *gl, program_set *set, program_kind k
     char preamble[512];
     write_preamble(gl, set, options, preamble, sizeof preamble);
     const GLuint name = gl->CreateProgram();
-    if (!attach_stage(gl, name, GL_VERTEX_SHADER, preamble, recipes[kind].vertex, error) ||
-        !attach_stage(gl, name, GL_FRAGMENT_SHADER, preamble, recipes[kind].fragment, error) ||
+    if (!attach_stage(gl, name, GL_VERTEX_SHADER, preamble, program_sources[kind].vertex, error) ||
+        !attach_stage(gl, name, GL_FRAGMENT_SHADER, preamble, program_sources[kind].fragment, error) ||
         !link_stages(gl, name, error)) {
-        lm_error_prefix(error, "the graphics driver refused the %s shader", recipes[kind].name);
+        lm_error_prefix(error, "the graphics driver refused the %s shader", program_sources[kind].name);
         gl->DeleteProgram(name);
         return NULL;
     }

@@ -1,4 +1,4 @@
-// Shader programs, each compiled when it is first used.
+// Shader programs. Each variant is compiled when it is first used.
 #pragma once
 
 #include "render/gpu/gl.h"
@@ -10,8 +10,8 @@ typedef enum program_kind {
     PROGRAM_VOXEL_DEPTH,
     PROGRAM_GRASS,
     PROGRAM_MODEL,
-    PROGRAM_CARD,
-    PROGRAM_PORTRAIT,
+    PROGRAM_IMPOSTOR,
+    PROGRAM_IMPOSTOR_BAKE,
     PROGRAM_CANOPY,
     PROGRAM_CLOUDS,
     PROGRAM_SKY,
@@ -21,14 +21,15 @@ typedef enum program_kind {
     PROGRAM_KINDS
 } program_kind;
 
-/// Each is a macro in the shaders, so that ground pays only for what it has.
+/// Bits that choose a program's variant. Each becomes a macro in the shaders, so that ground pays only for the features
+/// that it has.
 typedef enum program_option {
     OPTION_HOLES = 1 << 0,
     OPTION_WATER = 1 << 1,
-    OPTION_CHECKING = 1 << 2,
+    OPTION_DEBUG_VIEW = 1 << 2,
     OPTION_DEPTH_ONLY = 1 << 3,
-    OPTION_PHOTOGRAPHS = 1 << 4, ///< Some layer has a texture of the user's.
-    OPTION_CHEAP = 1 << 5,       ///< As on the phone tier.
+    OPTION_USER_TEXTURES = 1 << 4, ///< Some layer has a texture that the user gave.
+    OPTION_CHEAP = 1 << 5,         ///< Shades as the phone tier does, whatever the tier.
     OPTION_COLORMAP = 1 << 6,
     OPTION_VOXELS = 1 << 7,
     OPTION_SETS = 1 << 8
@@ -50,7 +51,7 @@ typedef struct program_set {
     program programs[PROGRAM_KINDS][OPTION_SETS];
 } program_set;
 
-/// Makes a program current, or returns NULL.
+/// Makes a program current, compiling it if need be. Returns NULL on failure.
 const program *lm_program_use(const gl_api *gl, program_set *set, program_kind kind, uint32_t options,
                               loam_error *error);
 void lm_programs_free(const gl_api *gl, program_set *set);

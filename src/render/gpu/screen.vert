@@ -1,7 +1,7 @@
-// One triangle that covers the picture, at the far plane.
+// A full-screen triangle at the far plane.
 
-// The camera's right, up and forward, scaled to the picture's edges. In w: window depth is the first plus the second
-// over a point's depth in metres; the third is the far plane's clip z.
+// xyz: the camera's right, up and forward axes, scaled to the picture's edges. A point's window depth is [0].w + [1].w
+// / its depth in metres. [2].w is the far plane's clip z.
 uniform vec4 settings[3];
 
 out vec3 ray;

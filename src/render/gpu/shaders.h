@@ -1,4 +1,4 @@
-// The files of shaders/, which the build embeds.
+// The text of each shader file under src/render, which cmake/embed.cmake turns into these strings.
 #pragma once
 
 extern const char lm_light_glsl[], lm_clouds_glsl[], lm_terrain_glsl[], lm_water_glsl[], lm_layers_glsl[];

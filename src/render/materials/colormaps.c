@@ -12,15 +12,15 @@ typedef char colour_text[sizeof "#rrggbb"];
 struct colormap {
     colormap *next;
     loam_terrain terrain;
-    bool is_hosts; ///< The host has given `desc` and the grain, in place of the terrain's properties.
+    bool is_from_host; ///< The host has given `desc` and the grain, in place of the terrain's properties.
     loam_colormap_desc desc;
     loam_band bands[LOAM_MAX_BANDS];
     colour_text colours[LOAM_MAX_BANDS][2];
     texture picture, grain;
     double grain_strength, grain_repeat;
-    uint64_t settings_hash, banding_hash; ///< Of what the picture was painted by.
-    uint64_t revision;                    ///< Of the ground that it shows.
-    uint64_t seen_revision;               ///< Of the ground in the last frame.
+    uint64_t settings_hash, banding_hash; ///< Hashes of the settings and the bands that it was painted with.
+    uint64_t revision;                    ///< The terrain's revision when it was last painted.
+    uint64_t seen_revision;               ///< The terrain's revision in the last frame.
 };
 
 static colormap **link_to(colormap **maps, loam_terrain terrain)
@@ -113,7 +113,8 @@ static bool repaint(colormap *map, const gl_api *gl, scene *shown, const scene_t
     const double numbers[] = {desc.resolution.x, desc.palette, desc.mottle};
     const uint64_t settings = lm_hash(numbers, sizeof numbers, land->look_hash),
                    bands = lm_hash(&banding, sizeof banding, 0);
-    // Bands may follow the highest point, which a stroke moves in every frame. They wait for it to end.
+    // Colour bands may depend on the highest point, which a brush stroke moves in every frame. So the full repaint that
+    // new bands need waits until the stroke ends.
     const bool is_still = land->info.revision == map->seen_revision;
     map->seen_revision = land->info.revision;
     const bool is_whole =
@@ -138,11 +139,6 @@ static bool repaint(colormap *map, const gl_api *gl, scene *shown, const scene_t
     return true;
 }
 
-static bool has_edges(const loam_terrain_info *info)
-{
-    return info->kind == LOAM_KIND_HEIGHTFIELD && info->domain != LOAM_DOMAIN_ENDLESS;
-}
-
 bool lm_colormaps_update(colormap **maps, const gl_api *gl, scene *shown, loam_error *error)
 {
     for (colormap **link = maps; *link;) {
@@ -155,8 +151,9 @@ bool lm_colormaps_update(colormap **maps, const gl_api *gl, scene *shown, loam_e
     for (const scene_terrain *land = shown->terrains;
          shown->frame.view == LOAM_VIEW_LIT && land < shown->terrains + shown->count; land++) {
         colormap **link = link_to(maps, land->handle);
-        const bool is_hosts = *link && (*link)->is_hosts;
-        if (!has_edges(&land->info) || !(is_hosts || land->properties.colormap.shown)) {
+        const bool is_from_host = *link && (*link)->is_from_host;
+        const bool has_edges = land->has_heights && land->info.domain != LOAM_DOMAIN_ENDLESS;
+        if (!has_edges || !(is_from_host || land->properties.colormap.shown)) {
             drop(link, gl, shown->allocator);
             continue;
         }
@@ -167,7 +164,7 @@ bool lm_colormaps_update(colormap **maps, const gl_api *gl, scene *shown, loam_e
             }
             (*link)->terrain = land->handle;
         }
-        if ((!is_hosts && !follow_properties(*link, gl, shown, &land->properties.colormap, error)) ||
+        if ((!is_from_host && !follow_properties(*link, gl, shown, &land->properties.colormap, error)) ||
             !repaint(*link, gl, shown, land, error)) {
             return false;
         }
@@ -200,7 +197,7 @@ void lm_colormap_use(const colormap *map, const gl_api *gl, const scene_terrain 
     lm_texture_bind(gl, &map->grain, map->grain.unit);
 }
 
-// The bands have been checked.
+// Copies a band's colour as "#rrggbb", since the host's string may not last. The colour has been checked already.
 static const char *copy_colour(const char *given, colour_text copy)
 {
     loam_colour colour;
@@ -212,7 +209,7 @@ static const char *copy_colour(const char *given, colour_text copy)
     return copy;
 }
 
-// Baking one texel tries all the settings.
+// Copies the host's settings. Baking one texel with them checks them all.
 static bool take_desc(colormap *map, const gl_api *gl, const scene *shown, const loam_colormap_desc *given,
                       loam_error *error)
 {
@@ -243,7 +240,7 @@ bool lm_colormap_set(colormap **maps, const gl_api *gl, const scene *shown, loam
     if (made) {
         const loam_grain_desc usual = loam_grain_defaults();
         made->terrain = terrain;
-        made->is_hosts = true;
+        made->is_from_host = true;
         if (!take_desc(made, gl, shown, desc, error) ||
             !make_grain(made, gl, shown->allocator, grain ? grain : &usual, error)) {
             drop(&made, gl, shown->allocator);

@@ -1,19 +1,21 @@
-// The cheap style of ground: one baked picture of a terrain's colours, under a tiling grain.
+// The cheap style of drawing ground: one baked texture of a terrain's colours (a colormap), multiplied by a tiling
+// detail texture (its grain).
 #pragma once
 
 #include "render/gpu/gl.h"
 #include "render/scene/scene.h"
 
+/// One terrain's colormap, and a link in the list of them all.
 typedef struct colormap colormap;
 
-/// Makes the colormaps of the terrains that are drawn so, and repaints them where the ground has changed.
+/// Makes a colormap for each terrain that is drawn in this style, and repaints the parts where the ground has changed.
 bool lm_colormaps_update(colormap **maps, const gl_api *gl, scene *shown, loam_error *error);
 
 /// NULL where the terrain is drawn from its layers.
 const colormap *lm_colormap_of(const colormap *maps, const scene *shown, const scene_terrain *land);
 
-/// Puts it and its grain on the units of the tiles' weights, which it stands in for, and sets `settings` as
-/// ground.frag has it.
+/// Binds the colormap and its grain to the texture units of the tiles' layer weights, which they replace, and sets the
+/// `settings` uniform of ground.frag. The caller binds the tiles again afterwards.
 void lm_colormap_use(const colormap *map, const gl_api *gl, const scene_terrain *land, GLint settings);
 
 /// As loam_renderer_set_colormap.

@@ -26,7 +26,7 @@ bool lm_image_resample(const uint8_t *pixels, loam_extent size, square_image *im
 bool lm_image_decode(const uint8_t *bytes, size_t size, square_image *image, loam_error *error)
 {
     int width = 0, height = 0, channels = 0;
-    // The decoder knows more formats, some of which almost any bytes would pass for.
+    // stb_image knows more formats, but almost any bytes would pass for some of them.
     if (size < 4 || (memcmp(bytes, "\x89PNG", 4) != 0 && memcmp(bytes, "\xff\xd8", 2) != 0)) {
         return FAIL(error, LOAM_ERROR_UNSUPPORTED, "it is neither a PNG nor a JPEG");
     }

@@ -1,4 +1,4 @@
-// The user's pictures, as squares of the size that the texture arrays have.
+// Loads the user's PNG and JPEG images, resampled to the size of the texture arrays.
 #pragma once
 
 #include <loam/loam.h>
@@ -8,15 +8,15 @@ enum {
     IMAGE_TEXELS = IMAGE_SIDE * IMAGE_SIDE
 };
 
-/// sRGB and alpha.
+/// Each texel is sRGB and alpha.
 typedef struct square_image {
     uint8_t texels[IMAGE_TEXELS][4];
 } square_image;
 
-/// One of the world's assets, or else a file through its hooks. The caller releases it.
+/// Reads one of the world's assets, or else a file through the world's hooks. The caller releases the bytes.
 uint8_t *lm_asset_load(const loam_world *world, const char *name, size_t *size, loam_error *error);
 
-/// Of a PNG or JPEG.
+/// Decodes a PNG or JPEG, and resamples it.
 bool lm_image_decode(const uint8_t *bytes, size_t size, square_image *image, loam_error *error);
 
 bool lm_image_load(const loam_world *world, const char *name, square_image *image, loam_error *error);

@@ -1,7 +1,8 @@
-// The textures of the ground layers, blended by weight and by height.
+// Texture splatting: blends the ground layers' textures by weight and by height, with triplanar mapping, and lights
+// them.
 //
-// Each is read at two scales, four times apart, that grow with distance. So no view holds more than a few repeats of
-// either, and there is detail at every distance.
+// Each texture is read at two scales, four times apart, that grow with distance. So no view holds more than a few
+// repeats of either, and there is detail at every distance.
 
 uniform mediump sampler2DArray layer_bumps;
 
@@ -28,58 +29,58 @@ footprint footprint_of(vec3 place)
 // The logarithm of the distance, in repeats of a texture, at which its own scale starts to give way to the next.
 const float FIRST_SCALE_RANGE = 2.15;
 
-// Colour and height from -1 to 1, and slope.
-struct reading {
+// One texture read: colour and height from -1 to 1, and the bump map's slope.
+struct texture_sample {
     vec4 texel;
     vec2 slope;
 };
 
 // `levels` are the mipmap levels of the albedo and of the bumps.
-reading read_texture(vec3 place, vec2 levels)
+texture_sample read_texture(vec3 place, vec2 levels)
 {
     vec4 texel = textureLod(layer_albedos, place, levels.x) * 2.0 - 1.0;
-    return reading(texel, PHONE == 1 ? vec2(0.0) : textureLod(layer_bumps, place, levels.y).xy * 4.0 - 2.008);
+    return texture_sample(texel, PHONE == 1 ? vec2(0.0) : textureLod(layer_bumps, place, levels.y).xy * 4.0 - 2.008);
 }
 
-// The eye picks out the landmarks of a photograph as they come round again. So the ground is cut into winding bands
-// by noise, and each has the picture in another place.
-reading read_shuffled(vec3 place, vec2 levels)
+// Stochastic tiling, since the features of a user's texture are easily seen to repeat. Noise cuts the ground into
+// winding bands, and each band has the texture at another offset.
+texture_sample read_stochastic(vec3 place, vec2 levels)
 {
     float band = 0.9 * loam_deviation(textureLod(loam_noise, place.xy / 32.0, 1.0)).x;
     const vec3 SHIFT = vec3(0.382, 0.573, 0.0);
-    reading one = read_texture(place + floor(band) * SHIFT, levels),
-            other = read_texture(place + (floor(band) + 1.0) * SHIFT, levels);
+    texture_sample one = read_texture(place + floor(band) * SHIFT, levels),
+                   other = read_texture(place + (floor(band) + 1.0) * SHIFT, levels);
     float share = smoothstep(0.38, 0.62, fract(band) + 0.15 * (other.texel.a - one.texel.a));
-    return reading(mix(one.texel, other.texel, share), mix(one.slope, other.slope, share));
+    return texture_sample(mix(one.texel, other.texel, share), mix(one.slope, other.slope, share));
 }
 
-reading read_scale(vec2 place, float image, vec2 levels, float scale)
+texture_sample read_scale(vec2 place, float image, vec2 levels, float scale)
 {
     vec3 moved = vec3(place + 0.37 * scale, image);
-    if (PHOTOGRAPHS == 1 && image >= 8.0 && scale < 3.0) {
-        return read_shuffled(moved, levels);
+    if (USER_TEXTURES == 1 && image >= 8.0 && scale < 3.0) {
+        return read_stochastic(moved, levels);
     }
     return read_texture(moved, levels);
 }
 
-// The two sides that ground faces most, from which its textures are cast. Each is 0, 1 or 2 for the x, y or z axis.
-struct facing {
+// Triplanar mapping, reduced to the two projections that the ground faces most. Each axis is 0, 1 or 2 for x, y or z.
+struct triplanar {
     ivec2 axes;
     vec2 weights;
 };
 
-facing facing_of(vec3 normal)
+triplanar triplanar_of(vec3 normal)
 {
     vec3 shares = normal * normal * vec3(1.0, 0.8, 1.0);
     float high = max(shares.x, shares.z), low = min(shares.x, shares.z);
     int wall = shares.x >= shares.z ? 0 : 2;
     float most = max(high, shares.y), middle = clamp(shares.y, low, high), least = min(low, shares.y);
     vec2 weights = max(vec2(most, middle) - max(least, 0.65 * most), vec2(1e-6, 0.0));
-    return facing(shares.y >= high ? ivec2(1, wall) : ivec2(wall, shares.y > low ? 1 : 2 - wall),
-                  PHONE == 1 ? vec2(1.0, 0.0) : normalize(weights));
+    return triplanar(shares.y >= high ? ivec2(1, wall) : ivec2(wall, shares.y > low ? 1 : 2 - wall),
+                     PHONE == 1 ? vec2(1.0, 0.0) : normalize(weights));
 }
 
-// How a layer is read at a pixel, from whichever side.
+// The scales and mipmap levels at which a layer is read for one pixel, which all projections share.
 struct sampling {
     vec3 place;  // In repeats of the finer scale
     vec2 levels; // Of that scale
@@ -91,7 +92,7 @@ sampling sampling_of(layer source, footprint at)
 {
     float scales = clamp(0.5 * (at.range + source.grain.w - FIRST_SCALE_RANGE), -1.0, 4.999);
     float finer = floor(scales), share = scales - finer, size = source.frame.w * exp2(-2.0 * finer);
-    // Close up the texture keeps its own scale, and the finer one is grain on it.
+    // Close up, the texture keeps its own scale, and the finer scale only adds detail.
     vec2 weights = finer < 0.0 ? vec2(0.6 * (1.0 - share), 1.0) : sqrt(vec2(1.0 - share, share));
     float level = at.blur + log2(size * 512.0);
     return sampling((at.place + source.frame.xyz) * size,
@@ -99,11 +100,11 @@ sampling sampling_of(layer source, footprint at)
                     weights * exp2(source.grain.x * vec2(max(finer, 0.0), finer + 1.0)));
 }
 
-void add_side(inout material sum, sampling at, int axis, float weight)
+void add_projection(inout material sum, sampling at, int axis, float weight)
 {
     vec2 place = vec2(axis == 0 ? at.place.z : at.place.x, axis == 1 ? at.place.z : -at.place.y);
-    reading fine = read_scale(place, at.image, at.levels, at.finer);
-    reading coarse = read_scale(0.25 * place, at.image, at.levels - 2.0, at.finer + 1.0);
+    texture_sample fine = read_scale(place, at.image, at.levels, at.finer);
+    texture_sample coarse = read_scale(0.25 * place, at.image, at.levels - 2.0, at.finer + 1.0);
     vec2 contrasts = weight * at.contrasts, slope = fine.slope * contrasts.x + coarse.slope * contrasts.y;
     sum.albedo += fine.texel.rgb * contrasts.x + coarse.texel.rgb * contrasts.y;
     sum.height += weight * dot(vec2(fine.texel.a, coarse.texel.a), at.weights);
@@ -112,19 +113,19 @@ void add_side(inout material sum, sampling at, int axis, float weight)
                              : vec3(slope.x, -slope.y, 0.0);
 }
 
-material read_layer(layer source, footprint at, facing sides)
+material read_layer(layer source, footprint at, triplanar sides)
 {
     material sum = material(vec3(1.0), vec3(0.0), source.colour.w, 0.0);
     sampling chosen = sampling_of(source, at);
-    add_side(sum, chosen, sides.axes.x, sides.weights.x);
+    add_projection(sum, chosen, sides.axes.x, sides.weights.x);
     if (sides.weights.y > 0.0) {
-        add_side(sum, chosen, sides.axes.y, sides.weights.y);
+        add_projection(sum, chosen, sides.axes.y, sides.weights.y);
     }
     sum.albedo = max(sum.albedo, 0.1) * source.colour.rgb;
     return sum;
 }
 
-// Sorts four numbers that rise and then fall, or fall and then rise, into falling order.
+// A bitonic merge: sorts four numbers that rise and then fall, or fall and then rise, into falling order.
 ivec4 merged(ivec4 keys)
 {
     keys = ivec4(max(keys.xy, keys.zw), min(keys.xy, keys.zw));
@@ -136,7 +137,8 @@ ivec4 sorted(ivec4 keys)
     return merged(ivec4(max(keys.xz, keys.yw), min(keys.xz, keys.yw)).xzwy);
 }
 
-// The bits of the four greatest of eight weights, in order, each with its place in the lowest three.
+// Returns the float bits of the four greatest of eight weights, greatest first, each with its index in its lowest three
+// bits.
 ivec4 greatest_weights(vec4 first, vec4 second)
 {
     return merged(max(sorted(floatBitsToInt(first) & ~7 | ivec4(0, 1, 2, 3)),
@@ -150,19 +152,20 @@ int layer_in(ivec2 palette, int slot)
 
 material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3 normal, vec3 mottling)
 {
-    // Taking off the weight of the first layer that is left out lets each fade to nothing before it is dropped.
+    // Subtracting the weight of the first layer that is left out lets each layer fade to nothing before it is dropped.
     const int BLENDED = PHONE == 1 ? 2 : 3;
     ivec4 slots = greatest_weights(first, second);
     vec4 weights = intBitsToFloat(slots);
     weights = weights - max(weights[BLENDED], (PHONE == 1 ? 0.4 : 0.17) * weights.x) + vec4(1e-3, 0.0, 0.0, 0.0);
 
-    facing sides = facing_of(normal);
+    triplanar sides = triplanar_of(normal);
     material sum = material(vec3(0.0), vec3(0.0), 0.0, 0.0);
     float total = 0.0;
     for (int i = 0; i < BLENDED && weights.x > 0.0; i++) {
         layer source = layers[layer_in(palette, slots.x & 7)];
         material one = read_layer(source, at, sides);
-        // A layer holds its own where its bumps are steep, and others settle on its ledges.
+        // Height blending: a layer wins where its texture is high or its bumps are steep, and others settle on its
+        // ledges.
         float steepening = one.slope.y - normal.y * dot(one.slope, normal);
         float weight = weights.x * weights.x * exp2(6.0 * one.height + 7.0 * clamp(steepening, -1.0, 1.0));
         sum.albedo += one.albedo * max(1.0 + mottling * source.grain.y, 0.3) * weight;
@@ -176,24 +179,24 @@ material blend_layers(vec4 first, vec4 second, ivec2 palette, footprint at, vec3
     return material(sum.albedo / total, sum.slope / total, sum.roughness / total, sum.height / total);
 }
 
-// `surface` is the local normal, and how hollow the ground is. `exposure` is the share of the sky and of the sun that
-// whatever is not ground leaves.
+// Lights the ground. `surface` holds the local normal, and in w how hollow the ground is. `exposure` holds the shares
+// of the sky's and the sun's light that vegetation and clouds let through.
 vec3 shade_ground(material ground, vec3 position, vec4 surface, vec2 exposure)
 {
     vec3 smooth_normal = to_world(surface.xyz);
     vec3 bump = ground.slope - surface.xyz * dot(ground.slope, surface.xyz);
     vec3 normal = to_world(normalize(surface.xyz - bump));
-    vec4 relief = loam_relief_at(position);
+    vec4 occlusion = loam_occlusion_at(position);
     float sun = max(dot(normal, loam_sun.xyz), 0.0) * smoothstep(-0.08, 0.1, dot(smooth_normal, loam_sun.xyz));
-    sun *= loam_hill_light(relief, VOXELS == 1 ? max(position.y - relief.w, 0.0) : 0.0) * exposure.y;
+    sun *= loam_terrain_sunlight(occlusion, VOXELS == 1 ? max(position.y - occlusion.w, 0.0) : 0.0) * exposure.y;
     if (sun > 0.0) {
         sun *= loam_cascade_light(position, smooth_normal, true);
     }
-    float openness = relief.z * clamp(1.0 - 1.2 * surface.w, 0.4, 1.0);
+    float openness = occlusion.z * clamp(1.0 - 1.2 * surface.w, 0.4, 1.0);
     vec3 ambient =
         loam_ambient_among(0.02 + ground.albedo, normal, openness) * mix(vec3(0.62, 0.68, 0.45), vec3(1.0), exposure.x);
 
-    // The sky is brightest towards the sun, which keeps bumps alive in the shade.
+    // The sky is brightest towards the sun, which keeps bumps visible in the shade.
     ambient *= max(1.0 + 1.1 * dot(normal - smooth_normal, loam_sun.xyz), 0.3);
 
     float gloss = 0.0;

@@ -83,7 +83,7 @@ static bool want_textures(material_set *set, const scene *shown)
     return fits;
 }
 
-// Bumps are kept at half the size, in place. Close up, the finer scale makes up for it.
+// Halves a bump map's resolution in place, to save memory. Close up, the shader's finer scale makes up the detail.
 static void halve_bumps(uint8_t (*bumps)[2])
 {
     for (int i = 0; i < BUMP_SIDE * BUMP_SIDE * 2; i++) {
@@ -111,7 +111,7 @@ static void upload_textures(material_set *set, const gl_api *gl, loam_swatch *la
     lm_texture_make_mipmaps(gl, &set->bumps);
 }
 
-// Textures that no frame wants any more stay until their room is needed, so that none is loaded over and over.
+// Textures that are no longer used stay until their room is needed, so that none is loaded over and over.
 bool lm_materials_update(material_set *set, const gl_api *gl, const scene *shown, loam_error *error)
 {
     const int32_t had = set->count;
@@ -179,7 +179,7 @@ loam_vec3 lm_turf_colour(void)
     return lm_linear_colour(loam_layer_texturing(LOAM_LAYER_GRASS).colour);
 }
 
-bool lm_has_photographs(const scene_terrain *land)
+bool lm_has_user_textures(const scene_terrain *land)
 {
     bool found = false;
     for (int layer = 0; layer < LOAM_MAX_LAYERS; layer++) {
@@ -196,8 +196,7 @@ int32_t lm_decal_texture(const material_set *set, const loam_decal *decal)
 
 static layer_uniforms describe_layer(const material_set *set, const scene_terrain *land, int layer)
 {
-    static const loam_material plain = {.repeat = NAN, .roughness = NAN, .tint = {1, 1, 1}};
-    const loam_material *material = layer < LOAM_MAX_LAYERS ? &land->properties.materials[layer] : &plain;
+    const loam_material *material = &land->properties.materials[layer];
     const int base = layer < LOAM_BUILT_IN_LAYERS ? layer : LOAM_LAYER_DIRT;
     const loam_texturing laid = loam_layer_texturing((loam_layer)layer);
     const double repeat = isnan(material->repeat) ? laid.repeat : material->repeat;
@@ -205,7 +204,8 @@ static layer_uniforms describe_layer(const material_set *set, const scene_terrai
     loam_vec3 colour = lm_linear_colour(user < 0 ? laid.colour : set->textures[user].mean);
     float4 grain = {(float)log2(laid.persistence), (float)laid.mottle, (float)base, (float)-log2(repeat)};
     if (user >= 0) {
-        // A picture of real things keeps its true size for longer, and shows less when it is enlarged.
+        // A user's texture usually shows real things. So it keeps its true size to a greater distance, and loses more
+        // contrast when it is enlarged.
         grain = (float4){-0.5f, 0.5f * grain.y, (float)(LOAM_BUILT_IN_LAYERS + user), grain.w - 2};
     }
     const double *tint = land->properties.look.tint;

@@ -1,4 +1,4 @@
-// What colours both the ground and its grass: mottling and decals.
+// Colouring that the ground and its grass blades share: broad colour variation, forest floor and decals.
 
 uniform mediump sampler2DArray layer_albedos;
 
@@ -12,13 +12,13 @@ vec3 mottle(vec2 place, float blur)
     return (0.7 * broad.x + 0.5 * fine.x) * vec3(0.15, 0.075, 0.06) + (broad.y + 0.6 * fine.y) * vec3(0.06, 0.07, 0.07);
 }
 
-const vec3 WOODS = vec3(0.023, 0.033, 0.012);
+const vec3 FOREST_COLOUR = vec3(0.023, 0.033, 0.012);
 
-// Turf gives way to fallen needles and leaves where little of the sky is left. From afar that is all one with the
-// trees.
+// Turf gives way to fallen needles and leaves where the canopy hides most of the sky. From afar it takes the colour of
+// the trees.
 vec3 under_trees(vec3 albedo, float openness, float turf, float farness)
 {
-    return mix(albedo, mix(albedo.g * vec3(1.3, 1.0, 0.42), WOODS, farness),
+    return mix(albedo, mix(albedo.g * vec3(1.3, 1.0, 0.42), FOREST_COLOUR, farness),
                smoothstep(0.55, 0.05, openness) * 0.85 * turf);
 }
 

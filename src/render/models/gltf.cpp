@@ -53,8 +53,8 @@ void check_json(const uint8_t *text, size_t size)
     require(lm_json_check_size(reinterpret_cast<const char *>(text), size, LOAM_ERROR_DAMAGED, &error), error.message);
 }
 
-// A compressed file declares a buffer with no bytes, to decode into. tinygltf would look for them in the binary chunk,
-// so that is padded to hold any buffer.
+// A file with meshopt compression declares a buffer that has no bytes, to decode into. tinygltf would look for those
+// bytes in the binary chunk, so the chunk is padded to the size of the largest such buffer.
 void pad_for_compression(std::vector<uint8_t> &file)
 {
     const size_t json_size = word_at(file, 12), chunk = 20 + json_size;
@@ -115,7 +115,8 @@ void decompress(tinygltf::Model &file, const tinygltf::BufferView &view, const t
                 file.buffers[size_t(view.buffer)].data.data() + view.byteOffset);
 }
 
-// Images stay encoded until a material wants one. Any number of them may name the same bytes, so their sum is counted.
+// tinygltf's image callback. Images stay encoded until a material needs one. Many images may name the same bytes, so
+// the limit is on their sum.
 bool keep_image(tinygltf::Image *image, int, std::string *, std::string *, int, int, const unsigned char *bytes,
                 int size, void *kept)
 {
@@ -131,7 +132,7 @@ tinygltf::Model parse(std::vector<uint8_t> bytes)
     std::string complaint, warning;
     size_t image_bytes = 0, decoded_bytes = 0;
     reader.SetImageLoader(keep_image, &image_bytes);
-    // With no way to files, a uri can name only the data that it holds.
+    // With no file callbacks a URI can only hold its own data, so a model cannot read other files.
     reader.SetFsCallbacks(tinygltf::FsCallbacks{});
     const bool is_binary = bytes.size() >= 4 && memcmp(bytes.data(), "glTF", 4) == 0;
     if (is_binary) {
@@ -189,7 +190,7 @@ float component_at(const uint8_t *place, const tinygltf::Accessor &accessor)
     }
 }
 
-// A float holds every index up to MOST_VERTICES exactly.
+// Reads any accessor as floats, indices too: a float holds every index up to MOST_VERTICES exactly.
 std::vector<vector4> read_accessor(const tinygltf::Model &file, int index)
 {
     const tinygltf::Accessor &accessor = item_at(file.accessors, index);
@@ -247,7 +248,7 @@ matrix pose_of(const tinygltf::Node &node)
     return pose;
 }
 
-/// A material as the renderer has it.
+/// The parts of a glTF material that the renderer uses.
 struct surface {
     vector4 colour = {1, 1, 1, 1};
     int image = 0;
@@ -263,8 +264,8 @@ struct builder {
     int visits = 0;
 };
 
-// Moves the material's cutoff to a half, and gives clear texels the mean colour so that edges get no fringe. Returns
-// whether any are clear.
+// Makes alpha 0 or 255 by the material's cutoff, since the shaders always alpha-test at a half. Clear texels get the
+// mean colour, so that filtering gives edges no fringe. Returns whether enough are clear for it to count as foliage.
 bool cut_out(square_image &image, const tinygltf::Material &material)
 {
     const double cutoff = material.alphaMode == "OPAQUE" ? 0
@@ -379,7 +380,7 @@ void add_node(builder &build, int index, const matrix &parent)
     }
 }
 
-// The file does not say how much sky a vertex sees. Those low down and near the axis are taken to see least.
+// Estimates ambient occlusion, which the file does not give. Vertices low down and near the axis see the least sky.
 void guess_openness(std::vector<loam_model_vertex> &vertices)
 {
     float radius = 1e-6f, top = 1e-6f;
@@ -393,7 +394,7 @@ void guess_openness(std::vector<loam_model_vertex> &vertices)
     }
 }
 
-bool read_model(const uint8_t *bytes, size_t size, model_taker *take, void *context, loam_error *error)
+bool read_model(const uint8_t *bytes, size_t size, model_callback *take, void *context, loam_error *error)
 {
     builder build;
     build.file = parse(std::vector<uint8_t>(bytes, bytes + size));
@@ -424,7 +425,7 @@ bool fail(loam_error *error, loam_code code, const char *message)
 
 } // namespace
 
-bool lm_gltf_read(const uint8_t *bytes, size_t size, model_taker *take, void *context, loam_error *error)
+bool lm_gltf_read(const uint8_t *bytes, size_t size, model_callback *take, void *context, loam_error *error)
 {
     try {
         return read_model(bytes, size, take, context, error);

@@ -1,10 +1,12 @@
+// Writes a model's albedo and normals into its impostor atlases.
+
 uniform mediump sampler2DArray model_images;
 
 in vec3 place, tint;
 in vec4 surface;
 
 layout(location = 0) out vec4 colour; // The square root of the albedo, which suits eight bits
-layout(location = 1) out vec4 normal; // And openness
+layout(location = 1) out vec4 normal; // xyz: the normal. w: openness
 
 void main()
 {

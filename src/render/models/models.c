@@ -3,16 +3,14 @@
 #include "base/error.h"
 #include "render/materials/images.h"
 #include "render/models/gltf.h"
-#include "render/renderer.h"
+#include "render/models/overdraw.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum {
     MOST_IMAGES = 16,
-    MOST_IMAGE_SIDE = 8192,
-    CARD_FRAMES = 25, ///< In five rows, as card_frames.glsl lays them out.
-    LARGE_CARD = 144, ///< Texels along a square frame's side, for what is taller than a bush.
-    SMALL_CARD = 88
+    MOST_IMAGE_SIDE = 8192
 };
 
 #define LARGEST_MODEL 1e5f
@@ -72,6 +70,7 @@ void lm_point_at_instances(const gl_api *gl, size_t first)
     lm_gl_attribute(gl, 1, GL_FLOAT, sizeof(gpu_instance), start + offsetof(gpu_instance, up_x), 1);
 }
 
+// Measures some of a model's triangles, as gpu_species.shape describes.
 static float4 shape_of(const loam_model *model, int32_t first_index, int32_t count)
 {
     float radius = 1e-3f, low = INFINITY, high = -INFINITY, leafiness = 0;
@@ -123,7 +122,7 @@ static void upload_mesh(gpu_model *made, const gl_api *gl, GLuint instance_buffe
     gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)index_bytes, indices, GL_STATIC_DRAW);
     gl->BindBuffer(GL_ARRAY_BUFFER, made->vertices);
     gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)vertex_bytes, model->vertices, GL_STATIC_DRAW);
-    // Each attribute is four floats, so they overlap.
+    // Every attribute is read as four floats, so they overlap. model_vertex.glsl picks them apart.
     lm_gl_attribute(gl, 2, GL_FLOAT, stride, offsetof(loam_model_vertex, position), 0);
     lm_gl_attribute(gl, 3, GL_FLOAT, stride, offsetof(loam_model_vertex, normal), 0);
     lm_gl_attribute(gl, 4, GL_FLOAT, stride, offsetof(loam_model_vertex, uv[1]), 0);
@@ -139,8 +138,8 @@ static void free_model(gpu_model *freed, const gl_api *gl)
     gl->DeleteBuffers(1, &freed->vertices);
     gl->DeleteBuffers(1, &freed->indices);
     lm_texture_free(gl, &freed->images);
-    lm_texture_free(gl, &freed->card_colours);
-    lm_texture_free(gl, &freed->card_normals);
+    lm_texture_free(gl, &freed->impostor_colours);
+    lm_texture_free(gl, &freed->impostor_normals);
 }
 
 static size_t index_of(const model_library *library, const char *name)
@@ -156,6 +155,7 @@ bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocato
                    const mixed_model *mixed, loam_error *error)
 {
     const loam_model *model = &mixed->model;
+    assert(mixed->count >= 1 && mixed->index_ends[mixed->count - 1] == model->index_count);
     gpu_model made = {.shape = shape_of(model, 0, model->index_count), .species_count = mixed->count};
     for (int32_t i = 0, first = 0; i < mixed->count; first = mixed->index_ends[i++]) {
         const int32_t count = mixed->index_ends[i] - first;
@@ -187,26 +187,27 @@ bool lm_models_add(model_library *library, const gl_api *gl, const loam_allocato
 }
 
 typedef struct model_request {
-    loam_renderer *renderer;
+    model_library *library;
+    const render_context *context;
     const char *name;
 } model_request;
 
-static bool take_model(void *context, const loam_model *model, loam_error *error)
+static bool take_model(void *data, const loam_model *model, loam_error *error)
 {
-    const model_request *request = context;
-    loam_renderer *renderer = request->renderer;
+    const model_request *request = data;
+    const render_context *context = request->context;
+    const mixed_model mixed = single_species(model);
     return lm_model_check(request->name, model, error) &&
-           lm_models_add(&renderer->scatter.models, &renderer->gl, renderer->scene.allocator, request->name,
-                         &(mixed_model){.model = *model, .count = 1, .index_ends = {model->index_count}}, error);
+           lm_models_add(request->library, context->gl, context->scene->allocator, request->name, &mixed, error);
 }
 
 static bool read_model(model_request *request, loam_error *error)
 {
-    const loam_renderer *renderer = request->renderer;
+    const render_context *context = request->context;
     size_t size = 0;
-    uint8_t *bytes = lm_asset_load(renderer->scene.world, request->name, &size, error);
+    uint8_t *bytes = lm_asset_load(context->scene->world, request->name, &size, error);
     const bool done = bytes && lm_gltf_read(bytes, size, take_model, request, error);
-    lm_release(renderer->scene.allocator, bytes);
+    lm_release(context->scene->allocator, bytes);
     if (!done) {
         lm_error_prefix(error, "the model '%s' cannot be used", request->name);
     }
@@ -215,11 +216,11 @@ static bool read_model(model_request *request, loam_error *error)
 
 static bool grow_model(model_request *request, loam_error *error)
 {
-    loam_renderer *renderer = request->renderer;
-    const loam_allocator *allocator = renderer->scene.allocator;
+    const render_context *context = request->context;
+    const loam_allocator *allocator = context->scene->allocator;
     mixed_model mixed = {0};
-    const bool done = lm_mix_grow(&mixed, request->name, allocator, renderer->scene.jobs, error) &&
-                      lm_models_add(&renderer->scatter.models, &renderer->gl, allocator, request->name, &mixed, error);
+    const bool done = lm_mix_grow(&mixed, request->name, allocator, context->scene->jobs, error) &&
+                      lm_models_add(request->library, context->gl, allocator, request->name, &mixed, error);
     lm_mix_free(&mixed, allocator);
     if (!done) {
         lm_error_prefix(error,
@@ -228,70 +229,13 @@ static bool grow_model(model_request *request, loam_error *error)
     return done;
 }
 
-int32_t lm_models_find(loam_renderer *renderer, const char *name, loam_error *error)
+int32_t lm_models_find(model_library *library, const render_context *context, const char *name, loam_error *error)
 {
-    const size_t index = index_of(&renderer->scatter.models, name);
-    model_request request = {renderer, name};
-    const bool found = index < renderer->scatter.models.count ||
+    const size_t index = index_of(library, name);
+    model_request request = {library, context, name};
+    const bool found = index < library->count ||
                        (loam_is_asset_name(name) ? read_model(&request, error) : grow_model(&request, error));
     return found ? (int32_t)index : -1;
-}
-
-static void draw_frames(const gpu_model *model, int32_t layer, const gl_api *gl, const program *used)
-{
-    const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
-    const GLfloat nothing[4] = {0}, far_depth = 1;
-    const gpu_species *species = &model->species[layer];
-    gl->FramebufferTextureLayer(GL_FRAMEBUFFER, attachments[1], model->card_normals.name, 0, layer);
-    gl->DrawBuffers(2, attachments);
-    gl->DepthFunc(GL_LESS);
-    gl->ClearBufferfv(GL_COLOR, 0, nothing);
-    gl->ClearBufferfv(GL_COLOR, 1, nothing);
-    gl->ClearBufferfv(GL_DEPTH, 0, &far_depth);
-    gl->Uniform4fv(used->settings, 1, &species->shape.x);
-    lm_texture_bind(gl, &model->images, UNIT_MODEL);
-    gl->BindVertexArray(model->vertex_array);
-    lm_point_at_instances(gl, 0);
-    gl->DrawElementsInstanced(GL_TRIANGLES, species->index_count, GL_UNSIGNED_INT,
-                              buffer_offset((size_t)species->first_index * sizeof(uint32_t)), CARD_FRAMES);
-}
-
-bool lm_model_photograph(loam_renderer *renderer, int32_t index, loam_error *error)
-{
-    const gl_api *gl = &renderer->gl;
-    gpu_model *model = &renderer->scatter.models.models[index];
-    if (model->card_colours.name) {
-        return true;
-    }
-    const program *used = lm_program_use(gl, &renderer->programs, PROGRAM_PORTRAIT, 0, error);
-    if (!used) {
-        return false;
-    }
-    const double side = 5 * (model->shape.z > 2 && renderer->desc.tier == LOAM_TIER_FULL ? LARGE_CARD : SMALL_CARD);
-    const double stretch = CLAMP(sqrt((double)model->shape.z / model->shape.x), 1, 1.5);
-    const int32_t width = 40 * (int32_t)round(side / stretch / 40), height = 40 * (int32_t)round(side * stretch / 40);
-    const texture_format bytes = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
-    const texture_format depths = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, 2};
-    texture depth = {0, UNIT_CARD_COLOURS, depths, FILTER_NEAREST, width, height, 0};
-    model->card_colours = (texture){0, UNIT_CARD_COLOURS, bytes, FILTER_MIPMAPS, width, height, model->species_count};
-    model->card_normals = (texture){0, UNIT_CARD_NORMALS, bytes, FILTER_MIPMAPS, width, height, model->species_count};
-    lm_texture_allocate(gl, &depth);
-    lm_texture_allocate(gl, &model->card_colours);
-    lm_texture_allocate(gl, &model->card_normals);
-    // The last frame may have left fewer instances here than there are frames, which WebGL refuses.
-    gl->BindBuffer(GL_ARRAY_BUFFER, renderer->scatter.models.instance_buffer);
-    gl->BufferData(GL_ARRAY_BUFFER, CARD_FRAMES * sizeof(gpu_instance), NULL, GL_STREAM_DRAW);
-    GLuint framebuffer = 0;
-    for (int32_t layer = 0; layer < model->species_count; layer++) {
-        lm_texture_draw_into(gl, &framebuffer, &model->card_colours, layer);
-        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth.name, 0);
-        draw_frames(model, layer, gl, used);
-    }
-    gl->DeleteFramebuffers(1, &framebuffer);
-    lm_texture_free(gl, &depth);
-    lm_texture_make_mipmaps(gl, &model->card_colours);
-    lm_texture_make_mipmaps(gl, &model->card_normals);
-    return true;
 }
 
 void lm_models_free(model_library *library, const gl_api *gl, const loam_allocator *allocator)
@@ -308,8 +252,8 @@ uint64_t lm_models_bytes(const model_library *library)
     uint64_t bytes = 0;
     for (size_t i = 0; i < library->count; i++) {
         const gpu_model *model = &library->models[i];
-        bytes += model->buffer_bytes + lm_texture_bytes(&model->images) + lm_texture_bytes(&model->card_colours) +
-                 lm_texture_bytes(&model->card_normals);
+        bytes += model->buffer_bytes + lm_texture_bytes(&model->images) + lm_texture_bytes(&model->impostor_colours) +
+                 lm_texture_bytes(&model->impostor_normals);
     }
     return bytes;
 }

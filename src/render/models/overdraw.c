@@ -1,16 +1,13 @@
-// What a model needs so that its foliage covers each pixel fewer times: triangles in order of depth, and cards cut to
-// its outline.
-#include "base/memory.h"
-#include "render/models/models.h"
+#include "render/models/overdraw.h"
 
 #include <stdlib.h>
 
 enum {
     MOST_SORTED_INDICES = 60000,
-    TAPERS = 10 ///< That are tried for an outline, either way.
+    TAPERS = 10 ///< How many slopes are tried for an outline, in each direction.
 };
 
-// As in card_frames.glsl: the radians from which side pictures are taken, and a picture's size over its model's.
+// These match impostor_frames.glsl: the elevation of the side views in radians, and a frame's size over its model's.
 #define SIDE_RISE 0.1f
 #define FRAME_MARGIN 1.03f
 
@@ -60,7 +57,8 @@ uint32_t *lm_model_order(gpu_model *made, const loam_allocator *allocator, const
     return indices;
 }
 
-// Of the straight edges that hold all of the model from any side, the one that is nearest halfway up cuts off most.
+// Tries straight edges of several slopes, each moved out until it holds the whole model from any side. The edge that is
+// nearest the axis halfway up trims the most.
 void lm_species_outline(gpu_species *species, const loam_model *model)
 {
     const float4 shape = species->shape;

@@ -4,15 +4,17 @@
 #include "base/maths/maths.h"
 #include "base/memory.h"
 
-typedef struct growing {
+#include <assert.h>
+
+typedef struct species_job {
     mixed_model *mixed;
     const char *name;
     const loam_allocator *allocator;
-} growing;
+} species_job;
 
 static bool grow_part(void *context, int32_t index, loam_error *error)
 {
-    const growing *job = context;
+    const species_job *job = context;
     job->mixed->parts[index] = loam_model_create(job->allocator, loam_model_species(job->name, index), error);
     return job->mixed->parts[index] != NULL;
 }
@@ -25,6 +27,7 @@ static int32_t share_image(mixed_model *mixed, loam_model_image image)
            memcmp(mixed->images[index].pixels, image.pixels, 4 * (size_t)image.width * (size_t)image.height) != 0) {
         index++;
     }
+    assert(index < COUNT_OF(mixed->images));
     mixed->images[index] = image;
     mixed->model.image_count = MAX(mixed->model.image_count, index + 1);
     return index;
@@ -51,7 +54,8 @@ bool lm_mix_grow(mixed_model *mixed, const char *name, const loam_allocator *all
     while (loam_model_species(name, mixed->count)) {
         mixed->count++;
     }
-    if (!lm_parallel_for(jobs, mixed->count, grow_part, &(growing){mixed, name, allocator}, error)) {
+    assert(mixed->count >= 1 && mixed->count <= LOAM_MAX_SPECIES);
+    if (!lm_parallel_for(jobs, mixed->count, grow_part, &(species_job){mixed, name, allocator}, error)) {
         return false;
     }
     size_t vertices = 0, indices = 0;

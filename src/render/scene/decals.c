@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/fields/fields.h"
 
+#include <assert.h>
+
 static const char *const shapes[] = {"blot", "rectangle", NULL};
 
 static const loam_field decal_fields[] = {
@@ -25,7 +27,7 @@ static double gap_to(const loam_decal *decal, loam_vec3 point)
     return vec3_length(vec3_subtract(decal->centre, point)) - reach_of(decal);
 }
 
-// Drops the farthest, and keeps the order of the rest.
+// Adds a decal to the scene. Past the limit it drops the farthest one, and keeps the order of the rest.
 static void keep_decal(scene *shown, const loam_decal *decal)
 {
     shown->decals[shown->decal_count++] = decal;
@@ -62,10 +64,11 @@ bool lm_decals_choose(scene *shown, loam_error *error)
 
 uint32_t lm_decals_in_box(const scene *shown, const loam_transform *transform, loam_box box)
 {
+    assert(shown->decal_count <= LOAM_MAX_DECALS);
     uint32_t bits = 0;
     for (int32_t i = 0; i < shown->decal_count; i++) {
         const loam_decal *decal = shown->decals[i];
-        bits |= (uint32_t)(lm_distance_to_box(box, loam_to_local(transform, decal->centre)) < reach_of(decal)) << i;
+        bits |= (uint32_t)(distance_to_box(box, loam_to_local(transform, decal->centre)) < reach_of(decal)) << i;
     }
     return bits;
 }

@@ -1,4 +1,4 @@
-// Choosing a frame's decals, and finding which of them reach a place.
+// Chooses the decals that a frame draws, and culls them against pieces of ground.
 #pragma once
 
 #include "render/scene/scene.h"
@@ -6,10 +6,10 @@
 /// Checks the frame's decals, and keeps the nearest in the scene.
 bool lm_decals_choose(scene *shown, loam_error *error);
 
-/// A bit for each of the scene's decals that may reach into a box of a terrain's.
+/// Returns a bit for each of the scene's decals that may touch `box`, which is in the space of `transform`.
 uint32_t lm_decals_in_box(const scene *shown, const loam_transform *transform, loam_box box);
 
-/// A decal as terrain.glsl has it.
+/// The layout of `struct decal` in terrain.glsl.
 typedef struct decal_uniforms {
     float4 centre, axes, colour, kind;
 } decal_uniforms;

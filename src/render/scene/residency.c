@@ -6,40 +6,42 @@
 #include "base/maths/maths.h"
 
 enum {
-    /// A level's cells that its tiles may read beyond their range: across a patch, the rest of its chunk, and a rim.
+    /// How many cells beyond its range a level's tiles may read: across a patch, the rest of its chunk, and a rim.
     TILE_OVERHANG = 64 + 4,
-    /// Further cells that are asked for early, so that a moving viewer finds them there.
+    /// Further cells that are prefetched, so that a moving viewer finds them in memory.
     LEAD = 64,
     /// The few tiles above this level are read when they are needed: there is nothing coarser to draw meanwhile.
     COARSEST_HELD_BACK = 6,
+    // While this level or a coarser one is missing, terrain shadows and scatter are left out.
     FINEST_FOR_FAR_PASSES = 3
 };
 
-static bool is_coming(const scene *shown, const char *name)
+static bool is_pending(const scene *shown, const char *name)
 {
     loam_error error;
     return loam_is_asset_name(name) && loam_asset_read(shown->world, name, NULL, 0, &error) < 0 &&
            error.code == LOAM_ERROR_PENDING;
 }
 
-void lm_wait_for_assets(scene *shown, scene_terrain *land)
+void lm_skip_pending_assets(scene *shown, scene_terrain *land)
 {
     loam_material *materials = land->properties.materials;
     int32_t images = 0, models = 0;
     for (int32_t i = 0; i < LOAM_MAX_LAYERS; i++) {
-        images += is_coming(shown, materials[i].texture) + is_coming(shown, materials[i].normal_map);
+        images += is_pending(shown, materials[i].texture) + is_pending(shown, materials[i].normal_map);
     }
     for (int32_t i = 0; images > 0 && i < LOAM_MAX_LAYERS; i++) {
         materials[i].texture[0] = materials[i].normal_map[0] = '\0';
     }
     for (int32_t i = 0; i < LOAM_MAX_SCATTER_RULES; i++) {
-        models += is_coming(shown, loam_scatter_model(&land->properties.scatter, i));
+        models += is_pending(shown, loam_scatter_model(&land->properties.scatter, i));
     }
     shown->frame.passes &= models > 0 ? ~(uint32_t)LOAM_PASS_SCATTER : ~0u;
     shown->pending += images + models;
 }
 
-// All round and not just in view, or turning the camera would coarsen everything.
+// Whether a level is in memory within `radius` cells of the viewer. What is missing is requested. It looks all round
+// and not only in view, or turning the camera would coarsen everything.
 static bool disc_is_ready(const scene *shown, const scene_terrain *land, int32_t level, double radius)
 {
     const loam_terrain_info *info = &land->info;
@@ -73,7 +75,7 @@ void lm_fit_viewer_to_memory(scene *shown, scene_terrain *land, double range)
             land->viewer.clearance = last_use;
             shown->pending++;
             shown->arrivals++;
-            // These read much ground of their own, so they wait until most of it is there.
+            // These passes read much ground of their own, so they wait until most of it is in memory.
             shown->frame.passes &=
                 level >= FINEST_FOR_FAR_PASSES ? ~(uint32_t)(LOAM_PASS_RELIEF | LOAM_PASS_SCATTER) : ~0u;
             return;

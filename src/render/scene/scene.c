@@ -3,14 +3,12 @@
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "render/scene/decals.h"
 #include "render/scene/residency.h"
-#include "render/terrain/voxel_draw.h"
+#include "render/scene/terrain_kinds.h"
 
-// One level of detail cannot reach the horizon of land without an edge. It ends after this many of its cells.
-#define FIXED_REACH_CELLS 1024
-
-// In frames.
+// Once the ground has changed in LONG_STROKE frames running, cached render targets follow it only every STROKE_STEP.
 enum {
     LONG_STROKE = 12,
     STROKE_STEP = 3
@@ -35,16 +33,6 @@ static const loam_fields frame_table = OPTIONS_TABLE(loam_frame, frame_fields);
 void loam_frame_init(loam_frame *frame, size_t size)
 {
     lm_options_init(&frame_table, frame, size);
-}
-
-static double reach_of(const scene *shown, const scene_terrain *land)
-{
-    const loam_display *display = &land->properties.display;
-    const double reach = loam_detail_reach(shown->world, land->handle);
-    if (display->detail != LOAM_DETAIL_FIXED || !isfinite(reach)) {
-        return reach;
-    }
-    return MIN(reach, ldexp(FIXED_REACH_CELLS * MAX(land->info.cell.x, land->info.cell.z), display->level));
 }
 
 static bool overlap(loam_box one, loam_box other)
@@ -81,13 +69,10 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
         !(land->properties.display.mask & shown->frame.mask)) {
         return true;
     }
-    const bool is_voxel = land->info.kind == LOAM_KIND_VOXEL;
-    land->viewer = (loam_detail_viewer){loam_to_local(&land->info.transform, shown->camera.eye), INFINITY};
+    const kind_drawing *kind = lm_kind_drawing(land->info.kind);
+    land->has_heights = kind->has_heights;
     land->mouth_range = 0;
-    if (is_voxel) {
-        land->properties.scatter.mode = LOAM_SCATTER_OFF;
-        land->properties.grass.density = 0;
-    } else if (!loam_detail_viewer_at(shown->world, handle, shown->camera.eye, &land->viewer, error)) {
+    if (!kind->prepare(shown, land, error)) {
         return false;
     }
     loam_generate_desc generator = loam_generate_defaults();
@@ -96,7 +81,7 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
                          loam_terrain_get_generator(shown->world, handle, &generator, NULL));
     land->rank = rank_of(shown, land);
     if (!loam_stream_may_wait(shown->world)) {
-        lm_wait_for_assets(shown, land);
+        lm_skip_pending_assets(shown, land);
     }
     land->sea_level = land->properties.look.sea_level;
     land->sea = scene_has(shown, LOAM_PASS_WATER) ? land->info.sea : LOAM_SEA_NONE;
@@ -107,7 +92,7 @@ static bool add_terrain(scene *shown, loam_terrain handle, loam_error *error)
     // Layers follow the height in the world, and so change when a terrain rises.
     land->look_hash = lm_hash(&land->properties.look, sizeof land->properties.look,
                               lm_hash(&land->properties.position.y, sizeof(double), 0));
-    shown->reach = fmin(shown->reach, is_voxel ? lm_voxel_reach(&land->info) : reach_of(shown, land));
+    shown->reach = fmin(shown->reach, land->reach);
     shown->count++;
     return true;
 }
@@ -133,7 +118,7 @@ static bool add_terrains(scene *shown, loam_error *error)
     return true;
 }
 
-// From there the surface hides all that grows on land.
+// Whether the eye is under a sea, whose surface then hides all vegetation.
 static bool is_under_sea(const scene *shown)
 {
     const loam_vec3 eye = shown->camera.eye;
@@ -162,6 +147,7 @@ static bool choose_light(scene *shown, loam_error *error)
     return loam_fields_check(table, &shown->light, error);
 }
 
+// Updates the hash that tells cached render targets when the ground has changed.
 static void follow_terrains(scene *shown)
 {
     uint64_t hash = 0;
@@ -171,7 +157,7 @@ static void follow_terrains(scene *shown)
     shown->stroke_frames = hash == shown->terrains_hash ? 0 : shown->stroke_frames + 1;
     shown->terrains_hash = hash;
     shown->lag = shown->stroke_frames > LONG_STROKE ? shown->stroke_frames % STROKE_STEP : 0;
-    shown->kept_hash = shown->lag > 0 ? shown->kept_hash : hash;
+    shown->cached_hash = shown->lag > 0 ? shown->cached_hash : hash;
 }
 
 bool lm_scene_gather(scene *shown, const loam_frame *frame, loam_error *error)

@@ -1,3 +1,5 @@
+// Writes one instance's stamp into a canopy map, where blending multiplies it in: sky light in red, sunlight in green.
+
 in vec4 places;
 flat in vec2 strengths;
 

@@ -1,8 +1,9 @@
-// The shade of scatter on the ground.
+// Reads the canopy maps: the ambient occlusion and the distant shadows of vegetation.
 
 uniform mediump sampler2DArray canopy_maps;
 
-// The share of the sky that it leaves, and of the sunlight where the cascades do not reach.
+// Returns the share of the sky's light that vegetation lets through, and the share of sunlight. The second is 1 where
+// the cascades draw the shadows.
 vec2 canopy_at(vec3 position)
 {
     vec2 light = vec2(1.0);

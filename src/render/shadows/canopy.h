@@ -1,9 +1,9 @@
-// The shade of scatter, seen from above: how much sky it hides from the ground, and its shadows beyond the cascades.
-// Each stand is stamped into two maps when it first comes into view, and they are wiped when they move.
+// The canopy maps: the ambient occlusion that vegetation casts on the ground, and its shadows beyond the cascades,
+// both seen from above. Each scatter cell is stamped into a near map and a wide one when it first comes into view. A
+// map is cleared when it moves, or when the sun or the ground changes.
 #pragma once
 
-#include "render/gpu/gl.h"
-#include "render/vegetation/scatter_cells.h"
+#include "render/vegetation/scatter.h"
 
 enum {
     CANOPY_MAPS = 2
@@ -11,9 +11,9 @@ enum {
 
 typedef struct canopy_map {
     loam_vec3 centre;
-    double size;
-    uint64_t hash;    ///< Of all else that it was stamped from.
-    uint32_t edition; ///< Stands that have this number are in it.
+    double size;         ///< Metres along its side.
+    uint64_t hash;       ///< Of the sun, the ground and the models that it was stamped from.
+    uint32_t generation; ///< Rises when the map is cleared. A scatter cell records it on being stamped.
 } canopy_map;
 
 typedef struct canopy {
@@ -23,14 +23,12 @@ typedef struct canopy {
     bool is_used;
 } canopy;
 
-/// Wipes the maps that are out of date. It may change the framebuffer and the viewport.
-void lm_canopy_begin(loam_renderer *renderer);
+/// Clears the maps that are out of date, and stamps the scatter cells in view that they lack. It may change the
+/// framebuffer and the viewport.
+bool lm_canopy_update(canopy *shade, scatter_state *scatter, const render_context *context, const pass_view *view,
+                      loam_error *error);
 
-/// Stamps those of a grove's stands that are not in the maps yet. It may change the framebuffer and the viewport.
-bool lm_canopy_stamp(loam_renderer *renderer, const gpu_model *model, stand *const *stands, int32_t count,
-                     loam_error *error);
-
-/// As canopy.glsl has it.
-float4 lm_canopy_frame(const loam_renderer *renderer, int32_t map);
+/// One of loam_canopy_frames in light.glsl, without its w.
+float4 lm_canopy_frame(const canopy *shade, loam_vec3 eye, int32_t map);
 
 void lm_canopy_free(canopy *shade, const gl_api *gl);

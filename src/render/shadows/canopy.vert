@@ -1,12 +1,13 @@
-// One instance's stamp in a canopy map: a patch of shade under it, and its shadow on level ground.
+// A quad for one instance's stamp in a canopy map: a disc of ambient occlusion under it, and its shadow on level
+// ground.
 
-layout(location = 0) in vec4 foot; // From its stand's origin; scale
+layout(location = 0) in vec4 foot; // xyz: position from the scatter cell's origin. w: scale
 
-// 0: the stand's origin, from the map's centre; 2 / the map's size. 1: the model's shape.
-// 2: the shadow of a point one metre up; a texel's size.
+// [0] xyz: the scatter cell's origin from the map's centre, w: 2 / the map's size. [1] The model's shape, as in
+// gpu_species. [2] xyz: where the shadow of a point one metre up falls, w: a texel's size.
 uniform vec4 settings[3];
 
-out vec4 places; // Within the patch and within the shadow, each a unit circle
+out vec4 places; // xy: within the disc. zw: within the shadow. Each is a unit circle
 flat out vec2 strengths;
 
 void main()
@@ -14,7 +15,7 @@ void main()
     vec4 shape = settings[1];
     float radius = shape.x * foot.w, height = (shape.y + shape.z) * foot.w, run = length(settings[2].xz);
     vec2 along = run > 1e-4 ? settings[2].xz / run : vec2(1.0, 0.0);
-    // What is smaller than a texel is spread out, and fainter.
+    // A stamp that is smaller than a texel is spread out, and made fainter.
     vec3 sizes = vec3(1.5 * radius + 0.12 * height, 0.75 * radius + 0.45 * height * run, 0.75 * radius);
     vec3 spread = max(sizes, 1.2 * settings[2].w), kept = sizes / spread;
     float middle = 0.5 * height * run;

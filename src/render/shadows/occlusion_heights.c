@@ -1,20 +1,20 @@
-// Resampling a scene's terrains onto a grid of the world.
+#include "render/shadows/occlusion_heights.h"
+
 #include "base/jobs.h"
 #include "base/maths/rect.h"
 #include "base/maths/window.h"
 #include "base/memory.h"
-#include "render/shadows/occlusion_maps.h"
 
 enum {
     BAND_ROWS = 32
 };
 
-// Terrains that lean further than this are no heightfield when seen from above.
+// A terrain whose up axis has a smaller y than this is tilted too far to be a heightfield from above, and is left out.
 #define LEAST_UPRIGHTNESS 0.7
 
 typedef struct band_job {
     const scene *shown;
-    relief_grid grid;
+    occlusion_grid grid;
     loam_window part;
     float *heights;
 } band_job;
@@ -29,10 +29,10 @@ typedef struct sampled_area {
 
 static bool casts_far_shadows(const scene_terrain *land)
 {
-    return land->info.kind == LOAM_KIND_HEIGHTFIELD && land->info.transform.y_axis.y >= LEAST_UPRIGHTNESS;
+    return land->has_heights && land->info.transform.y_axis.y >= LEAST_UPRIGHTNESS;
 }
 
-// The inverse of axis_position, but for the short last cell.
+// The inverse of axis_position, except within the last cell, which may be short.
 static double axis_index(level_axis axis, double cells)
 {
     const double step = (double)((int64_t)1 << axis.level);
@@ -49,7 +49,7 @@ static loam_vec2 cells_of(const loam_terrain_info *info, loam_vec3 point)
     return (loam_vec2){(local.x - info->corner.x) / info->cell.x, (local.z - info->corner.z) / info->cell.z};
 }
 
-static loam_vec3 texel_point(relief_grid grid, int64_t x, int64_t z, double y)
+static loam_vec3 texel_point(occlusion_grid grid, int64_t x, int64_t z, double y)
 {
     return (loam_vec3){grid.corner.x + (double)x * grid.spacing, y, grid.corner.z + (double)z * grid.spacing};
 }
@@ -64,7 +64,7 @@ static void cover_axis(level_axis axis, double least, double most, int64_t *firs
     *count = (int32_t)(floor_to_int(axis_index(axis, most)) - *first + 2);
 }
 
-static sampled_area area_under(const loam_terrain_info *info, relief_grid grid, loam_window part)
+static sampled_area area_under(const loam_terrain_info *info, occlusion_grid grid, loam_window part)
 {
     const double cells_apart = grid.spacing / MAX(info->cell.x, info->cell.z);
     const int32_t level = (int32_t)CLAMP(floor(log2(cells_apart) + 0.01), 0, info->levels - 1);
@@ -103,7 +103,7 @@ static double local_height(const sampled_area *area, loam_vec2 cells)
     return (north[0] + (north[1] - north[0]) * east) * (1 - down) + (south[0] + (south[1] - south[0]) * east) * down;
 }
 
-// The world height of the ground under a texel, found by closing in where the terrain leans.
+// The world height of the ground under a texel. On a tilted terrain it is found by iteration, which updates `cells`.
 static double world_height(const sampled_area *area, loam_vec3 point, loam_vec2 *cells)
 {
     const loam_transform *transform = &area->info->transform;
@@ -117,9 +117,10 @@ static double world_height(const sampled_area *area, loam_vec3 point, loam_vec2 
     return point.y;
 }
 
+// Raises each texel to this terrain's ground or sea, where that is higher than those of the terrains before.
 static void raise_rows(const band_job *job, const scene_terrain *land, const sampled_area *area, loam_window part)
 {
-    const relief_grid grid = job->grid;
+    const occlusion_grid grid = job->grid;
     const double floor_y = land->info.transform.position.y;
     const double sea = land->sea == LOAM_SEA_NONE ? -INFINITY : land->sea_level;
     for (int64_t z = part.z; z < part.z + part.depth; z++) {
@@ -144,7 +145,7 @@ static bool read_band(void *context, int32_t band, loam_error *error)
         window_overlap(job->part, (loam_window){0, job->part.z + band * BAND_ROWS, job->grid.side, BAND_ROWS});
     for (int64_t z = part.z; z < part.z + part.depth; z++) {
         for (int64_t x = part.x; x < part.x + part.width; x++) {
-            job->heights[z * job->grid.side + x] = RELIEF_VOID;
+            job->heights[z * job->grid.side + x] = NO_GROUND;
         }
     }
     bool done = true;
@@ -166,14 +167,15 @@ static bool read_band(void *context, int32_t band, loam_error *error)
     return done;
 }
 
-bool lm_relief_read_heights(const scene *shown, relief_grid grid, loam_window part, float *heights, loam_error *error)
+bool lm_occlusion_read_heights(const scene *shown, occlusion_grid grid, loam_window part, float *heights,
+                               loam_error *error)
 {
     band_job job = {shown, grid, part, heights};
     return lm_parallel_for(jobs_for(shown, part.width * part.depth), (part.depth + BAND_ROWS - 1) / BAND_ROWS,
                            read_band, &job, error);
 }
 
-bool lm_relief_is_ready(const scene *shown, relief_grid grid, loam_window part)
+bool lm_occlusion_heights_are_ready(const scene *shown, occlusion_grid grid, loam_window part)
 {
     bool ready = true;
     for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {
@@ -185,8 +187,8 @@ bool lm_relief_is_ready(const scene *shown, relief_grid grid, loam_window part)
     return ready;
 }
 
-// A sample counts out to its neighbours.
-static loam_window texels_over(const sampled_area *area, relief_grid grid, loam_window samples)
+// The texels that some samples affect. Interpolation carries a sample's height as far as its neighbours.
+static loam_window texels_over(const sampled_area *area, occlusion_grid grid, loam_window samples)
 {
     const loam_terrain_info *info = area->info;
     if (info->transform.y_axis.y < 1) {
@@ -207,7 +209,7 @@ static loam_window texels_over(const sampled_area *area, relief_grid grid, loam_
                                          floor_to_int(texels.max.x) + 1, floor_to_int(texels.max.z) + 1));
 }
 
-loam_window lm_relief_changed_texels(const scene *shown, relief_grid grid, uint64_t since)
+loam_window lm_occlusion_changed_texels(const scene *shown, occlusion_grid grid, uint64_t since)
 {
     loam_window texels = {0};
     for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {

@@ -3,46 +3,50 @@
 #include "base/hash.h"
 #include "base/maths/window.h"
 #include "base/memory.h"
+#include "render/shadows/occlusion_heights.h"
+
+#include <assert.h>
 
 enum {
-    WIDE_CHANGE = 200 * 200, ///< Texels.
-    STROKE_FRAMES = 20       ///< While ground changes widely in every frame, a map follows this seldom.
+    WIDE_CHANGE = 200 * 200, ///< A change to more texels than this is wide.
+    STROKE_FRAMES = 20       ///< While the ground changes widely in every frame, a map is updated once in this many.
 };
 
-void lm_relief_free(relief *maps, const gl_api *gl, const loam_allocator *allocator)
+void lm_occlusion_maps_free(occlusion_maps *maps, const gl_api *gl, const loam_allocator *allocator)
 {
     lm_texture_free(gl, &maps->texture);
-    for (int i = 0; i < RELIEF_MAPS; i++) {
+    for (int i = 0; i < OCCLUSION_MAPS; i++) {
         lm_release(allocator, maps->maps[i].heights);
         lm_release(allocator, maps->maps[i].texels);
     }
-    *maps = (relief){0};
+    *maps = (occlusion_maps){0};
 }
 
-static relief_grid grid_round(const scene *shown, loam_vec3 centre, double spacing, int32_t side)
+static occlusion_grid grid_round(const scene *shown, loam_vec3 centre, double spacing, int32_t side)
 {
-    // Texels keep to one lattice, so that nothing changes when a map moves.
+    // Texels are snapped to one lattice, so that shadows do not shift when a map moves.
     const loam_vec3 origin = shown->terrains[0].info.origin;
     const double half = 0.5 * (side - 1);
-    return (relief_grid){{origin.x + spacing * round((centre.x - origin.x) / spacing - half), shown->origin.y,
-                          origin.z + spacing * round((centre.z - origin.z) / spacing - half)},
-                         spacing,
-                         side};
+    return (occlusion_grid){{origin.x + spacing * round((centre.x - origin.x) / spacing - half), shown->origin.y,
+                             origin.z + spacing * round((centre.z - origin.z) / spacing - half)},
+                            spacing,
+                            side};
 }
 
-static bool is_off_centre(relief_grid grid, loam_vec3 eye)
+static bool is_off_centre(occlusion_grid grid, loam_vec3 eye)
 {
     const double half = 0.5 * (grid.side - 1) * grid.spacing;
     return MAX(fabs(grid.corner.x + half - eye.x), fabs(grid.corner.z + half - eye.z)) > 0.2 * half;
 }
 
-typedef struct relief_plan {
-    relief_grid widest;
+typedef struct map_plan {
+    occlusion_grid widest;
     bool follows; ///< Whether the widest map moves with the camera too.
     int32_t count;
-} relief_plan;
+} map_plan;
 
-static relief_plan plan_maps(const scene *shown, int32_t side)
+// The widest map covers the scene. Finer maps are added until texels are at most four of the terrain's cells apart.
+static map_plan plan_maps(const scene *shown, int32_t side)
 {
     loam_box box = shown->terrains[0].info.bounds;
     double cell = INFINITY;
@@ -52,25 +56,25 @@ static relief_plan plan_maps(const scene *shown, int32_t side)
                          {MAX(box.max.x, info->bounds.max.x), 0, MAX(box.max.z, info->bounds.max.z)}};
         cell = MIN(cell, MAX(info->cell.x, info->cell.z));
     }
-    relief_plan plan = {.follows = isfinite(shown->reach), .count = 1};
+    map_plan plan = {.follows = isfinite(shown->reach), .count = 1};
     const double extent = plan.follows ? 2.4 * shown->reach : 1.02 * MAX(box.max.x - box.min.x, box.max.z - box.min.z);
     double spacing = cell * exp2(MAX(ceil(log2(extent / (side * cell))), 0));
     const loam_vec3 centre = plan.follows ? shown->camera.eye : vec3_scale(vec3_add(box.min, box.max), 0.5);
     plan.widest = grid_round(shown, centre, spacing, side);
-    for (; plan.count < RELIEF_MAPS && spacing > RELIEF_FINER * cell; spacing /= RELIEF_FINER) {
+    for (; plan.count < OCCLUSION_MAPS && spacing > OCCLUSION_MAP_RATIO * cell; spacing /= OCCLUSION_MAP_RATIO) {
         plan.count++;
     }
     return plan;
 }
 
-static bool make_room(relief *maps, const gl_api *gl, const scene *shown, relief_plan plan, loam_error *error)
+static bool make_room(occlusion_maps *maps, const gl_api *gl, const scene *shown, map_plan plan, loam_error *error)
 {
     const int32_t side = plan.widest.side;
     const size_t texels = (size_t)side * (size_t)side;
     if (maps->planned != plan.count) {
-        lm_relief_free(maps, gl, shown->allocator);
+        lm_occlusion_maps_free(maps, gl, shown->allocator);
         for (int32_t i = 0; i < plan.count; i++) {
-            relief_map *map = &maps->maps[i];
+            occlusion_map *map = &maps->maps[i];
             map->heights = lm_allocate_zeroed(shown->allocator, 3 * texels, sizeof *map->heights, error);
             map->texels = lm_allocate(shown->allocator, texels, sizeof *map->texels, error);
             if (!map->heights || !map->texels) {
@@ -79,8 +83,8 @@ static bool make_room(relief *maps, const gl_api *gl, const scene *shown, relief
             map->shadows = map->heights + texels;
             map->distances = map->shadows + texels;
         }
-        maps->texture =
-            (texture){0, UNIT_RELIEF, {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 8}, FILTER_LINEAR, side, side, plan.count};
+        maps->texture = (texture){0,    UNIT_OCCLUSION, {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 8}, FILTER_LINEAR, side,
+                                  side, plan.count};
         lm_texture_allocate(gl, &maps->texture);
         maps->planned = plan.count;
     }
@@ -99,55 +103,57 @@ static uint64_t hash_layout(const scene *shown)
 }
 
 /// One frame's work on the maps.
-typedef struct relief_update {
-    relief *maps;
+typedef struct map_update {
+    occlusion_maps *maps;
     const gl_api *gl;
     scene *shown;
     uint64_t revision;
     bool wider_has_changed;
-} relief_update;
+} map_update;
 
-static bool ground_is_there(const relief_update *update, relief_grid grid, loam_window part)
+static bool ground_is_there(const map_update *update, occlusion_grid grid, loam_window part)
 {
-    const bool is_there = loam_stream_may_wait(update->shown->world) || lm_relief_is_ready(update->shown, grid, part);
+    const bool is_there =
+        loam_stream_may_wait(update->shown->world) || lm_occlusion_heights_are_ready(update->shown, grid, part);
     update->shown->pending += !is_there;
     return is_there;
 }
 
-// One edit shows at once. A stroke that changes much of a map, as on a small torus, would halve the frame rate.
-static loam_window texels_due(const relief_update *update, relief_map *map)
+// The texels to update in this frame. A single edit shows at once. A stroke that changes much of a map in every frame,
+// as on a small torus, would halve the frame rate, so its updates are deferred.
+static loam_window texels_due(const map_update *update, occlusion_map *map)
 {
     const loam_window none = {0};
     if (map->revision == update->revision) {
         return none;
     }
-    const loam_window changed = lm_relief_changed_texels(update->shown, map->grid, map->revision);
+    const loam_window changed = lm_occlusion_changed_texels(update->shown, map->grid, map->revision);
     const bool is_stroke = update->revision != update->maps->revision && changed.width * changed.depth > WIDE_CHANGE;
-    if ((is_stroke && map->put_off++ % STROKE_FRAMES != 0) ||
+    if ((is_stroke && map->frames_deferred++ % STROKE_FRAMES != 0) ||
         (changed.width > 0 && !ground_is_there(update, map->grid, changed))) {
-        update->shown->pending += map->put_off;
+        update->shown->pending += map->frames_deferred;
         return none;
     }
-    map->put_off = is_stroke ? map->put_off : 0;
+    map->frames_deferred = is_stroke ? map->frames_deferred : 0;
     map->revision = update->revision;
     return changed;
 }
 
-static bool refresh_map(relief_update *update, int32_t index, loam_window changed, loam_error *error)
+static bool refresh_map(map_update *update, int32_t index, loam_window changed, loam_error *error)
 {
-    relief_map *map = &update->maps->maps[index];
+    occlusion_map *map = &update->maps->maps[index];
     loam_window written = {0};
     if (changed.width > 0) {
-        map->has_heights = lm_relief_read_heights(update->shown, map->grid, changed, map->heights, error);
+        map->has_heights = lm_occlusion_read_heights(update->shown, map->grid, changed, map->heights, error);
         if (!map->has_heights) {
             return false;
         }
-        written = lm_relief_find_openness(map, changed, jobs_for(update->shown, changed.width * changed.depth));
+        written = lm_ambient_occlusion_update(map, changed, jobs_for(update->shown, changed.width * changed.depth));
     }
     changed = map->has_shadows ? changed : all_texels(map->grid);
     if (changed.width > 0 || update->wider_has_changed) {
-        written =
-            window_joined(written, lm_relief_cast_shadows(map, changed, index > 0 ? map - 1 : NULL, update->maps->sun));
+        written = window_joined(written,
+                                lm_terrain_shadows_update(map, changed, index > 0 ? map - 1 : NULL, update->maps->sun));
     }
     if (written.width > 0) {
         lm_texture_write_part(update->gl, &update->maps->texture, index, written,
@@ -158,13 +164,14 @@ static bool refresh_map(relief_update *update, int32_t index, loam_window change
     return true;
 }
 
-bool lm_relief_update(relief *maps, const gl_api *gl, scene *shown, int32_t side, loam_error *error)
+bool lm_occlusion_maps_update(occlusion_maps *maps, const gl_api *gl, scene *shown, int32_t side, loam_error *error)
 {
-    const relief_plan plan = plan_maps(shown, side);
+    assert(shown->count > 0);
+    const map_plan plan = plan_maps(shown, side);
     if (!make_room(maps, gl, shown, plan, error)) {
         return false;
     }
-    relief_update update = {.maps = maps, .gl = gl, .shown = shown};
+    map_update update = {.maps = maps, .gl = gl, .shown = shown};
     for (int32_t i = 0; i < shown->count; i++) {
         update.revision = MAX(update.revision, shown->terrains[i].info.revision);
     }
@@ -177,12 +184,13 @@ bool lm_relief_update(relief *maps, const gl_api *gl, scene *shown, int32_t side
     maps->sun = sun_moved ? shown->sun : maps->sun;
     maps->layout_hash = layout;
     double spacing = plan.widest.spacing;
-    for (maps->count = 0; maps->count < maps->planned; maps->count++, spacing /= RELIEF_FINER) {
-        relief_map *map = &maps->maps[maps->count];
+    for (maps->count = 0; maps->count < maps->planned; maps->count++, spacing /= OCCLUSION_MAP_RATIO) {
+        occlusion_map *map = &maps->maps[maps->count];
         const bool follows = maps->count > 0 || plan.follows;
-        const relief_grid wanted = maps->count == 0 ? plan.widest : grid_round(shown, shown->camera.eye, spacing, side);
+        const occlusion_grid wanted =
+            maps->count == 0 ? plan.widest : grid_round(shown, shown->camera.eye, spacing, side);
         map->has_heights &= map->grid.spacing == spacing;
-        // A map stays where it is until the ground of its new place has come.
+        // A map stays where it is until the ground at its new place is in memory.
         const bool moves = (!map->has_heights || (follows && is_off_centre(map->grid, shown->camera.eye))) &&
                            ground_is_there(&update, wanted, all_texels(wanted));
         if (moves) {

@@ -1,107 +1,36 @@
-// What a relief map's hills hide of the sky and of the sun.
-#include "base/jobs.h"
+// The shadows that an occlusion map's heights cast, found in one sweep across the map, with no rays.
 #include "base/maths/window.h"
-#include "base/memory.h"
-#include "base/simd.h"
-#include "render/shadows/occlusion_maps.h"
-
-enum {
-    LARGEST_SIDE = 1024,
-    HORIZON_REACH = 18 ///< Texels.
-};
-
-// The channels of a texel.
-enum {
-    SHADOW_DEPTH, ///< How far above the ground the shadow reaches. Negative in the sun.
-    SHADOW_BLUR,  ///< The depth over which it fades in.
-    OPENNESS,
-    HEIGHT
-};
-
-typedef struct openness_job {
-    relief_map *map;
-    loam_window part;
-} openness_job;
-
-static inline void raise_horizons(float *horizons, const float *here, const float *there, float scale, int x, int end)
-{
-    for (; x + LANES <= end; x += LANES) {
-        const floats rise = (floats_load(there + x) - floats_load(here + x)) * scale;
-        floats_store(horizons + x, floats_max(floats_load(horizons + x), rise));
-    }
-    for (; x < end; x++) {
-        horizons[x] = MAX(horizons[x], (there[x] - here[x]) * scale);
-    }
-}
-
-// The share of the sky that eight horizons leave, each judged from the ground at three distances.
-static bool find_openness(void *context, int32_t index, loam_error *error)
-{
-    (void)error;
-    static const int steps[8][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
-    static const int distances[] = {2, 6, HORIZON_REACH};
-    const openness_job *job = context;
-    const relief_map *map = job->map;
-    const int side = map->grid.side, z = (int)job->part.z + index, first = (int)job->part.x, width = job->part.width;
-    const float *here = map->heights + z * side + first;
-    float hidden[LARGEST_SIDE + LANES], horizons[LARGEST_SIDE + LANES];
-    memset(hidden, 0, (size_t)(width + LANES) * sizeof *hidden);
-    for (int way = 0; way < 8; way++) {
-        memset(horizons, 0, (size_t)(width + LANES) * sizeof *horizons);
-        for (int i = 0; i < COUNT_OF(distances); i++) {
-            const int across = steps[way][0] * distances[i], row = CLAMP(z + steps[way][1] * distances[i], 0, side - 1);
-            const float *there = map->heights + row * side + first;
-            const float scale = (float)(1 / (distances[i] * map->grid.spacing * (way & 1 ? sqrt(2) : 1)));
-            raise_horizons(horizons, here, there + across, scale, MAX(-across - first, 0),
-                           MIN(side - across - first, width));
-        }
-        for (int x = 0; x < width; x += LANES) {
-            const floats rise = floats_load(horizons + x);
-            floats_store(hidden + x, floats_load(hidden + x) + rise / floats_sqrt(1.0f + rise * rise));
-        }
-    }
-    for (int x = 0; x < width; x++) {
-        map->texels[z * side + first + x][OPENNESS] = half_bits(here[x] > RELIEF_VOID ? 1 - hidden[x] / 8 : 1);
-        map->texels[z * side + first + x][HEIGHT] = half_bits(here[x]);
-    }
-    return true;
-}
-
-loam_window lm_relief_find_openness(relief_map *map, loam_window changed, const loam_job_hooks *jobs)
-{
-    openness_job job = {map, window_overlap(window_widened(changed, HORIZON_REACH), all_texels(map->grid))};
-    lm_parallel_for(jobs, job.part.depth, find_openness, &job, NULL);
-    return job.part;
-}
+#include "render/shadows/occlusion_map.h"
 
 // The shadow that comes into a map at its edge, from hills that only the wider map holds.
-static float shadow_from_outside(const relief_map *map, const relief_map *wider, int index)
+static float shadow_from_outside(const occlusion_map *map, const occlusion_map *wider, int index)
 {
     if (!wider) {
-        return RELIEF_VOID;
+        return NO_GROUND;
     }
-    const relief_grid inner = map->grid, outer = wider->grid;
+    const occlusion_grid inner = map->grid, outer = wider->grid;
     const int row = index / inner.side;
     const int64_t x =
         floor_to_int((inner.corner.x + index % inner.side * inner.spacing - outer.corner.x) / outer.spacing + 0.5);
     const int64_t z = floor_to_int((inner.corner.z + row * inner.spacing - outer.corner.z) / outer.spacing + 0.5);
     if (x < 0 || z < 0 || x >= outer.side || z >= outer.side) {
-        return RELIEF_VOID;
+        return NO_GROUND;
     }
     return wider->shadows[z * outer.side + x] + (float)(outer.corner.y - inner.corner.y);
 }
 
-/// A sweep across a map, away from the sun and a line at a time. Each shadow sinks as it goes.
+/// A sweep crosses a map a line at a time, away from the sun. It carries the height of the shadow, which sinks at each
+/// step and rises again to any ground that is higher.
 typedef struct sweep {
-    relief_map *map;
-    const relief_map *wider;
-    bool along_x; ///< From line to line.
+    occlusion_map *map;
+    const occlusion_map *wider;
+    bool along_x; ///< Whether the step from line to line is along x.
     bool lines_run_back, texels_run_back;
     int first, line_stride, texel_stride;
-    float drift, stride, sinking; ///< From one line to the next: texels aside, metres on, and metres down.
+    float drift, stride, sinking; ///< For a step of one line: texels sideways, metres along, and metres down.
 } sweep;
 
-static sweep plan_sweep(relief_map *map, const relief_map *wider, loam_vec3 sun)
+static sweep plan_sweep(occlusion_map *map, const occlusion_map *wider, loam_vec3 sun)
 {
     const int side = map->grid.side;
     sweep way = {.map = map, .wider = wider, .along_x = fabs(sun.x) > fabs(sun.z)};
@@ -117,7 +46,7 @@ static sweep plan_sweep(relief_map *map, const relief_map *wider, loam_vec3 sun)
     return way;
 }
 
-// In a sweep's own terms, z counts the lines and x the texels along them.
+// These two convert a window between the map's axes and the sweep's, where z counts lines and x texels along a line.
 static loam_window turned(loam_window part, bool swaps)
 {
     return swaps ? (loam_window){part.z, part.x, part.depth, part.width} : part;
@@ -130,19 +59,19 @@ static loam_window mirrored(const sweep *way, loam_window part)
                          way->lines_run_back ? side - part.z - part.depth : part.z, part.width, part.depth};
 }
 
-// Returns whether the texel's shadow has changed.
+// Computes one texel's shadow from the two texels before it. Returns whether the shadow has changed.
 static inline bool shade_texel(const sweep *way, int line, int index)
 {
-    relief_map *map = way->map;
+    occlusion_map *map = way->map;
     const int at = way->first + line * way->line_stride + index * way->texel_stride;
-    float shadow = 0, distance = (float)map->grid.spacing * RELIEF_FINER * 8;
+    float shadow = 0, distance = (float)map->grid.spacing * OCCLUSION_MAP_RATIO * 8;
     if (line == 0 || index == 0) {
         shadow = shadow_from_outside(map, way->wider, at);
     } else {
         const int behind = at - way->line_stride, aside = behind - way->texel_stride;
         const float own = MAX(map->shadows[behind], map->heights[behind]);
         const float other = MAX(map->shadows[aside], map->heights[aside]);
-        const bool by_void = MIN(own, other) <= RELIEF_VOID;
+        const bool by_void = MIN(own, other) <= NO_GROUND;
         shadow = (by_void ? MAX(own, other) : own + (other - own) * way->drift) - way->sinking;
         distance = map->distances[behind] + (map->distances[aside] - map->distances[behind]) * way->drift + way->stride;
     }
@@ -150,14 +79,14 @@ static inline bool shade_texel(const sweep *way, int line, int index)
     const bool has_changed = shadow != map->shadows[at] || passed_on != map->distances[at];
     map->shadows[at] = shadow;
     map->distances[at] = passed_on;
-    map->texels[at][SHADOW_DEPTH] =
-        half_bits(height <= RELIEF_VOID ? -way->stride : MAX(shadow - height, -way->stride));
+    map->texels[at][SHADOW_DEPTH] = half_bits(height <= NO_GROUND ? -way->stride : MAX(shadow - height, -way->stride));
     map->texels[at][SHADOW_BLUR] = half_bits(0.22f * way->stride + 0.012f * distance);
     return has_changed;
 }
 
-// A change is followed from line to line until it dies out.
-loam_window lm_relief_cast_shadows(relief_map *map, loam_window changed, const relief_map *wider, loam_vec3 sun)
+// A change is propagated from line to line only until it dies out, so a small edit costs little.
+loam_window lm_terrain_shadows_update(occlusion_map *map, loam_window changed, const occlusion_map *wider,
+                                      loam_vec3 sun)
 {
     const int side = map->grid.side;
     const sweep way = plan_sweep(map, wider, sun);

@@ -1,5 +1,5 @@
-// Single scattering by molecules and by dust, after Nishita et al., "Display of the Earth Taking into Account
-// Atmospheric Scattering", with an even glow in place of the later bounces.
+// Single Rayleigh scattering by molecules and Mie scattering by dust, after Nishita et al., "Display of the Earth
+// Taking into Account Atmospheric Scattering". An even glow stands in for multiple scattering.
 #include "render/sky/atmosphere.h"
 
 #include "base/maths/maths.h"
@@ -13,7 +13,7 @@ enum {
 #define EARTH_RADIUS 6.36e6
 #define AIR_DEPTH 6e4
 #define VIEWER_ALTITUDE 300.0
-#define SUN_RADIANCE 3.6 ///< Of white ground that faces the sun above the air.
+#define SUN_RADIANCE 3.6 ///< The radiance of white ground that faces the sun, above the air.
 
 // Molecules and dust each thin out with height. Coefficients are per metre at sea level, for red, green and blue.
 #define MOLECULE_HEIGHT 8000.0
@@ -22,10 +22,10 @@ enum {
 static const double molecule_scattering[3] = {5.8e-6, 13.5e-6, 33.1e-6};
 static const double dust_scattering[3] = {1.75e-5, 2.15e-5, 2.7e-5};
 static const double ozone_absorption[3] = {3.3e-6, 2.6e-6, 0.15e-6};
-// The sky that is seen is deepened upwards, as by a polarising filter, or the tone curve would bleach it.
+// The visible sky is darkened towards the zenith, as by a polarising filter, or tone mapping would bleach it.
 static const double deepening[3] = {0.42, 0.31, 0.19};
 
-/// Metres of sea-level air along a path.
+/// The air along a path, as the metres of sea-level air that would hold as much.
 typedef struct air_mass {
     double molecules, dust;
 } air_mass;
@@ -51,7 +51,8 @@ static double transmittance(air_mass mass, int channel)
                1.15 * dust_scattering[channel] * mass.dust);
 }
 
-static void scatter(loam_vec3 direction, loam_vec3 sun, double radiance[3])
+// Marches from the viewer to the top of the air, and adds the light that is scattered towards the viewer to `radiance`.
+static void add_scattered_light(loam_vec3 direction, loam_vec3 sun, double radiance[3])
 {
     const double start = EARTH_RADIUS + VIEWER_ALTITUDE, top = EARTH_RADIUS + AIR_DEPTH, rise = start * direction.y;
     const double length = sqrt(rise * rise + top * top - start * start) - rise;
@@ -97,7 +98,7 @@ void lm_atmosphere_update(atmosphere *air, const gl_api *gl, double sun_height)
         for (int column = 0; column < BEARINGS; column++) {
             const double bearing = 2 * asin((double)column / (BEARINGS - 1));
             double radiance[3] = {0};
-            scatter((loam_vec3){level * cos(bearing), up, level * sin(bearing)}, sun, radiance);
+            add_scattered_light((loam_vec3){level * cos(bearing), up, level * sin(bearing)}, sun, radiance);
             for (int channel = 0; channel < 3; channel++) {
                 texels[row][column][channel] =
                     half_bits((float)(radiance[channel] * (1 - deepening[channel] * up / (up + 0.09))));

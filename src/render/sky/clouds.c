@@ -1,15 +1,16 @@
-#include "render/renderer.h"
+#include "render/sky/clouds.h"
 
 enum {
     WIDEST_PANORAMA = 4096
 };
 
-// In seconds of drift: a sector this stale is worth making again, and one that stale would show a seam.
+// Staleness is measured in seconds of drift. Past STALE a sector is worth redrawing, and one such sector is redrawn in
+// each frame. Past OUTDATED it would show a seam, and is redrawn at once.
 #define STALE 0.9
 #define OUTDATED 12.0
 #define DRIFT 3.0 ///< Metres a second.
 
-static bool make_billows(cloudscape *clouds, const gl_api *gl, const loam_allocator *allocator, loam_error *error)
+static bool make_billows(cloud_state *clouds, const gl_api *gl, const loam_allocator *allocator, loam_error *error)
 {
     const int32_t side = LOAM_BILLOW_TEXTURE_SIDE;
     uint8_t *texels = lm_allocate(allocator, (size_t)side * (size_t)side, (size_t)side, error);
@@ -24,23 +25,23 @@ static bool make_billows(cloudscape *clouds, const gl_api *gl, const loam_alloca
     return done;
 }
 
-// It has a little over half as many texels in a degree as the picture has pixels.
-static void size_panorama(loam_renderer *renderer)
+// Gives the panorama a little over half as many texels in a degree as the picture has pixels.
+static void size_panorama(cloud_state *clouds, const render_context *context)
 {
-    cloudscape *clouds = &renderer->clouds;
-    const int32_t widest = renderer->desc.tier == LOAM_TIER_PHONE ? WIDEST_PANORAMA / 2 : WIDEST_PANORAMA;
-    const double wanted = 512 * ceil(renderer->pixels_per_radian * 3.7 / 512);
-    const int32_t width = (int32_t)MIN(wanted, MIN(widest, renderer->gl.largest_texture));
+    const int32_t widest = context->tier == LOAM_TIER_PHONE ? WIDEST_PANORAMA / 2 : WIDEST_PANORAMA;
+    const double wanted = 512 * ceil(context->pixels_per_radian * 3.7 / 512);
+    const int32_t width = (int32_t)MIN(wanted, MIN(widest, context->gl->largest_texture));
     if (clouds->panorama.width != width) {
         const texture_format format = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
         clouds->panorama = (texture){clouds->panorama.name, UNIT_CLOUDS, format, FILTER_LINEAR, width, width / 6, 0};
-        lm_texture_allocate(&renderer->gl, &clouds->panorama);
-        renderer->gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+        lm_texture_allocate(context->gl, &clouds->panorama);
+        context->gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
         memset(clouds->sectors, 0, sizeof clouds->sectors);
     }
 }
 
-// Water shows the sky down to 45 degrees below the horizon, and its waves turn that a little aside.
+// Whether a sector is seen, directly or in water. Water reflects the sky down to 45 degrees below the horizon, and
+// waves turn the reflection a little aside.
 static bool is_in_view(const scene *shown, const pass_view *view, int32_t sector)
 {
     const double bearing = 360 * (sector + 0.5) / CLOUD_SECTORS - 180;
@@ -48,7 +49,7 @@ static bool is_in_view(const scene *shown, const pass_view *view, int32_t sector
     for (int step = -3; step <= 7; step++) {
         const double up = sin(step * PI / 14), level = sqrt(1 - up * up);
         const loam_vec3 direction = {level * east, up, -level * north};
-        if (lm_view_sees(view, vec3_add(shown->camera.eye, vec3_scale(direction, 100)), 14)) {
+        if (lm_frustum_sees_sphere(view, vec3_add(shown->camera.eye, vec3_scale(direction, 100)), 14)) {
             return true;
         }
     }
@@ -62,13 +63,12 @@ static double staleness(const scene *shown, cloud_sector sector)
                                  200 * vec3_length(vec3_subtract(shown->sun, sector.sun));
 }
 
-static bool make_sector(loam_renderer *renderer, int32_t sector, loam_error *error)
+static bool make_sector(cloud_state *clouds, const render_context *context, int32_t sector, loam_error *error)
 {
-    const gl_api *gl = &renderer->gl;
-    const scene *shown = &renderer->scene;
-    cloudscape *clouds = &renderer->clouds;
+    const gl_api *gl = context->gl;
+    const scene *shown = context->scene;
     const texture *panorama = &clouds->panorama;
-    const program *used = lm_program_use(gl, &renderer->programs, PROGRAM_CLOUDS, 0, error);
+    const program *used = lm_program_use(gl, context->programs, PROGRAM_CLOUDS, 0, error);
     if (!used || !(clouds->billows.name || make_billows(clouds, gl, shown->allocator, error))) {
         return false;
     }
@@ -78,37 +78,37 @@ static bool make_sector(loam_renderer *renderer, int32_t sector, loam_error *err
     lm_texture_bind(gl, &clouds->billows, UNIT_BILLOWS);
     lm_texture_draw_into(gl, &clouds->framebuffer, panorama, 0);
     gl->Viewport(sector * panorama->width / CLOUD_SECTORS, 0, panorama->width / CLOUD_SECTORS, panorama->height);
-    gl->BindVertexArray(renderer->empty_vertex_array);
+    gl->BindVertexArray(context->empty_vertex_array);
     gl->DrawArrays(GL_TRIANGLES, 0, 3);
     clouds->sectors[sector] = (cloud_sector){true, shown->frame.time, shown->light.clouds, shown->sun};
     return true;
 }
 
-bool lm_clouds_update(loam_renderer *renderer, const pass_view *view, loam_error *error)
+bool lm_clouds_update(cloud_state *clouds, const render_context *context, const pass_view *view, loam_error *error)
 {
-    const scene *shown = &renderer->scene;
+    const scene *shown = context->scene;
     if (!scene_has(shown, LOAM_PASS_SKY) || shown->light.clouds <= 0) {
         return true;
     }
-    size_panorama(renderer);
+    size_panorama(clouds, context);
     int32_t stalest = -1;
     double worst = STALE;
     for (int32_t sector = 0; sector < CLOUD_SECTORS; sector++) {
-        const double stale = staleness(shown, renderer->clouds.sectors[sector]);
+        const double stale = staleness(shown, clouds->sectors[sector]);
         if (stale <= worst || !is_in_view(shown, view, sector)) {
             continue;
         }
         if (stale < OUTDATED) {
             stalest = sector;
             worst = stale;
-        } else if (!make_sector(renderer, sector, error)) {
+        } else if (!make_sector(clouds, context, sector, error)) {
             return false;
         }
     }
-    return stalest < 0 || make_sector(renderer, stalest, error);
+    return stalest < 0 || make_sector(clouds, context, stalest, error);
 }
 
-void lm_clouds_free(cloudscape *clouds, const gl_api *gl)
+void lm_clouds_free(cloud_state *clouds, const gl_api *gl)
 {
     lm_texture_free(gl, &clouds->billows);
     lm_texture_free(gl, &clouds->panorama);

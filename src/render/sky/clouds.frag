@@ -1,7 +1,7 @@
-// Marches through a layer of cumulus, under a veil of cirrus, for one texel of the panorama that clouds.glsl reads.
-// The layer curves down to the horizon, and stays overhead wherever the eye goes.
+// Ray marches a layer of cumulus, under a veil of cirrus, for one texel of the panorama that clouds.glsl reads. The
+// layer curves down to the horizon, and stays overhead wherever the eye goes.
 
-uniform vec4 settings[3]; // The size of a texel, and how far the clouds have drifted
+uniform vec4 settings[3]; // [0] xy: the size of a texel, z: metres that the clouds have drifted
 uniform highp sampler3D billows;
 
 out vec4 colour;
@@ -13,14 +13,14 @@ float range_to(float height, vec3 direction)
     return 2.0 * height / (direction.y + sqrt(direction.y * direction.y + 4.0 * CURVATURE * height));
 }
 
-// From the eye to x and z in the drifting pattern, and the height over the layer's base.
+// Converts an eye-relative position to x and z in the drifting pattern, and the height over the layer's base.
 vec3 cloud_place(vec3 position)
 {
     return vec3(position.x + settings[0].z, position.y + CURVATURE * dot(position.xz, position.xz) - CLOUD_BASE,
                 position.z);
 }
 
-// Above zero inside a heap with a flat foot. One unit is a few hundred metres.
+// The coarse shape of the clouds, which is above zero inside a heap with a flat base. One unit is a few hundred metres.
 float heap(vec3 place)
 {
     float share = place.y / CLOUD_DEPTH;
@@ -51,7 +51,7 @@ float depth_sunwards(vec3 place)
     return depth * 0.011;
 }
 
-// Sunlight and skylight sent to the eye, and how much is hidden.
+// Returns the sunlight and the skylight that are scattered towards the eye, and the opacity.
 vec3 march_cumulus(vec3 direction)
 {
     float cosine = dot(direction, loam_sun.xyz), silver = 0.85 + 2.2 * pow(max(cosine, 0.0), 8.0);

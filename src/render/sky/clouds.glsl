@@ -1,9 +1,9 @@
-// The sky with its clouds.
+// Composites the cloud panorama over the clear sky.
 
-// The square roots of half the sunlight that they send on, of the skylight, and of how much they hide.
+// Holds the square roots of three values: half the scattered sunlight, the scattered skylight, and the opacity.
 uniform mediump sampler2D cloud_panorama;
 
-// In w, how much of the clear sky is hidden.
+// Returns the sky's radiance, and the clouds' opacity in w.
 vec4 cloudy_sky(vec3 direction)
 {
     vec3 sky = loam_sky(direction);

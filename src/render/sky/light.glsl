@@ -4,31 +4,37 @@ precision highp float;
 
 layout(std140) uniform loam_frame_block
 {
-    vec4 loam_sun;        // Towards it; seconds
-    vec4 loam_sun_colour; // Radiance of white ground that faces it; exposure
-    vec4 loam_skylight;   // Radiance of white ground under the open sky; strength of occlusion
-    vec4 loam_sky_tint;   // Scales the sky table; cloud cover
-    vec4 loam_haze;       // Tint; density at sea level
-    vec4 loam_fog; // Density at its base; the eye's height over that, in fog heights; 1 / fog height; 1 / haze height
-    vec4 loam_fog_colour; // Albedo; 1 / the distance at which all has faded
-    vec4 loam_forward;    // The camera's axis; radians in a pixel
-    vec4 loam_pattern;    // The eye within the period of clouds and waves, and above the sea
-    vec4 loam_choices;    // loam_output, or 3 for a reflection; loam_view; loam_tier; whether clouds are drawn
+    vec4 loam_sun;        // xyz: the direction of the sun. w: the time in seconds
+    vec4 loam_sun_colour; // rgb: the radiance of white ground that faces the sun. w: exposure
+    vec4 loam_skylight;   // rgb: the same under the open sky. w: the strength of ambient occlusion
+    vec4 loam_sky_tint;   // rgb: multiplies the sky table. w: cloud cover
+    vec4 loam_haze;       // rgb: tint. w: density at sea level
+    // x: density at the fog's base. y: the eye's height over that, in fog heights. z: 1 / fog height. w: 1 / haze
+    // height
+    vec4 loam_fog;
+    vec4 loam_fog_colour; // rgb: albedo. w: 1 / the distance at which land has faded into the sky
+    vec4 loam_forward;    // xyz: the camera's axis. w: radians in a pixel
+    vec4 loam_pattern;    // xz: the eye within the period of clouds and waves. y: its height above the sea
+    // x: loam_output, or 3 for the planar reflection. y: loam_view. z: loam_tier. w: whether clouds are drawn
+    vec4 loam_choices;
     mat4 loam_cascade_matrices[3];
     vec4 loam_cascade_ends;
-    vec4 loam_cascade_texels;   // In metres
-    vec4 loam_relief_frames[4]; // The eye's texture coordinates; their change in a metre; metres between texels
-    // How many maps there are; where their heights start; 1 / texels in a cascade's side; whether clouds cast shadows
-    vec4 loam_relief;
-    // The eye's texture coordinates, and their change in a metre. In w: 1 / the cascades' reach; whether there are none
+    vec4 loam_cascade_texels; // In metres
+    // For each occlusion map, xy: the eye's texture coordinates. z: their change in a metre. w: metres between texels
+    vec4 loam_occlusion_frames[4];
+    // x: how many occlusion maps there are. y: where their heights start, from the eye. z: 1 / texels in a cascade's
+    // side. w: whether clouds cast shadows
+    vec4 loam_occlusion;
+    // For each canopy map, xy: the eye's texture coordinates. z: their change in a metre. The first one's w is 1 / the
+    // cascades' reach, and the second one's says that shadows are on but there are no cascades
     vec4 loam_canopy_frames[2];
-    mat4 loam_mirror_matrix;
-    vec4 loam_mirror; // Its level over the eye; its strength
+    mat4 loam_reflection_matrix;
+    vec4 loam_reflection; // x: the height of the reflecting water over the eye. y: the reflection's strength
 };
 
 uniform mediump sampler2D loam_sky_table;
 uniform highp sampler2D loam_noise;
-uniform highp sampler2DArray loam_relief_maps;
+uniform highp sampler2DArray loam_occlusion_maps;
 uniform highp sampler2DArrayShadow loam_cascades;
 
 // Each channel of the noise texture, scaled to a standard deviation of 1.
@@ -47,54 +53,58 @@ vec3 loam_sky(vec3 direction)
     return textureLod(loam_sky_table, (place * (texels - 1.0) + 0.5) / texels, 0.0).rgb * loam_sky_tint.rgb;
 }
 
-// How far shadow reaches above the ground; over what depth it fades in; the share of open sky; the ground's height.
-vec4 loam_relief_at(vec3 position)
+// Reads the terrain shadow and occlusion maps, blending from the finest outwards. x: how far the shadow reaches above
+// the ground. y: the depth over which it fades in. z: the share of open sky (ambient occlusion). w: the ground's
+// height.
+vec4 loam_occlusion_at(vec3 position)
 {
-    vec4 relief = vec4(-1e4, 1.0, 1.0, -6e4);
+    vec4 occlusion = vec4(-1e4, 1.0, 1.0, -6e4);
     float wanted = 1.0;
     float away = max(abs(position.x), abs(position.z));
-    for (int map = int(loam_relief.x) - 1; map >= 0 && wanted > 0.0; map--) {
-        vec4 frame = loam_relief_frames[map];
+    for (int map = int(loam_occlusion.x) - 1; map >= 0 && wanted > 0.0; map--) {
+        vec4 frame = loam_occlusion_frames[map];
         float share = map == 0 ? 1.0 : clamp((0.39 - away * frame.z) * 12.0, 0.0, 1.0);
         if (share > 0.0) {
-            vec4 texel = textureLod(loam_relief_maps, vec3(frame.xy + position.xz * frame.z, float(map)), 0.0);
-            relief = wanted == 1.0 ? texel : mix(relief, texel, wanted);
+            vec4 texel = textureLod(loam_occlusion_maps, vec3(frame.xy + position.xz * frame.z, float(map)), 0.0);
+            occlusion = wanted == 1.0 ? texel : mix(occlusion, texel, wanted);
             wanted *= 1.0 - share;
         }
     }
-    return vec4(relief.xyz, relief.w + loam_relief.y);
+    return vec4(occlusion.xyz, occlusion.w + loam_occlusion.y);
 }
 
-// Sunlight past the hills, for a point `lift` metres above the ground.
-float loam_hill_light(vec4 relief, float lift)
+// The share of sunlight that the terrain's own shadow leaves, for a point `lift` metres above the ground.
+float loam_terrain_sunlight(vec4 occlusion, float lift)
 {
-    return smoothstep(1.6, -0.6, (relief.x - lift) / relief.y);
+    return smoothstep(1.6, -0.6, (occlusion.x - lift) / occlusion.y);
 }
 
-// What the cover adds to the noise that clouds are cut from.
+// What cloud cover adds to the noise that clouds are cut from.
 float loam_cloud_bias()
 {
     return 4.4 * loam_sky_tint.w - 2.15 - 0.1 / (loam_sky_tint.w + 0.01);
 }
 
-// Sunlight past the clouds. The pattern starts with a clearing over the origin.
+// The share of sunlight that cloud shadows leave. The pattern starts with a clearing over the origin.
 float loam_cloud_light(vec3 position)
 {
     vec3 place = position + loam_pattern.xyz;
     place.xz -= loam_sun.xz * place.y / max(loam_sun.y, 0.3) - vec2(4.0 * loam_sun.w, 0.0);
     float plan = loam_deviation(textureLod(loam_noise, place.xz / 16384.0 + vec2(0.176, 0.395), 0.0)).x;
-    return 1.0 - 0.68 * loam_relief.w * smoothstep(-0.1, 0.35, plan + loam_cloud_bias());
+    return 1.0 - 0.68 * loam_occlusion.w * smoothstep(-0.1, 0.35, plan + loam_cloud_bias());
 }
 
+// The share of sunlight that the cascaded shadow maps leave. `is_soft` asks for four taps of percentage-closer
+// filtering.
 float loam_cascade_light(vec3 position, vec3 normal, bool is_soft)
 {
     float depth = dot(position, loam_forward.xyz);
     if (depth >= loam_cascade_ends.z) {
         return 1.0;
     }
-    // Near its end, a cascade gives way to the next one pixel by pixel.
-    float scatter = fract(dot(position, vec3(31.7, 47.3, 23.9)) * 53.0 / loam_cascade_ends.x);
-    float probe = min(depth * (1.0 + 0.12 * scatter), 0.999 * loam_cascade_ends.z);
+    // Near its end, a cascade is dithered into the next one.
+    float dither = fract(dot(position, vec3(31.7, 47.3, 23.9)) * 53.0 / loam_cascade_ends.x);
+    float probe = min(depth * (1.0 + 0.12 * dither), 0.999 * loam_cascade_ends.z);
     int index = int(probe >= loam_cascade_ends.x) + int(probe >= loam_cascade_ends.y);
     vec3 moved = position + (normal * 1.6 + loam_sun.xyz * 0.8) * loam_cascade_texels[index];
     vec3 place = (loam_cascade_matrices[index] * vec4(moved, 1.0)).xyz;
@@ -103,7 +113,7 @@ float loam_cascade_light(vec3 position, vec3 normal, bool is_soft)
     if (!is_soft || loam_choices.z > 0.0) {
         light = texture(loam_cascades, centre);
     } else {
-        vec3 apart = vec3(0.9, 0.35, 0.0) * loam_relief.z;
+        vec3 apart = vec3(0.9, 0.35, 0.0) * loam_occlusion.z;
         light = 0.25 * (texture(loam_cascades, centre + apart.xyzz) + texture(loam_cascades, centre - apart.xyzz) +
                         texture(loam_cascades, centre + vec4(-apart.y, apart.xzz)) +
                         texture(loam_cascades, centre - vec4(-apart.y, apart.xzz)));
@@ -127,15 +137,15 @@ vec3 loam_ambient(vec3 normal, float openness)
 
 float loam_sunlight(vec3 position, vec3 normal)
 {
-    vec4 relief = loam_relief_at(position);
-    return loam_hill_light(relief, max(position.y - relief.w, 0.0)) * loam_cloud_light(position) *
+    vec4 occlusion = loam_occlusion_at(position);
+    return loam_terrain_sunlight(occlusion, max(position.y - occlusion.w, 0.0)) * loam_cloud_light(position) *
            loam_cascade_light(position, normal, true);
 }
 
 vec3 loam_shade(vec3 albedo, vec3 position, vec3 normal)
 {
     float sun = max(dot(normal, loam_sun.xyz), 0.0) * loam_sunlight(position, normal);
-    return albedo * (loam_sun_colour.rgb * sun + loam_ambient(normal, loam_relief_at(position).z));
+    return albedo * (loam_sun_colour.rgb * sun + loam_ambient(normal, loam_occlusion_at(position).z));
 }
 
 // The mean of exp(-height) along a path between two heights.
@@ -145,7 +155,7 @@ float loam_mean_density(float from, float to)
     return exp(-low) * (1.0 - exp(-span)) / span;
 }
 
-// The air between the eye and a point: the light that it adds, and the share that it lets through.
+// Aerial perspective: the light that the air adds between the eye and a point, and the share that it lets through.
 struct loam_air {
     vec3 glow, clearness;
 };
@@ -170,7 +180,7 @@ loam_air loam_haze_to(vec3 position)
     float density = loam_mean_density(loam_pattern.y * loam_fog.w, (loam_pattern.y + position.y) * loam_fog.w);
     vec3 clearness = exp(-loam_haze.w * range * density * vec3(0.66, 1.0, 1.6));
     clearness *= smoothstep(1.0, 0.6, length(position.xz) * loam_fog_colour.w);
-    // Towards the sun it is dust that glows, and that does not blue what it veils.
+    // Towards the sun the glow comes from dust, which does not turn distant things blue.
     float sunward = smoothstep(0.5, 1.0, dot(position, loam_sun.xyz) / range);
     vec3 veil = 1.0 - mix(clearness, clearness.ggg, sunward);
     return loam_air(loam_sky(position / range) * loam_haze.rgb * veil, clearness);
@@ -181,8 +191,8 @@ loam_air loam_air_to(vec3 position)
     return loam_fog_over(loam_haze_to(position), position);
 }
 
-// From radiance to what the frame's output asks for.
-vec4 loam_develop(vec3 radiance)
+// Converts radiance to the frame's output: tone mapped, linear, or encoded for the planar reflection.
+vec4 loam_tone_map(vec3 radiance)
 {
     if (loam_choices.x > 1.5) {
         return vec4(loam_choices.x > 2.5 ? sqrt(0.25 * max(radiance, 0.0)) : radiance, 1.0);
@@ -200,10 +210,10 @@ vec4 loam_develop(vec3 radiance)
 vec4 loam_finish(vec3 radiance, vec3 position)
 {
     loam_air air = loam_air_to(position);
-    return loam_develop(radiance * air.clearness + air.glow);
+    return loam_tone_map(radiance * air.clearness + air.glow);
 }
 
-// A card takes just the pixels that its mesh gives up.
+// The dithered cross-fade between a mesh and its impostor, which takes exactly the pixels that the mesh gives up.
 bool loam_is_cards_pixel(vec2 pixel, float fade)
 {
     return fract(dot(pixel, vec2(0.7548777, 0.5698403))) < fade;

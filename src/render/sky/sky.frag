@@ -1,3 +1,5 @@
+// The sky, its clouds and the sun's disc, drawn wherever the depth is still at the far plane.
+
 in vec3 ray;
 
 out vec4 colour;
@@ -17,7 +19,7 @@ void main()
     sky = mix(sky, 0.6 * loam_skylight.rgb + 0.1 * sky,
               smoothstep(0.02, -0.75, direction.y) * step(loam_fog_colour.w, 0.0));
     loam_air air = loam_fog_over(loam_air(vec3(0.0), vec3(1.0)), direction * 1e5);
-    colour = loam_develop(sky * air.clearness + air.glow);
+    colour = loam_tone_map(sky * air.clearness + air.glow);
 
     // Smooth gradients would show bands at eight bits.
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;

@@ -1,4 +1,5 @@
-// The surface of a heightfield, from its tiles; or with VOXELS that of voxels, from their vertices.
+// Shades the ground, and any water over it. A heightfield's normals and layer weights come from its tiles. With VOXELS
+// they come from the mesh's vertices.
 #if VOXELS
 in vec3 voxel_normal, lattice;
 in vec4 first_weights, second_weights;
@@ -10,67 +11,72 @@ centroid in vec2 texel;
 flat in ivec2 tile_corners;
 in float morph;
 #endif
-#if CHECKING
+#if DEBUG_VIEW
 flat in float level;
 #endif
 in vec3 local;
-flat in ivec3 patch_looks; // The palette, whose bit 7 says that the coarser tile has it too; decals
+// xy: the palette, whose bit 7 says that the coarser tile shares it. z: a bit for each decal
+flat in ivec3 patch_looks;
 in vec3 glow;
 in vec4 clearness;
 
 out vec4 colour;
 
-// Shading passes from a patch's own tile to the next coarser as its shape does.
+// Blends a patch's own tile with the next coarser one, so that shading morphs between LOD levels as the geometry does.
 vec4 read_tile(mediump sampler2D atlas, vec4 places, float blend)
 {
     vec4 own = textureLod(atlas, places.xy, 0.0);
     return blend > 0.0 ? mix(own, textureLod(atlas, places.zw, 0.0), blend) : own;
 }
 
-// Beyond the trees, their woods are painted on the turf. They gather in hollows and on shady slopes.
-void paint_woods(inout material ground, float share, vec4 surface, float blur)
+// Beyond the farthest impostors, forest is painted onto the turf. It favours hollows and shady slopes.
+void paint_far_forest(inout material ground, float share, vec4 surface, float blur)
 {
     vec2 place = local.xz + pattern.xz;
-    float patches = 0.7 * loam_deviation(textureLod(loam_noise, place * woods.y, blur + log2(256.0 * woods.y))).x +
-                    0.6 * loam_deviation(textureLod(loam_noise, place.yx / 32768.0, blur - 7.0)).x;
+    float patches =
+        0.7 * loam_deviation(textureLod(loam_noise, place * far_forest.y, blur + log2(256.0 * far_forest.y))).x +
+        0.6 * loam_deviation(textureLod(loam_noise, place.yx / 32768.0, blur - 7.0)).x;
     vec4 crowns = loam_deviation(textureLod(loam_noise, place / 256.0, blur - 1.2));
-    float height = (to_world(local).y + loam_pattern.y) * woods.w;
-    float favour = patches + woods.z + 0.25 * crowns.x + 3.0 * surface.w - 1.2 * surface.z;
+    float height = (to_world(local).y + loam_pattern.y) * far_forest.w;
+    float favour = patches + far_forest.z + 0.25 * crowns.x + 3.0 * surface.w - 1.2 * surface.z;
     share *= smoothstep(-0.3, 0.2, favour - 10.0 * max(height - 0.7, 0.0));
-    ground.albedo = mix(ground.albedo, WOODS * max(1.1 + 0.45 * crowns.y, 0.3), share);
+    ground.albedo = mix(ground.albedo, FOREST_COLOUR * max(1.1 + 0.45 * crowns.y, 0.3), share);
     ground.slope += vec3(crowns.z, 0.0, crowns.w) * 0.12 * share;
 }
 
 #if COLORMAP
-// The eye's place in the colormap, and that picture's scale; the same for the grain, and the roughness.
+// [0] xy: the eye's texture coordinates in the colormap, zw: their change in a metre. [1] xyz: the same for the grain,
+// w: roughness.
 uniform vec4 settings[2];
 
-// The picture and its grain lie where the tiles' weights would.
+// The colormap and its grain are bound in place of the tiles' weights, so they arrive as `first` and `second`.
 material ground_material(vec4 first, vec4 second, footprint at, vec4 surface, float openness)
 {
     return material(apply_decals(first.rgb * 2.0 * second.r, to_world(local), patch_looks.z, exp2(at.blur)), vec3(0.0),
                     settings[1].w, 0.0);
 }
 #else
-// `openness` is the canopy's.
+// `openness` is the share of the sky that the canopy leaves.
 material ground_material(vec4 first, vec4 second, footprint at, vec4 surface, float openness)
 {
     float blur = exp2(at.blur), range = exp2(at.range), turf = first.x + second.y;
     vec3 mottling = mottle(local.xz, blur);
     material ground = blend_layers(first, second, patch_looks.xy, at, surface.xyz, mottling);
-    float in_grass = smoothstep(0.4, 0.9, turf) * smoothstep(0.6, 0.05, range * sward.w) * openness;
-    ground.albedo *= mix(vec3(1.0), sward.rgb, in_grass);
+    float in_grass = smoothstep(0.4, 0.9, turf) * smoothstep(0.6, 0.05, range * grass_shade.w) * openness;
+    ground.albedo *= mix(vec3(1.0), grass_shade.rgb, in_grass);
     ground.albedo = under_trees(ground.albedo, openness + 0.25 * ground.height + 1.6 * abs(mottling.g), turf,
                                 min(range / 700.0, 1.0));
-    if (range * woods.x > 0.7) {
-        paint_woods(ground, smoothstep(0.7, 0.95, range * woods.x) * smoothstep(0.35, 0.6, turf), surface, at.blur);
+    if (range * far_forest.x > 0.7) {
+        paint_far_forest(ground, smoothstep(0.7, 0.95, range * far_forest.x) * smoothstep(0.35, 0.6, turf), surface,
+                         at.blur);
     }
     ground.albedo = apply_decals(ground.albedo, to_world(local), patch_looks.z, blur);
     return ground;
 }
 #endif
 
-#if CHECKING
+#if DEBUG_VIEW
+// The debug views, numbered as in loam_view.
 const int GREY = 1, NORMALS = 2, LAYERS = 3, LEVELS = 4;
 
 vec3 hue(float index)
@@ -90,12 +96,12 @@ float grid_lines()
     return smoothstep(1.0, 0.3, min(pixels.x, min(pixels.y, pixels.z)));
 }
 
-vec4 checking_colour(vec3 position, vec4 surface, vec4 first, vec4 second)
+vec4 debug_colour(vec3 position, vec4 surface, vec4 first, vec4 second)
 {
     int view = int(loam_choices.y), slot = greatest_weights(first, second).x & 7;
     float lines = grid_lines(), shade = 0.65 + 0.35 * dot(to_world(surface.xyz), loam_sun.xyz);
     if (view == GREY) {
-        return loam_develop(shade_ground(material(vec3(0.3), vec3(0.0), 1.0, 0.0), position, surface, vec2(1.0)));
+        return loam_tone_map(shade_ground(material(vec3(0.3), vec3(0.0), 1.0, 0.0), position, surface, vec2(1.0)));
     }
     if (view == NORMALS) {
         return vec4(0.5 + 0.5 * to_world(surface.xyz), 1.0);
@@ -156,7 +162,7 @@ void main()
     vec4 places = vec4(first_texel(tile_corners.x), first_texel(tile_corners.y)) + vec4(within, 0.5 * within);
     places = (places + 0.5) / vec2(textureSize(tile_surface, 0)).xyxy;
     float blend = clamp(morph, 0.0, 1.0);
-#if CHECKING
+#if DEBUG_VIEW
     blend *= float(level > 0.0);
 #endif
     vec4 surface = decode_surface(read_tile(tile_surface, places, blend));
@@ -169,8 +175,8 @@ void main()
 #endif
 #endif
 
-#if CHECKING
-    colour = checking_colour(position, surface, first, second);
+#if DEBUG_VIEW
+    colour = debug_colour(position, surface, first, second);
 #else
     footprint at = footprint_of(local);
     vec3 radiance = vec3(0.0);
@@ -199,7 +205,7 @@ void main()
     radiance = light_ground(ground_material(first, second, at, surface, canopy.x), position, surface, exposure);
 #endif
     air = loam_fog_over(air, position);
-    colour = loam_develop(radiance * air.clearness + air.glow);
+    colour = loam_tone_map(radiance * air.clearness + air.glow);
 #endif
 
 #if HOLES && VOXELS

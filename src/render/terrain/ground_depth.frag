@@ -1,3 +1,5 @@
+// The fragment shader of depth passes over the ground. It only cuts out holes, as ground.frag does.
+
 in vec3 local;
 #if VOXELS
 in float buried;

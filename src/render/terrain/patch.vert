@@ -1,28 +1,32 @@
-// A patch's grid, made from the vertex's number. Samples count at full detail, whatever the level.
+// A vertex of a heightfield's patch, placed from gl_VertexID and the tile's heights. Towards the end of its LOD range
+// it morphs onto the next coarser level (geomorphing, as in CDLOD). Samples are counted at full detail on every level.
 
-layout(location = 0) in ivec4 extent;  // The first sample, from the anchor; samples from there to the terrain's end
-layout(location = 1) in ivec4 corners; // The first texel, in the patch's own tile and in the next coarser
-layout(location = 2) in vec4 morphing; // Where it starts; its rate; whether both tiles have one palette; the level
-layout(location = 3) in ivec4 looks;   // The palette's eight bytes; decals; its own tile's level
+// xy: the first sample, from the anchor. zw: samples from there to the terrain's end
+layout(location = 0) in ivec4 extent;
+layout(location = 1) in ivec4 corners; // The first texel. xy: in the patch's own tile. zw: in the next coarser
+// x: the distance at which morphing starts. y: its rate. z: whether both tiles have one palette. w: the level
+layout(location = 2) in vec4 morphing;
+// xy: the palette's eight bytes. z: a bit for each decal. w: the level of the patch's own tile
+layout(location = 3) in ivec4 looks;
 
 uniform mat4 clip_from_eye;
 
 invariant gl_Position;
 
-// Small triangles pay dearly for each of these, so they are packed, and a variant has only those that it needs.
+// Varyings are costly on small triangles, so they are packed, and each variant has only those that it needs.
 out vec3 local;
 #if HOLES || !DEPTH_ONLY
 centroid out vec2 texel;
-flat out ivec2 tile_corners; // As first_texel reads them. Bit 30 says that the patch is above level 0
+flat out ivec2 tile_corners; // Packed for first_texel. Bit 30 says that the patch is above level 0
 #endif
-#if CHECKING
+#if DEBUG_VIEW
 flat out float level;
 #endif
 #if !DEPTH_ONLY
 out float morph;
 flat out ivec3 patch_looks;
 out vec3 glow;
-out vec4 clearness; // And the sunlight past the clouds
+out vec4 clearness; // rgb: the haze's transmittance. w: the sunlight that passes the clouds
 #endif
 
 vec2 place_of(ivec2 samples)
@@ -35,7 +39,7 @@ ivec2 steps_to(ivec2 samples, int shift)
     return (samples + (1 << shift) - 1) >> shift;
 }
 
-// The next level has a vertex at every second one of these. Its last cell may be short.
+// The height of the next coarser level, which has every second vertex of this one. Its last cell may be short.
 float coarse_height(ivec2 samples, int shift)
 {
     ivec2 last_cell = (extent.zw - 1) >> (shift + 1) << (shift + 1);
@@ -56,7 +60,8 @@ void main()
     ivec2 samples = min(vertex << shift, extent.zw);
     float share = clamp((max(length(place_of(samples)), y_axis.w) - morphing.x) * morphing.y, 0.0, 1.0);
 
-    // Beside a coarser patch, a vertex halfway along one of its edges would leave pinholes. It joins the next.
+    // Beside a coarser patch, a vertex halfway along one of that patch's edges would be a T-junction and leave
+    // pinholes. So it is collapsed onto the next vertex.
     if (share >= 1.0) {
         bvec2 on_edge = equal(vertex.yx & 31, ivec2(0));
         samples = min((vertex + (vertex & ivec2(on_edge))) << shift, extent.zw);
@@ -78,11 +83,11 @@ void main()
     texel = vec2(own);
     tile_corners = corners.xz | corners.yw << 15 | min(shift, 1) << 30;
 #endif
-#if CHECKING
+#if DEBUG_VIEW
     level = morphing.w;
 #endif
 #if !DEPTH_ONLY
-    morph = shift > 0 || CHECKING == 1 ? share : 0.0;
+    morph = shift > 0 || DEBUG_VIEW == 1 ? share : 0.0;
     patch_looks = ivec3(looks.x | int(morphing.z) << 7, looks.yz);
     loam_air air = loam_haze_to(to_world(position));
     glow = air.glow;

@@ -1,35 +1,34 @@
-// Drawing heightfields: one grid, instanced once for each patch.
+// Draws heightfields. A patch is a square of 32 x 32 cells of one LOD level. All patches are instances of a few shared
+// grids, and read their heights from the tile cache.
 #pragma once
 
-#include "render/gpu/gl.h"
-#include "render/scene/scene.h"
+#include "render/materials/colormaps.h"
+#include "render/terrain/ground_pass.h"
 #include "render/terrain/patch_grids.h"
+#include "render/terrain/patch_lod.h"
+#include "render/water/planar_reflection.h"
 
 typedef struct patch_instance patch_instance;
 typedef struct claimed_patch claimed_patch;
 
-typedef struct ground_state {
+typedef struct patch_state {
+    tile_cache tiles;
+    patch_selection selection;
     GLuint vertex_array, indices, instance_buffer;
     index_run grids[GRIDS];
-    claimed_patch *claimed;
+    claimed_patch *claimed; ///< Scratch space for one batch of patches, as is `instances`.
     patch_instance *instances;
     size_t claimed_capacity, instance_capacity;
-} ground_state;
+    bool has_drawn_lakes; ///< Set on drawing a tile that has water. Each frame clears it.
+} patch_state;
 
-typedef enum ground_pass {
-    GROUND_COLOUR,
-    GROUND_MIRRORED,
-    GROUND_FIND_WATER, ///< Draws nothing, but tells the mirror what is in view.
-    GROUND_DEPTH,
-    GROUND_WATER_DEPTH, ///< The surfaces of lakes and rivers, which the colour pass has shaded.
-} ground_pass;
+bool lm_patches_init(patch_state *state, const render_context *context, int32_t tile_megabytes, loam_error *error);
+void lm_patches_free(patch_state *state, const gl_api *gl, const loam_allocator *allocator);
 
-bool lm_ground_init(ground_state *ground, const gl_api *gl, const loam_allocator *allocator, loam_error *error);
-void lm_ground_free(ground_state *ground, const gl_api *gl, const loam_allocator *allocator);
+/// The terrain block must be written first. A terrain without heights draws nothing.
+bool lm_patches_draw(patch_state *state, const colormap *colormaps, const render_context *context,
+                     const scene_terrain *land, const pass_view *view, ground_pass pass, loam_error *error);
 
-/// Voxels and caves too. The terrain's uniforms must be in place.
-bool lm_ground_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, ground_pass pass,
-                    loam_error *error);
-
-/// The shader options that all of a terrain has in a pass.
-uint32_t lm_ground_options(const scene *shown, const scene_terrain *land, ground_pass pass);
+/// Tells the planar reflection about the still water on the patches in view. It draws nothing.
+bool lm_patches_survey_water(patch_state *state, planar_reflection *reflection, const render_context *context,
+                             const scene_terrain *land, const pass_view *view, loam_error *error);

@@ -2,6 +2,8 @@
 
 #include "base/maths/maths.h"
 
+#include <assert.h>
+
 enum {
     PATCH_SIDE = LOAM_PATCH_CELLS + 1,
     STRIP_CELLS = 8 ///< Rows this short find their vertices still in the GPU's cache.
@@ -22,14 +24,14 @@ static uint16_t *write_cells(uint16_t *index, int stride, int margin)
     return index;
 }
 
-// Each side is the one before, given a quarter turn.
+// A vertex's index, from its place along a side and inwards. Each side is the previous one, given a quarter turn.
 static uint16_t vertex_by_side(int side, int along, int inward)
 {
     return side == 0 ? (uint16_t)(inward * PATCH_SIDE + along)
                      : vertex_by_side(side - 1, LOAM_PATCH_CELLS - inward, along);
 }
 
-// Fans join the vertices of an edge to the nearest of those inside.
+// Triangle fans join every vertex of one side to the nearest of the sparser vertices inside.
 static uint16_t *write_border(uint16_t *index, int side, int stride)
 {
     int hub = stride;
@@ -59,5 +61,6 @@ int32_t lm_grids_write(uint16_t indices[MOST_GRID_INDICES], index_run runs[GRIDS
         }
         runs[grid] = (index_run){(int32_t)(first - indices), (int32_t)(end - first)};
     }
+    assert(end - indices <= MOST_GRID_INDICES);
     return (int32_t)(end - indices);
 }

@@ -1,11 +1,11 @@
-// The triangles of a patch. A thinned grid keeps every second or fourth vertex inside, but all of those on its edges,
-// so it meets any neighbour without a crack.
+// The index buffers that patches are drawn with. Grid 0 has every vertex. A simplified grid keeps only every second or
+// fourth vertex inside, but all of those on its border, so that it meets any neighbour without a crack.
 #pragma once
 
 #include <loam/detail.h>
 
 enum {
-    GRIDS = 3, ///< Grid n has a vertex at every 2^n of the whole one's.
+    GRIDS = 3, ///< Grid n keeps every 2^n-th inner vertex.
     MOST_GRID_INDICES = GRIDS * LOAM_PATCH_CELLS * LOAM_PATCH_CELLS * 6
 };
 

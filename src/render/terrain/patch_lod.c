@@ -1,7 +1,6 @@
 #include "render/terrain/patch_lod.h"
 
 #include "base/hash.h"
-#include "render/renderer.h"
 #include "render/scene/residency.h"
 
 #include <stdlib.h>
@@ -10,40 +9,43 @@ enum {
     NO_END = 1 << 30
 };
 
-// Ranges of level 0, in cells.
+// Distances, in cells, out to which LOD level 0 is used. Each further level doubles the distance.
 #define LEAST_RANGE 128.0
 #define WALK_RANGE 208.0
 #define MOST_RANGE 1024.0
+// The share of its range within which a level has not begun to morph into the next.
 #define UNMORPHED_SHARE 0.7
 
-static double range_of(const loam_renderer *renderer, const scene_terrain *land)
+static double range_of(const patch_selection *selection, const render_context *context, const scene_terrain *land)
 {
-    const bool is_phone = renderer->desc.tier == LOAM_TIER_PHONE;
+    const bool is_phone = context->tier == LOAM_TIER_PHONE;
     double range = is_phone ? LEAST_RANGE : WALK_RANGE;
     if (land->properties.display.detail == LOAM_DETAIL_OVERVIEW) {
-        range = MAX(range, renderer->pixels_per_radian * (is_phone ? 0.25 : 0.75));
+        range = MAX(range, context->pixels_per_radian * (is_phone ? 0.25 : 0.75));
     }
-    return MAX(MIN(range, MOST_RANGE) * renderer->selection.thrift, LEAST_RANGE);
+    return MAX(MIN(range, MOST_RANGE) * selection->range_scale, LEAST_RANGE);
 }
 
-double lm_ground_exact_range(const loam_renderer *renderer, const scene_terrain *land)
+double lm_lod_exact_range(const patch_selection *selection, const render_context *context, const scene_terrain *land)
 {
     const loam_display *display = &land->properties.display;
     if (display->detail == LOAM_DETAIL_FIXED) {
         return display->level == 0 ? INFINITY : 0;
     }
-    const double range = UNMORPHED_SHARE * range_of(renderer, land) * MAX(land->info.cell.x, land->info.cell.z);
+    const double range =
+        UNMORPHED_SHARE * range_of(selection, context, land) * MAX(land->info.cell.x, land->info.cell.z);
     return land->viewer.clearance < range ? range : 0;
 }
 
-double lm_ground_whole_range(const scene_terrain *land)
+double lm_lod_full_grid_range(const scene_terrain *land)
 {
     return land->properties.display.detail == LOAM_DETAIL_FIXED
                ? INFINITY
                : UNMORPHED_SHARE * WALK_RANGE * MAX(land->info.cell.x, land->info.cell.z);
 }
 
-static loam_detail_desc detail_for(const loam_renderer *renderer, const scene_terrain *land, const pass_view *view)
+static loam_detail_desc detail_for(const patch_selection *selection, const render_context *context,
+                                   const scene_terrain *land, const pass_view *view)
 {
     const loam_display *display = &land->properties.display;
     loam_detail_desc desc = loam_detail_defaults();
@@ -51,10 +53,10 @@ static loam_detail_desc detail_for(const loam_renderer *renderer, const scene_te
     desc.viewer_count = 1;
     desc.planes = view->planes;
     desc.plane_count = view->plane_count;
-    desc.range = range_of(renderer, land);
+    desc.range = range_of(selection, context, land);
     if (display->detail == LOAM_DETAIL_FIXED) {
         desc.fixed_level = display->level;
-        desc.distance = land->info.domain == LOAM_DOMAIN_BOUNDED ? INFINITY : renderer->scene.reach;
+        desc.distance = land->info.domain == LOAM_DOMAIN_BOUNDED ? INFINITY : context->scene->reach;
     }
     return desc;
 }
@@ -65,8 +67,8 @@ static int by_distance(const void *first, const void *second)
     return (a->distance > b->distance) - (a->distance < b->distance);
 }
 
-int64_t lm_select_patches(const scene *shown, const scene_terrain *land, const loam_detail_desc *desc,
-                          loam_patch **patches, size_t *capacity, loam_error *error)
+int64_t lm_list_patches(const scene *shown, const scene_terrain *land, const loam_detail_desc *desc,
+                        loam_patch **patches, size_t *capacity, loam_error *error)
 {
     for (;;) {
         const int64_t count = loam_patch_list(shown->world, land->handle, desc, *patches, (int64_t)*capacity, error);
@@ -79,14 +81,14 @@ int64_t lm_select_patches(const scene *shown, const scene_terrain *land, const l
     }
 }
 
-// The camera's passes over one terrain share a selection.
-int64_t lm_patches_select(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, loam_error *error)
+// The last selection is cached, since several passes draw the same terrain from the same view.
+int64_t lm_patches_select(patch_selection *selection, const render_context *context, const scene_terrain *land,
+                          const pass_view *view, loam_error *error)
 {
-    patch_selection *selection = &renderer->selection;
-    if (land->info.kind != LOAM_KIND_HEIGHTFIELD) {
+    if (!land->has_heights) {
         return 0;
     }
-    const loam_detail_desc desc = detail_for(renderer, land, view);
+    const loam_detail_desc desc = detail_for(selection, context, land, view);
     const uint64_t terrain_state =
         hash_mix(hash_mix(land->handle.id, land->info.revision), float_bits((float)desc.range));
     const uint64_t hash = lm_hash(view->planes, (size_t)view->plane_count * sizeof *view->planes,
@@ -94,7 +96,7 @@ int64_t lm_patches_select(loam_renderer *renderer, const scene_terrain *land, co
     if (hash != selection->hash || selection->count <= 0) {
         selection->hash = hash;
         selection->count =
-            lm_select_patches(&renderer->scene, land, &desc, &selection->patches, &selection->capacity, error);
+            lm_list_patches(context->scene, land, &desc, &selection->patches, &selection->capacity, error);
         if (selection->count > 0) {
             qsort(selection->patches, (size_t)selection->count, sizeof *selection->patches, by_distance);
         }
@@ -102,25 +104,25 @@ int64_t lm_patches_select(loam_renderer *renderer, const scene_terrain *land, co
     return selection->count;
 }
 
-bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_error *error)
+bool lm_lod_begin_frame(patch_selection *selection, tile_cache *cache, const render_context *context,
+                        const pass_view *view, loam_error *error)
 {
-    tile_cache *cache = &renderer->tiles;
-    patch_selection *selection = &renderer->selection;
     if (cache->overflowed && cache->capacity > cache->limit * 0.8) {
-        selection->thrift = MAX(selection->thrift * 0.95, LEAST_RANGE / MOST_RANGE);
+        selection->range_scale = MAX(selection->range_scale * 0.95, LEAST_RANGE / MOST_RANGE);
     } else if (cache->claimed < cache->capacity * 0.7) {
-        selection->thrift = MIN(selection->thrift * 1.005, 1);
+        selection->range_scale = MIN(selection->range_scale * 1.005, 1);
     }
-    for (int32_t i = 0; !loam_stream_may_wait(renderer->scene.world) && i < renderer->scene.count; i++) {
-        scene_terrain *land = &renderer->scene.terrains[i];
-        if (land->info.kind == LOAM_KIND_HEIGHTFIELD) {
-            lm_fit_viewer_to_memory(&renderer->scene, land, range_of(renderer, land));
+    for (int32_t i = 0; !loam_stream_may_wait(context->scene->world) && i < context->scene->count; i++) {
+        scene_terrain *land = &context->scene->terrains[i];
+        if (land->has_heights) {
+            lm_fit_viewer_to_memory(context->scene, land, range_of(selection, context, land));
         }
     }
-    // Four patches of level 0 share a tile, and four of another level share a parent. Shadows need some more.
+    // Estimates the tiles for the first frame. Four patches of level 0 share a tile. A patch of any other level has its
+    // own, and shares a parent with three others. Shadows need a few more.
     double expected = 0;
-    for (int32_t i = 0; cache->capacity == 0 && i < renderer->scene.count; i++) {
-        const int64_t count = lm_patches_select(renderer, &renderer->scene.terrains[i], view, error);
+    for (int32_t i = 0; cache->capacity == 0 && i < context->scene->count; i++) {
+        const int64_t count = lm_patches_select(selection, context, &context->scene->terrains[i], view, error);
         if (count < 0) {
             return false;
         }
@@ -129,10 +131,10 @@ bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_
         }
     }
     expected = MAX(expected, cache->claimed * 1.1);
-    return lm_tiles_begin_frame(cache, &renderer->gl, &renderer->scene, (int32_t)MIN(expected, 1e6), error);
+    return lm_tiles_begin_frame(cache, context->gl, context->scene, (int32_t)MIN(expected, 1e6), error);
 }
 
-loam_window lm_ground_anchor(const scene_terrain *land)
+loam_window lm_patch_anchor(const scene_terrain *land)
 {
     const loam_terrain_info *info = &land->info;
     double x = (land->viewer.local.x - info->corner.x) / info->cell.x;

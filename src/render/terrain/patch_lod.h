@@ -1,37 +1,41 @@
-// Which patches of a heightfield a view needs, and where they lie.
+// The renderer's use of LOD on heightfields: it chooses the LOD ranges for the tier and the size of the tile cache,
+// and asks the core's quadtree selection (loam_patch_list) which patches a view needs.
 #pragma once
 
-#include "render/scene/scene.h"
+#include "render/gpu/render_context.h"
+#include "render/terrain/tile_cache.h"
 
 typedef struct patch_selection {
     loam_patch *patches; ///< Nearest first.
     size_t capacity;
     int64_t count;
-    uint64_t hash; ///< Of what they were selected for.
-    double thrift; ///< Scales ranges down while the tile cache is too small for them.
+    uint64_t hash;      ///< Of the terrain and the view that they were selected for.
+    double range_scale; ///< Multiplies the LOD ranges. It falls below 1 while the tile cache is too small for them.
 } patch_selection;
 
-/// Sizes the tile cache for the camera's view.
-bool lm_ground_begin_frame(loam_renderer *renderer, const pass_view *view, loam_error *error);
+/// Fits the LOD ranges to the tile cache and to the ground that is in memory, and sizes the cache for the view.
+bool lm_lod_begin_frame(patch_selection *selection, tile_cache *cache, const render_context *context,
+                        const pass_view *view, loam_error *error);
 
-/// Fills the renderer's selection. Returns its count, or -1.
-int64_t lm_patches_select(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, loam_error *error);
+/// Fills the selection with the patches that a view needs. Returns how many there are, or -1 on failure.
+int64_t lm_patches_select(patch_selection *selection, const render_context *context, const scene_terrain *land,
+                          const pass_view *view, loam_error *error);
 
-/// Metres within which a heightfield is drawn from its own samples, unmorphed.
-double lm_ground_exact_range(const loam_renderer *renderer, const scene_terrain *land);
+/// Metres within which a heightfield is drawn at full detail, with no morphing.
+double lm_lod_exact_range(const patch_selection *selection, const render_context *context, const scene_terrain *land);
 
-/// Metres within which patches are never thinned.
-double lm_ground_whole_range(const scene_terrain *land);
+/// Metres within which patches always get their full grid.
+double lm_lod_full_grid_range(const scene_terrain *land);
 
-/// The sample that a terrain's vertices are counted from, which is near the eye.
-loam_window lm_ground_anchor(const scene_terrain *land);
+/// The sample near the eye that a terrain's vertices are counted from, so that floats can hold their positions.
+loam_window lm_patch_anchor(const scene_terrain *land);
 
-/// loam_patch_list into an array that grows.
-int64_t lm_select_patches(const scene *shown, const scene_terrain *land, const loam_detail_desc *desc,
-                          loam_patch **patches, size_t *capacity, loam_error *error);
+/// Calls loam_patch_list, growing the array until all the patches fit.
+int64_t lm_list_patches(const scene *shown, const scene_terrain *land, const loam_detail_desc *desc,
+                        loam_patch **patches, size_t *capacity, loam_error *error);
 
-/// In the terrain's space. It may reach past the terrain's end.
+/// A patch's bounds in the terrain's space. They may reach past the terrain's end.
 loam_box lm_patch_box(const loam_terrain_info *info, const loam_patch *patch);
 
-/// Cells from a sample to the terrain's last, or to a torus's seam.
+/// The cells from a sample to the terrain's last sample, or to a torus's seam.
 loam_extent lm_cells_to_end(const loam_terrain_info *info, int64_t x, int64_t z);

@@ -1,33 +1,39 @@
 // The terrain being drawn, and its tiles. "Local" positions are relative to the eye, with the terrain's axes.
 
 struct layer {
-    vec4 frame;  // The eye within the period of the largest scale; 1 / repeat length
-    vec4 colour; // Mean albedo; roughness
-    vec4 grain;  // log2 of the contrast kept at each larger scale; mottling; index in the arrays; log2 of how soon
-                 // scales grow
+    vec4 frame;  // xyz: the eye within the period of the largest scale. w: 1 / repeat length
+    vec4 colour; // rgb: mean albedo. w: roughness
+    // x: log2 of the contrast kept at each larger scale. y: mottling. z: index in the texture arrays. w: log2 of how
+    // soon scales grow
+    vec4 grain;
 };
 
 struct decal {
-    vec4 centre; // From the eye, with the world's axes; 1 / its reach up and down
-    vec4 axes;   // From x and z to a square from -1 to 1
+    vec4 centre; // xyz: from the eye, with the world's axes. w: 1 / its reach up and down
+    vec4 axes;   // A 2 x 2 matrix from x and z to a square from -1 to 1
     vec4 colour;
-    vec4 kind; // loam_decal_shape; index in the texture arrays, or -1; a seed
+    vec4 kind; // x: loam_decal_shape. y: index in the texture arrays, or -1. z: a seed
 };
 
 layout(std140) uniform terrain_block
 {
-    vec4 x_axis;  // In the world; the cell's size along it
-    vec4 y_axis;  // In the world; the eye's clearance
-    vec4 z_axis;  // In the world; the cell's size along it
-    vec4 anchor;  // The local position of the sample that vertices count from, at height 0; the range of open mouths
-    vec4 pattern; // The eye within the period of the noise; 1 / the water's clarity
-    vec4 sea; // Its level over the eye; whether it ends at the edges; 1 / the margin where the bed sinks; whether lakes
-              // show
-    vec4 edges;      // Least local x and z, and greatest
-    vec4 absorption; // By water, in each metre of depth; waves
-    vec4 deep;       // Albedo of deep water; foam
-    vec4 sward;      // What the ground between blades is multiplied by; 1 / their radius
-    vec4 woods; // 1 / the trees' radius; 1 / the period of their patches; their cover's bias; 1 / their greatest height
+    vec4 x_axis; // xyz: the terrain's x axis in the world. w: the cell's size along it
+    vec4 y_axis; // xyz: its y axis. w: the eye's clearance
+    vec4 z_axis; // xyz: its z axis. w: the cell's size along it
+    // xyz: the local position of the sample that vertices count from, at height 0. w: the range within which the mouths
+    // of caves are open
+    vec4 anchor;
+    vec4 pattern; // xyz: the eye within the period of the noise. w: 1 / the water's clarity
+    // x: the sea's level over the eye. y: whether it ends at the terrain's edges. z: 1 / the margin in which its bed
+    // sinks away. w: whether lakes are drawn
+    vec4 sea;
+    vec4 edges;       // xy: the terrain's least local x and z. zw: the greatest
+    vec4 absorption;  // rgb: what water absorbs in each metre of depth. w: waves
+    vec4 deep;        // rgb: the albedo of deep water. w: foam
+    vec4 grass_shade; // rgb: multiplies the ground between grass blades. w: 1 / the grass's radius
+    // x: 1 / the trees' radius. y: 1 / the period of their patches. z: their cover's bias. w: 1 / the greatest height
+    // at which they grow
+    vec4 far_forest;
     layer layers[32];
     decal decals[32];
 };
@@ -82,7 +88,7 @@ bool is_hole(ivec2 cell, float range)
     return texelFetch(tile_surface, cell, 0).a > (range < anchor.w ? 0.1 : 0.5);
 }
 
-// Beyond that, the cave's open ground gives way to the heightfield's.
+// Beyond that range the heightfield covers the mouth, so the open ground in the cave's mesh is discarded.
 bool is_closed_mouth(vec3 local, float buried)
 {
     return buried < 0.02 && length(local) >= anchor.w;

@@ -2,6 +2,8 @@
 
 #include "base/maths/maths.h"
 
+#include <assert.h>
+
 enum {
     BLOCK_SIDE = BLOCK_CELLS + 1
 };
@@ -20,18 +22,15 @@ loam_window lm_blocks_round(loam_window texels)
 // Undoes half_bits.
 static float half_value(uint16_t half)
 {
-    const uint32_t bits = (uint32_t)(half & 0x8000) << 16 | (uint32_t)(half & 0x7fff) << 13;
-    float unscaled;
-    memcpy(&unscaled, &bits, sizeof bits);
-    return unscaled * 0x1p112f;
+    return bits_float((uint32_t)(half & 0x8000) << 16 | (uint32_t)(half & 0x7fff) << 13) * 0x1p112f;
 }
 
 // A sample that is left out lies halfway along a side of a larger cell, or along its diagonal.
-static void raise_strays(float heights[BLOCK_SIDE][BLOCK_SIDE], float strays[BLOCK_HALVINGS])
+static void raise_errors(float heights[BLOCK_SIDE][BLOCK_SIDE], float errors[BLOCK_HALVINGS])
 {
     for (int halving = 0; halving < BLOCK_HALVINGS; halving++) {
         const int step = 1 << halving;
-        float most = strays[halving];
+        float most = errors[halving];
         for (int z = 0; z < BLOCK_SIDE; z += step) {
             for (int x = 0; x < BLOCK_SIDE; x += step) {
                 const int across = x & step, down = z & step;
@@ -39,7 +38,7 @@ static void raise_strays(float heights[BLOCK_SIDE][BLOCK_SIDE], float strays[BLO
                 most = MAX(most, fabsf(heights[z][x] - between));
             }
         }
-        strays[halving] = most;
+        errors[halving] = most;
     }
 }
 
@@ -58,15 +57,16 @@ static tile_block measure_block(const loam_tile *made, int64_t first_texel)
             block.deepest = MAX(block.deepest, depth);
         }
     }
-    raise_strays(ground, block.strays);
+    raise_errors(ground, block.errors);
     if (block.deepest > 0) {
-        raise_strays(top, block.strays);
+        raise_errors(top, block.errors);
     }
     return block;
 }
 
 void lm_blocks_measure(tile_blocks *blocks, const loam_tile *made, loam_window texels)
 {
+    assert(texels.x % BLOCK_CELLS == 0 && texels.z % BLOCK_CELLS == 0);
     for (int64_t z = texels.z; z + BLOCK_CELLS < texels.z + texels.depth; z += BLOCK_CELLS) {
         for (int64_t x = texels.x; x + BLOCK_CELLS < texels.x + texels.width; x += BLOCK_CELLS) {
             blocks->at[z / BLOCK_CELLS][x / BLOCK_CELLS] = measure_block(made, z * LOAM_TILE_SIDE + x);
@@ -76,6 +76,7 @@ void lm_blocks_measure(tile_blocks *blocks, const loam_tile *made, loam_window t
 
 tile_block lm_blocks_join(const tile_blocks *blocks, loam_window cells)
 {
+    assert(cells.x >= 0 && cells.z >= 0);
     tile_block all = no_block;
     const int64_t end_x = MIN(cells.x + cells.width, LOAM_CHUNK_CELLS);
     const int64_t end_z = MIN(cells.z + cells.depth, LOAM_CHUNK_CELLS);
@@ -86,7 +87,7 @@ tile_block lm_blocks_join(const tile_blocks *blocks, loam_window cells)
             all.high = MAX(all.high, block->high);
             all.deepest = MAX(all.deepest, block->deepest);
             for (int i = 0; i < BLOCK_HALVINGS; i++) {
-                all.strays[i] = MAX(all.strays[i], block->strays[i]);
+                all.errors[i] = MAX(all.errors[i], block->errors[i]);
             }
         }
     }

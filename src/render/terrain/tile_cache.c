@@ -5,6 +5,8 @@
 #include "base/maths/window.h"
 #include "base/memory.h"
 
+#include <assert.h>
+
 enum {
     FEWEST_TILES = 8,
     GROWTH_STEP = 16
@@ -12,7 +14,7 @@ enum {
 
 static const loam_window whole_tile = {0, 0, LOAM_TILE_SIDE, LOAM_TILE_SIDE};
 
-// Heights are integers to the GPU: phones need not filter floats, and may keep fewer of their bits.
+// Heights are stored as the bits of floats in an integer texture, since phones may sample floats with less precision.
 static const struct {
     texture_unit unit;
     texture_format format;
@@ -108,7 +110,7 @@ bool lm_tiles_begin_frame(tile_cache *cache, const gl_api *gl, const scene *show
             MAX((int64_t)expected * 6 / 5, cache->overflowed ? cache->capacity * 4 / 3 : 0) + GROWTH_STEP;
         // The spare row is what atlas_shape may round away.
         const int64_t whole = all + (int64_t)sqrt((double)all) + 1;
-        // Few views need most of a scene's tiles, so room to spare stops short of that.
+        // Few views need most of a scene's tiles, so growth stops at three quarters of them until more are needed.
         const int64_t most = all * 3 / 4 + 1;
         const bool needs_more = expected > most || (cache->overflowed && cache->capacity + whole - all > most);
         wanted = MAX(wanted, MIN(grown, needs_more || all < 4 * GROWTH_STEP ? whole : most));
@@ -126,7 +128,7 @@ void lm_tiles_begin_batch(tile_cache *cache)
     cache->waiting_count = 0;
 }
 
-// The link that leads to a tile, or the end of its bucket.
+// Returns the link that holds a tile's slot, or the -1 at the end of its bucket where the tile is not cached.
 static int32_t *link_to(tile_cache *cache, uint32_t terrain, loam_chunk_key key)
 {
     const uint64_t place = (uint64_t)(uint32_t)key.x << 32 | (uint32_t)key.z;
@@ -138,7 +140,8 @@ static int32_t *link_to(tile_cache *cache, uint32_t terrain, loam_chunk_key key)
     return link;
 }
 
-static int32_t evict_oldest(tile_cache *cache)
+// LRU eviction. Returns a free slot or the least recently claimed one, or -1 if the current batch has claimed them all.
+static int32_t evict_least_recently_used(tile_cache *cache)
 {
     int32_t oldest = 0;
     for (int32_t i = 1; i < cache->capacity && cache->tiles[oldest].terrain; i++) {
@@ -150,6 +153,7 @@ static int32_t evict_oldest(tile_cache *cache)
         return -1;
     }
     if (victim->terrain) {
+        assert(*link_to(cache, victim->terrain, victim->key) == oldest);
         *link_to(cache, victim->terrain, victim->key) = victim->next;
     }
     return oldest;
@@ -157,9 +161,10 @@ static int32_t evict_oldest(tile_cache *cache)
 
 int32_t lm_tiles_claim(tile_cache *cache, const scene *shown, const scene_terrain *land, loam_chunk_key key)
 {
+    assert(cache->capacity > 0 && land->has_heights);
     int32_t slot = *link_to(cache, land->handle.id, key);
     if (slot < 0) {
-        slot = evict_oldest(cache);
+        slot = evict_least_recently_used(cache);
         if (slot < 0) {
             return -1;
         }
@@ -179,6 +184,7 @@ int32_t lm_tiles_claim(tile_cache *cache, const scene *shown, const scene_terrai
         held->revision = land->info.revision;
         held->look_hash = land->look_hash;
         if (held->stale.width > 0) {
+            assert(cache->waiting_count < cache->capacity);
             cache->waiting[cache->waiting_count++] = slot;
         }
     }
@@ -196,6 +202,7 @@ static bool make_tile(void *context, int32_t index, loam_error *error)
 {
     const tile_job *job = context;
     tile *held = &job->cache->tiles[job->slots[index]];
+    assert(held->terrain == job->land->handle.id && held->batch == job->cache->batch);
     loam_tile *made = &job->cache->work[index];
     loam_window part = lm_blocks_round(held->stale);
     made->facts = held->facts;

@@ -1,4 +1,7 @@
-// The bounded cache of tiles on the GPU. Each part of a tile lies in an atlas of its own, all at the same place.
+// The LRU cache of heightfield tiles on the GPU. A tile is one chunk of one level, baked into planes of texels:
+// heights, normals, layer weights and water. Each plane has an atlas of its own, and a tile has the same slot in every
+// atlas. Drawing goes in batches: begin one, claim tiles, refresh them, and draw. A claim evicts the least recently
+// used tile, but never one that the current batch has claimed.
 #pragma once
 
 #include "render/gpu/gl.h"
@@ -14,25 +17,25 @@ enum {
 typedef struct tile {
     uint32_t terrain; ///< 0 while the slot is free.
     loam_chunk_key key;
-    int32_t next;      ///< In its bucket, or -1.
+    int32_t next;      ///< The next slot in its hash bucket, or -1.
     loam_window stale; ///< The texels that are out of date.
     loam_tile_facts facts;
-    uint64_t revision;  ///< Its terrain's, when `stale` was last worked out.
-    uint64_t look_hash; ///< Its terrain's, likewise.
-    uint64_t batch;     ///< The last that claimed it.
+    uint64_t revision;  ///< The terrain's revision when `stale` was last updated.
+    uint64_t look_hash; ///< The terrain's look_hash at that time.
+    uint64_t batch;     ///< The last batch that claimed it, which is its age for eviction.
 } tile;
 
 typedef struct tile_cache {
     texture atlases[TILE_ATLASES];
     tile *tiles;
     tile_blocks *blocks; ///< One for each tile.
-    int32_t *waiting;    ///< Slots that this batch has claimed, and that must be made.
+    int32_t *waiting;    ///< The slots that this batch has claimed and that need baking.
     loam_tile *work;
     int32_t buckets[TILE_BUCKETS];
     int32_t capacity, limit, columns, waiting_count;
-    uint64_t batch, frame_batch; ///< The current one, and this frame's first.
-    int32_t claimed;             ///< Different tiles in this frame.
-    bool overflowed;             ///< This frame has evicted a tile that it used.
+    uint64_t batch, frame_batch; ///< The current batch, and the first of this frame.
+    int32_t claimed;             ///< How many different tiles this frame has claimed.
+    bool overflowed;             ///< Whether this frame has had to evict a tile that it had used.
     uint64_t uploaded;
 } tile_cache;
 
@@ -42,13 +45,13 @@ void lm_tiles_free(tile_cache *cache, const gl_api *gl, const loam_allocator *al
 /// Starts a frame that is expected to need so many tiles. The cache may grow for it, which empties it.
 bool lm_tiles_begin_frame(tile_cache *cache, const gl_api *gl, const scene *shown, int32_t expected, loam_error *error);
 
-/// Lets go of the tiles claimed so far, which have been drawn.
+/// Starts a batch. The tiles claimed so far have been drawn, and may now be evicted.
 void lm_tiles_begin_batch(tile_cache *cache);
 
-/// The tile's slot, which is kept until the next batch, or -1 where this batch has filled the cache.
+/// Returns the tile's slot, which is valid until the next batch, or -1 where this batch has filled the cache.
 int32_t lm_tiles_claim(tile_cache *cache, const scene *shown, const scene_terrain *land, loam_chunk_key key);
 
-/// Makes and uploads those parts of the batch's tiles that are new or out of date.
+/// Bakes and uploads those parts of the batch's tiles that are new or out of date.
 bool lm_tiles_refresh(tile_cache *cache, const gl_api *gl, const scene *shown, const scene_terrain *land,
                       loam_error *error);
 

@@ -1,11 +1,13 @@
-// A piece of voxel terrain, for ground.frag.
+// A vertex of a mesh of voxel terrain or caves, to be shaded by ground.frag.
 
-layout(location = 0) in vec4 place;   // From the piece's origin; metres under open ground
-layout(location = 1) in ivec4 packed_looks; // Eight weights, a byte each; the normal, in 16 bits each
+layout(location = 0) in vec4 place; // xyz: from the piece's origin. w: metres under open ground
+// xy: eight layer weights, a byte each. zw: the normal, in 16 bits an axis
+layout(location = 1) in ivec4 packed_looks;
 
 uniform mat4 clip_from_eye;
-// The piece's local origin, and its level; its palette, 16 bits at a time; decals likewise, 1 / a voxel, and the
-// headlamp; the roof map's centre from the eye, and 1 / its width, or 0 for none
+// [0] xyz: the piece's local origin, w: its level. [1] Its palette, 16 bits in each. [2] xy: its decals' bits likewise,
+// z: 1 / a voxel's size, w: the headlamp. [3] xyz: the roof map's centre from the eye, w: 1 / its width, or 0 for no
+// map.
 uniform vec4 settings[4];
 
 invariant gl_Position;
@@ -19,7 +21,7 @@ flat out float level;
 flat out ivec3 patch_looks;
 out vec3 voxel_normal, lattice;
 out vec4 first_weights, second_weights;
-out vec2 cave_light; // The share of daylight that reaches here; the headlamp's strength
+out vec2 cave_light; // x: the share of daylight that reaches here. y: the headlamp's strength
 out vec3 glow;
 out vec4 clearness;
 
@@ -28,7 +30,8 @@ vec4 bytes_of(int word)
     return vec4((ivec4(word) >> ivec4(0, 8, 16, 24)) & 255) / 255.0;
 }
 
-// Daylight comes in from places round about whose highest ground is not far above this point. The nearer count more.
+// Ambient occlusion from the roof map. Daylight comes in from nearby places whose highest ground is not far above this
+// point. Nearer places get more taps.
 float open_share(vec3 position)
 {
     const int TAPS = PHONE == 1 ? 12 : 28;

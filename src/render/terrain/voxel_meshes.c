@@ -1,19 +1,18 @@
-// Keeping the GPU's voxel meshes in step with the core's.
-#include "base/error.h"
+#include "render/terrain/voxel_meshes.h"
+
 #include "base/hash.h"
 #include "base/palette.h"
-#include "render/renderer.h"
 
-/// In voxels: how far endless volumes and caves are drawn, and how far full detail goes.
-#define ENDLESS_REACH_VOXELS 1000.0
-#define CAVE_REACH_VOXELS 600.0
+#include <assert.h>
+
+/// In voxels, how far the finest LOD level reaches.
 #define WALK_VOXELS 64.0
 #define PHONE_VOXELS 32.0
 #define OVERVIEW_VOXELS 192.0
-/// Metres under open ground from which a vertex counts as dug.
+/// Metres under open ground from which a vertex counts as being inside a hollow.
 #define HOLLOW_DEPTH 0.3f
 
-/// The attributes of voxel.vert.
+/// The vertex attributes of voxel.vert.
 typedef struct gpu_vertex {
     float position[3], depth;
     uint32_t weights[2];
@@ -43,8 +42,6 @@ void lm_voxels_free(voxel_state *voxels, const gl_api *gl, const loam_allocator 
     }
     lm_release(allocator, voxels->volumes);
     lm_release(allocator, voxels->scratch);
-    lm_texture_free(gl, &voxels->roofs.depths);
-    gl->DeleteFramebuffers(1, &voxels->roofs.framebuffer);
 }
 
 uint64_t lm_voxels_bytes(const voxel_state *voxels)
@@ -58,15 +55,10 @@ uint64_t lm_voxels_bytes(const voxel_state *voxels)
     return bytes;
 }
 
-static loam_terrain voxels_of(const scene_terrain *land)
-{
-    return land->info.kind == LOAM_KIND_VOXEL ? land->handle : land->info.caves;
-}
-
 const gpu_volume *lm_volume_of(const voxel_state *voxels, const scene_terrain *land)
 {
     for (size_t i = 0; i < voxels->count; i++) {
-        if (voxels->volumes[i].handle.id == voxels_of(land).id) {
+        if (voxels->volumes[i].handle.id == land->voxels.terrain.id) {
             return &voxels->volumes[i];
         }
     }
@@ -126,10 +118,10 @@ static gpu_piece upload(const gl_api *gl, const loam_voxel_piece *given, void *s
     return piece;
 }
 
-// Both lists rise by id, and what is new in the stream's comes last.
-static bool follow_stream(loam_renderer *renderer, gpu_volume *volume, loam_error *error)
+// Frees the pieces that the stream has dropped, and uploads its new ones. Both lists are sorted by id, so new pieces
+// come last.
+static bool follow_stream(voxel_state *voxels, const render_context *context, gpu_volume *volume, loam_error *error)
 {
-    voxel_state *voxels = &renderer->voxels;
     const loam_voxel_pieces view = loam_voxel_stream_get_pieces(volume->stream);
     const size_t count = (size_t)view.count;
     size_t kept = 0;
@@ -137,116 +129,111 @@ static bool follow_stream(loam_renderer *renderer, gpu_volume *volume, loam_erro
         if (kept < count && view.pieces[kept].id == volume->pieces[i].id) {
             volume->pieces[kept++] = volume->pieces[i];
         } else {
-            free_piece(&renderer->gl, &volume->pieces[i]);
+            free_piece(context->gl, &volume->pieces[i]);
         }
     }
     voxels->changes += kept != volume->count || kept != count;
     volume->count = kept;
     volume->has_settled |= view.is_settled;
-    renderer->scene.pending += !view.is_settled;
-    const loam_allocator *allocator = renderer->scene.allocator;
+    context->scene->pending += !view.is_settled;
+    const loam_allocator *allocator = context->scene->allocator;
     bool done = RESERVE(allocator, volume->pieces, volume->capacity, count + 1, error);
     while (done && volume->count < count) {
         const loam_voxel_piece *next = &view.pieces[volume->count];
+        assert(volume->count == 0 || volume->pieces[volume->count - 1].id < next->id);
         const size_t size =
             MAX(next->mesh->vertex_count * sizeof(gpu_vertex), next->mesh->triangle_count * sizeof(uint16_t[3]));
         done = RESERVE(allocator, voxels->scratch, voxels->scratch_capacity, size, error);
         if (done) {
-            volume->pieces[volume->count++] = upload(&renderer->gl, next, voxels->scratch);
+            volume->pieces[volume->count++] = upload(context->gl, next, voxels->scratch);
         }
     }
     return done;
 }
 
-static loam_voxel_stream_desc settings_for(const loam_renderer *renderer, const scene_terrain *land, double cell)
+static loam_voxel_stream_desc settings_for(const render_context *context, const scene_terrain *land, double cell)
 {
-    const bool is_phone = renderer->desc.tier == LOAM_TIER_PHONE;
+    const bool is_phone = context->tier == LOAM_TIER_PHONE;
     loam_voxel_stream_desc desc = loam_voxel_stream_defaults();
     desc.distances[0] = cell * (is_phone                                              ? PHONE_VOXELS
                                 : land->properties.display.detail == LOAM_DETAIL_WALK ? WALK_VOXELS
                                                                                       : OVERVIEW_VOXELS);
-    desc.load_radius = land->info.kind != LOAM_KIND_VOXEL         ? cell * CAVE_REACH_VOXELS
-                       : land->info.domain == LOAM_DOMAIN_ENDLESS ? lm_voxel_reach(&land->info)
-                                                                  : INFINITY;
+    desc.load_radius = cell * land->voxels.reach;
     // A small volume is cheap at full detail from anywhere near.
     const double longest = MAX(MAX(land->info.size.x, land->info.size.z), land->info.size_y);
     if (!is_phone && longest > 0 && longest <= 300 * cell) {
         desc.distances[0] = 512 * cell;
     }
-    desc.seconds = renderer->scene.frame.meshing_seconds;
+    desc.seconds = context->scene->frame.meshing_seconds;
     return desc;
 }
 
-double lm_voxel_reach(const loam_terrain_info *info)
+static bool mesh_volume(voxel_state *voxels, const render_context *context, const scene_terrain *land, double cell,
+                        gpu_volume *volume, loam_error *error)
 {
-    return info->domain == LOAM_DOMAIN_ENDLESS ? ENDLESS_REACH_VOXELS * info->cell_y : INFINITY;
-}
-
-static bool mesh_volume(loam_renderer *renderer, const scene_terrain *land, double cell, gpu_volume *volume,
-                        loam_error *error)
-{
-    const scene *shown = &renderer->scene;
+    const scene *shown = context->scene;
     loam_voxel_mesh_desc mesh = loam_voxel_mesh_defaults();
     mesh.layers = true;
-    mesh.layer_function = renderer->desc.layer_function;
-    mesh.context = renderer->desc.context;
-    loam_voxel_stream_desc desc = settings_for(renderer, land, cell);
+    mesh.layer_function = voxels->layer_function;
+    mesh.context = voxels->layer_context;
+    loam_voxel_stream_desc desc = settings_for(context, land, cell);
     desc.mesh = &mesh;
     const uint64_t settings = hash_mix(float_bits((float)desc.distances[0]), float_bits((float)desc.seconds));
     if (!volume->stream || volume->settings != settings) {
-        free_volume(&renderer->gl, shown->allocator, volume);
-        renderer->voxels.changes++;
+        free_volume(context->gl, shown->allocator, volume);
+        voxels->changes++;
         volume->stream = loam_voxel_stream_create(shown->world, volume->handle, &desc, error);
         volume->settings = settings;
     }
     const bool done = volume->stream && (desc.seconds > 0 ? loam_voxel_stream_update : loam_voxel_stream_finish)(
                                             volume->stream, &shown->camera.eye, 1, error);
     volume->is_in_frame = done;
-    return done && follow_stream(renderer, volume, error);
+    return done && follow_stream(voxels, context, volume, error);
 }
 
-static bool prepare_terrain(loam_renderer *renderer, scene_terrain *land, loam_error *error)
+static bool prepare_terrain(voxel_state *voxels, const patch_selection *selection, const render_context *context,
+                            scene_terrain *land, loam_error *error)
 {
-    voxel_state *voxels = &renderer->voxels;
     loam_terrain_info info = loam_terrain_info_defaults();
     gpu_volume *volume = (gpu_volume *)lm_volume_of(voxels, land);
-    if (!loam_terrain_get_info(renderer->scene.world, voxels_of(land), &info, error) ||
-        (!volume && !RESERVE(renderer->scene.allocator, voxels->volumes, voxels->capacity, voxels->count + 1, error))) {
+    if (!loam_terrain_get_info(context->scene->world, land->voxels.terrain, &info, error) ||
+        (!volume && !RESERVE(context->scene->allocator, voxels->volumes, voxels->capacity, voxels->count + 1, error))) {
         return false;
     }
     if (!volume) {
         volume = &voxels->volumes[voxels->count++];
-        *volume = (gpu_volume){.handle = voxels_of(land)};
+        *volume = (gpu_volume){.handle = land->voxels.terrain};
     }
-    if (!mesh_volume(renderer, land, info.cell_y, volume, error)) {
+    if (!mesh_volume(voxels, context, land, info.cell_y, volume, error)) {
         return false;
     }
-    // A mouth stays closed until its caves have been meshed once.
-    land->mouth_range =
-        volume->has_settled ? MIN(lm_ground_exact_range(renderer, land), 0.9 * CAVE_REACH_VOXELS * info.cell_y) : 0;
-    for (size_t i = 0; land->info.kind == LOAM_KIND_VOXEL && i < volume->count; i++) {
+    // The mouths of caves stay closed until the caves have been meshed once, or the sky would show through them.
+    land->mouth_range = volume->has_settled
+                            ? MIN(lm_lod_exact_range(selection, context, land), 0.9 * land->voxels.reach * info.cell_y)
+                            : 0;
+    for (size_t i = 0; land->voxels.gives_clearance && i < volume->count; i++) {
         land->viewer.clearance =
-            MIN(land->viewer.clearance, lm_distance_to_box(volume->pieces[i].box, land->viewer.local));
+            MIN(land->viewer.clearance, distance_to_box(volume->pieces[i].box, land->viewer.local));
     }
     return true;
 }
 
-bool lm_voxels_prepare(loam_renderer *renderer, loam_error *error)
+bool lm_voxels_prepare(voxel_state *voxels, const patch_selection *selection, const render_context *context,
+                       loam_error *error)
 {
-    voxel_state *voxels = &renderer->voxels;
-    scene *shown = &renderer->scene;
+    scene *shown = context->scene;
     const uint64_t changes = voxels->changes;
     bool done = true;
     for (scene_terrain *land = shown->terrains; done && land < shown->terrains + shown->count; land++) {
-        done = voxels_of(land).id == 0 || prepare_terrain(renderer, land, error);
+        done = land->voxels.terrain.id == 0 || prepare_terrain(voxels, selection, context, land, error);
     }
     size_t kept = 0;
     for (size_t i = 0; i < voxels->count; i++) {
         gpu_volume *volume = &voxels->volumes[i];
-        // One that is only hidden keeps its meshes.
+        // A terrain that is only hidden keeps its meshes.
         const bool stays = volume->is_in_frame || (done && loam_terrain_exists(shown->world, volume->handle));
         if (!stays) {
-            free_volume(&renderer->gl, shown->allocator, volume);
+            free_volume(context->gl, shown->allocator, volume);
         }
         volume->is_in_frame = false;
         voxels->volumes[kept] = *volume;

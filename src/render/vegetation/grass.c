@@ -1,15 +1,21 @@
-// Each patch near the camera is cut into plots, whose blades are numbered. A distant plot draws only its first few,
-// and wider. Those are spread over all of it; later ones belong to its quarters, and the last to their quarters, so
-// that few are sent which are out of view or too far. One instance is a bunch of consecutive blades in such a square.
+// Each patch near the camera is cut into square plots, and the blades of a plot are numbered. For LOD, a distant plot
+// draws only its first few blades, and draws them wider. Those first blades are spread over the whole plot. Later ones
+// belong to its quarters, and the last to their quarters, as in a quadtree, so that blades which are out of view or too
+// far can be culled a square at a time. One instance is a bunch of consecutive blades in one square.
+#include "render/vegetation/grass.h"
+
 #include "base/hash.h"
-#include "render/renderer.h"
+#include "render/materials/materials.h"
+#include "render/scene/decals.h"
+#include "render/terrain/patch_lod.h"
 
 #include <stdlib.h>
 
 enum {
     BUNCH_BLADES = 32,
     QUARTERINGS = 2,
-    SPREAD_BLADES = 512, ///< Of a plot, before the first quartering. There are four times as many before the next.
+    /// The blades that are spread over a whole plot. Each quartering has four times as many.
+    SPREAD_BLADES = 512,
     BLADE_VERTICES = 5,
     CURVED_INDICES = 9 * BUNCH_BLADES,
     STRAIGHT_INDICES = 3 * BUNCH_BLADES
@@ -18,31 +24,36 @@ enum {
 #define PLOT_SIDE 4.0
 #define MOST_RADIUS_CELLS 200
 #define THINNING_RANGE 7.0 ///< Metres within which there are nearly all the blades.
+// Metres within which a blade has three triangles, and not one.
 #define CURVED_RANGE 10.0
 #define PHONE_RADIUS 55.0
 
-/// The attributes of grass.vert.
+/// The instance attributes of grass.vert.
 struct bunch_instance {
     int32_t tile_x, tile_z, seed, first;
     float cell_x, cell_z, local_x, local_z;
     int32_t end_x, end_z, decals, quarterings;
 };
 
+// A plot, or a quarter of one, that has passed culling.
 struct grass_square {
     bunch_instance first;
     int32_t bunch_count;
     float distance;
 };
 
-typedef struct meadow {
-    loam_renderer *renderer;
+/// One draw of one terrain's grass.
+typedef struct grass_draw {
+    const render_context *context;
+    grass_state *grass;
+    tile_cache *tiles;
     const scene_terrain *land;
     const pass_view *view;
     double radius, height;
-    loam_extent plots; ///< Along a patch's sides.
+    loam_extent plots; ///< How many lie along each side of a patch.
     loam_vec2 side;    ///< Of a plot, in metres.
     double blades;     ///< In a plot.
-} meadow;
+} grass_draw;
 
 void lm_grass_init(grass_state *grass, const gl_api *gl)
 {
@@ -76,82 +87,82 @@ void lm_grass_free(grass_state *grass, const gl_api *gl, const loam_allocator *a
     lm_release(allocator, grass->patches);
 }
 
-// As in grass.vert.
+// The share of a plot's blades that are drawn at a distance. grass.vert has the same formula.
 static double share_kept(double distance)
 {
     return pow(1 + distance * distance / (THINNING_RANGE * THINNING_RANGE), -0.85);
 }
 
-// In the terrain's space.
-static loam_box box_of(const meadow *field, const tile_blocks *blocks, const bunch_instance *square)
+// The box that holds the roots of a square's blades, in the terrain's space.
+static loam_box box_of(const grass_draw *draw, const tile_blocks *blocks, const bunch_instance *square)
 {
-    const loam_vec2 cell = field->land->info.cell;
-    const loam_vec2 side = {field->side.x / (1 << square->quarterings), field->side.z / (1 << square->quarterings)};
+    const loam_vec2 cell = draw->land->info.cell;
+    const loam_vec2 side = {draw->side.x / (1 << square->quarterings), draw->side.z / (1 << square->quarterings)};
     const loam_window cells = {MIN((int64_t)square->cell_x, LOAM_CHUNK_CELLS - 1),
                                MIN((int64_t)square->cell_z, LOAM_CHUNK_CELLS - 1), (int32_t)ceil(side.x / cell.x) + 1,
                                (int32_t)ceil(side.z / cell.z) + 1};
     const tile_block shape = lm_blocks_join(blocks, cells);
-    const double x = field->land->viewer.local.x + square->local_x, z = field->land->viewer.local.z + square->local_z;
+    const double x = draw->land->viewer.local.x + square->local_x, z = draw->land->viewer.local.z + square->local_z;
     return (loam_box){{x, shape.low, z}, {x + side.x, shape.high, z + side.z}};
 }
 
-static bunch_instance quarter_of(const meadow *field, bunch_instance square, int quarter)
+static bunch_instance quarter_of(const grass_draw *draw, bunch_instance square, int quarter)
 {
-    const double x = (quarter & 1) * field->side.x / (2 << square.quarterings);
-    const double z = (quarter >> 1) * field->side.z / (2 << square.quarterings);
+    const double x = (quarter & 1) * draw->side.x / (2 << square.quarterings);
+    const double z = (quarter >> 1) * draw->side.z / (2 << square.quarterings);
     square.seed = (int32_t)(hash_mix((uint64_t)square.seed, (uint64_t)quarter) & INT32_MAX);
     square.first = SPREAD_BLADES << 2 * square.quarterings++;
-    square.cell_x += (float)(x / field->land->info.cell.x);
-    square.cell_z += (float)(z / field->land->info.cell.z);
+    square.cell_x += (float)(x / draw->land->info.cell.x);
+    square.cell_z += (float)(z / draw->land->info.cell.z);
     square.local_x += (float)x;
     square.local_z += (float)z;
     return square;
 }
 
-// Whether blades that stand in a box may show. The tallest, which are reeds, lean out by up to half their height.
-static bool may_show(const meadow *field, loam_box roots)
+// Frustum culling for the blades that are rooted in a box. The tallest, reeds, lean out by up to half their height.
+static bool may_show(const grass_draw *draw, loam_box roots)
 {
-    const double lean = field->height / 2;
+    const double lean = draw->height / 2;
     const loam_box blown = {vec3_subtract(roots.min, (loam_vec3){lean, 0, lean}),
-                            vec3_add(roots.max, (loam_vec3){lean, field->height, lean})};
-    return lm_view_sees_box(field->view, &field->land->info.transform, blown);
+                            vec3_add(roots.max, (loam_vec3){lean, draw->height, lean})};
+    return lm_frustum_sees_box(draw->view, &draw->land->info.transform, blown);
 }
 
-static bool add_square(const meadow *field, const tile_blocks *blocks, bunch_instance square, loam_error *error)
+static bool add_square(const grass_draw *draw, const tile_blocks *blocks, bunch_instance square, loam_error *error)
 {
-    const scene *shown = &field->renderer->scene;
-    const loam_box box = box_of(field, blocks, &square);
-    const double distance = lm_distance_to_box(box, field->land->viewer.local);
-    if (distance >= field->radius || !may_show(field, box)) {
+    const scene *shown = draw->context->scene;
+    const loam_box box = box_of(draw, blocks, &square);
+    const double distance = distance_to_box(box, draw->land->viewer.local);
+    if (distance >= draw->radius || !may_show(draw, box)) {
         return true;
     }
-    const double wanted = field->blades * share_kept(distance);
+    const double wanted = draw->blades * share_kept(distance);
     const double end = square.quarterings < QUARTERINGS ? SPREAD_BLADES << 2 * square.quarterings : INFINITY;
     const double bunches = ceil((MIN(wanted, end) - square.first) / (BUNCH_BLADES << 2 * square.quarterings));
-    grass_state *grass = &field->renderer->grass;
+    grass_state *grass = draw->grass;
     if (!RESERVE(shown->allocator, grass->squares, grass->square_capacity, grass->square_count + 1, error)) {
         return false;
     }
-    square.decals = (int32_t)lm_decals_in_box(shown, &field->land->info.transform, box);
+    square.decals = (int32_t)lm_decals_in_box(shown, &draw->land->info.transform, box);
     grass->squares[grass->square_count++] = (grass_square){square, (int32_t)MAX(bunches, 0), (float)distance};
     bool done = true;
     for (int quarter = 0; done && wanted > end && quarter < 4; quarter++) {
-        done = add_square(field, blocks, quarter_of(field, square, quarter), error);
+        done = add_square(draw, blocks, quarter_of(draw, square, quarter), error);
     }
     return done;
 }
 
-static bool add_patch(const meadow *field, const loam_patch *patch, int32_t slot, loam_error *error)
+static bool add_patch(const grass_draw *draw, const loam_patch *patch, int32_t slot, loam_error *error)
 {
-    const loam_terrain_info *info = &field->land->info;
-    const loam_vec3 eye = field->land->viewer.local, corner = lm_patch_box(info, patch).min;
-    const loam_extent first = tile_corner(&field->renderer->tiles, slot);
+    const loam_terrain_info *info = &draw->land->info;
+    const loam_vec3 eye = draw->land->viewer.local, corner = lm_patch_box(info, patch).min;
+    const loam_extent first = tile_corner(draw->tiles, slot);
     const loam_extent end = lm_cells_to_end(info, patch->x & ~(int64_t)63, patch->z & ~(int64_t)63);
-    const loam_vec2 side = field->side, from = {eye.x - corner.x, eye.z - corner.z};
-    const int64_t first_x = MAX(floor_to_int((from.x - field->radius) / side.x), 0);
-    const int64_t last_x = MIN(floor_to_int((from.x + field->radius) / side.x), field->plots.x - 1);
-    const int64_t last_z = MIN(floor_to_int((from.z + field->radius) / side.z), field->plots.z - 1);
-    for (int64_t z = MAX(floor_to_int((from.z - field->radius) / side.z), 0); z <= last_z; z++) {
+    const loam_vec2 side = draw->side, from = {eye.x - corner.x, eye.z - corner.z};
+    const int64_t first_x = MAX(floor_to_int((from.x - draw->radius) / side.x), 0);
+    const int64_t last_x = MIN(floor_to_int((from.x + draw->radius) / side.x), draw->plots.x - 1);
+    const int64_t last_z = MIN(floor_to_int((from.z + draw->radius) / side.z), draw->plots.z - 1);
+    for (int64_t z = MAX(floor_to_int((from.z - draw->radius) / side.z), 0); z <= last_z; z++) {
         for (int64_t x = first_x; x <= last_x; x++) {
             const loam_vec2 least = {corner.x + (double)x * side.x, corner.z + (double)z * side.z};
             const uint64_t seed = hash_mix(hash_mix((uint64_t)patch->x, (uint64_t)patch->z), (uint64_t)(x << 32 | z));
@@ -165,7 +176,7 @@ static bool add_patch(const meadow *field, const loam_patch *patch, int32_t slot
                 .local_z = (float)(least.z - eye.z),
                 .end_x = MIN(end.x, LOAM_CHUNK_CELLS),
                 .end_z = MIN(end.z, LOAM_CHUNK_CELLS)};
-            if (!add_square(field, &field->renderer->tiles.blocks[slot], bunch, error)) {
+            if (!add_square(draw, &draw->tiles->blocks[slot], bunch, error)) {
                 return false;
             }
         }
@@ -179,15 +190,15 @@ static float4 colour_over_turf(loam_colour colour, double w)
     return to_float4((loam_vec3){blade.x / turf.x, blade.y / turf.y, blade.z / turf.z}, w);
 }
 
-static bool draw_bunches(const meadow *field, const grass_square *squares, size_t square_count, bool are_curved,
+static bool draw_bunches(const grass_draw *draw, const grass_square *squares, size_t square_count, bool are_curved,
                          loam_error *error)
 {
-    loam_renderer *renderer = field->renderer;
-    const gl_api *gl = &renderer->gl;
-    grass_state *grass = &renderer->grass;
+    const render_context *context = draw->context;
+    const gl_api *gl = context->gl;
+    grass_state *grass = draw->grass;
     size_t count = 0;
     for (const grass_square *square = squares; square < squares + square_count; square++) {
-        if (!RESERVE(renderer->scene.allocator, grass->bunches, grass->bunch_capacity,
+        if (!RESERVE(context->scene->allocator, grass->bunches, grass->bunch_capacity,
                      count + (size_t)square->bunch_count + 1, error)) {
             return false;
         }
@@ -201,8 +212,8 @@ static bool draw_bunches(const meadow *field, const grass_square *squares, size_
         gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *grass->bunches), grass->bunches, GL_STREAM_DRAW);
         gl->DrawElementsInstanced(GL_TRIANGLES, indices, GL_UNSIGNED_SHORT,
                                   buffer_offset(are_curved ? 0 : CURVED_INDICES * sizeof(uint16_t)), (GLsizei)count);
-        renderer->stats.triangles += count * (size_t)indices / 3;
-        renderer->stats.blades += count * BUNCH_BLADES;
+        context->stats->triangles += count * (size_t)indices / 3;
+        context->stats->blades += count * BUNCH_BLADES;
     }
     return true;
 }
@@ -213,62 +224,61 @@ static int by_distance(const void *first, const void *second)
     return (a->distance > b->distance) - (a->distance < b->distance);
 }
 
-// Nearest first, since most blades are then hidden and write nothing.
-static bool draw_squares(const meadow *field, loam_error *error)
+// Draws the nearest squares first, so that the depth test rejects most later blades.
+static bool draw_squares(const grass_draw *draw, loam_error *error)
 {
-    loam_renderer *renderer = field->renderer;
-    const gl_api *gl = &renderer->gl;
-    grass_state *grass = &renderer->grass;
+    const render_context *context = draw->context;
+    const gl_api *gl = context->gl;
+    grass_state *grass = draw->grass;
     const size_t count = grass->square_count;
-    const program *used = count > 0 ? lm_program_use(gl, &renderer->programs, PROGRAM_GRASS, 0, error) : NULL;
+    const program *used = count > 0 ? lm_program_use(gl, context->programs, PROGRAM_GRASS, 0, error) : NULL;
     if (!used) {
         return count == 0;
     }
-    const loam_grass *look = &field->land->properties.grass;
-    const float4 settings[] = {{(float)field->side.x, (float)field->side.z, (float)field->blades, (float)field->radius},
+    const loam_grass *look = &draw->land->properties.grass;
+    const float4 settings[] = {{(float)draw->side.x, (float)draw->side.z, (float)draw->blades, (float)draw->radius},
                                colour_over_turf(look->root_colour, look->height),
                                colour_over_turf(look->tip_colour, look->wind),
                                {(float)look->flowers, 0, 0, 0}};
-    gl->UniformMatrix4fv(used->matrix, 1, GL_FALSE, field->view->matrix.at);
+    gl->UniformMatrix4fv(used->matrix, 1, GL_FALSE, draw->view->matrix.at);
     gl->Uniform4fv(used->settings, COUNT_OF(settings), &settings[0].x);
     gl->BindVertexArray(grass->vertex_array);
     gl->BindBuffer(GL_ARRAY_BUFFER, grass->instance_buffer);
     qsort(grass->squares, count, sizeof *grass->squares, by_distance);
     size_t curved = 0;
-    while (curved < count && grass->squares[curved].distance <= CURVED_RANGE &&
-           renderer->desc.tier != LOAM_TIER_PHONE) {
+    while (curved < count && grass->squares[curved].distance <= CURVED_RANGE && context->tier != LOAM_TIER_PHONE) {
         curved++;
     }
-    return draw_bunches(field, grass->squares, curved, true, error) &&
-           draw_bunches(field, grass->squares + curved, count - curved, false, error);
+    return draw_bunches(draw, grass->squares, curved, true, error) &&
+           draw_bunches(draw, grass->squares + curved, count - curved, false, error);
 }
 
 // Draws as many of the patches as the tile cache has room for, and returns how many, or -1.
-static int64_t draw_patches(const meadow *field, const loam_patch *patches, int64_t available, loam_error *error)
+static int64_t draw_patches(const grass_draw *draw, const loam_patch *patches, int64_t available, loam_error *error)
 {
-    loam_renderer *renderer = field->renderer;
-    tile_cache *cache = &renderer->tiles;
+    const render_context *context = draw->context;
+    tile_cache *cache = draw->tiles;
     lm_tiles_begin_batch(cache);
-    renderer->grass.square_count = 0;
+    draw->grass->square_count = 0;
     int64_t count = 0;
     for (; count < available; count++) {
-        if (!may_show(field, lm_patch_box(&field->land->info, &patches[count]))) {
+        if (!may_show(draw, lm_patch_box(&draw->land->info, &patches[count]))) {
             continue;
         }
         const loam_chunk_key key = {(int32_t)(patches[count].x >> 6), 0, (int32_t)(patches[count].z >> 6), 0};
-        const int32_t slot = lm_tiles_claim(cache, &renderer->scene, field->land, key);
+        const int32_t slot = lm_tiles_claim(cache, context->scene, draw->land, key);
         if (slot < 0) {
             break;
         }
-        if (!lm_tiles_refresh(cache, &renderer->gl, &renderer->scene, field->land, error) ||
-            (cache->tiles[slot].facts.has_turf && !add_patch(field, &patches[count], slot, error))) {
+        if (!lm_tiles_refresh(cache, context->gl, context->scene, draw->land, error) ||
+            (cache->tiles[slot].facts.has_turf && !add_patch(draw, &patches[count], slot, error))) {
             return -1;
         }
     }
-    return draw_squares(field, error) ? count : -1;
+    return draw_squares(draw, error) ? count : -1;
 }
 
-// 0 where there are no blades. They need the ground at full detail.
+// Metres out to which blades are drawn, or 0 for none. Blades need the ground at full detail.
 static double radius_of(const scene *shown, const scene_terrain *land)
 {
     const loam_display *display = &land->properties.display;
@@ -289,33 +299,34 @@ float4 lm_grass_shade(const scene *shown, const scene_terrain *land)
                     (float)(1 / MAX(radius, 1e-3))};
 }
 
-bool lm_grass_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, loam_error *error)
+bool lm_grass_draw(grass_state *grass, tile_cache *tiles, const render_context *context, const scene_terrain *land,
+                   const pass_view *view, loam_error *error)
 {
     const loam_grass *look = &land->properties.grass;
     const loam_vec2 cell = land->info.cell;
-    meadow field = {.renderer = renderer, .land = land, .view = view, .height = 6 * look->height};
-    field.radius = radius_of(&renderer->scene, land);
-    field.radius = renderer->desc.tier == LOAM_TIER_PHONE ? MIN(field.radius, PHONE_RADIUS) : field.radius;
-    if (field.radius <= land->viewer.clearance) {
+    grass_draw draw = {
+        .context = context, .grass = grass, .tiles = tiles, .land = land, .view = view, .height = 6 * look->height};
+    draw.radius = radius_of(context->scene, land);
+    draw.radius = context->tier == LOAM_TIER_PHONE ? MIN(draw.radius, PHONE_RADIUS) : draw.radius;
+    if (draw.radius <= land->viewer.clearance) {
         return true;
     }
-    field.plots = (loam_extent){(int32_t)ceil(LOAM_PATCH_CELLS * cell.x / PLOT_SIDE),
-                                (int32_t)ceil(LOAM_PATCH_CELLS * cell.z / PLOT_SIDE)};
-    field.side = (loam_vec2){LOAM_PATCH_CELLS * cell.x / field.plots.x, LOAM_PATCH_CELLS * cell.z / field.plots.z};
-    field.blades = look->density * field.side.x * field.side.z * (renderer->desc.tier == LOAM_TIER_PHONE ? 0.5 : 1);
+    draw.plots = (loam_extent){(int32_t)ceil(LOAM_PATCH_CELLS * cell.x / PLOT_SIDE),
+                               (int32_t)ceil(LOAM_PATCH_CELLS * cell.z / PLOT_SIDE)};
+    draw.side = (loam_vec2){LOAM_PATCH_CELLS * cell.x / draw.plots.x, LOAM_PATCH_CELLS * cell.z / draw.plots.z};
+    draw.blades = look->density * draw.side.x * draw.side.z * (context->tier == LOAM_TIER_PHONE ? 0.5 : 1);
 
-    // Blades may lean into view from a patch that is out of it, so these are culled later.
+    // Blades may lean into view from a patch that is out of it, so patches are selected without frustum planes, and
+    // culled later with a margin.
     loam_detail_desc desc = loam_detail_defaults();
     desc.viewers = &land->viewer;
     desc.viewer_count = 1;
     desc.fixed_level = 0;
-    desc.distance = field.radius;
-    grass_state *grass = &renderer->grass;
-    const int64_t count =
-        lm_select_patches(&renderer->scene, land, &desc, &grass->patches, &grass->patch_capacity, error);
+    desc.distance = draw.radius;
+    const int64_t count = lm_list_patches(context->scene, land, &desc, &grass->patches, &grass->patch_capacity, error);
     int64_t drawn = count < 0 ? -1 : 0;
     for (int64_t first = 0; drawn >= 0 && first < count; first += drawn) {
-        drawn = draw_patches(&field, grass->patches + first, count - first, error);
+        drawn = draw_patches(&draw, grass->patches + first, count - first, error);
     }
     return drawn >= 0;
 }

@@ -1,12 +1,14 @@
-// Blades of grass, which the vertex shader makes from their numbers.
+// Procedural grass. The CPU only culls squares of ground and counts their blades, and the vertex shader makes each
+// blade from its number.
 #pragma once
 
-#include "render/gpu/gl.h"
-#include "render/scene/scene.h"
+#include "render/gpu/render_context.h"
+#include "render/terrain/tile_cache.h"
 
 typedef struct bunch_instance bunch_instance;
 typedef struct grass_square grass_square;
 
+/// The arrays are scratch space, which each draw fills again.
 typedef struct grass_state {
     GLuint vertex_array, indices, instance_buffer;
     grass_square *squares;
@@ -19,8 +21,9 @@ typedef struct grass_state {
 void lm_grass_init(grass_state *grass, const gl_api *gl);
 void lm_grass_free(grass_state *grass, const gl_api *gl, const loam_allocator *allocator);
 
-/// The terrain's uniforms must be in place.
-bool lm_grass_draw(loam_renderer *renderer, const scene_terrain *land, const pass_view *view, loam_error *error);
+/// The terrain block must be written first. Blades read the ground from tiles of level 0, which this claims.
+bool lm_grass_draw(grass_state *grass, tile_cache *tiles, const render_context *context, const scene_terrain *land,
+                   const pass_view *view, loam_error *error);
 
-/// What darkens the ground between blades, and 1 over the radius within which it does.
+/// For terrain.glsl: the colour that darkens the ground between blades, and in w 1 / the radius within which it does.
 float4 lm_grass_shade(const scene *shown, const scene_terrain *land);

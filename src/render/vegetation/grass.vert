@@ -1,21 +1,22 @@
-// A blade of grass: two vertices at the root, two halfway up, and the tip. It is lit here, vertex by vertex.
+// A procedural blade of grass, with two vertices at the root, two halfway up, and one at the tip. It is lit per vertex.
 
-layout(location = 0) in ivec4 bunch; // The tile's first texel; the square's seed; the number of the first blade
-layout(location = 1) in vec4 square; // Its corner, in the tile's cells and as a local position
-layout(
-    location = 2) in ivec4 limit; // Cells in the tile; decals; how many times a plot was quartered to make the square
+// xy: the tile's first texel. z: the square's seed. w: the number of the first blade
+layout(location = 0) in ivec4 bunch;
+layout(location = 1) in vec4 square; // The square's corner. xy: in the tile's cells. zw: as a local position
+// xy: cells in the tile. z: a bit for each decal. w: how many times a plot was quartered to make the square
+layout(location = 2) in ivec4 limit;
 
 uniform mat4 clip_from_eye;
-// A plot's sides, its blades and the radius; the root's colour over the ground's, and height; the tip's, and wind;
-// how many flowers
+// [0] xy: a plot's sides, z: its blades, w: the radius. [1] rgb: the root's colour divided by the ground's, w: height.
+// [2] rgb: the same for the tip, w: wind. [3] x: the amount of flowers.
 uniform vec4 settings[4];
 
-// A blade is thinner than a pixel, whose centre may be far off it.
+// A blade is thinner than a pixel, so without `centroid` its colour would be extrapolated far off the blade.
 centroid out vec4 blade_colour;
 
 const int GRASS = 0, DRY_GRASS = 5;
 
-vec4 chances(uint seed)
+vec4 random_numbers(uint seed)
 {
     seed = (seed ^ seed >> 16) * 0x7a3d9c4bu;
     seed = (seed ^ seed >> 15) * 0x94d1b3e7u;
@@ -30,10 +31,10 @@ vec3 petals(float kind)
 void main()
 {
     int number = bunch.w + (gl_VertexID / 5 << 2 * limit.w), corner = gl_VertexID % 5;
-    vec4 luck = chances(uint(bunch.z + number * 2)), traits = chances(uint(bunch.z + number * 2 + 1));
-    // Any first few points of this series are evenly spread.
-    vec2 series = float(number >> 2 * limit.w) * vec2(0.7548777, 0.5698403) + chances(uint(bunch.z)).xy;
-    vec2 within = fract(series + 0.04 * float(1 << limit.w) * luck.xy) * settings[0].xy / float(1 << limit.w);
+    vec4 random = random_numbers(uint(bunch.z + number * 2)), traits = random_numbers(uint(bunch.z + number * 2 + 1));
+    // A low-discrepancy sequence (R2): however few of its first points are drawn, they are evenly spread.
+    vec2 series = float(number >> 2 * limit.w) * vec2(0.7548777, 0.5698403) + random_numbers(uint(bunch.z)).xy;
+    vec2 within = fract(series + 0.04 * float(1 << limit.w) * random.xy) * settings[0].xy / float(1 << limit.w);
     vec2 cell = square.xy + within / vec2(x_axis.w, z_axis.w);
     ivec2 texel = bunch.xy + min(ivec2(cell), 63);
     vec3 root = vec3(square.z + within.x, height_between(texel, texel + 1, cell - vec2(texel - bunch.xy)) + anchor.y,
@@ -45,7 +46,7 @@ void main()
     float kept = pow(1.0 + range * range / 49.0, -0.85);
     float growth =
         smoothstep(1.0, 0.7, float(number) / (settings[0].z * kept)) * smoothstep(1.0, 0.65, range / settings[0].w);
-    growth *= smoothstep(0.0, 0.35, green + dry - 0.1 - 0.6 * luck.z);
+    growth *= smoothstep(0.0, 0.35, green + dry - 0.1 - 0.6 * random.z);
     float depth = textureLod(tile_depths, place, 0.0).r;
     bool is_wet = to_world(root).y < sea.x || depth > 0.0;
     if (growth <= 0.0 || is_wet || is_hole(texel, -1.0) || any(greaterThan(cell, vec2(limit.xy)))) {
@@ -59,7 +60,7 @@ void main()
     vec4 tuft = loam_deviation(textureLod(loam_noise, ground / 16.0, 0.0));
     vec2 drift = loam_deviation(textureLod(loam_noise, ground.yx / 64.0, 0.0)).xy;
     float gust = loam_deviation(textureLod(loam_noise, ground / 128.0 - vec2(fract(loam_sun.w / 32.0), 0.0), 1.0)).x;
-    float dryness = dry / (green + dry), rarity = luck.w + traits.x / 255.0;
+    float dryness = dry / (green + dry), rarity = random.w + traits.x / 255.0;
     float is_stalk = step(0.98 - 0.14 * smoothstep(-0.2, 1.4, drift.x + dryness), rarity);
     bool is_flower = rarity < 0.16 * settings[3].x * smoothstep(-0.3, 1.5, drift.y) * canopy.x * (1.0 - dryness);
     float height = settings[1].w * clamp(0.85 + 0.28 * tuft.x + 0.14 * tuft.y + 0.24 * drift.x, 0.3, 1.6) *
@@ -74,11 +75,11 @@ void main()
     float along = is_flower || corner == 4 ? 1.0 : corner >= 2 ? 0.6 + 0.22 * is_stalk : 0.0;
     vec2 facing = normalize(vec2(root.z, -root.x) + 1e-5), turned = vec2(heading.y, -heading.x);
     vec2 across = normalize(facing + 0.9 * turned * sign(dot(facing, turned)) * kept);
-    float width = 0.0052 * pow(kept, -0.58) * (0.6 + 0.8 * luck.y) * (PHONE == 1 ? 1.7 : 1.0) * sqrt(growth);
-    // A stalk is widest at its ear, and a flower is a head alone.
+    float width = 0.0052 * pow(kept, -0.58) * (0.6 + 0.8 * random.y) * (PHONE == 1 ? 1.7 : 1.0) * sqrt(growth);
+    // A stalk is widest at its ear. A flower is drawn as a head with no stem.
     vec2 outline = vec2(corner == 4 ? 0.0 : float(corner & 1) * 2.0 - 1.0, 0.0);
     if (is_flower) {
-        width = 0.012 * pow(kept, -0.27) * (0.7 + 0.6 * luck.y) * growth;
+        width = 0.012 * pow(kept, -0.27) * (0.7 + 0.6 * random.y) * growth;
         outline = corner < 2 ? outline * 0.8 - vec2(0.0, 0.6) : outline * 1.1 + vec2(0.0, corner == 4 ? 0.8 : 0.3);
     } else {
         outline.x *= corner < 2 ? 1.0 - 0.7 * is_stalk * kept : 0.8 - 0.2 * is_stalk;
@@ -94,17 +95,18 @@ void main()
     float withered = max(is_stalk * along, smoothstep(0.86 - 0.08 * drift.x, 1.0, traits.w));
     vec3 hue = mix(vec3(1.0) + tuft.x * vec3(-0.14, -0.09, -0.03) + drift.x * vec3(0.14, 0.03, 0.04),
                    vec3(1.85, 1.3, 1.9), withered);
-    albedo *= mix(vec3(1.0), mix(settings[1].rgb, settings[2].rgb, along) * hue * (0.75 + 0.5 * luck.x), own);
-    albedo = is_flower ? petals(drift.x + 0.8 * tuft.y + luck.x)
+    albedo *= mix(vec3(1.0), mix(settings[1].rgb, settings[2].rgb, along) * hue * (0.75 + 0.5 * random.x), own);
+    albedo = is_flower ? petals(drift.x + 0.8 * tuft.y + random.x)
                        : under_trees(albedo, canopy.x + 0.3 + 0.15 * drift.y, 1.0, 0.0);
     albedo = apply_decals(albedo, to_world(root), limit.z, 0.05);
 
-    vec4 surface = decode_surface(textureLod(tile_surface, place, 0.0)), relief = loam_relief_at(position);
+    vec4 surface = decode_surface(textureLod(tile_surface, place, 0.0)), occlusion = loam_occlusion_at(position);
     vec3 up = to_world(surface.xyz), normal = normalize(up + to_world(vec3(heading.x, 0.0, heading.y)) * 0.75 * own);
     float through = 0.45 * own * along * pow(max(dot(normalize(position), loam_sun.xyz), 0.0), 3.0);
-    float sun = (max(dot(normal, loam_sun.xyz), 0.0) + through + 0.12 * own * along) * loam_hill_light(relief, 0.0) *
-                loam_cloud_light(position) * loam_cascade_light(position, up, false);
-    vec3 ambient = loam_ambient(up, relief.z) * mix(vec3(0.7, 0.8, 0.5), vec3(1.0), canopy.x);
+    float sun = (max(dot(normal, loam_sun.xyz), 0.0) + through + 0.12 * own * along) *
+                loam_terrain_sunlight(occlusion, 0.0) * loam_cloud_light(position) *
+                loam_cascade_light(position, up, false);
+    vec3 ambient = loam_ambient(up, occlusion.z) * mix(vec3(0.7, 0.8, 0.5), vec3(1.0), canopy.x);
     blade_colour = loam_finish(albedo * (loam_sun_colour.rgb * sun + ambient), position);
     gl_Position = clip_from_eye * vec4(position, 1.0);
 }

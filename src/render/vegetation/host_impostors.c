@@ -1,6 +1,9 @@
-// The host's own cards. Each is an instance whose lean stands for its fade.
+#include "render/vegetation/host_impostors.h"
+
 #include "base/error.h"
-#include "render/renderer.h"
+#include "render/models/impostor_bake.h"
+
+#include <assert.h>
 
 static bool check_card(const loam_card *card, int32_t index, loam_error *error)
 {
@@ -12,7 +15,7 @@ static bool check_card(const loam_card *card, int32_t index, loam_error *error)
                             index);
 }
 
-// How many cards from `first` on show one model.
+// Counts the consecutive impostors, from `first` on, that show the same model. They share a draw call.
 static int32_t run_length(const loam_frame *frame, int32_t first)
 {
     int32_t end = first + 1;
@@ -22,9 +25,9 @@ static int32_t run_length(const loam_frame *frame, int32_t first)
     return end - first;
 }
 
-bool lm_cards_prepare(loam_renderer *renderer, loam_error *error)
+bool lm_host_impostors_prepare(model_library *library, const render_context *context, loam_error *error)
 {
-    const loam_frame *frame = &renderer->scene.frame;
+    const loam_frame *frame = &context->scene->frame;
     if (frame->card_count > 0 && !frame->cards) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "the frame has a count of cards, but its cards are NULL");
     }
@@ -34,8 +37,8 @@ bool lm_cards_prepare(loam_renderer *renderer, loam_error *error)
         }
     }
     for (int32_t first = 0; first < frame->card_count; first += run_length(frame, first)) {
-        const int32_t model = lm_models_find(renderer, frame->cards[first].model, error);
-        if (model < 0 || !lm_model_photograph(renderer, model, error)) {
+        const int32_t model = lm_models_find(library, context, frame->cards[first].model, error);
+        if (model < 0 || !lm_impostor_bake(library, context, model, error)) {
             return false;
         }
     }
@@ -44,39 +47,42 @@ bool lm_cards_prepare(loam_renderer *renderer, loam_error *error)
 
 static bool draw_run(const model_draw *draw, const loam_card *cards, int32_t count, loam_error *error)
 {
-    loam_renderer *renderer = draw->renderer;
-    const gl_api *gl = &renderer->gl;
-    scatter_state *scatter = &renderer->scatter;
-    if (!RESERVE(renderer->scene.allocator, scatter->near, scatter->near_capacity, (size_t)count, error) ||
-        !lm_model_begin(draw, PROGRAM_CARD, error)) {
+    const render_context *context = draw->context;
+    const gl_api *gl = context->gl;
+    scatter_state *scatter = draw->scatter;
+    if (!RESERVE(context->scene->allocator, scatter->staging, scatter->staging_capacity, (size_t)count, error) ||
+        !lm_model_begin(draw, PROGRAM_IMPOSTOR, error)) {
         return false;
     }
     for (int32_t i = 0; i < count; i++) {
-        const float4 foot = to_float4(vec3_subtract(cards[i].position, renderer->scene.camera.eye), cards[i].scale);
+        const float4 foot = to_float4(vec3_subtract(cards[i].position, context->scene->camera.eye), cards[i].scale);
         const float turn = (float)(fmod(cards[i].turn, 360) * PI / 180);
-        scatter->near[i] = (gpu_instance){foot.x, foot.y, foot.z, foot.w, (float)cards[i].fade, 0, turn, 0};
+        scatter->staging[i] = (gpu_instance){foot.x, foot.y, foot.z, foot.w, (float)cards[i].fade, 0, turn, 0};
     }
     gl->BindBuffer(GL_ARRAY_BUFFER, scatter->models.instance_buffer);
-    gl->BufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *scatter->near, scatter->near, GL_STREAM_DRAW);
+    gl->BufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *scatter->staging, scatter->staging, GL_STREAM_DRAW);
     lm_point_at_instances(gl, 0);
     gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
     lm_count_instances(draw, (uint64_t)count, 2);
     return true;
 }
 
-bool lm_cards_draw(loam_renderer *renderer, const pass_view *view, scatter_pass pass, loam_error *error)
+bool lm_host_impostors_draw(scatter_state *scatter, const render_context *context, const pass_view *view,
+                            scatter_pass pass, loam_error *error)
 {
-    const loam_frame *frame = &renderer->scene.frame;
-    for (int32_t first = 0, count = 0; pass != SCATTER_CANOPY && first < frame->card_count; first += count) {
+    const loam_frame *frame = &context->scene->frame;
+    for (int32_t first = 0, count = 0; first < frame->card_count; first += count) {
         count = run_length(frame, first);
-        const int32_t model = lm_models_find(renderer, frame->cards[first].model, error);
-        const model_draw draw = {.renderer = renderer,
+        const int32_t model = lm_models_find(&scatter->models, context, frame->cards[first].model, error);
+        assert(model >= 0); // It was loaded when the frame was prepared.
+        const model_draw draw = {.context = context,
+                                 .scatter = scatter,
                                  .view = view,
                                  .pass = pass,
-                                 .model = &renderer->scatter.models.models[model],
+                                 .model = &scatter->models.models[model],
                                  .tint = {1, 1, 1},
                                  .radius = INFINITY,
-                                 .is_hosts = true};
+                                 .is_from_host = true};
         if (!draw_run(&draw, frame->cards + first, count, error)) {
             return false;
         }

@@ -1,58 +1,68 @@
-// An instance of scatter, for meshes and cards alike.
+// The attributes, LOD fades and lighting of one scattered instance, shared by the vertex shaders of meshes and
+// impostors.
 
-layout(location = 0) in vec4 foot;   // From its stand's origin; scale
-layout(location = 1) in vec4 stance; // The x and z of its up; radians about that; a number from 0 to 1
+layout(location = 0) in vec4 foot; // xyz: position from the origin in settings[0]. w: scale
+// xy: the x and z of its up axis. z: radians about that axis. w: a random number from 0 to 1
+layout(location = 1) in vec4 tilt_and_turn;
 
 uniform mat4 clip_from_eye;
-// 0: the stand's origin. 1: the tint; how many species. 2: where meshes start to dissolve and have gone; the radius;
-// wind. 3: towards a depth pass's viewer; seconds. 4: whether alpha gives coverage; how far under the eye the viewer
-// is; whether these are the host's cards, whose stance starts with their fade. From 5: each species' shape. 8 and 9:
-// the width of each one's cards at the foot and at the top.
+// [0] xyz: the origin of the instances' positions, from the eye.
+// [1] rgb: the tint. w: how many species the model has.
+// [2] x and y: where the fade from mesh to impostor starts and ends. z: the radius. w: wind.
+// [3] xyz: the direction towards a depth pass's viewer. w: the time in seconds.
+// [4] x: whether alpha to coverage is on. y: how far under the eye a reflection's viewer is. z: whether these are the
+//     host's impostors, which have their fade in tilt_and_turn.x.
+// [5] to [7] Each species' shape, as in gpu_species.
+// [8] and [9] The width of each species' impostor at its foot and at its top.
 uniform vec4 settings[10];
 
-out vec3 place;            // In the texture, and which image
-flat out float dissolving; // The share that is card
+out vec3 place;            // xy: texture coordinates. z: the layer of the array
+flat out float cross_fade; // The share of pixels that the impostor draws
 #if !DEPTH_ONLY
-out vec3 glow, skylit; // What the air adds; how bright white would look from above, in shade
-out vec4 sunlit;       // How bright it would look facing the sun; how much of that shines through
+out vec3 glow, skylit; // The light that the air adds; and the radiance of a white, shaded surface that faces up
+// rgb: the radiance of a white surface that faces the sun. w: the share that shines through leaves
+out vec4 sunlit;
 #endif
 
 int own_species()
 {
-    return int(stance.w * 65536.0) % 5 % int(settings[1].w);
+    return int(tilt_and_turn.w * 65536.0) % 5 % int(settings[1].w);
 }
 
-// Towards the radius they shrink away, each at a distance of its own.
+// Towards the rule's radius instances shrink away, each at a distance of its own.
 float shown_scale(float range)
 {
-    return foot.w * smoothstep(1.0, 0.93, range / (settings[2].z * (1.0 - 0.15 * stance.w)));
+    return foot.w * smoothstep(1.0, 0.93, range / (settings[2].z * (1.0 - 0.15 * tilt_and_turn.w)));
 }
 
-// Each dissolves in a short stretch of its own. Shadows change over at once.
-float card_share(float range)
+// How far an instance has faded from mesh to impostor. Each fades over a short stretch of its own. In shadow maps the
+// change is sudden.
+float impostor_share(float range)
 {
     float share =
-        clamp((range - settings[2].x) / (settings[2].y - settings[2].x) * 5.0 - 4.0 * fract(stance.w * 13.0), 0.0, 1.0);
-    share = settings[4].z > 0.0 ? stance.x : share;
+        clamp((range - settings[2].x) / (settings[2].y - settings[2].x) * 5.0 - 4.0 * fract(tilt_and_turn.w * 13.0),
+              0.0, 1.0);
+    share = settings[4].z > 0.0 ? tilt_and_turn.x : share;
     return DEPTH_ONLY == 1 ? step(0.5, share) : share;
 }
 
 mat3 turning()
 {
-    float sine = sin(stance.z), cosine = cos(stance.z);
+    float sine = sin(tilt_and_turn.z), cosine = cos(tilt_and_turn.z);
     return mat3(cosine, 0.0, -sine, 0.0, 1.0, 0.0, sine, 0.0, cosine);
 }
 
-// No two are quite one colour.
+// Varies the colour a little from instance to instance.
 vec3 own_tint(float leafiness)
 {
-    float warmth = fract(stance.w * 37.0);
-    vec3 own = (0.75 + 0.4 * fract(stance.w * 151.0)) *
+    float warmth = fract(tilt_and_turn.w * 37.0);
+    vec3 own = (0.75 + 0.4 * fract(tilt_and_turn.w * 151.0)) *
                (1.0 + leafiness * (warmth * warmth * warmth - 0.25) * vec3(0.45, 0.14, -0.1));
     return settings[4].z > 0.0 ? vec3(1.0) : settings[1].rgb * own;
 }
 
-// The sky and the sun that its neighbours leave, at a share of its height. They are judged clear of its own shade.
+// The shares of sky light and sunlight that an instance's neighbours let through, at a share of its height. The canopy
+// map is sampled to one side, clear of the instance's own stamp.
 vec2 light_among_others(vec3 base, float radius, float share)
 {
     vec2 outward = normalize(loam_sun.xz - 0.4 * normalize(base.xz + 1e-6) + 1e-6);
@@ -61,7 +71,7 @@ vec2 light_among_others(vec3 base, float radius, float share)
 }
 
 #if !DEPTH_ONLY
-// `light` is the share that it gets of the sky and of the sun.
+// `light` holds the shares of sky light and sunlight that reach the point.
 void light_vertex(vec3 point, vec3 tint, float leafiness, vec2 light)
 {
     loam_air air = loam_air_to(point);

@@ -1,32 +1,44 @@
-#include "render/renderer.h"
+#include "render/water/planar_reflection.h"
 
-// Steradians of water below which no picture is made, and from which it is at full strength.
+#include <assert.h>
+
+// How much larger, in steradians, the largest water level must look than the next: below the first figure there is no
+// planar reflection, and from the second it has full strength.
 #define LEAST_SIZE 0.003
 #define FULL_SIZE 0.008
 
-void lm_mirror_note_water(mirror *water, loam_vec3 point, double area)
+bool lm_reflection_begin_survey(planar_reflection *reflection, const render_context *context)
+{
+    reflection->level_count = 0;
+    reflection->strength = 0;
+    return context->tier != LOAM_TIER_PHONE && scene_has(context->scene, LOAM_PASS_WATER) &&
+           scene_has(context->scene, LOAM_PASS_REFLECTIONS);
+}
+
+void lm_reflection_note_water(planar_reflection *reflection, loam_vec3 point, double area)
 {
     int32_t index = 0;
-    while (index < water->level_count && fabs(water->levels[index].height - point.y) > 0.05) {
+    while (index < reflection->level_count && fabs(reflection->levels[index].height - point.y) > 0.05) {
         index++;
     }
     if (point.y >= 0 || index == MOST_WATER_LEVELS) {
         return;
     }
-    if (index == water->level_count) {
-        water->levels[water->level_count++] = (water_level){point.y, 0};
+    if (index == reflection->level_count) {
+        reflection->levels[reflection->level_count++] = (water_level){point.y, 0};
     }
     const double squared = vec3_dot(point, point) + 0.1 * area;
-    water->levels[index].size += area * -point.y / (squared * sqrt(squared));
+    reflection->levels[index].size += area * -point.y / (squared * sqrt(squared));
 }
 
-// Its near plane is the water's surface, and depth is the height above that over the distance.
-static matrix4 mirrored_matrix(const loam_renderer *renderer, double height)
+// The camera's matrix, mirrored in the water. Its near plane is oblique and lies on the water's surface, which clips
+// what is under water. Depth is the height above the water, divided by the distance.
+static matrix4 mirrored_matrix(const render_context *context, double height)
 {
-    const loam_camera *camera = &renderer->scene.camera;
+    const loam_camera *camera = &context->scene->camera;
     const camera_axes axes = lm_camera_axes(camera);
-    const double spread = lm_camera_spread(camera), scale = 1 / hypot(1, spread * hypot(1, renderer->aspect));
-    loam_plane rows[4] = {{vec3_scale(axes.right, 1 / (spread * renderer->aspect)), 0},
+    const double spread = lm_camera_spread(camera), scale = 1 / hypot(1, spread * hypot(1, context->aspect));
+    loam_plane rows[4] = {{vec3_scale(axes.right, 1 / (spread * context->aspect)), 0},
                           {vec3_scale(axes.up, 1 / spread), 0},
                           {{0, -scale, 0}, scale * height},
                           {axes.forward, 0}};
@@ -40,95 +52,72 @@ static matrix4 mirrored_matrix(const loam_renderer *renderer, double height)
     return lm_matrix_from_rows(rows);
 }
 
-static bool is_offshore(const scene *shown, const scene_terrain *land)
+void lm_reflection_note_open_sea(planar_reflection *reflection, const scene *shown, const scene_terrain *land)
 {
     const loam_box bounds = land->info.bounds;
     const loam_vec3 eye = shown->camera.eye;
-    return land->sea == LOAM_SEA_HORIZON &&
-           (eye.x < bounds.min.x || eye.x > bounds.max.x || eye.z < bounds.min.z || eye.z > bounds.max.z);
+    const bool is_outside =
+        eye.x < bounds.min.x || eye.x > bounds.max.x || eye.z < bounds.min.z || eye.z > bounds.max.z;
+    if (land->sea == LOAM_SEA_HORIZON && is_outside) {
+        const double below = eye.y - land->sea_level;
+        lm_reflection_note_water(reflection, (loam_vec3){0, -below, 0}, 0.05 * below * below);
+    }
 }
 
-bool lm_mirror_plan(loam_renderer *renderer, const pass_view *view, loam_error *error)
+void lm_reflection_choose_level(planar_reflection *reflection, const render_context *context)
 {
-    const scene *shown = &renderer->scene;
-    mirror *water = &renderer->mirror;
-    water->level_count = 0;
-    water->strength = 0;
-    if (renderer->desc.tier == LOAM_TIER_PHONE || !scene_has(shown, LOAM_PASS_WATER) ||
-        !scene_has(shown, LOAM_PASS_REFLECTIONS)) {
-        return true;
-    }
-    for (const scene_terrain *land = shown->terrains; land < shown->terrains + shown->count; land++) {
-        const double below = shown->camera.eye.y - land->sea_level;
-        if (is_offshore(shown, land)) {
-            lm_mirror_note_water(water, (loam_vec3){0, -below, 0}, 0.05 * below * below);
-        }
-        if (!lm_ground_draw(renderer, land, view, GROUND_FIND_WATER, error)) {
-            return false;
-        }
-    }
     water_level first = {0, 0};
     double second = 0;
-    for (const water_level *level = water->levels; level < water->levels + water->level_count; level++) {
+    for (const water_level *level = reflection->levels; level < reflection->levels + reflection->level_count; level++) {
         second = MAX(second, MIN(level->size, first.size));
         first = level->size > first.size ? *level : first;
     }
-    water->height = first.height;
-    water->strength = CLAMP((first.size - second - LEAST_SIZE) / (FULL_SIZE - LEAST_SIZE), 0, 1);
-    water->matrix = mirrored_matrix(renderer, water->height);
-    return true;
+    reflection->height = first.height;
+    reflection->strength = CLAMP((first.size - second - LEAST_SIZE) / (FULL_SIZE - LEAST_SIZE), 0, 1);
+    reflection->matrix = mirrored_matrix(context, reflection->height);
 }
 
-static void begin_picture(mirror *water, const gl_api *gl, loam_extent size)
+static void begin_picture(planar_reflection *reflection, const gl_api *gl, loam_extent size)
 {
-    const bool is_new = water->colours.width != size.x || water->colours.height != size.z;
+    const bool is_new = reflection->colours.width != size.x || reflection->colours.height != size.z;
     if (is_new) {
         const texture_format bytes = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
         const texture_format depths = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, 4};
-        water->depths = (texture){water->depths.name, UNIT_MIRROR, depths, FILTER_NEAREST, size.x, size.z, 0};
-        water->colours = (texture){water->colours.name, UNIT_MIRROR, bytes, FILTER_MIPMAPS, size.x, size.z, 0};
-        lm_texture_allocate(gl, &water->depths);
-        lm_texture_allocate(gl, &water->colours);
+        reflection->depths =
+            (texture){reflection->depths.name, UNIT_REFLECTION, depths, FILTER_NEAREST, size.x, size.z, 0};
+        reflection->colours =
+            (texture){reflection->colours.name, UNIT_REFLECTION, bytes, FILTER_MIPMAPS, size.x, size.z, 0};
+        lm_texture_allocate(gl, &reflection->depths);
+        lm_texture_allocate(gl, &reflection->colours);
     }
-    lm_texture_draw_into(gl, &water->framebuffer, &water->colours, 0);
-    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, water->depths.name, 0);
+    lm_texture_draw_into(gl, &reflection->framebuffer, &reflection->colours, 0);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, reflection->depths.name, 0);
     const GLfloat nothing[4] = {0}, far_depth = 1;
     gl->ClearBufferfv(GL_COLOR, 0, nothing);
     gl->ClearBufferfv(GL_DEPTH, 0, &far_depth);
     gl->DepthFunc(GL_LESS);
 }
 
-bool lm_mirror_draw(loam_renderer *renderer, loam_extent picture, loam_error *error)
+pass_view lm_reflection_begin(planar_reflection *reflection, const render_context *context, loam_extent picture)
 {
-    const gl_api *gl = &renderer->gl;
-    const scene *shown = &renderer->scene;
-    mirror *water = &renderer->mirror;
-    if (water->strength <= 0) {
-        return true;
-    }
-    begin_picture(water, gl, (loam_extent){(picture.x + 1) / 2, (picture.z + 1) / 2});
-    pass_view view = lm_view_from_matrix(&water->matrix, shown->camera.eye);
-    lm_view_limit(&view, shown->camera.eye, (loam_vec3){0, -1, 0}, -water->height);
+    assert(reflection->strength > 0 && reflection->height < 0);
+    const loam_vec3 eye = context->scene->camera.eye;
+    begin_picture(reflection, context->gl, (loam_extent){(picture.x + 1) / 2, (picture.z + 1) / 2});
+    pass_view view = lm_view_from_matrix(&reflection->matrix, eye);
+    lm_frustum_add_plane(&view, eye, (loam_vec3){0, -1, 0}, -reflection->height);
     view.is_coarse = true;
-    view.drop = -2 * water->height;
-    lm_write_frame_block(renderer, true);
-    bool done = lm_scatter_draw(renderer, &view, SCATTER_MIRRORED, error);
-    gl->Enable(GL_CULL_FACE);
-    gl->FrontFace(GL_CW);
-    for (int32_t i = 0; done && scene_has(shown, LOAM_PASS_GROUND) && i < shown->count; i++) {
-        lm_write_terrain_block(renderer, &shown->terrains[i], true);
-        done = lm_ground_draw(renderer, &shown->terrains[i], &view, GROUND_MIRRORED, error);
-    }
-    gl->FrontFace(GL_CCW);
-    gl->Disable(GL_CULL_FACE);
-    lm_texture_make_mipmaps(gl, &water->colours);
-    lm_write_frame_block(renderer, false);
-    return done;
+    view.drop = -2 * reflection->height;
+    return view;
 }
 
-void lm_mirror_free(mirror *water, const gl_api *gl)
+void lm_reflection_end(const planar_reflection *reflection, const gl_api *gl)
 {
-    lm_texture_free(gl, &water->colours);
-    lm_texture_free(gl, &water->depths);
-    gl->DeleteFramebuffers(1, &water->framebuffer);
+    lm_texture_make_mipmaps(gl, &reflection->colours);
+}
+
+void lm_reflection_free(planar_reflection *reflection, const gl_api *gl)
+{
+    lm_texture_free(gl, &reflection->colours);
+    lm_texture_free(gl, &reflection->depths);
+    gl->DeleteFramebuffers(1, &reflection->framebuffer);
 }

@@ -1,4 +1,5 @@
-// The sea where there is no ground behind it, or with DEPTH_ONLY the depth of all of it.
+// A full-screen pass that shades the sea where no ground lies behind it. With DEPTH_ONLY it writes the depth of the
+// whole sea.
 
 in vec3 ray;
 flat in vec2 depth_mapping;
@@ -15,12 +16,12 @@ void main()
         discard;
     }
 #if DEPTH_ONLY
-    // It stays just inside the far plane, or the sky would cover it.
+    // The depth stays just inside the far plane, or the sky would cover the sea.
     gl_FragDepth = clamp(depth_mapping.x + depth_mapping.y / dot(position, loam_forward.xyz), 1e-12, 0.9999998);
 #else
     if (is_under_sea()) {
         vec3 window = loam_skylight.rgb * 2.0 * smoothstep(0.55, 0.75, normalize(ray).y);
-        colour = loam_develop(through_sea(window + deep.rgb * loam_sun_colour.rgb, length(position)));
+        colour = loam_tone_map(through_sea(window + deep.rgb * loam_sun_colour.rgb, length(position)));
     } else {
         colour = loam_finish(shade_water(water(position, 1e3, vec2(0.0), 1.0), vec3(0.0)), position);
     }

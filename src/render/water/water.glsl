@@ -1,6 +1,6 @@
-// The surface of water, over a bed that has been shaded already.
+// Shades the surface of water, over a bed that has been shaded already: waves, reflections, absorption and foam.
 
-uniform mediump sampler2D mirror_picture; // The square root of a quarter of the radiance, and how much is covered
+uniform mediump sampler2D reflection_image; // rgb: the square root of a quarter of the radiance. a: coverage
 
 struct water {
     vec3 position; // On the surface
@@ -17,7 +17,7 @@ vec4 water_noise(vec2 place, float span, float size, mat2 turn, float speed)
         textureLod(loam_noise, turn * place / size - drift, span + log2(256.0 * length(turn[0]) / size)));
 }
 
-// Turns by whole numbers, which keep the pattern's period.
+// Rotations whose entries are whole numbers, so that the pattern keeps its period.
 const mat2 AHEAD = mat2(1, 0, 0, 1), LEFTWARD = mat2(2, -1, 1, 2), RIGHTWARD = mat2(2, 1, -1, 2);
 
 // The surface's slope, and a pattern for foam.
@@ -33,7 +33,7 @@ vec3 ripples(water surface, vec2 place, float span)
 #endif
     float speed = length(surface.current);
     if (speed > 0.02) {
-        // Two copies are carried downstream in turn, each starting again while it is unseen.
+        // A flow map: two copies of the noise are carried downstream in turn, and each is reset while it is faded out.
         vec2 phase = fract(loam_sun.w * 0.5 + vec2(0.0, 0.5));
         vec4 one = water_noise(place - surface.current * (phase.x - 0.5) * 6.0, span, 16.0, AHEAD, 0.0);
         vec4 other = water_noise(place + 3.0 - surface.current * (phase.y - 0.5) * 6.0, span, 16.0, AHEAD, 0.0);
@@ -43,13 +43,14 @@ vec3 ripples(water surface, vec2 place, float span)
     return sum;
 }
 
-// Hills in water that the mirror is not for: a few long steps over the relief maps. In w, how much they cover.
+// Reflected hills, for water at other levels than the planar reflection's: a short ray march over the heights in the
+// occlusion maps. w is their coverage.
 vec4 traced_hills(vec3 position, vec3 direction, float blur)
 {
     float cover = 0.0, range = 12.0, hit_range = 0.0;
-    for (int i = 0; i < 8 && cover < 1.0 && direction.y < 0.6 && loam_relief.x > 0.0; i++, range *= 2.0) {
+    for (int i = 0; i < 8 && cover < 1.0 && direction.y < 0.6 && loam_occlusion.x > 0.0; i++, range *= 2.0) {
         vec3 point = position + direction * range;
-        float height = loam_relief_at(point).w;
+        float height = loam_occlusion_at(point).w;
         float covered = smoothstep(-0.012 - 2.5 * blur, 0.012 + 2.5 * blur, (height - point.y) / range);
         covered *= smoothstep(0.5, 2.0, height - position.y);
         hit_range = covered > cover ? range : hit_range;
@@ -60,30 +61,31 @@ vec4 traced_hills(vec3 position, vec3 direction, float blur)
     return vec4(mix(haze, vec3(0.06, 0.08, 0.04) * light, exp(-loam_haze.w * hit_range)), 1.0) * cover;
 }
 
-// What is reflected is taken to stand as far again as the water lies, which is exact where that is flat. Waves too
-// small to see draw it out downwards.
-vec4 mirrored_land(vec3 position, vec3 direction, float blur)
+// Reads the planar reflection. The reflected object is assumed to be about as far from the water as the eye is, which
+// matters only where waves tilt the surface. Waves that are too small to see smear the image vertically.
+vec4 planar_reflection_at(vec3 position, vec3 direction, float blur)
 {
-    vec4 clip = loam_mirror_matrix * vec4(position + direction * (0.6 * length(position) + 8.0), 1.0);
+    vec4 clip = loam_reflection_matrix * vec4(position + direction * (0.6 * length(position) + 8.0), 1.0);
     vec2 place = 0.5 + 0.5 * clip.xy / clip.w;
     float texels = 0.3 * blur / loam_forward.w, level = log2(max(0.4 * texels, 1.0));
-    vec2 apart = vec2(0.0, texels / float(textureSize(mirror_picture, 0).y));
-    vec4 land = textureLod(mirror_picture, place - apart, level) + textureLod(mirror_picture, place, level) +
-                textureLod(mirror_picture, place + apart, level);
+    vec2 apart = vec2(0.0, texels / float(textureSize(reflection_image, 0).y));
+    vec4 land = textureLod(reflection_image, place - apart, level) + textureLod(reflection_image, place, level) +
+                textureLod(reflection_image, place + apart, level);
     return vec4(4.0 * land.rgb * land.rgb / max(land.a, 0.01), land.a) / 3.0;
 }
 
-// Clouds are only made near the bearings in view, and steep reflections may leave those.
+// The radiance that water reflects. The cloud panorama is drawn only near the bearings in view, which steep reflections
+// may leave, so those show the clear sky.
 vec3 reflection(vec3 position, vec3 direction, float blur)
 {
     float sharpness = (0.1 + 0.9 * exp(-45.0 * blur)) * smoothstep(0.75, 0.55, direction.y);
     vec3 sky = mix(loam_sky(direction), cloudy_sky(direction).rgb, sharpness);
 #if !PHONE
-    float mirrored =
-        loam_mirror.y * smoothstep(1.0, 0.3, abs(position.y - loam_mirror.x) / (1.0 + 0.004 * length(position)));
-    vec4 land = mirrored > 0.0 ? mirrored_land(position, direction, blur) * mirrored : vec4(0.0);
+    float mirrored = loam_reflection.y *
+                     smoothstep(1.0, 0.3, abs(position.y - loam_reflection.x) / (1.0 + 0.004 * length(position)));
+    vec4 land = mirrored > 0.0 ? planar_reflection_at(position, direction, blur) * mirrored : vec4(0.0);
     land += mirrored < 1.0 ? traced_hills(position, direction, blur) * (1.0 - mirrored) : vec4(0.0);
-    // Much of a rough sea leans towards the sky.
+    // Many faces of a rough sea tilt towards the sky, so it reflects less land.
     land *= 1.0 - 0.45 * smoothstep(0.02, 0.08, blur);
     sky = sky * (1.0 - land.a) + land.rgb;
 #endif
@@ -138,10 +140,10 @@ vec3 shade_water(water surface, vec3 bed)
     vec3 mirrored = reflect(view, normal);
     mirrored.y = abs(mirrored.y);
 
-    vec4 relief = loam_relief_at(surface.position);
+    vec4 occlusion = loam_occlusion_at(surface.position);
     float unclouded = loam_cloud_light(surface.position);
-    float sun =
-        loam_hill_light(relief, 0.0) * unclouded * loam_cascade_light(surface.position, vec3(0.0, 1.0, 0.0), false);
+    float sun = loam_terrain_sunlight(occlusion, 0.0) * unclouded *
+                loam_cascade_light(surface.position, vec3(0.0, 1.0, 0.0), false);
     vec3 light = loam_sun_colour.rgb * max(loam_sun.y, 0.0) * sun + loam_skylight.rgb;
     float murk = 1.0 - bed_share(surface);
     vec3 filtered = exp(-absorption.rgb * path_through(surface));
@@ -163,7 +165,7 @@ vec3 shade_water(water surface, vec3 bed)
     return mix(colour, 0.75 * light, foam_on(surface, ripple.z, stray) * smoothstep(0.0, 0.03, surface.depth));
 }
 
-// What an eye below the sea makes of a colour so far away.
+// The colour of something `range` metres away, as an eye under the sea sees it.
 vec3 through_sea(vec3 colour, float range)
 {
     vec3 light = (loam_sun_colour.rgb * max(loam_sun.y, 0.0) + loam_skylight.rgb) * exp(-0.25 * absorption.rgb * sea.x);
