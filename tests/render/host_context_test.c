@@ -1,11 +1,11 @@
 // The renderer inside a host's GL context: state, depth conventions, shared light and shadows, and bad arguments.
-#include "studio.h"
+#include "fixture.h"
 
 #include <GLES3/gl3.h>
 
-static studio *open_scene(studio_options options)
+static fixture *open_scene(fixture_options options)
 {
-    studio *set = open_studio(options);
+    fixture *set = open_fixture(options);
     const loam_terrain land = add_ground(set, (loam_extent){200, 200}, (loam_vec2){1, 1}, rough_ground);
     set_property(set, land, "water.sea", "horizon");
     aim(set, (loam_vec3){0, 95, 120}, (loam_vec3){0, 70, 0});
@@ -16,33 +16,33 @@ TEST(every_kind_of_context_and_depth_gives_the_same_picture)
 {
     static picture first;
     for (int kind = 0; kind < 2; kind++) {
-        studio *set = open_scene((studio_options){.desktop = kind});
+        fixture *set = open_scene((fixture_options){.desktop = kind});
         const bool has_clip_control = set->camera.zero_to_one_depth;
         for (int depth = 0; depth < (has_clip_control ? 4 : 2); depth++) {
             set->camera.reversed_depth = depth & 1;
             set->camera.zero_to_one_depth = depth & 2;
-            first = kind + depth == 0 ? *take(set) : first;
-            assert_near(difference(&first, take(set)), 0, 0.1);
+            first = kind + depth == 0 ? *draw_picture(set) : first;
+            assert_near(difference(&first, draw_picture(set)), 0, 0.1);
             assert_near(set->taken.depths[CENTRE], first.depths[CENTRE], 0.05);
         }
-        close_studio(set);
+        close_fixture(set);
     }
 }
 
 TEST(near_and_far_planes_clip)
 {
-    studio *set = open_scene((studio_options){0});
+    fixture *set = open_scene((fixture_options){0});
     set->frame.view = LOAM_VIEW_NORMALS;
     set->camera.near_plane = 60;
     set->camera.far_plane = 110;
-    const picture *taken = take(set);
+    const picture *taken = draw_picture(set);
     int drawn = 0;
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         drawn += isfinite(taken->depths[pixel]);
         assert_true(isinf(taken->depths[pixel]) || (taken->depths[pixel] > 59.99 && taken->depths[pixel] < 110.01));
     }
     assert_true(drawn > PIXELS / 10);
-    close_studio(set);
+    close_fixture(set);
 }
 
 static void note_state(GLint *values)
@@ -79,8 +79,8 @@ static void note_state(GLint *values)
 TEST(the_hosts_state_neither_changes_the_picture_nor_is_changed)
 {
     static picture plain;
-    studio *set = open_scene((studio_options){0});
-    plain = *take(set);
+    fixture *set = open_scene((fixture_options){0});
+    plain = *draw_picture(set);
     loam_renderer_destroy(set->renderer);
     GLuint array = 0, buffer = 0, sampler = 0;
     glGenVertexArrays(1, &array);
@@ -110,37 +110,37 @@ TEST(the_hosts_state_neither_changes_the_picture_nor_is_changed)
     note_state(after);
     assert_memory_equal(before, after, sizeof before);
     assert_near(difference(&plain, read_back(set)), 0, 0);
-    close_studio(set);
+    close_fixture(set);
 }
 
 TEST(passes_that_are_off_leave_the_hosts_pixels)
 {
-    studio *set = open_scene((studio_options){0});
-    assert_int_equal(take(set)->pixels[0][3], 255);
+    fixture *set = open_scene((fixture_options){0});
+    assert_int_equal(draw_picture(set)->pixels[0][3], 255);
     set->frame.passes = LOAM_PASS_GROUND;
-    assert_true(take(set)->pixels[0][3] == 0 && set->taken.pixels[CENTRE][3] == 255);
+    assert_true(draw_picture(set)->pixels[0][3] == 0 && set->taken.pixels[CENTRE][3] == 255);
     set->frame.passes = 0;
-    take(set);
+    draw_picture(set);
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         assert_true(set->taken.pixels[pixel][3] == 0 && isinf(set->taken.depths[pixel]));
     }
-    close_studio(set);
+    close_fixture(set);
 }
 
 TEST(linear_output_is_in_proportion_to_the_light)
 {
-    studio *set = open_scene((studio_options){0});
+    fixture *set = open_scene((fixture_options){0});
     loam_light light = loam_properties_defaults().light;
     light.clouds = 0;
     light.sun_strength = 0.8;
     set->frame.light = &light;
     set->frame.output = LOAM_OUTPUT_LINEAR;
-    const double full = brightness(take(set), 0);
+    const double full = brightness(draw_picture(set), 0);
     light.sun_strength = 0.4;
     light.exposure = 9;
     assert_true(full > 40 && set->taken.pixels[0][2] < 255);
-    assert_near(brightness(take(set), 0), full / 2, 1);
-    close_studio(set);
+    assert_near(brightness(draw_picture(set), 0), full / 2, 1);
+    close_fixture(set);
 }
 
 // A level square of the host's, 6 m wide.
@@ -189,14 +189,14 @@ static void cast_square(void *context, const float matrix[16], int32_t cascade)
 
 TEST(the_hosts_objects_cast_shadows_receive_them_and_share_the_depth)
 {
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     const loam_terrain land = add_ground(set, (loam_extent){100, 100}, (loam_vec2){1, 1}, level_ground);
     set_property(set, land, "light.sun_azimuth", "270");
     set_property(set, land, "light.sun_height", "45");
     set->frame.view = LOAM_VIEW_GREY;
     aim(set, (loam_vec3){0, 30, 20}, (loam_vec3){0, 10, 0});
     const int shaded = pixel_of(set, (loam_vec3){-2, 10, 0}), sunny = pixel_of(set, (loam_vec3){8, 10, 0});
-    const double lit = brightness(take(set), shaded);
+    const double lit = brightness(draw_picture(set), shaded);
 
     host game = {link_program(loam_light_shader(), "in vec3 position; out vec4 colour; void main() {"
                                                    "colour = vec4(loam_sunlight(position, vec3(0, 1, 0))); }"),
@@ -207,7 +207,7 @@ TEST(the_hosts_objects_cast_shadows_receive_them_and_share_the_depth)
     glGenVertexArrays(1, &game.array);
     set->frame.draw_casters = cast_square;
     set->frame.context = &game;
-    assert_true(brightness(take(set), shaded) < 0.7 * lit);
+    assert_true(brightness(draw_picture(set), shaded) < 0.7 * lit);
     assert_near(brightness(&set->taken, sunny), lit, 2);
     assert_int_equal(game.cascades, 3);
 
@@ -224,15 +224,15 @@ TEST(the_hosts_objects_cast_shadows_receive_them_and_share_the_depth)
     assert_int_equal(read_back(set)->pixels[shaded][0], 0);
     assert_int_equal(set->taken.pixels[pixel_of(set, (loam_vec3){2.5, 10.1, 0})][0], 255);
     assert_near(brightness(&set->taken, sunny), lit, 2);
-    close_studio(set);
+    close_fixture(set);
 }
 
 TEST(depth_alone_is_drawn_from_the_hosts_matrix)
 {
     static picture whole;
-    studio *set = open_scene((studio_options){0});
+    fixture *set = open_scene((fixture_options){0});
     set->frame.passes = LOAM_PASS_GROUND;
-    whole = *take(set);
+    whole = *draw_picture(set);
     float matrix[16];
     require(loam_camera_matrix(&set->camera, (double)WIDTH / HEIGHT, matrix, NULL));
     // The renderer's own camera looks the other way.
@@ -243,7 +243,7 @@ TEST(depth_alone_is_drawn_from_the_hosts_matrix)
     assert_int_equal(read_back(set)->pixels[CENTRE][3], 0);
     assert_true(isfinite(whole.depths[CENTRE]));
     assert_near(set->taken.depths[CENTRE], whole.depths[CENTRE], 1e-4);
-    close_studio(set);
+    close_fixture(set);
 }
 
 static void *load_nothing(const char *name)
@@ -255,7 +255,7 @@ static void *load_nothing(const char *name)
 TEST(bad_cameras_frames_and_drivers_are_refused_by_name)
 {
     loam_error error;
-    studio *set = open_scene((studio_options){0});
+    fixture *set = open_scene((fixture_options){0});
     set->camera.look = set->camera.eye;
     assert_false(loam_renderer_set_camera(set->renderer, &set->camera, &error));
     assert_error(&error, LOAM_ERROR_ARGUMENT, "eye and look");
@@ -269,7 +269,7 @@ TEST(bad_cameras_frames_and_drivers_are_refused_by_name)
     assert_error(&error, LOAM_ERROR_ARGUMENT, "program");
 
     loam_renderer_desc desc = set->desc;
-    close_studio(set);
+    close_fixture(set);
     loam_world *world = loam_world_create(NULL, NULL);
     assert_null(loam_renderer_create(world, &desc, &error));
     assert_error(&error, LOAM_ERROR_GRAPHICS, "no GL context");
@@ -282,8 +282,8 @@ TEST(bad_cameras_frames_and_drivers_are_refused_by_name)
 TEST(a_frame_that_runs_out_of_memory_says_so_and_the_next_is_whole)
 {
     static picture whole;
-    studio *set = open_scene((studio_options){0});
-    whole = *take(set);
+    fixture *set = open_scene((fixture_options){0});
+    whole = *draw_picture(set);
     loam_renderer_destroy(set->renderer);
     require(set->renderer = loam_renderer_create(set->world, &set->desc, NULL));
     int failures = 0;
@@ -297,8 +297,8 @@ TEST(a_frame_that_runs_out_of_memory_says_so_and_the_next_is_whole)
     }
     set->allocations_left = -1;
     assert_true(failures > 5);
-    assert_near(difference(&whole, take(set)), 0, 0);
-    close_studio(set);
+    assert_near(difference(&whole, draw_picture(set)), 0, 0);
+    close_fixture(set);
 }
 
 static double coast(void *context, double x, double z)
@@ -309,7 +309,7 @@ static double coast(void *context, double x, double z)
 
 TEST(a_framed_camera_has_all_dry_ground_in_a_picture_of_any_shape_and_fills_it)
 {
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     const loam_terrain land = add_ground(set, (loam_extent){601, 401}, (loam_vec2){1, 1}, coast);
     for (int shape = 0; shape < 4; shape++) {
         const double aspect = 0.5 + 0.5 * shape;
@@ -328,7 +328,7 @@ TEST(a_framed_camera_has_all_dry_ground_in_a_picture_of_any_shape_and_fills_it)
         }
         assert_near(farthest, 0.88, 0.1);
     }
-    close_studio(set);
+    close_fixture(set);
 }
 
 int main(void)

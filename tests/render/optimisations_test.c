@@ -1,7 +1,7 @@
 // The work that the renderer skips to be fast, such as simplified grids and trimmed cascades, does not change the
 // picture.
 #include "render/terrain/patch_grids.h"
-#include "studio.h"
+#include "fixture.h"
 
 enum {
     SIDE = LOAM_PATCH_CELLS + 1
@@ -45,9 +45,9 @@ static double swells(void *context, double x, double z)
     return 60 + 8 * sin(x / 41) * cos(z / 37);
 }
 
-TEST(smooth_ground_is_thinned_by_less_than_a_pixel_until_an_edit_roughens_it)
+TEST(smooth_ground_is_simplified_by_less_than_a_pixel_until_an_edit_roughens_it)
 {
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     const loam_terrain land = add_ground(set, (loam_extent){257, 257}, (loam_vec2){1, 1}, swells);
     set_property(set, land, "display.detail", "overview");
     set->frame.view = LOAM_VIEW_NORMALS;
@@ -61,24 +61,24 @@ TEST(smooth_ground_is_thinned_by_less_than_a_pixel_until_an_edit_roughens_it)
     edit(set, land, "[{\"tool\": \"raise\", \"brush\": [11, 11, 2], \"amount\": 3}]");
     check_depth_against_rays(set, INFINITY, pixel);
     assert_true(set->taken.stats.triangles > smooth.triangles);
-    close_studio(set);
+    close_fixture(set);
 }
 
 TEST(the_depth_of_far_lakes_leaves_no_gap_in_the_skyline)
 {
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     const loam_terrain land = add_ground(set, (loam_extent){257, 257}, (loam_vec2){1, 1}, swells);
     edit(set, land, "[{\"tool\": \"water\", \"rect\": [-120, -120, 120, 120], \"level\": 62}]");
     set_property(set, land, "display.detail", "overview");
     set->frame.passes = LOAM_PASS_GROUND | LOAM_PASS_WATER | LOAM_PASS_SKY;
     set->camera.field_of_view = 3;
     aim(set, (loam_vec3){0, 62.5, 400}, (loam_vec3){0, 67, 0});
-    const picture *taken = take(set);
+    const picture *taken = draw_picture(set);
     assert_true(isinf(taken->depths[0]) && isfinite(taken->depths[PIXELS - 1]));
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         assert_int_equal(taken->pixels[pixel][3], 255);
     }
-    close_studio(set);
+    close_fixture(set);
 }
 
 static double slope(void *context, double x, double z)
@@ -90,12 +90,12 @@ static double slope(void *context, double x, double z)
 // Seen at a low angle, a pixel's centre may lie many texels off the patch that one of its samples meets.
 TEST(with_anti_aliasing_no_tile_shows_its_neighbour_in_the_atlas)
 {
-    studio *set = open_studio((studio_options){.anti_aliased = true});
+    fixture *set = open_fixture((fixture_options){.anti_aliased = true});
     const loam_terrain land = add_ground(set, (loam_extent){513, 513}, (loam_vec2){1, 1}, slope);
     set_property(set, land, "display.detail", "fixed");
     set->frame.view = LOAM_VIEW_NORMALS;
     aim(set, (loam_vec3){-120, 16, 230}, (loam_vec3){-100, 0, 60});
-    const picture *taken = take(set);
+    const picture *taken = draw_picture(set);
     int compared = 0;
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         const loam_hit hit = loam_cast_ray(set->world, land, ray_through(set, pixel));
@@ -105,7 +105,7 @@ TEST(with_anti_aliasing_no_tile_shows_its_neighbour_in_the_atlas)
         }
     }
     assert_true(compared > PIXELS / 3);
-    close_studio(set);
+    close_fixture(set);
 }
 
 static void cast_nothing(void *context, const float matrix[16], int32_t cascade)
@@ -117,7 +117,7 @@ static void cast_nothing(void *context, const float matrix[16], int32_t cascade)
 TEST(cascades_that_are_cut_to_the_view_shade_it_as_whole_ones_do)
 {
     static picture whole;
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     const loam_terrain land = add_ground(set, (loam_extent){257, 257}, (loam_vec2){1, 1}, rough_ground);
     set_property(set, land, "light.sun_height", "12");
     set->frame.view = LOAM_VIEW_GREY;
@@ -126,20 +126,20 @@ TEST(cascades_that_are_cut_to_the_view_shade_it_as_whole_ones_do)
         set_property(set, land, "light.sun_azimuth", *sun);
         set->frame.passes = LOAM_PASS_GROUND | LOAM_PASS_SHADOWS;
         set->frame.draw_casters = NULL;
-        whole = *take(set);
+        whole = *draw_picture(set);
         set->frame.draw_casters = cast_nothing;
-        assert_near(difference(&whole, take(set)), 0, 0.02);
+        assert_near(difference(&whole, draw_picture(set)), 0, 0.02);
         set->frame.passes = LOAM_PASS_GROUND;
-        assert_true(difference(&whole, take(set)) > 0.5);
+        assert_true(difference(&whole, draw_picture(set)) > 0.5);
     }
-    close_studio(set);
+    close_fixture(set);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_grid_covers_its_patch_once_and_has_all_the_vertices_of_its_border),
-        cmocka_unit_test(smooth_ground_is_thinned_by_less_than_a_pixel_until_an_edit_roughens_it),
+        cmocka_unit_test(smooth_ground_is_simplified_by_less_than_a_pixel_until_an_edit_roughens_it),
         cmocka_unit_test(the_depth_of_far_lakes_leaves_no_gap_in_the_skyline),
         cmocka_unit_test(with_anti_aliasing_no_tile_shows_its_neighbour_in_the_atlas),
         cmocka_unit_test(cascades_that_are_cut_to_the_view_shade_it_as_whole_ones_do),

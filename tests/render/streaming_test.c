@@ -1,5 +1,5 @@
 // Drawing a world whose ground is still being streamed in, or is being edited.
-#include "studio.h"
+#include "fixture.h"
 
 #include <stdio.h>
 
@@ -38,11 +38,11 @@ static loam_world *open_unwaiting(const char *name, watcher *files)
 TEST(a_world_that_never_waits_is_drawn_coarse_with_no_gaps_and_sharpens_to_the_same_picture)
 {
     static picture exact;
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     add_ground(set, (loam_extent){2049, 2049}, (loam_vec2){1, 1}, rough_ground);
     set->frame.passes = LOAM_PASS_GROUND;
     aim(set, (loam_vec3){100, 150, 200}, (loam_vec3){100, 0, 100});
-    exact = *take(set);
+    exact = *draw_picture(set);
     require(sky_pixels(&exact) == 0 && loam_world_save(set->world, scratch_path("streamed").text, NULL));
 
     watcher files = {0};
@@ -52,7 +52,7 @@ TEST(a_world_that_never_waits_is_drawn_coarse_with_no_gaps_and_sharpens_to_the_s
     uint64_t triangles = 0;
     for (int frame = 0; frame < 10; frame++) {
         files.is_drawing = true;
-        const picture *taken = take(set);
+        const picture *taken = draw_picture(set);
         files.is_drawing = false;
         require(sky_pixels(taken) == 0 && taken->stats.triangles >= triangles);
         require(frame > 0 ||
@@ -68,7 +68,7 @@ TEST(a_world_that_never_waits_is_drawn_coarse_with_no_gaps_and_sharpens_to_the_s
     loam_renderer_destroy(set->renderer);
     set->renderer = NULL;
     loam_world_destroy(streamed);
-    close_studio(set);
+    close_fixture(set);
 }
 
 static double hills(void *context, double x, double z)
@@ -77,7 +77,7 @@ static double hills(void *context, double x, double z)
     return 40 + 12 * sin(x / 60) * cos(z / 45);
 }
 
-static loam_terrain add_wooded_hills(studio *set, int32_t samples)
+static loam_terrain add_wooded_hills(fixture *set, int32_t samples)
 {
     const loam_terrain land = add_ground(set, (loam_extent){samples, samples}, (loam_vec2){1, 1}, hills);
     static const char *const settings[][2] = {{"scatter.mode", "on"},          {"scatter.conifers.density", "0"},
@@ -95,9 +95,9 @@ static loam_terrain add_wooded_hills(studio *set, int32_t samples)
 TEST(far_shadows_and_scatter_never_wait_either_and_end_as_they_would_have_been)
 {
     static picture exact;
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     add_wooded_hills(set, 1537);
-    exact = *take(set);
+    exact = *draw_picture(set);
     require(exact.stats.instances > 50 && exact.stats.pending == 0);
     require(loam_world_save(set->world, scratch_path("wooded").text, NULL));
 
@@ -105,12 +105,12 @@ TEST(far_shadows_and_scatter_never_wait_either_and_end_as_they_would_have_been)
     loam_world *streamed = open_unwaiting("wooded", &files);
     loam_renderer_destroy(set->renderer);
     set->renderer = loam_renderer_create(streamed, &set->desc, NULL);
-    take(set);
+    draw_picture(set);
     for (int frame = 0; set->taken.stats.pending > 0; frame++) {
         require(frame < 200);
         loam_stream_finish(streamed);
         files.is_drawing = frame > 0;
-        take(set);
+        draw_picture(set);
         files.is_drawing = false;
     }
     assert_int_equal(files.reads_while_drawing, 0);
@@ -119,13 +119,13 @@ TEST(far_shadows_and_scatter_never_wait_either_and_end_as_they_would_have_been)
     loam_renderer_destroy(set->renderer);
     set->renderer = NULL;
     loam_world_destroy(streamed);
-    close_studio(set);
+    close_fixture(set);
 }
 
 TEST(a_renderer_that_has_followed_edits_draws_what_a_new_one_does)
 {
     static picture followed;
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     const loam_terrain land = add_wooded_hills(set, 513);
     uint64_t seed = 4;
     for (int azimuth = 20; azimuth < 360; azimuth += 100) {
@@ -133,21 +133,21 @@ TEST(a_renderer_that_has_followed_edits_draws_what_a_new_one_does)
         snprintf(degrees, sizeof degrees, "%d", azimuth);
         set_property(set, land, "light.sun_azimuth", degrees);
         set_property(set, land, "rotation", azimuth > 200 ? "0,30,0" : "0,0,0");
-        const picture *taken = take(set);
+        const picture *taken = draw_picture(set);
         const double before = (double)taken->stats.instances;
         for (int dab = 0; dab < 4; dab++) {
             loam_raise_tool raise = loam_raise_tool_defaults();
             raise.amount = random_between(&seed, -8, 14);
             const double x = random_between(&seed, -40, 40), z = random_between(&seed, 0, 70);
             require(loam_apply_raise(set->world, land, loam_brush(x, z, 12), &raise, NULL));
-            followed = *take(set);
+            followed = *draw_picture(set);
         }
         loam_renderer_destroy(set->renderer);
         set->renderer = loam_renderer_create(set->world, &set->desc, NULL);
-        require(take(set)->stats.instances == followed.stats.instances && before > 50);
+        require(draw_picture(set)->stats.instances == followed.stats.instances && before > 50);
         assert_near(difference(taken, &followed), 0, 0.01);
     }
-    close_studio(set);
+    close_fixture(set);
 }
 
 int main(void)

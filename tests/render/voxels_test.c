@@ -1,17 +1,17 @@
 // Voxels and caves are drawn where they are, and are dark inside.
-#include "studio.h"
+#include "fixture.h"
 
 #include "support/volumes.h"
 
 // Digs a tunnel that enters the ridge at about x = -22, and ends under its crest.
-static void dig_cave(studio *set, loam_terrain land)
+static void dig_cave(fixture *set, loam_terrain land)
 {
     use_tool(set->world, land, "excavate", loam_cuboid((loam_vec3){-40, 17, -3}, (loam_vec3){0, 23, 3}), NULL);
 }
 
 TEST(drawn_depth_and_rays_agree_on_a_dug_and_turned_volume)
 {
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     set->frame.view = LOAM_VIEW_NORMALS;
     const loam_terrain ball = noisy_ball(set->world, 48, 16);
     aim(set, (loam_vec3){3, 8, 31}, (loam_vec3){0, 0, 0});
@@ -21,18 +21,18 @@ TEST(drawn_depth_and_rays_agree_on_a_dug_and_turned_volume)
     set_property(set, ball, "rotation", "8,70,-12");
     set_property(set, ball, "position", "2,-1,1");
     check_depth_against_rays(set, INFINITY, 0.01);
-    close_studio(set);
+    close_fixture(set);
 }
 
 TEST(a_mouth_is_open_near_by_and_has_no_gap_or_seam_from_any_distance)
 {
-    studio *set = open_studio((studio_options){.desktop = true});
+    fixture *set = open_fixture((fixture_options){.desktop = true});
     set->frame.view = LOAM_VIEW_LAYERS;
     const loam_terrain land = add_ground(set, (loam_extent){101, 101}, (loam_vec2){2, 2}, bumpy_ridge);
     set_property(set, land, "scatter.mode", "off");
     const loam_vec3 mouth = {-22, 20, 0}, away = vec3_normalise((loam_vec3){-1, 0.8, 0.1});
     aim(set, vec3_add(mouth, vec3_scale(away, 18)), mouth);
-    const picture before = *take(set);
+    const picture before = *draw_picture(set);
     dig_cave(set, land);
     check_depth_against_rays(set, 40, 0.03);
     int32_t deeper = 0, repainted = 0;
@@ -48,28 +48,28 @@ TEST(a_mouth_is_open_near_by_and_has_no_gap_or_seam_from_any_distance)
         const double distance = 30 * pow(1.4, step);
         aim(set, vec3_add(mouth, vec3_scale(away, distance)), mouth);
         set->camera.field_of_view = 900 / distance;
-        take(set);
+        draw_picture(set);
         for (int pixel = 0; pixel < PIXELS; pixel++) {
             require(isfinite(set->taken.depths[pixel]));
         }
     }
-    close_studio(set);
+    close_fixture(set);
 }
 
 TEST(a_deep_cave_is_dark_until_the_headlamp_is_lit)
 {
-    studio *set = open_studio((studio_options){0});
+    fixture *set = open_fixture((fixture_options){0});
     const loam_terrain land = add_ground(set, (loam_extent){101, 101}, (loam_vec2){2, 2}, bumpy_ridge);
     set_property(set, land, "scatter.mode", "off");
     dig_cave(set, land);
     aim(set, (loam_vec3){-6, 20, 0}, (loam_vec3){0, 20, 0});
-    assert_in_range((int)brightness(take(set), CENTRE), 0, 12);
+    assert_in_range((int)brightness(draw_picture(set), CENTRE), 0, 12);
     set->frame.headlamp = 1;
-    require(brightness(take(set), CENTRE) > 50);
+    require(brightness(draw_picture(set), CENTRE) > 50);
     set->frame.headlamp = 0;
     aim(set, (loam_vec3){-6, 20, 0}, (loam_vec3){-30, 21, 0});
-    require(brightness(take(set), CENTRE) > 100);
-    close_studio(set);
+    require(brightness(draw_picture(set), CENTRE) > 100);
+    close_fixture(set);
 }
 
 int main(void)

@@ -20,7 +20,7 @@ typedef struct picture {
     loam_renderer_stats stats;
 } picture;
 
-typedef struct studio {
+typedef struct fixture {
     loam_world *world;
     loam_canvas *canvas;
     loam_renderer *renderer;
@@ -30,43 +30,49 @@ typedef struct studio {
     picture taken;
     _Atomic int64_t blocks;           ///< How many blocks the world has allocated and not yet released.
     _Atomic int64_t allocations_left; ///< Allocations before one is made to fail. Negative for never.
-} studio;
+} fixture;
 
-typedef struct studio_options {
+typedef struct fixture_options {
     bool desktop, anti_aliased;
     loam_tier tier;
     int32_t tile_megabytes;
-} studio_options;
+} fixture_options;
 
 /// The driver is held to exactly OpenGL ES 3.0 or OpenGL 3.3.
-studio *open_studio(studio_options options);
-void close_studio(studio *closed);
+fixture *open_fixture(fixture_options options);
+void close_fixture(fixture *closed);
 
-loam_terrain add_ground(studio *set, loam_extent samples, loam_vec2 cell, loam_height_function *shape);
+loam_terrain add_ground(fixture *set, loam_extent samples, loam_vec2 cell, loam_height_function *shape);
 double level_ground(void *context, double x, double z);
 double rough_ground(void *context, double x, double z);
 
+/// Level ground at a height of 10 m, 400 m wide, that is all grass.
+loam_terrain add_lawn(fixture *set);
+
+/// A plain at 10 m, with a ridge 600 m high that runs north and south at x = -1500.
+double ridge_on_plain(void *context, double x, double z);
+
 /// Sets one of a terrain's properties, as `loam set` does.
-void set_property(studio *set, loam_terrain land, const char *key, const char *text);
+void set_property(fixture *set, loam_terrain land, const char *key, const char *text);
 
 /// Applies a JSON list of edits.
-void edit(studio *set, loam_terrain land, const char *json);
+void edit(fixture *set, loam_terrain land, const char *json);
 
-void aim(studio *set, loam_vec3 eye, loam_vec3 look);
-void begin_picture(studio *set);
-const picture *read_back(studio *set);
+void aim(fixture *set, loam_vec3 eye, loam_vec3 look);
+void begin_picture(fixture *set);
+const picture *read_back(fixture *set);
 
 /// Begins a picture, draws the world and reads it back.
-const picture *take(studio *set);
+const picture *draw_picture(fixture *set);
 
 /// The ray through a pixel's centre. Its direction advances one metre along the camera's axis.
-loam_ray ray_through(const studio *set, int pixel);
+loam_ray ray_through(const fixture *set, int pixel);
 
 /// The pixel that shows a world point.
-int pixel_of(const studio *set, loam_vec3 point);
+int pixel_of(const fixture *set, loam_vec3 point);
 
 /// The world point that the last picture drew at a pixel.
-loam_vec3 point_at(const studio *set, int pixel);
+loam_vec3 point_at(const fixture *set, int pixel);
 
 /// The mean of red, green and blue.
 double brightness(const picture *taken, int pixel);
@@ -76,4 +82,4 @@ double difference(const picture *one, const picture *other);
 
 /// Draws a picture, and checks that it shows ground wherever a ray hits within `within` metres. If that is infinite, it
 /// also checks that the picture shows no other ground.
-void check_depth_against_rays(studio *set, double within, double tolerance);
+void check_depth_against_rays(fixture *set, double within, double tolerance);

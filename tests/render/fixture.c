@@ -1,4 +1,4 @@
-#include "studio.h"
+#include "fixture.h"
 
 // Mesa keeps some memory until the process ends, and a leak report cannot tell that from Loam's. Each fixture counts
 // the blocks of its own world instead.
@@ -10,7 +10,7 @@ __attribute__((visibility("default"))) const char *__asan_default_options(void) 
 
 static void *allocate(void *context, size_t size)
 {
-    studio *set = context;
+    fixture *set = context;
     if (set->allocations_left-- == 0) {
         return NULL;
     }
@@ -20,16 +20,16 @@ static void *allocate(void *context, size_t size)
 
 static void release(void *context, void *block)
 {
-    ((studio *)context)->blocks--;
+    ((fixture *)context)->blocks--;
     free(block);
 }
 
-studio *open_studio(studio_options options)
+fixture *open_fixture(fixture_options options)
 {
     setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", 1);
     setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
     loam_error error;
-    studio *set = calloc(1, sizeof *set);
+    fixture *set = calloc(1, sizeof *set);
     require(set);
     set->allocations_left = -1;
     loam_world_desc world = loam_world_defaults();
@@ -55,7 +55,7 @@ studio *open_studio(studio_options options)
     return set;
 }
 
-void close_studio(studio *closed)
+void close_fixture(fixture *closed)
 {
     loam_renderer_destroy(closed->renderer);
     loam_canvas_destroy(closed->canvas);
@@ -64,7 +64,7 @@ void close_studio(studio *closed)
     free(closed);
 }
 
-loam_terrain add_ground(studio *set, loam_extent samples, loam_vec2 cell, loam_height_function *shape)
+loam_terrain add_ground(fixture *set, loam_extent samples, loam_vec2 cell, loam_height_function *shape)
 {
     loam_error error;
     loam_heightfield_desc desc = loam_heightfield_defaults();
@@ -89,7 +89,21 @@ double rough_ground(void *context, double x, double z)
     return 60 + 30 * sin(x / 61) * cos(z / 47) + 6 * sin(x / 5.3 + z / 7.1) + sin(x * 1.7) * sin(z * 2.3);
 }
 
-void set_property(studio *set, loam_terrain land, const char *key, const char *text)
+loam_terrain add_lawn(fixture *set)
+{
+    const loam_terrain land = add_ground(set, (loam_extent){401, 401}, (loam_vec2){1, 1}, level_ground);
+    set_property(set, land, "look.dirt", "0");
+    set_property(set, land, "look.dry_grass", "0");
+    return land;
+}
+
+double ridge_on_plain(void *context, double x, double z)
+{
+    (void)context, (void)z;
+    return 10 + fmax(600 - 2 * fabs(x + 1500), 0);
+}
+
+void set_property(fixture *set, loam_terrain land, const char *key, const char *text)
 {
     loam_error error;
     loam_properties properties = loam_properties_defaults();
@@ -99,7 +113,7 @@ void set_property(studio *set, loam_terrain land, const char *key, const char *t
                 &error);
 }
 
-void edit(studio *set, loam_terrain land, const char *json)
+void edit(fixture *set, loam_terrain land, const char *json)
 {
     loam_error error;
     loam_batch *batch = loam_batch_create(set->world, &error);
@@ -108,13 +122,13 @@ void edit(studio *set, loam_terrain land, const char *json)
     loam_batch_destroy(batch);
 }
 
-void aim(studio *set, loam_vec3 eye, loam_vec3 look)
+void aim(fixture *set, loam_vec3 eye, loam_vec3 look)
 {
     set->camera.eye = eye;
     set->camera.look = look;
 }
 
-void begin_picture(studio *set)
+void begin_picture(fixture *set)
 {
     loam_error error;
     assert_done(loam_canvas_begin(set->canvas, &set->camera, &error) &&
@@ -122,7 +136,7 @@ void begin_picture(studio *set)
                 &error);
 }
 
-const picture *read_back(studio *set)
+const picture *read_back(fixture *set)
 {
     loam_error error;
     assert_done(loam_canvas_read_pixels(set->canvas, set->taken.pixels[0], &error) &&
@@ -132,7 +146,7 @@ const picture *read_back(studio *set)
     return &set->taken;
 }
 
-const picture *take(studio *set)
+const picture *draw_picture(fixture *set)
 {
     loam_error error;
     begin_picture(set);
@@ -141,19 +155,19 @@ const picture *take(studio *set)
 }
 
 // Computed independently of the renderer's matrix, so that a fault there cannot cancel out.
-static loam_transform camera_frame(const studio *set)
+static loam_transform camera_frame(const fixture *set)
 {
     const loam_vec3 forward = vec3_normalise(vec3_subtract(set->camera.look, set->camera.eye));
     const loam_vec3 right = vec3_normalise(vec3_cross(forward, set->camera.up));
     return (loam_transform){set->camera.eye, right, vec3_cross(right, forward), forward};
 }
 
-static double pixel_size(const studio *set)
+static double pixel_size(const fixture *set)
 {
     return 2 * tan(set->camera.field_of_view * PI / 360) / HEIGHT;
 }
 
-loam_ray ray_through(const studio *set, int pixel)
+loam_ray ray_through(const fixture *set, int pixel)
 {
     loam_transform frame = camera_frame(set);
     frame.position = (loam_vec3){0};
@@ -163,7 +177,7 @@ loam_ray ray_through(const studio *set, int pixel)
     return (loam_ray){set->camera.eye, loam_to_world(&frame, seen), INFINITY};
 }
 
-int pixel_of(const studio *set, loam_vec3 point)
+int pixel_of(const fixture *set, loam_vec3 point)
 {
     const loam_transform frame = camera_frame(set);
     const loam_vec3 seen = loam_to_local(&frame, point);
@@ -173,7 +187,7 @@ int pixel_of(const studio *set, loam_vec3 point)
     return (int)(y * WIDTH + x);
 }
 
-loam_vec3 point_at(const studio *set, int pixel)
+loam_vec3 point_at(const fixture *set, int pixel)
 {
     return vec3_add(set->camera.eye, vec3_scale(ray_through(set, pixel).direction, set->taken.depths[pixel]));
 }
@@ -193,9 +207,9 @@ double difference(const picture *one, const picture *other)
 }
 
 // A rasteriser moves vertices by up to 1/256 of a pixel, so the ray and the pixel may differ on a silhouette.
-void check_depth_against_rays(studio *set, double within, double tolerance)
+void check_depth_against_rays(fixture *set, double within, double tolerance)
 {
-    const picture *taken = take(set);
+    const picture *taken = draw_picture(set);
     int compared = 0, unlike = 0;
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         const loam_hit hit = loam_cast_ray(set->world, LOAM_WHOLE_WORLD, ray_through(set, pixel));
