@@ -1,17 +1,19 @@
 // What every part of Loam shares: vectors, handles and errors.
 //
-// Space is right-handed with y up, in metres, and sea level is 0. Grids are row-major with rows along +z.
+// Space is right-handed with y up, in metres, and sea level is 0. Grids are row-major: x runs fastest, and successive
+// rows advance along +z.
 //
-// In every header, unless a comment says otherwise:
-// - Arguments run: what is acted on, the terrain, the inputs, the outputs, the error.
-// - Places are in the world, and angles are degrees. A terrain's own data, and edits to it, are terrain-local.
-// - A struct that starts with `struct_size` comes from its _defaults function, and may grow at its end.
-// - A member named `reserved` is room for a later release. Start such a struct from zeros or from Loam, and leave it
-// be.
-// - Pointers are used during the call only, and may not be NULL. An array may be, where its capacity or count is 0.
-// - _create gives something to _destroy. _list and _bake fill the caller's array. _fields gives a table of fields.h.
+// These conventions hold in every header, unless a comment says otherwise:
+// - Arguments come in this order: the object acted on, the terrain, the inputs, the outputs, the error.
+// - Positions are in world space, and angles are in degrees. A terrain's own data, and edits to it, are terrain-local.
+// - Get a struct that starts with `struct_size` from its _defaults function. Later releases may add members at its end.
+// - A member named `reserved` is room for a later release to add members without changing the struct's size. Do not
+//   read or set it. If you fill such a struct yourself, start from zeros or from a value that Loam gave you.
+// - Loam uses pointers only during the call. They may not be NULL, except for an array whose capacity or count is 0.
+// - Free what a _create function returns with its _destroy. Functions named _list and _bake fill the caller's array,
+//   and those named _fields return a field table (see fields.h).
 // - A call that fails returns false, NULL, -1 or an id of 0, fills its error, and has changed nothing. A query has no
-//   error: it gives a status or NaN, and tells the world's log.
+//   error argument: it returns a status or NaN, and reports the cause to the world's log hook.
 #ifndef LOAM_BASE_H
 #define LOAM_BASE_H
 
@@ -36,7 +38,7 @@
 /// The version of these headers. The build reads it from here.
 #define LOAM_VERSION "2.0.0"
 
-/// Bytes in a name, with its closing zero. Names are UTF-8.
+/// Bytes in a name, including the terminating zero. Names are UTF-8.
 #define LOAM_NAME_SIZE 64
 
 /// A point or a size on the ground plane.
@@ -48,6 +50,7 @@ typedef struct loam_vec3 {
     double x, y, z;
 } loam_vec3;
 
+/// An axis-aligned bounding box (AABB).
 typedef struct loam_box {
     loam_vec3 min, max;
 } loam_box;
@@ -68,7 +71,7 @@ typedef struct loam_window {
     int32_t width, depth;
 } loam_window;
 
-/// Any number of terrains, and the memory and threads that serve them.
+/// A world holds any number of terrains, and owns their memory and worker threads.
 typedef struct loam_world loam_world;
 
 /// A handle to a terrain. Ids start at 1, are saved with the world and are never used twice in it, so a call on a
@@ -92,10 +95,10 @@ typedef enum loam_code {
     LOAM_ERROR_PENDING,     ///< A file hook has not got the bytes yet. The same call may succeed later.
 } loam_code;
 
-/// Filled by a call that fails, which has then changed nothing. Left alone on success. Every call accepts NULL for it.
+/// Filled by a call that fails, and left alone on success. Every call accepts NULL for its error.
 typedef struct loam_error {
     loam_code code;
-    char message[508]; ///< A sentence that names the cause and, where there is one, the cure.
+    char message[508]; ///< A sentence that names the cause and, where there is one, the remedy.
 } loam_error;
 
 /// The version of the library that is linked, such as "2.0.0".

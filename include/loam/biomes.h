@@ -13,9 +13,9 @@ typedef struct loam_biome_region {
     char biome[LOAM_BIOME_NAME_SIZE];
     loam_vec2 centre; ///< Terrain-local.
     double radius;    ///< The weight is full out to here. Above 0.
-    double feather;   ///< Metres beyond the radius over which it fades. NaN stands for 0.3 of the radius.
+    double feather;   ///< Metres beyond the radius over which the weight fades. NaN means 0.3 of the radius.
     double density;   ///< The full weight, from 0 to 1.
-    uint32_t id;      ///< Given when the region is added.
+    uint32_t id;      ///< Assigned by Loam when the region is added.
     uint64_t reserved[4];
 } loam_biome_region;
 

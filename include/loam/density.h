@@ -1,10 +1,11 @@
-// Solids, described by their density: negative in rock and positive in air, and about the metres to the surface.
+// Solids for voxel terrain, built from signed distance functions (SDFs) by constructive solid geometry (CSG). The
+// density is negative in rock and positive in air, and is roughly the distance to the surface in metres.
 //
 //     const loam_density ball = loam_density_sphere((loam_vec3){0, 0, 0}, 20);
 //     const loam_density shaft = loam_density_box((loam_vec3){0, 0, 0}, (loam_vec3){8, 8, 50});
 //     const loam_density bead = loam_density_subtract(&ball, &shaft, 2);
 //
-// Places are terrain-local metres. The call that takes a description copies all of it.
+// Positions are terrain-local metres. A call that takes a density copies its whole tree.
 #ifndef LOAM_DENSITY_H
 #define LOAM_DENSITY_H
 
@@ -12,22 +13,23 @@
 #include "fields.h"
 #include "hooks.h"
 
-/// The most parts in a description.
+/// The most nodes in a density's tree.
 #define LOAM_MAX_DENSITY_PARTS 512
 /// How deeply `second` may nest. Chains through `first` may be of any length.
 #define LOAM_MAX_DENSITY_DEPTH 6
 
+/// The comment on each type names the members of loam_density that it uses.
 typedef enum loam_density_type {
     LOAM_DENSITY_SPHERE,    ///< centre, radius
     LOAM_DENSITY_BOX,       ///< centre, size, turn
     LOAM_DENSITY_PLANE,     ///< Through `centre`, with air on the side of `normal`.
     LOAM_DENSITY_GROUND,    ///< Rock below base + amplitude * noise(x, z).
     LOAM_DENSITY_CAVES,     ///< Winding tunnels of about `radius`, as a solid: subtract them.
-    LOAM_DENSITY_FUNCTION,  ///< function.density, and what is known of it: slope, bottom, top
+    LOAM_DENSITY_FUNCTION,  ///< function.density, with the optional hints slope, bottom and top
     LOAM_DENSITY_ROUGHEN,   ///< `first`, with its surface moved up to `amplitude` by noise.
     LOAM_DENSITY_UNION,     ///< first, second, smoothness
-    LOAM_DENSITY_INTERSECT, ///< Likewise.
-    LOAM_DENSITY_SUBTRACT,  ///< Likewise: `second` is taken out of `first`.
+    LOAM_DENSITY_INTERSECT, ///< first, second, smoothness
+    LOAM_DENSITY_SUBTRACT,  ///< first, second, smoothness. `second` is taken out of `first`.
 } loam_density_type;
 
 typedef struct loam_density {
@@ -43,13 +45,13 @@ typedef struct loam_density {
     int32_t octaves;
     double wavelength;
     bool ridged;
-    /// For ground, function.height may take the noise's place, and is kept within -1 and 1. A function is saved by
-    /// its name, and must be supplied again on opening.
+    /// For LOAM_DENSITY_GROUND, function.height may replace the noise; its result is clamped to between -1 and 1. A
+    /// function is saved by its name, and must be supplied again when the world is opened.
     loam_function function;
-    /// What is known of function.density, by which plain rock and air are skipped. With all three left as NaN, each
-    /// height of an endless volume has 65,536 voxels to search.
+    /// `slope`, `bottom` and `top` are hints about function.density that let Loam skip solid rock and empty air. With
+    /// all three left as NaN, each height query on an endless volume has 65,536 voxels to search.
     /// `slope` is the most that the density changes in a metre (its Lipschitz constant): 1 for a true distance. Ground
-    /// may be missed where it changes faster.
+    /// may be missed where the density changes faster.
     double slope;
     double bottom, top; ///< The density is negative everywhere under `bottom`, and positive over `top`.
 } loam_density;

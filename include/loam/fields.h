@@ -1,5 +1,6 @@
-// Field tables. Each struct of settings has one, and its defaults, checks, JSON, flags and help all come from it.
-// A program needs them only to build forms or command lines; C callers set the struct's members.
+// Field tables: run-time reflection for structs of settings. A struct's defaults, validation, JSON, command-line flags
+// and help all come from its table. A program needs the tables only to build forms or command lines; C callers can
+// simply set the struct's members.
 #ifndef LOAM_FIELDS_H
 #define LOAM_FIELDS_H
 
@@ -11,7 +12,7 @@ typedef enum loam_field_type {
     LOAM_FIELD_SEED,   ///< uint32_t
     LOAM_FIELD_NUMBER, ///< `count` of double
     LOAM_FIELD_CHOICE, ///< An enum: an index into `choices`.
-    LOAM_FIELD_TEXT,   ///< char[count], UTF-8, closed by a zero
+    LOAM_FIELD_TEXT,   ///< char[count], UTF-8, zero-terminated
     LOAM_FIELD_STRUCT, ///< A nested struct that `members` describes.
     LOAM_FIELD_POINTS, ///< loam_points, with at most `count` items. Only tools have lists, and only edits set them.
     LOAM_FIELD_FLOATS, ///< loam_floats, likewise.
@@ -27,13 +28,13 @@ typedef struct loam_floats {
     int32_t count;
 } loam_floats;
 
-/// What a number stands for, where that differs between the world's frame and a terrain's; or a text.
+/// What a value stands for. Numbers with a role are converted between world and terrain-local space.
 typedef enum loam_field_role {
     LOAM_ROLE_NONE,
     LOAM_ROLE_HEIGHT,
     LOAM_ROLE_PLACE,   ///< x and z
     LOAM_ROLE_HEADING, ///< Degrees about y.
-    LOAM_ROLE_ASSET,   ///< It may be a file to take into the world. See assets.h.
+    LOAM_ROLE_ASSET,   ///< A text that may be the path of a file to copy into the world. See assets.h.
 } loam_field_role;
 
 typedef struct loam_fields loam_fields;
@@ -47,12 +48,12 @@ typedef struct loam_field {
     double initial[4]; ///< The default. Texts start empty.
     loam_field_role role;
     bool optional;     ///< NaN is allowed, and stands for "choose for me". It is null in JSON and "auto" in text.
-    bool for_programs; ///< It goes with a program's own functions, so flags and forms leave it out.
-    /// It picks a version of something that decides land. Saved data that has no such member means version 1.
+    bool for_programs; ///< It matters only with a program's own callbacks, so flags and forms leave it out.
+    /// It selects the version of an algorithm that shapes land. Saved data without this member means version 1.
     bool is_version;
     const char *unit; ///< Such as "m" or "degrees", or NULL.
     const char *help;
-    const char *const *choices; ///< Closed by NULL.
+    const char *const *choices; ///< Ends with NULL.
     const loam_fields *members;
     /// Where the default has changed since the field was added, the 4 numbers that `initial` had then; otherwise NULL.
     /// Hashes and saved worlds are relative to this original default, so that a new default changes neither.
@@ -63,9 +64,9 @@ typedef struct loam_field {
 struct loam_fields {
     const loam_field *fields;
     int32_t count;
-    size_t struct_size; ///< In this library.
-    /// The struct starts with its own size. One that a program made with older headers lacks the fields beyond that:
-    /// the calls below leave those out, or refuse them by name.
+    size_t struct_size; ///< The struct's size in the linked library.
+    /// The struct starts with `struct_size`. A struct from a program that was built with older headers lacks the later
+    /// fields. The calls below skip such fields, or fail with an error that names them.
     bool is_sized;
 };
 
@@ -91,7 +92,7 @@ LOAM_API size_t loam_fields_to_json(const loam_fields *table, const void *values
 /// Sets the fields that a JSON object names, all or none. Unknown keys are refused.
 LOAM_API bool loam_fields_from_json(const loam_fields *table, void *values, const char *json, loam_error *error);
 
-/// The name nearest in spelling to `word`, or NULL where none is near. `names` is closed by NULL.
+/// Returns the name nearest in spelling to `word`, or NULL if none is near. `names` ends with NULL.
 LOAM_API const char *loam_nearest_name(const char *word, const char *const *names);
 
 #endif

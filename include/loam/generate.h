@@ -1,6 +1,7 @@
-// Land from a seed. The same settings give the same bits on every machine and with any number of threads.
+// Procedural terrain from a seed. The same settings give bit-identical land on every machine and with any number of
+// threads.
 //
-// Places in the settings are terrain-local. Places that the listing calls return are in the world.
+// Positions in the settings are terrain-local. Positions that the listing calls return are in world space.
 #ifndef LOAM_GENERATE_H
 #define LOAM_GENERATE_H
 
@@ -24,17 +25,17 @@ typedef enum loam_shape {
 typedef struct loam_generate_desc {
     uint32_t struct_size;
     uint32_t seed;
-    int32_t version; ///< Of the generator. A released version never changes its output.
+    int32_t version; ///< The generator's version; by default the newest. A released version never changes its output.
     loam_shape shape;
     bool island;             ///< Sinks the edges of any shape under the sea.
     bool rivers, lakes;      ///< Both are on by default.
     bool function_in_metres; ///< See `function`.
 
-    bool wrap; ///< Makes a torus.
+    bool wrap; ///< Makes a torus: land that tiles seamlessly in x and z.
     bool endless;
     loam_vec2 size;      ///< Metres from the first sample to the last. Rounded up to whole cells.
     double cell;         ///< Metres between samples. NaN, the default: 1, or 2 above 8 km.
-    loam_extent samples; ///< Where not 0, these set the cell; or the size, if `cell` is given too.
+    loam_extent samples; ///< If not 0, these decide the cell; or the size, if `cell` is given too.
     loam_vec2 corner;    ///< Local x and z of sample (0, 0). NaN, the default, centres the terrain.
 
     double height;       ///< Metres above `base` that peaks approach and never pass.
@@ -42,30 +43,32 @@ typedef struct loam_generate_desc {
     double feature_size; ///< Metres across one mountain. NaN, the default: a third of the side, up to a cap.
 
     // From 0 to 1. NaN, the default, takes what suits the shape: for the caller's function, 0.
-    double roughness; ///< Small detail beside large.
+    double roughness; ///< The strength of small detail relative to large.
     double ridges;    ///< From rounded tops to sharp crests.
-    double warp;      ///< How far features are bent.
+    double warp;      ///< Domain warp: how far features are bent.
     double erosion;   ///< Below 0.1 there are no rivers or lakes.
     double valleys;   ///< The width of winding valleys with flat beds.
 
-    loam_vec2 level_centre; ///< One disc of level ground.
+    loam_vec2 level_centre; ///< The centre of an optional disc of level ground.
     double level_radius;    ///< 0, the default, for none.
     double level_height;    ///< NaN, the default, follows the land there.
-    double arenas;          ///< The chance of an arena in each large cell. Above 0 there is always one at `spawn`.
-    double arena_spacing;   ///< The side of those cells.
+    /// An arena is a level clearing. This is the chance of one in each square of a grid. Above 0 there is always one at
+    /// `spawn`.
+    double arenas;
+    double arena_spacing; ///< The side of those squares.
     double arena_radius;
     loam_vec2 spawn;
 
-    /// The caller's own shape, in place of `shape`: set `height`. It gives a share of the height from 0 to 1,
-    /// or with `function_in_metres` metres above `base`. Both functions are called from many threads at once.
+    /// The caller's own shape, in place of `shape`: set function.height. It returns a fraction of `height` from 0 to 1,
+    /// or with `function_in_metres` metres above `base`. It and `after` are called from many threads at once.
     loam_function function;
-    /// Reshapes the finished ground, and the level of its water: set `after`.
-    loam_function after;
-    /// Endless land must know its bounds, so there the two functions are held between these heights. NaN, the
-    /// default: `height` below `base`, and twice `height` above it. Both also need a name there.
+    loam_function after; ///< A post-process for the finished ground and the level of its water: set after.after.
+    /// Endless land needs known bounds, so there the results of the two functions are clamped to these heights. NaN,
+    /// the default, means `height` below `base` and twice `height` above it. On endless land the functions also need
+    /// names.
     double limits[2];
 
-    /// May be NULL. Those that are at their defaults take what suits the shape: its ground cover, woods and water.
+    /// May be NULL. Properties left at their defaults are chosen to suit the shape: its ground cover, woods and water.
     const loam_properties *properties;
 } loam_generate_desc;
 
@@ -93,13 +96,13 @@ LOAM_API bool loam_terrain_get_generator(const loam_world *world, loam_terrain t
 LOAM_API bool loam_shape_heights(const loam_generate_desc *desc, const loam_vec2 *points, size_t count, float *heights,
                                  loam_error *error);
 
-/// The same at one point, for which it works the settings out afresh: prefer batches. NaN where the settings are
-/// refused.
+/// As loam_shape_heights, for one point. It resolves the settings at every call, so prefer batches. NaN if the settings
+/// are invalid.
 LOAM_API double loam_shape_height(const loam_generate_desc *desc, double x, double z);
 
 typedef struct loam_arena {
     loam_vec3 centre; ///< On the ground as it is now.
-    double radius;    ///< Of the ground that was made level.
+    double radius;    ///< The radius of the ground that was made level.
     uint64_t reserved[2];
 } loam_arena;
 

@@ -1,7 +1,8 @@
-// Heightfields from the caller's own heights, and their samples.
+// Making heightfields from the caller's own heights, and reading and writing their samples.
 //
-// Each cell is two triangles, split from sample (x + 1, z) to (x, z + 1). A cell that touches a hole sample has no
-// ground. Heights here are terrain-local metres.
+// A sample is a grid point, and a cell is the square between four samples. Each cell is two triangles, split from
+// sample (x + 1, z) to (x, z + 1). A cell that touches a hole sample has no ground. Heights here are terrain-local
+// metres.
 #ifndef LOAM_HEIGHTFIELD_H
 #define LOAM_HEIGHTFIELD_H
 
@@ -27,14 +28,14 @@ typedef struct loam_heightfield_desc {
     loam_vec2 cell;      ///< Metres between samples. The default is 1.
     loam_vec2 corner;    ///< Local x and z of sample (0, 0). NaN, the default, centres the terrain.
     bool wrap;           ///< Makes a torus.
-    bool nan_is_hole;    ///< A height of NaN makes a hole sample, where by default it is refused.
+    bool nan_is_hole;    ///< A height of NaN makes a hole sample. By default it is an error.
     /// Give at most one of these three. With none the ground is level at 0. They are used during the call only.
     const float *heights;
     loam_height_function *function;
     loam_row_function *rows;
     void *context;                     ///< For `function` or `rows`.
     const loam_properties *properties; ///< NULL for the defaults.
-    const loam_biome_region *regions;  ///< The biome regions that it starts with, which get the ids from 1 up.
+    const loam_biome_region *regions;  ///< The initial biome regions, which get ids from 1 up.
     int32_t region_count;
 } loam_heightfield_desc;
 
@@ -51,9 +52,10 @@ static inline loam_heightfield_desc loam_heightfield_defaults(void)
 /// Adds a terrain that keeps every height exactly. Returns a handle with id 0 on failure.
 LOAM_API loam_terrain loam_heightfield_create(loam_world *world, const loam_heightfield_desc *desc, loam_error *error);
 
-/// Replaces a terrain by one with other counts or spacing, as one undo step, and returns its handle; id 0 on failure.
-/// Each sample keeps its index and all its channels, new ground repeats the edge, and a new spacing stretches the land
-/// about its local origin. The record of how it was generated is lost. With `properties` NULL they stay as they are.
+/// Replaces a terrain by one with another number or spacing of samples, as one undo step. Returns the resulting handle,
+/// or id 0 on failure. Nothing is resampled: each sample keeps its index and all its channels, new ground repeats the
+/// edge, and a new spacing stretches the land about its local origin. The generator's settings are forgotten. If
+/// `properties` is NULL, the terrain keeps its own.
 LOAM_API loam_terrain loam_heightfield_resize(loam_world *world, loam_terrain terrain, loam_extent samples,
                                               loam_vec2 cell, const loam_properties *properties, loam_error *error);
 
@@ -70,16 +72,16 @@ typedef enum loam_channel {
     LOAM_CHANNEL_HEIGHT,   ///< float
     LOAM_CHANNEL_HOLE,     ///< uint8_t: 0, or at a hole sample one or both of LOAM_HOLE_CUT and LOAM_HOLE_MOUTH.
     LOAM_CHANNEL_WATER,    ///< float: the level of a river or lake, or LOAM_DRY. The sea is not in it.
-    LOAM_CHANNEL_FLOW,     ///< uint8_t: how much land drains through here, as 8 log2(m^2). Kept every 4th sample.
+    LOAM_CHANNEL_FLOW,     ///< uint8_t: flow accumulation, as 8 log2(m^2 that drain through). Kept every 4th sample.
     LOAM_CHANNEL_SEDIMENT, ///< uint8_t: how much loose ground has settled here. Kept every 4th sample.
     LOAM_CHANNEL_PAINT,    ///< loam_layer_mix, whose weights add up to at most 255. The layer rules share the rest.
-    LOAM_CHANNEL_CLEARED,  ///< uint32_t: bit n is set where scatter rule n places nothing nearest to this sample.
+    LOAM_CHANNEL_CLEARED,  ///< uint32_t: bit n is set where scatter rule n is cleared from around this sample.
 } loam_channel;
 
 #define LOAM_HOLE_CUT 1   ///< There is nothing there.
 #define LOAM_HOLE_MOUTH 2 ///< The terrain's caves have the ground there.
 
-/// Up to four ground layers at one sample, heaviest first. Unused places have id 0 and weight 0.
+/// The splat weights of one sample: up to four ground layers, heaviest first. Unused slots have id 0 and weight 0.
 typedef struct loam_layer_mix {
     uint8_t ids[4];
     uint8_t weights[4];
@@ -89,8 +91,8 @@ typedef struct loam_layer_mix {
 LOAM_API bool loam_write_paint(loam_world *world, loam_terrain terrain, loam_window window, const loam_layer_mix *paint,
                                loam_error *error);
 
-/// Sets the next window to write and its samples, which must last until the next call. A width of 0 ends the edit. It
-/// may read the terrain, which is still as it was, but must not change the world.
+/// Supplies the next window to write and its samples, which must stay valid until the next call. A width of 0 ends the
+/// edit. The function may read the terrain, which is still unchanged, but must not change the world.
 typedef bool loam_window_function(void *context, loam_window *window, const void **samples, loam_error *error);
 
 /// Replaces heights or paint a window at a time, for more than fits in memory. It is one edit: all or none.
@@ -100,15 +102,15 @@ LOAM_API bool loam_write_windows(loam_world *world, loam_terrain terrain, loam_c
 /// The water level where there is no water.
 #define LOAM_DRY (-3.0e38f)
 
-/// As loam_read_heights, for any channel and level. The window counts that level's samples: its sample i is sample
-/// i * 2^level of the terrain, or the last one (on a torus, the seam) where that lies beyond. On endless land, the
-/// coarse levels of untouched ground leave out detail too fine for them.
+/// As loam_read_heights, for any channel and level of detail. The window is in that level's samples: its sample i is
+/// the terrain's sample i * 2^level, clamped to the last sample (on a torus, to the seam). On endless land, the coarse
+/// levels of unedited ground leave out detail that is too fine for them.
 LOAM_API bool loam_read_samples(const loam_world *world, loam_terrain terrain, loam_channel channel, int32_t level,
                                 loam_window window, void *samples, loam_error *error);
 
-/// A part of such a window that holds every sample which has changed, in any channel, after revision `since`. Its width
-/// is 0 where none has. It fits the last hundred or so dabs of a brush closely, and older changes to the chunk. It
-/// never waits. Where the arguments are wrong it is the whole window.
+/// Returns the dirty rectangle: a part of `window` that holds every sample which has changed, in any channel, after
+/// revision `since`. Its width is 0 if none has. It is tight for the last hundred or so brush dabs, and covers whole
+/// chunks for older changes. It never waits for ground. With invalid arguments it returns the whole window.
 LOAM_API loam_window loam_changed_samples(const loam_world *world, loam_terrain terrain, int32_t level,
                                           loam_window window, uint64_t since);
 

@@ -1,5 +1,6 @@
-// Ground layers: what the ground is made of. Rules give them from height, slope, water, flow and sediment, and paint
-// overrides the rules. The terrain's `look` property steers the rules.
+// Ground layers: the surface materials, such as grass or rock, and their splat weights. Rules derive the weights from
+// height, slope, water, flow and sediment, and paint overrides the rules. The terrain's `look` property tunes the
+// rules.
 #ifndef LOAM_LAYERS_H
 #define LOAM_LAYERS_H
 
@@ -36,8 +37,8 @@ typedef struct loam_layers {
     uint64_t reserved[2];
 } loam_layers;
 
-/// The layers at world (x, z): the mixes of the cell's four samples, blended bilinearly. It is a query like those of
-/// query.h, and does not clamp.
+/// The layers at world (x, z), blended bilinearly from the cell's four samples. It is a query like those of query.h,
+/// and does not clamp to the terrain's edge.
 LOAM_API loam_layers loam_layers_at(const loam_world *world, loam_terrain terrain, double x, double z);
 
 /// The dominant layer alone, for footsteps or the grip of a tyre.

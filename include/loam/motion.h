@@ -1,7 +1,8 @@
-// Moving over the ground without a physics engine: swept spheres and capsules, and a walker made of them.
+// Moving over the ground without a physics engine: sphere and capsule sweeps (shape casts), and a kinematic character
+// controller, the walker, that is built on them.
 //
-// These are queries like those of query.h, and take LOAM_WHOLE_WORLD too. In a world that never waits, a sweep
-// over ground that has not come meets a coarser level, and says LOAM_COARSE or LOAM_COARSE_MISS.
+// These are queries like those of query.h, and accept LOAM_WHOLE_WORLD too. In a world that never waits (see stream.h),
+// a sweep over ground that is not loaded uses a coarser level, and gives LOAM_COARSE or LOAM_COARSE_MISS.
 #ifndef LOAM_MOTION_H
 #define LOAM_MOTION_H
 
@@ -19,8 +20,8 @@ typedef struct loam_capsule {
 typedef struct loam_contact {
     loam_status status;
     loam_terrain terrain;
-    double fraction;  ///< Of the motion that is free, from 0 to 1.
-    double depth;     ///< Above 0 where the shape overlaps the ground before it moves. It is the deepest overlap.
+    double fraction;  ///< The time of impact: the fraction of the motion before the contact, from 0 to 1.
+    double depth;     ///< The deepest penetration, if the shape overlaps the ground before it moves. Otherwise 0.
     loam_vec3 point;  ///< On the ground.
     loam_vec3 normal; ///< From that point towards the shape.
     uint64_t reserved[4];
@@ -33,17 +34,18 @@ LOAM_API loam_contact loam_sweep_capsule(const loam_world *world, loam_terrain t
 LOAM_API loam_contact loam_sweep_sphere(const loam_world *world, loam_terrain terrain, loam_vec3 centre, double radius,
                                         loam_vec3 motion);
 
-/// An upright capsule that walks, steps, slides and falls. The caller owns it, and may change any member.
+/// A character controller: an upright capsule that walks, steps, slides and falls. The caller owns it, and may change
+/// any member.
 typedef struct loam_walker {
     uint32_t struct_size;
     bool on_ground;
-    bool is_waiting; ///< The last move left it as it was, in a world that never waits, because its ground has not come.
-    loam_vec3 position; ///< Of its lowest point.
-    double climb;       ///< Metres a second upwards, while it is not on the ground. Set it above 0 to jump.
+    bool is_waiting; ///< The last move did nothing because the ground is not loaded yet, in a world that never waits.
+    loam_vec3 position; ///< The capsule's lowest point: the character's feet.
+    double climb;       ///< Upward speed in metres a second, while in the air. Set it above 0 to jump.
     double radius;      ///< The default is 0.35 m.
     double height;      ///< The default is 1.8 m.
-    double steepest;    ///< Degrees. It cannot climb steeper ground, and slides down it. The default is 50.
-    double step_height; ///< It steps up and down ledges as high as this. The default is 0.4 m.
+    double steepest;    ///< The slope limit in degrees. The walker slides down steeper ground. The default is 50.
+    double step_height; ///< The highest ledge that it steps up or down. The default is 0.4 m.
     double gravity;     ///< The default is 9.81.
 } loam_walker;
 
@@ -57,7 +59,8 @@ static inline loam_walker loam_walker_defaults(void)
     return walker;
 }
 
-/// Walks at `velocity` metres a second, for up to 10 `seconds`. A walker that an edit has buried is lifted out.
+/// Moves the walker at a horizontal `velocity`, in metres a second, for `seconds`, which may be at most 10. A walker
+/// that an edit has buried is lifted out.
 LOAM_API bool loam_walker_move(const loam_world *world, loam_terrain terrain, loam_walker *walker, loam_vec2 velocity,
                                double seconds, loam_error *error);
 

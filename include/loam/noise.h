@@ -20,7 +20,7 @@ typedef struct loam_noise_desc {
     int32_t octaves;   ///< From 1, for plain gradient noise, to 24. The default is 6.
     double wavelength; ///< Metres between the first octave's lattice points. The default is 256.
     double lacunarity; ///< How many times finer each octave is than the last. The default is 2.
-    double gain;       ///< The strength of each octave beside the last. The default is 0.5.
+    double gain;       ///< Each octave's amplitude relative to the last. The default is 0.5.
     /// Metres after which the noise repeats along x and z, or 0 for never. Wavelengths are stretched to fit.
     loam_vec2 period;
 } loam_noise_desc;
@@ -39,8 +39,8 @@ static inline loam_noise_desc loam_noise_defaults(void)
 LOAM_API float loam_noise_2d(const loam_noise_desc *desc, double x, double z);
 LOAM_API float loam_noise_3d(const loam_noise_desc *desc, double x, double y, double z);
 
-/// Domain warp: the point, moved up to `distance` metres along each axis by two independent fields of this noise.
-/// Reading other noise there bends its features.
+/// Domain warp: returns the point, moved up to `distance` metres along each axis by two independent fields of this
+/// noise. Sampling another noise at the result bends that noise's features.
 LOAM_API loam_vec2 loam_noise_warp(const loam_noise_desc *desc, double x, double z, double distance);
 
 /// The noise at `count` points, several times faster than singly.
@@ -59,7 +59,7 @@ typedef struct loam_noise_grid {
     int32_t width, height, depth; ///< Points along x, y and z.
 } loam_noise_grid;
 
-/// The noise on a grid. For fBm this is the fastest form by far. The 2D form reads neither y nor `height`.
+/// The noise on a grid. For fBm this is by far the fastest form. The 2D form ignores y and `height`.
 LOAM_API bool loam_noise_grid_2d(const loam_noise_desc *desc, loam_noise_grid grid, float *values, loam_error *error);
 LOAM_API bool loam_noise_grid_3d(const loam_noise_desc *desc, loam_noise_grid grid, float *values, loam_error *error);
 

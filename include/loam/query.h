@@ -1,19 +1,22 @@
-// Questions about the ground, in world coordinates, answered on the very triangles that are drawn.
+// Ground queries: heights, normals, raycasts and lines of sight. They are in world coordinates, and use exactly the
+// triangles that are drawn.
 //
-// All are safe from any thread, load or generate what they need, and allocate nothing on resident ground.
-// Failures go to the world's log. On a tilted terrain, the ground at (x, z) is the highest hit of a vertical ray.
+// All are safe from any thread, load or generate the ground that they need, and allocate nothing when it is already in
+// memory. Failures go to the world's log hook. On a tilted terrain, the ground at (x, z) is the highest hit of a
+// vertical ray.
 #ifndef LOAM_QUERY_H
 #define LOAM_QUERY_H
 
 #include "base.h"
 
-/// In place of a terrain, asks the whole world: the highest ground, or the nearest hit.
+/// Pass this in place of a terrain to query all terrains. The result is the highest ground, or the nearest hit.
 static const loam_terrain LOAM_WHOLE_WORLD = {0xffffffffu};
 
 /// Over a torus or endless land, a sight line or a ray whose range spans up to this many cells is followed to its end.
 #define LOAM_LONGEST_RAY 4194304
 
-/// Any other ray there is followed for this many cells among the ground's heights, and then gives LOAM_GAVE_UP.
+/// Any other ray over such land is followed for this many cells within the ground's range of heights, and then gives
+/// LOAM_GAVE_UP.
 #define LOAM_RAY_REACH 65536
 
 typedef enum loam_status {
@@ -21,7 +24,7 @@ typedef enum loam_status {
     LOAM_COARSE,      ///< Answered from a coarser level, in a world that never waits. See stream.h.
     LOAM_NO_GROUND,   ///< Outside, in a hole, or a miss.
     LOAM_FAILED,      ///< A bad argument, a removed terrain, or ground that cannot be read.
-    LOAM_COARSE_MISS, ///< A ray or sight line met nothing, but on part of its way only a coarser level was there.
+    LOAM_COARSE_MISS, ///< A ray or sight line hit nothing, but part of it was tested on a coarser level.
     LOAM_GAVE_UP,     ///< A ray or sight line met nothing as far as it was followed, and the rest of it is unknown.
 } loam_status;
 
@@ -31,17 +34,17 @@ static inline bool loam_has_ground(loam_status status)
     return status == LOAM_EXACT || status == LOAM_COARSE;
 }
 
-/// Ground height in metres. Clamps outside a bounded terrain that is not tilted, though not for the whole world.
-/// NaN in a hole or on failure.
+/// Ground height in metres. Outside a bounded terrain it clamps to the edge, unless the terrain is tilted or is
+/// LOAM_WHOLE_WORLD. NaN in a hole or on failure.
 LOAM_API double loam_height_at(const loam_world *world, loam_terrain terrain, double x, double z);
 
-/// Unit normal, blended from those of the samples around. Clamps as loam_height_at does, and is NaN where it is.
+/// The smooth unit normal, interpolated from the surrounding samples. It clamps, and gives NaN, as loam_height_at does.
 LOAM_API loam_vec3 loam_normal_at(const loam_world *world, loam_terrain terrain, double x, double z);
 
 /// 1 - normal.y: 0 on the level and 1 on a wall.
 LOAM_API double loam_slope_at(const loam_world *world, loam_terrain terrain, double x, double z);
 
-/// The point `offset` metres above the ground at (x, z). Its y is NaN where loam_height_at is.
+/// Snaps to the ground: returns the point `offset` metres above it at (x, z). Its y is NaN where loam_height_at is.
 LOAM_API loam_vec3 loam_drop(const loam_world *world, loam_terrain terrain, double x, double z, double offset);
 
 /// Without ground, the numbers are NaN and the terrain's id is 0.
@@ -57,29 +60,30 @@ typedef struct loam_ground {
 /// Everything about the ground at (x, z). It does not clamp: outside there is no ground.
 LOAM_API loam_ground loam_ground_at(const loam_world *world, loam_terrain terrain, double x, double z);
 
-/// The ground at one sample of one terrain. Its normal comes from the neighbouring samples that are no holes.
-/// It reads samples, and so always waits for them.
+/// The ground at one sample of one terrain. The normal comes from those neighbouring samples that are not holes. It
+/// always waits for the samples to load.
 LOAM_API loam_ground loam_ground_at_sample(const loam_world *world, loam_terrain terrain, int64_t x, int64_t z);
 
-/// Batches: each answer equals that of the single call.
+/// Batched queries. Each answer equals that of the single call.
 LOAM_API void loam_heights_at(const loam_world *world, loam_terrain terrain, const loam_vec2 *points, size_t count,
                               double *heights);
 LOAM_API void loam_grounds_at(const loam_world *world, loam_terrain terrain, const loam_vec2 *points, size_t count,
                               loam_ground *grounds);
 
+/// A rotated rectangle on the ground, such as the outline of a building.
 typedef struct loam_footprint {
     loam_vec2 centre, size;
     double turn; ///< Degrees about y.
 } loam_footprint;
 
 typedef struct loam_foundation {
-    loam_status status; ///< LOAM_NO_GROUND, and NaN, where any of the footprint has none.
+    loam_status status; ///< LOAM_NO_GROUND, with NaN for the numbers, if any of the footprint has no ground.
     double lowest, highest;
-    double relief; ///< Their difference: the depth of a base on which a building stands upright.
+    double relief; ///< highest - lowest: how deep a building's base must be to meet the ground all round.
     uint64_t reserved[2];
 } loam_foundation;
 
-/// The ground under a footprint, sampled over its edge and inside at no more than the spacing of the cells.
+/// The range of ground heights under a footprint, sampled along its edge and inside it, at most a cell apart.
 LOAM_API loam_foundation loam_foundation_at(const loam_world *world, loam_terrain terrain, loam_footprint footprint);
 
 typedef struct loam_ray {
@@ -94,11 +98,12 @@ typedef struct loam_hit {
     loam_terrain terrain;
     double distance; ///< In metres.
     loam_vec3 point;
-    loam_vec3 normal; ///< Of the triangle's upper face, whichever side was hit.
+    loam_vec3 normal; ///< The normal of the triangle's upper face, whichever side was hit.
     uint64_t reserved[4];
 } loam_hit;
 
-/// The first ground along a ray, from above or below. A batch of rays or of sight lines takes about 100 KB of stack.
+/// Raycast: the first hit on the ground, from above or below. A batch of rays or of sight lines takes about 100 KB of
+/// stack.
 LOAM_API loam_hit loam_cast_ray(const loam_world *world, loam_terrain terrain, loam_ray ray);
 LOAM_API void loam_cast_rays(const loam_world *world, loam_terrain terrain, const loam_ray *rays, size_t count,
                              loam_hit *hits);
@@ -107,12 +112,13 @@ typedef struct loam_segment {
     loam_vec3 from, to;
 } loam_segment;
 
-/// Whether no ground lies between two points. False on failure and for LOAM_GAVE_UP. An end may rest on the ground:
-/// the first and last millimetre are not tested.
+/// Line of sight: whether no ground lies between two points. False on failure and for LOAM_GAVE_UP. An end may rest on
+/// the ground, since the first and last millimetre are not tested.
 LOAM_API bool loam_can_see(const loam_world *world, loam_terrain terrain, loam_vec3 from, loam_vec3 to);
 
-/// Sight lines in full: LOAM_NO_GROUND or LOAM_COARSE_MISS where the view is clear, LOAM_EXACT or LOAM_COARSE where
-/// ground blocks it. LOAM_GAVE_UP where it passes LOAM_LONGEST_RAY, or voxels that have not been streamed in yet.
+/// Tests many lines of sight, and gives a status for each: LOAM_NO_GROUND or LOAM_COARSE_MISS if the view is clear, and
+/// LOAM_EXACT or LOAM_COARSE if ground blocks it. LOAM_GAVE_UP means that the line is longer than LOAM_LONGEST_RAY, or
+/// crosses voxels that have not been streamed in yet.
 LOAM_API void loam_sight_lines(const loam_world *world, loam_terrain terrain, const loam_segment *lines, size_t count,
                                loam_status *statuses);
 

@@ -1,8 +1,9 @@
-// Drawing a world with OpenGL ES 3.0 or OpenGL 3.3 core, in the host's context or in a canvas that needs no display.
-// This is libloam_render. It links to no GL library: the host says where the functions are.
+// Drawing a world with OpenGL ES 3.0 or OpenGL 3.3 core, in the host's context or in a headless canvas. This is
+// libloam_render. It links to no GL library: the host gives it a function loader.
 //
-// Positions on the GPU are relative to the camera's eye, with the world's axes. Matrices are column-major.
-// A renderer's calls need its context to be current. Its world may be edited between them, and must outlive it.
+// Rendering is camera-relative: positions on the GPU are measured from the eye, along the world's axes. Matrices are
+// column-major. A renderer's calls need its context to be current. Its world may be edited between those calls, and
+// must outlive the renderer.
 #ifndef LOAM_RENDER_H
 #define LOAM_RENDER_H
 
@@ -18,6 +19,7 @@ typedef struct loam_renderer loam_renderer;
 /// Finds a GL function by name, as SDL_GL_GetProcAddress does.
 typedef void *loam_gl_loader(const char *name);
 
+/// A quality preset.
 typedef enum loam_tier {
     LOAM_TIER_FULL,
     LOAM_TIER_PHONE, ///< Fewer triangles, shadows and texture reads.
@@ -28,7 +30,7 @@ typedef struct loam_renderer_desc {
     loam_tier tier;
     loam_gl_loader *load;
     int32_t tile_megabytes; ///< The most GPU memory for terrain tiles. The default is 48.
-    int32_t shadow_size;    ///< Texels along a cascade's side. The default is 1536; the phone tier halves it.
+    int32_t shadow_size;    ///< Texels along a shadow cascade's side. The default is 1536; the phone tier halves it.
     loam_layer_function *layer_function; ///< Chooses the layers of voxels, or NULL for the built-in rules.
     void *context;
 } loam_renderer_desc;
@@ -53,8 +55,8 @@ typedef struct loam_camera {
     uint32_t struct_size;
     bool reversed_depth;    ///< Depth is 1 at the near plane, and the host clears it to 0.
     bool zero_to_one_depth; ///< The host has set glClipControl to GL_ZERO_TO_ONE.
-    loam_vec3 eye, look;    ///< Where it stands, and a point that it looks at.
-    loam_vec3 up;           ///< The default is +y. Looking along it puts north at the top.
+    loam_vec3 eye, look;    ///< The camera's position, and a point that it looks at.
+    loam_vec3 up;           ///< The default is +y. When the camera looks along it, north is at the top.
     double field_of_view;   ///< Degrees from the bottom of the picture to the top. The default is 50.
     double near_plane;      ///< The default is 0.1 m.
     double far_plane;       ///< The default is infinite.
@@ -74,7 +76,8 @@ static inline loam_camera loam_camera_defaults(void)
 LOAM_API bool loam_camera_frame(loam_camera *camera, const loam_world *world, loam_terrain terrain, double aspect,
                                 loam_error *error);
 
-/// The matrix from eye-relative positions to clip space that Loam draws with, for the host's own objects.
+/// Gives the view-projection matrix that Loam draws with, from eye-relative positions to clip space, for the host's own
+/// objects.
 LOAM_API bool loam_camera_matrix(const loam_camera *camera, double aspect, float matrix[16], loam_error *error);
 
 LOAM_API bool loam_renderer_set_camera(loam_renderer *renderer, const loam_camera *camera, loam_error *error);
@@ -84,21 +87,22 @@ typedef enum loam_pass {
     LOAM_PASS_SKY = 1 << 1,
     LOAM_PASS_FOG = 1 << 2, ///< Haze too.
     LOAM_PASS_WATER = 1 << 3,
-    LOAM_PASS_SHADOWS = 1 << 4, ///< The cascades.
-    LOAM_PASS_RELIEF = 1 << 5,  ///< The shadows of hills and clouds at any distance, and occlusion in valleys.
+    LOAM_PASS_SHADOWS = 1 << 4, ///< Cascaded shadow maps.
+    LOAM_PASS_RELIEF = 1 << 5,  ///< Terrain and cloud shadows at any distance, and ambient occlusion in valleys.
     LOAM_PASS_GRASS = 1 << 6,
     LOAM_PASS_SCATTER = 1 << 7,
-    LOAM_PASS_REFLECTIONS = 1 << 8, ///< Of the land and its trees in still water, which draws them a second time.
+    /// Planar reflections in still water, which draw the land and its trees a second time.
+    LOAM_PASS_REFLECTIONS = 1 << 8,
     LOAM_PASS_ALL = 0x7fffffff,
 } loam_pass;
 
-/// All but the first show the ground alone, for checking.
+/// All but the first are debug views, which show the ground alone.
 typedef enum loam_view {
     LOAM_VIEW_LIT,
     LOAM_VIEW_GREY,    ///< Lit, without layers or haze.
     LOAM_VIEW_NORMALS, ///< World x, y and z, from -1 to 1, as red, green and blue.
     LOAM_VIEW_LAYERS,  ///< A flat colour for the layer of greatest weight.
-    LOAM_VIEW_LEVELS,
+    LOAM_VIEW_LEVELS,  ///< A colour for each level of detail.
     LOAM_VIEW_WIREFRAME,
 } loam_view;
 
@@ -108,11 +112,12 @@ typedef enum loam_output {
     LOAM_OUTPUT_LINEAR,      ///< HDR, without exposure. White ground under a high sun is about 3.
 } loam_output;
 
-/// Draws the host's shadow casters with `matrix`. Framebuffer, viewport and depth state are set, and must be kept.
-/// It may bind its own programs, vertex arrays, buffers and textures, but not call the renderer.
+/// Draws the host's shadow casters into a cascade, with `matrix`. The framebuffer, viewport and depth state are already
+/// set, and must not be changed. It may bind its own programs, vertex arrays, buffers and textures, but must not call
+/// the renderer.
 typedef void loam_caster_function(void *context, const float matrix[16], int32_t cascade);
 
-/// A frame draws the nearest so many of its decals.
+/// A frame draws at most this many decals, and chooses the nearest.
 #define LOAM_MAX_DECALS 32
 
 typedef enum loam_decal_shape {
@@ -122,7 +127,7 @@ typedef enum loam_decal_shape {
 
 /// A mark that lies on the ground and its grass, cast from straight above.
 typedef struct loam_decal {
-    loam_vec3 centre; ///< It reaches as far above and below this as it is long.
+    loam_vec3 centre; ///< The decal reaches as far above and below this point as it is long.
     loam_vec2 size;
     double turn; ///< Degrees about y. At 0 the top of its image is north.
     loam_colour colour;
@@ -132,14 +137,14 @@ typedef struct loam_decal {
     uint64_t reserved[4];
 } loam_decal;
 
-/// The picture that stands in for a distant model, for a host that draws the model itself when it is near.
+/// An impostor (billboard) for a distant model, for a host that draws the model's mesh itself when it is near.
 typedef struct loam_card {
-    const char *model;  ///< As a scatter rule would name it. Cards of one model draw faster side by side in a list.
-    loam_vec3 position; ///< Of its foot.
+    const char *model;  ///< As a scatter rule would name it. Cards of one model draw faster if adjacent in the list.
+    loam_vec3 position; ///< The model's foot.
     double turn;        ///< Degrees about y.
     double scale;
-    /// The share of its pixels that are drawn, from 0 to 1. The host's mesh leaves out just those with
-    /// loam_is_cards_pixel. From a half on, the card casts the shadow.
+    /// For a dithered cross-fade: the fraction of the impostor's pixels that are drawn, from 0 to 1. The host's mesh
+    /// should discard the pixels where loam_is_cards_pixel is true. From 0.5 up, the impostor casts the shadow.
     double fade;
     uint64_t reserved[2];
 } loam_card;
@@ -157,10 +162,11 @@ typedef struct loam_frame {
     const loam_decal *decals; ///< Later ones cover earlier ones.
     int32_t decal_count;
     int32_t card_count;
-    const loam_card *cards; ///< Drawn with the scatter.
-    bool hold_colormaps;    ///< Puts off repainting them, as during a long animation of the ground.
+    const loam_card *cards; ///< The host's impostors, which are drawn with the scatter.
+    bool hold_colormaps;    ///< Postpones rebaking colormaps, as during a long animation of the ground.
     double headlamp; ///< The strength of a lamp at the eye, which lights caves. 1 is a good torch, and the default 0.
-    /// For meshing voxels in this frame. With the default, 0, the frame waits until all that it shows is meshed.
+    /// The time budget for meshing voxels in this frame. With the default, 0, the frame waits until all that it shows
+    /// is meshed.
     double meshing_seconds;
 } loam_frame;
 
@@ -173,15 +179,15 @@ static inline loam_frame loam_frame_defaults(void)
     return frame;
 }
 
-/// Draws the world into the bound framebuffer and viewport, testing and writing depth. It clears nothing: the sky
-/// fills what is still at the far plane. `frame` may be NULL. After a failure the picture may be partly drawn.
+/// Draws the world into the bound framebuffer and viewport, testing and writing depth. It clears nothing: the sky fills
+/// the pixels that are still at the far plane. `frame` may be NULL. After a failure the picture may be partly drawn.
 ///
-/// GL state is left as it was found, but for the textures and samplers of units 0 to 15 and uniform buffer bindings 0
-/// and 1, which the host must bind again.
+/// GL state is restored, except for the textures and samplers of units 0 to 15 and uniform buffer bindings 0 and 1,
+/// which the host must bind again.
 LOAM_API bool loam_render(loam_renderer *renderer, const loam_frame *frame, loam_error *error);
 
-/// Draws what casts shadows, and no colour, from any eye-relative matrix. The host's depth function and polygon offset
-/// apply. Detail follows the camera, so that the surfaces are those of loam_render.
+/// A depth-only pass over everything that casts shadows, from any eye-relative matrix. The host's depth function and
+/// polygon offset apply. LOD follows the renderer's camera, so that the surfaces match those of loam_render.
 LOAM_API bool loam_render_depth(loam_renderer *renderer, const loam_frame *frame, const float matrix[16],
                                 loam_error *error);
 
@@ -194,8 +200,8 @@ LOAM_API bool loam_render_depth(loam_renderer *renderer, const loam_frame *frame
 ///     bool loam_is_cards_pixel(vec2 pixel, float fade);            // for gl_FragCoord.xy; see loam_card
 LOAM_API const char *loam_light_shader(void);
 
-/// Connects the program in use, which holds that GLSL, to the last frame's light. It takes four texture units from
-/// `first_unit`, and one uniform buffer binding.
+/// Binds the last frame's lighting to the program in use, which must include that GLSL. It takes four texture units
+/// from `first_unit`, and one uniform buffer binding.
 LOAM_API bool loam_renderer_bind_light(loam_renderer *renderer, uint32_t first_unit, uint32_t binding,
                                        loam_error *error);
 
@@ -204,37 +210,39 @@ LOAM_API bool loam_renderer_bind_light(loam_renderer *renderer, uint32_t first_u
 LOAM_API bool loam_renderer_set_model(loam_renderer *renderer, const char *name, const loam_model *model,
                                       loam_error *error);
 
-/// Draws a terrain that has edges in the colormap style, whatever its `colormap` property says, with the host's own
-/// bands, colour function or grain. All is copied but the function's context, and `rect` and `part` are ignored. Call
-/// it again to repaint the whole, and with `desc` NULL to go back to the property. `grain` may be NULL.
+/// Draws a terrain that is not endless in the colormap style, whatever its `colormap` property says, with the host's
+/// own bands, colour function or grain. Everything is copied except the function's context, and `rect` and `part` are
+/// ignored. Call it again to rebake the whole colormap, or with `desc` NULL to go back to the property. `grain` may be
+/// NULL.
 LOAM_API bool loam_renderer_set_colormap(loam_renderer *renderer, loam_terrain terrain, const loam_colormap_desc *desc,
                                          const loam_grain_desc *grain, loam_error *error);
 
-/// Of the last loam_render. Patches, triangles and instances are those of the camera's view, shadows aside.
+/// Counts from the last loam_render. Patches, triangles and instances are those of the camera's view, without shadow
+/// passes.
 typedef struct loam_renderer_stats {
     uint64_t patches, triangles, instances;
-    uint64_t blades; ///< Of grass, with those that the GPU then drops. Instances are scatter alone.
+    uint64_t blades; ///< Grass blades, including those that the GPU culls. `instances` counts only scatter.
     uint64_t tiles_uploaded;
-    uint64_t gpu_bytes;    ///< All that the renderer holds, but for `target_bytes`.
+    uint64_t gpu_bytes;    ///< All GPU memory that the renderer holds, except `target_bytes`.
     uint64_t tile_bytes;   ///< The part of that in terrain tiles.
-    uint64_t target_bytes; ///< Shadow maps of every kind, and the pictures of clouds and reflections.
-    /// Above 0 while a later frame of the same view would show more: ground or meshes are on their way, or shadows
-    /// trail a stroke.
+    uint64_t target_bytes; ///< Render targets: shadow maps of every kind, clouds and reflections.
+    /// Above 0 while a later frame of the same view would show more: ground or meshes are still loading, or shadows
+    /// have not caught up with a stroke.
     uint64_t pending;
     uint64_t reserved[16];
 } loam_renderer_stats;
 
 LOAM_API loam_renderer_stats loam_renderer_get_stats(const loam_renderer *renderer);
 
-/// A GL context and a framebuffer of its own, made through EGL with no display.
+/// An offscreen GL context and framebuffer, made through EGL with no display.
 typedef struct loam_canvas loam_canvas;
 
 typedef struct loam_canvas_desc {
     uint32_t struct_size;
     int32_t width, height;
-    int32_t samples; ///< For anti-aliasing. The default is 4, or as many as the driver has.
+    int32_t samples; ///< For multisample anti-aliasing. The default is 4, or as many as the driver has.
     bool desktop;    ///< OpenGL 3.3 core in place of OpenGL ES 3.0.
-    bool opaque;     ///< It has no alpha, and leaves it to the sky to cover the last picture, which is faster.
+    bool opaque;     ///< Faster: there is no alpha, and the sky is relied on to cover the previous picture.
 } loam_canvas_desc;
 
 LOAM_API void loam_canvas_desc_init(loam_canvas_desc *desc, size_t size);
@@ -252,13 +260,13 @@ LOAM_API loam_canvas *loam_canvas_create(const loam_canvas_desc *desc, loam_erro
 /// Destroy its renderers first. Accepts NULL.
 LOAM_API void loam_canvas_destroy(loam_canvas *canvas);
 
-/// For loam_renderer_desc.
+/// Returns the loader to put in loam_renderer_desc.load.
 LOAM_API loam_gl_loader *loam_canvas_get_loader(const loam_canvas *canvas);
 
 /// The driver's name for the device.
 LOAM_API const char *loam_canvas_get_device(const loam_canvas *canvas);
 
-/// Sets the camera's depth to the most precise kind that the driver has.
+/// Sets the camera's `reversed_depth` and `zero_to_one_depth` for the most precise depth that the driver supports.
 LOAM_API void loam_canvas_choose_depth(const loam_canvas *canvas, loam_camera *camera);
 
 /// Makes the canvas current, binds it, and clears it to transparent black and to the camera's far plane.

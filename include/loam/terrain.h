@@ -1,4 +1,4 @@
-// What terrains of every kind share: properties, facts, chunks and lifetime.
+// What terrains of every kind share: properties, information, chunks and lifetime.
 #ifndef LOAM_TERRAIN_H
 #define LOAM_TERRAIN_H
 
@@ -18,34 +18,34 @@ typedef enum loam_kind {
 
 typedef enum loam_domain {
     LOAM_DOMAIN_BOUNDED,
-    LOAM_DOMAIN_TORUS,   ///< Repeats for ever: the sample after the last is the first.
+    LOAM_DOMAIN_TORUS,   ///< Wraps around in x and z: the sample after the last is the first.
     LOAM_DOMAIN_ENDLESS, ///< Generated on demand. Only its edits are stored.
 } loam_domain;
 
 /// The newest version of the rules that give the ground its layers.
 #define LOAM_LAYERS_VERSION 1
 
-/// What steers the ground's layers. Heights are the world's.
+/// Settings of the rules that give the ground its layers (see layers.h). Heights are in world space.
 typedef struct loam_look {
     double sea_level;
     double sand_height; ///< How far above water the sand reaches.
-    /// NaN, the default, picks a snow line for the land, which is then kept here. Where the peaks stand less than
-    /// 350 m above the lowest dry ground that is 10^7 m, for no snow.
+    /// The snow line. With NaN, the default, Loam picks one for the land and stores it here. If the peaks stand less
+    /// than 350 m above the lowest dry ground, it picks 10^7 m, which means no snow.
     double snow_height;
     double rock_slope;      ///< As 1 - normal.y. Steeper ground is bare rock.
     double dirt, dry_grass; ///< How much there is of each, from 0 to 1.
     double tint[3];         ///< Multiplies the ground's red, green and blue.
-    int32_t version;        ///< Of the layer rules. A released version never changes its output.
+    int32_t version;        ///< The version of the layer rules. A released version never changes its output.
     uint64_t reserved[11];
 } loam_look;
 
-/// How bodies meet a terrain. See collider.h and bullet.h.
+/// A terrain's collision settings. See collider.h and bullet.h.
 typedef struct loam_physics {
     bool enabled; ///< Off by default.
     bool scatter; ///< Whether trunks and rocks are solid, as their rules say.
     double friction, restitution;
-    /// Bits. A body collides with it where each one's group shares a bit with the other's mask. The default group is 2,
-    /// which is Bullet's for static bodies.
+    /// Collision filter bits. A body collides with the terrain if the group of each shares a bit with the other's mask.
+    /// The default group is 2, which Bullet uses for static bodies.
     uint32_t collision_group, collision_mask;
     uint64_t reserved[4];
 } loam_physics;
@@ -63,7 +63,7 @@ typedef struct loam_properties {
     loam_light light;
     loam_water_style water;
     loam_banding banding;
-    loam_material materials[LOAM_MAX_LAYERS]; ///< By layer. Their keys are the layers' names.
+    loam_material materials[LOAM_MAX_LAYERS]; ///< By layer. As property keys, they have the layers' names.
     loam_grass grass;
     loam_scatter scatter;
     loam_physics physics;
@@ -92,25 +92,28 @@ typedef struct loam_terrain_info {
     uint32_t struct_size;
     loam_kind kind;
     loam_domain domain;
-    int32_t levels;      ///< Level n holds every 2^n-th sample. The last level of bounded land is one chunk.
+    /// Levels of detail. Level n holds every 2^n-th sample. The last level of bounded land is one chunk.
+    int32_t levels;
     loam_extent samples; ///< Zero on endless land.
     loam_vec2 cell;      ///< Metres between samples.
     loam_vec2 size;      ///< Metres from the first sample to the last, or round a torus. Zero on endless land.
     loam_vec2 corner;    ///< Local x and z of sample (0, 0).
     loam_vec3 origin;    ///< That corner, at local height `corner_y`, in the world.
     loam_transform transform;
-    double low, high;    ///< The range of local heights, holes aside. On endless land, limits that are never passed.
-    loam_box bounds;     ///< In the world; one period of a torus. Infinite each way that the terrain is endless.
+    double low, high;    ///< The range of local heights, without holes. On endless land, conservative limits.
+    loam_box bounds;     ///< In world space; for a torus, one period. Infinite along each endless axis.
     uint64_t holes;      ///< Hole samples.
-    uint64_t hash;       ///< Of the ground in all channels, and of nothing else.
+    uint64_t hash;       ///< Covers the ground in all channels, and nothing else.
     uint64_t revision;   ///< The world's revision when its ground or properties last changed.
-    int32_t chunk_cells; ///< Along a chunk's side.
+    int32_t chunk_cells; ///< Cells along a chunk's side.
     /// For voxels, what `samples`, `cell`, `size` and `corner` are along y. Zero for a heightfield.
     int32_t samples_y;
     double cell_y, size_y, corner_y;
     loam_terrain caves;  ///< The voxel terrain that `excavate` has given this heightfield, or id 0.
     loam_terrain parent; ///< The heightfield whose caves this is, or id 0.
-    loam_sea sea;        ///< The sea that is drawn with it, as its properties and heights decide. Never LOAM_SEA_AUTO.
+    /// The sea to draw with this terrain, resolved from `water.sea`, the sea level and the terrain's heights and tilt.
+    /// It is never LOAM_SEA_AUTO.
+    loam_sea sea;
 } loam_terrain_info;
 
 LOAM_API void loam_terrain_info_init(loam_terrain_info *info, size_t size);
@@ -144,20 +147,20 @@ LOAM_API bool loam_terrain_get_properties(const loam_world *world, loam_terrain 
 LOAM_API bool loam_terrain_set_properties(loam_world *world, loam_terrain terrain, const loam_properties *properties,
                                           loam_error *error);
 
-/// Short ways to set one property.
+/// Shorthands that each set one property.
 LOAM_API bool loam_terrain_rename(loam_world *world, loam_terrain terrain, const char *name, loam_error *error);
 LOAM_API bool loam_terrain_move(loam_world *world, loam_terrain terrain, loam_vec3 position, loam_error *error);
 
 /// Takes a terrain out of the world, with its caves. Undo brings it back under the same handle.
 LOAM_API bool loam_terrain_remove(loam_world *world, loam_terrain terrain, loam_error *error);
 
-/// These act on all terrains of a group at once, and fail where it has none.
+/// These act on all terrains of a group at once, and fail if the group has no terrains.
 LOAM_API bool loam_group_shift(loam_world *world, const char *group, loam_vec3 offset, loam_error *error);
 LOAM_API bool loam_group_rename(loam_world *world, const char *group, const char *name, loam_error *error);
 LOAM_API bool loam_group_hide(loam_world *world, const char *group, bool hidden, loam_error *error);
 LOAM_API bool loam_group_remove(loam_world *world, const char *group, loam_error *error);
 
-/// The same place within a torus's first period, for a world point. Other terrains give the point back.
+/// Wraps a world point into a torus's first period. On other terrains it returns the point unchanged.
 LOAM_API loam_vec3 loam_terrain_wrap(const loam_world *world, loam_terrain terrain, loam_vec3 point);
 
 /// Chunk (x, y, z) of a level starts at that level's sample chunk_cells * (x, y, z). A heightfield's chunks have y = 0.
@@ -166,9 +169,9 @@ typedef struct loam_chunk_key {
 } loam_chunk_key;
 
 typedef struct loam_chunk_info {
-    float low, high;   ///< Hold all full-detail ground in the chunk's area. low > high where there is none.
+    float low, high;   ///< Bounds on the full-detail heights in the chunk's area. low > high if it has no ground.
     uint64_t revision; ///< The world's revision when ground in that area last changed; 0 if it has not.
-    uint64_t hash;     ///< Of a level 0 chunk that has been written; otherwise 0.
+    uint64_t hash;     ///< The content hash of a level 0 chunk that has been written; otherwise 0.
     uint64_t reserved[2];
 } loam_chunk_info;
 

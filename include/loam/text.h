@@ -1,4 +1,4 @@
-// Text as Loam reads and shows it, for programs that read scripts or print names as the command line does.
+// Decoding and escaping text, for programs that read scripts or print names as the command line does.
 //
 // These calls are experimental, and may still change. They allocate nothing, and are safe from any thread.
 #ifndef LOAM_TEXT_H

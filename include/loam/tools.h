@@ -1,11 +1,11 @@
-// The tools. Each has a struct, a defaults function and a function that applies it:
+// The editing tools. Each has a struct of parameters, a defaults function and a function that applies it:
 //
 //     loam_raise_tool desc = loam_raise_tool_defaults();
 //     desc.amount = 2;
 //     loam_apply_raise(world, terrain, loam_brush(0, 0, 8), &desc, &error);
 //
-// For a batch or a stroke, loam_raise_edit(terrain, target, &desc) is the same as an edit. `desc` may be NULL.
-// Places and heights are terrain-local metres. docs/tools.md has every range and default.
+// For a batch or a stroke, loam_raise_edit(terrain, target, &desc) returns the same thing as a loam_edit. `desc` may be
+// NULL, for the defaults. Positions and heights are terrain-local metres. docs/tools.md has every range and default.
 #ifndef LOAM_TOOLS_H
 #define LOAM_TOOLS_H
 
@@ -32,7 +32,7 @@
         return loam_apply(world, &edit, error);                                                                        \
     }
 
-/// How new heights meet the ground. Replacing it clears its water, flow and sediment.
+/// How new heights are combined with the ground. LOAM_BLEND_REPLACE also clears water, flow and sediment.
 typedef enum loam_blend {
     LOAM_BLEND_ADD,
     LOAM_BLEND_REPLACE,
@@ -40,7 +40,7 @@ typedef enum loam_blend {
     LOAM_BLEND_MAX,
 } loam_blend;
 
-/// Starts again from level ground.
+/// Replaces the ground by level ground at `height`, with no water.
 typedef struct loam_flat_tool {
     uint32_t struct_size;
     double height;
@@ -58,11 +58,11 @@ typedef struct loam_noise_tool {
 } loam_noise_tool;
 LOAM_TOOL(noise)
 
-/// Land of one of the generator's shapes, made to fit the target, with no rivers or lakes.
+/// Blends in land of one of the generator's shapes, sized to fit the target, with no rivers or lakes.
 typedef struct loam_landform_tool {
     uint32_t struct_size;
     uint32_t seed;
-    int32_t version; ///< Of the generator. The default is 1 in every release, so that an edit keeps its result.
+    int32_t version; ///< The generator's version. The default is 1 in every release, so that an edit keeps its result.
     loam_shape shape;
     loam_blend mode;
     double amplitude, base;
@@ -91,16 +91,16 @@ typedef struct loam_flatten_tool {
 } loam_flatten_tool;
 LOAM_TOOL(flatten)
 
-/// Running water cuts gullies and drops what it carries, and steep ground slumps.
+/// Hydraulic and thermal erosion: running water cuts gullies and deposits sediment, and steep ground slumps.
 typedef struct loam_erode_tool {
     uint32_t struct_size;
     int32_t passes;
     double strength, slumping;
-    double rest_angle; ///< Degrees. Steeper ground slumps.
+    double rest_angle; ///< The angle of repose, in degrees. Steeper ground slumps.
 } loam_erode_tool;
 LOAM_TOOL(erode)
 
-/// A grid of heights, placed, turned and scaled: offset + scale * height.
+/// Stamps a grid of heights onto the ground, placed, rotated and scaled. The new height is offset + scale * height.
 typedef struct loam_stamp_tool {
     uint32_t struct_size;
     loam_blend mode;
@@ -114,25 +114,26 @@ typedef struct loam_stamp_tool {
 } loam_stamp_tool;
 LOAM_TOOL(stamp)
 
-/// A level bed along control points, graded evenly between them. Where it crosses itself, the two meet.
+/// Cuts and fills a road bed along a spline, with an even grade between its control points. Where the road crosses
+/// itself, both parts meet at one height.
 typedef struct loam_road_tool {
     uint32_t struct_size;
     loam_points points; ///< A y of NaN follows the ground there.
     double width;
     double banks; ///< Metres on each side over which it blends into the land.
     bool curved, closed;
-    bool painted; ///< With `layer`.
+    bool painted; ///< Paints the bed with `layer`.
     loam_layer layer;
 } loam_road_tool;
 LOAM_TOOL(road)
 
 /// Writes up to `capacity` points along a road's centre line, evenly spaced and at most `spacing` metres apart, and
-/// returns how many there are, or -1. They run from its first point to its last, which a loop does not repeat. Each y
-/// is NaN, so as another road's points they make it follow the land.
+/// returns how many there are, or -1. They run from the first control point to the last; a closed road does not repeat
+/// its start. Each y is NaN, so a road that is laid along these points follows the land.
 LOAM_API int32_t loam_road_trace(const loam_road_tool *road, double spacing, loam_vec3 *points, int32_t capacity,
                                  loam_error *error);
 
-/// As a road, but it only cuts.
+/// As a road, but it only lowers the ground.
 typedef struct loam_valley_tool {
     uint32_t struct_size;
     loam_points points; ///< A y of NaN lies `depth` under the ground there.
@@ -148,19 +149,21 @@ typedef struct loam_paint_tool {
 } loam_paint_tool;
 LOAM_TOOL(paint)
 
-/// Gives painted ground back to the layer rules.
+/// Removes paint, so that the layer rules decide the ground's layers again.
 typedef struct loam_unpaint_tool {
     uint32_t struct_size;
     double strength;
 } loam_unpaint_tool;
 LOAM_TOOL(unpaint)
 
+/// Cuts a hole at every sample in the target, or with `fill` closes the holes there.
 typedef struct loam_hole_tool {
     uint32_t struct_size;
     bool fill;
 } loam_hole_tool;
 LOAM_TOOL(hole)
 
+/// Sets the level of inland water in the target, or with `drain` removes the water.
 typedef struct loam_water_tool {
     uint32_t struct_size;
     double level; ///< NaN, the default, takes the ground at the target's centre, or where a stroke begins.
@@ -168,19 +171,20 @@ typedef struct loam_water_tool {
 } loam_water_tool;
 LOAM_TOOL(water)
 
-/// Keeps scatter off the ground round each sample in the target, whatever its rules become.
+/// Keeps vegetation and rocks off the ground around each sample in the target, even if the scatter rules change later.
 typedef struct loam_clear_tool {
     uint32_t struct_size;
     loam_rule rule; ///< The default is all.
-    bool regrow;    ///< Undoes that; and for all rules, felling too.
+    bool regrow;    ///< Restores what was cleared. With LOAM_RULE_ALL, it also restores felled instances.
 } loam_clear_tool;
 LOAM_TOOL(clear)
 
-/// Fells the instance nearest the brush's centre, if it covers any. loam_scatter_fell is the short way to give an id.
+/// Removes the scatter instance nearest the brush's centre, if the brush covers any. To remove one by its id,
+/// loam_scatter_fell is simpler.
 typedef struct loam_fell_tool {
     uint32_t struct_size;
     loam_rule rule; ///< The default is all.
-    char id[17];    ///< In hexadecimal, or empty.
+    char id[17];    ///< The id of the instance to remove, in hexadecimal; or empty, for the nearest.
 } loam_fell_tool;
 LOAM_TOOL(fell)
 
@@ -199,7 +203,7 @@ typedef enum loam_brush_shape {
     LOAM_BRUSH_CUBE, ///< Its side is twice the brush's radius.
 } loam_brush_shape;
 
-/// On voxels. By default they take away or add exactly the target's shape.
+/// On voxels, `dig` removes rock and `build` adds it. By default they remove or add exactly the target's shape.
 typedef struct loam_dig_tool {
     uint32_t struct_size;
     loam_brush_shape shape;
@@ -209,13 +213,15 @@ typedef struct loam_dig_tool {
 LOAM_TOOL(dig)
 LOAM_TOOL(build)
 
-/// Digs into a heightfield, which gains caves: see voxel.h. The tools for voxels work on those too.
+/// Digs caves into a heightfield: see voxel.h. The tools for voxels work on those caves too.
 typedef struct loam_excavate_tool {
     uint32_t struct_size;
     loam_brush_shape shape;
     double strength, falloff;
-    bool fill;   ///< Puts back the rock that was dug.
-    double cell; ///< For the first cave: the largest voxel, in metres; 1 for NaN. It is also at most half a cell.
+    bool fill; ///< Puts back the rock that was dug.
+    /// The largest voxel size in metres, used only for a heightfield's first cave. NaN means 1. A voxel is also at most
+    /// half of the heightfield's cell.
+    double cell;
 } loam_excavate_tool;
 LOAM_TOOL(excavate)
 

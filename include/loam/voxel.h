@@ -1,9 +1,10 @@
-// Voxel terrain, for overhangs, arches and caves: making it, and reading its density. voxel_mesh.h has its meshes.
+// Voxel terrain, for overhangs, arches and caves: making it, and reading its density, which is a signed distance field
+// (SDF). voxel_mesh.h has its meshes.
 //
-// Rays, sweeps, tools, undo, saving and deltas treat it as they do a heightfield. Only edited chunks are stored.
+// Rays, sweeps, tools, undo, saving and deltas work on it as they do on a heightfield. Only edited chunks are stored.
 //
-// The caves that `excavate` digs in a heightfield are a voxel terrain too (see loam_terrain_info.caves). They take
-// their heightfield's properties and lifetime, and a query of the heightfield asks them as well.
+// The caves that `excavate` digs in a heightfield are a voxel terrain too (see loam_terrain_info.caves). They share
+// their heightfield's properties and lifetime, and a query of the heightfield includes them.
 #ifndef LOAM_VOXEL_H
 #define LOAM_VOXEL_H
 
@@ -29,15 +30,16 @@ typedef struct loam_voxel_desc {
     bool endless;        ///< Along all three axes.
     double cell;         ///< Metres along a voxel's side.
     int32_t chunk_cells; ///< Voxels along a chunk's side: 8, 16 or 32.
-    double surface;      ///< The density at which the surface lies.
+    double surface;      ///< The isovalue: the density at which the surface lies.
     loam_voxel_shape shape;
     uint32_t seed;
-    /// Either of these takes the place of `shape`. The second is a description as world.json has it, such as
-    /// `{"type": "subtract", "first": {"type": "sphere", "radius": 20}, "second": {"type": "box", "size": [8, 8, 50]}}`
+    /// Either of these replaces `shape`. `density_json` is a density in the form that world.json uses, such as
+    ///     {"type": "subtract", "first": {"type": "sphere", "radius": 20},
+    ///      "second": {"type": "box", "size": [8, 8, 50]}}
     const loam_density *density;
     const char *density_json;
     const loam_properties *properties; ///< NULL for the defaults.
-    /// Of the generator, which turns `shape` and `seed` into a density. The terrain keeps and saves that density.
+    /// The generator version that turns `shape` and `seed` into a density. The terrain keeps and saves that density.
     int32_t version;
 } loam_voxel_desc;
 
@@ -54,9 +56,9 @@ static inline loam_voxel_desc loam_voxel_defaults(void)
 /// Adds a voxel terrain. It returns at once, since chunks are made on demand. A handle with id 0 on failure.
 LOAM_API loam_terrain loam_voxel_create(loam_world *world, const loam_voxel_desc *desc, loam_error *error);
 
-/// The density at a world point. It is under the surface's exactly where the point is inside the full-detail mesh.
-/// For a heightfield it is the metres above its ground, or the density of its caves where that is greater.
-/// A query like those of query.h: NaN on failure, and where a heightfield has no ground.
+/// The density at a world point. It is below the terrain's `surface` value exactly when the point is inside the
+/// full-detail mesh. For a heightfield it is the height above the ground, or the density of its caves if that is
+/// greater. It is a query like those of query.h, and gives NaN on failure and where a heightfield has no ground.
 LOAM_API double loam_density_at(const loam_world *world, loam_terrain terrain, loam_vec3 point);
 
 /// Without ground, the density is NaN.
@@ -66,8 +68,8 @@ typedef struct loam_density_sample {
     uint64_t reserved[2];
 } loam_density_sample;
 
-/// The same with its status. In a world that never waits, LOAM_COARSE marks an estimate: from a heightfield's coarser
-/// level, or from voxels as they were before the edits that have not been streamed in yet.
+/// As loam_density_at, with a status. In a world that never waits, LOAM_COARSE marks an estimate: from a heightfield's
+/// coarser level, or from unedited voxels whose edits have not been streamed in yet.
 LOAM_API loam_density_sample loam_density_sample_at(const loam_world *world, loam_terrain terrain, loam_vec3 point);
 
 /// A box of samples: the index of the first, and how many there are along x, y and z.

@@ -1,7 +1,8 @@
 // Rivers and lakes, in world coordinates. All calls are safe from any thread.
 //
-// Water is a level at each sample, and its depth is that level less the ground: digging deepens it, raising dries it,
-// and neither reroutes it. The sea is a property: `look.sea_level`, and `water.sea`.
+// Inland water is a surface level stored at each sample, and its depth is that level minus the ground's height. Digging
+// deepens the water and raising the ground dries it, but neither reroutes it. The sea is set by the properties
+// `look.sea_level` and `water.sea`.
 #ifndef LOAM_WATERS_H
 #define LOAM_WATERS_H
 
@@ -19,7 +20,7 @@ typedef struct loam_water_sample {
     uint64_t reserved[4];
 } loam_water_sample;
 
-/// The same with its status, which in a world that never waits tells an estimate from the true depth.
+/// As loam_water_depth_at, with a status. In a world that never waits, LOAM_COARSE marks an estimate.
 LOAM_API loam_water_sample loam_water_sample_at(const loam_world *world, loam_terrain terrain, double x, double z);
 
 typedef struct loam_river_point {
@@ -28,8 +29,9 @@ typedef struct loam_river_point {
     uint64_t reserved[2];
 } loam_river_point;
 
-/// From a spring, or from where it enters the area, down to where it joins a larger river, meets the sea or leaves.
-/// Its level never rises. It runs on through lakes. It is a record of what was generated, which edits do not change.
+/// A river's centre line. It starts at a spring or where it enters the area, runs on through lakes, and ends where it
+/// joins a larger river, meets the sea or leaves the area. Its level never rises. It records what was generated, so
+/// edits do not change it.
 typedef struct loam_river {
     const loam_river_point *points;
     int32_t count;
@@ -38,7 +40,7 @@ typedef struct loam_river {
 
 typedef struct loam_lake {
     double level;
-    /// The outer shore as it is now, edits and all, closing from the last point to the first.
+    /// The outer shore as a closed polygon, traced on the ground as it is now, including edits.
     const loam_vec3 *outline;
     int32_t count;
     uint64_t reserved[2];
