@@ -1,6 +1,7 @@
 // What the manual's fragments of C take for granted. manual_test.py compiles them after this.
 #pragma once
 
+#include <loam/bullet.h>
 #include <loam/formats.h>
 #include <loam/loam.h>
 #include <loam/render.h>
