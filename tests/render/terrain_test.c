@@ -1,6 +1,7 @@
 // The drawn ground matches what queries answer, with no cracks or jumps between LOD levels, and within its memory
 // limits.
 #include "fixture.h"
+#include "render/terrain/tile_cache.h"
 
 static fixture *open_plain_fixture(fixture_options options)
 {
@@ -216,6 +217,14 @@ TEST(a_cache_too_small_for_the_view_keeps_its_limit_and_gives_the_same_picture)
     }
 }
 
+TEST(the_tile_cache_may_use_all_of_its_megabytes)
+{
+    static tile_cache cache;
+    lm_tiles_init(&cache, &(gl_api){.largest_texture = 4096}, 48);
+    // The six atlases take 20 bytes a texel between them.
+    assert_int_equal(cache.limit, 48000000 / (20 * LOAM_TILE_TEXELS));
+}
+
 static double peak_in_the_north_east(void *context, double x, double z)
 {
     (void)context;
@@ -342,6 +351,7 @@ int main(void)
         cmocka_unit_test(a_gentle_ramp_high_up_and_far_out_is_drawn_within_a_centimetre),
         cmocka_unit_test(the_picture_is_the_same_ten_thousand_kilometres_out),
         cmocka_unit_test(a_cache_too_small_for_the_view_keeps_its_limit_and_gives_the_same_picture),
+        cmocka_unit_test(the_tile_cache_may_use_all_of_its_megabytes),
         cmocka_unit_test(the_default_camera_holds_all_the_ground_with_north_away_and_east_to_the_right),
         cmocka_unit_test(terrains_are_hidden_singly_by_group_and_by_mask),
         cmocka_unit_test(a_walk_round_a_map_of_one_kilometre_holds_at_most_35_megabytes),

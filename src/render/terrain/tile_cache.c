@@ -31,12 +31,14 @@ static const struct {
 void lm_tiles_init(tile_cache *cache, const gl_api *gl, int32_t megabytes)
 {
     const int64_t side = MIN(gl->largest_texture, 16384) / LOAM_TILE_SIDE;
-    cache->limit = (int32_t)MIN((int64_t)megabytes * 1000000 / (int64_t)sizeof(loam_tile), side * side);
+    int64_t tile_bytes = 0; // On the GPU, which does not get all of a loam_tile.
     for (int i = 0; i < TILE_ATLASES; i++) {
+        tile_bytes += LOAM_TILE_TEXELS * parts[i].format.bytes;
         cache->atlases[i] = (texture){.unit = parts[i].unit,
                                       .format = parts[i].format,
                                       .filter = parts[i].unit == UNIT_HEIGHTS ? FILTER_NEAREST : FILTER_LINEAR};
     }
+    cache->limit = (int32_t)MIN((int64_t)megabytes * 1000000 / tile_bytes, side * side);
 }
 
 void lm_tiles_free(tile_cache *cache, const gl_api *gl, const loam_allocator *allocator)
