@@ -7,14 +7,14 @@
 #include <assert.h>
 
 static const loam_texturing built_in[LOAM_BUILT_IN_LAYERS] = {
-    [LOAM_LAYER_GRASS] = {{0.285, 0.33, 0.165}, 2.5, 0.9, 0.9, 1},
-    [LOAM_LAYER_DIRT] = {{0.335, 0.305, 0.23}, 3, 0.95, 0.8, 0.3},
-    [LOAM_LAYER_ROCK] = {{0.355, 0.353, 0.335}, 5, 0.85, 1, 0.25},
-    [LOAM_LAYER_SAND] = {{0.6, 0.55, 0.45}, 3, 0.85, 0.42, 0.15},
-    [LOAM_LAYER_SNOW] = {{0.8, 0.825, 0.86}, 5, 0.55, 0.9, 0},
-    [LOAM_LAYER_DRY_GRASS] = {{0.375, 0.365, 0.225}, 2.5, 0.9, 0.88, 0.6},
-    [LOAM_LAYER_GRAVEL] = {{0.43, 0.41, 0.355}, 1.6, 0.85, 0.55, 0.6},
-    [LOAM_LAYER_MUD] = {{0.28, 0.235, 0.18}, 3, 0.45, 0.8, 0.4},
+    [LOAM_LAYER_GRASS] = {{0.285, 0.33, 0.165}, 2.5, 0.9, 0.9, 1, {0}},
+    [LOAM_LAYER_DIRT] = {{0.335, 0.305, 0.23}, 3, 0.95, 0.8, 0.3, {0}},
+    [LOAM_LAYER_ROCK] = {{0.355, 0.353, 0.335}, 5, 0.85, 1, 0.25, {0}},
+    [LOAM_LAYER_SAND] = {{0.6, 0.55, 0.45}, 3, 0.85, 0.42, 0.15, {0}},
+    [LOAM_LAYER_SNOW] = {{0.8, 0.825, 0.86}, 5, 0.55, 0.9, 0, {0}},
+    [LOAM_LAYER_DRY_GRASS] = {{0.375, 0.365, 0.225}, 2.5, 0.9, 0.88, 0.6, {0}},
+    [LOAM_LAYER_GRAVEL] = {{0.43, 0.41, 0.355}, 1.6, 0.85, 0.55, 0.6, {0}},
+    [LOAM_LAYER_MUD] = {{0.28, 0.235, 0.18}, 3, 0.45, 0.8, 0.4, {0}},
 };
 
 loam_texturing loam_layer_texturing(loam_layer layer)

@@ -1,7 +1,7 @@
 // The work that the renderer skips to be fast, such as simplified grids and trimmed cascades, does not change the
 // picture.
-#include "render/terrain/patch_grids.h"
 #include "fixture.h"
+#include "render/terrain/patch_grids.h"
 
 enum {
     SIDE = LOAM_PATCH_CELLS + 1
