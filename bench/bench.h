@@ -1,4 +1,5 @@
-// The benchmark's harness. Each row times Loam and a peer in turn, on one thread, and keeps the best time of each.
+// The benchmark's harness. Each row times Loam and a peer (another library that does the same job) in turn, on one
+// thread, and keeps the best time of each.
 #pragma once
 
 #include <loam/loam.h>
@@ -13,10 +14,10 @@ typedef struct contender {
 
 typedef struct bench_row {
     const char *work;
-    const char *unit; ///< Of the two figures. Less is better.
+    const char *unit; ///< The unit of both figures. Less is better.
     double loam, peer;
     const char *peer_name; ///< NULL for a figure that stands alone.
-    double target;         ///< For peer / loam; 0 where there is none.
+    double target;         ///< The ratio peer / loam that is aimed for, or 0 for none.
 } bench_row;
 
 double bench_seconds(void);
@@ -32,7 +33,7 @@ void bench_require(bool condition, const char *complaint);
 /// Runs a peer that is a program of its own, and reads the two numbers that it prints.
 void bench_ask(const char *command, double numbers[2]);
 
-/// Memory, or the end of the run.
+/// Allocates memory, and ends the run if there is none.
 void *bench_allocate(size_t count, size_t item_size);
 
 /// A seeded number from `low` up to `high`.

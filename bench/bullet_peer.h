@@ -12,5 +12,5 @@ void bullet_peer_destroy(bullet_peer *peer);
 /// What a game does after an edit: a new shape and accelerator in place of the old.
 void bullet_peer_rebuild(bullet_peer *peer);
 
-/// Asks the shape itself, with no broadphase. A miss is infinite.
+/// Casts rays directly at the shape, with no broadphase. A miss has an infinite distance.
 void bullet_peer_cast(const bullet_peer *peer, const loam_ray *rays, size_t count, float *distances);

@@ -7,7 +7,7 @@ const { default: Delatin } = await import(pathToFileURL(`${folder}/node_modules/
 const heights = new Float32Array(new Uint8Array(readFileSync(path)).buffer);
 const side = Math.sqrt(heights.length);
 
-// The first run is for the compiler.
+// A short first run warms up the JIT compiler.
 new Delatin(heights.subarray(0, 200 * side), side, 200).run(Number(maxError));
 
 const start = performance.now();

@@ -1,4 +1,5 @@
-// A dab of 32 m radius with its undo record and ray tree, at random places of a small and a large terrain.
+// Times one dab of a brush of 32 m radius, with its undo record and the update of the min/max tree, at random places
+// on a small and a large terrain.
 #include "bench.h"
 
 #include <stb/stb_perlin.h>

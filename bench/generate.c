@@ -1,4 +1,4 @@
-// A whole eroded world, beside bare noise on the same grid, and on two threads beside one.
+// Times generating a whole eroded world, against bare noise on the same grid, and on two threads against one.
 #include "bench.h"
 
 #include <stb/stb_perlin.h>

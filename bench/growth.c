@@ -1,4 +1,5 @@
-// How cost grows: each job at ten times its usual size, beside ten times the CPU time and memory of the usual one.
+// Measures how cost grows. Each job runs at ten times its usual size, and is compared with ten times the CPU time and
+// memory of the usual size.
 // A ratio of 1 or more says that cost grows no faster than the job.
 #include "bench.h"
 
@@ -65,7 +66,7 @@ static void release(void *context, void *block)
     free(head);
 }
 
-// The budgets are out of the way, or they would hide how memory grows.
+// The budgets are set too high to matter, since eviction would hide how memory grows.
 static loam_world_desc host_of(trial *job)
 {
     loam_world_desc desc = loam_world_defaults();
@@ -81,7 +82,7 @@ static int32_t side_of(const trial *job)
     return (int32_t)ceil(sqrt(job->count));
 }
 
-// The job's things stand in a square, so ten times as many cover ten times the land.
+// A job's edits, regions or terrains are laid out in a square, so ten times as many cover ten times the land.
 static loam_vec3 place_of(const trial *job, int32_t index, double spacing)
 {
     const int32_t column = index % side_of(job), row = index / side_of(job);
@@ -135,7 +136,7 @@ static void apply_batch(trial *job, const char *tool, const char *const *words)
     loam_batch_destroy(batch);
 }
 
-// One by one and undone, then as one batch, and then as a delta.
+// Applies edits one by one and undoes them, then applies them as one batch, and then as a delta.
 static void edits(trial *job)
 {
     add_level_land(job, side_of(job) * SPACING, NULL);
@@ -154,7 +155,7 @@ static void edits(trial *job)
     loam_delta_destroy(delta);
 }
 
-// Half in a batch and half one by one, with a question at each.
+// Adds half of the regions in a batch and half one by one, with a query at each.
 static void biome_regions(trial *job)
 {
     add_endless_land(job);
@@ -168,7 +169,7 @@ static void biome_regions(trial *job)
     }
 }
 
-// It winds along a diagonal, so the rectangle round it grows a hundredfold.
+// The road winds along a diagonal, so ten times the points give it a hundred times the bounding rectangle.
 static void road_points(trial *job)
 {
     add_endless_land(job);
@@ -228,7 +229,7 @@ static void terrains(trial *job)
     remove(path);
 }
 
-// So many questions for each terrain, asked of the whole world.
+// Queries the whole world a fixed number of times for each terrain.
 static void questions(trial *job)
 {
     add_tiles(job);
@@ -240,7 +241,7 @@ static void questions(trial *job)
     }
 }
 
-// A server's players walk for some frames, with their ground streamed and solid.
+// A server's players walk for some frames, with streaming and colliders round each.
 static void walk_players(trial *job, double spacing)
 {
     loam_stream_viewer *viewers = bench_allocate((size_t)job->count, sizeof *viewers);

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 enum {
-    CHAINS = 6, ///< Of each operation, which is enough to keep the processor's pipes full.
+    CHAINS = 6, ///< Independent chains of each operation: enough to keep the processor's pipelines full.
     STEPS = 1 << 22,
     WORDS = 1 << 25, ///< Far more than the caches hold.
     LOOKS = 1 << 22,
@@ -17,7 +17,7 @@ typedef float eight_floats __attribute__((vector_size(32)));
 
 typedef struct machine {
     uint64_t *words;
-    volatile float one, sink; ///< Keep the compiler from working the answers out, or leaving them out.
+    volatile float one, sink; ///< These stop the compiler from precomputing or dropping the work.
 } machine;
 
 static void add_and_multiply(void *context)

@@ -9,7 +9,7 @@
 typedef struct noise_work {
     loam_noise_desc desc;
     loam_noise_grid grid;
-    loam_vec2 *points; ///< In place of the grid's, where they are scattered.
+    loam_vec2 *points; ///< Scattered points, if these are used in place of a grid.
     size_t count;
     float *values, *peer_values;
 } noise_work;
@@ -133,7 +133,7 @@ static void warp_with_peer(void *context)
     }
 }
 
-// Two fields move each point of a grid, and a third is read there.
+// Domain warping: two noise fields displace each point of a grid, and a third is sampled there.
 static void measure_warped(bench_report *report)
 {
     noise_work work = {.desc = loam_noise_defaults(),

@@ -51,7 +51,7 @@ static digger make_digger(float *heights, int32_t side, bool has_trees)
     return work;
 }
 
-// Seconds for one update. The dabs themselves are not timed, as the peer's edit is not.
+// Returns the seconds for one update of the colliders. The edits are not timed, for Loam or for the peer.
 static double dig(digger *work)
 {
     double seconds = 0;
@@ -63,7 +63,7 @@ static double dig(digger *work)
         seconds += bench_seconds() - start;
         const loam_vec3 under = loam_drop(work->world, work->terrain, x, z, -2);
         const loam_hit hit = loam_bullet_cast_ray(work->physics, (loam_ray){under, {0, 1, 0}, 9}, NULL);
-        // The foot of a trunk or rock may come first.
+        // The ray may hit the foot of a trunk or rock before the ground.
         bench_require(hit.distance < 2.001 && (work->has_trees || hit.distance > 1.999), "collision is stale");
     }
     return seconds / DABS;

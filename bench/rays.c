@@ -30,7 +30,7 @@ typedef struct race {
 
 typedef struct peer {
     RTCScene scene;
-    bullet_peer *bullet; ///< In place of a scene.
+    bullet_peer *bullet; ///< Set if the peer is Bullet and not an Embree scene.
     const loam_ray *rays;
     float *distances; ///< Infinite for a miss.
 } peer;
@@ -78,7 +78,7 @@ static void add_grids(RTCGeometry geometry)
     }
 }
 
-// It has yet to be committed, which builds its tree.
+// The caller commits the scene, which is when Embree builds its BVH.
 static RTCScene make_scene(RTCDevice device, const float *heights, enum RTCGeometryType type)
 {
     RTCGeometry geometry = rtcNewGeometry(device, type);
@@ -270,7 +270,7 @@ static bool count_bytes(void *total, ssize_t bytes, bool is_after)
     return true;
 }
 
-/// One block that is handed out from its start, as a game's allocator for a level would.
+/// A bump allocator over one block, such as a game might use for a level.
 typedef struct arena {
     char *bytes;
     size_t used;
@@ -304,8 +304,8 @@ static double time_field(loam_allocator allocator, const float *heights, double 
     return seconds;
 }
 
-// Loam's tree cannot be had alone, so its time is that of making the whole terrain: a copy of the heights, hashes and
-// coarse levels too. Much of that can be the system's, for handing out pages, so it is taken both ways.
+// Loam's min/max tree cannot be built alone, so this times making the whole terrain, with its copy of the heights,
+// hashes and coarse levels. Page faults can take much of that time, so it is measured in both used and fresh memory.
 static void run_structure_rows(bench_report *report, const float *heights)
 {
     double reused = INFINITY, fresh = INFINITY, theirs = INFINITY, our_bytes = 0, their_bytes = 0;

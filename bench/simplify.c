@@ -1,4 +1,5 @@
-// Simplifying the 2049 x 2049 field of the rays to 0.5 m, beside delatin, which runs in Node and times itself.
+// Simplifying the 2049 x 2049 field of rays.c to an error of 0.5 m, beside delatin, which runs in Node and times
+// itself.
 #include "bench.h"
 
 #include <math.h>

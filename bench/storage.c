@@ -1,6 +1,6 @@
 // 1025 x 1025 samples of eroded mountains, packed and unpacked in memory, beside 16-bit PNG at libpng's default level.
-// Loam's side is an update of every chunk, so it also has checksums to verify and ray trees to build. It is measured
-// with the heights alone, as the PNG has them, and with the land's water, flow and sediment too.
+// Loam is timed on a delta that holds every chunk, so it also has checksums to verify and ray trees to build. It is
+// measured with the heights alone, as the PNG has them, and with the land's water, flow and sediment too.
 #include "bench.h"
 
 #include <math.h>
@@ -87,7 +87,7 @@ static void unpack(void *context)
                   "the delta was refused");
 }
 
-// The land as it is generated, or with `heights` those alone.
+// Makes a world of generated mountains or, if `heights` is given, a heightfield with only those heights.
 static loam_world *mountains(const float *heights, loam_terrain *terrain)
 {
     loam_world *world = bench_world(1);
@@ -101,7 +101,7 @@ static loam_world *mountains(const float *heights, loam_terrain *terrain)
     return world;
 }
 
-// The sender's land is a metre up, so that every chunk is in the delta.
+// The sender's land is raised by a metre, so that every chunk is in the delta.
 static exchange open_exchange(const float *heights)
 {
     exchange work = {0};

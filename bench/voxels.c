@@ -1,4 +1,5 @@
-// Marching cubes beside VTK's FlyingEdges, which runs in Python and times itself; and the limits on digs and memory.
+// Marching cubes beside VTK's FlyingEdges, which runs in Python and times itself. Also measures the latency of a
+// dig, and memory.
 #include "bench.h"
 
 #include <math.h>
@@ -47,7 +48,7 @@ static void race_marching(bench_report *report)
         if (round % ROUNDS == 0) {
             double peer[2];
             bench_ask("/usr/bin/python3 '" SOURCE_FOLDER "/bench/flying_edges.py' '" CUBE_FILE "'", peer);
-            // The two settle ambiguous faces differently.
+            // The counts differ slightly, because Loam and VTK resolve ambiguous faces differently.
             bench_require(fabs(triangles / peer[1] - 1) < 0.002, "VTK found another surface");
             theirs = fmin(theirs, peer[0]);
         }

@@ -7,7 +7,7 @@
 
 #define SIDE 1024.0
 
-// Presses the lowest few metres flatter, and leaves the sea bed and the heights much as they are.
+// Flattens the first few metres above the sea, and leaves the sea bed and the high ground much as they are.
 static double widen_beach(void *context, double y, double x, double z)
 {
     (void)context, (void)x, (void)z;
@@ -19,7 +19,7 @@ typedef struct beach {
     double width;
 } beach;
 
-// Comes in from the open sea on a bearing, and paces the sand.
+// Walks in from the open sea along a bearing, finds the shore, and measures the width of the sand.
 static beach land_from(const loam_world *world, loam_terrain island, double bearing)
 {
     const loam_vec2 out = {sin(bearing), -cos(bearing)};

@@ -9,14 +9,14 @@
 enum {
     MOST_HAMLETS = 16,
     MOST_WAYPOINTS = 256,
-    FOREST_RULE = LOAM_BUILT_IN_RULES // The first that is not in use.
+    FOREST_RULE = LOAM_BUILT_IN_RULES // The first scatter rule that is not built in.
 };
 
 static const loam_vec3 spawn = {0, NAN, 0};
 
 static void plant_forest(loam_world *world, loam_terrain land, double x, double z, double radius)
 {
-    // A biome region only marks a place. What grows there is a scatter rule that names it.
+    // A biome region only marks a place. A scatter rule that names the biome decides what grows there.
     const loam_biome_region region = loam_biome_region_of("forest", x, z, radius);
     check(loam_biome_add(world, land, &region, &error));
 
@@ -44,7 +44,7 @@ static void level_pad(loam_world *world, loam_terrain land, loam_footprint house
     require(loam_foundation_at(world, land, house).relief < 0.1, "a pad is not level");
 }
 
-// Returns how many waypoints lie along it.
+// Lays a road from the spawn to `end`. Fills in the waypoints along the road, and returns their number.
 static int32_t lay_road(loam_world *world, loam_terrain land, loam_vec3 end, loam_vec3 *waypoints)
 {
     const loam_vec3 bend = {0.5 * end.x + 0.15 * end.z, NAN, 0.5 * end.z - 0.15 * end.x};
@@ -59,7 +59,7 @@ static int32_t lay_road(loam_world *world, loam_terrain land, loam_vec3 end, loa
     return count;
 }
 
-// Returns the seconds that it takes.
+// Walks a player along the waypoints, and returns the seconds that the walk takes.
 static double walk(const loam_world *world, loam_terrain land, const loam_vec3 *waypoints, int32_t count)
 {
     const double speed = 5, frame = 1.0 / 30;
@@ -87,7 +87,7 @@ int main(void)
     desc.seed = 3;
     desc.size = (loam_vec2){1024, 1024};
     desc.height = 70;
-    desc.arenas = 1; // Level discs, one of them at `desc.spawn`.
+    desc.arenas = 1; // Arenas are level discs of ground. One is always at `desc.spawn`.
     desc.arena_spacing = 400;
     const loam_terrain land = loam_generate(world, &desc, &error);
     check(land.id != 0);

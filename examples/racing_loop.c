@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum {
-    TARMAC = LOAM_BUILT_IN_LAYERS, // The first layer after those starts as a dark grey.
+    TARMAC = LOAM_BUILT_IN_LAYERS, // The first layer that is not built in is dark grey by default.
     MOST_MARKS = 2048
 };
 
@@ -20,7 +20,7 @@ static double grip_at(const loam_world *world, loam_terrain land, double x, doub
     return 0.35 + 0.65 * ground.weights[TARMAC] + 0.25 * ground.weights[LOAM_LAYER_GRAVEL];
 }
 
-// The mean over four wheels, for a car that heads along `ahead`, `offset` metres to the right of a mark.
+// The mean grip of the four wheels, for a car that heads along `ahead`, `offset` metres to the right of a mark.
 static double car_grip(const loam_world *world, loam_terrain land, loam_vec3 mark, loam_vec2 ahead, double offset)
 {
     double sum = 0;

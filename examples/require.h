@@ -1,4 +1,4 @@
-// How the longer examples give up, when a call fails or an outcome is not what they expect.
+// Error handling for the longer examples: print a message and exit if a call fails or a result is wrong.
 #pragma once
 
 #include <loam/loam.h>
@@ -16,7 +16,7 @@ static inline void require(bool holds, const char *complaint)
     }
 }
 
-/// For the result of a call that was given `&error`.
+/// Checks the result of a call that was given `&error`.
 static inline void check(bool done)
 {
     require(done, error.message);

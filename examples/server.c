@@ -1,8 +1,8 @@
 // A server with no GPU, and three clients. The server streams the ground round 50 players, casts their shots, and digs
 // a crater where each lands. A client shows its own shots at once, and the server's updates correct it.
 //
-// The line loses and repeats updates, players take shots back, the server restarts, and the map is patched. After each
-// round every client has the server's ground.
+// The network loses and repeats updates, players take shots back, the server restarts, and the map is patched. After
+// each round every client has the server's ground.
 #include "require.h"
 
 #include <loam/loam.h>
@@ -11,9 +11,9 @@
 
 enum {
     PLAYERS = 50,
-    CLIENTS = 3, // The first players. The others are bots.
+    CLIENTS = 3, // The first three players have clients. The others are bots.
     TICKS_A_SECOND = 25,
-    RANGE = 60 // Of a shot, in metres.
+    RANGE = 60 // A shot's range, in metres.
 };
 
 #define SERVER_SAVE "server.tar"
@@ -22,8 +22,8 @@ static const loam_terrain land = {1};
 
 typedef struct client {
     loam_world *world;
-    uint64_t since;    // The revision of the last update that it applied, which it sends back.
-    uint64_t answered; // The last of its predictions that the server has dealt with.
+    uint64_t since;    // The revision of the last update that the client applied and acknowledged.
+    uint64_t answered; // The client's last predicted edit that the server has dealt with.
 } client;
 
 typedef struct game {
@@ -33,7 +33,7 @@ typedef struct game {
     int ticks, craters;
 } game;
 
-// Where the game has shipped no such folder, the same ground is generated as it is needed.
+// If the map's folder does not exist, the same ground is generated as it is needed.
 static loam_world *open_map(int version)
 {
     loam_generate_desc desc = loam_generate_defaults();
@@ -56,7 +56,7 @@ static void join(client *player, int version)
     loam_delta_set_predicting(player->world, true);
 }
 
-// Digs the bowl and scorches it, all or nothing, as one undo step.
+// Digs a crater and scorches it, all or nothing, as one undo step.
 static void blast(loam_world *world, loam_vec3 point, double depth)
 {
     loam_lower_tool dig = loam_lower_tool_defaults();
@@ -74,12 +74,12 @@ static void blast(loam_world *world, loam_vec3 point, double depth)
 
 static void fire(game *play, int player, loam_ray shot)
 {
-    // A shot that meets ground which has not come yet is LOAM_COARSE, and digs nothing.
+    // A shot that meets ground which is not loaded yet is LOAM_COARSE, and digs nothing.
     const loam_hit hit = loam_cast_ray(play->server, land, shot);
     if (hit.status != LOAM_EXACT) {
         return;
     }
-    // The client guesses a depth, and sends its revision with the shot. The server knows better.
+    // The client predicts a depth, and sends its revision with the shot. The server's depth will replace it.
     if (player < CLIENTS) {
         client *shooter = &play->clients[player];
         blast(shooter->world, hit.point, 1);
@@ -132,7 +132,7 @@ static uint64_t hash_of(const loam_world *world)
 
 static void play_round(game *play)
 {
-    // Spawning waits for exact ground. From then on, a tick never does.
+    // Spawning waits for exact ground. After that, no tick waits.
     for (int i = 0; i < PLAYERS; i++) {
         play->players[i] = loam_walker_defaults();
         play->players[i].position = loam_drop(play->server, land, 20 * i * sin(i), 20 * i * cos(i), 0);
@@ -157,7 +157,7 @@ static void play_round(game *play)
     }
 }
 
-// The clients keep their worlds and their revisions, and notice nothing.
+// Restarts the server from a save. The clients keep their worlds and their revisions, and notice nothing.
 static void restart(game *play)
 {
     check(loam_world_save(play->server, SERVER_SAVE, &error));

@@ -1,5 +1,5 @@
 // Flies corner to corner over a world that need not fit in memory, never waiting for ground. Then it digs a pit,
-// and keeps that as a save game. With no WORLD there, the land is generated as the flight reaches it.
+// and keeps that as a save game. If WORLD does not exist, the land is generated as the flight reaches it.
 // Usage: streaming [WORLD]
 #include <loam/loam.h>
 

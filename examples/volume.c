@@ -1,5 +1,5 @@
-// A volume built from primitives: a dome on rough ground, hollowed out and given a door. Then its meshes, for any
-// renderer.
+// A volume built from primitives: a dome on rough ground, hollowed out and given a door. The example then
+// gets the volume's meshes, as any renderer would.
 #include <loam/loam.h>
 
 #include <math.h>

@@ -1,4 +1,4 @@
-// Loam as a guest in an SDL window. The program's own cube casts shadows on the land, and receives the trees'.
+// Draws Loam in the program's own SDL window, with a cube that casts shadows on the land and receives those of trees.
 //
 // Drag to circle the cube. With a number as its argument, it draws that many frames and ends.
 #include <loam/loam.h>
@@ -11,7 +11,7 @@
 
 typedef struct cube {
     GLuint lit, caster, vertex_array;
-    float place[4]; // From the eye, as all of Loam's positions are on the GPU; and its turn.
+    float place[4]; // x, y and z relative to the eye, like all positions on the GPU; then the rotation about y.
 } cube;
 
 static const char vertex_shader[] =
@@ -28,7 +28,7 @@ static const char vertex_shader[] =
     "    gl_Position = matrix * vec4(position, 1.0);\n"
     "}\n";
 
-// These two functions come from loam_light_shader.
+// loam_shade and loam_finish come from loam_light_shader.
 static const char fragment_shader[] =
     "in vec3 position, normal;\n"
     "out vec4 colour;\n"

@@ -24,8 +24,8 @@ work=$(mktemp -d "$PWD/fetching.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/lists/partial" "$work/parts"
 
-# The system's own archive, asked for sources where it is usually asked for binaries. Only the release itself is
-# asked, and not its updates, so that everyone tests the same code.
+# Point apt at the source packages of the system's own archive. Use only the release itself, and not its updates,
+# so that everyone tests the same code.
 # shellcheck disable=SC2016
 apt-get indextargets --format '$(ORIGIN) deb-src $(REPO_URI) $(RELEASE) main' 'Identifier: Packages' 'Component: main' |
     sed -nE 's/^(Debian|Ubuntu) (deb-src \S+ [a-z]+ main)$/\2/p' | sort -u >"$work/sources.list"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # fuzz.sh BUILD [NAME] [SECONDS]: runs one target of tests/fuzz under libFuzzer, or each in turn.
-# What a run learns is kept in BUILD/corpus for the next, and an input that fails in BUILD/found.
+# The corpus is kept in BUILD/corpus for the next run, and any input that fails is saved in BUILD/found.
 set -euo pipefail
 
 build=$1

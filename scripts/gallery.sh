@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Draws the fixed views into a folder. Usage: gallery.sh BUILD_FOLDER OUTPUT_FOLDER [VIEW...]
 #
-# RESOLUTION sets their size, and SURVEY the elevation file for the last. The view "bench" times frames instead.
+# RESOLUTION sets the pictures' size, and SURVEY names the elevation file for the view "survey".
+# The view "bench" times frames instead.
 set -euo pipefail
 
 build=$1
@@ -27,7 +28,7 @@ adjust() {
     loam set "$world" "$@" >/dev/null
 }
 
-# above X Z METRES prints that point over the ground.
+# above X Z METRES: prints the point that is METRES above the ground at X, Z.
 above() {
     echo "$1 $2" | loam query "$world" height | LC_ALL=C awk -v x="$1" -v z="$2" -v up="$3" '{ print x "," $1 + up "," z }'
 }

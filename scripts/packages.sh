@@ -19,7 +19,7 @@ LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy)
 BENCH_PACKAGES=(libembree-dev)
 PEER_PACKAGES=(python3-vtk9)
 
-# need PACKAGE...
+# need PACKAGE...: installs those that are missing.
 need() {
     if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
         echo "This is not Debian or Ubuntu. Going on as if you had your system's versions of: $*" >&2
@@ -44,7 +44,7 @@ need() {
         apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# need_from_npm PACKAGE VERSION: for the peers that Debian lacks. They go into build/npm.
+# need_from_npm PACKAGE VERSION: installs a tool that Debian lacks into build/npm.
 need_from_npm() {
     [[ -d build/npm/node_modules/$1 ]] || npm install --silent --ignore-scripts --prefix build/npm "$1@$2" >&2
 }

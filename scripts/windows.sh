@@ -18,7 +18,7 @@ PKG_CONFIG_LIBDIR=$folder/cmocka/lib/pkgconfig PKG_CONFIG_PATH="" "${cross[@]}" 
     -DLOAM_FORMATS=OFF -DLOAM_RENDER=OFF -DLOAM_BULLET=OFF -DLOAM_DEPENDENCY_SOURCES="$sources" >/dev/null
 cmake --build "$folder"
 
-# A Windows of its own, with no offer to download Mono or Gecko. Its server stays up between the tests.
+# Use a private Wine prefix that does not offer to download Mono or Gecko, and keep its server up between tests.
 export WINEPREFIX=$folder/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=" LC_ALL=C.UTF-8
 export WINEPATH=$folder/cmocka/bin
 unset DISPLAY WAYLAND_DISPLAY
