@@ -1,4 +1,5 @@
-// Gathers what the layer rules need, for windows of a heightfield's samples.
+// Reads a heightfield's layers (its splat weights): gathers the input of the layer rules block by block, and applies
+// them.
 #include "base/error.h"
 #include "base/maths/window.h"
 #include "generate/noise/noise.h"
@@ -11,6 +12,7 @@ typedef struct layer_source {
     noise_field broad, fine;
 } layer_source;
 
+/// Zeroes the items after the last, since kernels read whole vectors.
 #define PAD(items, count) memset((items) + (count), 0, MOST_LANES * sizeof *(items))
 
 static bool read_block(const layer_source *source, loam_window inner, layer_block *block, loam_error *error)

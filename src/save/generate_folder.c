@@ -1,5 +1,6 @@
-// Generating straight into a folder, level by level. Each region is made alone: from the generator at level 0, and
-// above that from the files of the four beneath it. So the work can be shared, interrupted and resumed.
+// Generates a terrain straight into a folder, level by level. Each region is made alone: from the generator at level 0,
+// and above that from the files of the four regions beneath it. A journal notes each finished region, so the work can
+// be shared between processes (as under MPI), interrupted and resumed.
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/jobs.h"
@@ -11,14 +12,16 @@
 #include "world/edit/draft.h"
 #include "world/new_terrain.h"
 
-typedef struct production {
-    terrain *land; ///< It gets no chunks until all are in the folder.
+#include <assert.h>
+
+typedef struct folder_job {
+    terrain *land; ///< It has no chunks until all are in the folder.
     const folder *place;
     loam_team team;
-    uint64_t job;
+    uint64_t job; ///< A hash of the settings, which marks their entries in the journal.
     bool can_resume;
     int32_t level, regions_across, first_region;
-} production;
+} folder_job;
 
 /// A finished region of the level below.
 typedef struct lower_region {
@@ -27,7 +30,7 @@ typedef struct lower_region {
     uint8_t *bytes;
 } lower_region;
 
-static bool read_lower(const production *work, loam_chunk_key key, lower_region *lower, loam_error *error)
+static bool read_lower(const folder_job *work, loam_chunk_key key, lower_region *lower, loam_error *error)
 {
     if (!lm_grid_has_chunk(&work->land->grid, key_in_region(key, 0))) {
         return true;
@@ -41,8 +44,9 @@ static bool read_lower(const production *work, loam_chunk_key key, lower_region 
     return lower->bytes && lm_folder_read(work->place, path.text, 0, lower->bytes, lower->header.file_size, error);
 }
 
-static chunk *unpack_child(const production *work, const lower_region *lower, loam_chunk_key key, loam_error *error)
+static chunk *unpack_child(const folder_job *work, const lower_region *lower, loam_chunk_key key, loam_error *error)
 {
+    assert(lower->bytes);
     const region_entry *entry = &lower->header.entries[slot_of(key)];
     const uint8_t *bytes = lower->bytes + lower->header.offsets[slot_of(key)];
     if (lm_hash(bytes, entry->size, 0) != entry->checksum) {
@@ -53,8 +57,8 @@ static chunk *unpack_child(const production *work, const lower_region *lower, lo
     return work->land->kind->unpack(terrain_site(work->land, key), &(byte_reader){bytes, bytes + entry->size}, error);
 }
 
-// `range` is that of all the full-detail ground beneath.
-static chunk *make_coarse(const production *work, const lower_region *lowers, loam_chunk_key key, height_range *range,
+// Makes a chunk above level 0 from its children. `range` gets the range of all the full-detail ground beneath it.
+static chunk *make_coarse(const folder_job *work, const lower_region *lowers, loam_chunk_key key, height_range *range,
                           loam_error *error)
 {
     const terrain *land = work->land;
@@ -77,7 +81,7 @@ static chunk *make_coarse(const production *work, const lower_region *lowers, lo
     return made;
 }
 
-static bool add_chunk(const production *work, const lower_region *lowers, loam_chunk_key key, region_builder *file,
+static bool add_chunk(const folder_job *work, const lower_region *lowers, loam_chunk_key key, region_builder *file,
                       loam_error *error)
 {
     const terrain *land = work->land;
@@ -96,14 +100,14 @@ static bool add_chunk(const production *work, const lower_region *lowers, loam_c
     return done;
 }
 
-static loam_chunk_key region_at(const production *work, int32_t number)
+static loam_chunk_key region_at(const folder_job *work, int32_t number)
 {
     return (loam_chunk_key){number % work->regions_across, 0, number / work->regions_across, work->level};
 }
 
 static bool make_region(void *job, int32_t index, loam_error *error)
 {
-    const production *work = job;
+    const folder_job *work = job;
     const loam_allocator *allocator = &work->place->host->allocator;
     const loam_chunk_key key = region_at(work, work->first_region + index);
     region_record record = {.key = key};
@@ -132,7 +136,8 @@ static bool make_region(void *job, int32_t index, loam_error *error)
            lm_journal_write(work->place, work->job, &file.record, error);
 }
 
-static int32_t start_level(production *work, int32_t level)
+// Returns the number of regions in the level.
+static int32_t start_level(folder_job *work, int32_t level)
 {
     const loam_extent regions = grid_chunks(&work->land->grid, level + REGION_SHIFT);
     work->level = level;
@@ -140,14 +145,15 @@ static int32_t start_level(production *work, int32_t level)
     return regions.x * regions.z;
 }
 
-// Each member takes one stretch of rows, so that the drainage it works out for a region also serves the next.
-static bool make_level(production *work, int32_t level, loam_error *error)
+// Each member of the team takes one stretch of rows, so that the drainage that it works out for a region also serves
+// the next.
+static bool make_level(folder_job *work, int32_t level, loam_error *error)
 {
     const loam_world_desc *host = work->place->host;
     const int64_t total = start_level(work, level);
     const int32_t start = (int32_t)(total * work->team.rank / work->team.count);
     const int32_t end = (int32_t)(total * (work->team.rank + 1) / work->team.count);
-    // Threads stand idle at the end of a batch, and more of them the more there are.
+    // Threads stand idle at the end of a batch, so the batches grow faster than the number of threads.
     const int32_t batch = CLAMP(host->threads, 4, 16) * host->threads;
     for (work->first_region = start; work->first_region < end; work->first_region += batch) {
         const int32_t count = MIN(batch, end - work->first_region);
@@ -161,7 +167,8 @@ static bool make_level(production *work, int32_t level, loam_error *error)
     return true;
 }
 
-static bool gather(production *work, loam_error *error)
+// Adds all the regions that the journal lists to the terrain.
+static bool add_journalled_regions(folder_job *work, loam_error *error)
 {
     for (int32_t level = 0; level < work->land->levels; level++) {
         const int32_t total = start_level(work, level);
@@ -177,6 +184,7 @@ static bool gather(production *work, loam_error *error)
     return true;
 }
 
+// A barrier for the team. It is true only if every member succeeded.
 static bool all_agree(const loam_team *team, bool succeeded, loam_error *error)
 {
     if (team->count == 1 || team->agree(team->context, succeeded)) {
@@ -190,11 +198,11 @@ static bool has_name(const loam_function *function)
     return !function->name || function->name[0];
 }
 
-static bool make_regions(production *work, loam_error *error)
+static bool make_regions(folder_job *work, loam_error *error)
 {
     const generated *made = work->land->generated;
     work->job = made->fill.hash;
-    // A function with no name may be another one this time.
+    // The journal cannot tell unnamed functions apart, so work that uses one is never resumed.
     work->can_resume = has_name(&made->desc.function) && has_name(&made->desc.after);
     bool done = true;
     for (int32_t level = 0; done && !work->land->fill && level < work->land->levels; level++) {
@@ -203,17 +211,17 @@ static bool make_regions(production *work, loam_error *error)
     return done;
 }
 
-static bool finish(production *work, const char *path, loam_error *error)
+static bool finish(folder_job *work, const char *path, loam_error *error)
 {
     terrain *land = work->land;
     loam_world *world = land->world;
     lm_shared_folder_assign(world, &land->folder, world->folder);
-    const bool is_made = land->fill || (gather(work, error) && lm_generate_end(land, error));
+    const bool is_made = land->fill || (add_journalled_regions(work, error) && lm_generate_end(land, error));
     land->references++;
     return lm_terrain_finish(land, is_made, error).id != 0 && loam_world_save(world, path, error);
 }
 
-static bool prepare(production *work, loam_world *world, const char *path, const loam_generate_desc *desc,
+static bool prepare(folder_job *work, loam_world *world, const char *path, const loam_generate_desc *desc,
                     loam_error *error)
 {
     work->land = world ? lm_generate_begin(world, desc, error) : NULL;
@@ -245,7 +253,7 @@ static bool generate_one_file(const char *path, const loam_generate_desc *desc, 
 bool loam_generate_folder(const char *path, const loam_generate_desc *desc, const loam_world_desc *world_desc,
                           const loam_team *team, loam_error *error)
 {
-    production work = {.team = team ? *team : (loam_team){.count = 1}};
+    folder_job work = {.team = team ? *team : (loam_team){.count = 1}};
     if (work.team.rank < 0 || work.team.rank >= work.team.count || (work.team.count > 1 && !work.team.agree)) {
         return FAIL(error, LOAM_ERROR_ARGUMENT, "a team needs a rank from 0 to below its count, and a way to agree");
     }

@@ -1,4 +1,5 @@
-// "Open this world, made from these settings."
+// loam_world_open_generated: opens a saved world, and warns if it was made from other settings. Where there is no saved
+// world, the land is generated on demand.
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "heightfield/generated/generate.h"

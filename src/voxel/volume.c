@@ -1,4 +1,4 @@
-// Voxel terrains from their descriptions.
+// Creates a voxel terrain from its settings, and gives it the fill that samples its solid.
 #include "voxel/volume.h"
 
 #include "base/error.h"
@@ -8,6 +8,8 @@
 #include "base/text/text.h"
 #include "generate/generator.h"
 #include "world/new_terrain.h"
+
+#include <assert.h>
 
 #define DESC loam_voxel_desc
 
@@ -80,7 +82,7 @@ static height_range range_of_chunk(const fill *self, loam_chunk_key key)
     return range.low <= range.high && lm_solid_may_cross(shape, box) ? range : NO_RANGE;
 }
 
-// Halves its way to the last height from `outer` towards `inner` before which there can be no surface.
+// Bisects for the height nearest to `inner` such that there can be no surface between it and `outer`.
 static double find_limit(const solid *shape, loam_box box, double outer, double inner)
 {
     const double end = outer;
@@ -93,6 +95,7 @@ static double find_limit(const solid *shape, loam_box box, double outer, double 
     return outer;
 }
 
+// The heights between which the solid's surface may lie.
 static height_range range_of_solid(const solid *shape)
 {
     const voxel_lattice *lattice = &shape->lattice;
@@ -110,6 +113,7 @@ static height_range range_of_solid(const solid *shape)
 
 bool lm_volume_attach(terrain *land, solid *shape, loam_error *error)
 {
+    assert(!land->fill);
     volume *made = lm_allocate(&land->world->desc.allocator, 1, sizeof *made, error);
     if (!made) {
         lm_release(&land->world->desc.allocator, shape);
@@ -162,7 +166,7 @@ bool lm_volume_restore(terrain *land, const cJSON *entry, loam_error *error)
     return shape && lm_volume_attach(land, shape, error);
 }
 
-static bool lay_lattice(const loam_voxel_desc *desc, const loam_log *log, voxel_lattice *lattice, loam_error *error)
+static bool make_lattice(const loam_voxel_desc *desc, const loam_log *log, voxel_lattice *lattice, loam_error *error)
 {
     const double size[3] = {desc->size.x, desc->size.y, desc->size.z};
     double made[3] = {0};
@@ -214,7 +218,7 @@ loam_terrain loam_voxel_create(loam_world *world, const loam_voxel_desc *given, 
     loam_voxel_desc desc;
     grid shape = {0};
     if (!lm_world_given(world, error) || !lm_options_accept(&table, given, &desc, "loam_voxel_defaults", error) ||
-        !lay_lattice(&desc, &world->desc.log, &shape.lattice, error)) {
+        !make_lattice(&desc, &world->desc.log, &shape.lattice, error)) {
         return (loam_terrain){0};
     }
     terrain *land = lm_terrain_create(world, LOAM_KIND_VOXEL, &shape, desc.properties, error);

@@ -1,4 +1,5 @@
-// A voxel terrain's fill, and boxes of its samples across chunk borders.
+// A voxel terrain's fill, which is its density where nothing has been edited, and the reading and editing of boxes of
+// samples across chunk borders.
 #pragma once
 
 #include <loam/voxel.h>
@@ -24,18 +25,18 @@ bool lm_volume_save(const terrain *land, cJSON *entry);
 bool lm_volume_restore(terrain *land, const cJSON *entry, loam_error *error);
 void lm_volume_free(terrain *land);
 
-/// Samples the fill alone.
+/// Samples the fill, without any edits.
 void lm_volume_sample(const terrain *land, const sample_box *box, density_buffer to);
 
-/// Copies out a box of samples; with a draft, level 0 as that would leave it. Fill that is not in memory is sampled
-/// straight into the buffer, and not paged. `paint`, which may be NULL, has the buffer's layout, and is written only
-/// where the box has any. Returns the READ_ flags, or -1.
+/// Copies out a box of samples. With a draft, level 0 is read as the draft would leave it. Fill that is not in memory
+/// is sampled straight into the buffer, and is not paged in. `paint`, which may be NULL, has the buffer's layout, and
+/// is written only where the box has any. Returns the READ_ flags, or -1 on failure.
 int32_t lm_voxels_read(const terrain *land, const draft *edit, const sample_box *box, density_buffer to,
                        loam_layer_mix *paint, loam_error *error);
 
 enum {
-    READ_EDITS = 1,
-    READ_PAINT = 2
+    READ_EDITS = 1, ///< Some of the box has been edited.
+    READ_PAINT = 2  ///< Some of it is painted.
 };
 
 static inline density_buffer dense_buffer(float *densities, const sample_box *box)
@@ -50,8 +51,8 @@ typedef struct voxel_tile {
     int32_t first; ///< The index in the chunk of the box's first sample.
 } voxel_tile;
 
-/// As an edit_kernel: a sample's result may depend on its index and on the ground before this edit, but not on the
-/// tile.
+/// Edits one tile. A sample's result may depend on its index and on the ground before this edit, but not on how the box
+/// is cut into tiles.
 typedef bool voxel_kernel(const void *context, const voxel_tile *tile, loam_error *error);
 
 /// Runs a kernel on copies of the chunks in a box of level 0, which lies inside the volume's sides.
@@ -61,7 +62,7 @@ bool lm_voxels_edit(draft *edit, terrain *land, const sample_box *box, uint32_t 
 /// The samples that an edit may change within a local box. There may be none.
 sample_box lm_editable_samples(const voxel_lattice *lattice, loam_box bounds);
 
-/// Adds the keys of the level 0 chunks that are written, and of those in the draft, which may be NULL.
-/// Given `columns`, counted in chunks, it may leave out those that lie outside.
+/// Adds the keys of the level 0 chunks that hold edits, and of those in the draft, which may be NULL. Given `columns`,
+/// which is counted in chunks, it may leave out the chunks that lie outside.
 bool lm_list_written(const terrain *land, const draft *edit, const loam_rect *columns, key_list *keys,
                      loam_error *error);

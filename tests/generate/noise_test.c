@@ -51,7 +51,7 @@ static double slow_noise(const loam_noise_desc *desc, loam_vec3 at, bool solid)
     lm_noise_prepare(desc, &field);
     double sum = 0, total = 0, crest = 1;
     for (int i = 0; i < desc->octaves; i++) {
-        if (field.turned) {
+        if (field.is_rotated) {
             at = (loam_vec3){at.x * 0.8 + at.z * 0.6, at.y, at.z * 0.8 - at.x * 0.6};
         }
         const double octave = slow_octave(&field.octaves[i], at, solid);

@@ -1,3 +1,4 @@
+// The vegetation and ground cover that the generator gives each shape.
 #include <loam/loam.h>
 
 #include "support/check.h"

@@ -34,3 +34,9 @@ static inline loam_rect rect_overlap(loam_rect a, loam_rect b)
 {
     return (loam_rect){{MAX(a.min.x, b.min.x), MAX(a.min.z, b.min.z)}, {MIN(a.max.x, b.max.x), MIN(a.max.z, b.max.z)}};
 }
+
+/// The edges count as inside.
+static inline bool rect_has_point(loam_rect rect, loam_vec2 point)
+{
+    return point.x >= rect.min.x && point.x <= rect.max.x && point.z >= rect.min.z && point.z <= rect.max.z;
+}

@@ -1,4 +1,4 @@
-// Checking and copying descriptions of solids.
+// The field table of loam_density, and the checking and copying that make a solid from a tree of them.
 #include "generate/density/density.h"
 
 #include "base/error.h"
@@ -49,6 +49,7 @@ const loam_fields *loam_density_fields(void)
     return &table;
 }
 
+// Makes a noise axis take sample indices in place of metres.
 static void fit_axis(noise_axis *along, const voxel_lattice *lattice, int32_t axis, double squeeze)
 {
     along->offset += lattice->corner[axis] * along->frequency * squeeze;
@@ -65,7 +66,7 @@ static void prepare_noise(const loam_density *given, const voxel_lattice *lattic
     desc.octaves = given->octaves;
     desc.wavelength = given->wavelength;
     lm_noise_prepare(&desc, field);
-    field->turned = false;
+    field->is_rotated = false;
     for (noise_octave *octave = field->octaves; octave < field->octaves + field->count; octave++) {
         fit_axis(&octave->x, lattice, 0, 1);
         fit_axis(&octave->y, lattice, 1, squeeze);
@@ -110,7 +111,8 @@ static bool prepare_part(density_part *part, const voxel_lattice *lattice, loam_
     part->ceiling = given->top + lattice->cell[1];
     part->normal = vec3_normalise(given->normal);
     if (given->type == LOAM_DENSITY_CAVES) {
-        // Tunnels run where two fields are both 0. One is 0 on walls and the other on floors, so they are walkable.
+        // Tunnels run where two noises are both 0. The first is stretched along y, so it is 0 on upright sheets. The
+        // second is squashed, so it is 0 on level sheets. So the tunnels are level enough to walk.
         prepare_noise(given, lattice, given->seed, 0.6, &part->noise[0]);
         prepare_noise(given, lattice, (uint32_t)hash_mix(given->seed, 0), 1.8, &part->noise[1]);
     } else {
@@ -119,7 +121,7 @@ static bool prepare_part(density_part *part, const voxel_lattice *lattice, loam_
     return keep_function(part, error) && lm_density_check_normal(given, error);
 }
 
-// The limit on parts also ends a description that holds itself.
+// Checks each part, and counts them. The limit on parts also stops a description that contains itself.
 static bool count_parts(const loam_density *given, int32_t depth, int32_t *count, loam_error *error)
 {
     loam_density full;

@@ -1,4 +1,8 @@
-// A description of a solid, checked and copied for one lattice; its values, and its bounds.
+// A solid: the density function of a volume, as a CSG tree of signed distance functions (SDFs) and noise. Density is
+// negative in rock. A solid is a checked copy of a loam_density, prepared for one lattice.
+//
+// Saved volumes keep only this description and their edits, so what a part evaluates to must never change. New
+// behaviour is a new type of part, or a new setting.
 #pragma once
 
 #include <loam/density.h>
@@ -12,15 +16,16 @@
 #define SOLID_SKIN 2e-4
 
 typedef struct density_part {
-    loam_density given; ///< With no pointers to other parts.
+    loam_density given; ///< The settings, with `first` and `second` set to NULL.
     struct density_part *first, *second;
     char function_name[LOAM_NAME_SIZE];
-    double sine, cosine; ///< Of a box's turn.
-    loam_vec3 normal;    ///< A plane's, of unit length.
-    /// A voxel beyond a function's bottom and top, or NaN. Past them its density is kept at least as far from 0 as
-    /// the point is from them, which gives limits that hold in any join and moves no surface.
+    double sine, cosine; ///< Of a box's rotation about y.
+    loam_vec3 normal;    ///< A plane's unit normal.
+    /// One voxel below a function's `bottom` and above its `top`, or NaN. Beyond these the density is kept at least as
+    /// far from 0 as the point is from them. That gives bounds that hold in any CSG operation, and moves no surface.
     double floor, ceiling;
-    /// Over sample indices, which are exact, so that a sample has the same bits in every box and at every level.
+    /// The noise is read at sample indices, which are exact, so that a sample has the same bits in every box and at
+    /// every level.
     noise_field noise[2];
 } density_part;
 
@@ -33,7 +38,7 @@ typedef struct solid {
     density_part parts[]; ///< The root is the first.
 } solid;
 
-/// Each returns one allocation, or NULL. `opening`, which may be NULL, has the functions that the JSON names.
+/// Each returns one allocation, or NULL. `functions`, which may be NULL, has the functions that the JSON names.
 solid *lm_solid_create(const loam_allocator *allocator, const loam_density *root, const voxel_lattice *lattice,
                        loam_error *error);
 solid *lm_solid_from_json(const loam_allocator *allocator, const cJSON *root, const voxel_lattice *lattice,
@@ -60,14 +65,16 @@ typedef struct density_buffer {
     size_t row_pitch, layer_pitch;
 } density_buffer;
 
-/// Writes densities less the surface's. `is_whole` leaves out what is subtracted. Allocates nothing.
-DECLARE_KERNEL(void, lm_solid_sample, (const solid *shape, const sample_box *box, bool is_whole, density_buffer to));
+/// Writes the densities minus `surface`. With `skips_subtraction`, nothing is subtracted from the solid. Allocates
+/// nothing.
+DECLARE_KERNEL(void, lm_solid_sample,
+               (const solid *shape, const sample_box *box, bool skips_subtraction, density_buffer to));
 
 /// Noise from -1 to 1 makes tunnels of about their radius when it is scaled by this many wavelengths.
 #define TUNNEL_SCALE 0.75
 
-/// Rounds the corner between two solids over `smoothness` metres.
-static inline double smooth_least(double a, double b, double smoothness)
+/// The polynomial smooth minimum, which rounds the corner between two solids over `smoothness` metres.
+static inline double smooth_min(double a, double b, double smoothness)
 {
     const double overlap = smoothness - fabs(a - b);
     return (a < b ? a : b) - (overlap > 0 ? overlap * overlap / (4 * smoothness) : 0);

@@ -1,4 +1,4 @@
-// Interval arithmetic on a solid: limits that its density never passes within a box.
+// Bounds a solid's density within a box by interval arithmetic, so that chunks with no surface can be skipped.
 #include "base/maths/maths.h"
 #include "generate/density/density.h"
 
@@ -53,7 +53,7 @@ static interval bound_plane(loam_vec3 normal, offset_box box)
     return (interval){middle - spread, middle + spread};
 }
 
-// Noise is taken away from a density, times the amplitude.
+// Widens bounds for noise, which is subtracted from the density after being scaled by the amplitude.
 static interval less_noise(const loam_density *given, interval values)
 {
     const bool is_one_sided = given->ridged && !given->function.height;
@@ -71,7 +71,7 @@ static interval bound_function(const density_part *part, const loam_box *box)
         const double spread = given->slope * vec3_length(whole.half);
         values = fabs(middle) < UNKNOWN ? (interval){middle - spread, middle + spread} : values;
     }
-    // As the samples are held, past the ceiling and the floor.
+    // The bounds are clamped beyond the ceiling and the floor, as sample_function clamps the samples.
     values.low = box->min.y >= part->ceiling ? MAX(values.low, box->min.y - part->ceiling) : values.low;
     values.high = box->max.y >= part->ceiling ? MAX(values.high, box->max.y - part->ceiling) : values.high;
     values.low = box->min.y <= part->floor ? MIN(values.low, box->min.y - part->floor) : values.low;
@@ -86,7 +86,7 @@ static interval negated(interval values)
 
 static interval least_of(interval a, interval b, double smoothness)
 {
-    return (interval){smooth_least(a.low, b.low, smoothness), smooth_least(a.high, b.high, smoothness)};
+    return (interval){smooth_min(a.low, b.low, smoothness), smooth_min(a.high, b.high, smoothness)};
 }
 
 static interval bound(const density_part *part, const loam_box *box)

@@ -1,4 +1,4 @@
-// Descriptions of solids as JSON: an object for each part, with only the settings that its type reads.
+// Converts solids to and from JSON, and hashes them. Each part is an object with only the settings that its type reads.
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "base/fields/fields_json.h"
@@ -35,7 +35,7 @@ static bool reads(loam_density_type type, const char *key)
     return *name || strcmp(key, "type") == 0;
 }
 
-// What was not stated is neither saved nor hashed.
+// An optional setting that is left at "auto" is neither saved nor hashed.
 static bool is_unstated(const loam_density *given, const loam_field *field)
 {
     return field->optional && isnan(lm_field_number(field, (const char *)given + field->offset, 0));
@@ -80,15 +80,15 @@ uint64_t lm_solid_hash(const solid *shape)
     return hash;
 }
 
-typedef struct reading {
+typedef struct json_reader {
     loam_density *parts;
     int32_t count;
     const loam_function *functions;
     int32_t function_count;
-    char path[96]; ///< Of the part at hand, such as "first.second". A failure leaves it where it was.
-} reading;
+    char path[96]; ///< Of the current part, such as "first.second". A failure leaves it set.
+} json_reader;
 
-static bool find_function(const reading *work, const char *name, loam_density *part, loam_error *error)
+static bool find_function(const json_reader *work, const char *name, loam_density *part, loam_error *error)
 {
     for (int32_t i = 0; name && work->functions && i < work->function_count; i++) {
         const loam_function *given = &work->functions[i];
@@ -103,9 +103,9 @@ static bool find_function(const reading *work, const char *name, loam_density *p
                 name ? name : "");
 }
 
-static const loam_density *read_part(reading *work, const cJSON *object, loam_error *error);
+static const loam_density *read_part(json_reader *work, const cJSON *object, loam_error *error);
 
-static bool read_member(reading *work, const cJSON *member, loam_density *part, loam_error *error)
+static bool read_member(json_reader *work, const cJSON *member, loam_density *part, loam_error *error)
 {
     const char *key = member->string;
     const int32_t operand = strcmp(key, "first") == 0 ? 1 : strcmp(key, "second") == 0 ? 2 : 0;
@@ -139,7 +139,7 @@ static bool check_part(const loam_density *part, loam_error *error)
     return lm_density_check_normal(part, error);
 }
 
-static const loam_density *read_part(reading *work, const cJSON *object, loam_error *error)
+static const loam_density *read_part(json_reader *work, const cJSON *object, loam_error *error)
 {
     const cJSON *type = cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, "type") : NULL;
     if (!type || work->count == LOAM_MAX_DENSITY_PARTS) {
@@ -161,8 +161,8 @@ static const loam_density *read_part(reading *work, const cJSON *object, loam_er
 solid *lm_solid_from_json(const loam_allocator *allocator, const cJSON *root, const voxel_lattice *lattice,
                           const loam_function *functions, int32_t function_count, loam_error *error)
 {
-    reading work = {lm_allocate(allocator, LOAM_MAX_DENSITY_PARTS, sizeof(loam_density), error), 0, functions,
-                    function_count, ""};
+    json_reader work = {lm_allocate(allocator, LOAM_MAX_DENSITY_PARTS, sizeof(loam_density), error), 0, functions,
+                        function_count, ""};
     const loam_density *described = work.parts ? read_part(&work, root, error) : NULL;
     if (!described && work.path[0]) {
         lm_error_prefix(error, "in the part %s%s", work.path, strlen(work.path) + 1 == sizeof work.path ? "..." : "");

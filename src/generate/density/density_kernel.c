@@ -1,6 +1,8 @@
-// A solid's densities, a tile at a time. Each part of the description makes one pass over the tile.
+// Samples a solid's density, a tile at a time. Each part of the CSG tree makes one pass over the tile.
 #include "base/maths/maths.h"
 #include "generate/density/density.h"
+
+#include <assert.h>
 
 enum {
     TILE_SIDE = 40,
@@ -10,13 +12,13 @@ enum {
 };
 
 /// Densities stay within this, so that differences of them are finite.
-#define DENSEST 1e30f
+#define MAX_DENSITY 1e30f
 
 typedef struct tile {
     const voxel_lattice *lattice;
     sample_box box;
     int32_t count;
-    bool is_whole;
+    bool skips_subtraction;
 } tile;
 
 static double place_in(const tile *part, int32_t axis, int32_t i)
@@ -24,7 +26,8 @@ static double place_in(const tile *part, int32_t axis, int32_t i)
     return lattice_place(part->lattice, axis, box_index(&part->box, axis, i));
 }
 
-VECTOR_FUNCTION floats measure_primitive(const density_part *part, floats x, float y, float z)
+// The signed distance to a sphere, plane or box, from a point that is given relative to its centre.
+VECTOR_FUNCTION floats primitive_distance(const density_part *part, floats x, float y, float z)
 {
     const loam_density *given = &part->given;
     if (given->type == LOAM_DENSITY_SPHERE) {
@@ -56,7 +59,7 @@ static void sample_primitive(const density_part *part, const tile *where, float 
         for (int32_t z = 0; z < count[2]; z++, out += count[0]) {
             const float down = (float)(place_in(where, 2, z) - centre.z);
             for (int32_t x = 0; x < count[0]; x += LANES) {
-                floats_store(out + x, measure_primitive(part, floats_load(columns + x), up, down) - skin);
+                floats_store(out + x, primitive_distance(part, floats_load(columns + x), up, down) - skin);
             }
         }
     }
@@ -101,8 +104,8 @@ static void sample_function(const density_part *part, const tile *where, float *
     const loam_function *function = &part->given.function;
     for (int32_t y = 0; y < where->box.count[1]; y++) {
         const double height = place_in(where, 1, y);
-        const double least = height >= part->ceiling ? height - part->ceiling : -DENSEST;
-        const double most = height <= part->floor ? height - part->floor : DENSEST;
+        const double least = height >= part->ceiling ? height - part->ceiling : -MAX_DENSITY;
+        const double most = height <= part->floor ? height - part->floor : MAX_DENSITY;
         for (int32_t z = 0; z < where->box.count[2]; z++) {
             for (int32_t x = 0; x < where->box.count[0]; x++) {
                 const double value =
@@ -120,7 +123,8 @@ static void sample_noise(const noise_field *field, const tile *where, float *out
     floats_store(out + where->count, (floats){0});
 }
 
-// The functions with a tile on the stack are kept out of the recursion through `first`, which may be deep.
+// A function with a tile on its stack is never inlined, so that the recursion through `first`, which may be deep, has
+// small frames.
 #define OWN_FRAME static __attribute__((noinline))
 
 OWN_FRAME void sample_caves(const density_part *part, const tile *where, float *out)
@@ -146,7 +150,7 @@ OWN_FRAME void roughen(const density_part *part, const tile *where, float *out)
 
 static void sample_part(const density_part *part, const tile *where, float *out);
 
-// All three joins are a smooth least, of the solids or of what lies outside them.
+// Union, intersection and subtraction are all a smooth minimum, of the densities or of their negations.
 OWN_FRAME void join(const density_part *part, const tile *where, float *out)
 {
     float other[TILE_ROOM];
@@ -185,7 +189,7 @@ static void sample_part(const density_part *part, const tile *where, float *out)
     sample_part(part->first, where, out);
     if (!part->second) {
         roughen(part, where, out);
-    } else if (!where->is_whole || part->given.type != LOAM_DENSITY_SUBTRACT) {
+    } else if (!where->skips_subtraction || part->given.type != LOAM_DENSITY_SUBTRACT) {
         join(part, where, out);
     }
 }
@@ -196,10 +200,12 @@ static float beyond_sides(const tile *where, int32_t axis, int32_t i)
     const int64_t cells = where->lattice->cells[axis];
     const int64_t index = box_index(&where->box, axis, i);
     const int64_t beyond = MAX(-index, index - cells);
-    return cells > 0 && beyond >= 0 ? (float)((double)beyond * where->lattice->cell[axis]) : -DENSEST;
+    return cells > 0 && beyond >= 0 ? (float)((double)beyond * where->lattice->cell[axis]) : -MAX_DENSITY;
 }
 
-static void deliver(const tile *where, float surface, const float *values, density_buffer to)
+// Copies a tile to the caller's buffer, subtracting `surface` and closing the solid off at the sides of a bounded
+// volume.
+static void write_tile(const tile *where, float surface, const float *values, density_buffer to)
 {
     const int32_t *count = where->box.count;
     float columns[TILE_SIDE + MOST_LANES] = {0};
@@ -222,7 +228,7 @@ static void deliver(const tile *where, float surface, const float *values, densi
     }
 }
 
-void KERNEL(lm_solid_sample)(const solid *shape, const sample_box *box, bool is_whole, density_buffer to)
+void KERNEL(lm_solid_sample)(const solid *shape, const sample_box *box, bool skips_subtraction, density_buffer to)
 {
     float values[TILE_ROOM];
     const int32_t layers = TILE_SAMPLES / (MIN(box->count[0], TILE_SIDE) * MIN(box->count[2], TILE_SIDE));
@@ -233,11 +239,12 @@ void KERNEL(lm_solid_sample)(const solid *shape, const sample_box *box, bool is_
                                          {MIN(TILE_SIDE, box->count[0] - x), MIN(layers, box->count[1] - y),
                                           MIN(TILE_SIDE, box->count[2] - z)},
                                          box->level};
-                const tile where = {&shape->lattice, part, box_samples(&part), is_whole};
+                const tile where = {&shape->lattice, part, box_samples(&part), skips_subtraction};
+                assert(where.count <= TILE_SAMPLES);
                 sample_part(shape->parts, &where, values);
                 density_buffer corner = to;
                 corner.first += (size_t)y * to.layer_pitch + (size_t)z * to.row_pitch + (size_t)x;
-                deliver(&where, (float)shape->surface, values, corner);
+                write_tile(&where, (float)shape->surface, values, corner);
             }
         }
     }

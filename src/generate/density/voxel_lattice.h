@@ -10,7 +10,7 @@ typedef struct voxel_lattice {
     double cell[3], corner[3];
 } voxel_lattice;
 
-/// Samples of one level.
+/// A box of the samples of one level.
 typedef struct sample_box {
     int64_t first[3];
     int32_t count[3];
@@ -28,7 +28,7 @@ static inline double lattice_place(const voxel_lattice *lattice, int32_t axis, i
     return lattice->corner[axis] + (double)index * lattice->cell[axis];
 }
 
-/// The index at level 0 of a box's sample.
+/// The level 0 index, along one axis, of a box's sample `i`.
 static inline int64_t box_index(const sample_box *box, int32_t axis, int32_t i)
 {
     return (box->first[axis] + i) * ((int64_t)1 << box->level);

@@ -1,10 +1,12 @@
-// The public noise calls: checking settings, and working them out into octaves.
+// The public noise calls. They check the settings, prepare the octaves, and run a kernel.
 #include "generate/noise/noise.h"
 
 #include "base/error.h"
 #include "base/fields/fields.h"
 #include "base/hash.h"
 #include "base/maths/maths.h"
+
+#include <assert.h>
 
 #define DESC loam_noise_desc
 
@@ -35,7 +37,7 @@ const loam_fields *loam_noise_fields(void)
     return &table;
 }
 
-// Each octave's lattice starts somewhere else, or all would be zero together at the origin.
+// Each octave's lattice has an offset of its own, or all octaves would be zero together at the origin.
 static noise_axis axis_of(double frequency, double period, uint64_t bits)
 {
     noise_axis axis = {frequency, (double)(bits & 0x3ff) * 0x1p-10, 0};
@@ -48,13 +50,14 @@ static noise_axis axis_of(double frequency, double period, uint64_t bits)
 
 void lm_noise_prepare(const loam_noise_desc *desc, noise_field *field)
 {
+    assert(desc->octaves >= 1 && desc->octaves <= MOST_OCTAVES);
     double total = 0, amplitude = 1, frequency = 1 / desc->wavelength;
     for (int32_t i = 0; i < desc->octaves; i++) {
         total = total * desc->gain + 1;
     }
     field->count = desc->octaves;
     field->ridged = desc->style == LOAM_NOISE_RIDGED;
-    field->turned = field->ridged && desc->period.x == 0 && desc->period.z == 0;
+    field->is_rotated = field->ridged && desc->period.x == 0 && desc->period.z == 0;
     for (int32_t i = 0; i < desc->octaves; i++) {
         const uint64_t bits = hash_mix(desc->seed, (uint64_t)i + 1);
         field->octaves[i] = (noise_octave){
@@ -71,7 +74,8 @@ void lm_noise_prepare(const loam_noise_desc *desc, noise_field *field)
 
 static bool accept_settings(const loam_noise_desc *desc, noise_field *field, loam_error *error)
 {
-    // Single points come this way too, so settings of today's size are not copied over the defaults.
+    // This runs for every single point too, so settings of the current size are checked in place and not copied over
+    // the defaults.
     loam_noise_desc full;
     const bool current = desc && desc->struct_size == sizeof full;
     if (current ? !loam_fields_check(&table, desc, error)

@@ -1,4 +1,6 @@
-// Noise settings worked out into octaves, and the kernels that read them.
+// Fractal gradient (Perlin) noise, as fBm or ridged: settings prepared as octaves, and the kernels that sample them.
+//
+// Released versions of the generator and of the layer rules stand on this noise, so its output must never change.
 #pragma once
 
 #include <loam/noise.h>
@@ -24,8 +26,9 @@ typedef struct noise_octave {
 typedef struct noise_field {
     int32_t count;
     bool ridged;
-    /// Each octave's lattice lies at a new angle, which hides its axes. Not for grids, nor for noise that repeats.
-    bool turned;
+    /// Each octave is rotated from the last, which hides the lattice's axes. Grids of fBm and noise that repeats cannot
+    /// have this.
+    bool is_rotated;
     noise_octave octaves[MOST_OCTAVES];
 } noise_field;
 

@@ -1,13 +1,15 @@
-// Noise at scattered points and on grids.
+// Samples noise at scattered points and on grids, in 2D and 3D.
 #include "generate/noise/noise_lanes.h"
 
 #include "base/maths/maths.h"
 
+#include <assert.h>
+
 enum {
-    STRIP_VECTORS = 16, ///< Of scattered points, worked on together.
-    BAND_ROWS = 128,    ///< Of a 2D grid, worked on together.
-    BRICK_ROWS = 32,    ///< Of a 3D grid, along z,
-    BRICK_LAYERS = 16   ///< and along y.
+    STRIP_VECTORS = 16, ///< Vectors of scattered points that are worked on together.
+    BAND_ROWS = 128,    ///< Rows of a 2D grid that are worked on together.
+    BRICK_ROWS = 32,    ///< Rows of a 3D grid, along z, that are worked on together.
+    BRICK_LAYERS = 16   ///< Likewise layers, along y.
 };
 
 /// A line of the 3D lattice has a slope along y as well as along z.
@@ -20,7 +22,7 @@ typedef struct gradient {
     floats x, y, z;
 } gradient;
 
-// An even height and an even angle spread directions evenly over the sphere.
+// A uniform height and a uniform angle spread the gradients evenly over the sphere.
 VECTOR_FUNCTION gradient gradient_3d(uints key)
 {
     const uints angle = scramble(key);
@@ -61,8 +63,8 @@ static floats field_3d(const noise_field *field, places at, doubles height)
 {
     floats sum = {0}, crest = floats_all(1);
     for (const noise_octave *octave = field->octaves; octave < field->octaves + field->count; octave++) {
-        if (field->turned) {
-            at = turn_places(at);
+        if (field->is_rotated) {
+            at = rotate_places(at);
         }
         if (field->ridged) {
             crest = next_crest(octave_3d(octave, &at, &height, 1), crest);
@@ -80,13 +82,14 @@ typedef struct point_strip {
     floats sums[STRIP_VECTORS], crests[STRIP_VECTORS];
 } point_strip;
 
-// One octave's long chain of operations at a time would leave the processor waiting, so each step runs over a strip.
+// An octave is a long chain of dependent operations, which would stall the processor. So each step runs over a whole
+// strip of vectors.
 static void add_octave_to_strip(const noise_field *field, noise_octave octave, point_strip *strip)
 {
     lattice_span x[STRIP_VECTORS], z[STRIP_VECTORS];
     for (int32_t i = 0; i < strip->count; i++) {
-        if (field->turned) {
-            strip->at[i] = turn_places(strip->at[i]);
+        if (field->is_rotated) {
+            strip->at[i] = rotate_places(strip->at[i]);
         }
         x[i] = span_along(&octave.x, strip->at[i].x, X_PRIME);
         z[i] = span_along(&octave.z, strip->at[i].z, Z_PRIME);
@@ -152,7 +155,7 @@ VECTOR_FUNCTION doubles grid_positions(double origin, double step, int64_t first
     return doubles_shift(doubles_scale(doubles_shift(lanes, (double)first), step), origin);
 }
 
-/// What the rows, or the layers, of a grid each need from one octave.
+/// The lattice lines and weights of one octave, for each row or each layer of a grid.
 typedef struct row_table {
     uint32_t first[BAND_ROWS], second[BAND_ROWS];
     float weights[4][BAND_ROWS];
@@ -166,6 +169,7 @@ typedef struct row_range {
 
 static void fill_rows(row_table *table, row_range rows, const noise_axis *axis, uint32_t prime, float scale)
 {
+    assert(rows.count <= BAND_ROWS);
     for (int32_t row = 0; row < rows.count; row += LANES) {
         const lattice_span span = span_along(axis, grid_positions(rows.origin, rows.step, rows.first + row), prime);
         const span_weights weights = weights_of(&span, scale);
@@ -232,7 +236,7 @@ static void add_octave_2d(const noise_octave *octave, const doubles x[2], const 
     }
 }
 
-// Ridges are no sum of lattice lines, so they go point by point.
+// Ridged noise is not a weighted sum of lattice lines, so it is sampled point by point.
 static void ridged_grid(const noise_field *field, const loam_noise_grid *grid, bool solid, float *out)
 {
     for (int32_t layer = 0; layer < (solid ? grid->height : 1); layer++) {
@@ -299,7 +303,7 @@ void KERNEL(lm_noise_grid_2d)(const noise_field *field, const loam_noise_grid *g
     }
 }
 
-/// Part of a 3D grid, and the tables of the octave in hand.
+/// Part of a 3D grid, and the tables of the current octave.
 typedef struct brick {
     row_range layers, rows;
     row_table layer_table, row_table;

@@ -1,7 +1,7 @@
-// Gradient noise (Perlin, "Improving Noise", 2002) at one point a lane, for kernels.
+// Gradient noise (Perlin, "Improving Noise", 2002) as SIMD functions, with one point in each lane.
 //
-// It is blended along x first. What that leaves of a lattice line holds for every point with the same x, so a grid
-// works it out once for many rows, and still gets the bits that a lone point does.
+// The corners are interpolated along x first. The result for a lattice line holds for every point with the same x, so a
+// grid computes it once for many rows, and still gets the same bits as a single point.
 #pragma once
 
 #include "generate/noise/noise.h"
@@ -17,8 +17,8 @@ typedef struct places {
 
 /// Where points lie between two lattice lines of one axis.
 typedef struct lattice_span {
-    uints first, second; ///< The lines' numbers, scrambled.
-    floats part, blend;
+    uints first, second; ///< The indices of the two lines, times the axis's prime.
+    floats part, blend;  ///< The fraction of the way between the lines, and its quintic fade.
 } lattice_span;
 
 /// The noise on a lattice line or plane, and its slope away from there.
@@ -26,7 +26,7 @@ typedef struct lattice_line {
     floats value, slope;
 } lattice_line;
 
-/// What the values and slopes of a span's two sides each count for.
+/// The interpolation weights for the value and the slope on each side of a span.
 typedef struct span_weights {
     floats first_value, first_slope, second_value, second_slope;
 } span_weights;
@@ -51,7 +51,7 @@ VECTOR_FUNCTION uints scramble(uints key)
     return (key ^ (key >> 15)) * 0x2c1b3c6du;
 }
 
-/// Two parabolas that stand for a sine of height 2^60, where 2^32 is a full turn.
+/// Approximates a sine with two parabolas. The amplitude is 2^60, and an angle of 2^32 is a full turn.
 VECTOR_FUNCTION floats rough_sine(uints angle)
 {
     const floats signed_angle = floats_from_ints((ints)angle);
@@ -63,7 +63,7 @@ VECTOR_FUNCTION floats rough_cosine(uints angle)
     return rough_sine(angle + 0x40000000u);
 }
 
-// These undo rough_sine's height, and bring the greatest value that an octave can take to just under 1.
+// These undo rough_sine's amplitude, and bring the greatest value that an octave can take to just under 1.
 #define SCALE_2D (0x1p-60f * 1.33f)
 #define SCALE_3D (0x1p-60f * 1.08f)
 
@@ -95,8 +95,8 @@ VECTOR_FUNCTION floats octave_2d(const noise_octave *octave, places at, float am
                          weights_of(&z, amplitude * SCALE_2D));
 }
 
-/// By about 37 degrees, which takes many octaves to bring the axes back near themselves.
-VECTOR_FUNCTION places turn_places(places at)
+/// Rotates by about 37 degrees, so that it takes many octaves to bring the axes back near themselves.
+VECTOR_FUNCTION places rotate_places(places at)
 {
     return (places){doubles_add(doubles_scale(at.x, 0.8), doubles_scale(at.z, 0.6)),
                     doubles_subtract(doubles_scale(at.z, 0.8), doubles_scale(at.x, 0.6))};
@@ -114,8 +114,8 @@ VECTOR_FUNCTION floats octaves_2d(const noise_field *field, places at, int32_t c
 {
     floats sum = {0}, crest = floats_all(1);
     for (const noise_octave *octave = field->octaves; octave < field->octaves + count; octave++) {
-        if (field->turned) {
-            at = turn_places(at);
+        if (field->is_rotated) {
+            at = rotate_places(at);
         }
         if (field->ridged) {
             crest = next_crest(octave_2d(octave, at, 1), crest);

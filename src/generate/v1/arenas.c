@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/maths/maths.h"
+#include "base/maths/rect.h"
 
 typedef struct clearing_search {
     const landform *form;
@@ -13,14 +14,7 @@ typedef struct clearing_search {
 
 static loam_rect search_area(const clearing_search *search, double radius)
 {
-    const double margin = search->radii * radius;
-    const loam_rect area = search->area;
-    return (loam_rect){{area.min.x - margin, area.min.z - margin}, {area.max.x + margin, area.max.z + margin}};
-}
-
-static bool holds(loam_rect area, loam_vec2 point)
-{
-    return point.x >= area.min.x && point.x <= area.max.x && point.z >= area.min.z && point.z <= area.max.z;
+    return rect_widened(search->area, search->radii * radius);
 }
 
 static loam_vec2 to_land(const landform *form, loam_vec2 local)
@@ -28,14 +22,15 @@ static loam_vec2 to_land(const landform *form, loam_vec2 local)
     return lm_first_period(form, (loam_vec2){local.x - form->centre.x, local.z - form->centre.z});
 }
 
-// The disc, or the arena at the spawn, and on a torus their images.
+// Visits a clearing that the settings place, which is the level disc or the arena at the spawn. On a torus it visits
+// each copy.
 static void visit_placed(const clearing_search *search, clearing disc)
 {
     const landform *form = search->form;
     const loam_rect area = search_area(search, disc.radius);
     if (!form->desc.wrap) {
         disc.centre = disc.first_centre;
-        if (holds(area, disc.centre)) {
+        if (rect_has_point(area, disc.centre)) {
             search->visit(search->context, &disc);
         }
         return;
@@ -57,7 +52,7 @@ static bool is_within(const landform *form, loam_vec2 place, loam_vec2 local, do
     return way.x * way.x + way.z * way.z < distance * distance;
 }
 
-// Inside the land, clear of the placed clearings, and off an island's shore.
+// Whether an arena here lies inside the land, clear of the placed clearings, and away from an island's shore.
 static bool has_room(const landform *form, loam_vec2 place)
 {
     const loam_generate_desc *desc = &form->desc;
@@ -74,7 +69,7 @@ static bool has_room(const landform *form, loam_vec2 place)
     return BEST_KERNEL(lm_landform_inland)(form, place.x, place.z) > 0.2f;
 }
 
-/// The large cells along one axis. Round a torus they are stretched to fit.
+/// One axis of the grid whose cells each may hold an arena. On a torus the cells are stretched to fit the period.
 typedef struct arena_axis {
     double origin, spacing;
     int64_t period;
@@ -94,7 +89,8 @@ static int64_t first_cell(arena_axis axis, int64_t cell)
     return axis.period ? wrap_index(cell, axis.period) : cell;
 }
 
-// Far enough inside its cell that no other arena's slopes reach its level ground.
+// An arena is jittered within its cell, but stays far enough inside that no other arena's slopes reach its level
+// ground.
 static double place_in_cell(arena_axis axis, int64_t cell, double radius, uint64_t bits)
 {
     const double play = fmax(0, axis.spacing - (CLEARING_REACH + 1) * radius);
@@ -121,7 +117,7 @@ static void visit_seeded(const clearing_search *search)
                 .height = NAN,
                 .is_arena = true,
             };
-            if ((double)(bits >> 32) * 0x1p-32 < form->desc.arenas && holds(area, disc.centre) &&
+            if ((double)(bits >> 32) * 0x1p-32 < form->desc.arenas && rect_has_point(area, disc.centre) &&
                 has_room(form, disc.first_centre)) {
                 search->visit(search->context, &disc);
             }
@@ -147,27 +143,27 @@ void lm_visit_clearings(const landform *form, loam_rect area, double radii, clea
     }
 }
 
-typedef struct nearness {
+typedef struct proximity_query {
     loam_vec2 place;
     double distance;
     bool found;
-} nearness;
+} proximity_query;
 
 static void note_if_near(void *context, const clearing *disc)
 {
-    nearness *asked = context;
-    const double x = disc->centre.x - asked->place.x, z = disc->centre.z - asked->place.z;
-    asked->found |= sqrt(x * x + z * z) < 1.5 * disc->radius + asked->distance;
+    proximity_query *query = context;
+    const double x = disc->centre.x - query->place.x, z = disc->centre.z - query->place.z;
+    query->found |= sqrt(x * x + z * z) < 1.5 * disc->radius + query->distance;
 }
 
 bool lm_near_clearing(const landform *form, loam_vec2 place, double distance)
 {
-    // Where arenas lie closer than that, a wider search could only find one everywhere.
+    // The distance is capped at the spacing of the arenas, since a wider search would find one almost everywhere.
     distance = form->desc.arenas > 0 ? fmin(distance, form->desc.arena_spacing) : distance;
-    nearness asked = {place, distance, false};
+    proximity_query query = {place, distance, false};
     const loam_rect area = {{place.x - distance, place.z - distance}, {place.x + distance, place.z + distance}};
-    lm_visit_clearings(form, area, 1.5, note_if_near, &asked);
-    return asked.found;
+    lm_visit_clearings(form, area, 1.5, note_if_near, &query);
+    return query.found;
 }
 
 typedef struct arena_search {

@@ -1,4 +1,5 @@
-// Where the land is made level: the arenas, and the one disc. All are clearings.
+// Where the land is made level. A clearing is a disc of level ground: either an arena, or the one disc that
+// `level_radius` asks for.
 #pragma once
 
 #include "generate/generator.h"
@@ -10,16 +11,16 @@
 /// In land metres.
 typedef struct clearing {
     loam_vec2 centre;
-    loam_vec2 first_centre; ///< Of its image in a torus's first period.
+    loam_vec2 first_centre; ///< The centre of its copy in a torus's first period.
     double radius;
-    double height; ///< NaN where it follows the land.
+    double height; ///< NaN where the height is taken from the land.
     bool is_arena;
 } clearing;
 
 typedef void clearing_visitor(void *context, const clearing *disc);
 
-/// Visits each clearing whose centre lies within `radii` of its own radii of a rectangle. Where two overlap, the
-/// later one must win.
+/// Visits each clearing whose centre lies within `radii` times its radius of a rectangle. Where two overlap, the one
+/// that is visited later is levelled last.
 void lm_visit_clearings(const landform *form, loam_rect area, double radii, clearing_visitor *visit, void *context);
 
 /// Whether level ground, or the top of the slope round it, lies within `distance` of a place.

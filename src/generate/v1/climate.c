@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/// Metres of wooded slope below which land has no tree line.
+/// Land whose tree line would lie less than this many metres above its plains gets none.
 #define LEAST_WOODED_HEIGHT 50
 
 typedef struct setting {
@@ -96,7 +96,7 @@ static const setting plateau[] = {
     {NULL, NULL},
 };
 
-// Level ground is for building on.
+// Flat land is for building on, so it has little dirt and no beach.
 static const setting flat[] = {{"look.dirt", "0.15"}, {"look.sand_height", "0"}, {NULL, NULL}};
 
 static const struct {
@@ -114,8 +114,8 @@ void lm_set_climate(const loam_generate_desc *desc, double elevation, const loam
         return;
     }
     const double usual_sand_height = properties->look.sand_height;
-    for (const setting *one = climates[desc->shape].settings; one->key; one++) {
-        loam_fields_set(table, properties, one->key, one->value, NULL);
+    for (const setting *entry = climates[desc->shape].settings; entry->key; entry++) {
+        loam_fields_set(table, properties, entry->key, entry->value, NULL);
     }
     // An island of any shape has a sea and a beach.
     if (desc->island) {

@@ -15,6 +15,8 @@
 
 #include <loam/heightfield.h>
 
+#include <assert.h>
+
 typedef struct v1_generator {
     generator common;
     landform form;
@@ -28,12 +30,12 @@ static bool v1_grid(const loam_generate_desc *desc, const loam_log *log, generat
     return lm_settings_resolve(desc, log, &resolved, grid, error);
 }
 
-// The greatest power of two that is fine enough not to show.
+// The step that heights are rounded to: the greatest power of two that is too fine to show.
 static double step_for(const landform *form)
 {
     const loam_generate_desc *desc = &form->desc;
-    if (desc->shape == LOAM_SHAPE_FLAT && !desc->island && !form->own_shape && !desc->after.after) {
-        return 0x1p-30; // It packs to nothing anyway, so it keeps its base exactly.
+    if (desc->shape == LOAM_SHAPE_FLAT && !desc->island && !form->has_user_shape && !desc->after.after) {
+        return 0x1p-30; // Level ground packs to nothing anyway, so it keeps its exact base.
     }
     // Eroded land is rough enough to hide a coarser step, which saves a bit a sample.
     const double steps_a_cell = desc->erosion >= 0.3 ? 64 : 128;
@@ -48,7 +50,7 @@ static void set_limits(v1_generator *maker)
     const double step = step_for(&maker->form);
     double low = desc->island ? fmin(desc->base, 0) - 0.2 * desc->height : desc->base;
     double high = desc->island ? fmax(desc->base + desc->height, 0) : desc->base + desc->height;
-    if (desc->after.after || (maker->form.own_shape && desc->function_in_metres)) {
+    if (desc->after.after || (maker->form.has_user_shape && desc->function_in_metres)) {
         low = desc->endless ? desc->limits[0] : -LOAM_MAX_HEIGHT;
         high = desc->endless ? desc->limits[1] : LOAM_MAX_HEIGHT;
     }
@@ -85,7 +87,8 @@ static bool v1_plan_waters(generator *common, loam_rect area, water_plan *plan, 
     return lm_list_waters(&((v1_generator *)common)->land, area, plan, error);
 }
 
-// The level of the drainage that suits samples so far apart, or 0 where none does.
+// The level of the drainage whose surface suits the samples of a terrain's level. 0 means that the landform is sampled
+// directly, either because there is no erosion or because the samples are too far apart to show it.
 static int32_t surface_level(const v1_generator *maker, int32_t level)
 {
     const drainage *land = &maker->land;
@@ -118,7 +121,7 @@ static int64_t find_taps(const lattice_axis *axis, double position, spline_taps 
     return whole - 1;
 }
 
-// Returns how many texels they span, from `first`.
+// Finds the taps of each position, relative to the texel `first`. Returns how many texels they span.
 static int32_t find_all_taps(const lattice_axis *axis, const double *positions, int32_t count, spline_taps *taps,
                              int64_t *first)
 {
@@ -135,6 +138,7 @@ static bool shape_from_surface(v1_generator *maker, int32_t level, tile *part, l
     cell_rect texels;
     texels.width = find_all_taps(&grid->x, part->x, part->width, part->columns, &texels.x);
     texels.depth = find_all_taps(&grid->z, part->z, part->depth, part->rows, &texels.z);
+    assert(texels.width <= PATCH_SIDE && texels.depth <= PATCH_SIDE);
     part->patch = (surface_patch){texels, part->texels[0], maker->land.keeps_bedrock ? part->texels[1] : NULL,
                                   part->texels[2], part->texels[3]};
     if (!lm_read_surface(&maker->land, level, &part->patch, error)) {
@@ -144,14 +148,14 @@ static bool shape_from_surface(v1_generator *maker, int32_t level, tile *part, l
     return true;
 }
 
-static bool apply_own_functions(const landform *form, tile *part, loam_error *error)
+static bool apply_user_functions(const landform *form, tile *part, loam_error *error)
 {
     for (int32_t row = 0; row < part->depth; row++) {
         for (int32_t column = 0; column < part->width; column++) {
             const loam_vec2 place = {part->x[column], part->z[row]};
             float *height = &part->heights[row * TILE_PITCH + column], *water = &part->water[row * TILE_PITCH + column];
             *height = isfinite(*height) ? lm_apply_after(form, *height, place.x, place.z) : *height;
-            if (!lm_check_own_height(form, *height, place, error)) {
+            if (!lm_check_user_height(form, *height, place, error)) {
                 return false;
             }
             if (part->has_water && *water != LOAM_DRY) {
@@ -168,8 +172,8 @@ static bool make_tile(v1_generator *maker, int32_t level, tile *part, loam_error
     const landform *form = &maker->form;
     part->has_water = false;
     if (level == 0) {
-        // From so far off, erosion only makes the land lower.
-        const float worn = form->own_shape ? 1 : 1 - 0.4f * (float)MIN(form->desc.erosion, 0.6);
+        // Seen this coarsely, erosion only makes the land lower.
+        const float worn = form->has_user_shape ? 1 : 1 - 0.4f * (float)MIN(form->desc.erosion, 0.6);
         BEST_KERNEL(lm_tile_from_landform)(form, worn, part);
     } else if (!shape_from_surface(maker, level, part, error)) {
         return false;
@@ -180,7 +184,7 @@ static bool make_tile(v1_generator *maker, int32_t level, tile *part, loam_error
         (part->has_water && !lm_tile_level_clearings(land, part, false, error))) {
         return false;
     }
-    if ((form->own_shape || form->desc.after.after) && !apply_own_functions(form, part, error)) {
+    if ((form->has_user_shape || form->desc.after.after) && !apply_user_functions(form, part, error)) {
         return false;
     }
     BEST_KERNEL(lm_tile_round)(part, maker->common.low, maker->common.high, maker->step);
@@ -192,10 +196,11 @@ typedef struct window_axis {
     int64_t first, stride;
     int32_t count, cells;
     double start; ///< Of sample 0, in land metres.
-    double texel; ///< Metres across one, or infinity.
+    double texel; ///< Metres across a texel, or infinity where no surface is read.
 } window_axis;
 
-// Sets the positions of as many samples from `done` on as one tile can take, which ends at a torus's seam.
+// Sets the positions of the samples from `done` on, as many as one tile can take, and returns their number. A tile also
+// ends at a torus's seam.
 static int32_t place_samples(const landform *form, const window_axis *axis, int32_t done, double *positions)
 {
     int32_t count = 0;
@@ -214,7 +219,7 @@ static int32_t place_samples(const landform *form, const window_axis *axis, int3
     return count;
 }
 
-// Few distinct values pack better, and these two only shade the ground.
+// Quantises flow or sediment. Few distinct values pack better, and these two only steer the layers.
 static uint8_t to_byte(float value, int32_t step)
 {
     const int32_t steps = (int32_t)(value / (float)step + 0.5f);

@@ -1,5 +1,6 @@
-// Lakes. Each is a stretch of river made level, with a hollow under its upper part. All the land round it is built up
-// from that stretch, so the shore follows spurs and side valleys, and the water is held in.
+// Chooses the sites of lakes in a basin. A lake is a stretch of river that is made level, with a hollow under its upper
+// part. The finer levels build the land up from that stretch, so the shore follows spurs and side valleys, and the
+// water is held in.
 #include "generate/v1/erosion/network.h"
 
 #include "generate/v1/arenas.h"
@@ -16,7 +17,7 @@ enum {
 #define LAKE_CHANCE 0.035f
 
 typedef struct lake_site {
-    int32_t spine[LONGEST_SPINE]; ///< From its foot upstream.
+    int32_t spine[LONGEST_SPINE]; ///< Nodes, from the foot of the lake upstream.
     int32_t count;
     int32_t outlet; ///< The node whose height the lake takes.
 } lake_site;
@@ -44,7 +45,8 @@ static bool is_beside(const network *nodes, const lake_site *site, int32_t node)
     return false;
 }
 
-// `taken` marks the nodes that other lakes depend on.
+// Whether a site lies above the sea, is clear of clearings and other lakes, and has no lower ground beside it. `taken`
+// marks the nodes that other lakes depend on.
 static bool holds_water(const network *nodes, const lake_site *site, const float *taken)
 {
     const erosion_lattice *grid = &nodes->land->levels[0];
@@ -64,7 +66,8 @@ static bool holds_water(const network *nodes, const lake_site *site, const float
     return level > nodes->land->form->sea + 0.01f && taken[site->outlet] == 0;
 }
 
-static bool survey(const network *nodes, int32_t foot, const float *taken, lake_site *site)
+// Lays a site out from its foot: the spine upstream, and the outlet downstream. Returns whether it can hold a lake.
+static bool lay_out_site(const network *nodes, int32_t foot, const float *taken, lake_site *site)
 {
     const int32_t *donor = nodes->scratch;
     const int32_t wanted = nodes->fixed[foot] ? LONGEST_SPINE : 2 + (int32_t)(float_bits(nodes->x[foot]) >> 8) % 3;
@@ -82,7 +85,8 @@ static bool survey(const network *nodes, int32_t foot, const float *taken, lake_
     return site->count > 1 && fall < 0.05f && holds_water(nodes, site, taken);
 }
 
-// Rivers that come in over low ground reach the lake's level at its shore, and not in its middle.
+// Lowers the rivers that come in over low ground, so that they reach the lake's level at its shore and not in its
+// middle.
 static void level_inflows(network *nodes, const lake_site *site)
 {
     const float level = nodes->height[site->outlet];
@@ -97,7 +101,8 @@ static void level_inflows(network *nodes, const lake_site *site)
     }
 }
 
-static lake dig(network *nodes, const lake_site *site, float *taken)
+// Levels the river from the top of the spine to the outlet, and marks the nodes round it as taken.
+static lake level_site(network *nodes, const lake_site *site, float *taken)
 {
     const float level = nodes->height[site->outlet];
     for (int32_t node = site->spine[site->count - 1]; node != site->outlet; node = nodes->receiver[node]) {
@@ -123,18 +128,19 @@ static lake dig(network *nodes, const lake_site *site, float *taken)
 bool lm_network_add_lakes(network *nodes, int32_t sink, block *basin, loam_error *error)
 {
     const float least_area = nodes->land->river_area / (nodes->spacing.x * nodes->spacing.z);
-    float *taken = nodes->ease;
+    float *taken = nodes->erosion_length;
     memset(taken, 0, (size_t)nodes->count * sizeof *taken);
     lm_network_find_main_donors(nodes);
     size_t capacity = 0;
-    // The sink has the first claim, and a torus too small to tell two ways round apart has no lakes.
+    // The sink is tried first, as index -1. A torus under 16 cells wide gets no lakes, since the two ways round it
+    // could be confused.
     const int32_t end = MIN(nodes->cells.width, nodes->cells.depth) < 16 ? -1 : nodes->count;
     for (int32_t i = sink < 0 ? 0 : -1; i < end; i++) {
         const int32_t foot = i < 0 ? sink : i;
         const bool chosen = i < 0 || (!nodes->fixed[foot] && nodes->area[foot] >= least_area &&
                                       nodes->chance[foot] + 0.5f < LAKE_CHANCE);
         lake_site site;
-        if (!chosen || !survey(nodes, foot, taken, &site)) {
+        if (!chosen || !lay_out_site(nodes, foot, taken, &site)) {
             continue;
         }
         lake *lakes = lm_reserve(nodes->land->allocator, basin->lakes, &capacity, (size_t)basin->lake_count + 1,
@@ -143,7 +149,7 @@ bool lm_network_add_lakes(network *nodes, int32_t sink, block *basin, loam_error
             return false;
         }
         basin->lakes = lakes;
-        lakes[basin->lake_count++] = dig(nodes, &site, taken);
+        lakes[basin->lake_count++] = level_site(nodes, &site, taken);
     }
     return true;
 }

@@ -1,9 +1,11 @@
-// Working settings out into a landform, and reading one at points.
+// Prepares a landform from the settings, and samples it at points.
 #include "generate/v1/landform.h"
 
 #include "base/hash.h"
 #include "base/maths/maths.h"
 #include "generate/v1/user_functions.h"
+
+#include <assert.h>
 
 typedef struct field_recipe {
     double wavelength; ///< In features.
@@ -12,7 +14,7 @@ typedef struct field_recipe {
     bool ridged;
 } field_recipe;
 
-// `draw` counts the seeded choices made so far, so that no two are alike.
+// `draw` counts the random numbers drawn so far, so the order of the calls is part of the land.
 static uint64_t next_bits(const landform *form, uint64_t *draw)
 {
     return hash_mix(hash_mix(form->desc.seed, 0x10a3), ++*draw);
@@ -26,7 +28,7 @@ static double next_share(const landform *form, uint64_t *draw)
 static void prepare_field(const landform *form, uint64_t *draw, field_recipe recipe, noise_field *field)
 {
     const bool wraps = form->grid.domain == LOAM_DOMAIN_TORUS;
-    // Noise with one lattice point to a period would run straight round a torus.
+    // The wavelength is capped on a torus, where noise with one lattice point in a period would give straight bands.
     const double longest = wraps ? sqrt(form->size.x * form->size.z) / 2 : INFINITY;
     const loam_noise_desc desc = {
         .seed = (uint32_t)next_bits(form, draw),
@@ -38,7 +40,7 @@ static void prepare_field(const landform *form, uint64_t *draw, field_recipe rec
         .period = wraps ? form->size : (loam_vec2){0, 0},
     };
     lm_noise_prepare(&desc, field);
-    field->turned = !wraps;
+    field->is_rotated = !wraps;
 }
 
 static void prepare_noise(landform *form, uint64_t *draw)
@@ -72,7 +74,7 @@ static void prepare_strata(landform *form, uint64_t *draw)
     }
 }
 
-// The profile only rises, so halving finds where it crosses a height.
+// Inverts the profile by bisection, which works because the profile only rises.
 static float relief_at(const landform *form, double metres)
 {
     float low = -2e7f, high = 2e7f;
@@ -85,7 +87,7 @@ static float relief_at(const landform *form, double metres)
 
 static void prepare_profile(landform *form)
 {
-    const loam_shape shape = form->own_shape ? LOAM_SHAPE_FLAT : form->desc.shape;
+    const loam_shape shape = form->has_user_shape ? LOAM_SHAPE_FLAT : form->desc.shape;
     form->lowland = shape == LOAM_SHAPE_ISLAND || shape == LOAM_SHAPE_MOUNTAINS ? 0.3f
                     : shape == LOAM_SHAPE_HILLS                                 ? 0.5f
                                                                                 : 1;
@@ -105,8 +107,8 @@ bool lm_landform_prepare(const loam_generate_desc *desc, landform *form, loam_er
     form->centre = form->desc.endless
                        ? (loam_vec2){0, 0}
                        : (loam_vec2){grid->corner.x + form->size.x / 2, grid->corner.z + form->size.z / 2};
-    form->own_shape = form->desc.function.height != NULL;
-    form->has_sand = !form->own_shape && form->desc.shape == LOAM_SHAPE_DUNES;
+    form->has_user_shape = form->desc.function.height != NULL;
+    form->has_sand = !form->has_user_shape && form->desc.shape == LOAM_SHAPE_DUNES;
 
     uint64_t draw = 0;
     prepare_noise(form, &draw);
@@ -130,6 +132,7 @@ enum {
 
 static bool shape_batch(const landform *form, const loam_vec2 *points, int32_t count, float *heights, loam_error *error)
 {
+    assert(count <= SHAPE_BATCH);
     double x[SHAPE_BATCH] = {0}, z[SHAPE_BATCH] = {0};
     for (int32_t i = 0; i < count; i++) {
         const loam_vec2 place =
@@ -141,7 +144,7 @@ static bool shape_batch(const landform *form, const loam_vec2 *points, int32_t c
     BEST_KERNEL(lm_landform_heights)(form, (point_batch){x, z, count}, found);
     for (int32_t i = 0; i < count; i++) {
         heights[i] = lm_apply_after(form, found[i], x[i], z[i]);
-        if (!lm_check_own_height(form, heights[i], (loam_vec2){x[i], z[i]}, error)) {
+        if (!lm_check_user_height(form, heights[i], (loam_vec2){x[i], z[i]}, error)) {
             return false;
         }
     }

@@ -1,7 +1,10 @@
-// The land before water works on it, as a pure function of position.
+// The landform: the land before erosion, as a pure function of position.
 //
-// A landform is made in three steps. Its bedrock is a relief of about 0 to 1, which erosion may then carve. Its
-// profile turns relief into metres by a rising curve, so that whatever drained still drains. Sand lies on top.
+// A landform is made in three steps. The bedrock is a "relief", a height without units from about 0 to 1, which erosion
+// may then carve. Dunes are added on top of it. The profile then turns relief into metres by a rising curve, so that
+// whatever drained before still drains.
+//
+// A "feature" is a length of `feature_size` metres, about the width of one mountain.
 #pragma once
 
 #include "generate/noise/noise.h"
@@ -16,24 +19,25 @@ typedef struct stratum {
     float relief, rise;
 } stratum;
 
-/// Positions are in land metres, which count from the centre of bounded land or a torus, so `corner` only places it.
+/// Positions are in "land metres". On bounded land and a torus these count from the terrain's centre, so that `corner`
+/// moves the land without changing it. On endless land they are terrain-local.
 typedef struct landform {
-    loam_generate_desc desc; ///< With every choice made.
+    loam_generate_desc desc; ///< With each "auto" resolved.
     generator_grid grid;
-    loam_vec2 centre; ///< The local place of the land's origin.
-    loam_vec2 size;   ///< Zero on endless land.
-    bool own_shape;   ///< The caller's function stands for the shape.
+    loam_vec2 centre;    ///< The terrain-local place of the origin of land metres.
+    loam_vec2 size;      ///< Zero on endless land.
+    bool has_user_shape; ///< The caller's function replaces the named shape.
     bool has_sand;
-    float lowland;   ///< The profile's slope at the foot. Under 1 it spreads the plains and sharpens the peaks.
+    float lowland;   ///< The profile's slope at relief 0. Under 1, plains spread and peaks sharpen.
     float sea;       ///< The relief at sea level.
-    float sea_depth; ///< In relief, far from an island's shore.
+    float sea_depth; ///< The depth of the sea far from an island's shore, as relief.
 
     noise_field warp_x, warp_z, ranges, crests, swells, routes, coast, shores;
-    noise_field stripes; ///< Its lattices carry gullies, or dunes.
-    noise_field rubble;
-    loam_vec2 massif; ///< A place where there is always high ground.
+    noise_field stripes; ///< The lattices of the phasor noise for gullies or dunes.
+    noise_field rubble;  ///< For rocks and lumps that are finer than the erosion.
+    loam_vec2 massif;    ///< A place where there is always high ground.
     float massif_radius;
-    float massif_side; ///< 1 or -1: the side of the long valleys that it stands on.
+    float massif_side; ///< 1 or -1: the sign of the `routes` noise at the massif.
     float wind_x, wind_z;
     stratum strata[STRATA];
 } landform;
@@ -70,7 +74,7 @@ static inline loam_vec2 lm_first_period(const landform *form, loam_vec2 place)
     return (loam_vec2){wrap_about_zero(place.x, form->size.x), wrap_about_zero(place.z, form->size.z)};
 }
 
-/// Points in land metres. Both arrays, and the results for them, have room for a multiple of MOST_LANES.
+/// Points in land metres. Both arrays, and the array of results, must have room for a multiple of MOST_LANES.
 typedef struct point_batch {
     const double *x, *z;
     int32_t count;
@@ -79,10 +83,10 @@ typedef struct point_batch {
 /// The bedrock, without the fine octaves that erosion replaces.
 DECLARE_KERNEL(void, lm_landform_bedrock, (const landform *form, point_batch points, float *relief));
 
-/// Metres of the whole landform, uneroded.
+/// The height in metres of the whole landform, with no erosion.
 DECLARE_KERNEL(void, lm_landform_heights, (const landform *form, point_batch points, float *heights));
 
-/// The profile at one relief.
+/// The profile: the height in metres for a relief.
 DECLARE_KERNEL(float, lm_landform_metres, (const landform *form, float relief));
 
 /// How far inland a place is: 0 on an island's shore, and 1 where the sea has no effect.

@@ -1,4 +1,4 @@
-// The shapes.
+// The bedrock, dunes and profile of each named shape: island, hills, mountains, dunes, plateau and flat.
 #include "generate/v1/landform_lanes.h"
 
 #include "base/maths/maths.h"
@@ -16,6 +16,7 @@ static floats noise(const noise_field *field, const places *at, int32_t most_oct
     return octaves_2d(field, *at, MIN(field->count, most_octaves));
 }
 
+// Domain warping: moves each point by noise, which bends all that is sampled there.
 static places warped(const landform *form, const places *at)
 {
     if (form->desc.warp == 0) {
@@ -27,19 +28,19 @@ static places warped(const landform *form, const places *at)
                     doubles_add(at->z, doubles_from_floats(noise(&form->warp_z, at, MOST_OCTAVES) * distance))};
 }
 
-static floats own_relief(const landform *form, const places *at)
+static floats user_relief(const landform *form, const places *at)
 {
     double x[LANES], z[LANES];
     float relief[LANES];
     memcpy(x, &at->x, sizeof x);
     memcpy(z, &at->z, sizeof z);
     for (int lane = 0; lane < LANES; lane++) {
-        relief[lane] = lm_own_relief(form, x[lane], z[lane]);
+        relief[lane] = lm_user_relief(form, x[lane], z[lane]);
     }
     return floats_load(relief);
 }
 
-// From the land's origin. Points round a torus are read within a period of it.
+// The offset from the land's origin. On a torus, that of the nearest copy of the point.
 static planar from_centre(const landform *form, const places *at)
 {
     places near = *at;
@@ -59,7 +60,7 @@ static floats near_massif(const landform *form, planar place)
     return floats_ease(form->massif_radius, 0, planar_length(away));
 }
 
-// Ranges, parted from plains by a slow mask.
+// The relief of a named shape: mountain ranges, which a low-frequency mask separates from plains.
 static floats named_relief(const landform *form, const places *bent, floats massif, int32_t octaves)
 {
     const loam_shape shape = form->desc.shape;
@@ -90,12 +91,12 @@ static floats named_relief(const landform *form, const places *bent, floats mass
     }
 }
 
-// 0 on the bed of a long valley, and 1 clear of it. They follow the lines where a slow noise is zero, which wind for
-// ever and never end.
+// 0 on the bed of a long valley, and 1 clear of it. The valleys follow the zero contour of a low-frequency noise, which
+// winds and never ends.
 static floats clear_of_valleys(const landform *form, const places *bent, floats massif)
 {
     const float valleys = (float)form->desc.valleys;
-    // They bend round the massif, which crowds the noise's contours there.
+    // The valleys bend round the massif. That crowds the noise's contours together, so the bed is widened there.
     const floats away =
         floats_abs(noise(&form->routes, bent, MOST_OCTAVES) + massif * massif * (0.5f * form->massif_side));
     const floats bed = 0.07f * valleys * (1.0f + 1.5f * noise(&form->shores, bent, 1)) * (1.0f + 2.0f * massif);
@@ -136,8 +137,8 @@ floats KERNEL(lm_bedrock_lanes)(const landform *form, const places *at, bool fin
     const places bent = warped(form, at);
     const floats massif = near_massif(form, from_centre(form, at));
     floats relief = {0};
-    if (form->own_shape) {
-        relief = own_relief(form, &bent);
+    if (form->has_user_shape) {
+        relief = user_relief(form, &bent);
     } else if (form->desc.shape != LOAM_SHAPE_FLAT) {
         relief = named_relief(form, &bent, massif, fine ? MOST_OCTAVES : COARSE_OCTAVES);
     }
@@ -175,7 +176,7 @@ static places downwind(const landform *form, const places *at, floats features)
                     doubles_add(at->z, doubles_from_floats(metres * form->wind_z))};
 }
 
-// Small dunes ride on large ones. Where a brink is low the wind moves it on faster, which bends it into crescents.
+// Small dunes ride on large ones. The wind moves the low parts of a dune's brink faster, which bends it into crescents.
 floats KERNEL(lm_sand_lanes)(const landform *form, const places *at)
 {
     const places bent = warped(form, at);
@@ -187,7 +188,7 @@ floats KERNEL(lm_sand_lanes)(const landform *form, const places *at)
     const dune_lanes large =
         dune_train(form, 0, downwind(form, &bent, (broad * 0.13f + narrow * 0.02f) * snake), wind, 1.3f);
     const dune_lanes middle =
-        dune_train(form, 2, downwind(form, at, (broad * 0.08f + narrow * 0.045f) * snake), turn_planar(wind), 1.1f);
+        dune_train(form, 2, downwind(form, at, (broad * 0.08f + narrow * 0.045f) * snake), rotate_planar(wind), 1.1f);
     const dune_lanes small = dune_train(form, 3, downwind(form, at, tiny * 0.02f * snake), wind, 1.5f);
 
     const floats in_troughs = floats_ease(0.45f, 0.1f, large.height) * floats_ease(0.7f, 0.3f, middle.height);
@@ -201,7 +202,7 @@ floats KERNEL(lm_sand_lanes)(const landform *form, const places *at)
     return form->desc.island ? sand * floats_ease(0, 1, inland(form, at, &bent)) : sand;
 }
 
-// Cliffs of hard rock, with slopes of scree between them and a table on top.
+// A plateau's terraces: cliffs of hard rock, with slopes of scree between them and a flat top.
 static floats stratified(const landform *form, floats relief)
 {
     floats cliffs = {0};
@@ -216,7 +217,7 @@ static floats stratified(const landform *form, floats relief)
 
 floats KERNEL(lm_metres_lanes)(const landform *form, floats relief)
 {
-    if (!form->own_shape) {
+    if (!form->has_user_shape) {
         if (form->desc.shape == LOAM_SHAPE_PLATEAU) {
             relief = stratified(form, relief);
         }

@@ -1,10 +1,10 @@
-// The steps of a landform at one point a lane, for kernels. landform_kernel.c holds the larger ones.
+// The steps of a landform as SIMD functions, with one point in each lane. landform_kernel.c has the larger ones.
 #pragma once
 
 #include "generate/noise/noise_lanes.h"
 #include "generate/v1/landform.h"
 
-/// The bedrock. Only with `fine` does it have all its octaves.
+/// The relief of the bedrock. Without `fine`, the finest octaves are left out.
 floats KERNEL(lm_bedrock_lanes)(const landform *form, const places *at, bool fine);
 
 /// The relief of the dunes that lie on the bedrock.
@@ -22,9 +22,10 @@ VECTOR_FUNCTION floats planar_length(planar v)
     return floats_sqrt(v.x * v.x + v.z * v.z);
 }
 
-/// Stripes that cross `wave`, given in turns a lattice cell, as the cosine (x) and sine (z) of their phase. Each
-/// lattice point starts its own, so they fork and fade where those disagree (Tricard et al., "Procedural Phasor
-/// Noise", 2019). The lattice may be read at turned places; `wave` must then be turned too.
+/// Phasor noise (Tricard et al., "Procedural Phasor Noise", 2019): stripes whose wave vector is `wave`, in turns for
+/// each lattice cell. Returns the cosine (x) and sine (z) of their phase. Each lattice point starts stripes with a
+/// random phase, so they fork and fade where neighbours disagree. If `at` has been rotated, `wave` must be rotated with
+/// it.
 VECTOR_FUNCTION planar stripes_at(const noise_octave *octave, places at, planar wave)
 {
     const lattice_span x = span_along(&octave->x, at.x, X_PRIME), z = span_along(&octave->z, at.z, Z_PRIME);
@@ -43,12 +44,13 @@ VECTOR_FUNCTION planar stripes_at(const noise_octave *octave, places at, planar 
     return sum;
 }
 
-VECTOR_FUNCTION planar turn_planar(planar v)
+/// The same rotation as rotate_places.
+VECTOR_FUNCTION planar rotate_planar(planar v)
 {
     return (planar){v.x * 0.8f + v.z * 0.6f, v.z * 0.8f - v.x * 0.6f};
 }
 
-/// The angle of a vector, from -0.5 to 0.5 turns.
+/// An approximate atan2, from -0.5 to 0.5 turns.
 VECTOR_FUNCTION floats turns_of(planar v)
 {
     const floats x = floats_abs(v.x), z = floats_abs(v.z);

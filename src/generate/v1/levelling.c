@@ -1,4 +1,4 @@
-// Level ground in a tile.
+// Flattens the clearings of arenas.h in a tile, and blends them into the land round them.
 #include "generate/v1/arenas.h"
 #include "generate/v1/tile.h"
 
@@ -7,15 +7,15 @@
 
 #include <loam/heightfield.h>
 
-typedef struct levelling {
+typedef struct levelling_job {
     drainage *land;
     tile *part;
     bool with_slopes;
     bool failed;
     loam_error *error;
-} levelling;
+} levelling_job;
 
-// The height of the land about a clearing's centre, so that what is cut and what is filled are about even.
+// The mean height of the land round a clearing's centre, so that about as much is cut as is filled.
 static bool land_height_at(drainage *land, loam_vec2 place, float *height, loam_error *error)
 {
     const landform *form = land->form;
@@ -45,11 +45,11 @@ static bool land_height_at(drainage *land, loam_vec2 place, float *height, loam_
 }
 
 // The further the land is from the level, the longer the slope that joins them.
-static void level_samples(const levelling *job, const clearing *disc, float level, index_range columns,
+static void level_samples(const levelling_job *job, const clearing *disc, float level, index_range columns,
                           index_range rows)
 {
     tile *part = job->part;
-    // Every triangle that touches the disc is level.
+    // The level ground reaches past the radius, so that every triangle that touches the disc is level.
     const float radius = (float)disc->radius, flat = MIN(radius + 1.5f * (float)job->land->form->grid.cell, 2 * radius);
     const float longest = CLEARING_REACH * radius - flat;
     for (int32_t row = rows.first; row < rows.end; row++) {
@@ -70,7 +70,7 @@ static void level_samples(const levelling *job, const clearing *disc, float leve
 
 static void level_clearing(void *context, const clearing *disc)
 {
-    levelling *job = context;
+    levelling_job *job = context;
     const loam_generate_desc *desc = &job->land->form->desc;
     const tile *part = job->part;
     const double extent = CLEARING_REACH * disc->radius;
@@ -91,8 +91,8 @@ static void level_clearing(void *context, const clearing *disc)
 
 bool lm_tile_level_clearings(drainage *land, tile *part, bool with_slopes, loam_error *error)
 {
-    levelling job = {land, part, with_slopes, false, error};
-    // Far enough off, a tile holds more arenas than samples, and none of them shows.
+    levelling_job job = {land, part, with_slopes, false, error};
+    // On a coarse enough level a tile holds more arenas than samples, and none of them would show.
     if (land->form->desc.arenas == 0 || part->spacing < land->form->desc.arena_spacing / 2) {
         lm_visit_clearings(land->form, part->area, CLEARING_REACH, level_clearing, &job);
     }

@@ -9,7 +9,7 @@ typedef struct shape_controls {
     double roughness, ridges, warp, erosion, valleys;
 } shape_controls;
 
-static const shape_controls usual_controls[] = {
+static const shape_controls default_controls[] = {
     [LOAM_SHAPE_ISLAND] = {0.45, 0.7, 0.4, 0.5, 0.22},   [LOAM_SHAPE_HILLS] = {0.15, 0.05, 0.4, 0.5, 0.3},
     [LOAM_SHAPE_MOUNTAINS] = {0.5, 0.8, 0.4, 0.6, 0.25}, [LOAM_SHAPE_DUNES] = {0.5, 0.95, 0.4, 0, 0},
     [LOAM_SHAPE_PLATEAU] = {0.4, 0.5, 0.4, 0.6, 0.3},    [LOAM_SHAPE_FLAT] = {0, 0, 0, 0, 0},
@@ -18,7 +18,7 @@ static const shape_controls usual_controls[] = {
 static void resolve_controls(loam_generate_desc *desc, const generator_grid *grid)
 {
     const bool own = desc->function.height != NULL, flat = !own && desc->shape == LOAM_SHAPE_FLAT;
-    const shape_controls usual = usual_controls[own ? LOAM_SHAPE_FLAT : desc->shape];
+    const shape_controls usual = default_controls[own ? LOAM_SHAPE_FLAT : desc->shape];
     desc->roughness = flat ? 0 : given_or(desc->roughness, usual.roughness);
     desc->ridges = given_or(desc->ridges, usual.ridges);
     desc->warp = given_or(desc->warp, usual.warp);
@@ -26,7 +26,8 @@ static void resolve_controls(loam_generate_desc *desc, const generator_grid *gri
     desc->valleys = flat ? 0 : given_or(desc->valleys, usual.valleys);
     desc->island = desc->island || (!own && desc->shape == LOAM_SHAPE_ISLAND);
 
-    // The cap rises with the height and the cell, so that tall mountains are no steeper and coarse ones still show.
+    // The cap on the feature size rises with the height and the cell, so that tall mountains are no steeper than low
+    // ones, and mountains still show on a coarse grid.
     const double cap = fmax(800, fmax(3.6 * desc->height, 64 * grid->cell));
     const double side = desc->endless ? INFINITY : sqrt((double)grid->cells.x * grid->cells.z) * grid->cell;
     desc->feature_size = given_or(desc->feature_size, CLAMP(side / 3, 1, MIN(cap, 1e6)));
@@ -34,7 +35,7 @@ static void resolve_controls(loam_generate_desc *desc, const generator_grid *gri
     desc->limits[1] = given_or(desc->limits[1], desc->base + 2 * desc->height);
 }
 
-// A clearing and its slopes must fit in an arena's cell, and round a torus.
+// A clearing and its slopes must fit in an arena's cell, and in one period of a torus.
 static bool check_clearings(const loam_generate_desc *desc, const generator_grid *grid, loam_error *error)
 {
     const double side = desc->wrap ? MIN(grid->cells.x, grid->cells.z) * grid->cell : INFINITY;

@@ -1,10 +1,14 @@
-// From the eroded surface to samples: a smooth spline through it, and then gullies and rocks too small for its texels.
+// Turns the eroded surface into samples: bicubic interpolation, and then the gullies and rocks that are too small for
+// its texels.
 #include "generate/v1/tile.h"
 
 #include "generate/v1/landform_lanes.h"
 
 #include "base/maths/maths.h"
 
+#include <assert.h>
+
+// The first pass of the interpolation: blends each row of texels along x, giving values or slopes.
 static void spread_rows(const tile *part, const float *texels, bool slope, float rows[][TILE_PITCH])
 {
     const int32_t pitch = part->patch.texels.width;
@@ -26,28 +30,28 @@ VECTOR_FUNCTION floats blend_rows(const tile *part, int plane, const spline_taps
            (floats_load(from + 2 * TILE_PITCH) * weights[2] + floats_load(from + 3 * TILE_PITCH) * weights[3]);
 }
 
-// Detail fades out as it nears the spacing of the samples, where it would only be speckle.
+// Detail fades out as its wavelength nears the spacing of the samples, where it would only alias.
 static float visibility(double wavelength, double spacing)
 {
     return (float)CLAMP(wavelength / spacing / 2.5 - 1, 0, 1);
 }
 
-// Large mountains and small cells bring many octaves into view, and their slopes add up.
+// Weakens the later octaves. Large mountains and small cells bring many octaves into view, and their slopes add up.
 static float taper(const noise_field *field, const noise_octave *octave)
 {
     return MIN(1, 3.5f / (float)(octave - field->octaves + 1));
 }
 
-// The places of a vector for the next octave of a field.
-VECTOR_FUNCTION places next_places(const noise_field *field, const noise_octave *octave, strip *some, int32_t i)
+// The positions of the vector at index `i` for the next octave, each of which may be rotated from the last.
+VECTOR_FUNCTION places next_places(const noise_field *field, const noise_octave *octave, row_strip *strip, int32_t i)
 {
-    const bool is_fresh = !field->turned || octave == field->octaves;
-    places at = {doubles_load((is_fresh ? some->x : some->turned_x) + i),
-                 doubles_load((is_fresh ? some->z : some->turned_z) + i)};
-    if (field->turned) {
-        at = turn_places(at);
-        doubles_store(some->turned_x + i, at.x);
-        doubles_store(some->turned_z + i, at.z);
+    const bool is_fresh = !field->is_rotated || octave == field->octaves;
+    places at = {doubles_load((is_fresh ? strip->x : strip->rotated_x) + i),
+                 doubles_load((is_fresh ? strip->z : strip->rotated_z) + i)};
+    if (field->is_rotated) {
+        at = rotate_places(at);
+        doubles_store(strip->rotated_x + i, at.x);
+        doubles_store(strip->rotated_z + i, at.z);
     }
     return at;
 }
@@ -66,55 +70,56 @@ VECTOR_FUNCTION void planar_store(float *x, float *z, int32_t i, planar values)
 #define GULLIES_A_CELL 1.1f
 
 static void add_gully_octave(const noise_field *field, const noise_octave *octave, float wavelength, float depth,
-                             strip *some)
+                             row_strip *strip)
 {
     const noise_octave own = *octave;
-    const int32_t *end = some->steep + some->steep_count;
-    for (const int32_t *i = some->steep; i < end; i++) {
-        planar slope = planar_load(some->slope_x, some->slope_z, *i);
-        slope = field->turned ? turn_planar(slope) : slope;
+    const int32_t *end = strip->steep + strip->steep_count;
+    for (const int32_t *i = strip->steep; i < end; i++) {
+        planar slope = planar_load(strip->slope_x, strip->slope_z, *i);
+        slope = field->is_rotated ? rotate_planar(slope) : slope;
         const floats scale = 1.0f / (planar_length(slope) + 0.05f);
-        planar_store(some->slope_x, some->slope_z, *i, slope);
-        planar_store(some->across_x, some->across_z, *i, (planar){-slope.z * scale, slope.x * scale});
+        planar_store(strip->slope_x, strip->slope_z, *i, slope);
+        planar_store(strip->across_x, strip->across_z, *i, (planar){-slope.z * scale, slope.x * scale});
     }
-    for (const int32_t *i = some->steep; i < end; i++) {
-        const planar across = planar_load(some->across_x, some->across_z, *i);
+    for (const int32_t *i = strip->steep; i < end; i++) {
+        const planar across = planar_load(strip->across_x, strip->across_z, *i);
         const planar wave = {across.x * GULLIES_A_CELL, across.z * GULLIES_A_CELL};
-        planar_store(some->cosine, some->sine, *i, stripes_at(&own, next_places(field, octave, some, *i), wave));
+        planar_store(strip->cosine, strip->sine, *i, stripes_at(&own, next_places(field, octave, strip, *i), wave));
     }
     const float tilting = -6.28f * depth / wavelength;
-    for (const int32_t *i = some->steep; i < end; i++) {
-        const planar stripes = planar_load(some->cosine, some->sine, *i);
-        const planar slope = planar_load(some->slope_x, some->slope_z, *i);
-        const planar across = planar_load(some->across_x, some->across_z, *i);
-        const floats strength = floats_load(some->strength + *i), tilt = stripes.z * strength * tilting;
+    for (const int32_t *i = strip->steep; i < end; i++) {
+        const planar stripes = planar_load(strip->cosine, strip->sine, *i);
+        const planar slope = planar_load(strip->slope_x, strip->slope_z, *i);
+        const planar across = planar_load(strip->across_x, strip->across_z, *i);
+        const floats strength = floats_load(strip->strength + *i), tilt = stripes.z * strength * tilting;
         // The fold gives each groove a sharp bed.
         const floats groove = floats_sqrt(floats_max(stripes.x + planar_length(stripes), floats_all(0)) * 2.0f) - 1.0f;
-        floats_store(some->grooves + *i, floats_load(some->grooves + *i) + groove * strength * depth);
-        planar_store(some->slope_x, some->slope_z, *i, (planar){slope.x + across.x * tilt, slope.z + across.z * tilt});
+        floats_store(strip->grooves + *i, floats_load(strip->grooves + *i) + groove * strength * depth);
+        planar_store(strip->slope_x, strip->slope_z, *i,
+                     (planar){slope.x + across.x * tilt, slope.z + across.z * tilt});
     }
 }
 
-// Grooves that run down the slope. Each octave follows the slope that the last one left, so they branch.
-static void add_gullies(const noise_field *field, double spacing, strip *some)
+// Gullies are grooves that run down the slope. Each octave follows the slope that the last one left, so they branch.
+static void add_gullies(const noise_field *field, double spacing, row_strip *strip)
 {
-    memset(some->grooves, 0, sizeof some->grooves);
+    memset(strip->grooves, 0, sizeof strip->grooves);
     for (const noise_octave *octave = field->octaves; octave < field->octaves + field->count; octave++) {
         const float wavelength = (float)(1 / (octave->x.frequency * GULLIES_A_CELL));
         const float depth = 0.05f * wavelength * visibility(wavelength, spacing) * taper(field, octave);
         if (depth == 0) {
             break;
         }
-        add_gully_octave(field, octave, wavelength, depth, some);
+        add_gully_octave(field, octave, wavelength, depth, strip);
     }
 }
 
-static void add_rubble(const noise_field *field, double spacing, strip *some)
+static void add_rubble(const noise_field *field, double spacing, row_strip *strip)
 {
-    memset(some->lumps, 0, sizeof some->lumps);
-    memset(some->crags, 0, sizeof some->crags);
-    memset(some->last_rubble, 0, sizeof some->last_rubble);
-    const int32_t count = some->count;
+    memset(strip->lumps, 0, sizeof strip->lumps);
+    memset(strip->crags, 0, sizeof strip->crags);
+    memset(strip->last_rubble, 0, sizeof strip->last_rubble);
+    const int32_t count = strip->count;
     for (const noise_octave *octave = field->octaves; octave < field->octaves + field->count; octave++) {
         const float wavelength = (float)(1 / octave->x.frequency);
         const float size = wavelength * visibility(1.75f * wavelength, spacing) * taper(field, octave);
@@ -123,87 +128,90 @@ static void add_rubble(const noise_field *field, double spacing, strip *some)
         }
         const noise_octave own = *octave;
         for (int32_t i = 0; i < count; i += LANES) {
-            const floats value = octave_2d(&own, next_places(field, octave, some, i), 1);
-            const floats last = floats_load(some->last_rubble + i);
+            const floats value = octave_2d(&own, next_places(field, octave, strip, i), 1);
+            const floats last = floats_load(strip->last_rubble + i);
             // Each octave shows where the last one stands out, which gathers rocks into outcrops.
             const floats crag =
                 floats_clamp(value * 2.5f + last, -0.25f, 0.6f) * size * floats_clamp(0.6f + 2.0f * last, 0.15f, 1.2f);
-            floats_store(some->lumps + i, floats_load(some->lumps + i) + value * size);
-            floats_store(some->crags + i, floats_load(some->crags + i) + crag);
-            floats_store(some->last_rubble + i, value);
+            floats_store(strip->lumps + i, floats_load(strip->lumps + i) + value * size);
+            floats_store(strip->crags + i, floats_load(strip->crags + i) + crag);
+            floats_store(strip->last_rubble + i, value);
         }
     }
 }
 
 // Steep ground is bare and broken. Valley floors, and the scree that lies against them, stay smooth.
-static void add_fine_detail(const landform *form, double spacing, strip *some)
+static void add_fine_detail(const landform *form, double spacing, row_strip *strip)
 {
-    // Slopes are judged as they would be at the usual height, so that `height` only scales the land.
+    // Slopes are judged as they would be at the default ratio of height to feature size, so that `height` only scales
+    // the land.
     const float usual = (float)(0.275 * form->desc.feature_size), ridges = (float)form->desc.ridges;
     const float roughness = form->has_sand ? 0 : (float)form->desc.roughness, lumpiness = sqrtf(roughness);
-    add_rubble(&form->rubble, spacing, some);
-    const int32_t count = some->count;
+    add_rubble(&form->rubble, spacing, strip);
+    const int32_t count = strip->count;
     int32_t steep_count = 0;
     for (int32_t i = 0; i < count; i += LANES) {
-        const planar slope = {floats_load(some->slope_x + i) * usual, floats_load(some->slope_z + i) * usual};
-        const floats relief = floats_load(some->relief + i);
-        const floats steepness = planar_length(slope), bare = floats_ease(90, 0, floats_load(some->sediment + i));
+        const planar slope = {floats_load(strip->slope_x + i) * usual, floats_load(strip->slope_z + i) * usual};
+        const floats relief = floats_load(strip->relief + i);
+        const floats steepness = planar_length(slope), bare = floats_ease(90, 0, floats_load(strip->sediment + i));
         const floats strength = floats_ease(0.15f, 0.8f, steepness) * bare * (2 * roughness);
         // A high crest is level along its top, and is rock all the same.
         const floats rocky = floats_max(floats_ease(0.35f, 0.9f, steepness), floats_ease(0.4f, 0.75f, relief) * ridges);
         const floats exposed = rocky * floats_clamp(relief * 1.6f, 0.3f, 1.2f) * bare;
-        floats_store(some->detail + i, floats_load(some->lumps + i) * (0.016f + 0.02f * bare) * lumpiness +
-                                           floats_load(some->crags + i) * exposed * (0.2f * roughness));
-        floats_store(some->strength + i, strength);
-        planar_store(some->slope_x, some->slope_z, i, slope);
-        some->steep[steep_count] = i;
+        floats_store(strip->detail + i, floats_load(strip->lumps + i) * (0.016f + 0.02f * bare) * lumpiness +
+                                            floats_load(strip->crags + i) * exposed * (0.2f * roughness));
+        floats_store(strip->strength + i, strength);
+        planar_store(strip->slope_x, strip->slope_z, i, slope);
+        strip->steep[steep_count] = i;
         steep_count += mask_bits(strength > 0) != 0;
     }
-    some->steep_count = steep_count;
-    add_gullies(&form->stripes, spacing, some);
+    strip->steep_count = steep_count;
+    add_gullies(&form->stripes, spacing, strip);
     for (int32_t i = 0; i < count; i += LANES) {
-        floats_store(some->detail + i, (floats_load(some->detail + i) + floats_load(some->grooves + i)) / usual);
+        floats_store(strip->detail + i, (floats_load(strip->detail + i) + floats_load(strip->grooves + i)) / usual);
     }
-    floats_store(some->detail + (count + LANES - 1) / LANES * LANES, floats_all(0));
+    floats_store(strip->detail + (count + LANES - 1) / LANES * LANES, floats_all(0));
 }
 
-// The last vector of a row runs over into the next row, which then overwrites that, or into the strip's spare room.
+// Interpolates some rows of the surface into the strip. The last vector of a row spills into the next row, which then
+// overwrites it, or into the strip's spare room.
 static void read_surface(tile *part, int32_t first_row, int32_t end_row)
 {
-    strip *some = &part->some;
+    row_strip *strip = &part->strip;
     const int32_t width = part->width;
-    some->count = (end_row - first_row) * width;
+    assert(end_row - first_row <= STRIP_ROWS && width <= TILE_SIDE);
+    strip->count = (end_row - first_row) * width;
     for (int32_t row = first_row; row < end_row; row++) {
         const spline_taps taps = part->rows[row];
         const doubles z = doubles_all(part->z[row]);
         for (int32_t column = 0; column < width; column += LANES) {
             const int32_t i = (row - first_row) * width + column, sample = row * TILE_PITCH + column;
             const floats sediment = blend_rows(part, ROWS_SEDIMENT, &taps, taps.value, column);
-            doubles_store(some->x + i, doubles_load(part->x + column));
-            doubles_store(some->z + i, z);
-            floats_store(some->relief + i, blend_rows(part, ROWS_RELIEF, &taps, taps.value, column));
-            floats_store(some->slope_x + i, blend_rows(part, ROWS_SLOPE, &taps, taps.value, column));
-            floats_store(some->slope_z + i, blend_rows(part, ROWS_RELIEF, &taps, taps.slope, column));
-            floats_store(some->sediment + i, sediment);
+            doubles_store(strip->x + i, doubles_load(part->x + column));
+            doubles_store(strip->z + i, z);
+            floats_store(strip->relief + i, blend_rows(part, ROWS_RELIEF, &taps, taps.value, column));
+            floats_store(strip->slope_x + i, blend_rows(part, ROWS_SLOPE, &taps, taps.value, column));
+            floats_store(strip->slope_z + i, blend_rows(part, ROWS_RELIEF, &taps, taps.slope, column));
+            floats_store(strip->sediment + i, sediment);
             floats_store(part->sediment + sample, sediment);
             floats_store(part->flow + sample, blend_rows(part, ROWS_FLOW, &taps, taps.value, column));
         }
     }
-    doubles_store(some->x + some->count, doubles_all(0));
-    doubles_store(some->z + some->count, doubles_all(0));
-    planar_store(some->slope_x, some->slope_z, some->count, (planar){0});
-    planar_store(some->relief, some->sediment, some->count, (planar){0});
+    doubles_store(strip->x + strip->count, doubles_all(0));
+    doubles_store(strip->z + strip->count, doubles_all(0));
+    planar_store(strip->slope_x, strip->slope_z, strip->count, (planar){0});
+    planar_store(strip->relief, strip->sediment, strip->count, (planar){0});
 }
 
-// Young land keeps the landform's own fine detail, and so does the caller's shape but for its valleys.
-static floats with_own_detail(const landform *form, const places *at, const strip *some, int32_t i, floats bedrock)
+// Lightly eroded land keeps the landform's own fine detail. So does a caller's shape, except in its valleys.
+static floats with_own_detail(const landform *form, const places *at, const row_strip *strip, int32_t i, floats bedrock)
 {
     const float erosion = (float)form->desc.erosion;
-    const float kept = MAX(MIN(1, (0.3f - erosion) / 0.2f), form->own_shape ? 0.7f : 0);
+    const float kept = MAX(MIN(1, (0.3f - erosion) / 0.2f), form->has_user_shape ? 0.7f : 0);
     const floats exact = KERNEL(lm_bedrock_lanes)(form, at, true);
-    const floats own = (exact - bedrock) * floats_ease(128, 0, floats_load(some->sediment + i));
-    const floats eroded =
-        floats_load(some->relief + i) + own * kept + floats_load(some->detail + i) * (form->own_shape ? 1 : 1 - kept);
+    const floats own = (exact - bedrock) * floats_ease(128, 0, floats_load(strip->sediment + i));
+    const floats eroded = floats_load(strip->relief + i) + own * kept +
+                          floats_load(strip->detail + i) * (form->has_user_shape ? 1 : 1 - kept);
     return erosion < 0.1f ? floats_mix(exact, eroded, floats_all(erosion * 10)) : eroded;
 }
 
@@ -212,11 +220,11 @@ static void finish_row(const drainage *land, tile *part, int32_t row, int32_t st
     const landform *form = land->form;
     const spline_taps *taps = &part->rows[row];
     for (int32_t column = 0, i = start_in_strip; column < part->width; column += LANES, i += LANES) {
-        floats relief = floats_load(part->some.relief + i) + floats_load(part->some.detail + i);
+        floats relief = floats_load(part->strip.relief + i) + floats_load(part->strip.detail + i);
         const places at = {doubles_load(part->x + column), doubles_all(part->z[row])};
         if (land->keeps_bedrock) {
             const floats bedrock = blend_rows(part, ROWS_BEDROCK, taps, taps->value, column);
-            relief = with_own_detail(form, &at, &part->some, i, bedrock);
+            relief = with_own_detail(form, &at, &part->strip, i, bedrock);
         }
         if (form->has_sand) {
             // Old dunes have lost sand, and the eroded ground shows through them.
@@ -238,7 +246,7 @@ void KERNEL(lm_tile_from_patch)(const drainage *land, tile *part)
     for (int32_t first = 0; first < part->depth; first += STRIP_ROWS) {
         const int32_t end = MIN(first + STRIP_ROWS, part->depth);
         read_surface(part, first, end);
-        add_fine_detail(land->form, part->spacing, &part->some);
+        add_fine_detail(land->form, part->spacing, &part->strip);
         for (int32_t row = first; row < end; row++) {
             finish_row(land, part, row, (row - first) * part->width);
         }

@@ -6,7 +6,8 @@
 
 #include <loam/heightfield.h>
 
-// Erosion and warp look past the edges, where the caller's function need not make sense.
+// The terrain-local place to pass to the caller's functions. It is kept on the terrain, because erosion and warping
+// look past the edges, where those functions need not make sense.
 static loam_vec2 local_place(const landform *form, double x, double z)
 {
     loam_vec2 place = lm_first_period(form, (loam_vec2){x, z});
@@ -17,7 +18,7 @@ static loam_vec2 local_place(const landform *form, double x, double z)
     return (loam_vec2){place.x + form->centre.x, place.z + form->centre.z};
 }
 
-// NaN for what no terrain can hold.
+// Clamps a height to the limits of endless land. Gives NaN for a height that no terrain can hold.
 static double within_limits(const landform *form, double y)
 {
     if (!(fabs(y) <= LOAM_MAX_HEIGHT)) {
@@ -26,7 +27,7 @@ static double within_limits(const landform *form, double y)
     return form->desc.endless ? CLAMP(y, form->desc.limits[0], form->desc.limits[1]) : y;
 }
 
-float lm_own_relief(const landform *form, double x, double z)
+float lm_user_relief(const landform *form, double x, double z)
 {
     const loam_generate_desc *desc = &form->desc;
     const loam_vec2 place = local_place(form, x, z);
@@ -47,12 +48,12 @@ float lm_apply_after(const landform *form, float y, double x, double z)
     return (float)within_limits(form, after->after(after->context, y, place.x, place.z));
 }
 
-bool lm_check_own_height(const landform *form, float y, loam_vec2 place, loam_error *error)
+bool lm_check_user_height(const landform *form, float y, loam_vec2 place, loam_error *error)
 {
     if (isfinite(y)) {
         return true;
     }
-    const char *culprit = !form->desc.after.after ? "function" : form->own_shape ? "function or after" : "after";
+    const char *culprit = !form->desc.after.after ? "function" : form->has_user_shape ? "function or after" : "after";
     place = local_place(form, place.x, place.z);
     return FAIL(error, LOAM_ERROR_ARGUMENT, "%s must give a finite height within %.0f m of 0, and does not near %s, %s",
                 culprit, LOAM_MAX_HEIGHT, lm_format_rounded(place.x).text, lm_format_rounded(place.z).text);

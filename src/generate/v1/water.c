@@ -1,4 +1,5 @@
-// Rivers and lakes in a tile. Their beds and banks are shaped here, so that whatever lay there, the water is held in.
+// Carves rivers and lakes into a tile. Their beds and banks are shaped here, so that the water is held in whatever the
+// ground was before.
 #include "generate/v1/water.h"
 
 #include "generate/v1/tile.h"
@@ -29,7 +30,7 @@ bool lm_is_river(const drainage *land, const reach *stream)
     return stream->from.area >= land->river_area && lm_water_level(land, stream->from.relief) > 0;
 }
 
-// Never so narrow that the samples would break it into pools.
+// A river widens with its catchment, and is never so narrow that the samples would break it into pools.
 static float river_width(const drainage *land, float area)
 {
     const landform *form = land->form;
@@ -43,7 +44,7 @@ void lm_river_course(const drainage *land, const reach *stream, course_point poi
     const erosion_lattice *grid = &land->levels[0];
     const float chord = sqrtf(stream->chord.x * stream->chord.x + stream->chord.z * stream->chord.z) + 1e-6f;
     const float feature_cells = (float)(land->form->desc.feature_size / grid->x.spacing);
-    // The river swings from side to side on the floor that its valley gives it.
+    // The river meanders as far as its valley's floor allows.
     const float swing = CLAMP(0.6f * MIN(stream->from.floor, stream->to.floor) * feature_cells / chord, 0, 0.1f);
     for (int32_t i = 0; i < COURSE_POINTS; i++) {
         const float t = (float)i / (COURSE_POINTS - 1), hump = 4 * t * (1 - t);
@@ -57,10 +58,10 @@ void lm_river_course(const drainage *land, const reach *stream, course_point poi
     }
 }
 
-typedef struct wet_tile {
+typedef struct water_job {
     const drainage *land;
     tile *part;
-} wet_tile;
+} water_job;
 
 static void start_water(tile *part)
 {
@@ -79,7 +80,8 @@ static float bank_reach(const drainage *land, float radius)
     return 2 * radius + 3 * (float)land->form->grid.cell;
 }
 
-static void measure_segment(const wet_tile *job, course_point from, course_point to)
+// Updates each nearby sample's distance to the nearest river bank with one segment of a course.
+static void measure_segment(const water_job *job, course_point from, course_point to)
 {
     tile *part = job->part;
     const float widest = MAX(from.width, to.width) / 2, margin = widest + bank_reach(job->land, widest);
@@ -107,7 +109,7 @@ static void measure_segment(const wet_tile *job, course_point from, course_point
 
 static void measure_reach(void *context, const reach *stream)
 {
-    const wet_tile *job = context;
+    const water_job *job = context;
     if (!lm_is_river(job->land, stream)) {
         return;
     }
@@ -120,8 +122,7 @@ static void measure_reach(void *context, const reach *stream)
 
 static float ease(float share)
 {
-    const float t = CLAMP(share, 0, 1);
-    return t * t * (3 - 2 * t);
+    return smoothstepf(0, 1, share);
 }
 
 static void carve_sample(const drainage *land, tile *part, int32_t sample)
@@ -162,7 +163,8 @@ typedef struct lake_shape {
     float depth, brim;
 } lake_shape;
 
-// Only low ground is hollowed, so the shore follows spurs and side valleys. `wobble` roughens it where all is low.
+// Only low ground is hollowed, so the shore follows spurs and side valleys. `wobble` is noise that roughens the shore
+// where all the ground is low.
 static void shape_lake_sample(const lake_shape *shape, tile *part, int32_t column, int32_t row, float wobble)
 {
     const float distance = distance_to_spine(shape->spine, shape->count, (loam_vec2){part->x[column], part->z[row]});
@@ -181,7 +183,7 @@ static void shape_lake_sample(const lake_shape *shape, tile *part, int32_t colum
 
 static void fill_lake(void *context, const lake *hollow)
 {
-    const wet_tile *job = context;
+    const water_job *job = context;
     tile *part = job->part;
     const landform *form = job->land->form;
     lake_shape shape = {.count = hollow->count,
@@ -213,7 +215,7 @@ static void fill_lake(void *context, const lake *hollow)
 
 bool lm_tile_add_water(drainage *land, tile *part, loam_error *error)
 {
-    wet_tile job = {land, part};
+    water_job job = {land, part};
     const cell_rect cells = lm_cells_over(land, 0, part->area, REACH_STRAY);
     if (land->has_lakes && !lm_visit_lakes(land, cells, fill_lake, &job, error)) {
         return false;

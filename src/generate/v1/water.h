@@ -1,4 +1,4 @@
-// The courses of rivers, in metres.
+// Rivers and lakes in metres: the courses and water levels that carving a tile and listing the waters share.
 #pragma once
 
 #include "generate/v1/erosion/drainage.h"
@@ -17,10 +17,10 @@ typedef struct course_point {
 /// Whether a reach of level 0 carries a river above the sea.
 bool lm_is_river(const drainage *land, const reach *stream);
 
-/// The path that is both carved and listed.
+/// The polyline of a reach. Carving and listing both use it, so that they agree.
 void lm_river_course(const drainage *land, const reach *stream, course_point points[COURSE_POINTS]);
 
-/// The level in metres of water whose stream is at a relief.
+/// The water level, in metres, of a stream at some relief.
 float lm_water_level(const drainage *land, float relief);
 
 /// Metres from a lake's spine within which its water lies.

@@ -9,18 +9,18 @@
 
 typedef struct river_link {
     reach stream;
-    struct river_link *next; ///< Where the same river goes on.
-    bool is_fed;             ///< Another link goes on into this one.
+    struct river_link *next; ///< The link that continues the same river downstream.
+    bool is_fed;             ///< Another link has this one as its `next`.
 } river_link;
 
-typedef struct survey {
+typedef struct water_search {
     drainage *land;
     water_plan *plan;
     river_link *links;
     size_t count, capacity;
     bool failed;
     loam_error *error;
-} survey;
+} water_search;
 
 static loam_vec2 to_local(const landform *form, loam_vec2 place)
 {
@@ -29,7 +29,7 @@ static loam_vec2 to_local(const landform *form, loam_vec2 place)
 
 static void note_reach(void *context, const reach *stream)
 {
-    survey *work = context;
+    water_search *work = context;
     if (work->failed || !lm_is_river(work->land, stream)) {
         return;
     }
@@ -46,7 +46,7 @@ _Static_assert((int)LONGEST_SPINE <= MOST_SPINE_POINTS, "a plan holds the whole 
 
 static void note_lake(void *context, const lake *hollow)
 {
-    survey *work = context;
+    water_search *work = context;
     lake_plan planned = {.count = hollow->count, .radius = lm_lake_radius(work->land)};
     for (int32_t i = 0; i < hollow->count; i++) {
         planned.spine[i] = to_local(work->land->form, basin_to_land(work->land, hollow->spine[i]));
@@ -60,8 +60,8 @@ static int compare_starts(const void *first, const void *second)
     return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.z > b.z) - (a.z < b.z);
 }
 
-// The link that starts where another ends, among links in order of x.
-static river_link *link_after(const survey *work, const reach *stream)
+// The link that starts where a reach ends, or NULL. The links must be sorted by compare_starts.
+static river_link *link_after(const water_search *work, const reach *stream)
 {
     const double slack = 1e-4, x = stream->start.x + stream->chord.x, z = stream->start.z + stream->chord.z;
     size_t low = 0;
@@ -81,7 +81,7 @@ static river_link *link_after(const survey *work, const reach *stream)
     return NULL;
 }
 
-static bool trace_river(const survey *work, const river_link *source)
+static bool trace_river(const water_search *work, const river_link *source)
 {
     const landform *form = work->land->form;
     float level = INFINITY;
@@ -96,7 +96,7 @@ static bool trace_river(const survey *work, const river_link *source)
             const float reshaped = lm_apply_after(form, course[i].level, place.x, place.z);
             level = MIN(reshaped, level);
             const river_point point = {to_local(form, place), level, course[i].width, link == source && i == 0};
-            if (!lm_check_own_height(form, reshaped, place, work->error) ||
+            if (!lm_check_user_height(form, reshaped, place, work->error) ||
                 !lm_water_plan_add_point(work->land->allocator, work->plan, point, work->error)) {
                 return false;
             }
@@ -105,7 +105,7 @@ static bool trace_river(const survey *work, const river_link *source)
     return true;
 }
 
-static bool trace_rivers(survey *work)
+static bool trace_rivers(water_search *work)
 {
     if (work->count > 0) {
         qsort(work->links, work->count, sizeof *work->links, compare_starts);
@@ -130,7 +130,7 @@ static bool trace_rivers(survey *work)
 bool lm_list_waters(drainage *land, loam_rect area, water_plan *plan, loam_error *error)
 {
     const cell_rect cells = lm_cells_over(land, 0, area_to_land(land->form, area), REACH_STRAY);
-    survey work = {.land = land, .plan = plan, .error = error};
+    water_search work = {.land = land, .plan = plan, .error = error};
     const bool done = (!land->has_lakes || lm_visit_lakes(land, cells, note_lake, &work, error)) &&
                       (!land->has_rivers || lm_visit_reaches(land, 0, cells, note_reach, &work, error)) &&
                       !work.failed && trace_rivers(&work);

@@ -1,4 +1,5 @@
-// Terrains from the generator. Bounded land is made in full; endless land keeps the generator as its fill.
+// Makes heightfields with the generator, and saves and restores their settings. Bounded land is usually made in full.
+// Endless and on-demand land keeps the generator as its fill.
 #include "heightfield/generated/generate.h"
 #include "base/error.h"
 #include "base/fields/fields.h"
@@ -8,6 +9,7 @@
 #include "heightfield/height_chunk.h"
 #include "world/new_terrain.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 static chunk *make_chunk(fill *self, chunk_site site, loam_error *error)
@@ -39,7 +41,8 @@ static chunk *make_chunk(fill *self, chunk_site site, loam_error *error)
     return ground ? lm_height_chunk_seal(site, ground, error) : NULL;
 }
 
-// A function that was given no name is remembered by an empty one.
+// Copies a function's name into the terrain. A function with no name gets an empty one, which records that there was a
+// function.
 static void keep_name(loam_function *function, char name[LOAM_NAME_SIZE])
 {
     if (function->name || function->height || function->after) {
@@ -48,7 +51,7 @@ static void keep_name(loam_function *function, char name[LOAM_NAME_SIZE])
     }
 }
 
-static bool remember(terrain *land, const loam_generate_desc *desc, loam_error *error)
+static bool keep_settings(terrain *land, const loam_generate_desc *desc, loam_error *error)
 {
     const loam_allocator *allocator = &land->world->desc.allocator;
     generated *made = lm_allocate(allocator, 1, sizeof *made, error);
@@ -72,12 +75,13 @@ static void fill_on_demand(terrain *land)
 static bool start_generator(terrain *land, loam_error *error)
 {
     generated *made = land->generated;
+    assert(!made->maker);
     made->maker = lm_generator_create(&made->desc, &land->world->desc, error);
     if (!made->maker) {
         return false;
     }
     made->fill = (fill){.make = make_chunk, .hash = lm_fields_hash(loam_generate_fields(), &made->desc)};
-    if (has_own_functions(made)) {
+    if (has_user_functions(made)) {
         made->fill.hash = lm_hash(made->function_name, LOAM_NAME_SIZE, made->fill.hash);
         made->fill.hash = lm_hash(made->after_name, LOAM_NAME_SIZE, made->fill.hash);
     }
@@ -91,9 +95,10 @@ static bool start_generator(terrain *land, loam_error *error)
 bool lm_generate_end(terrain *land, loam_error *error)
 {
     generated *made = land->generated;
+    assert(made->maker && !land->fill);
     loam_rect whole;
-    const bool done = !has_own_functions(made) || (lm_listing_area(land, NULL, 0, &whole, error) &&
-                                                   lm_generator_plan_waters(made->maker, whole, &made->waters, error));
+    const bool done = !has_user_functions(made) || (lm_listing_area(land, NULL, 0, &whole, error) &&
+                                                    lm_generator_plan_waters(made->maker, whole, &made->waters, error));
     made->desc.function = (loam_function){.name = made->desc.function.name};
     made->desc.after = (loam_function){.name = made->desc.after.name};
     lm_generator_destroy(made->maker);
@@ -116,21 +121,21 @@ terrain *lm_generate_begin(loam_world *world, const loam_generate_desc *given, l
     const grid shape = {
         .domain = wanted.domain, .cells = wanted.cells, .cell = {wanted.cell, wanted.cell}, .corner = wanted.corner};
     terrain *land = lm_terrain_create(world, LOAM_KIND_HEIGHTFIELD, &shape, &properties, error);
-    if (land && remember(land, &desc, error) && start_generator(land, error)) {
+    if (land && keep_settings(land, &desc, error) && start_generator(land, error)) {
         return land;
     }
     lm_terrain_release(land);
     return NULL;
 }
 
-static bool pour_generated(terrain *land, loam_error *error)
+static bool generate_all_chunks(terrain *land, loam_error *error)
 {
     return lm_terrain_put_all(land, &land->generated->fill, "generating", error) && lm_generate_end(land, error);
 }
 
 static loam_terrain finish_generating(terrain *land, loam_error *error)
 {
-    return lm_terrain_finish(land, land && (land->fill || pour_generated(land, error)), error);
+    return lm_terrain_finish(land, land && (land->fill || generate_all_chunks(land, error)), error);
 }
 
 loam_terrain loam_generate(loam_world *world, const loam_generate_desc *desc, loam_error *error)
@@ -141,8 +146,9 @@ loam_terrain loam_generate(loam_world *world, const loam_generate_desc *desc, lo
 loam_terrain loam_generate_on_demand(loam_world *world, const loam_generate_desc *desc, loam_error *error)
 {
     terrain *land = lm_generate_begin(world, desc, error);
-    // The caller's functions give bounded land no limits to stand in for ground that has not been made.
-    if (land && !has_own_functions(land->generated)) {
+    // Land with the caller's functions is made in full, since it has no height limits to stand in for ground not yet
+    // made.
+    if (land && !has_user_functions(land->generated)) {
         fill_on_demand(land);
     }
     return finish_generating(land, error);
@@ -162,7 +168,7 @@ bool loam_terrain_get_generator(const loam_world *world, loam_terrain handle, lo
 uint64_t lm_generated_recipe(const terrain *land)
 {
     const generated *made = land->generated;
-    return !made || has_own_functions(made) ? 0 : lm_fields_hash(loam_generate_fields(), &made->desc);
+    return !made || has_user_functions(made) ? 0 : lm_fields_hash(loam_generate_fields(), &made->desc);
 }
 
 void lm_generated_free(terrain *land)
@@ -217,7 +223,8 @@ static bool read_settings(const cJSON *saved, loam_generate_desc *desc, loam_err
     return done;
 }
 
-static bool supply(const loam_world_desc *host, bool is_after, loam_function *wanted, loam_error *error)
+// Finds a function that saved settings name among those of the host, and fills `wanted` in.
+static bool find_host_function(const loam_world_desc *host, bool is_after, loam_function *wanted, loam_error *error)
 {
     for (int32_t i = 0; wanted->name && host->functions && i < host->function_count; i++) {
         const loam_function *given = &host->functions[i];
@@ -241,14 +248,15 @@ bool lm_generated_restore(terrain *land, const cJSON *entry, loam_error *error)
         return true;
     }
     loam_generate_desc desc;
-    if (!read_settings(saved, &desc, error) || !remember(land, &desc, error)) {
+    if (!read_settings(saved, &desc, error) || !keep_settings(land, &desc, error)) {
         return false;
     }
     generated *made = land->generated;
     if (land->grid.domain == LOAM_DOMAIN_ENDLESS ||
         cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(saved, "on_demand"))) {
-        const bool started = supply(&land->world->desc, false, &made->desc.function, error) &&
-                             supply(&land->world->desc, true, &made->desc.after, error) && start_generator(land, error);
+        const bool started = find_host_function(&land->world->desc, false, &made->desc.function, error) &&
+                             find_host_function(&land->world->desc, true, &made->desc.after, error) &&
+                             start_generator(land, error);
         if (started) {
             fill_on_demand(land);
         }
@@ -260,10 +268,11 @@ bool lm_generated_restore(terrain *land, const cJSON *entry, loam_error *error)
 
 bool lm_generated_can_repeat(const terrain *land)
 {
-    return land->generated && !land->fill && !has_own_functions(land->generated);
+    return land->generated && !land->fill && !has_user_functions(land->generated);
 }
 
 bool lm_generated_repeat(terrain *land, loam_error *error)
 {
-    return start_generator(land, error) && pour_generated(land, error);
+    assert(lm_generated_can_repeat(land));
+    return start_generator(land, error) && generate_all_chunks(land, error);
 }

@@ -1,4 +1,5 @@
-// Listing arenas, and the areas that listings cover. Where arenas lie follows from the settings alone.
+// Lists a generated terrain's arenas. Their places follow from the settings alone, and their heights from the ground as
+// it is now.
 #include "base/error.h"
 #include "base/maths/rect.h"
 #include "heightfield/generated/generate.h"

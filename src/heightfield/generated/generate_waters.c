@@ -1,4 +1,5 @@
-// Listing rivers and lakes. Rivers come from the generator's plan, and shores are traced on the ground as it is now.
+// Lists a generated terrain's rivers and lakes. Rivers come from the generator's plan. The shores of lakes are traced
+// on the ground as it is now.
 #include <loam/waters.h>
 
 #include "base/error.h"
@@ -7,11 +8,14 @@
 #include "heightfield/generated/generate.h"
 #include "heightfield/samples.h"
 
+#include <assert.h>
+
 enum {
-    WIDEST_SURVEY = 768 ///< Samples along a side. A larger lake is traced on a coarser level.
+    WIDEST_LAKE_WINDOW = 768 ///< Samples along a side. A larger lake is traced on a coarser level.
 };
 
-/// Points are counted into their river or lake as they come, and each is given its place in the arrays at the end.
+/// The result being built. The arrays move as they grow, so each river and lake only counts its points until
+/// link_points gives it a pointer.
 typedef struct water_list {
     loam_waters shown;
     loam_allocator allocator;
@@ -26,7 +30,7 @@ typedef struct water_list {
 typedef struct listing {
     const terrain *land;
     const loam_rect *area;
-    bool is_one_period; ///< The plan in hand is repeated round a torus, so what it holds beyond the seam is left out.
+    bool is_one_period; ///< The plan is being repeated round a torus, so its parts beyond the seam are left out.
     loam_transform transform;
     water_list *list;
     loam_error *error;
@@ -79,6 +83,7 @@ static bool is_listed(const listing *work, loam_vec2 place, loam_vec2 shift)
            (!work->is_one_period || lm_listing_holds(work->land, NULL, place, (loam_vec3){0}));
 }
 
+// Each unbroken run of a river's points within the area is listed as one river.
 static bool add_rivers(const listing *work, const water_plan *plan, loam_vec2 shift)
 {
     for (size_t first = 0, end; first < plan->point_count; first = MAX(end, first + 1)) {
@@ -94,17 +99,17 @@ static bool add_rivers(const listing *work, const water_plan *plan, loam_vec2 sh
     return true;
 }
 
-/// The samples round a lake. Those on the window's edge are never marked.
-typedef struct lake_survey {
+/// The samples round a lake, for a flood fill. Those on the window's edge are never marked.
+typedef struct lake_samples {
     loam_window window;
     int32_t level;
     loam_vec2 corner, cell; ///< Of the window's samples, in local metres.
     float *heights, *water;
     int32_t *queue;
     uint8_t *marks; ///< 1 on the lake.
-} lake_survey;
+} lake_samples;
 
-static lake_survey plan_survey(const terrain *land, const lake_plan *hollow)
+static lake_samples samples_round(const terrain *land, const lake_plan *hollow)
 {
     const grid *shape = &land->grid;
     loam_rect bounds = EMPTY_RECT;
@@ -113,69 +118,69 @@ static lake_survey plan_survey(const terrain *land, const lake_plan *hollow)
     }
     const loam_vec2 size = {bounds.max.x - bounds.min.x + 2 * hollow->radius,
                             bounds.max.z - bounds.min.z + 2 * hollow->radius};
-    lake_survey survey = {.cell = shape->cell};
-    while (fmax(size.x, size.z) > WIDEST_SURVEY * survey.cell.x && survey.level < land->levels - 1) {
-        survey.level++;
-        survey.cell = (loam_vec2){2 * survey.cell.x, 2 * survey.cell.z};
+    lake_samples samples = {.cell = shape->cell};
+    while (fmax(size.x, size.z) > WIDEST_LAKE_WINDOW * samples.cell.x && samples.level < land->levels - 1) {
+        samples.level++;
+        samples.cell = (loam_vec2){2 * samples.cell.x, 2 * samples.cell.z};
     }
-    survey.window = (loam_window){floor_to_int((bounds.min.x - hollow->radius - shape->corner.x) / survey.cell.x) - 1,
-                                  floor_to_int((bounds.min.z - hollow->radius - shape->corner.z) / survey.cell.z) - 1,
-                                  (int32_t)CLAMP(size.x / survey.cell.x, 0, WIDEST_SURVEY) + 4,
-                                  (int32_t)CLAMP(size.z / survey.cell.z, 0, WIDEST_SURVEY) + 4};
-    survey.corner = (loam_vec2){shape->corner.x + (double)survey.window.x * survey.cell.x,
-                                shape->corner.z + (double)survey.window.z * survey.cell.z};
-    return survey;
+    samples.window = (loam_window){floor_to_int((bounds.min.x - hollow->radius - shape->corner.x) / samples.cell.x) - 1,
+                                   floor_to_int((bounds.min.z - hollow->radius - shape->corner.z) / samples.cell.z) - 1,
+                                   (int32_t)CLAMP(size.x / samples.cell.x, 0, WIDEST_LAKE_WINDOW) + 4,
+                                   (int32_t)CLAMP(size.z / samples.cell.z, 0, WIDEST_LAKE_WINDOW) + 4};
+    samples.corner = (loam_vec2){shape->corner.x + (double)samples.window.x * samples.cell.x,
+                                 shape->corner.z + (double)samples.window.z * samples.cell.z};
+    return samples;
 }
 
-static loam_vec2 place_of(const lake_survey *survey, int32_t sample)
+static loam_vec2 place_of(const lake_samples *samples, int32_t sample)
 {
-    const int32_t column = sample % survey->window.width, row = sample / survey->window.width;
-    return (loam_vec2){survey->corner.x + column * survey->cell.x, survey->corner.z + row * survey->cell.z};
+    const int32_t column = sample % samples->window.width, row = sample / samples->window.width;
+    return (loam_vec2){samples->corner.x + column * samples->cell.x, samples->corner.z + row * samples->cell.z};
 }
 
-static double depth_of(const lake_survey *survey, int32_t sample)
+static double depth_of(const lake_samples *samples, int32_t sample)
 {
-    return (double)survey->water[sample] - survey->heights[sample];
+    return (double)samples->water[sample] - samples->heights[sample];
 }
 
 // Water runs on into rivers at both ends, so the lake is cut off at its radius.
-static bool may_be_lake(const terrain *land, const lake_survey *survey, const lake_plan *hollow, int32_t sample)
+static bool may_be_lake(const terrain *land, const lake_samples *samples, const lake_plan *hollow, int32_t sample)
 {
-    const int32_t column = sample % survey->window.width, row = sample / survey->window.width;
-    const loam_vec2 place = place_of(survey, sample);
-    if (depth_of(survey, sample) <= 0 || column == 0 || row == 0 || column == survey->window.width - 1 ||
-        row == survey->window.depth - 1 ||
+    const int32_t column = sample % samples->window.width, row = sample / samples->window.width;
+    const loam_vec2 place = place_of(samples, sample);
+    if (depth_of(samples, sample) <= 0 || column == 0 || row == 0 || column == samples->window.width - 1 ||
+        row == samples->window.depth - 1 ||
         (land->grid.domain == LOAM_DOMAIN_BOUNDED && !lm_listing_holds(land, NULL, place, (loam_vec3){0}))) {
         return false;
     }
     return distance_to_spine(hollow->spine, hollow->count, place) < hollow->radius;
 }
 
-// Marks the water that is joined to the deepest. Returns that sample, or -1 where the lake is dry.
-static int32_t mark_lake(const terrain *land, const lake_survey *survey, const lake_plan *hollow)
+// Flood-fills the lake from its deepest sample. Returns that sample, or -1 where the lake is dry.
+static int32_t mark_lake(const terrain *land, const lake_samples *samples, const lake_plan *hollow)
 {
-    const int32_t width = survey->window.width, steps[4] = {-1, 1, -width, width};
+    const int32_t width = samples->window.width, steps[4] = {-1, 1, -width, width};
     int32_t deepest = -1, count = 0;
-    for (int32_t sample = 0; sample < width * survey->window.depth; sample++) {
-        if ((deepest < 0 || depth_of(survey, sample) > depth_of(survey, deepest)) &&
-            may_be_lake(land, survey, hollow, sample)) {
+    for (int32_t sample = 0; sample < width * samples->window.depth; sample++) {
+        if ((deepest < 0 || depth_of(samples, sample) > depth_of(samples, deepest)) &&
+            may_be_lake(land, samples, hollow, sample)) {
             deepest = sample;
         }
     }
     if (deepest >= 0) {
-        survey->marks[survey->queue[count++] = deepest] = 1;
+        samples->marks[samples->queue[count++] = deepest] = 1;
     }
     for (int32_t i = 0; i < 4 * count; i++) {
-        const int32_t other = survey->queue[i / 4] + steps[i % 4];
-        if (!survey->marks[other] && may_be_lake(land, survey, hollow, other)) {
-            survey->marks[survey->queue[count++] = other] = 1;
+        const int32_t other = samples->queue[i / 4] + steps[i % 4];
+        if (!samples->marks[other] && may_be_lake(land, samples, hollow, other)) {
+            samples->marks[samples->queue[count++] = other] = 1;
         }
     }
     return deepest;
 }
 
-// Where the ground meets the water, between a sample on the lake and one that is not.
-static bool add_shore_point(const listing *work, const lake_survey *survey, int32_t wet, int32_t dry, float level)
+// Adds the point where the ground meets the water, between a sample on the lake and one that is not.
+static bool add_shore_point(const listing *work, const lake_samples *samples, int32_t wet, int32_t dry, float level)
 {
     water_list *list = work->list;
     loam_vec3 *shores = lm_reserve(&list->allocator, list->shores, &list->shore_capacity, list->shore_count + 1,
@@ -183,32 +188,33 @@ static bool add_shore_point(const listing *work, const lake_survey *survey, int3
     if (!shores) {
         return false;
     }
-    const double depth = depth_of(survey, wet), rise = (double)survey->heights[dry] - survey->heights[wet];
+    const double depth = depth_of(samples, wet), rise = (double)samples->heights[dry] - samples->heights[wet];
     const double share = rise >= depth ? depth / rise : 0;
-    const loam_vec2 from = place_of(survey, wet), to = place_of(survey, dry);
+    const loam_vec2 from = place_of(samples, wet), to = place_of(samples, dry);
     list->shores = shores;
     shores[list->shore_count++] =
         in_world(work, (loam_vec2){from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share}, level);
     return true;
 }
 
-// Walks the edges between wet and dry samples with the lake on the right, from the top of its first sample.
-static bool trace_shore(const listing *work, const lake_survey *survey, float level)
+// Contour tracing: walks the edges between wet and dry samples with the lake on the right, from the top of its first
+// sample.
+static bool trace_shore(const listing *work, const lake_samples *samples, float level)
 {
-    const int32_t width = survey->window.width, steps[4] = {-width, 1, width, -1};
+    const int32_t width = samples->window.width, steps[4] = {-width, 1, width, -1};
     int32_t start = 0;
-    while (!survey->marks[start]) {
+    while (!samples->marks[start]) {
         start++;
     }
     int32_t sample = start, side = 0;
     do {
-        if (!add_shore_point(work, survey, sample, sample + steps[side], level)) {
+        if (!add_shore_point(work, samples, sample, sample + steps[side], level)) {
             return false;
         }
         const int32_t ahead = sample + steps[(side + 1) % 4];
-        if (!survey->marks[ahead]) {
+        if (!samples->marks[ahead]) {
             side = (side + 1) % 4;
-        } else if (survey->marks[ahead + steps[side]]) {
+        } else if (samples->marks[ahead + steps[side]]) {
             sample = ahead + steps[side];
             side = (side + 3) % 4;
         } else {
@@ -218,10 +224,10 @@ static bool trace_shore(const listing *work, const lake_survey *survey, float le
     return true;
 }
 
-static bool add_surveyed_lake(const listing *work, const lake_survey *survey, const lake_plan *hollow)
+static bool trace_lake(const listing *work, const lake_samples *samples, const lake_plan *hollow)
 {
     water_list *list = work->list;
-    const int32_t deepest = mark_lake(work->land, survey, hollow);
+    const int32_t deepest = mark_lake(work->land, samples, hollow);
     if (deepest < 0) {
         return true;
     }
@@ -229,11 +235,11 @@ static bool add_surveyed_lake(const listing *work, const lake_survey *survey, co
                                   (size_t)list->shown.lake_count + 1, sizeof *lakes, work->error);
     list->lakes = lakes ? lakes : list->lakes;
     const size_t first = list->shore_count;
-    const float level = survey->water[deepest];
-    if (!lakes || !trace_shore(work, survey, level)) {
+    const float level = samples->water[deepest];
+    if (!lakes || !trace_shore(work, samples, level)) {
         return false;
     }
-    lakes[list->shown.lake_count++] = (loam_lake){.level = in_world(work, place_of(survey, deepest), level).y,
+    lakes[list->shown.lake_count++] = (loam_lake){.level = in_world(work, place_of(samples, deepest), level).y,
                                                   .count = (int32_t)(list->shore_count - first)};
     return true;
 }
@@ -241,6 +247,7 @@ static bool add_surveyed_lake(const listing *work, const lake_survey *survey, co
 static bool add_lake(const listing *work, lake_plan hollow, loam_vec2 shift)
 {
     const terrain *land = work->land;
+    assert(hollow.count >= 2 && hollow.count <= MOST_SPINE_POINTS);
     const loam_vec2 first = hollow.spine[0], last = hollow.spine[hollow.count - 1];
     if (!is_listed(work, (loam_vec2){(first.x + last.x) / 2, (first.z + last.z) / 2}, shift)) {
         return true;
@@ -248,21 +255,21 @@ static bool add_lake(const listing *work, lake_plan hollow, loam_vec2 shift)
     for (int32_t i = 0; i < hollow.count; i++) {
         hollow.spine[i] = (loam_vec2){hollow.spine[i].x + shift.x, hollow.spine[i].z + shift.z};
     }
-    lake_survey survey = plan_survey(land, &hollow);
-    const size_t count = (size_t)survey.window.width * (size_t)survey.window.depth;
-    survey.heights = lm_allocate_zeroed(&work->list->allocator, count, 3 * sizeof(float) + 1, work->error);
-    if (!survey.heights) {
+    lake_samples samples = samples_round(land, &hollow);
+    const size_t count = (size_t)samples.window.width * (size_t)samples.window.depth;
+    samples.heights = lm_allocate_zeroed(&work->list->allocator, count, 3 * sizeof(float) + 1, work->error);
+    if (!samples.heights) {
         return false;
     }
-    survey.water = survey.heights + count;
-    survey.queue = (int32_t *)(survey.water + count);
-    survey.marks = (uint8_t *)(survey.queue + count);
+    samples.water = samples.heights + count;
+    samples.queue = (int32_t *)(samples.water + count);
+    samples.marks = (uint8_t *)(samples.queue + count);
     const bool done =
-        lm_window_check(survey.window, survey.level, work->error) &&
-        lm_samples_read(land, NULL, LOAM_CHANNEL_HEIGHT, survey.level, survey.window, survey.heights, work->error) &&
-        lm_samples_read(land, NULL, LOAM_CHANNEL_WATER, survey.level, survey.window, survey.water, work->error) &&
-        add_surveyed_lake(work, &survey, &hollow);
-    lm_release(&work->list->allocator, survey.heights);
+        lm_window_check(samples.window, samples.level, work->error) &&
+        lm_samples_read(land, NULL, LOAM_CHANNEL_HEIGHT, samples.level, samples.window, samples.heights, work->error) &&
+        lm_samples_read(land, NULL, LOAM_CHANNEL_WATER, samples.level, samples.window, samples.water, work->error) &&
+        trace_lake(work, &samples, &hollow);
+    lm_release(&work->list->allocator, samples.heights);
     return done;
 }
 
@@ -308,7 +315,7 @@ static bool add_waters(const listing *work)
     if (!made || local.min.x > local.max.x || local.min.z > local.max.z) {
         return true;
     }
-    if (!made->maker && has_own_functions(made)) {
+    if (!made->maker && has_user_functions(made)) {
         return add_saved_plan(work, local);
     }
     generator *maker = made->maker ? made->maker : lm_generator_create(&made->desc, &land->world->desc, work->error);
@@ -320,7 +327,7 @@ static bool add_waters(const listing *work)
     return done;
 }
 
-static void give_out_points(water_list *list)
+static void link_points(water_list *list)
 {
     size_t point = 0, shore = 0;
     for (int32_t i = 0; i < list->shown.river_count; point += (size_t)list->rivers[i++].count) {
@@ -342,7 +349,7 @@ loam_waters *loam_waters_create(const loam_world *world, loam_terrain handle, co
         const listing work = {
             .land = land, .area = area, .transform = lm_terrain_transform(land), .list = list, .error = error};
         if (add_waters(&work)) {
-            give_out_points(list);
+            link_points(list);
         } else {
             loam_waters_destroy(&list->shown);
             list = NULL;

@@ -1,5 +1,6 @@
-// The part of a terrain that a listing of arenas or waters covers.
+// Works out the part of a terrain that a listing of arenas or waters covers.
 #include "base/error.h"
+#include "base/maths/rect.h"
 #include "heightfield/generated/generate.h"
 
 static loam_rect whole_of(const grid *shape)
@@ -31,13 +32,9 @@ bool lm_listing_area(const terrain *land, const loam_rect *area, double widest, 
                 widest);
 }
 
-static bool holds(loam_rect area, double x, double z)
-{
-    return x >= area.min.x && x <= area.max.x && z >= area.min.z && z <= area.max.z;
-}
-
 bool lm_listing_holds(const terrain *land, const loam_rect *area, loam_vec2 place, loam_vec3 point)
 {
     const bool is_clipped = !area || land->grid.domain == LOAM_DOMAIN_BOUNDED;
-    return (!is_clipped || holds(whole_of(&land->grid), place.x, place.z)) && (!area || holds(*area, point.x, point.z));
+    return (!is_clipped || rect_has_point(whole_of(&land->grid), place)) &&
+           (!area || rect_has_point(*area, (loam_vec2){point.x, point.z}));
 }

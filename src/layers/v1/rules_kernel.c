@@ -3,16 +3,18 @@
 
 #include "base/maths/maths.h"
 
-/// What the rules know of some samples.
-typedef struct ground_facts {
+#include <assert.h>
+
+/// The rules' input for one vector of samples.
+typedef struct rule_input {
     floats height;         ///< In the world.
-    floats steepness;      ///< 1 - normal.y, over that at which rock starts.
-    floats sunniness;      ///< The normal's z, which is towards the south.
+    floats steepness;      ///< 1 - normal.y, as a share of the slope at which rock starts.
+    floats sunniness;      ///< The normal's z, which is positive on slopes that face south.
     floats hollow;         ///< How far the ground lies under its neighbours, in cells. Negative on a crest.
     floats fresh_water;    ///< The world level of a river or lake here or beside here, or LOAM_DRY.
     floats flow, sediment; ///< From 0 to 1.
     floats broad, fine;
-} ground_facts;
+} rule_input;
 
 // Rises smoothly from 0 at middle - spread to 1 at middle + spread.
 VECTOR_FUNCTION floats ramp(floats value, float middle, float spread)
@@ -21,7 +23,7 @@ VECTOR_FUNCTION floats ramp(floats value, float middle, float spread)
     return t * t * (3.0f - 2.0f * t);
 }
 
-// Patches that cover about `amount` of the ground where `favour` is noise: none at 0, and all at 1.
+// Thresholds the noise `favour` into patches that cover about `amount` of the ground: none at 0, and all at 1.
 VECTOR_FUNCTION floats patches(floats favour, float amount, float softness)
 {
     const float centred = 2 * amount - 1;
@@ -29,7 +31,7 @@ VECTOR_FUNCTION floats patches(floats favour, float amount, float softness)
 }
 
 // Thin soil dries first: on crests, on sunny slopes, and away from where water gathers.
-VECTOR_FUNCTION floats dry_grass(const loam_look *look, const ground_facts *ground)
+VECTOR_FUNCTION floats dry_grass(const loam_look *look, const rule_input *ground)
 {
     const floats favour = 0.8f * ground->broad + 0.3f * ground->fine + 0.45f * ground->sunniness -
                           0.45f * ground->flow * ground->flow - 1.5f * ground->hollow;
@@ -37,7 +39,7 @@ VECTOR_FUNCTION floats dry_grass(const loam_look *look, const ground_facts *grou
 }
 
 // Dirt shows in patches, where slopes grow too steep for turf, and in gullies that run with water.
-VECTOR_FUNCTION floats dirt(const loam_look *look, const ground_facts *ground)
+VECTOR_FUNCTION floats dirt(const loam_look *look, const rule_input *ground)
 {
     const float amount = (float)look->dirt;
     const floats on_slopes = ramp(ground->steepness + 0.35f * ground->fine, 1.0f - 0.6f * amount, 0.3f);
@@ -48,7 +50,7 @@ VECTOR_FUNCTION floats dirt(const loam_look *look, const ground_facts *ground)
 }
 
 // The sea lays a beach. Rivers and lakes lay a narrower one, and in places none.
-VECTOR_FUNCTION floats sand(const loam_look *look, const ground_facts *ground)
+VECTOR_FUNCTION floats sand(const loam_look *look, const rule_input *ground)
 {
     const floats reach = (float)look->sand_height * (1.0f + 0.5f * ground->fine + 0.6f * ground->broad);
     const floats by_sea = (ground->height - (float)look->sea_level) / reach;
@@ -58,7 +60,7 @@ VECTOR_FUNCTION floats sand(const loam_look *look, const ground_facts *ground)
 }
 
 // How far ground lies above the snow line, in bands. The line is lower down gullies and on shady slopes.
-VECTOR_FUNCTION floats coldness(const loam_look *look, const ground_facts *ground)
+VECTOR_FUNCTION floats coldness(const loam_look *look, const rule_input *ground)
 {
     const float line = (float)look->snow_height;
     const float band = CLAMP(0.11f * (line - (float)look->sea_level), 4.0f, 200.0f);
@@ -67,14 +69,14 @@ VECTOR_FUNCTION floats coldness(const loam_look *look, const ground_facts *groun
 }
 
 // Rock breaks through on crests and where it is too cold for turf, and sediment buries it.
-VECTOR_FUNCTION floats rock(const ground_facts *ground, floats cold)
+VECTOR_FUNCTION floats rock(const rule_input *ground, floats cold)
 {
     const floats exposure = 1.0f + 0.35f * ground->fine - 1.6f * ground->hollow - 0.25f * ground->sediment;
     return ramp(ground->steepness * floats_max(exposure, floats_all(0.6f)) + 0.8f * ramp(cold, -1.1f, 1.5f), 1, 0.4f);
 }
 
 // Snow slides off cliffs.
-VECTOR_FUNCTION floats snow(const ground_facts *ground, floats cold)
+VECTOR_FUNCTION floats snow(const rule_input *ground, floats cold)
 {
     const floats sheerness = ground->steepness + 0.5f * ground->broad - 0.6f * ground->hollow - 0.5f * ground->flow;
     return ramp(cold, 0, 1.1f) * (1.0f - ramp(sheerness, 1.1f, 0.6f));
@@ -84,6 +86,7 @@ typedef struct bend {
     floats slope, hollow;
 } bend;
 
+// The slope and curvature along one axis, by finite differences that leave out neighbours in holes.
 VECTOR_FUNCTION bend bend_along(const layer_block *block, int32_t index, int32_t stride, float per_cell)
 {
     const ints has_before = ints_from_bytes(block->holes + index - stride) == 0;
@@ -97,7 +100,7 @@ VECTOR_FUNCTION bend bend_along(const layer_block *block, int32_t index, int32_t
                   floats_select(has_before & has_after, (after + before) * 0.25f, zero)};
 }
 
-VECTOR_FUNCTION ground_facts facts_at(const layer_block *block, int32_t x, int32_t z)
+VECTOR_FUNCTION rule_input input_at(const layer_block *block, int32_t x, int32_t z)
 {
     const int32_t across = block->width + 2, middle = (z + 1) * across + x + 1, i = z * block->width + x;
     const bend along_x = bend_along(block, middle, 1, block->per_cell_x);
@@ -106,26 +109,26 @@ VECTOR_FUNCTION ground_facts facts_at(const layer_block *block, int32_t x, int32
     const floats near_water = floats_max(floats_max(floats_load(water - 1), floats_load(water + 1)),
                                          floats_max(floats_load(water - across), floats_load(water + across)));
     const floats up = 1.0f / floats_sqrt(1.0f + along_x.slope * along_x.slope + along_z.slope * along_z.slope);
-    return (ground_facts){.height = floats_load(block->heights + middle) + block->elevation,
-                          .steepness = (1.0f - up) / (float)block->look.rock_slope,
-                          .sunniness = -along_z.slope * up,
-                          .hollow = floats_clamp(along_x.hollow + along_z.hollow, -0.15f, 0.15f),
-                          .fresh_water = floats_max(floats_load(water), near_water) + block->elevation,
-                          .flow = floats_from_ints(ints_from_bytes(block->flow + i)) / 255.0f,
-                          .sediment = floats_from_ints(ints_from_bytes(block->sediment + i)) / 255.0f,
-                          .broad = floats_load(block->broad + i),
-                          .fine = floats_load(block->fine + i)};
+    return (rule_input){.height = floats_load(block->heights + middle) + block->elevation,
+                        .steepness = (1.0f - up) / (float)block->look.rock_slope,
+                        .sunniness = -along_z.slope * up,
+                        .hollow = floats_clamp(along_x.hollow + along_z.hollow, -0.15f, 0.15f),
+                        .fresh_water = floats_max(floats_load(water), near_water) + block->elevation,
+                        .flow = floats_from_ints(ints_from_bytes(block->flow + i)) / 255.0f,
+                        .sediment = floats_from_ints(ints_from_bytes(block->sediment + i)) / 255.0f,
+                        .broad = floats_load(block->broad + i),
+                        .fine = floats_load(block->fine + i)};
 }
 
 enum {
     RULED_LAYERS = 6
 };
 
-// From the top down: each layer covers its part of what those before it left.
+// The layers from the top down. Each covers its share of the ground that those before it have left uncovered.
 static const uint8_t order[RULED_LAYERS] = {LOAM_LAYER_SNOW, LOAM_LAYER_ROCK,      LOAM_LAYER_SAND,
                                             LOAM_LAYER_DIRT, LOAM_LAYER_DRY_GRASS, LOAM_LAYER_GRASS};
 
-VECTOR_FUNCTION void find_cover(const loam_look *look, const ground_facts *ground, floats cover[RULED_LAYERS])
+VECTOR_FUNCTION void find_cover(const loam_look *look, const rule_input *ground, floats cover[RULED_LAYERS])
 {
     const floats cold = coldness(look, ground);
     const floats all[RULED_LAYERS] = {snow(ground, cold), rock(ground, cold),      sand(look, ground),
@@ -152,12 +155,12 @@ static loam_layer_mix mix_with_paint(const floats cover[RULED_LAYERS], int32_t l
     return lm_mix_of(&shares, 255);
 }
 
-/// The bytes of some loam_layer_mix, the first lowest.
+/// A loam_layer_mix in each lane, with the first of its four layers in the lowest byte.
 typedef struct packed_mixes {
     uints ids, weights;
 } packed_mixes;
 
-// What mix_with_paint gives where there is no paint.
+// The SIMD twin of mix_with_paint for samples with no paint. It keeps the four heaviest layers by insertion sort.
 VECTOR_FUNCTION packed_mixes mix_bare(const floats cover[RULED_LAYERS])
 {
     floats left = floats_all(255), heaviest[4] = {{0}};
@@ -190,10 +193,11 @@ VECTOR_FUNCTION packed_mixes mix_bare(const floats cover[RULED_LAYERS])
 
 void KERNEL(lm_apply_layer_rules)(const layer_block *block, loam_layer_mix *mixes, size_t pitch)
 {
+    assert(block->width <= LAYER_BLOCK && block->depth <= LAYER_BLOCK);
     const loam_look *look = &block->look;
     for (int32_t z = 0; z < block->depth; z++, mixes += pitch) {
         for (int32_t x = 0; x < block->width; x += LANES) {
-            const ground_facts ground = facts_at(block, x, z);
+            const rule_input ground = input_at(block, x, z);
             floats cover[RULED_LAYERS];
             find_cover(look, &ground, cover);
             const packed_mixes bare = mix_bare(cover);
@@ -211,12 +215,13 @@ void KERNEL(lm_apply_layer_rules)(const layer_block *block, loam_layer_mix *mixe
 
 void KERNEL(lm_apply_rules_to_points)(const loam_look *look, const layer_points *points, loam_layer_mix *mixes)
 {
+    assert(points->count <= LAYER_POINTS);
     for (int32_t i = 0; i < points->count; i += LANES) {
-        const ground_facts ground = {.height = floats_load(points->heights + i),
-                                     .steepness = floats_load(points->slopes + i) / (float)look->rock_slope,
-                                     .fresh_water = floats_all(LOAM_DRY),
-                                     .broad = floats_load(points->broad + i),
-                                     .fine = floats_load(points->fine + i)};
+        const rule_input ground = {.height = floats_load(points->heights + i),
+                                   .steepness = floats_load(points->slopes + i) / (float)look->rock_slope,
+                                   .fresh_water = floats_all(LOAM_DRY),
+                                   .broad = floats_load(points->broad + i),
+                                   .fine = floats_load(points->fine + i)};
         floats cover[RULED_LAYERS];
         find_cover(look, &ground, cover);
         const packed_mixes bare = mix_bare(cover);

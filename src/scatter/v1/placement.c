@@ -34,6 +34,7 @@ static lattice lattice_of(const scatter_site *site)
     return places;
 }
 
+// One of the four random numbers, from 0 to 1, that a hash holds.
 static double unit_of(uint64_t hash, int part)
 {
     return (double)(hash >> (16 * part) & 0xffff) / 65536;
@@ -50,13 +51,15 @@ static uint64_t cell_hash(const lattice *places, int64_t x, int64_t z)
                     (uint64_t)wrapped(z, places->period_z));
 }
 
-// Metres from the cell's corner.
+// A random offset from the cell's corner, in metres, that keeps `margin` from its sides.
 static loam_vec2 offset_in_cell(const lattice *places, uint64_t hash, double margin)
 {
     return (loam_vec2){margin + unit_of(hash, 0) * MAX(places->pitch.x - 2 * margin, 0),
                        margin + unit_of(hash, 1) * MAX(places->pitch.z - 2 * margin, 0)};
 }
 
+// A candidate's offset in its cell. It is tested against both places that each neighbour might take, so that no
+// neighbour's own choice needs to be known.
 static loam_vec2 place_in_cell(const lattice *places, int64_t x, int64_t z, uint64_t hash)
 {
     const double spacing = places->site->rule.spacing;
@@ -131,16 +134,17 @@ static double vigour_at(const lattice *places, double y)
     return band > 0 ? CLAMP((top - (y - places->site->sea_level)) / band, 0, 1) : 1;
 }
 
-// The cheapest questions come first.
-static loam_status suitability(const lattice *places, const loam_ground *ground, double luck)
+// LOAM_NO_GROUND where the ground does not suit the rule. `threshold` is a random number from 0 to 1. The cheapest
+// tests come first.
+static loam_status suitability(const lattice *places, const loam_ground *ground, double threshold)
 {
     const loam_scatter_rule *rule = &places->site->rule;
     const double x = ground->point.x, z = ground->point.z, height = ground->point.y - places->site->sea_level;
     if (ground->normal.y < places->least_normal_y || height < rule->heights[0] || height > rule->heights[1] ||
-        vigour_at(places, ground->point.y) <= luck || (places->site->has_sea && height <= 0) ||
+        vigour_at(places, ground->point.y) <= threshold || (places->site->has_sea && height <= 0) ||
         loam_water_depth_at(places->site->world, places->site->terrain, x, z) > 0 ||
         (rule->biome[0] &&
-         loam_biome_weight_at(places->site->world, places->site->terrain, rule->biome, x, z) <= luck)) {
+         loam_biome_weight_at(places->site->world, places->site->terrain, rule->biome, x, z) <= threshold)) {
         return LOAM_NO_GROUND;
     }
     if (rule->layer == LOAM_FOOTING_ANYWHERE) {
@@ -150,7 +154,8 @@ static loam_status suitability(const lattice *places, const loam_ground *ground,
     return layers.status == LOAM_FAILED || footing_weight(rule->layer, &layers) > 0.5 ? layers.status : LOAM_NO_GROUND;
 }
 
-// In a world whose queries never wait, reading the samples does, and brings them in for the later queries.
+// The ground at full detail. In a world whose queries never wait, reading the samples does wait, and pages them in for
+// the queries that follow.
 static loam_ground exact_ground(const lattice *places, loam_vec3 local, loam_vec3 point, loam_error *error)
 {
     const loam_ground ground = loam_ground_at(places->site->world, places->site->terrain, point.x, point.z);
@@ -166,7 +171,7 @@ static loam_ground exact_ground(const lattice *places, loam_vec3 local, loam_vec
                : (loam_ground){.status = LOAM_FAILED};
 }
 
-// Every copy of a torus leaves the same one.
+// The stump that felling a candidate leaves. All its copies on a torus share one stump.
 static stump stump_in_cell(const lattice *places, int64_t x, int64_t z, loam_vec2 offset)
 {
     const loam_vec2 corner = places->site->info.corner;
@@ -175,6 +180,7 @@ static stump stump_in_cell(const lattice *places, int64_t x, int64_t z, loam_vec
                                    corner.z + (double)wrapped(z, places->period_z) * places->pitch.z + offset.z});
 }
 
+// Decides whether a cell's candidate stands in the area, and describes it. LOAM_NO_GROUND means that it does not.
 static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_rect area, loam_instance *instance,
                             loam_error *error)
 {
@@ -190,15 +196,15 @@ static loam_status try_cell(const lattice *places, int64_t x, int64_t z, loam_re
     if (local.x < area.min.x || local.x >= area.max.x || local.z < area.min.z || local.z >= area.max.z) {
         return LOAM_NO_GROUND;
     }
-    bool is_down = false;
+    bool is_felled = false;
     loam_error failure;
     if (!lm_is_felled_or_cleared(places->site->land, NULL, places->site->index, stump_in_cell(places, x, z, offset),
-                                 &is_down, &failure)) {
+                                 &is_felled, &failure)) {
         lm_world_report(places->site->world, &failure);
         pass_error(error, &failure);
         return LOAM_FAILED;
     }
-    if (is_down) {
+    if (is_felled) {
         return LOAM_NO_GROUND;
     }
     const loam_vec3 point = loam_to_world(&places->site->info.transform, local);
@@ -254,6 +260,7 @@ static double count_candidates(const scatter_site *site, loam_vec2 size)
     return cells_within(lattice_of(site).pitch, size);
 }
 
+// Sign-extends the lowest INDEX_BITS bits.
 static int64_t index_in_id(uint64_t bits)
 {
     return (int64_t)(bits << (64 - INDEX_BITS)) >> (64 - INDEX_BITS);

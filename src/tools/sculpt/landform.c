@@ -1,4 +1,5 @@
-// The landform tool: the generator, run on a grid that just covers the target.
+// The landform tool. It runs the generator on a grid that just covers the target, and blends the result into the
+// ground.
 #include "base/jobs.h"
 #include "generate/generator.h"
 #include "tools/sample_rows.h"
@@ -33,8 +34,8 @@ static const loam_field fields[] = {
 static const loam_fields table = OPTIONS_TABLE(loam_landform_tool, fields);
 
 typedef struct block {
-    tool_call call;    ///< Its window is the block.
-    loam_window whole; ///< That of the tool, and of the generator's grid.
+    tool_call call;    ///< The tool's call, with this block as its window.
+    loam_window whole; ///< The tool's whole window, which is also the generator's grid.
     generator *maker;
     float *heights; ///< BLOCK x BLOCK
 } block;

@@ -1,11 +1,14 @@
-// What the surface of voxels is made of. Open ground follows the heightfield's rules; what is dug shows soil, then
-// rock.
+// Gives the vertices of a voxel mesh their layers and their depth under open ground. Open ground follows the same layer
+// rules as a heightfield, and dug ground shows soil and then rock. Near a cave's mouth, layers and normals blend into
+// those of the heightfield.
 #include "base/maths/window.h"
 #include "base/memory.h"
 #include "heightfield/query/surface.h"
 #include "heightfield/samples.h"
 #include "layers/layer_rules.h"
 #include "voxel/surface/voxel_block.h"
+
+#include <assert.h>
 
 enum {
     BATCH = LAYER_POINTS,
@@ -36,6 +39,7 @@ static void add_mix(layer_sum *sum, loam_layer_mix mix, float share)
     }
 }
 
+// Where the sum has more layers than layer_shares can hold, each further one replaces the lightest so far.
 static loam_layer_mix mix_of_sum(const layer_sum *sum)
 {
     layer_shares shares = {0};
@@ -55,11 +59,11 @@ static loam_layer_mix mix_of_sum(const layer_sum *sum)
     return lm_mix_of(&shares, 255);
 }
 
-typedef struct dressing {
+typedef struct shading_job {
     const voxel_block *block;
     const loam_voxel_mesh_desc *desc;
     const terrain *parent;
-    loam_vec3 origin, cell; ///< Of the chunk.
+    loam_vec3 origin, cell; ///< The chunk's local corner, and the size of its voxels.
     loam_transform transform;
     loam_look look;
     const layer_rules *rules;
@@ -68,9 +72,9 @@ typedef struct dressing {
     loam_window window; ///< The parent's samples. The heights have a rim of one.
     float heights[MOST_UNDER * MOST_UNDER];
     loam_layer_mix mixes[MOST_UNDER * MOST_UNDER];
-} dressing;
+} shading_job;
 
-static loam_vec3 local_place(const dressing *work, const voxel_vertex *vertex)
+static loam_vec3 local_place(const shading_job *work, const voxel_vertex *vertex)
 {
     const float *at = vertex->position;
     return vec3_add(work->origin, (loam_vec3){at[0] * work->cell.x, at[1] * work->cell.y, at[2] * work->cell.z});
@@ -81,7 +85,8 @@ static loam_vec3 normal_of(const voxel_vertex *vertex)
     return (loam_vec3){vertex->normal[0], vertex->normal[1], vertex->normal[2]};
 }
 
-static float depth_of(const dressing *work, const voxel_vertex *vertex)
+// Metres under open ground: below the heightfield for caves, and into the unhollowed solid for a volume.
+static float depth_of(const shading_job *work, const voxel_vertex *vertex)
 {
     const voxel_block *block = work->block;
     float depth = 0;
@@ -102,7 +107,7 @@ static float depth_of(const dressing *work, const voxel_vertex *vertex)
     return CLAMP(depth, 0.0f, 1e6f);
 }
 
-static bool read_parent(dressing *work, loam_error *error)
+static bool read_parent(shading_job *work, loam_error *error)
 {
     const grid *shape = &work->parent->grid;
     const loam_box bounds = box_bounds(&work->block->land->grid.lattice, &work->block->box);
@@ -111,13 +116,14 @@ static bool read_parent(dressing *work, loam_error *error)
     work->window =
         (loam_window){x, z, (int32_t)(floor_to_int((bounds.max.x - shape->corner.x) / shape->cell.x) - x) + 2,
                       (int32_t)(floor_to_int((bounds.max.z - shape->corner.z) / shape->cell.z) - z) + 2};
+    assert(work->window.width + 2 <= MOST_UNDER && work->window.depth + 2 <= MOST_UNDER);
     return lm_samples_read(work->parent, NULL, LOAM_CHANNEL_HEIGHT, 0, window_widened(work->window, 1), work->heights,
                            error) &&
            (!work->desc->layers || lm_layers_read(work->parent, 0, work->window, work->mixes, error));
 }
 
 // Blends the normals and the layers of the heightfield's samples, as its own queries do.
-static void take_from_parent(const dressing *work, voxel_vertex *vertex)
+static void take_from_parent(const shading_job *work, voxel_vertex *vertex)
 {
     const grid *shape = &work->parent->grid;
     const loam_vec3 at = local_place(work, vertex);
@@ -147,7 +153,8 @@ static void take_from_parent(const dressing *work, voxel_vertex *vertex)
     vertex->layers = mix_of_sum(&sum);
 }
 
-static bool ask_function(const dressing *work, const voxel_vertex *vertex, layer_sum *sum, float share)
+// Adds the layers that the caller's function gives. Returns false where it gives none.
+static bool add_user_layers(const shading_job *work, const voxel_vertex *vertex, layer_sum *sum, float share)
 {
     float weights[LOAM_MAX_LAYERS] = {0};
     if (!work->desc->layer_function(work->desc->context, loam_to_world(&work->transform, local_place(work, vertex)),
@@ -165,8 +172,9 @@ static bool ask_function(const dressing *work, const voxel_vertex *vertex, layer
     return total > 0;
 }
 
-// Takes the layers of open ground in `vertex`, and leaves there those that are drawn.
-static void finish_layers(const dressing *work, voxel_vertex *vertex, float patch)
+// Replaces the vertex's layers, which are those of open ground, with those that are drawn. Paint comes first, then the
+// caller's function or else the rules for dug ground.
+static void finish_layers(const shading_job *work, voxel_vertex *vertex, float patch)
 {
     const voxel_block *block = work->block;
     const bool has_paint = block->flags & READ_PAINT;
@@ -181,7 +189,7 @@ static void finish_layers(const dressing *work, voxel_vertex *vertex, float patc
         add_mix(&sum, block->paint[blend.indices[i]], blend.shares[i]);
         left -= blend.shares[i] * (float)mix_total(block->paint[blend.indices[i]]) / 255;
     }
-    if (!work->desc->layer_function || !ask_function(work, vertex, &sum, left)) {
+    if (!work->desc->layer_function || !add_user_layers(work, vertex, &sum, left)) {
         const dug_layers under = work->rules->dig(vertex->layers, vertex->depth, vertex->normal[1], patch);
         const float dug = left * under.share;
         add_mix(&sum, vertex->layers, left - dug);
@@ -192,9 +200,10 @@ static void finish_layers(const dressing *work, voxel_vertex *vertex, float patc
     vertex->layers = mix_of_sum(&sum);
 }
 
-static void lay_layers(const dressing *work, voxel_vertex *vertices, size_t count)
+static void assign_layers(const shading_job *work, voxel_vertex *vertices, size_t count)
 {
     const grid *shape = &work->block->land->grid;
+    assert(count <= BATCH);
     layer_points points = {.count = (int32_t)count};
     loam_vec2 places[BATCH];
     loam_layer_mix mixes[BATCH];
@@ -215,7 +224,8 @@ static void lay_layers(const dressing *work, voxel_vertex *vertices, size_t coun
     }
 }
 
-// How far each sample's density has been raised, by subtraction or by digging.
+// Finds how far each sample's density has been raised by subtraction or by digging, which stands for its depth under
+// open ground.
 static void find_hollows(const voxel_block *block)
 {
     BEST_KERNEL(lm_solid_sample)(solid_of(block->land), &block->box, true, dense_buffer(block->hollowed, &block->box));
@@ -224,7 +234,7 @@ static void find_hollows(const voxel_block *block)
     }
 }
 
-static void begin_dressing(dressing *work, const voxel_block *block, const loam_voxel_mesh_desc *desc)
+static void begin_shading(shading_job *work, const voxel_block *block, const loam_voxel_mesh_desc *desc)
 {
     const terrain *land = block->land;
     const voxel_lattice *lattice = &land->grid.lattice;
@@ -238,6 +248,7 @@ static void begin_dressing(dressing *work, const voxel_block *block, const loam_
         vec3_scale((loam_vec3){lattice->cell[0], lattice->cell[1], lattice->cell[2]}, ldexp(1, block->key.level));
     work->transform = placed->transform;
     work->look = placed->properties.look;
+    // A volume has no sea unless one is asked for, and so no beach, unless its sand is to cover everything.
     work->look.sand_height =
         sea == LOAM_SEA_AUTO && work->look.sand_height < LOAM_MAX_HEIGHT ? 0 : work->look.sand_height;
     work->has_hollows = solid_of(land) && (solid_of(land)->has_hollows || block->flags & READ_EDITS);
@@ -252,8 +263,8 @@ bool lm_block_shade(const voxel_block *block, const loam_voxel_mesh_desc *desc, 
         return true;
     }
     const reader scope = reader_begin(block->land->world);
-    dressing work;
-    begin_dressing(&work, block, desc);
+    shading_job work;
+    begin_shading(&work, block, desc);
     if (work.has_hollows) {
         find_hollows(block);
     }
@@ -265,7 +276,7 @@ bool lm_block_shade(const voxel_block *block, const loam_voxel_mesh_desc *desc, 
         }
     }
     for (size_t first = 0; done && desc->layers && first < count; first += BATCH) {
-        lay_layers(&work, vertices + first, MIN(BATCH, count - first));
+        assign_layers(&work, vertices + first, MIN(BATCH, count - first));
     }
     reader_end(&scope);
     return done;

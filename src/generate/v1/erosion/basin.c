@@ -1,10 +1,13 @@
-// Level 0 of the drainage: every node of a basin finds its way to the sea, the edge or the basin's lowest point.
+// Solves level 0 of the drainage, in which every node of a basin finds its way to the sea, the edge or the basin's
+// lowest point.
 #include "generate/v1/erosion/network.h"
 
 #include "generate/v1/arenas.h"
 
 #include "base/maths/maths.h"
 #include "base/memory.h"
+
+#include <assert.h>
 
 enum {
     ROUNDS = 3
@@ -15,11 +18,11 @@ typedef struct heap_item {
     int32_t node;
 } heap_item;
 
-typedef struct flood {
+typedef struct priority_flood {
     network *nodes;
     heap_item *heap;
     int32_t size;
-} flood;
+} priority_flood;
 
 enum {
     UNSEEN,
@@ -32,38 +35,39 @@ static bool comes_first(heap_item a, heap_item b)
     return a.cost < b.cost || (a.cost == b.cost && a.node < b.node);
 }
 
-// `ease` holds each node's cost while the flood runs.
-static void enqueue(flood *water, int32_t node)
+// Pushes a node on the binary heap. `erosion_length` holds each node's cost while the flood runs.
+static void enqueue(priority_flood *flood, int32_t node)
 {
-    const heap_item item = {water->nodes->ease[node], node};
-    int32_t place = water->size++;
-    for (; place > 0 && comes_first(item, water->heap[(place - 1) / 2]); place = (place - 1) / 2) {
-        water->heap[place] = water->heap[(place - 1) / 2];
+    assert(flood->size < flood->nodes->count);
+    const heap_item item = {flood->nodes->erosion_length[node], node};
+    int32_t place = flood->size++;
+    for (; place > 0 && comes_first(item, flood->heap[(place - 1) / 2]); place = (place - 1) / 2) {
+        flood->heap[place] = flood->heap[(place - 1) / 2];
     }
-    water->heap[place] = item;
-    water->nodes->scratch[node] = QUEUED;
+    flood->heap[place] = item;
+    flood->nodes->scratch[node] = QUEUED;
 }
 
-static int32_t dequeue(flood *water)
+static int32_t dequeue(priority_flood *flood)
 {
-    const heap_item first = water->heap[0], last = water->heap[--water->size];
+    const heap_item first = flood->heap[0], last = flood->heap[--flood->size];
     int32_t place = 0;
-    for (int32_t child = 1; child < water->size; place = child, child = 2 * child + 1) {
-        child += child + 1 < water->size && comes_first(water->heap[child + 1], water->heap[child]);
-        if (!comes_first(water->heap[child], last)) {
+    for (int32_t child = 1; child < flood->size; place = child, child = 2 * child + 1) {
+        child += child + 1 < flood->size && comes_first(flood->heap[child + 1], flood->heap[child]);
+        if (!comes_first(flood->heap[child], last)) {
             break;
         }
-        water->heap[place] = water->heap[child];
+        flood->heap[place] = flood->heap[child];
     }
-    water->heap[place] = last;
+    flood->heap[place] = last;
     return first.node;
 }
 
 // Drains a node down its steepest slope among those that already drain, and queues its other neighbours. A node in a
 // hollow has no such slope, and keeps to the one that queued it: that is the way over the lowest pass.
-static void drain_node(flood *water, int32_t node)
+static void drain_node(priority_flood *flood, int32_t node)
 {
-    network *nodes = water->nodes;
+    network *nodes = flood->nodes;
     const int32_t column = node % nodes->cells.width, row = node / nodes->cells.width;
     float steepest = 0;
     nodes->scratch[node] = DRAINED;
@@ -74,10 +78,10 @@ static void drain_node(flood *water, int32_t node)
         }
         if (nodes->scratch[other] == UNSEEN) {
             nodes->receiver[other] = node;
-            enqueue(water, other);
+            enqueue(flood, other);
         } else if (nodes->scratch[other] == DRAINED && !nodes->fixed[node]) {
-            const float slope =
-                (nodes->ease[node] - nodes->ease[other]) / step_length(nodes, lm_network_step(nodes, node, other));
+            const float slope = (nodes->erosion_length[node] - nodes->erosion_length[other]) /
+                                step_length(nodes, lm_network_step(nodes, node, other));
             nodes->receiver[node] = slope > steepest ? other : nodes->receiver[node];
             steepest = MAX(steepest, slope);
         }
@@ -85,27 +89,29 @@ static void drain_node(flood *water, int32_t node)
     nodes->length[node] = step_length(nodes, lm_network_step(nodes, node, nodes->receiver[node]));
 }
 
-// Lowest first, from the outlets up (Barnes et al., "Priority-Flood", 2014).
+// Gives every node a receiver, by flooding from the outlets up, lowest node first (Barnes et al., "Priority-Flood",
+// 2014).
 static bool route(network *nodes, loam_error *error)
 {
-    flood water = {nodes, lm_allocate(nodes->land->allocator, (size_t)nodes->count, sizeof(heap_item), error), 0};
-    if (!water.heap) {
+    priority_flood flood = {nodes, lm_allocate(nodes->land->allocator, (size_t)nodes->count, sizeof(heap_item), error),
+                            0};
+    if (!flood.heap) {
         return false;
     }
     for (int32_t node = 0; node < nodes->count; node++) {
         nodes->scratch[node] = UNSEEN;
         if (nodes->fixed[node]) {
-            enqueue(&water, node);
+            enqueue(&flood, node);
         }
     }
-    while (water.size > 0) {
-        drain_node(&water, dequeue(&water));
+    while (flood.size > 0) {
+        drain_node(&flood, dequeue(&flood));
     }
-    lm_release(nodes->land->allocator, water.heap);
+    lm_release(nodes->land->allocator, flood.heap);
     return true;
 }
 
-// Leaves in `penalty` what keeps rivers off level ground.
+// Gives the nodes near a clearing an extra cost, which keeps rivers off level ground.
 static void find_penalties(const network *nodes, float *penalty)
 {
     const erosion_lattice *grid = &nodes->land->levels[0];
@@ -116,19 +122,21 @@ static void find_penalties(const network *nodes, float *penalty)
     }
 }
 
-// Chance makes streams wander and meet, where on smooth slopes they would run side by side.
+// The first costs are the bedrock plus noise. The noise makes streams wander and meet, where on smooth slopes they
+// would run side by side.
 static void set_first_costs(network *nodes, const float *penalty)
 {
     const float wander = 0.35f * MIN(1, 2 * (float)nodes->land->form->desc.erosion);
-    const float scale = nodes->land->form->own_shape ? 0.2f : 1;
+    const float scale = nodes->land->form->has_user_shape ? 0.2f : 1;
     for (int32_t node = 0; node < nodes->count; node++) {
         const float bedrock = nodes->bedrock[node];
-        nodes->ease[node] =
+        nodes->erosion_length[node] =
             bedrock + wander * scale * CLAMP(bedrock - 0.08f, 0.02f, 1) * nodes->chance[node] + penalty[node];
     }
 }
 
-// Returns the node that takes the water of a basin with no sea and no edge, or -1.
+// Makes outlets of the edge of bounded land. A basin with no sea and no edge gets its lowest node as a sink. Returns
+// the sink, or -1.
 static int32_t open_outlets(network *nodes)
 {
     const int32_t width = nodes->cells.width, depth = nodes->cells.depth;
@@ -144,7 +152,7 @@ static int32_t open_outlets(network *nodes)
             nodes->fixed[node] = -1;
         }
         open |= nodes->fixed[node] != 0;
-        lowest = inside >= margin && nodes->ease[node] < nodes->ease[lowest] ? node : lowest;
+        lowest = inside >= margin && nodes->erosion_length[node] < nodes->erosion_length[lowest] ? node : lowest;
     }
     if (open) {
         return -1;
@@ -153,8 +161,8 @@ static int32_t open_outlets(network *nodes)
     return lowest;
 }
 
-// A river must stay under the lowest ground upstream of it, or that would be a hollow. This leaves that ceiling in
-// `height`, and the distance up to where it is set in `spare`.
+// A river must stay under the lowest ground upstream of it, or that ground would be a hollow. This leaves each node's
+// ceiling in `height`, and in `spare` the distance upstream to the ground that sets it.
 static void find_ceilings(network *nodes)
 {
     float *ceiling = nodes->height, *distance = nodes->spare;
@@ -170,15 +178,17 @@ static void find_ceilings(network *nodes)
     }
 }
 
-// An outlet on dry land leaves the rivers above it some way to fall. Those of old land have cut down to the plains.
+// An outlet on dry land lies a little under its ceiling, so that the rivers above it have some way to fall. With strong
+// erosion it is cut down to the plains.
 static float outlet_height(const network *nodes, float ceiling)
 {
     const landform *form = nodes->land->form;
-    const float height = ceiling - 0.02f, cut = form->own_shape ? 0 : MIN(1, 2 * (float)form->desc.erosion);
+    const float height = ceiling - 0.02f, cut = form->has_user_shape ? 0 : MIN(1, 2 * (float)form->desc.erosion);
     return height - MAX(height - 0.065f, 0) * cut;
 }
 
-static void settle(network *nodes)
+// Sets the heights from the outlets up, by the erosion law, while keeping each river under its ceiling.
+static void solve_heights(network *nodes)
 {
     find_ceilings(nodes);
     const float outlet = nodes->land->law.outlet;
@@ -196,7 +206,8 @@ static void settle(network *nodes)
     }
 }
 
-// The deeper streams of each round take their neighbours' water in the next.
+// Routes the water and cuts the streams, several times. The deeper streams of one round capture their neighbours' water
+// in the next.
 static bool erode(network *nodes, float *penalty, block *basin, loam_error *error)
 {
     find_penalties(nodes, penalty);
@@ -204,19 +215,20 @@ static bool erode(network *nodes, float *penalty, block *basin, loam_error *erro
     const int32_t sink = open_outlets(nodes);
     for (int32_t round = 0; round < ROUNDS; round++) {
         for (int32_t node = 0; round > 0 && node < nodes->count; node++) {
-            nodes->ease[node] = nodes->height[node] + penalty[node];
+            nodes->erosion_length[node] = nodes->height[node] + penalty[node];
         }
         if (!route(nodes, error)) {
             return false;
         }
         lm_network_accumulate(nodes);
-        settle(nodes);
+        solve_heights(nodes);
     }
     return !nodes->land->has_lakes || lm_network_add_lakes(nodes, sink, basin, error);
 }
 
 bool lm_solve_basin(drainage *land, block *basin, loam_error *error)
 {
+    assert(basin->key.level == 0);
     network nodes;
     if (!lm_network_create(&nodes, land, 0, basin->cells, error)) {
         return false;

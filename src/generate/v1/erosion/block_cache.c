@@ -1,11 +1,13 @@
-// Solved blocks, kept within a budget, and reading across them.
+// An LRU cache of solved blocks, and the reading of surfaces, reaches and lakes across the borders of blocks.
 #include "generate/v1/erosion/drainage.h"
 
 #include "base/maths/maths.h"
 #include "base/memory.h"
 
+#include <assert.h>
+
 enum {
-    LOOKAHEAD = 4 ///< Blocks, and one more for each thread that waits.
+    LOOKAHEAD = 4 ///< Blocks that may be solved ahead, plus one for each waiting thread.
 };
 
 static void free_block(drainage *land, block *part)
@@ -30,7 +32,7 @@ static void drop_block(drainage *land, block *part)
 
 void lm_block_cache_init(drainage *land)
 {
-    // Land with an end is made row by row, so two rows of every level's blocks are worth keeping.
+    // Bounded land and a torus are made row by row, so two rows of every level's blocks are worth keeping.
     const size_t megabytes = 3 * (size_t)land->levels[land->finest].x.blocks;
     land->budget = CLAMP(megabytes, 24, 128) << 20;
     lm_mutex_init(&land->mutex);
@@ -40,13 +42,15 @@ void lm_block_cache_init(drainage *land)
 void lm_block_cache_free(drainage *land)
 {
     while (land->blocks) {
+        assert(land->blocks->users == 0);
         drop_block(land, land->blocks);
     }
     lm_signal_destroy(&land->built);
     lm_mutex_destroy(&land->mutex);
 }
 
-// The one basin of bounded land or a torus is dear and always needed, so it stays, outside the budget.
+// The one basin of bounded land or a torus is costly and always needed, so it is never evicted and is not counted in
+// the budget.
 static bool is_lasting(const drainage *land, const block *part)
 {
     return part->key.level == 0 && !land->form->desc.endless;
@@ -77,8 +81,8 @@ static block *find_block(const drainage *land, block_key key)
     return part;
 }
 
-// Called with the mutex held, which it lets go of while it works. A block waits only for coarser ones, so threads
-// cannot wait for each other in a ring.
+// Adds a block to the cache with one user, and solves it. The caller holds the mutex, which is released during the
+// solving. A block waits only for coarser ones, so threads cannot deadlock.
 static block *solve(drainage *land, block_key key, loam_error *error)
 {
     block *part = lm_allocate(land->allocator, 1, sizeof *part, error);
@@ -102,8 +106,9 @@ static block *solve(drainage *land, block_key key, loam_error *error)
     return part;
 }
 
-// Land with an end is made row by row, so the blocks that follow one are wanted soon. A thread that would otherwise
-// wait solves the first of them that nobody has. Returns whether it let go of the mutex.
+// Bounded land and a torus are made row by row, so the blocks after `key` will be wanted soon. A thread that would
+// otherwise wait solves the first of them that is not in the cache. Returns whether it did, in which case the mutex was
+// released meanwhile.
 static bool work_ahead(drainage *land, block_key key)
 {
     const erosion_lattice *grid = &land->levels[key.level];
@@ -126,7 +131,7 @@ static bool work_ahead(drainage *land, block_key key)
 
 const block *lm_block_acquire(drainage *land, block_key key, loam_error *error)
 {
-    key = lm_first_image(land, key);
+    key = lm_first_copy(land, key);
     lm_mutex_lock(&land->mutex);
     block *part;
     land->waiting++;
@@ -149,18 +154,19 @@ void lm_block_release(drainage *land, const block *held)
 {
     lm_mutex_lock(&land->mutex);
     block *part = (block *)held;
+    assert(part->ready && part->users > 0);
     part->users--;
     part->last_use = ++land->clock;
     lm_mutex_unlock(&land->mutex);
 }
 
-/// A block, and the cells by which the image that was asked for lies from it.
-typedef struct block_image {
+/// A block, and the offset in cells from it to the copy that was asked for. The offset is 0 except on a torus.
+typedef struct block_copy {
     const block *part;
     int64_t shift_x, shift_z;
-} block_image;
+} block_copy;
 
-typedef void block_visitor(const block_image *image, const void *request);
+typedef void block_visitor(const block_copy *copy, const void *request);
 
 static bool visit_blocks(drainage *land, int32_t level, cell_rect cells, block_visitor *visit, const void *request,
                          loam_error *error)
@@ -173,25 +179,26 @@ static bool visit_blocks(drainage *land, int32_t level, cell_rect cells, block_v
             return false;
         }
         const cell_rect place = lm_block_cells(land, key);
-        visit(&(block_image){part, place.x - part->cells.x, place.z - part->cells.z}, request);
+        visit(&(block_copy){part, place.x - part->cells.x, place.z - part->cells.z}, request);
         lm_block_release(land, part);
     }
     return true;
 }
 
-// Two blocks' shares add up to 1 across the aprons that they have in common.
+// The weight of a block's texel in the cross-fade. The weights of two neighbours add up to 1 where their aprons
+// overlap.
 static float share_at(int64_t texel, int32_t count)
 {
     const int64_t inside = MIN(texel, count - 1 - texel);
     return inside >= 2 * SURFACE_APRON ? 1 : ((float)inside + 0.5f) / (2 * SURFACE_APRON);
 }
 
-static void blend_surface(const block_image *image, const void *request)
+static void blend_surface(const block_copy *copy, const void *request)
 {
     const surface_patch *patch = request;
-    const surface *ground = &image->part->ground;
-    const int64_t left = patch->texels.x - ground->texels.x - 2 * image->shift_x;
-    const int64_t top = patch->texels.z - ground->texels.z - 2 * image->shift_z;
+    const surface *ground = &copy->part->ground;
+    const int64_t left = patch->texels.x - ground->texels.x - 2 * copy->shift_x;
+    const int64_t top = patch->texels.z - ground->texels.z - 2 * copy->shift_z;
     const int64_t first = MAX(left, 0), end = MIN(left + patch->texels.width, ground->texels.width);
     for (int64_t z = MAX(top, 0); z < MIN(top + patch->texels.depth, ground->texels.depth); z++) {
         const float row_share = share_at(z, ground->texels.depth);
@@ -212,6 +219,7 @@ static void blend_surface(const block_image *image, const void *request)
 
 bool lm_read_surface(drainage *land, int32_t level, const surface_patch *patch, loam_error *error)
 {
+    assert(level > 0 && level <= land->finest);
     const cell_rect texels = patch->texels;
     float *const planes[] = {patch->relief, patch->bedrock, patch->flow, patch->sediment};
     for (int i = 0; i < COUNT_OF(planes); i++) {
@@ -232,21 +240,21 @@ typedef struct water_request {
     void *context;
 } water_request;
 
-static void visit_block_reaches(const block_image *image, const void *request)
+static void visit_block_reaches(const block_copy *copy, const void *request)
 {
-    const water_request *asked = request;
-    const block *part = image->part;
-    const int64_t top = asked->cells.z - image->shift_z - part->cells.z;
+    const water_request *query = request;
+    const block *part = copy->part;
+    const int64_t top = query->cells.z - copy->shift_z - part->cells.z;
     const int32_t first = part->row_starts[CLAMP(top, 0, part->cells.depth)];
-    const int32_t end = part->row_starts[CLAMP(top + asked->cells.depth, 0, part->cells.depth)];
+    const int32_t end = part->row_starts[CLAMP(top + query->cells.depth, 0, part->cells.depth)];
     const double cell = 1.0 / (1 << part->key.level);
-    const double left = (double)(asked->cells.x - image->shift_x) * cell, right = left + asked->cells.width * cell;
+    const double left = (double)(query->cells.x - copy->shift_x) * cell, right = left + query->cells.width * cell;
     for (const reach *stream = part->reaches + first; stream < part->reaches + end; stream++) {
         if (stream->start.x >= left && stream->start.x < right) {
             reach moved = *stream;
-            moved.start.x += (double)image->shift_x * cell;
-            moved.start.z += (double)image->shift_z * cell;
-            asked->visit_reach(asked->context, &moved);
+            moved.start.x += (double)copy->shift_x * cell;
+            moved.start.z += (double)copy->shift_z * cell;
+            query->visit_reach(query->context, &moved);
         }
     }
 }
@@ -258,27 +266,27 @@ bool lm_visit_reaches(drainage *land, int32_t level, cell_rect cells, reach_visi
     return visit_blocks(land, level, cells, visit_block_reaches, &request, error);
 }
 
-static void visit_block_lakes(const block_image *image, const void *request)
+static void visit_block_lakes(const block_copy *copy, const void *request)
 {
-    const water_request *asked = request;
-    for (int32_t i = 0; i < image->part->lake_count; i++) {
-        lake moved = image->part->lakes[i];
-        const double x = moved.spine[0].x + (double)(image->shift_x - asked->cells.x);
-        const double z = moved.spine[0].z + (double)(image->shift_z - asked->cells.z);
-        if (x < 0 || z < 0 || x >= asked->cells.width || z >= asked->cells.depth) {
+    const water_request *query = request;
+    for (int32_t i = 0; i < copy->part->lake_count; i++) {
+        lake moved = copy->part->lakes[i];
+        const double x = moved.spine[0].x + (double)(copy->shift_x - query->cells.x);
+        const double z = moved.spine[0].z + (double)(copy->shift_z - query->cells.z);
+        if (x < 0 || z < 0 || x >= query->cells.width || z >= query->cells.depth) {
             continue;
         }
         for (int32_t point = 0; point < moved.count; point++) {
-            moved.spine[point].x += (double)image->shift_x;
-            moved.spine[point].z += (double)image->shift_z;
+            moved.spine[point].x += (double)copy->shift_x;
+            moved.spine[point].z += (double)copy->shift_z;
         }
-        asked->visit_lake(asked->context, &moved);
+        query->visit_lake(query->context, &moved);
     }
 }
 
 bool lm_visit_lakes(drainage *land, cell_rect cells, lake_visitor *visit, void *context, loam_error *error)
 {
-    const int32_t margin = 8; // From a spine's first point to its last, and on to the foot of the rim.
+    const int32_t margin = 8; // Cells from a spine's first point to the far side of the lake's rim.
     const cell_rect wider = {cells.x - margin, cells.z - margin, cells.width + 2 * margin, cells.depth + 2 * margin};
     const water_request request = {wider, NULL, visit, context};
     return visit_blocks(land, 0, wider, visit_block_lakes, &request, error);

@@ -1,14 +1,15 @@
-// Erosion: where water runs, and how deep it has cut.
+// Hydraulic erosion: the drainage network that says where water runs, and how deep it has cut.
 //
-// The land is a network of nodes, one somewhere in each cell of a lattice. Each drains to a neighbour, and stands
-// above it by what the stream-power law allows for the area that it drains (Braun and Willett, 2013; solved level by
-// level as in Tzathas et al., 2024). So every node has a way down, and none stands above the bedrock but in a hollow
-// that has silted up.
+// The land is a network of nodes, one at a random place in each cell of a lattice. Each node drains to a neighbour, its
+// receiver, and stands above it by what the stream-power law allows for its catchment area (Braun and Willett, 2013;
+// solved level by level as in Tzathas et al., 2024). So every node has a way downhill, and no node stands above the
+// bedrock except in a hollow that has silted up.
 //
-// Level 0 is solved in basins that share no water. Its streams are kept as curves, called reaches. Each finer level
-// has cells half as wide, and is solved in blocks: nodes that lie on the reaches of coarser levels are pinned to them,
-// and the rest drain to the pins, which bears reaches of its own. A block is solved with a halo, and keeps its middle
-// as a surface that fades into its neighbours'. It depends on nothing but its own place and the levels above.
+// Here level 0 is the coarsest. It is solved in basins, which share no water, and its streams are kept as curves called
+// reaches. Each finer level has cells half as wide, and is solved in blocks. Nodes that lie on the reaches of coarser
+// levels are pinned to them. The other nodes drain to those pins, and so form the level's own reaches. A block is
+// solved with a halo of extra cells, and keeps its middle as a surface that cross-fades with its neighbours' surfaces.
+// A block depends only on its own place and on the coarser levels, so any part of the land can be made alone.
 #pragma once
 
 #include "generate/v1/landform.h"
@@ -25,9 +26,9 @@ enum {
 /// How one level's cells are cut into blocks along an axis. Blocks are numbered on past a torus's seam.
 typedef struct lattice_axis {
     double origin, spacing; ///< Cell i starts at origin + i * spacing, in land metres.
-    int64_t first;          ///< From this cell,
-    int64_t cells;          ///< each run of so many
-    int32_t blocks;         ///< is cut into so many blocks. Bounded land and a torus have one such run.
+    int64_t first;          ///< The cell at which block 0 starts.
+    int64_t cells;          ///< Each run of this many cells is cut into `blocks` blocks.
+    int32_t blocks;         ///< Bounded land and a torus have a single run.
 } lattice_axis;
 
 typedef struct erosion_lattice {
@@ -52,7 +53,7 @@ typedef struct vec2f {
 typedef struct reach_end {
     vec2f tangent;
     float relief;
-    float area;  ///< That drains through here, in square features.
+    float area;  ///< The catchment area, in square features.
     float floor; ///< Features from the stream to the foot of the valley's side.
 } reach_end;
 
@@ -62,7 +63,7 @@ typedef struct reach {
     vec2f chord;
     reach_end from, to;
     float flat;     ///< The share of it that crosses the floor of a larger valley, and so hardly falls.
-    float bend;     ///< Seeded, from -1 to 1: how a river swings on it.
+    float bend;     ///< Random, from -1 to 1: the side and size of a river's meander.
     bool main_stem; ///< No larger stream arrives where it ends.
 } reach;
 
@@ -70,12 +71,12 @@ typedef struct reach {
 typedef struct lake {
     loam_vec2 spine[LONGEST_SPINE];
     int32_t count;
-    float level; ///< Relief.
+    float level; ///< The water level, as relief.
 } lake;
 
 #define LAKE_RADIUS 1.6
 
-/// Heights on a regular grid of texels, and what water has done there. Texel i stands at i + 0.5.
+/// The eroded ground on a regular grid of texels. Texel i is sampled at i + 0.5.
 typedef struct surface {
     cell_rect texels;
     float *relief;
@@ -83,7 +84,7 @@ typedef struct surface {
     uint8_t *flow, *sediment;
 } surface;
 
-/// The same over several blocks, in the caller's buffers. Those that are NULL are left out.
+/// A surface that is blended from several blocks into the caller's buffers. Buffers that are NULL are left out.
 typedef struct surface_patch {
     cell_rect texels;
     float *relief, *bedrock, *flow, *sediment;
@@ -92,29 +93,29 @@ typedef struct surface_patch {
 typedef struct block {
     block_key key;
     cell_rect cells;
-    reach *reaches;      ///< That start in those cells, row by row.
-    int32_t *row_starts; ///< Into `reaches`, for each row and for the end.
+    reach *reaches;      ///< The reaches that start in those cells, row by row.
+    int32_t *row_starts; ///< The index in `reaches` of each row, and of the end.
     lake *lakes;         ///< Level 0 only.
     int32_t lake_count;
     surface ground; ///< Above level 0 only.
     size_t bytes;
 
-    // The cache's.
+    // These belong to the cache.
     struct block *next;
     uint64_t last_use;
     int32_t users;
     bool ready;
 } block;
 
-/// The law's constants. Lengths are in features and heights in relief.
+/// The constants of the stream-power law. Lengths are in features and heights in relief.
 typedef struct erosion_law {
     float length;      ///< The distance over which a hillside closes most of its gap to the bedrock.
-    float hillside;    ///< Smaller catchments, in square features, slide more than they wash, and have one slope.
+    float hillside;    ///< Catchments below this many square features all have about the same slope.
     float age;         ///< From 0 to 1: how much more the larger streams have cut than the small.
     float uplift;      ///< What the bedrock is multiplied by, to leave peaks at their height.
     float creep;       ///< Bumps narrower than this are smoothed away.
-    float talus;       ///< The steepest slope that stands.
-    float floor_width; ///< Of a valley that drains one square feature.
+    float talus;       ///< The steepest slope that can stand: the angle of repose.
+    float floor_width; ///< The width of the floor of a valley that drains one square feature.
     float outlet;      ///< Ground below this is the bed of the sea, and takes any water.
     float silting;     ///< How far a river may climb out of a hollow in one cell, where it is too weak to cut a gorge.
 } erosion_law;
@@ -131,12 +132,12 @@ typedef struct drainage {
     /// Fills in a block that the cache lacks, whose key and cells are set. It reads coarser blocks through the cache.
     bool (*solve)(struct drainage *land, block *part, loam_error *error);
 
-    system_mutex mutex; ///< Guards the cache, which is all that follows.
+    system_mutex mutex; ///< Guards the cache, which is all the members that follow.
     system_signal built;
     block *blocks;
     size_t bytes, budget;
     uint64_t clock;
-    int32_t waiting; ///< Threads.
+    int32_t waiting; ///< Threads that are waiting for a block.
 } drainage;
 
 // drainage.c
@@ -154,8 +155,8 @@ void lm_lattices_init(drainage *land);
 cell_rect lm_blocks_over(const drainage *land, int32_t level, cell_rect cells);
 cell_rect lm_block_cells(const drainage *land, block_key key);
 
-/// On a torus, the same block in the first period.
-block_key lm_first_image(const drainage *land, block_key key);
+/// On a torus, the copy of a block that lies in the first period.
+block_key lm_first_copy(const drainage *land, block_key key);
 
 /// Cells of a level that cover a rectangle of land metres, and `margin` more all round.
 cell_rect lm_cells_over(const drainage *land, int32_t level, loam_rect metres, int32_t margin);
@@ -165,7 +166,8 @@ cell_rect lm_cells_over(const drainage *land, int32_t level, loam_rect metres, i
 void lm_block_cache_init(drainage *land);
 void lm_block_cache_free(drainage *land);
 
-/// The block, solved now unless it is cached. On a torus it is the first image. Safe from any thread.
+/// Returns a block, solving it first unless it is cached, or NULL. The block stays in memory until it is released. On a
+/// torus it is the copy in the first period. Safe from any thread.
 const block *lm_block_acquire(drainage *land, block_key key, loam_error *error);
 void lm_block_release(drainage *land, const block *held);
 
@@ -185,13 +187,14 @@ bool lm_visit_lakes(drainage *land, cell_rect cells, lake_visitor *visit, void *
 bool lm_solve_basin(drainage *land, block *basin, loam_error *error);
 bool lm_solve_block(drainage *land, block *part, loam_error *error);
 
-/// Erosion lowers mountains and leaves plains, so only what stands above the plains is raised beforehand.
+/// Raises the bedrock before it is eroded. Erosion lowers mountains and leaves plains alone, so only what stands above
+/// the plains is raised.
 static inline float uplifted(float relief, float uplift)
 {
     return relief > 0.15f ? 0.15f + (relief - 0.15f) * uplift : relief;
 }
 
-/// The place on a reach at `t`, from 0 to 1, counted from its start.
+/// The offset from the start of a reach to its point at `t`, from 0 to 1: a cubic Hermite curve.
 static inline vec2f reach_offset(const reach *stream, float t)
 {
     const float leave = t * (1 - t) * (1 - t), arrive = t * t * (t - 1), along = t * t * (3 - 2 * t);
@@ -209,7 +212,7 @@ static inline float reach_relief(const reach *stream, float t)
 /// Cells of its own level that a reach may stray from the one it starts in.
 #define REACH_STRAY 4
 
-/// A place in cells of level 0, in land metres.
+/// Converts a place from cells of level 0 to land metres.
 static inline loam_vec2 basin_to_land(const drainage *land, loam_vec2 cell)
 {
     const erosion_lattice *grid = &land->levels[0];

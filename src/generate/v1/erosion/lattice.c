@@ -3,12 +3,14 @@
 
 #include "base/maths/maths.h"
 
+#include <assert.h>
+
 enum {
     CELLS_A_FEATURE = 8, ///< At level 0.
     FINEST_CELL = 4,     ///< In samples. The last level's cells are at least this wide, and under twice that.
     BLOCK_CELLS = 128,   ///< Along a side, at most.
     ENDLESS_BASIN = 256, ///< Cells along the side of a basin of endless land.
-    LARGEST_BASIN = 1000 ///< Other land is one basin, so beyond this many cells a side they grow wider.
+    LARGEST_BASIN = 1000 ///< Other land is one basin, whose cells grow to keep within this many a side.
 };
 
 static lattice_axis axis_of(loam_domain domain, double size, double spacing, int32_t level)
@@ -75,12 +77,13 @@ cell_rect lm_blocks_over(const drainage *land, int32_t level, cell_rect cells)
 
 cell_rect lm_block_cells(const drainage *land, block_key key)
 {
+    assert(key.level >= 0 && key.level <= land->finest);
     const erosion_lattice *grid = &land->levels[key.level];
     return rect_between(block_start(&grid->x, key.x), block_start(&grid->z, key.z), block_start(&grid->x, key.x + 1),
                         block_start(&grid->z, key.z + 1));
 }
 
-block_key lm_first_image(const drainage *land, block_key key)
+block_key lm_first_copy(const drainage *land, block_key key)
 {
     const erosion_lattice *grid = &land->levels[key.level];
     if (!land->form->desc.wrap) {

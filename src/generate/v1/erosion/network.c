@@ -1,10 +1,12 @@
-// What basins and blocks share: nodes, the order that water passes them in, and their streams as reaches.
+// What basins and blocks share: making the nodes, flow accumulation, and turning streams into reaches.
 #include "generate/v1/erosion/network.h"
 
 #include "base/hash.h"
 #include "base/maths/maths.h"
 #include "base/memory.h"
 #include "generate/v1/user_functions.h"
+
+#include <assert.h>
 
 static void scatter_nodes(network *nodes)
 {
@@ -36,9 +38,9 @@ bool lm_network_create(network *nodes, const drainage *land, int32_t level, cell
         .wraps = level == 0 && land->form->desc.wrap,
         .spacing = {(float)(grid->x.spacing / feature), (float)(grid->z.spacing / feature)},
     };
-    float **const numbers[] = {&nodes->x,     &nodes->z,     &nodes->bedrock, &nodes->height,
-                               &nodes->spare, &nodes->area,  &nodes->floor,   &nodes->length,
-                               &nodes->ease,  &nodes->width, &nodes->chance};
+    float **const numbers[] = {&nodes->x,     &nodes->z,     &nodes->bedrock, &nodes->height,         &nodes->spare,
+                               &nodes->area,  &nodes->floor, &nodes->length,  &nodes->erosion_length, &nodes->width,
+                               &nodes->chance};
     int32_t **const indices[] = {&nodes->receiver, &nodes->order, &nodes->scratch, &nodes->fixed};
     const size_t room = (size_t)nodes->count + 2 * MOST_LANES;
     float *memory = lm_allocate_zeroed(land->allocator, room * (COUNT_OF(numbers) + COUNT_OF(indices)), 4, error);
@@ -78,7 +80,7 @@ static bool read_bedrock_batch(network *nodes, int32_t first, int32_t count, loa
     BEST_KERNEL(lm_landform_bedrock)(land->form, (point_batch){x, z, count}, relief);
     for (int32_t i = 0; i < count; i++) {
         if (!isfinite(relief[i])) {
-            return lm_check_own_height(land->form, relief[i], (loam_vec2){x[i], z[i]}, error);
+            return lm_check_user_height(land->form, relief[i], (loam_vec2){x[i], z[i]}, error);
         }
         const int32_t node = first + i;
         nodes->bedrock[node] = uplifted(relief[i], land->law.uplift);
@@ -108,7 +110,8 @@ void lm_network_accumulate(network *nodes)
         waiting[receiver[node]] += receiver[node] != node;
         nodes->area[node] = nodes->fixed[node] ? nodes->area[node] : 1;
     }
-    // No branch in these loops could be predicted, so each writes first and then decides whether to keep it.
+    // Kahn's topological sort. No branch in these loops could be predicted, so each one writes a node first and then
+    // decides whether to keep it.
     for (int32_t node = 0; node < count; node++) {
         order[known] = node;
         known += waiting[node] == 0;
@@ -119,6 +122,7 @@ void lm_network_accumulate(network *nodes)
         order[known] = next;
         known += --waiting[next] == 0;
     }
+    assert(known == count); // Otherwise the receivers form a cycle.
     BEST_KERNEL(lm_network_apply_law)(nodes);
 }
 
@@ -168,7 +172,7 @@ void lm_network_find_main_donors(network *nodes)
     }
 }
 
-/// How a stream passes a node: the way to where its corner is cut, and its heading there. In cells.
+/// How a stream's curve passes a node: the shift that cuts the corner there, and the tangent. Both are in cells.
 typedef struct passage {
     vec2f shift, tangent;
 } passage;

@@ -1,4 +1,4 @@
-// The steps of solving a network that treat every node alike.
+// The steps of solving a network that treat every node alike, and so run as SIMD: flow routing and the erosion law.
 #include "generate/v1/erosion/network.h"
 
 void KERNEL(lm_network_route)(network *nodes)
@@ -38,10 +38,11 @@ void KERNEL(lm_network_apply_law)(network *nodes)
     for (int32_t node = 0; node < nodes->count; node += LANES) {
         const floats area = floats_load(nodes->area + node) * (nodes->spacing.x * nodes->spacing.z);
         const floats root = floats_sqrt((area + law->hillside) * 1e3f), fourth = floats_sqrt(root);
-        floats_store(nodes->ease + node,
+        floats_store(nodes->erosion_length + node,
                      law->length * floats_mix(fourth * floats_sqrt(fourth), root, floats_all(law->age)));
 
-        // A stream too small for a floor gets a negative one: the distance to where it would begin.
+        // A stream that is too small to have a valley floor gets a negative width: the distance to where the floor
+        // would begin.
         const floats beyond = floats_min(floats_sqrt(floats_sqrt(area)), floats_all(2.5f)) - 0.33f;
         floats_store(nodes->width + node,
                      beyond * floats_select(beyond > 0, floats_all(law->floor_width), floats_all(0.15f)));

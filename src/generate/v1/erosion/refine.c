@@ -1,14 +1,17 @@
-// The levels above 0: a block's nodes are pinned to the coarser streams, and the rest find their way to those.
+// Solves a block of a level above 0. Nodes on the streams of coarser levels are pinned to them, and the rest drain to
+// those pins.
 #include "generate/v1/erosion/network.h"
 
 #include "base/maths/maths.h"
 #include "base/memory.h"
 
+#include <assert.h>
+
 enum {
     ROUNDS = 4,
     STREAM = 5,    ///< Cells that must drain through a node for its stream to be kept.
     HALO = 12,     ///< Cells round a block that are solved with it, so that it agrees with its neighbours.
-    OUTER_HALO = 5 ///< Where it has no neighbour.
+    OUTER_HALO = 5 ///< The halo on a side where the block has no neighbour.
 };
 
 static cell_rect with_halo(const drainage *land, const block *part)
@@ -23,8 +26,9 @@ static cell_rect with_halo(const drainage *land, const block *part)
     return (cell_rect){cells.x - west, cells.z - north, cells.width + west + east, cells.depth + north + south};
 }
 
-// Moves the node of each cell that a reach crosses onto it. The larger stream wins a cell, and then the point nearer
-// its middle, whose distance waits in `length`.
+// Pins the node of each cell that a reach crosses, moving it onto the reach. Where several points fall in one cell, the
+// larger stream wins, and then the point nearer the cell's middle. `length` holds that point's squared distance
+// meanwhile.
 static void pin_reach(void *context, const reach *stream)
 {
     network *nodes = context;
@@ -82,7 +86,8 @@ static float coarser_height(const network *nodes, const float *coarser, int32_t 
            (coarser[node + width] - coarser[node - width]) * (nodes->z[node] - 0.5f) * 0.5f;
 }
 
-// A first guess, roughened so that new streams have somewhere to start. The edge is fixed at it.
+// Guesses the free nodes' heights from the coarser level, with noise so that new streams have somewhere to start. The
+// nodes on the edge are fixed at the coarser level's heights.
 static bool guess_heights(drainage *land, network *nodes, loam_error *error)
 {
     float *coarser = nodes->spare;
@@ -125,7 +130,8 @@ static int32_t lowest_drained_neighbour(const network *nodes, const int32_t *dra
     return lowest;
 }
 
-// The guess has pits. What drains into one is joined to the ground round it instead, ring by ring.
+// The guessed heights have pits. Nodes that drain into a pit are rerouted to neighbours that reach an outlet, working
+// inwards ring by ring.
 static void drain_pits(network *nodes)
 {
     lm_network_accumulate(nodes);
@@ -150,12 +156,13 @@ static void drain_pits(network *nodes)
             stuck[left] = node;
             left += !drained[node];
         }
+        assert(left < count);
         count = left;
     }
 }
 
-// From the outlets up, so that each node finds its receiver settled.
-static void settle(network *nodes)
+// Sets the heights from the outlets up, so that each node finds its receiver already set.
+static void solve_heights(network *nodes)
 {
     for (int32_t i = nodes->count - 1; i >= 0; i--) {
         const int32_t node = nodes->order[i];
@@ -166,8 +173,8 @@ static void settle(network *nodes)
     }
 }
 
-// A coarse stream may turn out to run along the top of finer ground. Water would leave it, so its pins are let go.
-// Rivers keep their course, and get banks later.
+// A coarse stream may turn out to run along a ridge of the finer ground. Water would leave such a stream, so its pins
+// are released. Rivers keep their course, and are given banks later.
 static void release_perched_pins(network *nodes)
 {
     const int32_t width = nodes->cells.width;
@@ -192,7 +199,7 @@ static void release_perched_pins(network *nodes)
     }
 }
 
-// Streams deepen, take their neighbours' water, and deepen more.
+// In each round the streams deepen, and so capture their neighbours' water for the next.
 static void erode(network *nodes)
 {
     for (int32_t round = 0; round < ROUNDS; round++) {
@@ -204,12 +211,13 @@ static void erode(network *nodes)
             drain_pits(nodes);
         }
         lm_network_accumulate(nodes);
-        settle(nodes);
+        solve_heights(nodes);
     }
 }
 
 bool lm_solve_block(drainage *land, block *part, loam_error *error)
 {
+    assert(part->key.level > 0);
     network nodes;
     if (!lm_network_create(&nodes, land, part->key.level, with_halo(land, part), error)) {
         return false;

@@ -1,10 +1,10 @@
-// Soil creeps and scree gathers, which rounds off what the streams have cut.
+// Hillslope diffusion: soil creep and scree round off what the streams have cut.
 #include "generate/v1/erosion/network.h"
 
 #include "base/maths/maths.h"
 
-// Moves each value by `share` towards a blend of its neighbours by weights of 1, 2 and 1, along both axes. Values on
-// the edge stay, since a blend of one side alone would shift a slope. `spare` has room for two rows.
+// Moves each value by `share` towards a 1-2-1 blur of its neighbours, along both axes. Values on the edge stay, since a
+// blur of one side alone would shift a slope. `spare` has room for two rows.
 static void blur(float *values, cell_rect size, float share, float *spare)
 {
     const int32_t width = size.width;
@@ -51,9 +51,9 @@ void lm_network_soften(network *nodes, surface *ground)
 {
     const float size = sqrtf(nodes->spacing.x * nodes->spacing.z), fineness = nodes->land->law.creep / size;
     const float creep = fineness * fineness * fineness / (1 + fineness * fineness * fineness);
-    blur(nodes->spare, nodes->cells, 1, nodes->ease);
+    blur(nodes->spare, nodes->cells, 1, nodes->erosion_length);
     blend_with_coarser(nodes, ground, creep, 0.7f / (1 + 2500 * size * size));
     for (int32_t pass = 0; pass < 3 && 3 * creep > (float)pass + 0.3f; pass++) {
-        blur(ground->relief, ground->texels, MIN(1, 3 * creep - (float)pass - 0.3f), nodes->ease);
+        blur(ground->relief, ground->texels, MIN(1, 3 * creep - (float)pass - 0.3f), nodes->erosion_length);
     }
 }

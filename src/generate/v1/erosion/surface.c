@@ -1,4 +1,4 @@
-// From a block's scattered nodes to its regular surface, by way of triangles whose edges follow the streams.
+// Rasterises a block's irregular nodes into its regular surface, as triangles whose edges follow the streams.
 #include "generate/v1/erosion/network.h"
 
 #include "base/maths/maths.h"
@@ -9,13 +9,14 @@ typedef struct vertex {
     float relief, bedrock, flow, sediment;
 } vertex;
 
-/// The texels whose middles the triangles of one quad of nodes may cover.
-typedef struct canvas {
+/// Where the triangles of one quad of nodes are drawn.
+typedef struct quad_target {
     surface *ground;
     int32_t x, z; ///< The quad's first texel, in the surface.
-} canvas;
+} quad_target;
 
-// Eight steps for each doubling of the square metres drained. A float's bits are nearly its logarithm.
+// The flow channel: eight steps for each doubling of the square metres drained. A float's bits, read as an integer, are
+// nearly its logarithm.
 static float flow_of(float square_metres)
 {
     return CLAMP((float)((int32_t)float_bits(square_metres) - (int32_t)float_bits(1)) * 0x1p-20f, 0, 255);
@@ -41,14 +42,15 @@ static vertex vertex_of(const network *nodes, int32_t node, float across, float 
                     sediment_of(nodes, node)};
 }
 
-static float turn(vec2f a, vec2f b, vec2f c)
+// Twice the signed area of a triangle.
+static float signed_area(vec2f a, vec2f b, vec2f c)
 {
     return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
 }
 
-static void draw_triangle(canvas to, const vertex *a, const vertex *b, const vertex *c)
+static void draw_triangle(quad_target to, const vertex *a, const vertex *b, const vertex *c)
 {
-    const float area = turn(a->at, b->at, c->at);
+    const float area = signed_area(a->at, b->at, c->at);
     if (area < 1e-6f) {
         return;
     }
@@ -62,7 +64,8 @@ static void draw_triangle(canvas to, const vertex *a, const vertex *b, const ver
     for (int32_t z = top; z <= bottom; z++) {
         for (int32_t x = left; x <= right; x++) {
             const vec2f at = {(float)x, (float)z};
-            const float u = turn(at, b->at, c->at) * scale, v = turn(a->at, at, c->at) * scale, w = 1 - u - v;
+            const float u = signed_area(at, b->at, c->at) * scale, v = signed_area(a->at, at, c->at) * scale,
+                        w = 1 - u - v;
             if (MIN(MIN(u, v), w) < slack) {
                 continue;
             }
@@ -84,15 +87,16 @@ static float link_between(const network *nodes, int32_t a, int32_t b)
     return joined ? MIN(nodes->area[a], nodes->area[b]) : 0;
 }
 
-// A quad is cut along its stream, or else along its ridge, where its shape leaves the choice.
-static void draw_quad(const network *nodes, int32_t node, canvas to)
+// A quad is split along the diagonal that a stream runs on, or else along the higher one. A concave quad has only one
+// valid diagonal.
+static void draw_quad(const network *nodes, int32_t node, quad_target to)
 {
     const int32_t below = node + nodes->cells.width;
     const vertex a = vertex_of(nodes, node, 0, 0), b = vertex_of(nodes, node + 1, 1, 0);
     const vertex c = vertex_of(nodes, below + 1, 1, 1), d = vertex_of(nodes, below, 0, 1);
     const float along_ac = link_between(nodes, node, below + 1), along_bd = link_between(nodes, node + 1, below);
-    const float least_ac = MIN(turn(a.at, b.at, c.at), turn(a.at, c.at, d.at));
-    const float least_bd = MIN(turn(a.at, b.at, d.at), turn(b.at, c.at, d.at));
+    const float least_ac = MIN(signed_area(a.at, b.at, c.at), signed_area(a.at, c.at, d.at));
+    const float least_bd = MIN(signed_area(a.at, b.at, d.at), signed_area(b.at, c.at, d.at));
     bool cut_ac = MAX(along_ac, along_bd) > 1 ? along_ac > along_bd : a.relief + c.relief > b.relief + d.relief;
     cut_ac = MIN(least_ac, least_bd) <= 0 ? least_ac > least_bd : cut_ac;
     draw_triangle(to, &a, &b, cut_ac ? &c : &d);
@@ -119,7 +123,8 @@ bool lm_network_draw(const network *nodes, block *part, loam_error *error)
     const int32_t top = (int32_t)(ground->texels.z / 2 - nodes->cells.z);
     for (int32_t row = -1; row < ground->texels.depth / 2; row++) {
         for (int32_t column = -1; column < ground->texels.width / 2; column++) {
-            draw_quad(nodes, (top + row) * nodes->cells.width + left + column, (canvas){ground, 2 * column, 2 * row});
+            draw_quad(nodes, (top + row) * nodes->cells.width + left + column,
+                      (quad_target){ground, 2 * column, 2 * row});
         }
     }
     return true;
