@@ -84,6 +84,7 @@ static bool read_regions(instance_batch *batch, const scene *shown, loam_error *
 static uint64_t hash_settings(const loam_properties *properties, int32_t rule)
 {
     uint64_t hash = hash_mix(properties->scatter.mode, properties->water.sea);
+    hash = hash_mix(hash, (uint64_t)properties->scatter.version);
     hash = lm_hash(&properties->scatter.rules[rule], sizeof(loam_scatter_rule), hash);
     hash = lm_hash(&properties->look, sizeof properties->look, hash);
     hash = lm_hash(&properties->position, sizeof properties->position, hash);
