@@ -48,9 +48,9 @@ typedef struct hill {
     double height;
 } hill;
 
-    static const loam_field old_fields[] = {{NUMBER_FIELD(hill, height, 0, 1000), .initial = {220}}};
-    static const loam_field new_fields[] = {{NUMBER_FIELD(hill, height, 0, 1000), .initial = {300}, ORIGINALLY(220)}};
-    static const loam_fields old_table = FIELD_TABLE(hill, old_fields), new_table = FIELD_TABLE(hill, new_fields);
+static const loam_field old_fields[] = {{NUMBER_FIELD(hill, height, 0, 1000), .initial = {220}}};
+static const loam_field new_fields[] = {{NUMBER_FIELD(hill, height, 0, 1000), .initial = {300}, ORIGINALLY(220)}};
+static const loam_fields old_table = FIELD_TABLE(hill, old_fields), new_table = FIELD_TABLE(hill, new_fields);
 
 TEST(a_new_default_changes_no_hash)
 {
