@@ -1,4 +1,4 @@
-# The npm package: the core as a WebAssembly module, the TypeScript round it, and both packed.
+# The npm package: the core as a WebAssembly module, the TypeScript that wraps it, and a tarball of both.
 find_program(NODE node REQUIRED)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(generated ${here}/src/generated)
@@ -12,13 +12,14 @@ add_custom_command(OUTPUT ${generated}/abi.ts ${exports}
     DEPENDS ${headers} ${scripts} ${tools}
     COMMENT "Reading the C headers")
 
-# Asyncify adds code to each function that may be running when a hook waits, which it must assume of any that calls
-# through a pointer. Nothing that these call reads a world's files, reports progress or runs jobs.
-string(JOIN "," never_waiting ZSTD* HUF* FSE* cJSON* print_value parse_value *printf* pad out fmt_fp qsort*
-    bsearch trinkle sift fclose fflush __* strto* png_malloc* png_free* png_error png_warning png_chunk_*
-    png_read_* png_set_* png_create* png_destroy* lm_allocate* lm_release lm_reserve lm_log
+# Asyncify adds code to each function that may be on the stack when a hook suspends the call, and it must assume that of
+# any function that calls through a pointer. The functions below are spared, since nothing that they call reads a
+# world's files, reports progress or runs jobs. A name that matches nothing only makes the module larger.
+string(JOIN "," never_waiting ZSTD* HUF* FSE* cJSON* print_value parse_value parse_string print_string_ptr *printf* pad
+    out fmt_fp pop_arg qsort* bsearch trinkle sift fclose fflush __* strto* png_* inflate* crc32*
+    lm_allocate* lm_release lm_reserve lm_log
     lm_epoch_collect lm_error_* lm_generator_* v1_* lm_json_* lm_fields_* lm_solid_* lm_network_* lm_bedrock_*)
-# And no call that has an Async form calls these.
+# These are spared because no call that has an Async form reaches them.
 string(JOIN "," never_waiting ${never_waiting} loam_collider* lm_collider_* loam_voxel_stream_* loam_voxel_mesh_*
     loam_march_cubes lm_mesh_chunk loam_walker_* loam_sweep_* loam_sight_lines loam_foundation_at loam_tile_*
     loam_waters_* loam_arena_* loam_stream_update loam_stroke_* loam_world_open* loam_world_watch loam_undo loam_redo
@@ -31,13 +32,13 @@ set_target_properties(package_module PROPERTIES
     OUTPUT_NAME loam RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
     LINK_DEPENDS "${exports};${here}/bridge/imports.js")
 target_link_libraries(package_module PRIVATE loam_package_formats loam_dependencies)
-# "web" keeps Node's own modules out of the loader, where they would trouble bundlers. It runs in Node all the same.
+# ENVIRONMENT=web keeps imports of Node's modules, which trouble bundlers, out of the loader. It still runs in Node.
 target_link_options(package_module PRIVATE --no-entry -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sWASM_BIGINT
     -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=2MB -sEXPORTED_FUNCTIONS=@${exports} -sEXPORTED_RUNTIME_METHODS=FS
     -sBINARYEN_EXTRA_PASSES=-Oz
     -sASYNCIFY "-sASYNCIFY_IMPORTS=host_pause,host_progress,host_measure,host_read" "-sASYNCIFY_REMOVE=${never_waiting}"
     "SHELL:--js-library ${here}/bridge/imports.js")
-# bridge/files.c says why.
+# bridge/files.c replaces these functions of src/base/system.h, so that they reach Node's disk.
 foreach(name reads_disk absolute_path same_folder anchor_open anchor_close anchor_is_at anchor_measure anchor_read)
     target_link_options(package_module PRIVATE -Wl,--wrap=lm_${name})
 endforeach()
