@@ -52,3 +52,9 @@ bool loam_bridge_save(loam_world *world, const char *path, loam_error *error)
     }
     return done;
 }
+
+size_t loam_bridge_grain_size(int32_t side)
+{
+    // loam_grain_bake refuses a side this large, and the size would overflow.
+    return side > 0 && side < 1 << 15 ? loam_grain_size(side) : 0;
+}

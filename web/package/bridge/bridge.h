@@ -21,3 +21,6 @@ LOAM_API bool loam_bridge_is_writing(const loam_world *world);
 
 /// As loam_world_save, but the world is the folder's only writer just for the length of the call.
 LOAM_API bool loam_bridge_save(loam_world *world, const char *path, loam_error *error);
+
+/// loam_grain_size, which is inline and so cannot be exported itself.
+LOAM_API size_t loam_bridge_grain_size(int32_t side);

@@ -52,8 +52,6 @@ export interface GrainOptions {
     strength?: number;
 }
 
-const NOISE_SIDE = 256;
-
 export class Art {
     readonly #core: Core;
 
@@ -72,14 +70,14 @@ export class Art {
 
     swatch(layer: Layer): Swatch {
         const { c, heap } = this.#core;
-        const { size, offsets } = abi.Swatch;
+        const { size, offsets, sizes } = abi.Swatch;
         return this.#core.use((scope) => {
             const at = scope.allocate(size);
             scope.check(c.loam_swatch_bake(0, check.choice(layerNames, layer, 'layer'), at, scope.error));
             return {
-                side: Math.sqrt(offsets.slopes / 4),
-                shades: heap.copy(Uint8Array, at, offsets.slopes),
-                slopes: heap.copy(Uint8Array, at + offsets.slopes, size - offsets.slopes),
+                side: abi.SWATCH_SIDE,
+                shades: heap.copy(Uint8Array, at + offsets.shades, sizes.shades),
+                slopes: heap.copy(Uint8Array, at + offsets.slopes, sizes.slopes),
             };
         });
     }
@@ -87,21 +85,23 @@ export class Art {
     /** A texture that tiles, of a broad noise, a finer one, and the slopes of a sea along x and z. 128 is zero. */
     noise(): Picture {
         const data = this.#core.use((scope) =>
-            scope.getArray(Uint8ClampedArray, 4 * NOISE_SIDE ** 2, (at) =>
+            scope.getArray(Uint8ClampedArray, 4 * abi.NOISE_TEXTURE_SIDE ** 2, (at) =>
                 this.#core.c.loam_noise_texture_bake(0, at, scope.error),
             ),
         );
-        return { data, width: NOISE_SIDE, height: NOISE_SIDE };
+        return { data, width: abi.NOISE_TEXTURE_SIDE, height: abi.NOISE_TEXTURE_SIDE };
     }
 
     /** One linear byte a texel, averaging a half, to tile over a colormap: multiply that by twice this. */
-    grain({ side = 256, seed, strength, ...rest }: GrainOptions = {}): Uint8Array<ArrayBuffer> {
+    grain({ side, seed, strength, ...rest }: GrainOptions = {}): Uint8Array<ArrayBuffer> {
         check.nothingElse(rest);
         return this.#core.use((scope) => {
             const desc = scope.put(abi.GrainDesc, { side, seed, strength });
-            const withMips = Math.ceil((4 * side * side) / 3);
-            const make = (at: number) => this.#core.c.loam_grain_bake(desc, at, scope.error);
-            return scope.getArray(Uint8Array, withMips, make).slice(0, side * side);
+            const { c, heap } = this.#core;
+            const chosen = abi.GrainDesc.read(heap, desc).side;
+            const bake = (at: number) => c.loam_grain_bake(desc, at, scope.error);
+            // The core writes the mipmaps too, after the texture itself.
+            return scope.getArray(Uint8Array, c.loam_bridge_grain_size(chosen), bake).slice(0, chosen * chosen);
         });
     }
 

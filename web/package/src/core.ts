@@ -183,7 +183,9 @@ export class Core {
         try {
             const long = prepare(scope);
             const stack = scope.allocate(SAVED_STACK_BYTES);
-            this.heap.borrow(Uint32Array, stack, 2).set([stack + 8, stack + SAVED_STACK_BYTES]);
+            // Asyncify's buffer starts with two addresses: the start and the end of its free space.
+            const bounds = this.heap.borrow(Uint32Array, stack, 2);
+            bounds.set([stack + bounds.byteLength, stack + SAVED_STACK_BYTES]);
             const slicing: Slicing = { ...options, long, stack, deadline: 0 };
             long.enter?.();
             let result = this.#slice(slicing);

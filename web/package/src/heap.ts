@@ -5,7 +5,9 @@ import type { Functions } from './generated/abi.js';
 /** A C struct, as generated/abi.ts describes it. */
 export interface Struct<Value, Given = Value> {
     size: number;
+    /** The byte offset and the size in bytes of each member. */
     offsets: Record<keyof Value, number>;
+    sizes: Record<keyof Value, number>;
     /** The functions that give it its defaults, and its field table. */
     init?: keyof Functions;
     fields?: keyof Functions;

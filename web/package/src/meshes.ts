@@ -51,7 +51,7 @@ export function readMesh({ heap }: Core, at: number): Mesh {
         normals: heap.copy(Float32Array, mesh.normals, 3 * vertexCount),
         uvs: mesh.uvs ? heap.copy(Float32Array, mesh.uvs, 2 * vertexCount) : null,
         indices: mesh.indices ? heap.copy(Uint32Array, mesh.indices, 3 * triangleCount) : null,
-        layers: mesh.layers ? heap.copy(Uint8Array, mesh.layers, 8 * vertexCount) : null,
+        layers: mesh.layers ? heap.copy(Uint8Array, mesh.layers, abi.LayerMix.size * vertexCount) : null,
         depths: mesh.depths ? heap.copy(Float32Array, mesh.depths, vertexCount) : null,
         waters: mesh.waters ? heap.copy(Float32Array, mesh.waters, 3 * vertexCount) : null,
         origin,

@@ -172,7 +172,7 @@ export class Terrain extends Ground {
             }
             return channel === 'height' || channel === 'water'
                 ? scope.getArray(Float32Array, count, read)
-                : scope.getArray(Uint8Array, count * (channel === 'paint' || channel === 'layers' ? 8 : 1), read);
+                : scope.getArray(Uint8Array, count * (channel === 'paint' || channel === 'layers' ? abi.LayerMix.size : 1), read);
         }) as Channels[Channel];
     }
 

@@ -22,7 +22,7 @@ export interface Tile {
     depths: Float32Array<ArrayBuffer> | null;
 }
 
-const SAMPLES = 65 * 65;
+const SAMPLES = abi.TILE_TEXELS;
 
 const tenBits = (bits: number) => ((bits & 1023) - 512) / 511;
 
@@ -45,13 +45,14 @@ function unpackSurface(surface: Uint32Array) {
 
 export function makeTile(host: Host, terrain: number, key: ChunkKey): Tile {
     const { c, heap } = host.core;
-    const { size, offsets } = abi.Tile;
+    const { size, offsets, sizes } = abi.Tile;
     return host.read((scope, world) => {
         const at = scope.allocate(size);
         scope.check(c.loam_tile_bake(world, terrain, scope.put(abi.ChunkKey, key, 'key'), at, scope.error));
         const { hasHoles, hasWater, palette } = abi.TileFacts.read(heap, at + offsets.facts);
         const surface = heap.borrow(Uint32Array, at + offsets.surface, SAMPLES);
-        const weights = (half: number) => heap.copy(Uint8Array, at + offsets.weights + 4 * SAMPLES * half, 4 * SAMPLES);
+        const halfSize = sizes.weights / 2;
+        const weights = (half: number) => heap.copy(Uint8Array, at + offsets.weights + half * halfSize, halfSize);
         return {
             heights: heap.copy(Float32Array, at + offsets.heights, SAMPLES),
             ...unpackSurface(surface),

@@ -75,15 +75,13 @@ export interface VoxelChanges {
     isSettled: boolean;
 }
 
-const MOST_PARTS = 512;
-
 function putSolid(host: Host, scope: Scope, root: Solid | DensityFunction): number {
     let parts = 0;
     const put = (given: Solid | DensityFunction): number => {
         const solid: Solid = typeof given === 'function' ? { type: 'function', function: given } : given;
         const { first, second, function: own, ...fields } = check.object(solid, 'a solid');
-        if (++parts > MOST_PARTS) {
-            check.refuse('a solid', `of at most ${MOST_PARTS} parts`, root);
+        if (++parts > abi.MAX_DENSITY_PARTS) {
+            check.refuse('a solid', `of at most ${abi.MAX_DENSITY_PARTS} parts`, root);
         }
         const use = check.text(fields.type, "a solid's type") === 'ground' ? 'height' : 'density';
         return scope.putOptions(abi.Density, fields, {

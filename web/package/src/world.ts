@@ -46,8 +46,6 @@ export interface WorldStats {
     waitingChunks: number;
 }
 
-const ASSET_NAME_BYTES = 128;
-
 /** Any number of terrains, with their history. Its queries give the highest ground, or the nearest hit, of them all. */
 export class World extends Ground implements Disposable {
     readonly loam: Loam;
@@ -75,7 +73,7 @@ export class World extends Ground implements Disposable {
         const ids = this.host.read((scope, world) =>
             this.host.core.heap.copy(
                 Uint32Array,
-                ...scope.getItems(4, (at, room) => this.#c.loam_terrain_list(world, at, room)),
+                ...scope.getItems(Uint32Array.BYTES_PER_ELEMENT, (at, room) => this.#c.loam_terrain_list(world, at, room)),
             ),
         );
         return Array.from(ids, (id) => this.terrainWithId(id)).filter((terrain) => !terrain.parent);
@@ -325,7 +323,7 @@ export class World extends Ground implements Disposable {
             const [text, data, name] = [
                 scope.putText(label, 'label'),
                 scope.putArray(Uint8Array, bytes),
-                scope.allocate(ASSET_NAME_BYTES),
+                scope.allocate(abi.ASSET_NAME_SIZE),
             ];
             scope.check(this.#c.loam_asset_add(world, text, data, bytes.length, name, scope.error));
             return this.host.core.heap.text(name);

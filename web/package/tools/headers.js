@@ -38,14 +38,21 @@ export class Headers {
     structs = new Map();
     /** By name: `{ result, parameters: [{ name, type }] }`, with types as C writes them. */
     functions = new Map();
+    /** The text of each macro that starts with LOAM_, by the rest of its name. */
+    macros = new Map();
 
     constructor(compiler) {
-        const flags = ['-fsyntax-only', '-w', '-Xclang', '-ast-dump=json', '-I', inPackage('../../include')];
-        const tree = execFileSync(compiler, [...flags, '-x', 'c', inPackage('bridge/bridge.h')], {
-            maxBuffer: 1 << 28,
-            // Through ccache, the tree can be that of the headers as they were before a change.
-            env: { ...process.env, CCACHE_DISABLE: '1' },
-        });
+        const compile = (...flags) =>
+            execFileSync(compiler, [...flags, '-w', '-I', inPackage('../../include'), '-x', 'c', inPackage('bridge/bridge.h')], {
+                encoding: 'utf8',
+                maxBuffer: 1 << 28,
+                // ccache could answer with the output for an earlier version of the headers.
+                env: { ...process.env, CCACHE_DISABLE: '1' },
+            });
+        for (const [, name, text] of compile('-E', '-dM').matchAll(/^#define LOAM_(\w+) (.+)$/gm)) {
+            this.macros.set(name, text);
+        }
+        const tree = compile('-fsyntax-only', '-Xclang', '-ast-dump=json');
         for (const node of JSON.parse(tree).inner.filter(({ name }) => name?.startsWith('loam_'))) {
             if (node.kind === 'EnumDecl') {
                 this.#addEnum(node);
@@ -81,6 +88,15 @@ export class Headers {
             return this.typeOf('int32_t');
         }
         throw new Error(`tools/headers.js does not know the type '${text}'`);
+    }
+
+    /** A macro such as TILE_SIDE as a JavaScript expression. It may only add and multiply integers and other macros. */
+    constant(name) {
+        const text = this.macros.get(name)?.replace(/LOAM_(\w+)/g, (_, other) => this.constant(other));
+        if (!text || !/^[\d ()+*-]+$/.test(text)) {
+            throw new Error(`LOAM_${name} is not an integer constant of the headers`);
+        }
+        return text;
     }
 
     #addEnum(node) {

@@ -1,13 +1,14 @@
 // Writes src/generated/abi.ts, through which TypeScript calls the C interface, and the list of functions to export.
-// Both hold only what the sources name: `abi.Something` for a struct or an enum, and `loam_something` for a function.
+// Both hold only what the sources name: `abi.Something` for a struct or an enum, `abi.SOME_THING` for the macro
+// LOAM_SOME_THING, and `loam_something` for a function.
 // Usage: node write_abi.js COMPILER EXPORTS_FILE
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { Headers, camelCase, inPackage, typeName } from './headers.js';
 
 const [compiler, exportsFile] = process.argv.slice(2);
 const headers = new Headers(compiler);
-const sources = readdirSync(inPackage('src'))
-    .filter((name) => name.endsWith('.ts'))
+const sources = readdirSync(inPackage('src'), { recursive: true })
+    .filter((name) => name.endsWith('.ts') && !name.startsWith('generated'))
     .map((name) => readFileSync(inPackage(`src/${name}`), 'utf8'))
     .join('\n');
 const functions = new Set([...headers.functions.keys()].filter((name) => new RegExp(`\\.${name}\\b`).test(sources)));
@@ -81,7 +82,7 @@ function declareStruct({ name, size, members: all }) {
         .filter((member) => member.name !== 'struct_size' && name !== 'loam_properties')
         .map(({ name, offset, type }) => {
             const key = camelCase(name);
-            return { key, offset, ...access(type, name, `at + ${offset}`, `value.${key}`) };
+            return { key, offset, size: type.size, ...access(type, name, `at + ${offset}`, `value.${key}`) };
         });
     // A struct that has defaults may be written in part.
     const writes = members.map(({ key, write }) => `${init && `if (value.${key} !== undefined) `}${write};`);
@@ -91,6 +92,7 @@ function declareStruct({ name, size, members: all }) {
 export const ${title}: Struct<${title}, ${init ? `Partial<${title}>` : title}> = {
     size: ${size}, ${init} ${companion('fields', `${name.replace(/_desc$/, '')}_fields`)}
     offsets: { ${members.map(({ key, offset }) => `${key}: ${offset}`).join(', ')} },
+    sizes: { ${members.map(({ key, size }) => `${key}: ${size}`).join(', ')} },
     read: (heap, at) => ({ ${members.map(({ key, read }) => `${key}: ${read}`).join(', ')} }),
     write(heap, at, value, name) {
         check.object(value, name);
@@ -121,6 +123,10 @@ function update(path, text) {
 const isUsed = (name) => new RegExp(`\\babi\\.${typeName(name)}\\b`).test(sources);
 [...headers.enums.keys()].filter(isUsed).forEach(declareEnum);
 [...headers.structs.values()].filter(({ name }) => isUsed(name)).forEach(declareStruct);
+for (const [, name] of sources.matchAll(/\babi\.([A-Z][A-Z_\d]+)\b/g)) {
+    declarations.set(name, `export const ${name} = ${headers.constant(name)};`);
+}
+// write_fields.js calls it.
 functions.add('loam_tool_at');
 
 mkdirSync(inPackage('src/generated'), { recursive: true });

@@ -30,7 +30,7 @@ function read(type, at) {
 
 function readTexts(at) {
     const first = text(view.getUint32(at, true));
-    return first ? [first, ...readTexts(at + 4)] : [];
+    return first ? [first, ...readTexts(at + headers.typeOf('char *').size)] : [];
 }
 
 function readTable(at) {
@@ -51,7 +51,7 @@ function describe({ type, help, unit, min, max, initial, count, choices, optiona
             [ranged && `From ${min} to ${max}`, unit && `${ranged ? '' : 'In '}${unit}`].filter(Boolean).join(' '),
         );
     }
-    const numbers = sequence(Math.min(count, 6), (index) => initial[Math.min(index, 3)]);
+    const numbers = sequence(Math.min(count, 6), (index) => initial[Math.min(index, initial.length - 1)]);
     const usual = {
         bool: () => String(initial[0] !== 0),
         choice: () => `'${readTexts(choices)[initial[0]]}'`,

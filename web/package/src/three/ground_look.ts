@@ -5,12 +5,13 @@
 import { Color, DataArrayTexture, DataTexture, RGFormat, SRGBColorSpace, Vector4 } from 'three';
 import type { Art, Swatch } from '../art.js';
 import { breathe } from '../core.js';
+import * as abi from '../generated/abi.js';
 import { type PropertiesValues, layerNames } from '../generated/fields.js';
 import type { Layer } from '../layers.js';
 import { filtered } from './textures.js';
 
 /** The layers that have a texture. The others are dirt of another colour. */
-export const TEXTURED_LAYERS = layerNames.slice(0, 8);
+export const TEXTURED_LAYERS = layerNames.slice(0, abi.BUILT_IN_LAYERS);
 
 /** Metres after which all textures repeat together at every scale, so that places in them can be kept small. */
 export const PERIOD = 15360;

@@ -1,14 +1,15 @@
 // The triangles of one tile of a heightfield.
 import type { BufferGeometry } from 'three';
+import * as abi from '../generated/abi.js';
 import type { Vec3 } from '../geometry.js';
 import type { ChunkKey, TerrainInfo } from '../facts.js';
 import type { Tile } from '../tiles.js';
 import { GroundVertices } from './ground_geometry.js';
 import { type GroundLook, TEXTURED_LAYERS } from './ground_look.js';
 
-export const TILE_CELLS = 64;
-export const TILE_SIDE = TILE_CELLS + 1;
-const SAMPLES = TILE_SIDE * TILE_SIDE;
+export const TILE_CELLS = abi.CHUNK_CELLS;
+export const TILE_SIDE = abi.TILE_SIDE;
+const SAMPLES = abi.TILE_TEXELS;
 
 /** Where a tile lies in its terrain's own space. */
 export interface TilePlace {

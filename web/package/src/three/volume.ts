@@ -1,5 +1,6 @@
 // Voxel terrain, or the caves of a heightfield, as the meshes that the core streams.
 import { type BufferGeometry, Group, type Material, type Mesh } from 'three';
+import * as abi from '../generated/abi.js';
 import { layerNames } from '../generated/fields.js';
 import type { TerrainInfo } from '../facts.js';
 import type { Terrain } from '../terrain.js';
@@ -23,12 +24,14 @@ export interface VolumeSetup {
 function geometryOf({ mesh }: VoxelPiece, look: GroundLook): BufferGeometry {
     const vertices = new GroundVertices(mesh.positions.length / 3);
     const [layers, depths] = [mesh.layers!, mesh.depths!];
+    const { size, offsets, sizes } = abi.LayerMix;
     vertices.positions.set(mesh.positions);
     vertices.normals.set(mesh.normals);
     depths.forEach((depth, at) => {
         vertices.openness[at] = 0.03 + 0.97 * Math.exp(-Math.max(depth, 0) / DUSK_DEPTH);
-        for (let i = 8 * at; i < 8 * at + 4 && layers[i + 4] > 0; i++) {
-            vertices.addLayer(at, layerNames[layers[i]], layers[i + 4], look);
+        const [ids, weights] = [at * size + offsets.ids, at * size + offsets.weights];
+        for (let i = 0; i < sizes.ids && layers[weights + i] > 0; i++) {
+            vertices.addLayer(at, layerNames[layers[ids + i]], layers[weights + i], look);
         }
     });
     return vertices.toGeometry(mesh.origin, mesh.indices!);
