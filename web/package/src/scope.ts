@@ -79,6 +79,8 @@ export class Scope {
 
     putList<Given>(struct: Struct<unknown, Given>, values: readonly NoInfer<Given>[], name: string): number {
         const at = this.allocate(values.length * struct.size);
+        // Reserved members must be zero, and `write` does not know of them.
+        this.#core.heap.bytes.fill(0, at, at + values.length * struct.size);
         values.forEach((value, index) => struct.write(this.#core.heap, at + index * struct.size, value, name));
         return at;
     }

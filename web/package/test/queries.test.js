@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import test from 'node:test';
 import { host } from './host.js';
-import { SMALL, assertNear, newFolder, newWorld, openWorld } from './support.js';
+import { SMALL, assertNear, newFolder, inProject, newWorld, openWorld } from './support.js';
 
 test('a distant wall is seen from both sides, and a line too long to follow is never clear', (t) => {
     const shape = (x) => Number(Math.abs(x - 6900) < 2);
@@ -58,4 +58,15 @@ test('a flattened pad leaves a foundation with no relief', (t) => {
         land.apply({ tool: 'flatten', rect: [-8.5, -5.5, 9.5, 6.5], rectTurn: turn, pad: true });
         assert.equal(land.foundation({ centre: { x: 0.5, z: 0.5 }, size: { x: 18, z: 12 }, turn }).relief, 0);
     }
+});
+
+test('the reserved members of structs that go to the core in a list are zero', async (t) => {
+    const abi = await import(inProject('build/web/loam-terrain/dist/generated/abi.js'));
+    const { core } = newWorld(t).host;
+    const { size } = abi.Function;
+    // The block that is freed here is the one that the list gets.
+    core.use((scope) => scope.putArray(Uint8Array, new Uint8Array(2 * size).fill(0xff)));
+    const empty = { name: 0, height: 0, after: 0, density: 0, context: 0 };
+    const bytes = core.use((scope) => core.heap.copy(Uint8Array, scope.putList(abi.Function, [empty, empty], ''), 2 * size));
+    assert.deepEqual(bytes, new Uint8Array(2 * size));
 });
