@@ -3,6 +3,8 @@
 #include "files.h"
 #include "world/world.h"
 
+#include <assert.h>
+
 // src/hooks.ts defines these.
 loam_height_function host_height;
 loam_after_function host_after;
@@ -57,4 +59,15 @@ size_t loam_bridge_grain_size(int32_t side)
 {
     // loam_grain_bake refuses a side this large, and the size would overflow.
     return side > 0 && side < 1 << 15 ? loam_grain_size(side) : 0;
+}
+
+const char *loam_bridge_scatter_model(const loam_properties *properties, int32_t rule)
+{
+    return loam_scatter_model(&properties->scatter, rule);
+}
+
+double loam_bridge_scatter_card_distance(const loam_properties *properties, int32_t rule)
+{
+    assert(rule >= 0 && rule < LOAM_MAX_SCATTER_RULES);
+    return loam_scatter_card_distance(&properties->scatter.rules[rule]);
 }

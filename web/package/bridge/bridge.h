@@ -24,3 +24,8 @@ LOAM_API bool loam_bridge_save(loam_world *world, const char *path, loam_error *
 
 /// loam_grain_size, which is inline and so cannot be exported itself.
 LOAM_API size_t loam_bridge_grain_size(int32_t side);
+
+/// loam_scatter_model and loam_scatter_card_distance for one rule of a terrain's properties, whose layout JavaScript
+/// does not know. `rule` must be in range.
+LOAM_API const char *loam_bridge_scatter_model(const loam_properties *properties, int32_t rule);
+LOAM_API double loam_bridge_scatter_card_distance(const loam_properties *properties, int32_t rule);

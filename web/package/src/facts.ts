@@ -27,6 +27,11 @@ export interface TerrainInfo {
     holes: number;
     /** The world's revision when its ground or properties last changed. */
     revision: number;
+    /**
+     * The sea to draw with the terrain, at `look.seaLevel`: none, one that reaches the horizon, or one that ends at the
+     * terrain's edge. This is the property `water.sea`, with `'auto'` decided from the terrain's heights and tilt.
+     */
+    sea: 'none' | 'horizon' | 'edge';
 }
 
 /** Chunk (x, y, z) of a level starts at that level's sample `chunkCells` * (x, y, z). */

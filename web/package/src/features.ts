@@ -76,6 +76,16 @@ export class Biomes {
 
 export type ScatterRule = Exclude<keyof PropertiesValues['scatter'], 'mode'>;
 
+/** What a renderer needs to know of a scatter rule, with all defaults applied. */
+export interface ScatterInfo {
+    /** False where the rule places nothing anywhere, because it or the terrain's whole scatter is turned off. */
+    isOn: boolean;
+    /** The name of the rule's model: a built-in model for `Art.model`, an asset, or a name of your own. */
+    model: string;
+    /** Metres from the camera beyond which the model is drawn as an impostor (a billboard), or Infinity for never. */
+    cardDistance: number;
+}
+
 /** One tree, bush or rock. */
 export interface Instance {
     /** Lasts while its rule's seed, density and spacing do. */

@@ -17,7 +17,9 @@ function fileHooks(core: Core) {
         const known = thrown instanceof LoamError ? thrown : new LoamError('file', String(thrown));
         const code = abi.Code.indexOf(`error-${known.code}` as abi.Code);
         if (error) {
-            const message = core.heap.borrow(Uint8Array, error + abi.Error.offsets.message, abi.Error.sizes.message).fill(0);
+            const message = core.heap
+                .borrow(Uint8Array, error + abi.Error.offsets.message, abi.Error.sizes.message)
+                .fill(0);
             encoder.encodeInto(known.message, message.subarray(0, -1));
             core.heap.view.setInt32(error + abi.Error.offsets.code, code, true);
         }

@@ -31,7 +31,17 @@ export type { Conflict, Delta, DeltaOptions, Merge, NewId } from './deltas.js';
 export type { ApplyOptions, Brush, Edit, Reach, Stroke, Target, ToolName } from './edits.js';
 export type { LoamErrorCode } from './errors.js';
 export type { ExportFormat, ExportOptions, Exported } from './exporting.js';
-export type { BiomeOptions, BiomeRegion, Biomes, Instance, Lake, River, ScatterRule, Waters } from './features.js';
+export type {
+    BiomeOptions,
+    BiomeRegion,
+    Biomes,
+    Instance,
+    Lake,
+    River,
+    ScatterInfo,
+    ScatterRule,
+    Waters,
+} from './features.js';
 export type {
     GenerateValues as GeneratorSettings,
     PropertiesFields as PropertyChanges,

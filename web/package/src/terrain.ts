@@ -6,7 +6,7 @@ import type { TerrainDocument } from './creation.js';
 import { type ApplyOptions, type Edit, type Reach, Stroke, applying, reachOf } from './edits.js';
 import { type ExportFormat, type ExportOptions, type Exported, exporting } from './exporting.js';
 import type { Channels, ChunkInfo, ChunkKey, TerrainInfo } from './facts.js';
-import { Biomes, type Instance, type ScatterRule, type Waters, listWaters } from './features.js';
+import { Biomes, type Instance, type ScatterInfo, type ScatterRule, type Waters, listWaters } from './features.js';
 import * as abi from './generated/abi.js';
 import { type GenerateValues, type PropertiesFields, type PropertiesValues, scatterRules } from './generated/fields.js';
 import type { Picture, Rect, SampleWindow, Vec2, Vec3 } from './geometry.js';
@@ -73,6 +73,7 @@ export class Terrain extends Ground {
             cell: lift(info.cell, info.cellY),
             size: lift(info.size, info.sizeY),
             corner: lift(info.corner, info.cornerY),
+            sea: info.sea as TerrainInfo['sea'],
         };
     }
 
@@ -172,7 +173,11 @@ export class Terrain extends Ground {
             }
             return channel === 'height' || channel === 'water'
                 ? scope.getArray(Float32Array, count, read)
-                : scope.getArray(Uint8Array, count * (channel === 'paint' || channel === 'layers' ? abi.LayerMix.size : 1), read);
+                : scope.getArray(
+                      Uint8Array,
+                      count * (channel === 'paint' || channel === 'layers' ? abi.LayerMix.size : 1),
+                      read,
+                  );
         }) as Channels[Channel];
     }
 
@@ -288,6 +293,20 @@ export class Terrain extends Ground {
             const list = (at: number, room: number) =>
                 this.#c.loam_scatter_list(world, this.id, index, within, at, BigInt(room), scope.error);
             return scope.getList(abi.Instance, list, most);
+        });
+    }
+
+    /** Says whether a scatter rule is on, which model it places, and from what distance that is an impostor. */
+    scatterInfo(rule: ScatterRule): ScatterInfo {
+        const index = check.choice(scatterRules, rule, 'rule');
+        return this.host.read((scope, world) => {
+            const properties = this.#properties(scope);
+            return {
+                // The bound is 0 for a rule that is off, and otherwise above 0 for an area of any size.
+                isOn: this.#c.loam_scatter_bound(world, this.id, index, scope.put(abi.Vec2, { x: 1, z: 1 })) > 0,
+                model: this.host.core.heap.text(this.#c.loam_bridge_scatter_model(properties, index)),
+                cardDistance: this.#c.loam_bridge_scatter_card_distance(properties, index),
+            };
         });
     }
 

@@ -73,7 +73,9 @@ export class World extends Ground implements Disposable {
         const ids = this.host.read((scope, world) =>
             this.host.core.heap.copy(
                 Uint32Array,
-                ...scope.getItems(Uint32Array.BYTES_PER_ELEMENT, (at, room) => this.#c.loam_terrain_list(world, at, room)),
+                ...scope.getItems(Uint32Array.BYTES_PER_ELEMENT, (at, room) =>
+                    this.#c.loam_terrain_list(world, at, room),
+                ),
             ),
         );
         return Array.from(ids, (id) => this.terrainWithId(id)).filter((terrain) => !terrain.parent);

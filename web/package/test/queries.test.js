@@ -67,6 +67,8 @@ test('the reserved members of structs that go to the core in a list are zero', a
     // The block that is freed here is the one that the list gets.
     core.use((scope) => scope.putArray(Uint8Array, new Uint8Array(2 * size).fill(0xff)));
     const empty = { name: 0, height: 0, after: 0, density: 0, context: 0 };
-    const bytes = core.use((scope) => core.heap.copy(Uint8Array, scope.putList(abi.Function, [empty, empty], ''), 2 * size));
+    const bytes = core.use((scope) =>
+        core.heap.copy(Uint8Array, scope.putList(abi.Function, [empty, empty], ''), 2 * size),
+    );
     assert.deepEqual(bytes, new Uint8Array(2 * size));
 });

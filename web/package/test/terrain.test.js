@@ -209,3 +209,21 @@ test('noise on a grid is the noise at its points', () => {
     assert.equal(noise.grid({ width: 4, depth: 3, step: 7 })[2 * 4 + 1], noise.at(7, 14));
     assert.equal(noise.grid({ width: 4, height: 2, depth: 3, step: 7 })[(3 + 2) * 4 + 1], noise.at(7, 7, 14));
 });
+
+test("scatterInfo applies a rule's defaults", (t) => {
+    const land = ramp(t);
+    assert.equal(land.scatterInfo('conifers').isOn, false);
+    land.set({
+        scatter: {
+            mode: 'on',
+            conifers: { radius: 300, cardDistance: null },
+            bushes: { model: 'birch', cover: 0, cardDistance: 0 },
+        },
+    });
+    assert.deepEqual(land.scatterInfo('conifers'), { isOn: true, model: 'conifer', cardDistance: 90 });
+    assert.deepEqual(land.scatterInfo('bushes'), { isOn: false, model: 'birch', cardDistance: Infinity });
+    assert.equal(land.scatterInfo('rule9').model, 'rock');
+    assert.throws(() => land.scatterInfo('trees'), refusal('argument', /rule must be one of/));
+    land.remove();
+    assert.throws(() => land.scatterInfo('conifers'), refusal('terrain'));
+});

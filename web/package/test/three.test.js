@@ -156,6 +156,62 @@ test('water lies at the level of its lake or of the sea, and trees stand where t
     }
 });
 
+for (const [name, make, rotation] of [
+    ['tilted land', (world) => world.createHeightfield({ samples: 129 }), [20, 30, 0]],
+    ['upside-down land', (world) => world.createHeightfield({ samples: 129 }), [160, 0, 10]],
+    ['turned land', (world) => world.createHeightfield({ samples: 129 }), [0, 30, 0]],
+    ['a volume', (world) => world.createVolume({ size: [32, 32, 32], shape: 'sphere' }), [0, 0, 0]],
+]) {
+    test(`the sea of ${name} is level, and reaches as far as info() says`, async (t) => {
+        const land = make(loam.createWorld());
+        land.set({ position: [5, -3, 9], rotation, look: { seaLevel: 2 } });
+        const object = await show(t, land, [0, 30, 0]);
+        const { transform, corner, size, kind } = land.info();
+        const isWithinEdges = (x, z) =>
+            ['x', 'z'].every((axis) => {
+                const along = new Vector3(x, 2, z).sub(transform.position).dot(transform[`${axis}Axis`]) - corner[axis];
+                return along > 0 && along < size[axis];
+            });
+        assert.equal(land.info().sea, kind === 'heightfield' && transform.yAxis.y === 1 ? 'horizon' : 'none');
+        for (const sea of ['horizon', 'edge', 'none']) {
+            land.set({ water: { sea } });
+            await object.settle();
+            assert.equal(land.info().sea, sea);
+            const random = randomNumbers(size.x);
+            for (const [x, z] of [
+                [5.3, 9.1],
+                [-9000.3, 70.1],
+                ...Array.from({ length: 40 }, () => [random(), random()]),
+            ]) {
+                const isWet = sea === 'horizon' || (sea === 'edge' && isWithinEdges(x, z));
+                const drawn = drawnHeight(object, x, z, object.waterMaterial);
+                assert.ok(isWet ? Math.abs(drawn - 2) < 1e-3 : Number.isNaN(drawn), `${sea}: ${drawn} at ${x}, ${z}`);
+            }
+        }
+    });
+}
+
+test('trees are meshes out to the distance that scatterInfo gives, and impostors beyond', async (t) => {
+    const off = { density: 0 };
+    const scatter = { mode: 'on', conifers: { cover: 1, cardDistance: 30 }, broadleaves: off, bushes: off, rocks: off };
+    const land = loam.createWorld().createHeightfield({ samples: 129, heights: () => 10, properties: { scatter } });
+    const object = await show(t, land, [0, 12, 0], { scatterDistance: 300 });
+    const countImpostors = () => {
+        let count = 0;
+        // An impostor is three quads.
+        object.traverseVisible(
+            (mesh) => mesh.isInstancedMesh && mesh.geometry.attributes.position.count === 12 && (count += mesh.count),
+        );
+        return count;
+    };
+    const far = land.scatter('conifers').filter(({ position }) => object.camera.position.distanceTo(position) >= 30);
+    assert.ok(far.length > 20);
+    assert.equal(countImpostors(), far.length);
+    land.set({ scatter: { conifers: { align: 0.5 } } });
+    await object.settle();
+    assert.equal(countImpostors(), 0);
+});
+
 test('a world on the web is drawn with no streaming of its own, and as far as its files are there', async (t) => {
     const saved = newFolder();
     const made = loam.createWorld();

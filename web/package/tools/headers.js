@@ -43,12 +43,16 @@ export class Headers {
 
     constructor(compiler) {
         const compile = (...flags) =>
-            execFileSync(compiler, [...flags, '-w', '-I', inPackage('../../include'), '-x', 'c', inPackage('bridge/bridge.h')], {
-                encoding: 'utf8',
-                maxBuffer: 1 << 28,
-                // ccache could answer with the output for an earlier version of the headers.
-                env: { ...process.env, CCACHE_DISABLE: '1' },
-            });
+            execFileSync(
+                compiler,
+                [...flags, '-w', '-I', inPackage('../../include'), '-x', 'c', inPackage('bridge/bridge.h')],
+                {
+                    encoding: 'utf8',
+                    maxBuffer: 1 << 28,
+                    // ccache could answer with the output for an earlier version of the headers.
+                    env: { ...process.env, CCACHE_DISABLE: '1' },
+                },
+            );
         for (const [, name, text] of compile('-E', '-dM').matchAll(/^#define LOAM_(\w+) (.+)$/gm)) {
             this.macros.set(name, text);
         }

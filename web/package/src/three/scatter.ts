@@ -1,6 +1,6 @@
 // Trees, bushes and rocks: a stand for each of a terrain's scatter rules.
 import { Group, type Object3D } from 'three';
-import { type Model, modelNames } from '../art.js';
+import type { Model } from '../art.js';
 import { LoamError } from '../errors.js';
 import type { ScatterRule } from '../features.js';
 import { scatterRules } from '../generated/fields.js';
@@ -82,8 +82,7 @@ export class Scatter implements Part {
     lookChanged(): void {
         this.#stands.forEach((stand) => stand.dispose());
         this.#stands = [];
-        const { scatter } = this.#terrain.properties();
-        this.#unplanted = scatterRules.filter((rule) => scatter[rule].density > 0);
+        this.#unplanted = scatterRules.filter((rule) => this.#terrain.scatterInfo(rule).isOn);
         this.#regions = this.#listRegions();
         this.root.clear();
     }
@@ -97,7 +96,7 @@ export class Scatter implements Part {
     #listRegions(): Map<string, Rect> {
         return new Map(
             this.#terrain.biomes.list().map((region) => {
-                const [{ x, z }, reach] = [region.centre, region.radius + (region.feather || 0.3 * region.radius)];
+                const [{ x, z }, reach] = [region.centre, region.radius + region.feather];
                 return [JSON.stringify(region), [x - reach, z - reach, x + reach, z + reach]];
             }),
         );
@@ -135,18 +134,15 @@ export class Scatter implements Part {
     }
 
     #plant(rule: ScatterRule): void {
-        const { scatter } = this.#terrain.properties();
-        const { model, density, cover, align, cardDistance, shadows, radius: reach } = scatter[rule];
-        const isOn = scatter.mode === 'auto' ? this.#terrain.generator() !== null : scatter.mode === 'on';
-        const usualDistance = reach >= 120 ? Math.min(Math.max(0.3 * reach, 50), 120) : 0;
-        const cardsFrom = align < 0.3 ? (cardDistance ?? usualDistance) : 0;
-        const name = model || modelNames[Math.min(scatterRules.indexOf(rule), modelNames.length - 1)];
-        const species = isOn && density > 0 && cover > 0 && this.#speciesNamed(name, cardsFrom > 0);
+        const { density, shadows, radius: reach } = this.#terrain.properties().scatter[rule];
+        const { isOn, model, cardDistance } = this.#terrain.scatterInfo(rule);
+        const needsCards = cardDistance < Infinity;
+        const species = isOn && this.#speciesNamed(model, needsCards);
         if (species) {
-            const cards = (cardsFrom > 0 && species.cards) || null;
+            const cards = (needsCards && species.cards) || null;
             const radius = Math.min(reach, this.#setup.distance, cards ? Infinity : MOST_MESH_DISTANCE);
             const side = Math.max(Math.min(Math.sqrt((100 * PLACES_IN_A_GROVE) / density), 256), radius / 24);
-            const meshDistance = cards ? cardsFrom : radius;
+            const meshDistance = cards ? cardDistance : radius;
             const stand = new Stand(this.#terrain, {
                 rule,
                 mesh: species.mesh,

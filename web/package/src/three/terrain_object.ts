@@ -3,7 +3,6 @@ import {
     Group,
     type Intersection,
     Matrix4,
-    type Mesh,
     MeshPhysicalMaterial,
     type MeshStandardMaterial,
     type Object3D,
@@ -18,8 +17,9 @@ import { Follower } from './follower.js';
 import { addGlsl } from './ground_glsl.js';
 import { GroundLook, type GroundTextures, paintGround } from './ground_look.js';
 import { Heightfield } from './heightfield.js';
-import { type Part, type View, isUnreadable, place } from './part.js';
+import { type Part, type View, isUnreadable } from './part.js';
 import { Scatter } from './scatter.js';
+import { Sea } from './sea.js';
 import { Volume } from './volume.js';
 import { Water } from './water.js';
 
@@ -62,7 +62,6 @@ export class TerrainObject extends Follower implements Disposable {
     /** Until the material is ready. */
     #preparing?: Promise<void>;
     #textures?: GroundTextures;
-    #sea?: Mesh;
     #info!: TerrainInfo;
     /** What the parts have been told of. */
     #seen = { revision: -1, recoveries: 0, look: '', scatter: '', eye: new Vector3(NaN), distance: 0 };
@@ -110,6 +109,9 @@ export class TerrainObject extends Follower implements Disposable {
         if (check.finite(scatterDistance, 'scatterDistance') > 0 && isHeightfield) {
             this.#addPart(this, new Scatter(terrain, { distance: scatterDistance, models }));
         }
+        if (this.#water) {
+            this.#addPart(this, new Sea(this.#water));
+        }
     }
 
     /** Resolves once all is built for where the camera is now, as behind a loading screen. The page goes on meanwhile. */
@@ -149,9 +151,7 @@ export class TerrainObject extends Follower implements Disposable {
     /** Frees its geometry, materials and textures, and takes it out of its scene. The terrain stays. */
     override dispose(): void {
         const { shades, slopes, noise } = this.#textures ?? {};
-        [...this.#parts, shades, slopes, noise, this.groundMaterial, this.#water, this.#sea?.geometry].forEach((own) =>
-            own?.dispose(),
-        );
+        [...this.#parts, shades, slopes, noise, this.groundMaterial, this.#water].forEach((own) => own?.dispose());
         this.#isDisposed = true;
         this.clear().removeFromParent();
         super.dispose();
@@ -260,7 +260,7 @@ export class TerrainObject extends Follower implements Disposable {
         this.#frame.matrix.copy(new Matrix4().makeBasis(x, y, z).setPosition(...position));
         this.children.forEach((child) => (child.visible = !display.hidden));
         this.#water?.set(properties, this.#info);
-        const seen = JSON.stringify([position[1], rotation, look, water, materials, this.#water?.seaLevel]);
+        const seen = JSON.stringify([position[1], rotation, look, water, materials, this.#water?.tileSeaLevel]);
         const seenByScatter = JSON.stringify([position, rotation, look, water.sea, scatter]);
         for (const part of this.#parts) {
             if (
@@ -273,18 +273,6 @@ export class TerrainObject extends Follower implements Disposable {
         }
         if (seen !== this.#seen.look) {
             this.#look.set(properties);
-            this.#sea?.removeFromParent().geometry.dispose();
-            if (this.#water?.reachesHorizon) {
-                const reach = Math.max(50_000, 20 * this.#info.size.x);
-                this.#frame.add(
-                    (this.#sea = place(
-                        this.#water.beyond(reach),
-                        this.#water.material,
-                        { ...this.#info.corner, y: 0 },
-                        false,
-                    )),
-                );
-            }
         }
         Object.assign(this.#seen, { look: seen, scatter: seenByScatter });
     }

@@ -10,7 +10,7 @@ import { filtered } from './textures.js';
 import { TILE_SIDE, type TilePlace, addCells } from './tile_geometry.js';
 
 /** Metres after which the waves repeat, and that they travel in a second. */
-const WAVE_SPAN = 40;
+export const WAVE_SPAN = 40;
 const WAVE_SPEED = 0.35;
 
 function paintWaves(art: Art): DataTexture {
@@ -21,9 +21,13 @@ function paintWaves(art: Art): DataTexture {
 
 export class Water {
     readonly material: MeshStandardMaterial;
-    /** In the terrain's own space, or -Infinity where there is no sea. */
-    seaLevel = -Infinity;
-    reachesHorizon = false;
+    /** The sea's level in the world. */
+    seaLevel = 0;
+    /**
+     * The sea's level in the terrain's own space where the tiles draw the sea over themselves, as those of an upright
+     * heightfield do. Otherwise it is -Infinity, and any sea is left to sea.ts.
+     */
+    tileSeaLevel = -Infinity;
     #info!: TerrainInfo;
     #settings!: PropertiesValues['water'];
     readonly #shallow = new Color();
@@ -39,13 +43,10 @@ export class Water {
     }
 
     set({ water, look }: PropertiesValues, info: TerrainInfo): void {
-        const level = look.seaLevel - info.transform.position.y;
-        const isUpright = info.transform.yAxis.y === 1;
-        const hasSea =
-            isUpright &&
-            (water.sea === 'auto' ? info.kind === 'heightfield' && info.low < level : water.sea !== 'none');
-        this.seaLevel = hasSea ? level : -Infinity;
-        this.reachesHorizon = hasSea && water.sea !== 'edge' && info.domain === 'bounded';
+        const { position, yAxis } = info.transform;
+        const tilesHaveSea = info.sea !== 'none' && info.kind === 'heightfield' && yAxis.y === 1;
+        this.seaLevel = look.seaLevel;
+        this.tileSeaLevel = tilesHaveSea ? look.seaLevel - position.y : -Infinity;
         this.#info = info;
         this.#settings = water;
         this.#shallow.setRGB(...water.shallowColour, SRGBColorSpace).multiplyScalar(0.3);
@@ -61,7 +62,7 @@ export class Water {
     /** The water over a tile, or null where it has none. */
     over({ heights, depths, holes }: Tile, place: TilePlace): BufferGeometry | null {
         const inland = this.#settings.inland ? depths : null;
-        const depthAt = (at: number) => Math.max(this.seaLevel - heights[at], inland ? inland[at] : -Infinity);
+        const depthAt = (at: number) => Math.max(this.tileSeaLevel - heights[at], inland ? inland[at] : -Infinity);
         const deeps = heights.map((_, at) => Math.max(depthAt(at), -1e4));
         const isWet = (at: number) =>
             Math.max(deeps[at], deeps[at + 1], deeps[at + TILE_SIDE], deeps[at + TILE_SIDE + 1]) > 0;
@@ -71,34 +72,21 @@ export class Water {
         }
         const positions = new Float32Array(3 * heights.length);
         const isUsed = new Set(indices);
+        const meetsOpenSea = this.#info.sea === 'horizon' && this.#info.domain === 'bounded';
         for (let at = 0; at < heights.length; at++) {
             const [x, z] = [place.columns[at % TILE_SIDE], place.rows[Math.floor(at / TILE_SIDE)]];
             positions.set([x, heights[at] + (isUsed.has(at) ? deeps[at] : 0), z], 3 * at);
-            if (this.reachesHorizon && heights[at] < this.seaLevel) {
+            if (meetsOpenSea && heights[at] < this.tileSeaLevel) {
                 deeps[at] += Math.min(deeps[at], 1) * this.#sinking(place.origin.x + x, place.origin.z + z);
             }
         }
         return this.#geometry(positions, deeps, indices, place.origin);
     }
 
-    /** Deep sea from the edge of a bounded terrain out to `reach` metres, measured from the terrain's corner. */
-    beyond(reach: number): BufferGeometry {
-        const { size, corner, kind } = this.#info;
-        // The rings widen gradually, since one huge triangle has a poor depth near the camera.
-        const steps = Array.from({ length: 7 }, (_, i) => reach / 3 ** i);
-        const lines = (side: number) => [
-            ...steps.map((step) => -step),
-            0,
-            side,
-            ...steps.map((step) => side + step).reverse(),
-        ];
-        const [columns, rows] = [lines(size.x), lines(size.z)];
-        const positions = new Float32Array(rows.flatMap((z) => columns.flatMap((x) => [x, this.seaLevel, z])));
-        const [side, middle] = [columns.length, steps.length * (columns.length + 1)];
-        const indices = Array.from({ length: side * (side - 1) }, (_, at) => at)
-            .filter((at) => at % side < side - 1 && (at !== middle || kind === 'voxel'))
-            .flatMap((at) => [at, at + side, at + 1, at + 1, at + side, at + side + 1]);
-        return this.#geometry(positions, new Float32Array(side * side).fill(Infinity), indices, corner);
+    /** Geometry for a level surface of deep water. `origin` shifts the waves, to line them up with those on the tiles. */
+    deep(positions: number[], indices: number[], origin: Vec3): BufferGeometry {
+        const depths = new Float32Array(positions.length / 3).fill(Infinity);
+        return this.#geometry(new Float32Array(positions), depths, indices, origin);
     }
 
     dispose(): void {
