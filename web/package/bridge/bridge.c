@@ -14,7 +14,7 @@ void host_pause(void);
 void host_log(void *context, loam_log_level level, const char *message);
 bool host_progress(void *context, const char *task, double done);
 
-// Between two jobs the core holds no lock that a query needs, so there a long call may give way to the page.
+// Between two jobs the core holds no lock that a query needs, so a long call may be suspended there.
 static void run_jobs(void *context, loam_job_function *function, void *job, int32_t count)
 {
     (void)context;
@@ -44,8 +44,8 @@ bool loam_bridge_is_writing(const loam_world *world)
     return world->is_writing;
 }
 
-// JavaScript has no destructors, so a world that is no longer used may last long. It must not keep other writers out.
-// Its next save takes the lock again, and sees whether any has been there, as that of a world just opened does.
+// JavaScript has no destructors, so a world that is no longer used may live long, and must not keep other writers out.
+// Its next save takes the lock again and checks whether another program has saved, as the first save of any world does.
 bool loam_bridge_save(loam_world *world, const char *path, loam_error *error)
 {
     const bool done = loam_world_save(world, path, error);

@@ -1,4 +1,5 @@
-// The hooks that lead from the core into JavaScript. Each `context` is a number that JavaScript chose.
+// The C side of the package: hooks that call JavaScript, and the few calls that the public interface lacks. Each
+// `context` is a number by which JavaScript finds its own object.
 #pragma once
 
 #include <loam/formats.h>
@@ -16,10 +17,10 @@ LOAM_API loam_bridge loam_bridge_functions(void);
 /// Sets the log, progress, job and file hooks of a world.
 LOAM_API void loam_bridge_connect(loam_world_desc *desc, void *context);
 
-/// Whether a call that has been set aside, or is in a hook, holds the writer's turn.
+/// Whether a call that is suspended, or is inside a hook, holds the world's write lock.
 LOAM_API bool loam_bridge_is_writing(const loam_world *world);
 
-/// As loam_world_save, but the world is the folder's only writer just for the length of the call.
+/// As loam_world_save, but it releases the folder's write lock before it returns.
 LOAM_API bool loam_bridge_save(loam_world *world, const char *path, loam_error *error);
 
 /// loam_grain_size, which is inline and so cannot be exported itself.

@@ -35,8 +35,8 @@ loam_file_hooks bridge_files(void *context)
                              .context = context};
 }
 
-// The package's disk is Node's, and not Emscripten's. So the linker's --wrap puts the functions below in the place of
-// those in base/system.h.
+// The package uses Node's disk, and not Emscripten's file system. So the linker's --wrap replaces the functions of
+// base/system.h that touch the disk with those below.
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 // NOLINTBEGIN(bugprone-reserved-identifier)
 
@@ -45,7 +45,7 @@ bool __wrap_lm_reads_disk(const loam_file_hooks *files)
     return files->read == host_read;
 }
 
-// JavaScript has already made it absolute.
+// JavaScript has already made the path absolute.
 bool __wrap_lm_absolute_path(const char *path, char *absolute, size_t capacity)
 {
     return (size_t)snprintf(absolute, capacity, "%s", path) < capacity;

@@ -1,4 +1,4 @@
-// The file hooks that lead into JavaScript.
+// The file hooks that call JavaScript.
 #pragma once
 
 #include <loam/hooks.h>

@@ -5,53 +5,61 @@ import * as abi from './generated/abi.js';
 import type { Colour, Picture } from './geometry.js';
 import { type Layer, layerNames } from './layers.js';
 
-/** How a layer's texture is laid. */
+/** The default appearance of a ground layer's texture. */
 export interface Texturing {
-    /** The mean, which is also how it looks from afar. */
+    /** The texture's mean colour, which is also the layer's colour from far away. */
     colour: Colour;
-    /** Metres. */
+    /** Metres of ground that one repeat of the texture covers. */
     repeat: number;
     roughness: number;
-    /** The share of its contrast that is left each time that it is enlarged for distant ground. */
+    /** The share of the texture's contrast that remains each time it is enlarged for distant ground. */
     persistence: number;
-    /** How patchy it is, from 0 to 1. */
+    /** How much large-scale noise varies the colour, from 0 to 1. */
     mottle: number;
 }
 
-/** A layer's texture, which is square and tiles. */
+/** A ground layer's texture. It is square and repeats seamlessly. */
 export interface Swatch {
+    /** Texels along each side. */
     side: number;
-    /** Linear red, green and blue over their means, where 255 stands for 2; and a height to blend layers by. */
+    /**
+     * Four bytes a texel. The first three are linear red, green and blue divided by the layer's mean colour, where 255
+     * stands for 2. The fourth is a height, for blending layers.
+     */
     shades: Uint8Array<ArrayBuffer>;
-    /** The height's slope along a row and down a column, from -2 to 2. */
+    /** Two bytes a texel, for bump mapping: the slope of that height along a row and down a column, from -2 to 2. */
     slopes: Uint8Array<ArrayBuffer>;
 }
 
+/** The built-in models that scatter rules use by default. */
 export const modelNames = ['conifer', 'broadleaf', 'bush', 'rock'] as const;
 export type ModelName = (typeof modelNames)[number];
 
-/** Triangles to draw from both sides, in metres from the model's foot. Alpha below a half cuts the surface away. */
+/**
+ * A tree, bush or rock as double-sided triangles, in metres from the model's foot. Draw it with an alpha test at 0.5.
+ */
 export interface Model {
     positions: Float32Array;
     normals: Float32Array;
-    /** From an image's top left. They repeat. */
+    /** Texture coordinates, from the image's top left. The images repeat. */
     uvs: Float32Array;
-    /** Linear. They multiply the image. */
+    /** Linear vertex colours, to multiply the image by. */
     colours: Float32Array;
-    /** The share of the sky's light that reaches each vertex. */
+    /** Ambient occlusion: the share of the sky's light that reaches each vertex. */
     openness: Float32Array;
-    /** The triangles that have each image. */
+    /** The triangles, grouped by the image that they use. */
     parts: { indices: Uint32Array; image: Picture }[];
 }
 
 export interface GrainOptions {
-    /** Texels; a power of two. The default is 256. */
+    /** Texels along each side, which must be a power of two. The default is 256. */
     side?: number;
     seed?: number;
-    /** From 0, a flat grey, to 1. The default is 0.5. */
+    /** The contrast, from 0 (a flat grey) to 1. The default is 0.5. */
     strength?: number;
 }
 
+/** Makes Loam's built-in textures and vegetation models, for a renderer of your own. Get it from `Loam.art`. */
 export class Art {
     readonly #core: Core;
 
@@ -60,6 +68,7 @@ export class Art {
         this.#core = core;
     }
 
+    /** The default colour, scale and roughness of a ground layer. */
     texturing(layer: Layer): Texturing {
         const index = check.choice(layerNames, layer, 'layer');
         const { colour, ...rest } = this.#core.use((scope) =>
@@ -68,6 +77,7 @@ export class Art {
         return { colour: [colour.red, colour.green, colour.blue], ...rest };
     }
 
+    /** Bakes the texture of a ground layer. */
     swatch(layer: Layer): Swatch {
         const { c, heap } = this.#core;
         const { size, offsets, sizes } = abi.Swatch;
@@ -82,7 +92,10 @@ export class Art {
         });
     }
 
-    /** A texture that tiles, of a broad noise, a finer one, and the slopes of a sea along x and z. 128 is zero. */
+    /**
+     * Bakes a repeating noise texture. Its four channels are a broad noise, a finer noise, and the slopes of sea waves
+     * along x and along z. In each channel 128 stands for zero.
+     */
     noise(): Picture {
         const data = this.#core.use((scope) =>
             scope.getArray(Uint8ClampedArray, 4 * abi.NOISE_TEXTURE_SIDE ** 2, (at) =>
@@ -92,7 +105,10 @@ export class Art {
         return { data, width: abi.NOISE_TEXTURE_SIDE, height: abi.NOISE_TEXTURE_SIDE };
     }
 
-    /** One linear byte a texel, averaging a half, to tile over a colormap: multiply that by twice this. */
+    /**
+     * Bakes a repeating detail texture to lay over a colormap. It has one linear byte a texel and averages a half, so
+     * multiply the colormap by twice its value.
+     */
     grain({ side, seed, strength, ...rest }: GrainOptions = {}): Uint8Array<ArrayBuffer> {
         check.nothingElse(rest);
         return this.#core.use((scope) => {
@@ -105,7 +121,7 @@ export class Art {
         });
     }
 
-    /** Grows one of `modelNames`, or a single species such as "birch". */
+    /** Generates one of the models in `modelNames`, or a single species such as "birch". */
     model(name: ModelName | (string & {})): Model {
         const { c, heap } = this.#core;
         return this.#core.use((scope) => {

@@ -1,4 +1,5 @@
-// What C cannot check: that a value from JavaScript is of the right type. Ranges are left to the core.
+// Checks that values from JavaScript have the right type, which C cannot do. Ranges are left to the core. Each function
+// returns the value if it passes, and otherwise throws a LoamError that calls it `name`.
 import { LoamError } from './errors.js';
 import type { Rect, Vec2 } from './geometry.js';
 
@@ -27,12 +28,12 @@ function within(value: unknown, name: string, least: number, most: number): numb
         : refuse(name, given < least ? `at least ${least}` : `at most ${most}`, value);
 }
 
-/** A signed integer that fits in so many bytes. */
+/** Checks for a signed integer that fits in `bytes` bytes. */
 export function whole(value: unknown, name: string, bytes = 4): number {
     return within(value, name, -(256 ** bytes) / 2, 256 ** bytes / 2 - 1);
 }
 
-/** An unsigned one. */
+/** Checks for an unsigned integer that fits in `bytes` bytes. */
 export function count(value: unknown, name: string, bytes = 4): number {
     return within(value, name, 0, 256 ** bytes - 1);
 }
@@ -41,12 +42,12 @@ export function flag(value: unknown, name: string): boolean {
     return typeof value === 'boolean' ? value : refuse(name, 'true or false', value);
 }
 
-/** C would take a zero for the end. */
+/** Checks for a string with no NUL character, which C would take for its end. */
 export function text(value: unknown, name: string): string {
     return typeof value === 'string' && !value.includes('\0') ? value : refuse(name, 'text', value);
 }
 
-/** The value's place among the names. */
+/** Returns the index of the value in `names`. */
 export function choice(names: readonly string[], value: unknown, name: string): number {
     const index = names.indexOf(value as string);
     return index >= 0 ? index : refuse(name, `one of ${names.join(', ')}`, value);
@@ -62,7 +63,7 @@ export function callable<T>(value: T, name: string): T {
     return typeof value === 'function' ? value : refuse(name, 'a function', value);
 }
 
-/** An array or a typed array whose length is a multiple of `width`, or exactly `length`. */
+/** Checks for an array or typed array whose length is exactly `length`, or else a multiple of `width`. */
 export function numbers(value: ArrayLike<number>, name: string, { width = 1, length = -1 } = {}): ArrayLike<number> {
     if (!Array.isArray(value) && !ArrayBuffer.isView(value)) {
         refuse(name, 'an array of numbers', value);
@@ -83,7 +84,7 @@ export function bytes(value: unknown, name: string): Uint8Array {
         : refuse(name, 'an ArrayBuffer or a typed array', value);
 }
 
-/** A rectangle as C has it. */
+/** Converts `[x0, z0, x1, z1]` to the form of `loam_rect`. */
 export function rect(value: Rect, name: string): { min: Vec2; max: Vec2 } {
     if (!Array.isArray(value) || value.length !== 4) {
         refuse(name, '[x0, z0, x1, z1]', value);
@@ -92,14 +93,14 @@ export function rect(value: Rect, name: string): { min: Vec2; max: Vec2 } {
     return { min: { x: x0, z: z0 }, max: { x: x1, z: z1 } };
 }
 
-/** Refuses what is left of some options once all that are known have been taken. */
+/** Refuses unknown options. `rest` is what remains of an options object after the known ones are destructured. */
 export function nothingElse(rest: object): void {
     for (const key of Object.keys(rest)) {
         throw new LoamError('argument', `the option '${key}' is unknown`);
     }
 }
 
-/** The address of something that may have been freed. */
+/** Returns the address of a C object, or throws if the object has been freed, which an address of 0 means. */
 export function alive(address: number, name: string): number {
     if (address === 0) {
         throw new LoamError('disposed', `${name} has been disposed of`);

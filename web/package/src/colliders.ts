@@ -3,47 +3,48 @@ import * as check from './check.js';
 import * as abi from './generated/abi.js';
 import type { Quaternion, Transform, Vec2, Vec3 } from './geometry.js';
 import type { Capsule } from './ground.js';
-import type { ChunkKey } from './facts.js';
+import type { ChunkKey } from './terrain_info.js';
 import type { Terrain } from './terrain.js';
 import type { World } from './world.js';
 
-/** One static body. Its arrays are copies, and it never changes. */
+/** What all colliders have. A collider is one static body. Its arrays are copies, and it never changes. */
 interface Body {
-    /** Ids count from 0, and are used again once dropped. */
+    /** Identifies it within its set. Ids count from 0, and the id of a removed collider is used again. */
     id: number;
     terrain: Terrain;
     key: ChunkKey;
-    /** These take the shape from its own frame to the world. */
+    /** The position and the rotation take the shape from its own space to the world. */
     position: Vec3;
     rotation: Quaternion;
     physics: { friction: number; restitution: number; collisionGroup: number; collisionMask: number };
 }
 
-/** They run anticlockwise seen from the air. */
+/** A triangle mesh, wound anticlockwise as seen from the air. */
 interface Triangles {
     positions: Float32Array<ArrayBuffer>;
     indices: Uint32Array<ArrayBuffer>;
 }
 
 /**
- * The ground of a heightfield. Sample (i, j) lies at (i * cell.x, heights[j * samples.x + i], j * cell.z), and each
- * cell is split from (i + 1, j) to (i, j + 1). The same ground as triangles, less its holes, is made on first use.
+ * A piece of a heightfield. Sample (i, j) lies at (i * cell.x, heights[j * samples.x + i], j * cell.z), and each cell
+ * is split along the diagonal from (i + 1, j) to (i, j + 1). `positions` and `indices` give the same ground as
+ * triangles, without its holes, and are computed when they are first read.
  */
 export interface GridCollider extends Body, Readonly<Triangles> {
     shape: 'grid';
     samples: Vec2;
     cell: Vec2;
     heights: Float32Array<ArrayBuffer>;
-    /** For each cell: 1 where it has no ground. Null where all have. */
+    /** One byte a cell, which is 1 where the cell is a hole. Null if there are no holes. */
     holes: Uint8Array<ArrayBuffer> | null;
-    /** For each cell: its layer, as a place in `layerNames`. */
+    /** The ground layer of each cell, as an index into `layerNames`. Null if layers are turned off. */
     layers: Uint8Array<ArrayBuffer> | null;
 }
 
-/** The ground of a volume or of caves. */
+/** A piece of a volume, or of a heightfield's caves. */
 export interface TrianglesCollider extends Body, Triangles {
     shape: 'triangles';
-    /** For each triangle. */
+    /** The ground layer of each triangle, as an index into `layerNames`. Null if layers are turned off. */
     layers: Uint8Array<ArrayBuffer> | null;
 }
 
@@ -55,27 +56,30 @@ export interface CapsulesCollider extends Body {
 
 export type Collider = GridCollider | TrianglesCollider | CapsulesCollider;
 
-/** A ball within which collision is wanted. A radius of Infinity takes all of a bounded terrain. */
+/** A sphere within which colliders are needed. A radius of Infinity covers all of a bounded terrain. */
 export interface Interest {
     position: Vec3;
     radius: number;
 }
 
-/** Remove the first, and then add the second. A collider that has changed is in both. */
+/**
+ * What to do in the physics engine: first remove the bodies with the ids in `removed`, and then add those in `added`. A
+ * collider that has changed is in both lists.
+ */
 export interface ColliderChanges {
     removed: number[];
     added: Collider[];
 }
 
 export interface CollidersOptions {
-    /** An update that asks for more chunks is refused. The default is 16,384. */
+    /** An update that needs more chunks than this is refused. The default is 16,384. */
     maxChunks?: number;
-    /** Whether colliders have layers, as they do by default. Those are most of the work. */
+    /** Whether colliders carry ground layers. The default is true, but the layers take most of the time to build. */
     layers?: boolean;
 }
 
 function toQuaternion({ xAxis, yAxis, zAxis }: Transform): Quaternion {
-    // Each row is the quaternion times one of its own members. The one of the largest member is the most exact.
+    // Each row is the quaternion scaled by one of its own components. The row of a large component is the most exact.
     const [xy, xz, yz] = [xAxis.y + yAxis.x, xAxis.z + zAxis.x, yAxis.z + zAxis.y];
     const [xw, yw, zw] = [yAxis.z - zAxis.y, zAxis.x - xAxis.z, xAxis.y - yAxis.x];
     const rows = [
@@ -156,11 +160,11 @@ export function wholeCollider(terrain: Terrain): GridCollider {
     });
 }
 
-/** One collider for each chunk near some points. */
+/** A set with one collider for each chunk near some points of interest. Get it from `World.createColliders`. */
 export class Colliders implements Disposable {
     readonly #world: World;
     readonly #free: () => void;
-    /** Those that the caller has been given. */
+    /** The ids of the colliders that the caller holds. */
     readonly #known = new Set<number>();
     #address: number;
     #revision = 0n;
@@ -179,7 +183,10 @@ export class Colliders implements Disposable {
         });
     }
 
-    /** Builds what the interests lack, rebuilds what was edited and drops what is out of reach. Call it each step. */
+    /**
+     * Builds the colliders that the interests lack, rebuilds those whose ground was edited, and drops those that are
+     * out of reach. Call it before each step of the physics.
+     */
     update(interests: Interest | readonly Interest[]): ColliderChanges {
         const { host } = this.#world;
         const { c } = host.core;
@@ -205,7 +212,10 @@ export class Colliders implements Disposable {
         });
     }
 
-    /** Whether the last update left all collision within a ball built. Hold a body still where it is not. */
+    /**
+     * Whether the last update built all colliders within a sphere. Where it did not, hold bodies still, or they may
+     * fall through the ground.
+     */
     areReady(ball: Interest): boolean {
         const { host } = this.#world;
         return host.read((scope) => {
@@ -214,6 +224,7 @@ export class Colliders implements Disposable {
         });
     }
 
+    /** Frees the set. The colliders that it has returned stay valid. */
     dispose(): void {
         this.#free();
     }

@@ -1,4 +1,4 @@
-// The ground's colours baked into one picture: the cheapest way to draw a terrain.
+// Colormaps: the ground's colours baked into one picture, which is the cheapest way to draw a terrain.
 import * as check from './check.js';
 import type { Core, LongCall } from './core.js';
 import * as abi from './generated/abi.js';
@@ -6,28 +6,28 @@ import type { Colour, Picture, Rect, SampleWindow, Vec3 } from './geometry.js';
 import type { Host, Work } from './host.js';
 import type { Scope } from './scope.js';
 
-/** Ground takes a band's colour at its height, and a blend between two. Colours are CSS, such as "#5a8f3c". */
+/** One stop of a colour ramp by height. Ground between two bands gets a blend. Colours are CSS, such as "#5a8f3c". */
 export interface Band {
     /** From 0 at the terrain's base to 1 at its full height. */
     height: number;
     colour: string;
-    /** For steep faces. */
+    /** The colour of steep ground at this height. */
     steep?: string;
 }
 
-/** Gives the colour at a point of the terrain's own space, or nothing to leave it to the palette. */
+/** Returns the colour of a point, given in the terrain's own space, or nothing to leave that point to the palette. */
 export type PaintFunction = (point: Vec3, slope: number) => Colour | string | null | undefined;
 
 export interface ColormapOptions {
-    /** Pixels each way, or along x and z. The default is 1024. */
+    /** Pixels along both sides, or along x and along z. The default is 1024. */
     resolution?: number | readonly [number, number];
-    /** The terrain's own x and z that it covers. By default, all. */
+    /** The area that the picture covers, in the terrain's own x and z. By default, the whole terrain. */
     rect?: Rect;
-    /** The pixels to bake, as after an edit. Each is just what a bake of all would give. */
+    /** Bakes only these pixels, for instance after an edit. They come out just as in a bake of the whole picture. */
     part?: SampleWindow;
-    /** Bands by height, or `'layers'` for the ground layers with their paint. */
+    /** A built-in set of bands, or `'layers'` for the colours of the ground layers, painted ones included. */
     palette?: abi.Palette;
-    /** In place of the palette's. */
+    /** Your own bands, in place of those of the palette. */
     bands?: readonly Band[];
     /** How patchy grassy bands are, from 0 to 1. The default is 0.35. */
     mottle?: number;
@@ -58,7 +58,7 @@ function putBands(scope: Scope, bands: readonly Band[]): number {
     return scope.putList(abi.Band, inC, 'band');
 }
 
-export function baking({ core }: Host, terrain: number, options: ColormapOptions): Work<LongCall<Picture>> {
+export function colormapCall({ core }: Host, terrain: number, options: ColormapOptions): Work<LongCall<Picture>> {
     return (scope, world) => {
         const { resolution = 1024, rect, part, palette, bands, mottle, paint, ...rest } = options;
         check.nothingElse(rest);

@@ -1,7 +1,9 @@
-// One running module, and the ways to call it: at once, or in slices between which the page goes on.
+// One instance of the WebAssembly module, and the two ways to call it: synchronously, or in time slices between which
+// the event loop runs.
 //
-// The module is built with Asyncify, so a hook can set the C stack aside and have it restored later. Hooks do that only
-// where the core holds no lock that a query needs. To the core, what JavaScript calls meanwhile is another thread.
+// The module is built with Asyncify, so a hook can suspend a call by saving the C stack, and resume it later. Hooks
+// suspend only where the core holds no lock that a query needs. To the core, any call that JavaScript makes in the
+// meantime looks like one from another thread.
 import type { Emscripten } from './emscripten.js';
 import * as abi from './generated/abi.js';
 import { Heap } from './heap.js';
@@ -9,19 +11,22 @@ import { createHooks } from './hooks.js';
 import { type Exports, type WasmSource, compile, instantiate } from './module.js';
 import { Scope } from './scope.js';
 
-/** What the `Async` form of a call takes. */
+/** The extra options of every method whose name ends in `Async`. */
 export interface AsyncOptions {
-    /** Stops the call, which then rejects with the signal's reason and has changed nothing. */
+    /** Cancels the call, which then rejects with the signal's reason and has changed nothing. */
     signal?: AbortSignal;
-    /** `done` runs from 0 to 1 within each task, such as "generating". */
+    /** Reports progress. `done` runs from 0 to 1 within each task, such as "generating". */
     onProgress?: (done: number, task: string) => void;
 }
 
-/** A long call whose arguments are in place. `call` must do nothing but call the module: it is repeated to resume. */
+/**
+ * A call that can run either at once or in slices. Its arguments are already in the module's memory. `call` must do
+ * nothing but call the module, since it is repeated to resume. `finish` turns its result into the JavaScript value.
+ */
 export interface LongCall<T> {
     call(): number;
     finish(result: number): T;
-    /** Whether the call may be set aside where it is now. By default it may. */
+    /** Whether the call may be suspended at this moment. By default it always may. */
     mayPause?(): boolean;
     /** Runs before each slice. */
     enter?(): void;
@@ -30,8 +35,8 @@ export interface LongCall<T> {
 const SLICE_MILLISECONDS = 8;
 const SAVED_STACK_BYTES = 1 << 16;
 
-/** Lets timers, input and drawing have their turn, without the least delay that setTimeout has. */
-export function breathe(): Promise<void> {
+/** Lets timers, input and drawing run, without the minimum delay of setTimeout. */
+export function yieldToEventLoop(): Promise<void> {
     return new Promise((resolve) => {
         if (typeof setImmediate === 'function') {
             setImmediate(resolve);
@@ -43,8 +48,8 @@ export function breathe(): Promise<void> {
     });
 }
 
-/** The call that is running in slices. */
-interface Slicing extends AsyncOptions {
+/** The state of the call that is running in slices. */
+interface SlicedCall extends AsyncOptions {
     long: LongCall<unknown>;
     stack: number;
     deadline: number;
@@ -56,11 +61,11 @@ export class Core {
     c!: Exports;
     heap!: Heap;
     emscripten!: Emscripten;
-    /** The addresses of the C functions that call a JavaScript one. */
+    /** The addresses of the C functions that forward to a JavaScript callback. */
     bridge!: abi.Bridge;
-    /** Set only while that call is in the module. */
-    slicing?: Slicing;
-    /** Whether a function of the caller's is running. */
+    /** The sliced call, while one of its slices is running in the module. */
+    slicedCall?: SlicedCall;
+    /** Whether one of the user's callbacks is running. */
     isCallingBack = false;
 
     readonly #contexts: unknown[] = [null];
@@ -75,6 +80,7 @@ export class Core {
         return core;
     }
 
+    /** Runs `body` with a scope that is closed afterwards, and throws if a C call in it failed. */
     use<T>(body: (scope: Scope) => T): T {
         const scope = new Scope(this);
         try {
@@ -84,7 +90,7 @@ export class Core {
         }
     }
 
-    /** A number that stands for a value in C, until it is released. */
+    /** Returns a number that C can use as a `context` pointer for a JavaScript value, until it is released. */
     hold(value: object): number {
         const free = this.#contexts.indexOf(undefined);
         const context = free > 0 ? free : this.#contexts.length;
@@ -100,13 +106,16 @@ export class Core {
         this.#contexts[context] = undefined;
     }
 
-    /** Calls a function of the caller's. What it throws must not pass through C, so is kept until C has returned. */
+    /**
+     * Calls one of the user's callbacks. An exception must not unwind through C, so it is kept as a fault for
+     * `throwFault`, and C gets `failure` as the result.
+     */
     callBack<T>(callback: () => T, failure: T): T {
         if (this.#fault) {
             return failure;
         }
-        const { slicing, isCallingBack } = this;
-        this.slicing = undefined;
+        const { slicedCall, isCallingBack } = this;
+        this.slicedCall = undefined;
         this.isCallingBack = true;
         try {
             return callback();
@@ -114,7 +123,7 @@ export class Core {
             this.#fault = { thrown };
             return failure;
         } finally {
-            this.slicing = slicing;
+            this.slicedCall = slicedCall;
             this.isCallingBack = isCallingBack;
         }
     }
@@ -138,7 +147,7 @@ export class Core {
         });
     }
 
-    /** There is one C stack, so these calls take turns. */
+    /** Runs a call in slices. There is only one C stack, so such calls are queued and run one after another. */
     runAsync<T>(prepare: (scope: Scope) => LongCall<T>, options: AsyncOptions): Promise<T> {
         const start = () => this.#runInSlices(prepare, options);
         const before = this.#queue ?? (this.isCallingBack ? Promise.resolve() : undefined);
@@ -152,29 +161,34 @@ export class Core {
         return result;
     }
 
-    /** For a hook: whether it is being entered again after `suspend`, which then is over. */
+    /**
+     * A hook calls this first. If the hook is being entered again after `suspend`, it ends the rewind and returns true.
+     */
     resumes(): boolean {
-        if (!this.slicing?.isResuming) {
+        if (!this.slicedCall?.isResuming) {
             return false;
         }
-        this.slicing.isResuming = false;
+        this.slicedCall.isResuming = false;
         this.c.asyncify_stop_rewind();
         return true;
     }
 
-    /** For a hook, which must then return at once. False where this call cannot wait. */
+    /**
+     * Suspends the running call until a promise settles. The hook that calls this must return at once. Returns false if
+     * the call cannot be suspended.
+     */
     suspend(until: () => Promise<unknown>): boolean {
-        if (!this.slicing || this.#fault || this.slicing.long.mayPause?.() === false) {
+        if (!this.slicedCall || this.#fault || this.slicedCall.long.mayPause?.() === false) {
             return false;
         }
-        this.slicing.waitingFor = until();
-        this.c.asyncify_start_unwind(this.slicing.stack);
+        this.slicedCall.waitingFor = until();
+        this.c.asyncify_start_unwind(this.slicedCall.stack);
         return true;
     }
 
-    /** For a hook: suspends the call if its slice is used up. */
-    giveWay(): boolean {
-        return !!this.slicing && performance.now() > this.slicing.deadline && this.suspend(breathe);
+    /** Suspends the running call if its time slice is used up. Only a hook may call it. */
+    yieldIfDue(): boolean {
+        return !!this.slicedCall && performance.now() > this.slicedCall.deadline && this.suspend(yieldToEventLoop);
     }
 
     async #runInSlices<T>(prepare: (scope: Scope) => LongCall<T>, options: AsyncOptions): Promise<T> {
@@ -186,17 +200,17 @@ export class Core {
             // Asyncify's buffer starts with two addresses: the start and the end of its free space.
             const bounds = this.heap.borrow(Uint32Array, stack, 2);
             bounds.set([stack + bounds.byteLength, stack + SAVED_STACK_BYTES]);
-            const slicing: Slicing = { ...options, long, stack, deadline: 0 };
+            const slicedCall: SlicedCall = { ...options, long, stack, deadline: 0 };
             long.enter?.();
-            let result = this.#slice(slicing);
-            while (slicing.waitingFor) {
+            let result = this.#slice(slicedCall);
+            while (slicedCall.waitingFor) {
                 this.c.asyncify_stop_unwind();
-                await slicing.waitingFor;
-                slicing.waitingFor = undefined;
-                slicing.isResuming = true;
+                await slicedCall.waitingFor;
+                slicedCall.waitingFor = undefined;
+                slicedCall.isResuming = true;
                 long.enter?.();
                 this.c.asyncify_start_rewind(stack);
-                result = this.#slice(slicing);
+                result = this.#slice(slicedCall);
             }
             if (!result && !this.#fault) {
                 options.signal?.throwIfAborted();
@@ -207,13 +221,13 @@ export class Core {
         }
     }
 
-    #slice(slicing: Slicing): number {
-        slicing.deadline = performance.now() + SLICE_MILLISECONDS;
-        this.slicing = slicing;
+    #slice(slicedCall: SlicedCall): number {
+        slicedCall.deadline = performance.now() + SLICE_MILLISECONDS;
+        this.slicedCall = slicedCall;
         try {
-            return slicing.long.call();
+            return slicedCall.long.call();
         } finally {
-            this.slicing = undefined;
+            this.slicedCall = undefined;
         }
     }
 }

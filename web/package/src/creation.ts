@@ -1,4 +1,4 @@
-// The ways to make a terrain. Each gives the new terrain's id.
+// Generating, creating and importing heightfields. Each call's result is the new terrain's id.
 import * as check from './check.js';
 import type { LongCall } from './core.js';
 import * as abi from './generated/abi.js';
@@ -7,28 +7,31 @@ import { encoder } from './heap.js';
 import type { Host, Work } from './host.js';
 import type { Scope } from './scope.js';
 
-/** Ground as a function of the terrain's own x and z. It must always give the same for the same place. */
+/**
+ * The ground's height at the terrain's own x and z. It must be pure: the same arguments always give the same result.
+ */
 export type HeightFunction = (x: number, z: number) => number;
 
-/** Reshapes the height `y` that the generator made at the terrain's own x and z. It must be pure too. */
+/** Returns a new height in place of the `y` that the generator made at the terrain's own x and z. It must be pure. */
 export type AfterFunction = (y: number, x: number, z: number) => number;
 
 /**
- * Endless land and volumes are saved with only the names of their functions, and need them again. A function goes
- * by its own name, which a minifier may change, unless one is given beside it.
+ * A function, optionally with a name. Endless land and volumes are saved with only the names of their functions, so
+ * opening them needs the functions again: see `OpenOptions.functions`. A bare function is saved under its own `name`,
+ * which a minifier may change.
  */
 export type Named<F> = F | { name: string; function: F };
 
 export interface TerrainOptions {
     name?: string;
-    /** Its place, its look and all else that `Terrain.set` takes. */
+    /** The terrain's position, look and other properties, as for `Terrain.set`. */
     properties?: PropertiesFields;
 }
 
 export interface GenerateOptions extends Omit<GenerateFields, 'shape'>, TerrainOptions {
     /**
-     * The kind of land, or a function of your own. That gives a share of `height` from 0 to 1, or with
-     * `functionInMetres` metres above `base`. The default is `'island'`.
+     * The kind of land, or a function of your own. The function returns a share of `height` from 0 to 1 or, if
+     * `functionInMetres` is set, metres above `base`. The default is `'island'`.
      */
     shape?: GenerateFields['shape'] | Named<HeightFunction>;
     /** Reshapes the finished ground, and the level of its water. */
@@ -36,12 +39,12 @@ export interface GenerateOptions extends Omit<GenerateFields, 'shape'>, TerrainO
 }
 
 export interface HeightfieldOptions extends HeightfieldFields, TerrainOptions {
-    /** Row by row, or as a function. Without them the ground is level at 0. */
+    /** The heights in metres, row by row or as a function. Without them the ground is level at 0. */
     heights?: ArrayLike<number> | HeightFunction;
 }
 
 export interface ImportOptions extends Omit<ImportFields, 'tiles' | 'local'>, TerrainOptions {
-    /** A PNG is known by its start, and the rest need saying. `'r32'` is floats, and `'raw'` is 16 bits a sample. */
+    /** The file's format. A PNG is recognised without it. `'r32'` has floats, and `'raw'` has 16 bits a sample. */
     format?: 'png' | 'raw' | 'r8' | 'r16' | 'r32' | 'hgt' | 'json';
 }
 
@@ -49,7 +52,7 @@ export interface ImportOptions extends Omit<ImportFields, 'tiles' | 'local'>, Te
 export interface TerrainDocument {
     version: number;
     size: number;
-    /** Cells along a side. There is one more sample than that. */
+    /** Cells along a side. A side has one more sample than it has cells. */
     resolution: number;
     amplitude: number;
     baseY: number;
@@ -65,7 +68,7 @@ export const NO_FUNCTION: abi.Function = { name: 0, height: 0, after: 0, density
 
 export type FunctionUse = 'height' | 'after' | 'density';
 
-/** `lasts` is whether the core calls it after the call that takes it. */
+/** Wraps a callback as a `loam_function`. `lasts` says that the core keeps calling it after the call that takes it. */
 export function putFunction(
     host: Host,
     scope: Scope,
@@ -98,19 +101,19 @@ export function putGenerator(host: Host, scope: Scope, options: GenerateOptions)
     );
 }
 
-export function generating(
+export function generateCall(
     host: Host,
     options: GenerateOptions,
     generate = host.core.c.loam_generate,
 ): Work<LongCall<number>> {
-    return host.briefly((scope, world) => {
+    return host.unlessBusy((scope, world) => {
         const desc = putGenerator(host, scope, options);
         return { call: () => generate(world, desc, scope.error), finish: (id) => id };
     });
 }
 
-export function creatingHeightfield(host: Host, options: HeightfieldOptions): Work<LongCall<number>> {
-    return host.briefly((scope, world) => {
+export function createHeightfieldCall(host: Host, options: HeightfieldOptions): Work<LongCall<number>> {
+    return host.unlessBusy((scope, world) => {
         const { c, heap, bridge } = host.core;
         const { heights, name, properties, ...fields } = check.object(options, 'options');
         const desc = scope.putOptions(abi.HeightfieldDesc, fields, {
@@ -130,8 +133,8 @@ export function creatingHeightfield(host: Host, options: HeightfieldOptions): Wo
     });
 }
 
-export function importing(host: Host, source: ImportSource, options: ImportOptions): Work<LongCall<number>> {
-    return host.briefly((scope, world) => {
+export function importCall(host: Host, source: ImportSource, options: ImportOptions): Work<LongCall<number>> {
+    return host.unlessBusy((scope, world) => {
         const isDocument = typeof source === 'string' || Object.getPrototypeOf(source ?? 0) === Object.prototype;
         const {
             format = isDocument ? 'json' : undefined,

@@ -1,4 +1,4 @@
-// What has changed in a world, as bytes for a save game or for the clients of a server.
+// Deltas: the changes to a world, as bytes for a save game or for the clients of a server.
 import * as check from './check.js';
 import type { LongCall } from './core.js';
 import * as abi from './generated/abi.js';
@@ -9,30 +9,31 @@ import type { Terrain } from './terrain.js';
 import type { World } from './world.js';
 
 export interface DeltaOptions {
-    /** Only what changed after the world had this revision. By default, all that differs from its base. */
+    /** Includes only what changed after the world had this `revision`. By default, all changes since its base. */
     since?: number;
-    /** Only the chunks that reach into this part of the world. */
+    /** Includes only the chunks that overlap this part of the world. */
     area?: Rect;
     /**
-     * The receiver's own `revision` after the last of its predictions that this world has carried out or turned down.
-     * The receiver goes on showing the later ones. By default all are answered.
+     * For a client that predicts: the client's own `revision` after the last of its edits that this world has carried
+     * out or turned down. The client goes on showing its later edits. By default all its edits count as answered.
      */
     answered?: number;
 }
 
 export interface Delta {
-    /** Checksummed, and the same on every machine. */
+    /** What `World.applyDelta` takes. The bytes carry a checksum, and are the same on every machine. */
     bytes: Uint8Array<ArrayBuffer>;
-    /** The `since` of the next delta for the same receiver. */
+    /** Pass this as `since` when making the next delta for the same receiver. */
     revision: number;
+    /** How many chunks the delta holds. */
     chunks: number;
 }
 
 export type DeltaBytes = ArrayBuffer | ArrayBufferView;
 
-/** Something that both a delta and the later version of its world have changed. */
+/** Something that was changed both by a delta and by the later version of the world that it was merged into. */
 export interface Conflict {
-    /** Null where it is gone. */
+    /** Null if the terrain no longer exists. */
     terrain: Terrain | null;
     /**
      * `'added'`: the delta's difference was added to this world's heights. `'replaced'`: the delta has won.
@@ -41,27 +42,30 @@ export interface Conflict {
     outcome: 'added' | 'replaced' | 'dropped';
     /** A channel such as "height" or "paint", a property such as "look.seaLevel", or "terrain". */
     what: string;
-    /** For a channel, how many there are in this chunk. Otherwise 0. */
+    /** For a channel, how many samples of one chunk are in conflict. Otherwise 0. */
     samples: number;
-    /** Of those samples, in the world. Null where there are none. */
+    /** The bounds of those samples in the world, or null if there are none. */
     bounds: Rect | null;
 }
 
-/** An id that both sides had given out, and what the delta's terrain or biome region has here instead. */
+/** A terrain or biome region of a delta that was renumbered, because this world had used its id for something else. */
 export interface NewId {
-    /** The biome region's terrain. Null where the id is a terrain's own. */
+    /** For a biome region, its terrain. Null if a terrain itself was renumbered. */
     terrain: Terrain | null;
+    /** The id in the delta. */
     sent: number;
+    /** The id in this world. */
     given: number;
 }
 
+/** The report of `World.mergeDelta`. */
 export interface Merge {
     conflicts: Conflict[];
     newIds: NewId[];
 }
 
-export function creatingDelta(host: Host, { since, area, answered, ...rest }: DeltaOptions): Work<LongCall<Delta>> {
-    return host.briefly((scope, world) => {
+export function createDeltaCall(host: Host, { since, area, answered, ...rest }: DeltaOptions): Work<LongCall<Delta>> {
+    return host.unlessBusy((scope, world) => {
         check.nothingElse(rest);
         const { c, heap } = host.core;
         const desc = scope.put(abi.DeltaDesc, {
@@ -80,27 +84,27 @@ export function creatingDelta(host: Host, { since, area, answered, ...rest }: De
     });
 }
 
-function loading<T>(
+function loadDeltaCall<T>(
     host: Host,
     delta: DeltaBytes,
     load: abi.Functions['loam_delta_apply'],
     finish: (result: number) => T,
 ): Work<LongCall<T>> {
-    return host.writing((scope, world) => {
+    return host.withWriteLock((scope, world) => {
         const bytes = check.bytes(delta, 'the delta');
         const at = scope.putArray(Uint8Array, bytes);
         return { call: () => load(world, at, bytes.length, scope.error), finish };
     });
 }
 
-export function applyingDelta(host: Host, delta: DeltaBytes): Work<LongCall<void>> {
-    return loading(host, delta, host.core.c.loam_delta_apply, () => {});
+export function applyDeltaCall(host: Host, delta: DeltaBytes): Work<LongCall<void>> {
+    return loadDeltaCall(host, delta, host.core.c.loam_delta_apply, () => {});
 }
 
-export function mergingDelta(world: World, delta: DeltaBytes): Work<LongCall<Merge>> {
+export function mergeDeltaCall(world: World, delta: DeltaBytes): Work<LongCall<Merge>> {
     const { c, heap } = world.host.core;
     const terrainOf = (id: number) => (id ? world.terrainWithId(id) : null);
-    return loading(world.host, delta, c.loam_delta_merge, (at) => {
+    return loadDeltaCall(world.host, delta, c.loam_delta_merge, (at) => {
         const merge = abi.Merge.read(heap, at);
         const conflicts = heap.list(abi.Conflict, merge.conflicts, merge.conflictCount);
         const newIds = heap.list(abi.NewId, merge.newIds, merge.newIdCount);

@@ -4,7 +4,9 @@ import { LoamError } from './errors.js';
 import { type FileSystem, type NodeFiles, isOnDisk, nodeFiles } from './files.js';
 import { identityOf, lockFolder } from './locks.js';
 
-/** `harmless` is the code of a failure that counts as success. */
+/**
+ * Runs a file operation, and turns Node's errors into LoamErrors. An error whose code is `harmless` counts as success.
+ */
 function onDisk<T>(path: string, act: (fs: NodeFiles) => T, harmless?: string): T {
     if (!nodeFiles) {
         throw new LoamError('file', `${path} is a path, and only Node has files; give the bytes instead`);
@@ -24,7 +26,7 @@ function onDisk<T>(path: string, act: (fs: NodeFiles) => T, harmless?: string): 
 }
 
 function whileOpen<T>(fs: NodeFiles, path: string, act: (file: number) => T): T {
-    // Without O_NONBLOCK a pipe under this name would make it wait for ever.
+    // Without O_NONBLOCK, opening a named pipe would wait for ever.
     const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     try {
         return act(file);
@@ -42,14 +44,20 @@ function succeeds(act: () => void): boolean {
     }
 }
 
-/** The core writes NAME.part or NAME.loam-part and renames it to NAME, whose permissions must carry over. */
+/**
+ * Finds the file that `path` is going to replace. The core writes NAME.part or NAME.loam-part and then renames it to
+ * NAME, whose permissions must carry over.
+ */
 function findReplaced(fs: NodeFiles, path: string): Stats | undefined {
     const name = /^(.*)\.(?:loam-)?part$/s.exec(path)?.[1];
     const facts = name ? fs.lstatSync(name, { throwIfNoEntry: false }) : undefined;
     return facts?.isFile() ? facts : undefined;
 }
 
-/** Only root may give a file away. Where its group cannot be kept either, the new group gets no rights. */
+/**
+ * Gives a new file the owner, group and mode of the one that it replaces. Only root may change the owner. If the group
+ * cannot be kept either, the new group gets no rights.
+ */
 function inheritRights(fs: NodeFiles, file: number, { uid, gid, mode }: Stats): void {
     const hasGroup = [uid, -1].some((owner) => succeeds(() => fs.fchownSync(file, owner, gid)));
     succeeds(() => fs.fchmodSync(file, mode & (hasGroup ? 0o777 : 0o707)));
@@ -61,7 +69,7 @@ export const diskFiles: FileSystem = {
         onDisk(path, (fs) => whileOpen(fs, path, (file) => fs.readSync(file, into, 0, into.length, offset))),
     write: (path, bytes) =>
         onDisk(path, (fs) => {
-            // Replace the name, so that a link left under it cannot send the bytes elsewhere.
+            // Remove the old file first, so that a link under this name cannot send the bytes elsewhere.
             fs.rmSync(path, { force: true });
             const replaced = findReplaced(fs, path);
             const file = fs.openSync(path, 'wx', replaced ? 0o600 : 0o666);
@@ -89,7 +97,7 @@ export const diskFiles: FileSystem = {
     lock: (path, isExclusive) => onDisk(path, (fs) => lockFolder(fs, path, isExclusive)),
 };
 
-/** Whether two paths, or an anchor and a path, lead to one place that exists. */
+/** Whether two paths, or an anchor and a path, lead to the same existing file or folder. */
 export function isSamePlace(first: string | number, second: string): boolean {
     const [one, other] = [first, second].map((place) =>
         nodeFiles && (typeof place === 'number' || isOnDisk(place)) ? identityOf(nodeFiles, place) : undefined,
@@ -97,7 +105,7 @@ export function isSamePlace(first: string | number, second: string): boolean {
     return one !== undefined && one === other;
 }
 
-/** A descriptor that holds on to a folder, so that its files can still be read after it has been renamed. */
+/** Opens an anchor: a descriptor of a folder, through which its files can still be read after it is renamed. */
 export function openAnchor(path: string): number | undefined {
     try {
         return isOnDisk(path) ? nodeFiles?.openSync(path, nodeFiles.constants.O_DIRECTORY) : undefined;
@@ -108,7 +116,7 @@ export function openAnchor(path: string): number | undefined {
 
 export const closeAnchor = (anchor: number) => nodeFiles!.closeSync(anchor);
 
-/** The path of a file in an anchor's folder, wherever that is now. Node has no openat. */
+/** A path to a file in an anchor's folder, wherever that folder is now. It stands in for openat, which Node lacks. */
 export function pathByAnchor(anchor: number, name: string): string {
     return process.platform === 'darwin'
         ? `/.vol/${identityOf(nodeFiles!, anchor)}/${name}`

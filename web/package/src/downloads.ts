@@ -1,29 +1,33 @@
-// A world's files on a web host. A file is fetched whole when it is first read, and until then the read is "pending".
+// A world's files on a web host. A file is fetched whole when it is first read, and until it arrives reads of it fail
+// as "pending". Failed requests are retried, and recent files are kept in an LRU cache.
 import { LoamError, type LoamErrorCode } from './errors.js';
 import { WholeFiles } from './files.js';
 import { decoder } from './heap.js';
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
-/** Milliseconds before each further try. */
+/** Milliseconds to wait before each retry. */
 const RETRY_DELAYS = [100, 300, 900, 2700];
-/** After the last of those a file counts as failed for this long, and then is tried afresh. */
+/** After the last retry a file counts as failed for this long. A read after that starts a new download. */
 const FAILURE_MILLISECONDS = 5000;
-/** A request is given up when nothing has come for this long, however long it takes in all. */
+/** A request is aborted when no bytes have arrived for this long. Its total time is not limited. */
 const SILENCE_MILLISECONDS = 30_000;
-const KEPT_BYTES = 64 << 20;
+const CACHE_BYTES = 64 << 20;
 
-/** Such a file never changes, so any cache may keep it. The world's index names it, so it ought to be there. */
+/**
+ * Whether a file is named by the hash of its content. Such a file never changes, so any cache may keep it. The world's
+ * index refers to it, so a 404 for it is probably temporary.
+ */
 const isNamedByContent = (url: string) => /\/data\/[0-9a-f]{16}\.(region|index|asset|segment)$/.test(url);
 
-/** Many hosts answer a path that they lack with their index.html. */
+/** Whether a response is an HTML page. Many hosts answer with their index.html when a file is missing. */
 const isWebPage = (response: Response, bytes: Uint8Array) =>
     !!response.headers.get('Content-Type')?.startsWith('text/html') &&
     /^\s*</.test(decoder.decode(bytes.subarray(0, 256)));
 
 async function readBody(response: Response, onBytes: () => void): Promise<Uint8Array> {
     const reader = response.body?.getReader?.();
-    // A `fetch` of the caller's may give no web stream.
+    // A `fetch` that the user supplied may not give a web stream.
     if (!reader) {
         return new Uint8Array(await response.arrayBuffer());
     }
@@ -37,7 +41,7 @@ async function readBody(response: Response, onBytes: () => void): Promise<Uint8A
     return bytes;
 }
 
-/** Aborts a request that has fallen silent. */
+/** Aborts a request on which nothing has arrived for SILENCE_MILLISECONDS. */
 class Watchdog {
     isAnswered = false;
     readonly #stop = new AbortController();
@@ -73,22 +77,22 @@ function unlessAborted(promise: Promise<unknown>, signal?: AbortSignal): Promise
 }
 
 export class Downloads extends WholeFiles {
-    /** What follows the `?` of the world's address. It is sent with each request. */
+    /** The query string of the world's URL. It is sent with each request. */
     query = '';
-    /** How many downloads have ended. */
+    /** How many downloads have ended, whether they succeeded or failed. */
     arrivals = 0;
-    /** How many files have come after they had counted as failed. */
+    /** How many files have arrived after they had counted as failed. */
     recoveries = 0;
     /** The files that could not be fetched, each with the time until which it counts as failed. */
     readonly #failures = new Map<string, { error: LoamError; until: number }>();
-    /** The least recently read comes first. */
+    /** The LRU cache of downloaded files, with the least recently read first. */
     readonly #files = new Map<string, Uint8Array>();
     readonly #running = new Map<string, Promise<void>>();
-    /** Those of the requests that are under way, oldest first. */
+    /** The watchdogs of the requests that are under way, oldest first. */
     readonly #watchdogs = new Set<Watchdog>();
     readonly #fetch: Fetch;
     readonly #closing = new AbortController();
-    #keptBytes = 0;
+    #cachedBytes = 0;
 
     constructor(fetchFile: Fetch = (url, init) => fetch(url, init)) {
         super();
@@ -103,12 +107,12 @@ export class Downloads extends WholeFiles {
         return this.#failures.size > 0;
     }
 
-    /** Why a file that may well exist could not be fetched lately, if there is one. */
+    /** A recent failure to download a file that may well exist, such as a network or server error. */
     get failure(): LoamError | undefined {
         return this.#recentFailure('file');
     }
 
-    /** The same for a file that the host says it lacks. */
+    /** A recent failure in which the host said that the file does not exist. */
     get absence(): LoamError | undefined {
         return this.#recentFailure('missing');
     }
@@ -131,13 +135,13 @@ export class Downloads extends WholeFiles {
         );
     }
 
-    /** Resolves once a file, or with no `url` any file, has come or has failed. */
+    /** Resolves when the download of `url` ends, or with no `url` when any download does. */
     arrival(url?: string, signal?: AbortSignal): Promise<void> {
         const awaited = [...this.#running].filter(([name]) => !url || name === url).map(([, running]) => running);
         return awaited.length ? unlessAborted(Promise.race(awaited), signal) : Promise.resolve();
     }
 
-    /** Fetches afresh the files whose failures have stopped counting, for a reader that has given them up. */
+    /** Downloads again the files whose failures have expired, for a caller that has stopped reading them. */
     retryFailures(): void {
         this.#failures.forEach(({ until }, url) => performance.now() >= until && this.#start(url));
     }
@@ -168,7 +172,7 @@ export class Downloads extends WholeFiles {
         const hadFailed = this.#failures.delete(url);
         for (let tries = 0; !signal.aborted; tries++) {
             try {
-                // A cache may also have kept the failure.
+                // A retry bypasses the HTTP cache, which may have kept the failure.
                 const cache = hadFailed || tries > 0 ? 'reload' : isNamedByContent(url) ? 'default' : 'no-cache';
                 this.#keep(url, await this.#request(url, cache));
                 this.recoveries += Number(hadFailed);
@@ -192,9 +196,9 @@ export class Downloads extends WholeFiles {
         watchdog.restart();
         try {
             const response = await this.#fetch(url + this.query, { signal: watchdog.signal, cache });
-            this.#hear(watchdog);
-            const bytes = response.ok ? await readBody(response, () => this.#hear(watchdog)) : undefined;
-            // The core knows a web page in the place of world.json for what it is.
+            this.#noteActivity(watchdog);
+            const bytes = response.ok ? await readBody(response, () => this.#noteActivity(watchdog)) : undefined;
+            // A web page in place of world.json is passed on, since the core recognises that case itself.
             if (
                 [404, 410].includes(response.status) ||
                 (bytes && isNamedByContent(url) && isWebPage(response, bytes))
@@ -211,23 +215,26 @@ export class Downloads extends WholeFiles {
         }
     }
 
-    /** A browser has few connections to a host, so later requests with no answer yet may be waiting behind this one. */
-    #hear(heard: Watchdog): void {
+    /**
+     * Restarts the watchdog of a request that has received something. A browser opens few connections to a host, so
+     * later requests with no answer yet may be queued behind this one, and their watchdogs restart too.
+     */
+    #noteActivity(active: Watchdog): void {
         const all = [...this.#watchdogs];
-        const behind = all.slice(all.indexOf(heard) + 1).filter(({ isAnswered }) => !isAnswered);
-        heard.isAnswered = true;
-        [heard, ...behind].forEach((watchdog) => watchdog.restart());
+        const behind = all.slice(all.indexOf(active) + 1).filter(({ isAnswered }) => !isAnswered);
+        active.isAnswered = true;
+        [active, ...behind].forEach((watchdog) => watchdog.restart());
     }
 
     #keep(url: string, bytes: Uint8Array): void {
         for (const [name, old] of this.#files) {
-            if (this.#keptBytes <= KEPT_BYTES) {
+            if (this.#cachedBytes <= CACHE_BYTES) {
                 break;
             }
             this.#files.delete(name);
-            this.#keptBytes -= old.length;
+            this.#cachedBytes -= old.length;
         }
         this.#files.set(url, bytes);
-        this.#keptBytes += bytes.length;
+        this.#cachedBytes += bytes.length;
     }
 }

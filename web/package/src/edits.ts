@@ -1,4 +1,4 @@
-// Tools, as plain objects that can also be sent as JSON.
+// Edits, which are plain objects that can also be sent as JSON, and brush strokes.
 import * as check from './check.js';
 import type { LongCall } from './core.js';
 import * as abi from './generated/abi.js';
@@ -10,6 +10,7 @@ import type { Terrain } from './terrain.js';
 
 export type ToolName = keyof ToolParameters;
 
+/** A round brush, in metres: a disc on the ground, or with `y` a sphere. */
 export type Brush =
     readonly [x: number, z: number, radius: number] | readonly [x: number, y: number, z: number, radius: number];
 
@@ -17,17 +18,23 @@ export type Brush =
 export interface Target {
     brush?: Brush;
     rect?: Rect;
-    /** Degrees about y by which the rectangle is turned round its middle. */
+    /** Turns the rectangle about its middle, in degrees about y. */
     rectTurn?: number;
-    /** `flatten` and `flat` level every cell that the rectangle touches, as for a building. A turned one always is. */
+    /**
+     * Makes `flatten` and `flat` level every cell that the rectangle touches, as a building needs. A turned rectangle
+     * is always treated so.
+     */
     pad?: boolean;
-    /** For voxels and `excavate`. */
+    /** A box, for tools on volumes and for `excavate`. */
     box?: readonly [x0: number, y0: number, z0: number, x1: number, y1: number, z1: number];
-    /** Metres over which the effect fades: inside a brush's rim, by default all of it; and outside a rectangle. */
+    /**
+     * Metres over which the effect fades. A brush fades inside its rim, by default over its whole radius. A rectangle
+     * fades outside its edge.
+     */
     feather?: number;
-    /** Places and heights are the terrain's own, and not the world's. */
+    /** If true, positions and heights are in the terrain's own space, and not the world's. */
     local?: boolean;
-    /** A terrain, its name or its id. A world of several terrains needs it. */
+    /** The terrain to edit, or its name or id. `World.apply` needs it if the world has several. */
     terrain?: Terrain | string | number;
 }
 
@@ -35,13 +42,13 @@ export interface Target {
 export type Edit = { [Tool in ToolName]: { tool: Tool } & Target & ToolParameters[Tool] }[ToolName];
 
 export interface ApplyOptions {
-    /** Refuses edits that may touch more samples than this: for a server that takes its players' edits. */
+    /** Refuses the edits if they may touch more samples than this. A server can use it to limit its players' edits. */
     limit?: number;
 }
 
-/** What some edits may change. */
+/** How much of the ground some edits may change. */
 export interface Reach {
-    /** In the world, falloff included. Null where there are no edits. */
+    /** The area in the world, with the feathered margin. Null if there are no edits. */
     bounds: Rect | null;
     /** The most samples that may be touched. */
     samples: number;
@@ -72,13 +79,13 @@ function makeBatch(
     };
 }
 
-export function applying(
+export function applyCall(
     host: Host,
     terrain: number,
     edits: Edit | readonly Edit[],
     options: ApplyOptions,
 ): Work<LongCall<void>> {
-    return host.writing((scope, world) => {
+    return host.withWriteLock((scope, world) => {
         const batch = makeBatch(host, terrain, edits, options)(scope, world);
         return { call: () => host.core.c.loam_batch_apply(batch, scope.error), finish() {} };
     });
@@ -93,7 +100,10 @@ export function reachOf(host: Host, terrain: number, edits: Edit | readonly Edit
     });
 }
 
-/** A brush dragged over the ground. Its dabs are spaced by distance, whatever the frame rate, and are one undo step. */
+/**
+ * A brush that is dragged over the ground. Its dabs are spaced by distance, whatever the frame rate, and together make
+ * one undo step. Start one with `Terrain.stroke`.
+ */
 export class Stroke implements Disposable {
     readonly #host: Host;
     readonly #free: () => void;
@@ -130,7 +140,7 @@ export class Stroke implements Disposable {
         });
     }
 
-    /** Drags the brush in a straight line to a point. Dabs that miss the terrain are passed over. */
+    /** Drags the brush in a straight line to a point. Dabs that miss the terrain are skipped. */
     moveTo(point: Vec2 | Vec3): void {
         this.#host.change((scope) => {
             const to = scope.put(abi.Vec3, { x: point.x, y: 'y' in point ? point.y : NaN, z: point.z }, 'point');
@@ -138,7 +148,7 @@ export class Stroke implements Disposable {
         });
     }
 
-    /** Ends the stroke. What it has done stays. */
+    /** Ends the stroke. Its changes to the ground stay. */
     dispose(): void {
         this.#free();
     }

@@ -1,3 +1,4 @@
+// The package's one error class, and its codes.
 /** Why a call failed. */
 export type LoamErrorCode =
     /** A value is missing, out of range or not a number. */
@@ -22,7 +23,7 @@ export type LoamErrorCode =
     /** The ground has not been downloaded yet. The same call may succeed later, and its `Async` form waits. */
     | 'pending';
 
-/** What Loam throws. A call that throws has changed nothing. */
+/** The error that Loam throws. `code` says what kind of failure it is. A call that throws has changed nothing. */
 export class LoamError extends Error {
     override readonly name = 'LoamError';
     readonly code: LoamErrorCode;
@@ -33,4 +34,5 @@ export class LoamError extends Error {
     }
 }
 
+/** Whether an error only means that some ground has not been downloaded yet. */
 export const isPending = (error: unknown) => error instanceof LoamError && error.code === 'pending';

@@ -1,4 +1,5 @@
-// Heightmaps and other maps as the bytes of a file.
+// Exports heightmaps and other maps. The core writes a file to Emscripten's in-memory file system, and its bytes are
+// read back from there.
 import * as check from './check.js';
 import type { LongCall } from './core.js';
 import { LoamError } from './errors.js';
@@ -14,19 +15,23 @@ export type ExportFormat = (typeof FORMATS)[number];
 
 export type ExportOptions = Pick<ExportFields, 'rect' | 'local' | 'range' | 'map' | 'byteOrder' | 'flip'>;
 
+/** An exported file, with the grid that it holds. */
 export interface Exported {
     bytes: Uint8Array<ArrayBuffer>;
     samples: Vec2;
     cell: Vec2;
-    /** The first sample, at the terrain's own height 0, in the world. */
+    /** The position in the world of the first sample, taken at the terrain's own height 0. */
     origin: Vec3;
-    /** The metres that 0 and full scale stand for, which importing it again needs. */
+    /**
+     * The heights in metres that the values 0 and full scale stand for. Pass them to `World.import` to read the file
+     * back.
+     */
     range: [number, number];
 }
 
 let exports = 0;
 
-export function exporting(
+export function exportCall(
     host: Host,
     terrain: number,
     format: ExportFormat,

@@ -1,11 +1,11 @@
-// What stands and flows on a terrain: biome regions, scatter, rivers and lakes.
+// What a terrain has besides its ground: biome regions, scatter (vegetation and rocks), rivers and lakes.
 import * as check from './check.js';
 import * as abi from './generated/abi.js';
 import type { BiomeRegionFields, PropertiesValues } from './generated/fields.js';
 import type { Rect, Vec2, Vec3 } from './geometry.js';
 import type { Host } from './host.js';
 
-/** A disc that marks where something belongs. Its centre is in the terrain's own x and z. */
+/** A disc that marks where a biome, such as a forest, belongs. Its centre is in the terrain's own x and z. */
 export interface BiomeRegion {
     id: number;
     biome: string;
@@ -28,7 +28,7 @@ export class Biomes {
         this.#terrain = terrain;
     }
 
-    /** Returns the region's id. */
+    /** Adds a region, and returns its id. */
     add(region: BiomeOptions): number {
         const { c } = this.#host.core;
         return this.#host.change((scope, world) => {
@@ -45,7 +45,7 @@ export class Biomes {
         );
     }
 
-    /** Oldest first. */
+    /** All regions, oldest first. */
     list(): BiomeRegion[] {
         const { c } = this.#host.core;
         return this.#host.read((scope, world) =>
@@ -55,7 +55,7 @@ export class Biomes {
         );
     }
 
-    /** A biome's weight at a place in the world: the greatest among its regions, or 0. */
+    /** A biome's weight at x and z in the world: the greatest weight among its regions there, or 0. */
     weightAt(biome: string, x: number, z: number): number {
         const { c } = this.#host.core;
         const weight = this.#host.read((scope, world) =>
@@ -74,6 +74,7 @@ export class Biomes {
     }
 }
 
+/** The name of a scatter rule, such as `'conifers'`. Each rule places one model over the terrain. */
 export type ScatterRule = Exclude<keyof PropertiesValues['scatter'], 'mode'>;
 
 /** What a renderer needs to know of a scatter rule, with all defaults applied. */
@@ -88,22 +89,25 @@ export interface ScatterInfo {
 
 /** One tree, bush or rock. */
 export interface Instance {
-    /** Lasts while its rule's seed, density and spacing do. */
+    /** Stays the same as long as its rule's seed, density and spacing do. */
     id: string;
-    /** Of the model's foot, in the world. */
+    /** The position of the model's foot, in the world. */
     position: Vec3;
     up: Vec3;
-    /** Degrees about `up`. */
+    /** The model's rotation about `up`, in degrees. */
     turn: number;
     scale: number;
 }
 
-/** From a spring, or from where it enters the area, downstream. Points are on the surface, midstream. */
+/**
+ * A river's course downstream, from its spring or from where it enters the area. The points lie on the water's surface,
+ * in midstream.
+ */
 export type River = { point: Vec3; width: number }[];
 
 export interface Lake {
     level: number;
-    /** The outer shore as it is now, closing from the last point to the first. */
+    /** The outer shore as it is now. The last point joins the first. */
     outline: Vec3[];
 }
 

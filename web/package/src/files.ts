@@ -1,8 +1,9 @@
-// Where a world's files may be, and those in memory. disk.ts has those on Node's disk, and downloads.ts those on the web.
+// The interface to a world's files, and its in-memory implementation. disk.ts implements it for Node's disk, and
+// downloads.ts for the web.
 import * as check from './check.js';
 import { LoamError } from './errors.js';
 
-/** Node's own module, asked for in a way that bundlers leave alone. @internal */
+/** `node:fs`, obtained in a way that bundlers ignore. It is undefined outside Node. @internal */
 export const nodeFiles = (globalThis.process as typeof process | undefined)?.getBuiltinModule?.('node:fs');
 
 /** @internal */
@@ -10,15 +11,15 @@ export type NodeFiles = NonNullable<typeof nodeFiles>;
 
 export const isAddress = (path: string) => /^https?:\/\//i.test(path);
 
-/** The start of the paths that lead to `Host.memory`. */
+/** The prefix of the paths of files in `Host.memory`. */
 export const IN_MEMORY = 'memory:';
 
 export const isOnDisk = (path: string) => !path.startsWith(IN_MEMORY) && !isAddress(path);
 
-/** Lets go of a lock. */
+/** Releases a lock. */
 export type Unlock = () => void;
 
-/** As loam_file_hooks, but failures are thrown. `read` returns how many bytes there were. */
+/** The JavaScript form of loam_file_hooks. Failures are thrown, and `read` returns how many bytes it read. */
 export interface FileSystem {
     measure(path: string): number;
     read(path: string, offset: number, into: Uint8Array): number;
@@ -31,7 +32,7 @@ export interface FileSystem {
     lock(path: string, isExclusive: boolean): Unlock;
 }
 
-/** Files that are held whole, and by default cannot be changed. */
+/** A file system that holds each file whole in memory. It is read-only unless a subclass says otherwise. */
 export abstract class WholeFiles implements FileSystem {
     abstract whole(path: string): Uint8Array;
 
@@ -51,7 +52,7 @@ export abstract class WholeFiles implements FileSystem {
     remove: FileSystem['remove'] = refuseToChange;
     makeFolder: FileSystem['makeFolder'] = refuseToChange;
     list: FileSystem['list'] = refuseToChange;
-    /** No other program changes them. */
+    /** No lock is needed, since no other program changes these files. */
     lock: FileSystem['lock'] = () => () => {};
 }
 
@@ -80,7 +81,7 @@ export class MemoryFiles extends WholeFiles {
     };
 }
 
-/** A place as an absolute path on Node's disk, or else as a full address. */
+/** Resolves a path or URL to an absolute path on Node's disk, or else to a full URL. */
 export function locate(place: string | URL): string {
     const text = place instanceof URL ? place.href : check.text(place, 'the path');
     if (!nodeFiles || isAddress(text)) {

@@ -1,4 +1,5 @@
-// Space is right-handed with y up, in metres, and sea level is 0. Grids are row-major with rows along +z.
+// Plain geometric types. Space is right-handed with y up, in metres. Grids are row-major, and rows follow each other
+// along +z.
 
 /** A point or a size on the ground plane. */
 export interface Vec2 {
@@ -6,7 +7,7 @@ export interface Vec2 {
     z: number;
 }
 
-/** A `Vector3` of three.js is one, and so is a vector of Rapier. */
+/** A point or a direction. Any object with these members will do, such as a vector of three.js or Rapier. */
 export interface Vec3 {
     x: number;
     y: number;
@@ -33,7 +34,7 @@ export interface SampleWindow {
     depth: number;
 }
 
-/** world = position + local.x * xAxis + local.y * yAxis + local.z * zAxis */
+/** A rigid transform: world = position + local.x * xAxis + local.y * yAxis + local.z * zAxis. */
 export interface Transform {
     position: Vec3;
     xAxis: Vec3;
@@ -44,7 +45,7 @@ export interface Transform {
 /** Red, green and blue in sRGB, from 0 to 1. */
 export type Colour = readonly [red: number, green: number, blue: number];
 
-/** Four bytes of sRGB and alpha for each pixel, from the top row down: what `new ImageData` takes. */
+/** An image with four bytes of sRGB and alpha for each pixel, from the top row down, as `new ImageData` takes it. */
 export interface Picture {
     data: Uint8ClampedArray<ArrayBuffer>;
     width: number;

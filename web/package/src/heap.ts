@@ -1,4 +1,4 @@
-// The module's memory.
+// Typed access to the module's memory.
 import * as check from './check.js';
 import type { Functions } from './generated/abi.js';
 
@@ -8,7 +8,7 @@ export interface Struct<Value, Given = Value> {
     /** The byte offset and the size in bytes of each member. */
     offsets: Record<keyof Value, number>;
     sizes: Record<keyof Value, number>;
-    /** The functions that give it its defaults, and its field table. */
+    /** The names of the C functions that set the struct's defaults, and that return its field table. */
     init?: keyof Functions;
     fields?: keyof Functions;
     read(heap: Heap, at: number): Value;
@@ -37,7 +37,9 @@ export class Heap {
         this.#memory = memory;
     }
 
-    /** Any call into the module may grow its memory, which empties the views of it. So neither is to be kept. */
+    /**
+     * Any call into the module may grow its memory, which detaches all views of it. So never keep `bytes` or `view`.
+     */
     get bytes(): Uint8Array<ArrayBuffer> {
         if (this.#bytes.length === 0) {
             this.#bytes = new Uint8Array(this.#memory.buffer);
@@ -63,7 +65,7 @@ export class Heap {
         this.bytes.set(encoded, at);
     }
 
-    /** Numbers where they lie, until the next call into the module. */
+    /** A view of the module's memory, with no copy. It is valid until the next call into the module. */
     borrow<T>(type: ArrayType<T>, at: number, length: number): T {
         return new type(this.bytes.buffer, at, length);
     }

@@ -1,4 +1,5 @@
-// The functions that the module imports. bridge/ has their C types.
+// The functions that the module imports: file access, the user's callbacks, progress and logging. Their C declarations
+// are in bridge/.
 import * as check from './check.js';
 import type { Core } from './core.js';
 import { closeAnchor, diskFiles, isSamePlace, openAnchor, pathByAnchor } from './disk.js';
@@ -33,7 +34,7 @@ function fileHooks(core: Core) {
             act(host.filesAt(name), name);
             return true;
         } catch (thrown) {
-            const signal = core.slicing?.signal;
+            const signal = core.slicedCall?.signal;
             const mayWait = isPending(thrown) && !signal?.aborted;
             return (mayWait && core.suspend(() => host.downloads.arrival(name, signal))) || fail(error, thrown);
         }
@@ -80,7 +81,7 @@ function fileHooks(core: Core) {
     };
 }
 
-/** As the functions of the same names in src/base/system.h. */
+/** The package's versions of the functions with the same names in src/base/system.h. */
 function diskHooks(core: Core) {
     const byAnchor = (anchor: number, name: number, act: (path: string) => boolean) => {
         try {
@@ -126,14 +127,14 @@ export function createHooks(core: Core) {
                 }
                 return !!given;
             }, false),
-        host_pause: () => core.resumes() || core.giveWay(),
+        host_pause: () => core.resumes() || core.yieldIfDue(),
         host_progress: (_context: number, task: number, done: number) => {
-            const { slicing } = core;
+            const { slicedCall } = core;
             if (!core.resumes()) {
-                core.callBack(() => slicing?.onProgress?.(done, core.heap.text(task)), undefined);
-                core.giveWay();
+                core.callBack(() => slicedCall?.onProgress?.(done, core.heap.text(task)), undefined);
+                core.yieldIfDue();
             }
-            return !core.hasFault && !slicing?.signal?.aborted;
+            return !core.hasFault && !slicedCall?.signal?.aborted;
         },
         host_log: (context: number, level: number, message: number) => {
             const text = translate(core.heap.text(message));

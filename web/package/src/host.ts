@@ -1,4 +1,5 @@
-// What the objects of one world share: its address in the module, its hooks, and whose turn it is to change it.
+// The state that the objects of one world share: the world's address in the module, its files and log, and the checks
+// that let only one call change it at a time.
 import * as check from './check.js';
 import type { AsyncOptions, Core, LongCall } from './core.js';
 import { diskFiles } from './disk.js';
@@ -11,20 +12,27 @@ import type { Scope } from './scope.js';
 export type LogLevel = 'note' | 'warning' | 'error';
 
 export interface WorldOptions {
-    /** Bytes of decoded ground to keep. The default is 256 MiB. */
+    /** The most bytes of decoded ground to keep in memory. The default is 256 MiB. */
     memoryBudget?: number;
-    /** Bytes of replaced ground that undo may hold. The default is 256 MiB. */
+    /** The most bytes that the undo history may hold. The default is 256 MiB. */
     historyBudget?: number;
-    /** Hears of choices made for you, of doubts, and of failures in streaming. By default warnings and errors go to the console. */
+    /**
+     * Receives notes on choices that were made for you, warnings, and errors in streaming. By default, warnings and
+     * errors go to the console.
+     */
     onLog?: (message: string, level: LogLevel) => void;
 }
 
-/** Work on a world, which gets its address. */
+/** A function that works on a world. It gets a scope for its allocations, and the world's address. */
 export type Work<T> = (scope: Scope, world: number) => T;
 
+/** LOAM_WHOLE_WORLD: the handle with which a query asks all terrains. */
 export const WHOLE_WORLD = 0xffffffff;
 
-/** Whose changes are made, and how they are kept. A call has the modes that held when it was asked for. */
+/**
+ * The author of changes, whether they are recorded for undo, and whether they are predictions. An `Async` call keeps
+ * the modes that held when it was made.
+ */
 export interface Modes {
     author: number;
     isRecording: boolean;
@@ -48,10 +56,10 @@ export class Host {
     readonly #onLog: (message: string, level: LogLevel) => void;
     readonly #context: number;
     readonly #closing = new AbortController();
-    /** What must be freed before the world is. */
+    /** The clean-ups of objects that must be freed before the world is. */
     readonly #dependants = new Set<() => void>();
     readonly #functions: number[] = [];
-    /** The core logs each failure of a query once. This is the last of them. */
+    /** The last error that the core logged. A query that fails gives its reason only through the log. */
     #lastFailure = '';
     #address = 0;
     #runningCalls = 0;
@@ -68,7 +76,10 @@ export class Host {
         this.#context = core.hold(this);
     }
 
-    /** Makes or opens the world, given its `loam_world_desc`. It may be tried again after a failure. */
+    /**
+     * Creates or opens the world. `make` gets a `loam_world_desc` and returns the world. It may be retried after a
+     * failure.
+     */
     start(make: (scope: Scope, desc: number) => number): void {
         this.core.use((scope) => {
             const desc = scope.put(abi.WorldDesc, this.#budgets);
@@ -106,13 +117,15 @@ export class Host {
         this.#freeIfIdle();
     }
 
-    /** Has something freed before the world is. The result frees it sooner. Either way that happens once. */
+    /**
+     * Registers a clean-up to run before the world is freed. Returns a function that runs it sooner. It runs only once.
+     */
     own(free: () => void): () => void {
         this.#dependants.add(free);
         return () => this.#dependants.delete(free) && free();
     }
 
-    /** The context of a function that the core may call as long as the world lasts. */
+    /** Returns the C context for a callback that the core may call for as long as the world lasts. */
     keep(callback: object): number {
         const context = this.core.hold(callback);
         this.#functions.push(context);
@@ -123,7 +136,7 @@ export class Host {
         if (level === 'error') {
             this.#lastFailure = message;
         }
-        // Queries throw their failures, and nothing hears of those in streaming but the log.
+        // A failed query throws its error, so that is not logged too. Failures in streaming have only the log.
         if (level !== 'error' || !this.mayWait || this.isStreaming) {
             this.#onLog(message, level);
         }
@@ -133,7 +146,10 @@ export class Host {
         return this.core.c.loam_stream_may_wait(this.#address) !== 0;
     }
 
-    /** Throws for a query that failed, unless it only lacked ground in a world that never waits. */
+    /**
+     * Throws the reason why a query failed. It returns instead in a world that never waits, where missing ground is
+     * normal.
+     */
     explainFailure(terrain: number): void {
         if (terrain !== WHOLE_WORLD && !this.core.c.loam_terrain_exists(this.world, terrain)) {
             throw new LoamError('terrain', `terrain ${terrain} has been removed`);
@@ -150,18 +166,20 @@ export class Host {
         return path.startsWith(IN_MEMORY) ? this.memory : isAddress(path) ? this.downloads : diskFiles;
     }
 
+    /** Runs work that does not need to be the world's writer. */
     read<T>(work: Work<T>): T {
         return this.core.use((scope) => work(scope, this.world));
     }
 
+    /** Runs a short change to the world, or throws `busy` if the world cannot be changed now. */
     change<T>(work: Work<T>): T {
-        this.#checkTurn();
+        this.#checkNotBusy();
         this.#useModes(this.modes);
         return this.read(work);
     }
 
     run<T>(work: Work<LongCall<T>>): T {
-        // A callback can only ask questions, and must leave the modes of the call that it is in.
+        // A callback may only make queries, and must not alter the modes of the call that invoked it.
         if (!this.core.isCallingBack) {
             this.#useModes(this.modes);
         }
@@ -182,17 +200,18 @@ export class Host {
     }
 
     /**
-     * Runs a call that takes a snapshot, and lets changes go on while it writes that out. It is never set aside while
-     * it holds the writer's turn. Where it needs a download then, it gives up, waits, and starts again.
+     * Runs a call that takes a snapshot of the world, and lets changes go on while it writes the snapshot out. The call
+     * is never suspended while it holds the write lock. If it needs a download at that point, it fails, waits for the
+     * download, and starts again.
      */
     async runFromSnapshot<T>(work: Work<LongCall<T>>, options: AsyncOptions = {}): Promise<T> {
-        const yielding: Work<LongCall<T>> = (scope, world) => ({
+        const pausable: Work<LongCall<T>> = (scope, world) => ({
             ...work(scope, world),
             mayPause: () => !this.core.c.loam_bridge_is_writing(world),
         });
         for (;;) {
             try {
-                return await this.runAsync(yielding, options);
+                return await this.runAsync(pausable, options);
             } catch (error) {
                 if (!isPending(error)) {
                     throw error;
@@ -202,24 +221,24 @@ export class Host {
         }
     }
 
-    /** Aborted by the caller's signal, and by disposal. */
+    /** A signal that is aborted when the caller's signal is, or when the world is disposed of. */
     signalWith(signal?: AbortSignal): AbortSignal {
         return signal ? AbortSignal.any([signal, this.#closing.signal]) : this.#closing.signal;
     }
 
-    /** Work that keeps the writer's turn from start to end. */
-    writing<T>(work: Work<T>): Work<T> {
+    /** Wraps work that is the world's only writer from its start to its end. */
+    withWriteLock<T>(work: Work<T>): Work<T> {
         return (scope, world) => {
-            this.#checkTurn();
+            this.#checkNotBusy();
             this.#isWriting = true;
             scope.defer(() => (this.#isWriting = false));
             return work(scope, world);
         };
     }
 
-    /** Work that saves. Other changes may go on meanwhile, but no other save. */
-    saving<T>(work: Work<T>): Work<T> {
-        return this.briefly((scope, world) => {
+    /** Wraps work that saves the world. Changes may go on meanwhile, but no other save may. */
+    withSaveLock<T>(work: Work<T>): Work<T> {
+        return this.unlessBusy((scope, world) => {
             if (this.#isSaving) {
                 throw new LoamError('busy', 'the world is being saved by an Async call; await that first');
             }
@@ -229,15 +248,15 @@ export class Host {
         });
     }
 
-    /** Work that takes the turn only for one step, as making a terrain or a delta does. */
-    briefly<T>(work: Work<T>): Work<T> {
+    /** Wraps work that needs the write lock only for one step, as making a terrain or a delta does. */
+    unlessBusy<T>(work: Work<T>): Work<T> {
         return (scope, world) => {
-            this.#checkTurn();
+            this.#checkNotBusy();
             return work(scope, world);
         };
     }
 
-    #checkTurn(): void {
+    #checkNotBusy(): void {
         if (this.core.isCallingBack) {
             throw new LoamError('busy', 'a world cannot be changed from a function that Loam is calling');
         }
@@ -246,7 +265,7 @@ export class Host {
         }
     }
 
-    /** The core takes no modes while it has a writer, and that one has set its own. */
+    /** Passes the modes to the core. It skips that while another call is writing, which has set its own modes. */
     #useModes(modes: Modes): void {
         const { c } = this.core;
         const world = this.#address;

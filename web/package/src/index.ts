@@ -1,3 +1,4 @@
+// The entry point of `loam-terrain`: everything that the package exports.
 export { loadLoam } from './loam.js';
 export { LoamError } from './errors.js';
 export { modelNames } from './art.js';
@@ -68,7 +69,7 @@ export type { LoadOptions, Loam, OpenOptions } from './loam.js';
 export type { Mesh, MeshOptions } from './meshes.js';
 export type { Noise, NoiseGrid, NoiseOptions } from './noise.js';
 export type { Viewer } from './streaming.js';
-export type { Channels, ChunkInfo, ChunkKey, TerrainInfo } from './facts.js';
+export type { Channels, ChunkInfo, ChunkKey, TerrainInfo } from './terrain_info.js';
 export type { Terrain } from './terrain.js';
 export type { Tile } from './tiles.js';
 export type {

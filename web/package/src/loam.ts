@@ -1,3 +1,4 @@
+// Loading the engine, and creating and opening worlds.
 import { Art } from './art.js';
 import * as check from './check.js';
 import { Core } from './core.js';
@@ -15,23 +16,26 @@ import { type DensityGrid, type VoxelMeshOptions, marchCubes } from './voxels.js
 import { World } from './world.js';
 
 export interface LoadOptions {
-    /** For a bundler that moves the module. By default it is loam.wasm, beside the package's scripts. */
+    /**
+     * The WebAssembly module, as a URL, as bytes or already compiled. It is needed where a bundler moves the module.
+     * The default is loam.wasm beside the package's scripts.
+     */
     wasm?: WasmSource;
 }
 
 export interface OpenOptions extends WorldOptions {
-    /** The functions that its endless land and its volumes were made from, by their names. */
+    /** The functions that the world's endless land and volumes were made from, by the names they were saved under. */
     functions?: Record<string, (...numbers: number[]) => number>;
-    /** The settings that it was generated from. If nothing is at that place, the land is generated on demand. */
+    /** The settings that the world was generated from. If no world is found, land is generated from them on demand. */
     fallback?: GenerateOptions;
-    /** In place of the global one, for instance to add a header. */
+    /** Replaces the global `fetch`, for instance to add a header. */
     fetch?: Fetch;
     signal?: AbortSignal;
 }
 
-/** One copy of the engine. Worlds are independent of each other, so a program needs only one. */
+/** An instance of the engine, from `loadLoam`. It can hold many independent worlds, so a program needs only one. */
 export class Loam {
-    /** Such as "2.0.0". */
+    /** Loam's version, such as "2.0.0". */
     readonly version: string;
     /** The built-in textures and trees. */
     readonly art: Art;
@@ -44,7 +48,7 @@ export class Loam {
         this.art = new Art(core);
     }
 
-    /** An empty world. Dispose of it when you are done: the garbage collector cannot see into the module. */
+    /** Creates an empty world. Dispose of it when you are done, since the garbage collector cannot free it. */
     createWorld(options: WorldOptions = {}): World {
         const host = new Host(this.#core, options);
         try {
@@ -57,20 +61,21 @@ export class Loam {
     }
 
     /**
-     * Opens a saved world: from what `toBytes` gave, from the address of a folder or a .tar file, or in Node from a
-     * path. A folder's ground is read as it is needed. A world from the web never waits: see `World.stream`.
+     * Opens a saved world from the bytes that `toBytes` gave, from the URL of a folder or a .tar file, or in Node from
+     * a path. A folder's ground is read as it is needed. Queries of a folder on the web never wait for downloads: see
+     * `World.waits` and `World.stream`.
      */
     async openWorld(source: string | URL | ArrayBuffer | ArrayBufferView, options: OpenOptions = {}): Promise<World> {
         const { functions = {}, fallback, fetch, signal, ...rest } = options;
         const host = new Host(this.#core, rest, fetch);
         try {
-            const path = this.#place(host, source);
+            const path = this.#pathOf(host, source);
             await this.#open(host, path, { functions, fallback, signal });
             host.memory.files.clear();
             const world = new World(this, host);
             if (isAddress(path) && !path.endsWith('.tar')) {
                 world.waits = false;
-                // The coarsest level, so that there is always an answer.
+                // Load the coarsest level now, so that queries always have an answer.
                 await world.load([], { signal });
             }
             return world;
@@ -80,18 +85,18 @@ export class Loam {
         }
     }
 
-    /** Marching cubes on densities of your own, with no world. */
+    /** Meshes a grid of your own densities with marching cubes. It needs no world. */
     marchCubes(grid: DensityGrid, options: Omit<VoxelMeshOptions, 'layers'> = {}): Mesh {
         return marchCubes(this.#core, grid, options);
     }
 
-    /** Noise such as the generator's own, for shapes of yours. */
+    /** Creates seeded noise of the kind that the generator uses, for shape functions of your own. */
     createNoise(options: NoiseOptions = {}): Noise {
         return new Noise(this.#core, options);
     }
 
-    /** The path by which the core knows a saved world. */
-    #place(host: Host, source: string | URL | ArrayBuffer | ArrayBufferView): string {
+    /** Turns the source of a saved world into the path that the core is to open. */
+    #pathOf(host: Host, source: string | URL | ArrayBuffer | ArrayBufferView): string {
         if (typeof source !== 'string' && !(source instanceof URL)) {
             const path = `${IN_MEMORY}world.tar`;
             host.memory.files.set(path, check.bytes(source, 'a world that is no path or address'));

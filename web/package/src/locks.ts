@@ -1,5 +1,5 @@
-// Locks on folders, which end with their process. They are flock(2) locks, as the C library's are, so the two keep each
-// other out. Node has no such call, and gets them by other means.
+// Locks on folders, which end when their process does. They are flock(2) locks like those of the C library, so that
+// each keeps the other out. Node has no flock call, so each platform needs its own way to get one.
 import { LoamError } from './errors.js';
 import type { NodeFiles, Unlock } from './files.js';
 
@@ -8,7 +8,7 @@ const [O_SHLOCK, O_EXLOCK] = [0x10, 0x20];
 
 const LOCKS_ON_OPENING = ['darwin', 'freebsd', 'netbsd', 'openbsd'];
 
-/** What tells a file or folder from all others on this machine, given its path or a descriptor. @internal */
+/** The device and inode of a file or folder, given its path or a descriptor. @internal */
 export function identityOf(fs: NodeFiles, place: string | number): string | undefined {
     try {
         const { dev, ino } =
@@ -28,14 +28,14 @@ function openLocked(fs: NodeFiles, path: string, isExclusive: boolean): number {
     try {
         return fs.openSync(path, O_DIRECTORY | (isExclusive ? O_EXLOCK | O_NONBLOCK : O_SHLOCK));
     } catch (error) {
-        // Any other failure is a file system with no locks, or comes again here.
+        // Any other failure either means that the file system has no locks, or happens again in the plain open.
         return (error as NodeJS.ErrnoException).code === 'EAGAIN' ? refuse(path) : fs.openSync(path, O_DIRECTORY);
     }
 }
 
 /**
- * A flock belongs to the open file and not to a process, so one that flock(1) takes on an inherited descriptor stays
- * when it has ended. Returns false where there is no such program, or the file system has no locks.
+ * Locks an open folder by running flock(1) on its descriptor. The lock belongs to the open file and not to a process,
+ * so it stays after that program has ended. Returns false if there is no such program, or the file system has no locks.
  */
 function runFlock(folder: number, path: string, isExclusive: boolean): boolean {
     const { status, stderr } = process
@@ -43,18 +43,18 @@ function runFlock(folder: number, path: string, isExclusive: boolean): boolean {
         .spawnSync('flock', isExclusive ? ['-x', '-n', '3'] : ['-s', '3'], {
             stdio: ['ignore', 'ignore', 'pipe', folder],
         });
-    // BusyBox's also ends with 1 for other failures, but then says why.
+    // Status 1 means that the lock is held. BusyBox's flock also gives 1 for other failures, but then prints a reason.
     return status === 1 && stderr.length === 0 ? refuse(path) : status === 0;
 }
 
 /**
- * Where there is no flock to be had, only one process can listen under a name that is no file: a named pipe on Windows,
- * and an abstract socket on Linux. That keeps out the other writers in Node.
+ * The fallback where flock is not available, which keeps out only other writers in Node. It listens on a name that only
+ * one process can hold: a named pipe on Windows, and an abstract socket on Linux.
  */
 function holdName(identity: string, path: string): Unlock {
     const prefix = process.platform === 'win32' ? '\\\\.\\pipe\\' : '\0';
     const server = process.getBuiltinModule('node:net').createServer((socket) => socket.destroy());
-    // The name is taken or refused at once, and only the event comes later.
+    // `listen` succeeds or fails at once. Only its event comes later.
     server.on('error', () => {}).listen({ path: `${prefix}loam-${identity.replace('/', '-')}`, exclusive: true });
     server.unref();
     return server.listening ? () => void server.close() : refuse(path);
@@ -74,7 +74,7 @@ export function lockFolder(fs: NodeFiles, path: string, isExclusive: boolean): U
         if (isExclusive) {
             const identity = identityOf(fs, folder) ?? '';
             releaseName = isLocked ? undefined : holdName(identity, path);
-            // The last holder may have removed the folder, and a lock on that would keep no one out.
+            // The last holder may have removed the folder, and a lock on a removed folder would keep no one out.
             if (identity !== identityOf(fs, path)) {
                 refuse(path);
             }

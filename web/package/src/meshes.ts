@@ -1,4 +1,4 @@
-// Triangles, for a renderer of your own.
+// Triangle meshes of the ground and of water, for a renderer of your own.
 import * as check from './check.js';
 import type { Core, LongCall } from './core.js';
 import * as abi from './generated/abi.js';
@@ -6,25 +6,27 @@ import type { Rect, SampleWindow, Vec3 } from './geometry.js';
 import type { Host, Work } from './host.js';
 
 export interface MeshOptions {
-    /** The samples to span. Windows that overlap by one sample share that edge exactly. By default, all. */
+    /** The samples that the mesh spans. Windows that overlap by one sample share that edge exactly. By default, all. */
     window?: SampleWindow;
-    /** Cells from one vertex to the next. The default, 1, gives the very triangles that queries use. */
+    /** Cells from one vertex to the next. The default, 1, gives exactly the triangles that queries use. */
     stride?: number;
-    /** Simplifies it, keeping every point within so many metres of the ground. */
+    /** Simplifies the mesh, keeping every point of it within this many metres of the ground. */
     maxError?: number;
-    /** Metres of wall to hang from its edges, to hide gaps between unlike neighbours. */
+    /** Hangs a skirt of this many metres from the mesh's edges, to hide cracks between different levels of detail. */
     skirt?: number;
-    /** If false, each three vertices are a triangle. */
+    /** If false, there are no indices, and each three vertices make a triangle. */
     indexed?: boolean;
-    /** Scales positions into -0.5 to 0.5 each way. */
+    /** Scales positions to the range from -0.5 to 0.5 along each axis. */
     unitBox?: boolean;
-    /** The point of the terrain's own space that positions are measured from, to keep floats exact far out. */
+    /**
+     * Measures positions from this point of the terrain's own space, which keeps floats precise far from the origin.
+     */
     origin?: Vec3;
-    /** The terrain's own x and z over which UVs run from 0 to 1. By default, what a colormap covers. */
+    /** The area, in the terrain's own x and z, over which UVs run from 0 to 1. By default, what a colormap covers. */
     uvRect?: Rect;
 }
 
-/** Triangles run anticlockwise seen from the air. The arrays are copies, and yours to keep or to transfer. */
+/** A triangle mesh, wound anticlockwise as seen from the air. The arrays are copies, and yours to keep or transfer. */
 export interface Mesh {
     positions: Float32Array<ArrayBuffer>;
     normals: Float32Array<ArrayBuffer>;
@@ -32,14 +34,17 @@ export interface Mesh {
     indices: Uint32Array<ArrayBuffer> | null;
     /** The point of the terrain's own space that positions are measured from. */
     origin: Vec3;
-    /** The box round the vertices, in the terrain's own space. */
+    /** `centre` and `size` give the bounding box of the vertices, in the terrain's own space. */
     centre: Vec3;
     size: Vec3;
-    /** Of voxels, on request: for each vertex four layers, as places in `layerNames`, and then their four weights. */
+    /**
+     * For a voxel mesh made with `layers`, eight bytes a vertex: four indices into `layerNames`, and then their
+     * weights.
+     */
     layers: Uint8Array<ArrayBuffer> | null;
-    /** With `layers`: about how many metres each vertex lies under the open ground. */
+    /** For a voxel mesh made with `layers`, roughly how many metres each vertex lies under the open ground. */
     depths: Float32Array<ArrayBuffer> | null;
-    /** Of water, for each vertex: its depth, and the current along x and z, where 1 is a torrent. */
+    /** For a water mesh, three numbers a vertex: the depth, and the current along x and z, where 1 is a torrent. */
     waters: Float32Array<ArrayBuffer> | null;
 }
 
@@ -60,7 +65,7 @@ export function readMesh({ heap }: Core, at: number): Mesh {
     };
 }
 
-/** Copies a mesh out, and frees it. */
+/** Copies a `loam_mesh` out of the module, and frees it. */
 export function takeMesh(core: Core, at: number): Mesh {
     try {
         return readMesh(core, at);
@@ -69,7 +74,7 @@ export function takeMesh(core: Core, at: number): Mesh {
     }
 }
 
-export function meshing(
+export function meshCall(
     { core }: Host,
     terrain: number,
     options: MeshOptions,

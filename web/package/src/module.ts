@@ -4,7 +4,7 @@ import { LoamError } from './errors.js';
 import { nodeFiles } from './files.js';
 import type { Functions } from './generated/abi.js';
 
-/** The module's address, its bytes, or what `WebAssembly.compile` made of them. */
+/** The module's URL, its bytes, or the result of `WebAssembly.compile`. */
 export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
 
 export interface Exports extends Functions {
@@ -53,7 +53,7 @@ export async function compile(
     }
 }
 
-/** `hooks` are the imports that bridge/ declares. */
+/** Starts the module. `hooks` are the imports that bridge/ declares. */
 export function instantiate(
     module: WebAssembly.Module,
     hooks: WebAssembly.ModuleImports,

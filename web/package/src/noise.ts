@@ -1,3 +1,4 @@
+// The generator's noise, at points and on grids.
 import * as check from './check.js';
 import type { Core } from './core.js';
 import * as abi from './generated/abi.js';
@@ -6,20 +7,23 @@ import type { Vec3 } from './geometry.js';
 
 export type NoiseOptions = NoiseFields;
 
-/** Point (i, j, k) lies at origin + (i, j, k) * step, and its value at index (j * depth + k) * width + i. */
+/**
+ * A grid of points. Point (i, j, k) lies at origin + (i, j, k) * step, and its value is at index (j * depth + k) *
+ * width + i.
+ */
 export interface NoiseGrid {
     origin?: Vec3;
     step?: number | Vec3;
     width: number;
     depth: number;
-    /** Points along y. Without it the noise is that of two dimensions. */
+    /** How many points there are along y. Without it the noise is two-dimensional. */
     height?: number;
 }
 
 /** Seeded gradient noise, the same on every machine. It needs no disposal. */
 export class Noise {
     readonly #core: Core;
-    /** Its `loam_noise_desc`. */
+    /** A copy of its `loam_noise_desc`, kept outside the module so that there is nothing to free. */
     readonly #desc: Uint8Array;
 
     /** @internal */
@@ -30,7 +34,7 @@ export class Noise {
         );
     }
 
-    /** From -1 to 1, or for ridged noise from 0 to 1. */
+    /** The noise at a point in two or three dimensions. It runs from -1 to 1, or for ridged noise from 0 to 1. */
     at(x: number, z: number): number;
     at(x: number, y: number, z: number): number;
     at(a: number, b: number, c?: number): number {
@@ -41,7 +45,7 @@ export class Noise {
         });
     }
 
-    /** Many times faster than point by point. */
+    /** The noise at all points of a grid. This is many times faster than calling `at` for each. */
     grid({
         origin = { x: 0, y: 0, z: 0 },
         step = 1,

@@ -1,4 +1,4 @@
-// Between option objects and the JSON of the core's field tables, whose keys are in snake_case.
+// Converts between JavaScript's option objects, in camelCase, and the JSON of the core's field tables, in snake_case.
 import * as check from './check.js';
 import { compoundNames } from './generated/fields.js';
 
@@ -9,7 +9,7 @@ type Plain = null | boolean | number | string | Plain[] | { [key: string]: Plain
 
 function toPlain(value: unknown, name: string): Plain {
     if (typeof value === 'number') {
-        // JSON would make null of it, which means "choose for me".
+        // JSON would turn NaN or Infinity into null, which the core takes to mean "choose for me".
         return check.finite(value, name);
     }
     if (value === null || typeof value === 'boolean' || typeof value === 'string') {
@@ -36,7 +36,7 @@ export function fromJson(json: string): unknown {
     return JSON.parse(json.replace(/(?<=[{,]")\w+(?=":)/g, camelCase));
 }
 
-/** Names and values in turn, as the core reads them from a command line. */
+/** Turns options into a list of alternating names and values, as the core reads them from a command line. */
 export function toWords(options: object): string[] {
     const word = (value: Plain): string =>
         Array.isArray(value)
@@ -47,7 +47,7 @@ export function toWords(options: object): string[] {
     return Object.entries(toPlain(options, 'options') as object).flatMap(([key, value]) => [key, word(value as Plain)]);
 }
 
-/** A message of the core, with fields and flags under the names that they have here. */
+/** Rewrites a message of the core so that fields and flags have their JavaScript names. */
 export function translate(message: string): string {
     return message
         .replace(/(?<= |^)--([a-z][a-z-]*)/g, (_, flag: string) => camelCase(flag))

@@ -15,8 +15,8 @@ function locateOnDisk(path: string | URL): string {
     return place;
 }
 
-export function packing(host: Host): Work<LongCall<Uint8Array<ArrayBuffer>>> {
-    return host.saving((scope, world) => {
+export function toBytesCall(host: Host): Work<LongCall<Uint8Array<ArrayBuffer>>> {
+    return host.withSaveLock((scope, world) => {
         const path = `${IN_MEMORY}copy.tar`;
         const name = scope.putText(path);
         scope.defer(() => host.memory.remove(path));
@@ -27,17 +27,17 @@ export function packing(host: Host): Work<LongCall<Uint8Array<ArrayBuffer>>> {
     });
 }
 
-export function saving(host: Host, path: string | URL): Work<LongCall<void>> {
-    return host.saving((scope, world) => {
+export function saveCall(host: Host, path: string | URL): Work<LongCall<void>> {
+    return host.withSaveLock((scope, world) => {
         const name = scope.putText(locateOnDisk(path));
         return { call: () => host.core.c.loam_bridge_save(world, name, scope.error), finish() {} };
     });
 }
 
-/** It takes turns with saves, which use what it notes. */
+/** It cannot run during a save, since it changes the record of the folder that a save checks. */
 export function watch(host: Host, path: string | URL): void {
     host.read(
-        host.saving((scope, world) =>
+        host.withSaveLock((scope, world) =>
             host.core.c.loam_world_watch(world, scope.putText(locateOnDisk(path)), scope.error),
         ),
     );

@@ -1,4 +1,5 @@
-// The arguments and results of calls into the module, which are freed together.
+// A scope puts the arguments of C calls into the module's memory, reads their results back, and frees it all when it
+// closes. The `put` methods return addresses, and the `get` methods return JavaScript values.
 import * as check from './check.js';
 import type { Core } from './core.js';
 import { LoamError, type LoamErrorCode } from './errors.js';
@@ -6,7 +7,7 @@ import * as abi from './generated/abi.js';
 import { type ArrayType, type NumberArray, type Struct, encoder } from './heap.js';
 import { fromJson, toJson, translate } from './options.js';
 
-const MOST_BYTES = 2 ** 31;
+const MAX_BYTES = 2 ** 31;
 
 export class Scope {
     readonly #core: Core;
@@ -23,24 +24,24 @@ export class Scope {
         this.#blocks.forEach((block) => this.#core.c.free(block));
     }
 
-    /** Runs as the scope closes. */
+    /** Registers a clean-up to run when the scope closes. */
     defer(cleanup: () => void): void {
         this.#cleanups.push(cleanup);
     }
 
-    /** The context of a function that the core calls only while the scope is open. */
+    /** Returns the C context for a callback that the core calls only while the scope is open. */
     hold(callback: object): number {
         const context = this.#core.hold(callback);
         this.defer(() => this.#core.release(context));
         return context;
     }
 
-    /** A `loam_error` for calls to fill. */
+    /** The address of a `loam_error` to pass to C calls. `check` reads it. */
     get error(): number {
         return (this.#error ||= this.make(abi.Error));
     }
 
-    /** Throws what the last call failed with, if it did, and otherwise gives its result back. */
+    /** Throws if a C call or a callback has failed, and otherwise returns `result`. */
     check<T>(result: T): T {
         this.#core.throwFault();
         const { heap } = this.#core;
@@ -52,7 +53,7 @@ export class Scope {
     }
 
     allocate(size: number): number {
-        const block = size < MOST_BYTES ? this.#core.c.malloc(Math.max(size, 1)) : 0;
+        const block = size < MAX_BYTES ? this.#core.c.malloc(Math.max(size, 1)) : 0;
         if (!block) {
             throw new LoamError('memory', `there is no room for ${size} bytes`);
         }
@@ -60,7 +61,7 @@ export class Scope {
         return block;
     }
 
-    /** A struct with its defaults, or else zeros. */
+    /** Allocates a struct with its defaults, or with zeros if it has none. */
     make(struct: Struct<unknown, never>): number {
         const at = this.allocate(struct.size);
         if (struct.init) {
@@ -95,7 +96,10 @@ export class Scope {
         return this.putArray(Uint8Array, encoder.encode(`${check.text(text, name)}\0`));
     }
 
-    /** A struct with its defaults, then the options that its field table has, and then members that are in no table. */
+    /**
+     * Allocates a struct with its defaults, sets `options` through its field table, and then writes `members`, which
+     * are those that the table lacks.
+     */
     putOptions<Given>(struct: Struct<unknown, Given>, options: object, members?: NoInfer<Given>): number {
         const at = this.setOptions(struct, this.make(struct), options);
         if (members) {
@@ -115,21 +119,24 @@ export class Scope {
         return fromJson(this.getText((text, size) => this.#core.c.loam_fields_to_json(table, at, text, size)));
     }
 
-    /** The struct that a call fills. */
+    /** Returns the struct that `call` fills in. */
     get<T>(struct: Struct<T, never>, call: (at: number) => unknown): T {
         const at = this.make(struct);
         this.check(call(at));
         return struct.read(this.#core.heap, at);
     }
 
-    /** The numbers that a call fills. */
+    /** Returns the array that `call` fills in. */
     getArray<T extends NumberArray<T>>(type: ArrayType<T>, length: number, call: (at: number) => unknown): T {
         const at = this.allocate(length * type.BYTES_PER_ELEMENT);
         this.check(call(at));
         return this.#core.heap.copy(type, at, length);
     }
 
-    /** All items of a call that writes as many as there is room for, and returns how many there are. */
+    /**
+     * Makes a call that writes up to `capacity` items and returns their total, and repeats it with more room if need
+     * be. Returns the items' address and count.
+     */
     getItems(size: number, call: (at: number, capacity: number) => number | bigint, capacity = 64): [number, number] {
         const at = this.allocate(capacity * size);
         const count = Number(this.check(call(at, capacity)));
@@ -140,7 +147,7 @@ export class Scope {
         return this.#core.heap.list(struct, ...this.getItems(struct.size, call, guess));
     }
 
-    /** The text of a call that works as snprintf does. */
+    /** Returns the text from a call that works as snprintf does. */
     getText(call: (at: number, capacity: number) => number): string {
         const [at, size] = this.getItems(1, (text, capacity) => call(text, capacity) + 1, 16384);
         if (size === 1) {

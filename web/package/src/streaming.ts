@@ -1,15 +1,19 @@
-// Getting ground into memory before it is asked for.
+// Streaming: loading the ground round some viewers before queries ask for it.
 import * as check from './check.js';
-import { breathe } from './core.js';
+import { yieldToEventLoop } from './core.js';
 import * as abi from './generated/abi.js';
 import type { Vec3 } from './geometry.js';
 import type { Host } from './host.js';
 
+/** A camera or a player, round which ground is kept in memory. */
 export interface Viewer {
     position: Vec3;
     /** Metres within which full detail is kept. Each coarser level reaches twice as far. The default is 256. */
     radius?: number;
-    /** Metres beyond which no level is needed. The default is no limit; give a server's players 0. */
+    /**
+     * Metres beyond which no ground is loaded, even coarsely. The default is no limit. For a server's players use 0,
+     * which loads only full detail within `radius`.
+     */
     horizon?: number;
 }
 
@@ -17,14 +21,17 @@ const LOADING_SLICE_MILLISECONDS = 8;
 
 export class Streaming {
     readonly #host: Host;
-    /** The viewers of each owner. They all count in every update, so that none undoes another's. */
+    /**
+     * The viewers of each owner, such as the world or a TerrainObject. Every update passes all of them to the core, so
+     * that one owner does not cancel another's.
+     */
     readonly #viewers = new Map<object, abi.StreamViewer[]>();
 
     constructor(host: Host) {
         this.#host = host;
     }
 
-    /** Returns whether all that the viewers need is in memory. */
+    /** Sets an owner's viewers and loads for a while. Returns whether nothing is left to load. */
     update(owner: object, viewers: Viewer | readonly Viewer[], milliseconds: number): boolean {
         const host = this.#host;
         const own = [viewers].flat().map((viewer) => {
@@ -50,7 +57,7 @@ export class Streaming {
         return this.waitingChunks === 0 && !host.downloads.isBusy;
     }
 
-    /** As `update`, but ground that has failed to come counts as not there. */
+    /** As `update`, but it also returns false if ground that the viewers need has failed to download. */
     follow(owner: object, viewers: Viewer | readonly Viewer[], milliseconds: number): boolean {
         return this.update(owner, viewers, milliseconds) && !this.#lacksFailedGround(owner, viewers);
     }
@@ -71,7 +78,8 @@ export class Streaming {
         const owner = {};
         try {
             this.#dropPlan();
-            // A file may arrive between two slices of one pass, so it is over only when a pass finds nothing new.
+            // A file may arrive between two slices of one pass, so loading is over only when a whole pass finds nothing
+            // new.
             for (let seen = -1; ;) {
                 signal.throwIfAborted();
                 const isDone = this.update(owner, viewers, LOADING_SLICE_MILLISECONDS);
@@ -86,20 +94,26 @@ export class Streaming {
                     return;
                 }
                 seen = isDone ? downloads.arrivals : -1;
-                await (this.waitingChunks === 0 && !isDone ? downloads.arrival(undefined, signal) : breathe());
+                await (this.waitingChunks === 0 && !isDone ? downloads.arrival(undefined, signal) : yieldToEventLoop());
             }
         } finally {
             this.forget(owner);
         }
     }
 
-    /** The core plans afresh when its viewers change, and otherwise only a while after a failure. */
+    /**
+     * Makes the core plan its loading again, by giving it no viewers. Otherwise it replans only when the viewers
+     * change, or some time after a failure.
+     */
     #dropPlan(): void {
         const { core, world } = this.#host;
         core.c.loam_stream_update(world, 0, 0, 0, 0);
     }
 
-    /** A file that has failed may not be needed here, or be of a coarse level that the core has built from beneath. */
+    /**
+     * Whether the viewers lack ground because a download failed. A failure alone does not show that: the file may not
+     * be needed here, or may hold a coarse level that the core has rebuilt from a finer one.
+     */
     #lacksFailedGround(owner: object, viewers: Viewer | readonly Viewer[]): boolean {
         if (!this.#host.downloads.hasFailures) {
             return false;

@@ -1,27 +1,28 @@
+// The Terrain class. Its queries are inherited from ground.ts.
 import * as check from './check.js';
 import { type GridCollider, wholeCollider } from './colliders.js';
-import { type ColormapOptions, baking } from './colormaps.js';
+import { type ColormapOptions, colormapCall } from './colormaps.js';
 import type { AsyncOptions } from './core.js';
 import type { TerrainDocument } from './creation.js';
-import { type ApplyOptions, type Edit, type Reach, Stroke, applying, reachOf } from './edits.js';
-import { type ExportFormat, type ExportOptions, type Exported, exporting } from './exporting.js';
-import type { Channels, ChunkInfo, ChunkKey, TerrainInfo } from './facts.js';
+import { type ApplyOptions, type Edit, type Reach, Stroke, applyCall, reachOf } from './edits.js';
+import { type ExportFormat, type ExportOptions, type Exported, exportCall } from './exporting.js';
+import type { Channels, ChunkInfo, ChunkKey, TerrainInfo } from './terrain_info.js';
 import { Biomes, type Instance, type ScatterInfo, type ScatterRule, type Waters, listWaters } from './features.js';
 import * as abi from './generated/abi.js';
 import { type GenerateValues, type PropertiesFields, type PropertiesValues, scatterRules } from './generated/fields.js';
 import type { Picture, Rect, SampleWindow, Vec2, Vec3 } from './geometry.js';
 import { Ground } from './ground.js';
 import { decoder } from './heap.js';
-import { type Mesh, type MeshOptions, meshing } from './meshes.js';
+import { type Mesh, type MeshOptions, meshCall } from './meshes.js';
 import type { Scope } from './scope.js';
 import { type Tile, hasChanged, makeTile } from './tiles.js';
 import { type VoxelMeshOptions, VoxelStream, type VoxelStreamOptions, meshChunk } from './voxels.js';
 import type { World } from './world.js';
 
-/** A heightfield or a volume. It belongs to its world, and goes when that is disposed of. */
+/** A heightfield or a volume (voxel terrain). It belongs to its world, and is freed when the world is disposed of. */
 export class Terrain extends Ground {
     readonly world: World;
-    /** It is saved with the world, and never used twice in it. */
+    /** The terrain's number. It is saved with the world, which never gives it to another terrain. */
     readonly id: number;
     readonly biomes: Biomes;
 
@@ -38,7 +39,7 @@ export class Terrain extends Ground {
         return this.world.terrainWithId(id);
     }
 
-    /** False once it is removed, until that is undone. */
+    /** False after the terrain is removed, unless that is undone, and after its world is disposed of. */
     get exists(): boolean {
         return !this.host.isDisposed && this.#c.loam_terrain_exists(this.host.world, this.id) !== 0;
     }
@@ -51,18 +52,22 @@ export class Terrain extends Ground {
         this.set({ name });
     }
 
-    /** The volume that `excavate` has given this heightfield. Queries of the heightfield ask it too. */
+    /**
+     * The volume that holds the caves which `excavate` dug in this heightfield, or null. Queries of the heightfield
+     * include its caves.
+     */
     get caves(): Terrain | null {
         const { caves } = this.#info();
         return caves ? this.terrainWithId(caves) : null;
     }
 
-    /** The heightfield whose caves this is. */
+    /** If this volume holds the caves of a heightfield, that heightfield. Otherwise null. */
     get parent(): Terrain | null {
         const { parent } = this.#info();
         return parent ? this.terrainWithId(parent) : null;
     }
 
+    /** The terrain's kind, size, placement, range of heights and sea. */
     info(): TerrainInfo {
         const info = this.#info();
         const { kind, domain, levels, chunkCells, transform, low, high, bounds, holes, revision } = info;
@@ -77,12 +82,14 @@ export class Terrain extends Ground {
         };
     }
 
-    /** Of the ground and nothing else: what `loam info` prints, on any machine, after the same steps. */
+    /** A hash of the ground alone. It equals the hash that `loam info` prints after the same steps, on any machine. */
     hash(): string {
         return this.#info().hash;
     }
 
-    /** A copy of all that can be changed without touching the ground. */
+    /**
+     * A copy of the terrain's properties: its name, position, look, scatter and all else that is not the ground itself.
+     */
     properties(): PropertiesValues {
         return this.host.read((scope) => scope.getOptions(abi.Properties, this.#properties(scope))) as PropertiesValues;
     }
@@ -95,7 +102,7 @@ export class Terrain extends Ground {
         });
     }
 
-    /** The settings that it was generated from, or null if it was made another way. */
+    /** The settings that the terrain was generated from, or null if it was made another way. */
     generator(): GenerateValues | null {
         return this.host.read((scope, world) => {
             const desc = scope.make(abi.GenerateDesc);
@@ -104,37 +111,46 @@ export class Terrain extends Ground {
         });
     }
 
-    /** Takes it out of its world, as an undo step. */
+    /** Removes the terrain from its world, as an undo step. */
     remove(): void {
         this.host.change((scope, world) => this.#c.loam_terrain_remove(world, this.id, scope.error));
     }
 
-    /** Applies edits in order, all or none, as one undo step. A target that misses the terrain is an error. */
+    /**
+     * Applies edits in order, as one undo step. If any fails, none is applied. An edit that misses the terrain is an
+     * error.
+     */
     apply(edits: Edit | readonly Edit[], options: ApplyOptions = {}): void {
-        this.host.run(applying(this.host, this.id, edits, options));
+        this.host.run(applyCall(this.host, this.id, edits, options));
     }
 
-    /** Until it settles, queries see the old ground and other changes to the world are refused. */
+    /**
+     * As `apply`, in time slices. Until it ends, queries see the old ground and other changes to the world throw
+     * `busy`.
+     */
     applyAsync(edits: Edit | readonly Edit[], { limit, ...options }: ApplyOptions & AsyncOptions = {}): Promise<void> {
-        return this.host.runAsync(applying(this.host, this.id, edits, { limit }), options);
+        return this.host.runAsync(applyCall(this.host, this.id, edits, { limit }), options);
     }
 
-    /** Checks edits in full without applying them, and says where they would act. */
+    /** Validates edits without applying them, and says how much ground they would reach. */
     reach(edits: Edit | readonly Edit[]): Reach {
         return reachOf(this.host, this.id, edits);
     }
 
-    /** Makes the first dab of a brush that is then dragged. `spacing` is in radii. */
+    /** Starts a brush stroke with its first dab. `spacing` is the distance between dabs, in brush radii. */
     stroke(edit: Edit, { spacing = 0.25 } = {}): Stroke {
         return new Stroke(this.host, this.id, edit, spacing);
     }
 
-    /** A heightfield's own heights, row by row. Past its edge bounded land repeats that edge, and a torus wraps. */
+    /**
+     * Reads a heightfield's heights in its own space, row by row. Where the window passes the edge, bounded land
+     * repeats that edge and a torus wraps.
+     */
     readHeights(window: SampleWindow = this.#whole()): Float32Array<ArrayBuffer> {
         return this.readSamples('height', window);
     }
 
-    /** Replaces heights, all or none, as one undo step. */
+    /** Replaces the heights in a window, given row by row, as one undo step. */
     writeHeights(window: SampleWindow, heights: ArrayLike<number>): void {
         this.host.change((scope, world) => {
             const place = scope.put(abi.Window, window, 'window');
@@ -146,7 +162,10 @@ export class Terrain extends Ground {
         });
     }
 
-    /** As `readHeights`, for any channel. The window counts the samples of `level`, which keeps every 2^level-th. */
+    /**
+     * As `readHeights`, for any channel and level of detail. The window is in samples of `level`, which has every
+     * 2^level-th sample.
+     */
     readSamples<Channel extends keyof Channels>(
         channel: Channel,
         window: SampleWindow = this.#whole(),
@@ -181,7 +200,7 @@ export class Terrain extends Ground {
         }) as Channels[Channel];
     }
 
-    /** Whether those samples could be read without waiting. If not, streaming is asked for them. */
+    /** Whether `readSamples` could read a window without waiting. If not, that ground is queued for streaming. */
     hasSamples(window: SampleWindow, level = 0): boolean {
         return this.host.read(
             (scope, world) =>
@@ -189,7 +208,7 @@ export class Terrain extends Ground {
         );
     }
 
-    /** Describes a chunk without reading its ground. */
+    /** The range of heights and the revision of a chunk. It does not need to load the chunk. */
     chunkInfo(key: ChunkKey): ChunkInfo {
         const { low, high, revision } = this.host.read((scope, world) =>
             scope.get(abi.ChunkInfo, (at) =>
@@ -209,7 +228,7 @@ export class Terrain extends Ground {
         );
     }
 
-    /** The lowest and the highest sample, in the world. */
+    /** The positions in the world of the lowest and the highest sample. */
     extremes(): { lowest: Vec3; highest: Vec3 } {
         return this.host.read((scope, world) => {
             const at = scope.allocate(2 * abi.Vec3.size);
@@ -219,7 +238,9 @@ export class Terrain extends Ground {
         });
     }
 
-    /** The same place within a torus's first period. Other terrains give the point back. */
+    /**
+     * On a torus, moves a point to the same place within the first period. Other terrains return the point unchanged.
+     */
     wrap(point: Vec3): Vec3 {
         return this.host.read((scope, world) =>
             scope.get(abi.Vec3, (at) =>
@@ -228,36 +249,42 @@ export class Terrain extends Ground {
         );
     }
 
-    /** Triangles of a heightfield, or of a window of it. */
+    /** Makes a triangle mesh of a heightfield, or of a window of it. */
     mesh(options: MeshOptions = {}): Mesh {
-        return this.host.run(meshing(this.host, this.id, options));
+        return this.host.run(meshCall(this.host, this.id, options));
     }
 
+    /** As `mesh`, in time slices. */
     meshAsync({ signal, onProgress, ...options }: MeshOptions & AsyncOptions = {}): Promise<Mesh> {
-        return this.host.runAsync(meshing(this.host, this.id, options), { signal, onProgress });
+        return this.host.runAsync(meshCall(this.host, this.id, options), { signal, onProgress });
     }
 
-    /** The surface of the rivers and lakes. It runs on under the shore, so that a depth test draws the waterline. */
+    /** Makes a mesh of the rivers and lakes. It extends under the shore, so that the depth test draws the waterline. */
     waterMesh(options: Omit<MeshOptions, 'maxError' | 'skirt'> = {}): Mesh {
-        return this.host.run(meshing(this.host, this.id, options, this.#c.loam_water_mesh_create));
+        return this.host.run(meshCall(this.host, this.id, options, this.#c.loam_water_mesh_create));
     }
 
-    /** One chunk of a volume. It joins its neighbours of the same level, and at level 0 is what queries use. */
+    /**
+     * Makes the mesh of one chunk of a volume. It joins its neighbours of the same level without cracks. At level 0 its
+     * triangles are those that queries use.
+     */
     voxelMesh(key: ChunkKey, options: VoxelMeshOptions = {}): Mesh {
         return meshChunk(this.host, this.id, key, options);
     }
 
-    /** Meshes of a volume that follow some viewers and each edit. */
+    /**
+     * Creates a stream of a volume's meshes, whose level of detail follows some viewers, and which follows each edit.
+     */
     createVoxelStream(options: VoxelStreamOptions = {}): VoxelStream {
         return new VoxelStream(this.host, this.id, options);
     }
 
-    /** All that drawing needs of one chunk of a heightfield, at any level. */
+    /** Bakes what a renderer needs of one chunk of a heightfield, at any level of detail. */
     tile(key: ChunkKey): Tile {
         return makeTile(this.host, this.id, key);
     }
 
-    /** Whether `tile` would not have to wait for ground. If it would, streaming is asked for that. */
+    /** Whether `tile` could run without waiting for ground. If not, that ground is queued for streaming. */
     hasTile(key: ChunkKey): boolean {
         return this.host.read(
             (scope, world) => this.#c.loam_tile_is_ready(world, this.id, scope.put(abi.ChunkKey, key, 'key')) !== 0,
@@ -269,21 +296,25 @@ export class Terrain extends Ground {
         return hasChanged(this.host, this.id, key, since);
     }
 
-    /** All of a bounded heightfield as one grid, for a single body. `World.createColliders` follows edits instead. */
+    /** Makes one collider of a whole bounded heightfield. It does not follow edits, as `World.createColliders` does. */
     collider(): GridCollider {
         return wholeCollider(this);
     }
 
-    /** The ground's colours as one picture, with north at the top. */
+    /** Bakes the ground's colours into one picture, with north (-z) at the top. */
     colormap(options: ColormapOptions = {}): Picture {
-        return this.host.run(baking(this.host, this.id, options));
+        return this.host.run(colormapCall(this.host, this.id, options));
     }
 
+    /** As `colormap`, in time slices. */
     colormapAsync({ signal, onProgress, ...options }: ColormapOptions & AsyncOptions = {}): Promise<Picture> {
-        return this.host.runAsync(baking(this.host, this.id, options), { signal, onProgress });
+        return this.host.runAsync(colormapCall(this.host, this.id, options), { signal, onProgress });
     }
 
-    /** What a scatter rule places in an area of the terrain's own x and z, less its greater edges. By default, all. */
+    /**
+     * Lists the trees, bushes or rocks that a scatter rule places in an area, by default on the whole terrain. The area
+     * is in the terrain's own x and z, and excludes its edges at x1 and z1.
+     */
     scatter(rule: ScatterRule, area: Rect = [-Infinity, -Infinity, Infinity, Infinity]): Instance[] {
         const index = check.choice(scatterRules, rule, 'rule');
         return this.host.read((scope, world) => {
@@ -310,7 +341,7 @@ export class Terrain extends Ground {
         });
     }
 
-    /** Whether `scatter` would not have to wait for ground. If it would, streaming is asked for that. */
+    /** Whether `scatter` could list an area without waiting for ground. If not, that ground is queued for streaming. */
     hasScatter(area: Rect): boolean {
         return this.host.read(
             (scope, world) =>
@@ -318,7 +349,7 @@ export class Terrain extends Ground {
         );
     }
 
-    /** Removes one tree, bush or rock, given it or its id, as an undo step. */
+    /** Removes one tree, bush or rock, as an undo step. It takes an instance from `scatter`, or the instance's id. */
     fell(instance: Instance | string): void {
         const id = typeof instance === 'object' ? instance?.id : instance;
         if (!/^[\da-f]{16}$/.test(id)) {
@@ -327,12 +358,14 @@ export class Terrain extends Ground {
         this.host.change((scope, world) => this.#c.loam_scatter_fell(world, this.id, BigInt(`0x${id}`), scope.error));
     }
 
-    /** The generated rivers and lakes in an area of the world, which endless land needs. */
+    /**
+     * Lists the generated rivers and lakes, within an area of the world if one is given. Endless land needs the area.
+     */
     waters(area?: Rect): Waters {
         return listWaters(this.host, this.id, area);
     }
 
-    /** The discs that the generator's `arenas` made level. */
+    /** Lists the level discs that the generator's option `arenas` made, within an area if one is given. */
     arenas(area?: Rect): { centre: Vec3; radius: number }[] {
         return this.host.read((scope, world) => {
             const within = area ? scope.put(abi.Rect, check.rect(area, 'area')) : 0;
@@ -342,19 +375,20 @@ export class Terrain extends Ground {
         });
     }
 
-    /** A heightmap or another map, as the bytes of a file. */
+    /** Exports a heightmap or another map, as the bytes of a file. */
     export(format: ExportFormat, options: ExportOptions = {}): Exported {
-        return this.host.run(exporting(this.host, this.id, format, options));
+        return this.host.run(exportCall(this.host, this.id, format, options));
     }
 
+    /** As `export`, in time slices. */
     exportAsync(
         format: ExportFormat,
         { signal, onProgress, ...options }: ExportOptions & AsyncOptions = {},
     ): Promise<Exported> {
-        return this.host.runAsync(exporting(this.host, this.id, format, options), { signal, onProgress });
+        return this.host.runAsync(exportCall(this.host, this.id, format, options), { signal, onProgress });
     }
 
-    /** Its heights and biome regions as plain JSON, which `World.import` takes. */
+    /** The terrain's heights and biome regions as plain JSON, which `World.import` takes. */
     toDocument(options: Pick<ExportOptions, 'rect' | 'local'> = {}): TerrainDocument {
         return JSON.parse(decoder.decode(this.export('json', options).bytes)) as TerrainDocument;
     }

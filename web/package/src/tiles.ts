@@ -1,24 +1,35 @@
-// What a renderer needs of a heightfield's chunk, as plain numbers for each of its samples.
+// Tiles: what a renderer needs of a heightfield's chunk, unpacked from `loam_tile` into plain arrays.
 import * as check from './check.js';
 import * as abi from './generated/abi.js';
 import type { Host } from './host.js';
 import { type Layer, layerNames } from './layers.js';
-import type { ChunkKey } from './facts.js';
+import type { ChunkKey } from './terrain_info.js';
 
-/** 65 x 65 samples, row by row, in the terrain's own space. Beyond the terrain's edge they repeat that edge. */
+/**
+ * The data for drawing one chunk of a heightfield: 65 x 65 samples, row by row, in the terrain's own space. Samples
+ * beyond the terrain's edge repeat that edge.
+ */
 export interface Tile {
     heights: Float32Array<ArrayBuffer>;
-    /** Three a sample. */
+    /** Unit normals, at three numbers a sample. */
     normals: Float32Array<ArrayBuffer>;
-    /** From -1 on a crest to 1 in a pit. */
+    /** The ground's curvature, from -1 on a crest to 1 in a pit. */
     hollows: Float32Array<ArrayBuffer>;
-    /** 1 where the cell that starts at the sample has no ground, or at level 0 is the mouth of a cave. Or null for none. */
+    /**
+     * 1 where the cell that starts at the sample is a hole or, at level 0, the mouth of a cave. Null if there are none.
+     */
     holes: Uint8Array<ArrayBuffer> | null;
-    /** The eight layers that the weights stand for. A built-in layer is in its own place or in none. */
+    /**
+     * The eight layers that `weights` refers to. A built-in layer is either at its own index in `layerNames`, or
+     * absent.
+     */
     palette: Layer[];
-    /** Four a sample in each: those of the palette's first four, and of its last four. Together they make 255. */
+    /**
+     * The weights of the palette's first four layers and of its last four, each at four bytes a sample. A sample's
+     * eight weights add up to 255.
+     */
     weights: [Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>];
-    /** Metres of river or lake, which are negative on dry ground. Null where all is dry. */
+    /** The depth in metres of rivers and lakes, which is negative on dry ground. Null if the whole tile is dry. */
     depths: Float32Array<ArrayBuffer> | null;
 }
 

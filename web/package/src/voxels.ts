@@ -1,4 +1,4 @@
-// Voxel terrain: describing solids, and meshing them.
+// Volumes (voxel terrain): describing their shapes, meshing them, and streaming the meshes.
 import * as check from './check.js';
 import type { Core, LongCall } from './core.js';
 import { type HeightFunction, type Named, type TerrainOptions, putFunction, putProperties } from './creation.js';
@@ -8,70 +8,84 @@ import type { Vec3 } from './geometry.js';
 import type { Host, Work } from './host.js';
 import { type Mesh, readMesh, takeMesh } from './meshes.js';
 import type { Scope } from './scope.js';
-import type { ChunkKey } from './facts.js';
+import type { ChunkKey } from './terrain_info.js';
 
-/** Negative in rock, and about the metres to the surface, at a point of the terrain's own space. It must be pure. */
+/**
+ * A signed distance function (SDF) in the terrain's own space. It returns roughly the metres to the surface, negative
+ * inside rock. It must be pure.
+ */
 export type DensityFunction = (x: number, y: number, z: number) => number;
 
-/** A solid, such as `{ type: 'subtract', first: { type: 'sphere', radius: 20 }, second: { type: 'caves' } }`. */
+/**
+ * A shape built by constructive solid geometry (CSG), such as `{ type: 'subtract', first: { type: 'sphere', radius: 20
+ * }, second: { type: 'caves' } }`.
+ */
 export interface Solid extends DensityFields {
     type: NonNullable<DensityFields['type']>;
-    /** What `union`, `intersect` and `subtract` join. `roughen` takes only the first. */
+    /** `first` and `second` are the operands of `union`, `intersect` and `subtract`. `roughen` takes only `first`. */
     first?: Solid | DensityFunction;
     second?: Solid | DensityFunction;
-    /** For `function`, the density; for `ground`, a height from -1 to 1 in place of the noise. */
+    /** For the type `function`, the density. For the type `ground`, a height from -1 to 1 that replaces the noise. */
     function?: Named<DensityFunction> | Named<HeightFunction>;
 }
 
 export interface VolumeOptions extends VoxelFields, TerrainOptions {
-    /** In place of `shape`. */
+    /** A shape of your own, in place of the preset that `shape` names. */
     density?: Solid | DensityFunction;
 }
 
 export interface VoxelMeshOptions {
-    /** Each triangle has three vertices of its own, with its normal. By default they are shared. */
+    /** Flat shading: each triangle has three vertices of its own, with its normal. By default vertices are shared. */
     flat?: boolean;
-    /** Metres, projected along the axis nearest to the normal. */
+    /** Adds texture coordinates in metres, projected along the axis that is nearest to the normal. */
     uvs?: boolean;
-    /** With `depths`. */
+    /** Adds `layers` and `depths` to the mesh. */
     layers?: boolean;
 }
 
-/** Sample (i, j, k) lies at (i, j, k) * step, and its density at index (j * depth + k) * width + i. */
+/**
+ * A grid of densities. Sample (i, j, k) lies at (i, j, k) * step, and its density is at index (j * depth + k) * width +
+ * i.
+ */
 export interface DensityGrid {
     densities: ArrayLike<number>;
     width: number;
     height: number;
     depth: number;
     step?: number | Vec3;
-    /** Densities under this are rock. The default is 0. */
+    /** The isovalue: densities below it are rock. The default is 0. */
     surface?: number;
 }
 
 export interface VoxelStreamOptions extends VoxelMeshOptions {
-    /** Metres out to which each level is used. By default 64 voxels, and then twice the last. */
+    /**
+     * Metres out to which each level of detail is used. By default the first reaches 64 voxels, and each other twice as
+     * far as the one before.
+     */
     distances?: number[];
     /** Metres within which chunks are meshed. The default is 1000. */
     loadRadius?: number;
-    /** Beyond it they are dropped. The default is a quarter more. */
+    /** Metres beyond which meshes are dropped. The default is a quarter more than `loadRadius`. */
     unloadRadius?: number;
     /** The most chunks to mesh in one update. */
     builds?: number;
-    /** After which an update starts no more of them. The default is 4, and 0 is no limit. */
+    /** The time after which an update starts to mesh no more chunks. The default is 4, and 0 is no limit. */
     milliseconds?: number;
 }
 
+/** One mesh of a `VoxelStream`. */
 export interface VoxelPiece {
-    /** Never used again by this stream. */
+    /** Identifies the piece in `VoxelChanges.removed`. A stream never uses an id twice. */
     id: number;
     key: ChunkKey;
     mesh: Mesh;
 }
 
+/** The ids of the pieces to stop drawing, and the new pieces to draw. */
 export interface VoxelChanges {
     removed: number[];
     added: VoxelPiece[];
-    /** Whether the pieces now show the ground as it is, for these viewers. */
+    /** Whether the pieces are now up to date with the ground and the viewers. */
     isSettled: boolean;
 }
 
@@ -93,8 +107,8 @@ function putSolid(host: Host, scope: Scope, root: Solid | DensityFunction): numb
     return put(root);
 }
 
-export function creatingVolume(host: Host, options: VolumeOptions): Work<LongCall<number>> {
-    return host.briefly((scope, world) => {
+export function createVolumeCall(host: Host, options: VolumeOptions): Work<LongCall<number>> {
+    return host.unlessBusy((scope, world) => {
         const { density, name, properties, ...fields } = check.object(options, 'options');
         const desc = scope.putOptions(abi.VoxelDesc, fields, {
             density: density && putSolid(host, scope, density),
@@ -137,7 +151,10 @@ export function marchCubes(
     });
 }
 
-/** The meshes of a volume round some viewers, finer where they are nearer. Together they are closed after every update. */
+/**
+ * The meshes of a volume round some viewers, with more detail nearer to them. After every update the meshes fit
+ * together without cracks. Get one from `Terrain.createVoxelStream`.
+ */
 export class VoxelStream implements Disposable {
     readonly #host: Host;
     readonly #free: () => void;
@@ -169,7 +186,7 @@ export class VoxelStream implements Disposable {
         });
     }
 
-    /** Call it once a frame, with the viewers' places in the world. Edits are meshed first. */
+    /** Call it once a frame, with the viewers' positions in the world. Edited chunks are meshed first. */
     update(eyes: Vec3 | readonly Vec3[]): VoxelChanges {
         const { core } = this.#host;
         const list = [eyes].flat();
@@ -200,6 +217,7 @@ export class VoxelStream implements Disposable {
         });
     }
 
+    /** Frees the stream. The meshes that it has returned stay valid. */
     dispose(): void {
         this.#free();
     }

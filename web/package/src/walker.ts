@@ -1,3 +1,4 @@
+// The character controller.
 import * as abi from './generated/abi.js';
 import type { WalkerFields } from './generated/fields.js';
 import type { Vec2, Vec3 } from './geometry.js';
@@ -5,20 +6,26 @@ import type { Host } from './host.js';
 
 export type WalkerOptions = WalkerFields;
 
-/** An upright capsule that walks, steps, slides and falls. Any member may be changed. It needs no disposal. */
+/**
+ * A character controller: an upright capsule that walks, steps, slides and falls. You may change any of its members
+ * between moves. It needs no disposal.
+ */
 export class Walker {
-    /** Of its lowest point. A move changes this object, so it may be the `position` of something in a scene. */
+    /**
+     * The position of the capsule's lowest point. `move` updates this object in place, so you may assign it the
+     * `position` of something in a scene.
+     */
     position!: Vec3;
     onGround!: boolean;
-    /** The last move left it as it was, in a world that never waits, because its ground has not come. */
+    /** True if the last move did nothing because the ground was not loaded yet, while `World.waits` is false. */
     isWaiting!: boolean;
-    /** Metres a second upwards, while it is not on the ground. */
+    /** The upward speed in metres a second, while the walker is in the air. */
     climb!: number;
     radius!: number;
     height!: number;
-    /** Degrees. It cannot climb steeper ground, and slides down it. */
+    /** The steepest slope that the walker can climb, in degrees. It slides down steeper ground. */
     steepest!: number;
-    /** It steps up and down ledges as high as this. */
+    /** The highest ledge that the walker steps up or down, in metres. */
     stepHeight!: number;
     gravity!: number;
 
@@ -35,7 +42,10 @@ export class Walker {
         );
     }
 
-    /** Walks at `velocity` metres a second, for up to 10 `seconds`. If an edit has buried it, it is lifted out. */
+    /**
+     * Moves the walker at `velocity` metres a second for `seconds`, which may be up to 10. If an edit has buried the
+     * walker, it is lifted out.
+     */
     move(velocity: Vec2, seconds: number): void {
         const { c, heap } = this.#host.core;
         const { position, ...rest } = this.#host.read((scope, world) => {
@@ -56,7 +66,7 @@ export class Walker {
         Object.assign(this, rest);
     }
 
-    /** Leaves the ground at `speed` metres a second. In the air it does nothing. */
+    /** Jumps with an upward speed in metres a second. It does nothing while the walker is in the air. */
     jump(speed = 4.5): void {
         if (this.onGround) {
             this.climb = speed;

@@ -118,7 +118,7 @@ test('after disposal every call says so, and the memory is used again', () => {
         assert.throws(call, refusal('disposed'));
     }
     [world, stroke, colliders].forEach((thing) => thing.dispose());
-    // Whatever had leaked would lie in the way of the same large block.
+    // If memory had leaked, a large block would no longer be allocated at the same address.
     const { malloc, free } = world.host.core.c;
     const nextBlock = () => {
         const block = malloc(30e6);

@@ -1,4 +1,4 @@
-// Answers that must not pass for more than they are.
+// Queries whose answers may be estimates or unknown, and how their arguments reach the core.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import test from 'node:test';

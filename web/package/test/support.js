@@ -13,7 +13,7 @@ export const { loadLoam, LoamError, layerNames, tools } = await import(
 );
 export const loam = await loadLoam();
 
-/** A world that goes when the test ends. */
+/** A world that is disposed of when the test ends. */
 export function newWorld(t, options) {
     const world = loam.createWorld(options);
     t.after(() => world.dispose());
@@ -60,7 +60,7 @@ export async function whileWaiting(promise, between = () => {}) {
     return { result: await over, turns };
 }
 
-/** With a clock that leaps, a call is set aside at every point where it can be. */
+/** Makes the clock leap at each reading, so that an Async call is suspended at every point where it can be. */
 export function hurry(t) {
     let now = 0;
     t.mock.method(performance, 'now', () => (now += 100));
@@ -73,7 +73,7 @@ export function assertNear(found, wanted, tolerance, what = 'it') {
     );
 }
 
-/** For assert.throws and assert.rejects. */
+/** The LoamError to expect, for assert.throws and assert.rejects. */
 export const refusal = (code, message = /./) => ({ name: 'LoamError', code, message });
 
 /** Seeded numbers from -reach to reach. */

@@ -22,7 +22,7 @@ async function raise(onProgress) {
 }
 
 if (task === 'hold') {
-    // It stops in the middle of its save until it is killed.
+    // The process stops in the middle of its save, holding the lock, until it is killed.
     await raise(() => {
         console.log('saving');
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);

@@ -9,7 +9,7 @@ export const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.t
 /** `loam_mesh_desc` is `MeshDesc`. */
 export const typeName = (name) => camelCase(name.replace(/^loam/, ''));
 
-/** By C type: the DataView accessor, and the size. */
+/** For each scalar C type, its DataView accessor and its size in WebAssembly. */
 const SCALARS = {
     bool: ['Uint8', 1],
     _Bool: ['Uint8', 1],
@@ -32,7 +32,10 @@ const roundUp = (size, step) => Math.ceil(size / step) * step;
 const childrenOf = (node, kind) => (node.inner ?? []).filter((child) => child.kind === kind);
 
 export class Headers {
-    /** By name: the constants' names without what they share, or null where they do not count from 0. */
+    /**
+     * For each enum, the names of its constants without their common prefix. Null if any constant has an explicit
+     * value.
+     */
     enums = new Map();
     /** By name: `{ size, alignment, members: [{ name, offset, type }] }`. */
     structs = new Map();

@@ -66,7 +66,7 @@ function declareEnum(name) {
     return title;
 }
 
-/** The member of a struct's description that names one of its functions, where the headers have that function. */
+/** Emits the `init` or `fields` member of a struct's description, if the headers declare the function `name`. */
 function companion(key, name) {
     return headers.functions.has(name) && functions.add(name) ? `${key}: '${name}',` : '';
 }
@@ -77,7 +77,7 @@ function declareStruct({ name, size, members: all }) {
         return title;
     }
     const init = companion('init', `${name}_init`);
-    // Properties are many, and are reached through their field table alone.
+    // loam_properties has very many members, and JavaScript reaches them only through its field table.
     const members = all
         .filter((member) => member.name !== 'struct_size' && name !== 'loam_properties')
         .map(({ name, offset, type }) => {
@@ -103,7 +103,10 @@ export const ${title}: Struct<${title}, ${init ? `Partial<${title}>` : title}> =
     return title;
 }
 
-/** In WebAssembly a struct goes by its address, and one that is returned is written to an address that comes first. */
+/**
+ * The TypeScript signature of a C function. In WebAssembly a struct is passed by its address, and a returned struct is
+ * written to an address that is passed as an extra first argument.
+ */
 function signature(name) {
     const { result, parameters } = headers.functions.get(name);
     const valueType = (text) => (headers.typeOf(text).accessor?.startsWith('Big') ? 'bigint' : 'number');
@@ -113,7 +116,7 @@ function signature(name) {
     return `    ${name}: (${[...(returnsStruct ? ['returned: number'] : []), ...list].join(', ')}) => ${returned};`;
 }
 
-/** A file that is left as it was sets off no new link. */
+/** Writes a file only if its text has changed, so that the module is not linked again for nothing. */
 function update(path, text) {
     if (!existsSync(path) || readFileSync(path, 'utf8') !== text) {
         writeFileSync(path, text);

@@ -39,7 +39,7 @@ function readTable(at) {
     return sequence(count, (index) => read(field, fields + index * field.size));
 }
 
-/** All names that JavaScript spells differently, for the messages of errors. */
+/** The field names that have an underscore. Error messages from the core must have them turned into camelCase. */
 const compoundNames = new Set();
 
 function describe({ type, help, unit, min, max, initial, count, choices, optional }) {
@@ -62,7 +62,7 @@ function describe({ type, help, unit, min, max, initial, count, choices, optiona
     return facts.filter(Boolean).join('. ').replaceAll('*/', '* /');
 }
 
-/** A field's type. What is given may take more forms than what is read back. */
+/** A field's TypeScript type. `given` asks for the input type, which accepts more forms than are read back. */
 function typeOf(field, given) {
     const item = field.optional ? 'number | null' : 'number';
     switch (field.type) {

@@ -17,14 +17,14 @@ import {
     Vector3,
 } from 'three';
 import * as check from '../check.js';
-import { Follower } from './follower.js';
+import { CameraTracker } from './camera_tracker.js';
 
 export interface DaylightOptions {
-    /** Shadows follow it. */
+    /** The camera that the shadows follow. */
     camera: Camera;
-    /** Degrees clockwise from north, which is -z. The default is 255. */
+    /** The sun's bearing, in degrees clockwise from north, which is -z. The default is 255. */
     sunAzimuth?: number;
-    /** Degrees above the horizon. The default is 30. */
+    /** The sun's elevation, in degrees above the horizon. The default is 30. */
     sunHeight?: number;
     /** Metres at which haze has hidden most of the land. The default is half way to the camera's far plane. */
     visibility?: number;
@@ -34,14 +34,14 @@ export interface DaylightOptions {
 
 const SKY_WIDTH = 512;
 const SHADOW_MAP_SIDE = 2048;
-/** Metres towards the sun from which hills still cast shadows. */
+/** How far towards the sun, in metres, a hill may be and still cast its shadow. */
 const SHADOW_DEPTH = 1500;
 const HORIZON = new Color(0.56, 0.66, 0.78);
 const ZENITH = new Color(0.1, 0.24, 0.58);
-/** What the land gives back. */
+/** The colour of the light that the ground reflects upwards. */
 const NADIR = new Color(0.1, 0.11, 0.07);
 
-function paintSky(sun: Vector3, sunlight: Color): DataTexture {
+function bakeSky(sun: Vector3, sunlight: Color): DataTexture {
     const height = SKY_WIDTH / 2;
     const data = new Uint16Array(4 * SKY_WIDTH * height);
     const [direction, colour] = [new Vector3(), new Color()];
@@ -66,8 +66,11 @@ function paintSky(sun: Vector3, sunlight: Color): DataTexture {
     return Object.assign(sky, { magFilter: LinearFilter, minFilter: LinearFilter, needsUpdate: true });
 }
 
-/** Adds itself to a scene, and sets that scene's background, environment and fog. It needs no tone mapping. */
-export class Daylight extends Follower implements Disposable {
+/**
+ * A sun with shadows, a sky and haze. It adds itself to the scene, and sets the scene's background, environment and
+ * fog. It needs no tone mapping.
+ */
+export class Daylight extends CameraTracker implements Disposable {
     readonly sun = new DirectionalLight();
     readonly sky: DataTexture;
     readonly #scene: Scene;
@@ -109,12 +112,12 @@ export class Daylight extends Follower implements Disposable {
             far: SHADOW_DEPTH + 2 * shadowDistance,
         });
 
-        scene.background = scene.environment = this.sky = paintSky(this.#towardsSun, sun.color);
+        scene.background = scene.environment = this.sky = bakeSky(this.#towardsSun, sun.color);
         scene.fog = new FogExp2(HORIZON, 1 / (visibility ?? ('far' in camera ? (camera.far as number) / 2 : 5000)));
         scene.add(this.add(sun, sun.target));
     }
 
-    /** Takes itself and its sky out of the scene. */
+    /** Removes the sun, the sky and the haze from the scene, and frees them. */
     override dispose(): void {
         if (this.#scene.background === this.sky) {
             this.#scene.background = this.#scene.environment = this.#scene.fog = null;
@@ -132,7 +135,7 @@ export class Daylight extends Follower implements Disposable {
     protected follow(): void {
         const ahead = this.camera.getWorldDirection(new Vector3()).multiplyScalar(0.7 * this.#shadowDistance);
         const centre = this.camera.getWorldPosition(new Vector3()).add(ahead);
-        // It moves by whole texels of the shadow map, or the edges of shadows would crawl.
+        // The shadow map moves by whole texels, since otherwise the edges of shadows would shimmer.
         const texel = (2 * this.#shadowDistance) / SHADOW_MAP_SIDE || 1;
         const facing = new Quaternion().setFromRotationMatrix(
             new Matrix4().lookAt(this.#towardsSun, new Vector3(), this.up),

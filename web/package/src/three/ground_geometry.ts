@@ -1,4 +1,4 @@
-// Geometry with the attributes that the ground's material reads.
+// Builds geometry with the vertex attributes that the ground's material reads.
 import { BufferAttribute, BufferGeometry, Sphere } from 'three';
 import type { Vec3 } from '../geometry.js';
 import type { Layer } from '../layers.js';
@@ -6,15 +6,15 @@ import { type GroundLook, PERIOD, TEXTURED_LAYERS } from './ground_look.js';
 
 const DIRT = TEXTURED_LAYERS.indexOf('dirt');
 
-/** The part of a place in the terrain's own space that textures need. */
+/** Wraps a coordinate of the terrain's own space to the period of the textures, so that it stays precise as a float. */
 export const withinPeriod = (metres: number) => metres - PERIOD * Math.round(metres / PERIOD);
 
 export class GroundVertices {
     readonly positions: Float32Array;
     readonly normals: Float32Array;
-    /** They multiply the layers' own. */
+    /** Vertex colours, which multiply the colours of the layers. */
     readonly colours: Float32Array;
-    /** The share of the sky's light that reaches each. */
+    /** Ambient occlusion: the share of the sky's light that reaches each vertex. */
     readonly openness: Float32Array;
     readonly weights: [Uint8Array, Uint8Array];
 
@@ -26,7 +26,7 @@ export class GroundVertices {
         this.weights = [new Uint8Array(4 * count), new Uint8Array(4 * count)];
     }
 
-    /** `weight` is out of 255. A layer with no texture is dirt, tinted. */
+    /** Adds a layer to a vertex, with a weight out of 255. A layer that has no texture is drawn as tinted dirt. */
     addLayer(vertex: number, layer: Layer, weight: number, look: GroundLook): void {
         const own = TEXTURED_LAYERS.indexOf(layer);
         const slot = own < 0 ? DIRT : own;
@@ -64,12 +64,15 @@ export class GroundVertices {
             .setAttribute('firstWeights', new BufferAttribute(this.weights[0], 4, true))
             .setAttribute('secondWeights', new BufferAttribute(this.weights[1], 4, true))
             .setIndex(new BufferAttribute(indices, 1));
-        return bounded(geometry);
+        return withBounds(geometry);
     }
 }
 
-/** A sphere round the box is quicker to find than three's own, and nearly as tight on ground. */
-export function bounded(geometry: BufferGeometry): BufferGeometry {
+/**
+ * Sets a geometry's bounds for frustum culling. The sphere round the box is quicker to find than three's own bounding
+ * sphere, and nearly as tight on ground.
+ */
+export function withBounds(geometry: BufferGeometry): BufferGeometry {
     geometry.computeBoundingBox();
     geometry.boundingSphere = geometry.boundingBox!.getBoundingSphere(new Sphere());
     return geometry;

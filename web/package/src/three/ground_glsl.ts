@@ -1,10 +1,11 @@
-// The ground's layers for WebGLRenderer, patched into a MeshStandardMaterial. ground_look.ts has the method.
+// The ground's shader for WebGLRenderer, as GLSL that is patched into a MeshStandardMaterial. ground_look.ts describes
+// the method.
 import type { MeshStandardMaterial } from 'three';
 import {
     FIRST_SCALE_RANGE,
     type GroundLook,
     type GroundTextures,
-    LEAST_BLUR,
+    MIN_FILTER_WIDTH,
     LOOP_COUNTS,
     MOTTLE_SPANS,
 } from './ground_look.js';
@@ -36,16 +37,16 @@ uniform ivec2 loamCounts;
 uniform mat3 normalMatrix;
 ${VARYINGS}
 
-// Adds to the colour and height of a layer, and to the slope of its bumps, what is cast on it along one axis.
-void loamAddSide(inout vec4 texel, inout vec3 slope, int layer, vec3 right, vec3 down, float share, float blur) {
+// Samples one of a layer's three triplanar projections, and adds it to the colour, the height and the slope.
+void loamAddProjection(inout vec4 texel, inout vec3 slope, int layer, vec3 right, vec3 down, float share, float filterWidth) {
     vec4 grain = loamGrains[layer];
     float scales = clamp(0.5 * (log2(length(vViewPosition) * grain.x) - ${FIRST_SCALE_RANGE}), -1.0, 4.999);
     float finer = floor(scales), blend = scales - finer;
-    // Close up the texture keeps its own scale, and the finer one is grain on it.
+    // Close up, the texture stays at its own scale, and the next finer scale adds detail to it.
     vec2 weights = share * (finer < 0.0 ? vec2(0.6 * (1.0 - blend), 1.0) : sqrt(vec2(1.0 - blend, blend)));
     for (int i = 0; i < 2; i++) {
         float scale = finer + float(i);
-        float repeats = grain.x * exp2(-2.0 * scale), level = log2(blur * repeats * float(textureSize(loamShades, 0).x));
+        float repeats = grain.x * exp2(-2.0 * scale), level = log2(filterWidth * repeats * float(textureSize(loamShades, 0).x));
         vec3 at = vec3(vec2(dot(vLoamPlace, right), dot(vLoamPlace, down)) * repeats + 0.37 * scale, layer);
         float contrast = weights[i] * exp2(grain.y * max(scale, 0.0));
         vec4 shade = textureLod(loamShades, at, level) * 2.0 - 1.0;
@@ -55,12 +56,12 @@ void loamAddSide(inout vec4 texel, inout vec3 slope, int layer, vec3 right, vec3
     }
 }
 
-// The albedo and the roughness, and the normal in the terrain's own space.
+// Blends all layers. Returns the albedo and the roughness, and outputs the bumped normal in the terrain's own space.
 vec4 loamBlend(out vec3 bumped) {
     vec3 up = normalize(vLoamNormal), shares = up * up * vec3(1.0, 1.3, 1.0), slopes = vec3(0.0);
     shares = normalize(max(shares - 0.65 * max(shares.x, max(shares.y, shares.z)), 0.0));
     vec3 across = dFdx(vViewPosition), below = dFdy(vViewPosition);
-    float longer = max(length(across), length(below)), blur = max(length(cross(across, below)) / longer, ${LEAST_BLUR} * longer);
+    float longer = max(length(across), length(below)), filterWidth = max(length(cross(across, below)) / longer, ${MIN_FILTER_WIDTH} * longer);
     vec2 broad = texture(loamNoise, vLoamPlace.xz / ${MOTTLE_SPANS[0]}.0).xy - 0.5;
     vec2 fine = texture(loamNoise, vLoamPlace.xz / ${MOTTLE_SPANS[1]}.0).xy - 0.5;
     vec3 mottle = 0.6 * (broad.x + fine.x) + (broad.y + fine.y) * vec3(0.55, 0.15, 0.0);
@@ -74,7 +75,7 @@ vec4 loamBlend(out vec3 bumped) {
             for (int axis = 0; axis < loamCounts.y; axis++) {
                 if (shares[axis] > 0.0) {
                     vec3 right = axis == 0 ? vec3(0, 0, 1) : vec3(1, 0, 0), down = axis == 1 ? vec3(0, 0, 1) : vec3(0, -1, 0);
-                    loamAddSide(texel, slope, layer, right, down, shares[axis], blur);
+                    loamAddProjection(texel, slope, layer, right, down, shares[axis], filterWidth);
                 }
             }
             weight *= sqrt(weight) * exp2(6.0 * texel.a);

@@ -1,31 +1,43 @@
-// What the ground's shaders are given. They are ground_glsl.ts and ground_nodes.ts, which must do the same.
+// The textures, uniforms and constants of the ground's two shaders, ground_glsl.ts and ground_nodes.ts. The two must be
+// kept alike.
 //
-// Each layer's texture is read at two scales, four times apart, that grow with distance. So no view holds more than a
-// few repeats of either, and there is detail at every distance.
+// The shaders blend the layers by their weights and heights, with triplanar mapping. Each layer's texture is sampled at
+// two scales, a factor of four apart, which grow with distance. So no view shows more than a few repeats of either
+// scale, and there is detail at every distance.
 import { Color, DataArrayTexture, DataTexture, RGFormat, SRGBColorSpace, Vector4 } from 'three';
 import type { Art, Swatch } from '../art.js';
-import { breathe } from '../core.js';
+import { yieldToEventLoop } from '../core.js';
 import * as abi from '../generated/abi.js';
 import { type PropertiesValues, layerNames } from '../generated/fields.js';
 import type { Layer } from '../layers.js';
-import { filtered } from './textures.js';
+import { withFiltering } from './textures.js';
 
-/** The layers that have a texture. The others are dirt of another colour. */
+/** The layers that have a texture. The others are drawn as tinted dirt. */
 export const TEXTURED_LAYERS = layerNames.slice(0, abi.BUILT_IN_LAYERS);
 
-/** Metres after which all textures repeat together at every scale, so that places in them can be kept small. */
+/**
+ * Metres after which all textures repeat together at every scale. Texture coordinates are wrapped to it, to stay small.
+ */
 export const PERIOD = 15360;
 
-/** The base 2 logarithm of the distance, in repeats, at which a texture's own scale starts to give way to the next. */
+/**
+ * The distance at which a texture starts to fade from its own scale to the next, as log2 of the distance in repeats.
+ */
 export const FIRST_SCALE_RANGE = 1.6;
 
-/** Of a pixel's longer side on the ground. The textures are noise, which bears some aliasing better than blur. */
-export const LEAST_BLUR = 0.4;
+/**
+ * The least filter width, as a share of the longer side of a pixel's footprint on the ground. It is below 1 because the
+ * textures are noise, which looks better slightly aliased than blurred.
+ */
+export const MIN_FILTER_WIDTH = 0.4;
 
-/** Layers and axes. They are uniforms, since some drivers would take minutes to unroll the loops over them. */
+/**
+ * How many layers and triplanar axes the shaders loop over. The counts are uniforms, since some drivers would take
+ * minutes to unroll loops of constant length.
+ */
 export const LOOP_COUNTS = [TEXTURED_LAYERS.length, 3];
 
-/** Metres that the noise which mottles the ground spans. */
+/** The metres that one repeat covers, for each of the two noises that mottle the ground. */
 export const MOTTLE_SPANS = [PERIOD / 32, PERIOD / 256];
 
 export interface GroundTextures {
@@ -34,40 +46,40 @@ export interface GroundTextures {
     noise: DataTexture;
 }
 
-/** Each is painted once, and kept for all terrains. */
+/** The layers' textures are baked once for each engine instance, and shared by all terrains. */
 const swatchesOf = new WeakMap<Art, Promise<Swatch[]>>();
 
-async function paintSwatches(art: Art): Promise<Swatch[]> {
+async function bakeSwatches(art: Art): Promise<Swatch[]> {
     const swatches = [];
     for (const layer of TEXTURED_LAYERS) {
-        await breathe();
+        await yieldToEventLoop();
         swatches.push(art.swatch(layer));
     }
     return swatches;
 }
 
-export async function paintGround(art: Art): Promise<GroundTextures> {
-    swatchesOf.set(art, swatchesOf.get(art) ?? paintSwatches(art));
+export async function bakeGroundTextures(art: Art): Promise<GroundTextures> {
+    swatchesOf.set(art, swatchesOf.get(art) ?? bakeSwatches(art));
     const swatches = await swatchesOf.get(art)!;
     const stack = (plane: 'shades' | 'slopes') => {
         const [{ side, [plane]: first }] = swatches;
         const data = new Uint8Array(first.length * swatches.length);
         swatches.forEach((swatch, index) => data.set(swatch[plane], index * first.length));
-        return filtered(new DataArrayTexture(data, side, side, swatches.length), 1);
+        return withFiltering(new DataArrayTexture(data, side, side, swatches.length), 1);
     };
     const { data, width, height } = art.noise();
     return {
         shades: stack('shades'),
         slopes: Object.assign(stack('slopes'), { format: RGFormat }),
-        noise: filtered(new DataTexture(new Uint8Array(data.buffer), width, height), 1),
+        noise: withFiltering(new DataTexture(new Uint8Array(data.buffer), width, height), 1),
     };
 }
 
 /** The layers of one terrain, as uniforms that follow its properties. */
 export class GroundLook {
-    /** Linear red, green and blue, and roughness. */
+    /** For each layer: linear red, green and blue, and the roughness. */
     readonly colours = TEXTURED_LAYERS.map(() => new Vector4());
-    /** Repeats in a metre, the base 2 logarithm of the persistence, and the mottle. */
+    /** For each layer: its repeats per metre, log2 of its `persistence`, and its `mottle`. */
     readonly grains = TEXTURED_LAYERS.map(() => new Vector4());
     readonly #art: Art;
     readonly #tints = new Map<Layer, Color>();
@@ -79,15 +91,15 @@ export class GroundLook {
     set({ materials, look }: PropertiesValues): void {
         const byLayer = Object.values(materials);
         const colours = layerNames.map((layer, index) => {
-            const laid = this.#art.texturing(layer);
+            const texturing = this.#art.texturing(layer);
             const { repeat, roughness, tint = [1, 1, 1] } = byLayer[index] ?? {};
             const colour = new Color()
-                .setRGB(...laid.colour, SRGBColorSpace)
+                .setRGB(...texturing.colour, SRGBColorSpace)
                 .multiply(new Color(...tint))
                 .multiply(new Color(...look.tint));
-            this.colours[index]?.set(colour.r, colour.g, colour.b, roughness ?? laid.roughness);
-            const repeats = 1024 * Math.max(Math.round(PERIOD / 1024 / (repeat ?? laid.repeat)), 1);
-            this.grains[index]?.set(repeats / PERIOD, Math.log2(laid.persistence), laid.mottle, 0);
+            this.colours[index]?.set(colour.r, colour.g, colour.b, roughness ?? texturing.roughness);
+            const repeats = 1024 * Math.max(Math.round(PERIOD / 1024 / (repeat ?? texturing.repeat)), 1);
+            this.grains[index]?.set(repeats / PERIOD, Math.log2(texturing.persistence), texturing.mottle, 0);
             return colour;
         });
         const dirt = colours[layerNames.indexOf('dirt')].toArray().map((value) => Math.max(value, 1e-4));
@@ -96,7 +108,7 @@ export class GroundLook {
         );
     }
 
-    /** What makes dirt the colour of another layer. */
+    /** The factor that turns the colour of dirt into that of another layer. */
     tintOf(layer: Layer): Color {
         return this.#tints.get(layer)!;
     }

@@ -1,12 +1,12 @@
-// The ground's layers for WebGPURenderer, as nodes. ground_look.ts has the method.
-// It is loaded only for that renderer, since it brings in all of three/webgpu.
+// The ground's shader for WebGPURenderer, in three's node language (TSL). ground_look.ts describes the method. This
+// file is loaded only for that renderer, since it brings in all of three/webgpu.
 import type { MeshStandardMaterial } from 'three';
 import { type Node, TSL } from 'three/webgpu';
 import {
     FIRST_SCALE_RANGE,
     type GroundLook,
     type GroundTextures,
-    LEAST_BLUR,
+    MIN_FILTER_WIDTH,
     LOOP_COUNTS,
     MOTTLE_SPANS,
 } from './ground_look.js';
@@ -15,33 +15,35 @@ const { Fn, If, Loop, attribute, float, property, select, texture, uniform, unif
 
 type Vec3 = Node<'vec3'>;
 
-/** What all layers of a pixel share. */
+/** The inputs that all layers of a pixel share. */
 interface Pixel {
     textures: GroundTextures;
     place: Vec3;
-    /** The metres that it covers. */
-    blur: Node<'float'>;
+    /** The metres of ground that the pixel covers, which choose the mip level. */
+    filterWidth: Node<'float'>;
     distance: Node<'float'>;
 }
 
-interface Reading {
+interface LayerSample {
     layer: Node<'int'>;
     grain: Node<'vec4'>;
     texel: Node<'vec4'>;
     slope: Vec3;
 }
 
-/** Adds to the colour and height of a layer, and to the slope of its bumps, what is cast on it along one axis. */
-function addSide(
-    { textures, place, blur, distance }: Pixel,
-    { layer, grain, texel, slope }: Reading,
+/**
+ * Samples one of a layer's three triplanar projections, and adds it to the colour and height in `texel` and to `slope`.
+ */
+function addProjection(
+    { textures, place, filterWidth, distance }: Pixel,
+    { layer, grain, texel, slope }: LayerSample,
     right: Vec3,
     down: Vec3,
     share: Node<'float'>,
 ) {
     const scales = distance.mul(grain.x).log2().sub(FIRST_SCALE_RANGE).mul(0.5).clamp(-1, 4.999).toVar();
     const [finer, blend] = [scales.floor().toVar(), scales.fract().toVar()];
-    // Close up the texture keeps its own scale, and the finer one is grain on it.
+    // Close up, the texture stays at its own scale, and the next finer scale adds detail to it.
     const weights = select(finer.lessThan(0), vec2(blend.oneMinus().mul(0.6), 1), vec2(blend.oneMinus(), blend).sqrt())
         .mul(share)
         .toVar();
@@ -49,7 +51,7 @@ function addSide(
         const scale = finer.add(step).toVar();
         const repeats = grain.x.mul(scale.mul(-2).exp2()).toVar();
         const at = vec2(place.dot(right), place.dot(down)).mul(repeats).add(scale.mul(0.37)).toVar();
-        const level = blur.mul(repeats).mul(textures.shades.image.width).log2().toVar();
+        const level = filterWidth.mul(repeats).mul(textures.shades.image.width).log2().toVar();
         const read = (from: GroundTextures['shades']) => texture(from, at).depth(layer).level(level);
         const contrast = weight.mul(grain.y.mul(scale.max(0)).exp2()).toVar();
         const bump = read(textures.slopes).xy.mul(4).sub(2.008).toVar();
@@ -63,27 +65,27 @@ function addSide(
     }
 }
 
-function readLayer(pixel: Pixel, layer: Node<'int'>, grain: Node<'vec4'>, shares: Vec3): Reading {
-    const reading = { layer, grain, texel: vec4(1, 1, 1, 0).toVar(), slope: vec3(0).toVar() };
+function readLayer(pixel: Pixel, layer: Node<'int'>, grain: Node<'vec4'>, shares: Vec3): LayerSample {
+    const sample = { layer, grain, texel: vec4(1, 1, 1, 0).toVar(), slope: vec3(0).toVar() };
     Loop(uniform(LOOP_COUNTS[1], 'int'), ({ i }) => {
         const axis = vec3(0, 1, 2).sub(float(i)).abs().oneMinus().max(0).toVar();
         const share = shares.dot(axis).toVar();
         const [right, down] = [vec3(axis.x.oneMinus(), 0, axis.x), vec3(0, axis.y.sub(1), axis.y)];
-        If(share.greaterThan(0), () => addSide(pixel, reading, right.toVar(), down.toVar(), share));
+        If(share.greaterThan(0), () => addProjection(pixel, sample, right.toVar(), down.toVar(), share));
     });
-    return reading;
+    return sample;
 }
 
 export function addNodes(material: MeshStandardMaterial, textures: GroundTextures, look: GroundLook): void {
     const [colours, grains] = [uniformArray<'vec4'>(look.colours, 'vec4'), uniformArray<'vec4'>(look.grains, 'vec4')];
-    // The colour is worked out first, and leaves these behind.
+    // The colour node runs first, and stores the roughness and the normal in these for the other nodes.
     const [roughness, bumped] = [property('float', 'LoamRoughness'), property('vec3', 'LoamNormal')];
     const blend = Fn(() => {
         const place = attribute<'vec3'>('place', 'vec3').toVar();
         const [across, below] = [TSL.positionView.dFdx().toVar(), TSL.positionView.dFdy().toVar()];
         const longer = across.length().max(below.length()).toVar();
-        const blur = across.cross(below).length().div(longer).max(longer.mul(LEAST_BLUR)).toVar();
-        const pixel: Pixel = { textures, place, blur, distance: TSL.positionView.length().toVar() };
+        const filterWidth = across.cross(below).length().div(longer).max(longer.mul(MIN_FILTER_WIDTH)).toVar();
+        const pixel: Pixel = { textures, place, filterWidth, distance: TSL.positionView.length().toVar() };
         const up = attribute<'vec3'>('normal', 'vec3').normalize().toVar();
         const facing = up
             .mul(up)
@@ -122,7 +124,7 @@ export function addNodes(material: MeshStandardMaterial, textures: GroundTexture
         roughness.assign(sum.w.div(total));
         return sum.xyz.div(total);
     });
-    // That renderer makes a node material of a plain one, and takes these along.
+    // WebGPURenderer converts a plain material to a node material, and copies these properties to it.
     Object.assign(material, {
         colorNode: blend().mul(TSL.materialColor),
         roughnessNode: roughness.mul(TSL.materialRoughness),

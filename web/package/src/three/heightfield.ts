@@ -1,42 +1,49 @@
-// A heightfield as a quadtree of tiles. A tile stays until all four that replace it are built.
+// LOD selection for a heightfield, which is drawn as a quadtree of tiles. A tile stays on show until all the children
+// that replace it are built.
 import { type BufferGeometry, Group, type Material, type Mesh } from 'three';
 import type { Vec2 } from '../geometry.js';
-import type { ChunkKey, TerrainInfo } from '../facts.js';
+import type { ChunkKey, TerrainInfo } from '../terrain_info.js';
 import type { Terrain } from '../terrain.js';
 import type { GroundLook } from './ground_look.js';
-import { type Part, type View, outside, place, spansNear, whenThere } from './part.js';
-import { TILE_CELLS, type TilePlace, cellsAlong, groundOf, placeOf } from './tile_geometry.js';
+import { type Part, type View, distanceOutside, createStaticMesh, spansNear, readIfLoaded } from './part.js';
+import { TILE_CELLS, type TilePlace, cellsAlong, buildTileGeometry, placeOf } from './tile_geometry.js';
 import type { Water } from './water.js';
 
-/** Tiles that have been split stay so until this much farther off, so that a trembling camera builds nothing. */
+/**
+ * A tile that has been split stays split out to this multiple of its distance, so that a jittering camera rebuilds
+ * nothing.
+ */
 const HYSTERESIS = 1.15;
-const MOST_TORUS_COPIES = 6;
+const MAX_TORUS_COPIES = 6;
 const ENDLESS_REACH_CELLS = 32768;
 
-interface Built {
+interface BuiltTile {
     key: ChunkKey;
     place: TilePlace;
     ground: BufferGeometry;
     water: BufferGeometry | null;
     isStale: boolean;
-    /** By the copy of a torus that they are in. */
+    /** The tile's meshes, for each copy of a torus that shows it. Other terrains have one copy. */
     meshes: Map<string, Mesh[]>;
 }
 
-/** The result of one walk down the tree. */
+/** The result of one traversal of the quadtree. */
 interface Selection {
-    kept: Set<Built>;
+    kept: Set<BuiltTile>;
     shown: Set<Mesh>;
     split: Set<string>;
-    /** Those to build, with their distances in their own widths. */
-    wanted: Map<string, { key: ChunkKey; urgency: number }>;
+    /**
+     * The tiles to build, lowest `priority` first. It is the distance in cells of the tile's level, or negative for a
+     * tile that an edit has made stale.
+     */
+    wanted: Map<string, { key: ChunkKey; priority: number }>;
 }
 
 export interface HeightfieldSetup {
     material: Material;
     look: GroundLook;
     water: Water | null;
-    /** Cells out to which a level is used. */
+    /** The distance out to which each level is used, in cells of that level. */
     detail: number;
 }
 
@@ -46,9 +53,9 @@ export class Heightfield implements Part {
     readonly root = new Group();
     readonly #terrain: Terrain;
     readonly #setup: HeightfieldSetup;
-    readonly #tiles = new Map<string, Built>();
-    /** Those whose ground cannot be read. Their parents stay in their place. */
-    readonly #lost = new Set<string>();
+    readonly #tiles = new Map<string, BuiltTile>();
+    /** The tiles whose ground cannot be read. Their parents are drawn instead. */
+    readonly #unreadable = new Set<string>();
     #split = new Set<string>();
 
     constructor(terrain: Terrain, setup: HeightfieldSetup) {
@@ -73,7 +80,7 @@ export class Heightfield implements Part {
     }
 
     lookChanged(): void {
-        this.#lost.clear();
+        this.#unreadable.clear();
         this.#tiles.forEach((tile) => (tile.isStale = true));
     }
 
@@ -105,7 +112,7 @@ export class Heightfield implements Part {
                 domain === 'torus'
                     ? spansNear(
                           localEye[axis] - corner[axis],
-                          Math.min(view.distance, MOST_TORUS_COPIES * size[axis]),
+                          Math.min(view.distance, MAX_TORUS_COPIES * size[axis]),
                           size[axis],
                       )
                     : [0];
@@ -116,31 +123,33 @@ export class Heightfield implements Part {
         return selection;
     }
 
-    /** A tile as it was last built, if it has been. One that is missing or stale is asked for. */
-    #obtain(key: ChunkKey, selection: Selection, urgency: number): Built | undefined {
+    /**
+     * Returns a tile if it has been built, even if it is stale. Otherwise it adds the tile to those that are wanted.
+     */
+    #obtain(key: ChunkKey, selection: Selection, priority: number): BuiltTile | undefined {
         const name = nameOf(key);
         const tile = this.#tiles.get(name);
         if (tile) {
             selection.kept.add(tile);
-        } else if (!this.#lost.has(name) && urgency < (selection.wanted.get(name)?.urgency ?? Infinity)) {
-            selection.wanted.set(name, { key, urgency });
+        } else if (!this.#unreadable.has(name) && priority < (selection.wanted.get(name)?.priority ?? Infinity)) {
+            selection.wanted.set(name, { key, priority });
         }
         return tile;
     }
 
-    #visit(tile: Built, shift: Vec2, view: View, selection: Selection): void {
+    #visit(tile: BuiltTile, shift: Vec2, view: View, selection: Selection): void {
         const { key, place: where } = tile;
         const { min, max } = tile.ground.boundingBox!;
         const { x, y, z } = view.localEye;
         const across = Math.hypot(
-            outside(x - shift.x - where.origin.x, 0, where.columns[TILE_CELLS]),
-            outside(z - shift.z - where.origin.z, 0, where.rows[TILE_CELLS]),
+            distanceOutside(x - shift.x - where.origin.x, 0, where.columns[TILE_CELLS]),
+            distanceOutside(z - shift.z - where.origin.z, 0, where.rows[TILE_CELLS]),
         );
         if (across > view.distance) {
             return;
         }
         const cells =
-            Math.hypot(across, outside(y, min.y, max.y)) /
+            Math.hypot(across, distanceOutside(y, min.y, max.y)) /
             (Math.min(view.info.cell.x, view.info.cell.z) * 2 ** (key.level - 1));
         const copy = `${shift.x},${shift.z}`;
         const name = `${nameOf(key)},${copy}`;
@@ -151,49 +160,49 @@ export class Heightfield implements Part {
                 return children.forEach((child) => this.#visit(child, shift, view, selection));
             }
         }
-        // An edit is seen before any more detail is.
+        // Stale tiles get a negative priority, so that an edit shows before any more detail does.
         if (tile.isStale) {
-            selection.wanted.set(nameOf(key), { key, urgency: -1 / (1 + cells * 2 ** key.level) });
+            selection.wanted.set(nameOf(key), { key, priority: -1 / (1 + cells * 2 ** key.level) });
         }
         this.#meshesOf(tile, copy, shift).forEach((mesh) => selection.shown.add(mesh));
     }
 
-    #meshesOf({ place: { origin }, ground, water, meshes }: Built, copy: string, shift: Vec2): Mesh[] {
+    #meshesOf({ place: { origin }, ground, water, meshes }: BuiltTile, copy: string, shift: Vec2): Mesh[] {
         if (!meshes.has(copy)) {
             const at = { x: origin.x + shift.x, y: 0, z: origin.z + shift.z };
-            const wet = water ? [place(water, this.#setup.water!.material, at, false)] : [];
-            meshes.set(copy, [place(ground, this.#setup.material, at, true), ...wet]);
+            const wet = water ? [createStaticMesh(water, this.#setup.water!.material, at, false)] : [];
+            meshes.set(copy, [createStaticMesh(ground, this.#setup.material, at, true), ...wet]);
         }
         return meshes.get(copy)!;
     }
 
-    /** Builds the most urgent until the deadline, and at least one if it can. Returns whether it built any. */
+    /** Builds wanted tiles in order until the deadline, and at least one if it can. Returns whether it built any. */
     #buildSome({ wanted }: Selection, { info, deadline }: View): boolean {
         const { look, water } = this.#setup;
         let count = 0;
-        for (const { key, urgency } of [...wanted.values()].sort((a, b) => a.urgency - b.urgency)) {
-            // The four tiles that a brush may touch change together, or there would be a gap between them.
-            if (count >= (urgency < 0 ? 4 : 1) && performance.now() > deadline) {
+        for (const { key, priority } of [...wanted.values()].sort((a, b) => a.priority - b.priority)) {
+            // A brush may touch four tiles, and they are rebuilt in the same frame so that no crack shows between them.
+            if (count >= (priority < 0 ? 4 : 1) && performance.now() > deadline) {
                 break;
             }
-            const tile = whenThere(
+            const tile = readIfLoaded(
                 this.#terrain,
                 () => this.#terrain.hasTile(key),
                 () => this.#terrain.tile(key),
             );
             if (tile === null) {
-                this.#lost.add(nameOf(key));
+                this.#unreadable.add(nameOf(key));
                 this.#drop(nameOf(key));
                 count++;
             } else if (tile) {
                 const where = placeOf(info, key);
-                const ground = groundOf(tile, where, key.level, look);
+                const ground = buildTileGeometry(tile, where, key.level, look);
                 this.#drop(nameOf(key));
                 this.#tiles.set(nameOf(key), {
                     key,
                     place: where,
                     ground,
-                    water: water?.over(tile, where) ?? null,
+                    water: water?.buildOverTile(tile, where) ?? null,
                     isStale: false,
                     meshes: new Map(),
                 });

@@ -1,41 +1,48 @@
-// What the parts of a TerrainObject have in common.
+// The interface and helpers that the parts of a TerrainObject share. The parts are the heightfield, the volume, the
+// scatter and the sea.
 import { type BufferGeometry, type Material, Mesh, type Object3D, type Vector3 } from 'three';
 import { LoamError, isPending } from '../errors.js';
 import type { Terrain } from '../terrain.js';
 import type { Vec3 } from '../geometry.js';
-import type { TerrainInfo } from '../facts.js';
+import type { TerrainInfo } from '../terrain_info.js';
 
 /** What a part is told at each update. */
 export interface View {
     info: TerrainInfo;
-    /** The camera's place in the terrain's world, and in the terrain's own space. */
+    /** The camera's position in the terrain's world, and in the terrain's own space. */
     eye: Vector3;
     localEye: Vector3;
     /** Metres beyond which nothing is needed. */
     distance: number;
-    /** The `performance.now()` after which it starts no more work. */
+    /** The value of `performance.now()` after which a part starts no more work. */
     deadline: number;
 }
 
 export interface Part {
     readonly root: Object3D;
-    /** Returns whether it has nothing left to do. */
+    /** Does some work for the view. Returns whether the part has nothing left to do. */
     update(view: View): boolean;
-    /** The ground has been edited since the world had this revision. */
+    /** Tells the part that the world has changed since it had the revision `since`. */
     groundChanged(since: number, info: TerrainInfo): void;
-    /** Something has changed that all of it depends on. */
+    /** Tells the part to rebuild everything, because a property that all of it depends on has changed. */
     lookChanged(): void;
     dispose(): void;
 }
 
-export function place(geometry: BufferGeometry, material: Material, { x, y, z }: Vec3, castShadow: boolean): Mesh {
+/** Makes a mesh that never moves, and that receives shadows. */
+export function createStaticMesh(
+    geometry: BufferGeometry,
+    material: Material,
+    { x, y, z }: Vec3,
+    castShadow: boolean,
+): Mesh {
     const mesh = new Mesh(geometry, material);
     mesh.position.set(x, y, z);
     mesh.updateMatrix();
     return Object.assign(mesh, { castShadow, receiveShadow: true, matrixAutoUpdate: false });
 }
 
-/** The result of work that reads ground, or undefined while that is being downloaded. */
+/** Runs work that reads ground. Returns undefined if that ground is still being downloaded. */
 export function unlessPending<T>(work: () => T): T | undefined {
     try {
         return work();
@@ -47,17 +54,17 @@ export function unlessPending<T>(work: () => T): T | undefined {
     }
 }
 
-/** Whether an error says that some ground is lost or damaged. */
+/** Whether an error says that a file of ground is missing, damaged or cannot be read. */
 export const isUnreadable = (error: unknown): error is LoamError =>
     error instanceof LoamError && ['file', 'missing', 'damaged'].includes(error.code);
 
 /**
- * The result of work that reads ground, undefined while that ground is on its way, or null where it is lost.
- * `isReady` asks streaming for it.
+ * Runs work that reads ground, if that needs no waiting. Returns undefined while the ground is still loading, and null
+ * if it cannot be read. `isReady` says whether the ground is in memory, and queues it for streaming if not.
  */
-export function whenThere<T>({ world, host }: Terrain, isReady: () => boolean, work: () => T): T | null | undefined {
+export function readIfLoaded<T>({ world, host }: Terrain, isReady: () => boolean, work: () => T): T | null | undefined {
     try {
-        // Ground whose file is missing is never ready, and only reading it says so.
+        // Ground whose file is missing never becomes ready, and only an attempt to read it reveals that.
         return world.waits || isReady() || host.downloads.hasFailures ? unlessPending(work) : undefined;
     } catch (error) {
         if (!isUnreadable(error)) {
@@ -78,4 +85,4 @@ export function spansNear(centre: number, reach: number, step: number): number[]
 }
 
 /** How far a number lies outside a range. */
-export const outside = (value: number, least: number, most: number) => Math.max(least - value, value - most, 0);
+export const distanceOutside = (value: number, least: number, most: number) => Math.max(least - value, value - most, 0);

@@ -1,42 +1,43 @@
-// Trees, bushes and rocks: a stand for each of a terrain's scatter rules.
+// Vegetation and rocks. This part loads the models, and keeps one instance batch for each of the terrain's scatter
+// rules.
 import { Group, type Object3D } from 'three';
 import type { Model } from '../art.js';
 import { LoamError } from '../errors.js';
 import type { ScatterRule } from '../features.js';
 import { scatterRules } from '../generated/fields.js';
 import type { Rect } from '../geometry.js';
-import type { TerrainInfo } from '../facts.js';
+import type { TerrainInfo } from '../terrain_info.js';
 import type { Terrain } from '../terrain.js';
-import { cardsOf } from './cards.js';
-import { type Part, type View, outside } from './part.js';
-import { type Species, speciesFrom, speciesOf } from './species.js';
-import { Stand } from './stand.js';
+import { bakeImpostor } from './impostors.js';
+import { type Part, type View, distanceOutside } from './part.js';
+import { type RenderModel, renderModelFromObject, toRenderModel } from './render_model.js';
+import { InstanceBatch } from './instance_batch.js';
 
-/** A grove has about this many places, so that listing one takes a millisecond or so. */
-const PLACES_IN_A_GROVE = 250;
-/** Metres out to which a model with no cards is drawn at most. */
-const MOST_MESH_DISTANCE = 300;
+/** A scatter cell is sized for about this many instances, so that listing it takes a millisecond or so. */
+const INSTANCES_PER_CELL = 250;
+/** The greatest distance in metres at which a model without an impostor is drawn. */
+const MAX_MESH_DISTANCE = 300;
 
 export interface ScatterSetup {
     distance: number;
     models: Record<string, Object3D>;
 }
 
-interface Grown {
-    /** Of a built-in one. */
+interface LoadedModel {
+    /** The source of a built-in model, from which its impostor is baked. The user's own models have none. */
     model?: Model;
-    mesh: Species;
-    cards?: Species;
+    mesh: RenderModel;
+    impostor?: RenderModel;
 }
 
 export class Scatter implements Part {
     readonly root = new Group();
     readonly #terrain: Terrain;
     readonly #setup: ScatterSetup;
-    readonly #species = new Map<string, Grown>();
-    #stands: Stand[] = [];
-    #unplanted: ScatterRule[] = [];
-    /** Each biome region, by its JSON. */
+    readonly #models = new Map<string, LoadedModel>();
+    #batches: InstanceBatch[] = [];
+    #pendingRules: ScatterRule[] = [];
+    /** The bounds of each biome region, keyed by the region's JSON, to find out which regions have changed. */
     #regions = new Map<string, Rect>();
 
     constructor(terrain: Terrain, setup: ScatterSetup) {
@@ -45,11 +46,11 @@ export class Scatter implements Part {
     }
 
     update(view: View): boolean {
-        // Growing a model takes a while, so an update does only one.
-        this.#unplanted.splice(0, 1).forEach((rule) => this.#plant(rule));
-        // They take turns at going first, since the time may run out.
-        this.#stands.push(...this.#stands.splice(0, 1));
-        return this.#stands.filter((stand) => !stand.update(view)).length + this.#unplanted.length === 0;
+        // Generating a model takes a while, so each update sets up only one rule.
+        this.#pendingRules.splice(0, 1).forEach((rule) => this.#addBatch(rule));
+        // The batches take turns at going first, since the time may run out before the last one.
+        this.#batches.push(...this.#batches.splice(0, 1));
+        return this.#batches.filter((batch) => !batch.update(view)).length + this.#pendingRules.length === 0;
     }
 
     groundChanged(since: number, info: TerrainInfo): void {
@@ -71,26 +72,28 @@ export class Scatter implements Part {
             const gap = (a[axis] + a[axis + 2] - b[axis] - b[axis + 2]) / 2;
             const period = axis ? size.z : size.x;
             const reach = (a[axis + 2] - a[axis] + b[axis + 2] - b[axis]) / 2;
-            return outside(domain === 'torus' ? gap - period * Math.round(gap / period) : gap, -reach, reach) === 0;
+            return (
+                distanceOutside(domain === 'torus' ? gap - period * Math.round(gap / period) : gap, -reach, reach) === 0
+            );
         };
         const changed = [...edited, ...marked];
-        this.#stands.forEach((stand) =>
-            stand.invalidate((area) => changed.some((other) => overlap(area, other, 0) && overlap(area, other, 1))),
+        this.#batches.forEach((batch) =>
+            batch.invalidate((area) => changed.some((other) => overlap(area, other, 0) && overlap(area, other, 1))),
         );
     }
 
     lookChanged(): void {
-        this.#stands.forEach((stand) => stand.dispose());
-        this.#stands = [];
-        this.#unplanted = scatterRules.filter((rule) => this.#terrain.scatterInfo(rule).isOn);
+        this.#batches.forEach((batch) => batch.dispose());
+        this.#batches = [];
+        this.#pendingRules = scatterRules.filter((rule) => this.#terrain.scatterInfo(rule).isOn);
         this.#regions = this.#listRegions();
         this.root.clear();
     }
 
     dispose(): void {
-        this.#stands.forEach((stand) => stand.dispose());
-        this.#species.forEach(({ mesh, cards }) => [mesh, cards].forEach((species) => species?.dispose()));
-        this.#species.clear();
+        this.#batches.forEach((batch) => batch.dispose());
+        this.#models.forEach(({ mesh, impostor }) => [mesh, impostor].forEach((loaded) => loaded?.dispose()));
+        this.#models.clear();
     }
 
     #listRegions(): Map<string, Rect> {
@@ -102,23 +105,23 @@ export class Scatter implements Part {
         );
     }
 
-    #speciesNamed(name: string, needsCards: boolean): Grown | undefined {
+    #loadModel(name: string, needsImpostor: boolean): LoadedModel | undefined {
         const own = this.#setup.models[name] ?? this.#setup.models[name.replace(/#.*/, '')];
-        if (!this.#species.has(name)) {
-            const model = own ? undefined : this.#grow(name);
+        if (!this.#models.has(name)) {
+            const model = own ? undefined : this.#generateModel(name);
             if (!own && !model) {
                 return undefined;
             }
-            this.#species.set(name, { model, mesh: model ? speciesOf(model) : speciesFrom(own) });
+            this.#models.set(name, { model, mesh: model ? toRenderModel(model) : renderModelFromObject(own) });
         }
-        const species = this.#species.get(name)!;
-        if (needsCards && species.model) {
-            species.cards ??= speciesOf(cardsOf(species.model));
+        const loaded = this.#models.get(name)!;
+        if (needsImpostor && loaded.model) {
+            loaded.impostor ??= toRenderModel(bakeImpostor(loaded.model));
         }
-        return species;
+        return loaded;
     }
 
-    #grow(name: string): Model | undefined {
+    #generateModel(name: string): Model | undefined {
         try {
             return this.#terrain.world.loam.art.model(name);
         } catch (error) {
@@ -133,27 +136,27 @@ export class Scatter implements Part {
         }
     }
 
-    #plant(rule: ScatterRule): void {
+    #addBatch(rule: ScatterRule): void {
         const { density, shadows, radius: reach } = this.#terrain.properties().scatter[rule];
         const { isOn, model, cardDistance } = this.#terrain.scatterInfo(rule);
-        const needsCards = cardDistance < Infinity;
-        const species = isOn && this.#speciesNamed(model, needsCards);
-        if (species) {
-            const cards = (needsCards && species.cards) || null;
-            const radius = Math.min(reach, this.#setup.distance, cards ? Infinity : MOST_MESH_DISTANCE);
-            const side = Math.max(Math.min(Math.sqrt((100 * PLACES_IN_A_GROVE) / density), 256), radius / 24);
-            const meshDistance = cards ? cardDistance : radius;
-            const stand = new Stand(this.#terrain, {
+        const needsImpostor = cardDistance < Infinity;
+        const loaded = isOn && this.#loadModel(model, needsImpostor);
+        if (loaded) {
+            const impostor = (needsImpostor && loaded.impostor) || null;
+            const radius = Math.min(reach, this.#setup.distance, impostor ? Infinity : MAX_MESH_DISTANCE);
+            const side = Math.max(Math.min(Math.sqrt((100 * INSTANCES_PER_CELL) / density), 256), radius / 24);
+            const meshDistance = impostor ? cardDistance : radius;
+            const batch = new InstanceBatch(this.#terrain, {
                 rule,
-                mesh: species.mesh,
-                cards,
+                mesh: loaded.mesh,
+                impostor,
                 meshDistance,
                 radius,
                 side,
                 shadows,
             });
-            this.#stands.push(stand);
-            this.root.add(stand.root);
+            this.#batches.push(batch);
+            this.root.add(batch.root);
         }
     }
 }

@@ -3,7 +3,7 @@
 // The tiles of an upright heightfield draw the sea over themselves, with its shallows, so a bounded one needs only a
 // ring from its edge to the horizon. Tilted land and volumes get their whole sea from here.
 import { Group, Matrix4, Mesh, Vector3 } from 'three';
-import type { TerrainInfo } from '../facts.js';
+import type { TerrainInfo } from '../terrain_info.js';
 import type { Part, View } from './part.js';
 import { WAVE_SPAN, type Water } from './water.js';
 
@@ -125,7 +125,7 @@ export class Sea implements Part {
     }
 
     #add({ positions, indices }: Surface, waveOrigin = ORIGIN): Mesh {
-        this.#mesh = new Mesh(this.#water.deep(positions, indices, waveOrigin), this.#water.material);
+        this.#mesh = new Mesh(this.#water.buildDeep(positions, indices, waveOrigin), this.#water.material);
         this.#mesh.receiveShadow = true;
         this.root.add(this.#mesh);
         return this.#mesh;

@@ -1,3 +1,5 @@
+// TerrainObject, which draws a terrain in three.js. It watches the terrain for changes, and shares each frame's time
+// among its parts (see part.ts).
 import {
     type Camera,
     Group,
@@ -10,12 +12,12 @@ import {
     Vector3,
 } from 'three';
 import * as check from '../check.js';
-import { breathe } from '../core.js';
-import type { TerrainInfo } from '../facts.js';
+import { yieldToEventLoop } from '../core.js';
+import type { TerrainInfo } from '../terrain_info.js';
 import type { Terrain } from '../terrain.js';
-import { Follower } from './follower.js';
+import { CameraTracker } from './camera_tracker.js';
 import { addGlsl } from './ground_glsl.js';
-import { GroundLook, type GroundTextures, paintGround } from './ground_look.js';
+import { GroundLook, type GroundTextures, bakeGroundTextures } from './ground_look.js';
 import { Heightfield } from './heightfield.js';
 import { type Part, type View, isUnreadable } from './part.js';
 import { Scatter } from './scatter.js';
@@ -24,48 +26,60 @@ import { Volume } from './volume.js';
 import { Water } from './water.js';
 
 export interface TerrainObjectOptions {
-    /** Detail gathers round it, out to its far plane. */
+    /** The camera that decides the level of detail. Ground is drawn out to its far plane. */
     camera: Camera;
-    /** The `WebGLRenderer` or `WebGPURenderer` that will draw it. */
+    /** The `WebGLRenderer` or `WebGPURenderer` that will draw the object. */
     renderer: object;
-    /** Cells out to which there is full detail. Each coarser level reaches twice as far. The default is 192. */
+    /**
+     * The distance in cells out to which there is full detail. Each coarser level reaches twice as far. The default is
+     * 192.
+     */
     detail?: number;
-    /** Metres out to which there are trees at most, or 0 for none. The default is 1200. */
+    /**
+     * The greatest distance in metres at which trees, bushes and rocks are drawn, or 0 for none. The default is 1200.
+     */
     scatterDistance?: number;
-    /** Models for the scatter, by the names that its rules give, such as "conifer". They stay yours to dispose of. */
+    /**
+     * Your own models for the scatter, by the names that its rules use, such as "conifer". They stay yours to dispose
+     * of.
+     */
     models?: Record<string, Object3D>;
-    /** Whether there are lakes, rivers and a sea, as by default. */
+    /** Whether to draw lakes, rivers and the sea. The default is true. */
     water?: boolean;
-    /** After which an update starts no more work. The default is 4. */
+    /** The time in each frame after which no more geometry is built. The default is 4. */
     milliseconds?: number;
 }
 
 const SETTLING_MILLISECONDS = 30;
-/** After ground has failed to be read, so long passes before the next try. */
-const REST_MILLISECONDS = 2000;
+/** How long to wait before trying again, after ground could not be read. */
+const RETRY_MILLISECONDS = 2000;
 
-/** A terrain in a three.js scene. As it is drawn it follows its camera, and whatever is done to the terrain. */
-export class TerrainObject extends Follower implements Disposable {
+/**
+ * A terrain in a three.js scene, with its vegetation and water. Each time it is drawn, it adapts its level of detail to
+ * the camera and catches up with any changes to the terrain.
+ */
+export class TerrainObject extends CameraTracker implements Disposable {
     readonly terrain: Terrain;
-    /** Its colour and roughness multiply those of the ground's layers. */
+    /** The ground's material. Its colour and roughness multiply those of the ground layers. */
     readonly groundMaterial: MeshStandardMaterial;
+    /** The material of lakes, rivers and the sea. Null if the option `water` is false. */
     readonly waterMaterial: MeshStandardMaterial | null;
     /** Whether the last update left nothing to build. */
     isSettled = false;
 
-    /** The terrain's own space. */
+    /** The parent of all meshes that are in the terrain's own space. */
     readonly #frame = new Group();
     readonly #look: GroundLook;
     readonly #water: Water | null;
     readonly #parts: Part[] = [];
     readonly #milliseconds: number;
-    /** Until the material is ready. */
+    /** Set until the ground's material is ready. */
     #preparing?: Promise<void>;
     #textures?: GroundTextures;
     #info!: TerrainInfo;
-    /** What the parts have been told of. */
+    /** The state that the parts were last updated for, to detect changes. */
     #seen = { revision: -1, recoveries: 0, look: '', scatter: '', eye: new Vector3(NaN), distance: 0 };
-    #restsUntil = 0;
+    #retryTime = 0;
     #isDisposed = false;
 
     constructor(terrain: Terrain, options: TerrainObjectOptions) {
@@ -92,7 +106,7 @@ export class TerrainObject extends Follower implements Disposable {
         this.#look = new GroundLook(art);
         this.#water = water ? new Water(art) : null;
         this.waterMaterial = this.#water?.material ?? null;
-        // Soil and grass have less sheen than the plastic that a standard material stands for.
+        // Soil and grass reflect less than the plastic that a standard material models.
         const material = (this.groundMaterial = new MeshPhysicalMaterial({
             vertexColors: true,
             specularIntensity: 0.25,
@@ -114,7 +128,10 @@ export class TerrainObject extends Follower implements Disposable {
         }
     }
 
-    /** Resolves once all is built for where the camera is now, as behind a loading screen. The page goes on meanwhile. */
+    /**
+     * Resolves once everything is built for the camera's present position. Use it behind a loading screen. It does not
+     * block the page.
+     */
     async settle(): Promise<void> {
         await this.#preparing;
         const { downloads } = this.terrain.host;
@@ -122,11 +139,14 @@ export class TerrainObject extends Follower implements Disposable {
             if (downloads.failure) {
                 throw downloads.failure;
             }
-            await (downloads.isBusy ? downloads.arrival() : breathe());
+            await (downloads.isBusy ? downloads.arrival() : yieldToEventLoop());
         }
     }
 
-    /** Hits the ground exactly, whatever is drawn there. Trees and water are not hit. */
+    /**
+     * A `Raycaster` calls this. It hits the exact ground, whatever level of detail is drawn, and ignores trees and
+     * water.
+     */
     override raycast(raycaster: Raycaster, intersections: Intersection[]): boolean {
         const ray = raycaster.ray.clone().recast(raycaster.near).applyMatrix4(this.matrixWorld.clone().invert());
         const hit = this.terrain.exists && this.#frame.visible ? this.terrain.castRay(ray) : null;
@@ -144,11 +164,11 @@ export class TerrainObject extends Follower implements Disposable {
                 });
             }
         }
-        // Its meshes need not be asked.
+        // False tells the ray caster not to test the meshes inside this object.
         return false;
     }
 
-    /** Frees its geometry, materials and textures, and takes it out of its scene. The terrain stays. */
+    /** Frees the object's geometry, materials and textures, and removes it from its scene. The terrain itself stays. */
     override dispose(): void {
         const { shades, slopes, noise } = this.#textures ?? {};
         [...this.#parts, shades, slopes, noise, this.groundMaterial, this.#water].forEach((own) => own?.dispose());
@@ -163,7 +183,7 @@ export class TerrainObject extends Follower implements Disposable {
 
     protected follow(): void {
         this.#water?.animate(performance.now() / 1000);
-        if (this.#preparing || this.#isDisposed || performance.now() < this.#restsUntil) {
+        if (this.#preparing || this.#isDisposed || performance.now() < this.#retryTime) {
             return;
         }
         try {
@@ -173,13 +193,13 @@ export class TerrainObject extends Follower implements Disposable {
                 throw error;
             }
             this.terrain.host.log(error.message, 'warning');
-            this.#restsUntil = performance.now() + REST_MILLISECONDS;
+            this.#retryTime = performance.now() + RETRY_MILLISECONDS;
         }
     }
 
     async #prepare(needsNodes: boolean): Promise<void> {
         const addLayers = needsNodes ? (await import('./ground_nodes.js')).addNodes : addGlsl;
-        this.#textures = await paintGround(this.terrain.world.loam.art);
+        this.#textures = await bakeGroundTextures(this.terrain.world.loam.art);
         addLayers(this.groundMaterial, this.#textures, this.#look);
         this.#preparing = undefined;
     }
@@ -189,7 +209,7 @@ export class TerrainObject extends Follower implements Disposable {
         parent.add(part.root);
     }
 
-    /** Returns whether nothing is left to do. */
+    /** Updates all parts for about `milliseconds`. Returns whether nothing is left to do. */
     #work(milliseconds: number): boolean {
         const deadline = performance.now() + milliseconds;
         if (!this.#noteChanges()) {
@@ -209,7 +229,7 @@ export class TerrainObject extends Follower implements Disposable {
             world.streaming.update(this, [], milliseconds / 2);
         }
         this.isSettled = false;
-        // The ground has most of the time, but not so much that trees never come while the camera flies.
+        // The ground comes first, but each later part gets a quarter of the time, so that trees still load in flight.
         const unfinished = this.#parts.filter(
             (part, i) =>
                 !part.update({
@@ -221,7 +241,7 @@ export class TerrainObject extends Follower implements Disposable {
         return (this.isSettled = unfinished.length === 0);
     }
 
-    /** Tells the parts what has been done to the terrain. Returns whether there is anything to show. */
+    /** Tells the parts of any changes to the terrain. Returns whether there is anything to show. */
     #noteChanges(): boolean {
         const { terrain } = this;
         const since = this.#seen.revision;
@@ -241,7 +261,7 @@ export class TerrainObject extends Follower implements Disposable {
         return this.#frame.visible;
     }
 
-    /** Ground that was drawn coarsely for lack of a file is built again once that file has come. */
+    /** Rebuilds everything when a file that had failed to download arrives, since its ground was drawn coarsely. */
     #noteRecoveries(): void {
         const { downloads } = this.terrain.host;
         downloads.retryFailures();

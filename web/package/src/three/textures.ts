@@ -1,4 +1,4 @@
-// Textures from plain buffers.
+// Makes three.js textures from plain buffers.
 import {
     DataTexture,
     LinearFilter,
@@ -9,8 +9,8 @@ import {
 } from 'three';
 import type { Picture } from '../geometry.js';
 
-/** Makes a texture tile and filter, as one made from data does not by default. */
-export function filtered<T extends Texture>(texture: T, anisotropy = 4): T {
+/** Turns on repeating, mipmaps and filtering, which a DataTexture lacks by default. */
+export function withFiltering<T extends Texture>(texture: T, anisotropy = 4): T {
     texture.wrapS = texture.wrapT = RepeatWrapping;
     texture.magFilter = LinearFilter;
     texture.minFilter = LinearMipmapLinearFilter;
@@ -20,6 +20,7 @@ export function filtered<T extends Texture>(texture: T, anisotropy = 4): T {
     return texture;
 }
 
+/** The share of pixels that pass the alpha test after their alpha is multiplied by `gain`. */
 const coverage = (data: Uint8ClampedArray, gain: number) => {
     let covered = 0;
     for (let at = 3; at < data.length; at += 4) {
@@ -28,6 +29,7 @@ const coverage = (data: Uint8ClampedArray, gain: number) => {
     return covered / data.length;
 };
 
+/** The next mip level. Colours are weighted by alpha, so that transparent pixels do not tint it. */
 function halve({ data, width, height }: Picture): Picture {
     const half = { width: Math.max(width >> 1, 1), height: Math.max(height >> 1, 1) };
     const [across, down] = [width > 1 ? 4 : 0, height > 1 ? 4 * width : 0];
@@ -51,8 +53,8 @@ function halve({ data, width, height }: Picture): Picture {
     return { data: halved, ...half };
 }
 
-/** A picture that is cut out at half alpha. Its mipmaps keep the share that is left, so that far trees do not thin. */
-export function cutOut(picture: Picture): DataTexture {
+/** Makes a texture for alpha testing at 0.5. Its mipmaps preserve alpha coverage, so that far trees do not thin out. */
+export function alphaTestedTexture(picture: Picture): DataTexture {
     const wanted = coverage(picture.data, 1);
     const levels = [picture];
     while (levels.at(-1)!.width > 1 || levels.at(-1)!.height > 1) {
@@ -66,7 +68,7 @@ export function cutOut(picture: Picture): DataTexture {
         const scaled = gain === 1 ? data : data.map((value, at) => (at % 4 === 3 ? value * gain : value));
         return { data: new Uint8Array(scaled.buffer), width, height };
     });
-    const texture = filtered(new DataTexture(mipmaps[0].data, picture.width, picture.height));
+    const texture = withFiltering(new DataTexture(mipmaps[0].data, picture.width, picture.height));
     texture.colorSpace = SRGBColorSpace;
     texture.generateMipmaps = false;
     texture.mipmaps = mipmaps;

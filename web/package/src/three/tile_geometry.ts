@@ -2,7 +2,7 @@
 import type { BufferGeometry } from 'three';
 import * as abi from '../generated/abi.js';
 import type { Vec3 } from '../geometry.js';
-import type { ChunkKey, TerrainInfo } from '../facts.js';
+import type { ChunkKey, TerrainInfo } from '../terrain_info.js';
 import type { Tile } from '../tiles.js';
 import { GroundVertices } from './ground_geometry.js';
 import { type GroundLook, TEXTURED_LAYERS } from './ground_look.js';
@@ -14,12 +14,12 @@ const SAMPLES = abi.TILE_TEXELS;
 /** Where a tile lies in its terrain's own space. */
 export interface TilePlace {
     origin: Vec3;
-    /** Metres from there to each column and row. Those beyond the terrain's edge lie on it. */
+    /** Metres from `origin` to each column and row. Those that would be beyond the terrain's edge are clamped to it. */
     columns: number[];
     rows: number[];
 }
 
-/** Cells along an axis: Infinity on endless land. */
+/** How many cells a terrain has along an axis. It is Infinity on endless land. */
 export function cellsAlong({ domain, samples }: TerrainInfo, axis: 'x' | 'z'): number {
     return domain === 'endless' ? Infinity : samples[axis] - (domain === 'bounded' ? 1 : 0);
 }
@@ -36,7 +36,7 @@ export function placeOf(info: TerrainInfo, key: ChunkKey): TilePlace {
     return { origin: { x: x.start, y: 0, z: z.start }, columns: x.lines, rows: z.lines };
 }
 
-/** Adds the two triangles of each cell that is `wanted`, split as all of Loam splits them. */
+/** Adds the two triangles of each cell that is `wanted`. The diagonal is the one that Loam's queries use. */
 export function addCells(
     indices: number[],
     { columns, rows }: TilePlace,
@@ -52,14 +52,17 @@ export function addCells(
     return indices;
 }
 
-/** The samples round a tile, clockwise from above, and back to the first. */
+/** The indices of the samples on a tile's border, clockwise from above. The first is repeated at the end. */
 const RIM = Array.from({ length: 4 * TILE_CELLS + 1 }, (_, i) => {
     const [side, step] = [Math.floor(i / TILE_CELLS) % 4, i % TILE_CELLS];
     const back = TILE_CELLS - step;
     return [step, step * TILE_SIDE + TILE_CELLS, TILE_CELLS * TILE_SIDE + back, back * TILE_SIDE][side];
 });
 
-/** A wall that hangs from the rim. The viewer is always on the finer side of a gap, so the coarser tile's hides it. */
+/**
+ * Adds a skirt: a wall that hangs from the tile's border, to hide cracks between levels of detail. The viewer is always
+ * on the finer side of a crack, so the skirt of the coarser tile covers it.
+ */
 function addSkirt(vertices: GroundVertices, indices: number[], tile: Tile, place: TilePlace): void {
     const spacing = Math.max(place.columns[1], place.rows[1]);
     RIM.forEach((sample, i) => {
@@ -73,7 +76,7 @@ function addSkirt(vertices: GroundVertices, indices: number[], tile: Tile, place
     });
 }
 
-export function groundOf(tile: Tile, place: TilePlace, level: number, look: GroundLook): BufferGeometry {
+export function buildTileGeometry(tile: Tile, place: TilePlace, level: number, look: GroundLook): BufferGeometry {
     const vertices = new GroundVertices(SAMPLES + (level > 0 ? RIM.length : 0));
     const isPlain = tile.palette.every((layer, slot) => layer === TEXTURED_LAYERS[slot]);
     vertices.normals.set(tile.normals);

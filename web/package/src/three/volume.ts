@@ -1,23 +1,23 @@
-// Voxel terrain, or the caves of a heightfield, as the meshes that the core streams.
+// Draws a volume, or the caves of a heightfield, with the meshes of a VoxelStream.
 import { type BufferGeometry, Group, type Material, type Mesh } from 'three';
 import * as abi from '../generated/abi.js';
 import { layerNames } from '../generated/fields.js';
-import type { TerrainInfo } from '../facts.js';
+import type { TerrainInfo } from '../terrain_info.js';
 import type { Terrain } from '../terrain.js';
 import type { VoxelPiece, VoxelStream } from '../voxels.js';
 import { GroundVertices } from './ground_geometry.js';
 import type { GroundLook } from './ground_look.js';
-import { type Part, type View, place, unlessPending } from './part.js';
+import { type Part, type View, createStaticMesh, unlessPending } from './part.js';
 import { TILE_CELLS } from './tile_geometry.js';
 
-/** Metres under the open ground at which the sky's light has fallen to 1/e. */
-const DUSK_DEPTH = 5;
-const MOST_VOXELS_AWAY = 1000;
+/** For ambient occlusion in caves: the metres under the open ground at which the sky's light has fallen to 1/e. */
+const OCCLUSION_DEPTH = 5;
+const REACH_VOXELS = 1000;
 
 export interface VolumeSetup {
     material: Material;
     look: GroundLook;
-    /** As for a heightfield. A volume has far more triangles, and takes a third of it. */
+    /** The option `detail`. A volume has far more triangles than a heightfield, so it uses a third of that distance. */
     detail: number;
 }
 
@@ -28,7 +28,7 @@ function geometryOf({ mesh }: VoxelPiece, look: GroundLook): BufferGeometry {
     vertices.positions.set(mesh.positions);
     vertices.normals.set(mesh.normals);
     depths.forEach((depth, at) => {
-        vertices.openness[at] = 0.03 + 0.97 * Math.exp(-Math.max(depth, 0) / DUSK_DEPTH);
+        vertices.openness[at] = 0.03 + 0.97 * Math.exp(-Math.max(depth, 0) / OCCLUSION_DEPTH);
         const [ids, weights] = [at * size + offsets.ids, at * size + offsets.weights];
         for (let i = 0; i < sizes.ids && layers[weights + i] > 0; i++) {
             vertices.addLayer(at, layerNames[layers[ids + i]], layers[weights + i], look);
@@ -42,7 +42,7 @@ export class Volume implements Part {
     readonly #terrain: Terrain;
     readonly #setup: VolumeSetup;
     readonly #meshes = new Map<number, Mesh>();
-    /** Those of an earlier stream, which stay until the new one has something to show. */
+    /** The meshes of an earlier stream. They stay on show until the new stream has settled. */
     #outdated: Mesh[] = [];
     #stream?: { of: Terrain; radius: number; pieces: VoxelStream };
     #voxels: Terrain | null = null;
@@ -97,12 +97,15 @@ export class Volume implements Part {
         this.#show([], [], true);
     }
 
-    /** Caves are needed wherever a tile of full detail may be, since only those have the mouths cut. */
+    /**
+     * Metres out to which voxels are meshed. Caves must reach as far as full-detail tiles can, since those tiles have
+     * holes for the caves' mouths.
+     */
     #reach({ kind, cell, domain }: TerrainInfo): number {
         if (kind === 'heightfield') {
             return (1.2 * this.#setup.detail + 3 * TILE_CELLS) * Math.max(cell.x, cell.z);
         }
-        return (domain === 'endless' ? 1 : 8) * MOST_VOXELS_AWAY * cell.x;
+        return (domain === 'endless' ? 1 : 8) * REACH_VOXELS * cell.x;
     }
 
     #show(removed: number[], added: VoxelPiece[], isSettled: boolean): void {
@@ -110,7 +113,12 @@ export class Volume implements Part {
         gone.forEach((mesh) => mesh.removeFromParent().geometry.dispose());
         removed.forEach((id) => this.#meshes.delete(id));
         for (const piece of added) {
-            const mesh = place(geometryOf(piece, this.#setup.look), this.#setup.material, piece.mesh.origin, true);
+            const mesh = createStaticMesh(
+                geometryOf(piece, this.#setup.look),
+                this.#setup.material,
+                piece.mesh.origin,
+                true,
+            );
             this.#meshes.set(piece.id, mesh);
             this.root.add(mesh);
         }

@@ -1,22 +1,24 @@
-// Lakes, rivers and the sea: a standard material, whose vertices have the colour and opacity of their depth.
+// The material of all water, and the geometry of the water over heightfield tiles. Each vertex gets its colour and
+// opacity from the water's depth there.
 import { BufferAttribute, BufferGeometry, Color, DataTexture, MeshStandardMaterial, SRGBColorSpace } from 'three';
 import type { Art } from '../art.js';
 import type { PropertiesValues } from '../generated/fields.js';
 import type { Vec3 } from '../geometry.js';
-import type { TerrainInfo } from '../facts.js';
+import type { TerrainInfo } from '../terrain_info.js';
 import type { Tile } from '../tiles.js';
-import { bounded, withinPeriod } from './ground_geometry.js';
-import { filtered } from './textures.js';
+import { withBounds, withinPeriod } from './ground_geometry.js';
+import { withFiltering } from './textures.js';
 import { TILE_SIDE, type TilePlace, addCells } from './tile_geometry.js';
 
-/** Metres after which the waves repeat, and that they travel in a second. */
+/** Metres after which the waves repeat. */
 export const WAVE_SPAN = 40;
+/** Metres a second. */
 const WAVE_SPEED = 0.35;
 
-function paintWaves(art: Art): DataTexture {
+function bakeWaves(art: Art): DataTexture {
     const { data, width, height } = art.noise();
     const normals = new Uint8Array(data.length).map((_, at) => (at % 4 < 2 ? data[at + 2] : 255));
-    return filtered(new DataTexture(normals, width, height));
+    return withFiltering(new DataTexture(normals, width, height));
 }
 
 export class Water {
@@ -35,7 +37,7 @@ export class Water {
 
     constructor(art: Art) {
         this.material = new MeshStandardMaterial({
-            normalMap: paintWaves(art),
+            normalMap: bakeWaves(art),
             roughness: 0.12,
             vertexColors: true,
             transparent: true,
@@ -59,8 +61,8 @@ export class Water {
         this.material.normalMap!.offset.set(travel % 1, (0.6 * travel) % 1);
     }
 
-    /** The water over a tile, or null where it has none. */
-    over({ heights, depths, holes }: Tile, place: TilePlace): BufferGeometry | null {
+    /** Builds the geometry of the water over a tile, or returns null if the tile is dry. */
+    buildOverTile({ heights, depths, holes }: Tile, place: TilePlace): BufferGeometry | null {
         const inland = this.#settings.inland ? depths : null;
         const depthAt = (at: number) => Math.max(this.tileSeaLevel - heights[at], inland ? inland[at] : -Infinity);
         const deeps = heights.map((_, at) => Math.max(depthAt(at), -1e4));
@@ -77,14 +79,14 @@ export class Water {
             const [x, z] = [place.columns[at % TILE_SIDE], place.rows[Math.floor(at / TILE_SIDE)]];
             positions.set([x, heights[at] + (isUsed.has(at) ? deeps[at] : 0), z], 3 * at);
             if (meetsOpenSea && heights[at] < this.tileSeaLevel) {
-                deeps[at] += Math.min(deeps[at], 1) * this.#sinking(place.origin.x + x, place.origin.z + z);
+                deeps[at] += Math.min(deeps[at], 1) * this.#extraDepthAtEdge(place.origin.x + x, place.origin.z + z);
             }
         }
         return this.#geometry(positions, deeps, indices, place.origin);
     }
 
     /** Geometry for a level surface of deep water. `origin` shifts the waves, to line them up with those on the tiles. */
-    deep(positions: number[], indices: number[], origin: Vec3): BufferGeometry {
+    buildDeep(positions: number[], indices: number[], origin: Vec3): BufferGeometry {
         const depths = new Float32Array(positions.length / 3).fill(Infinity);
         return this.#geometry(new Float32Array(positions), depths, indices, origin);
     }
@@ -94,8 +96,10 @@ export class Water {
         this.material.dispose();
     }
 
-    /** Metres by which the sea seems deeper near the terrain's edge, to meet what lies beyond. */
-    #sinking(x: number, z: number): number {
+    /**
+     * Extra metres of depth for the sea near the terrain's edge, so that its colour blends into the deep sea beyond.
+     */
+    #extraDepthAtEdge(x: number, z: number): number {
         const { corner, size } = this.#info;
         const inside = Math.min(x - corner.x, corner.x + size.x - x, z - corner.z, corner.z + size.z - z);
         return 3 * this.#settings.clarity * Math.max(1 - inside / (0.08 * Math.min(size.x, size.z)), 0) ** 2;
@@ -112,7 +116,7 @@ export class Water {
             uvs[2 * at + 1] = (withinPeriod(origin.z) + positions[3 * at + 2]) / WAVE_SPAN;
             normals[3 * at + 1] = 1;
         });
-        return bounded(
+        return withBounds(
             new BufferGeometry()
                 .setAttribute('position', new BufferAttribute(positions, 3))
                 .setAttribute('normal', new BufferAttribute(normals, 3))

@@ -1,4 +1,4 @@
-// A scatter model as geometry and materials, and many copies of one.
+// A scatter model as three.js geometry and materials, and the instanced meshes that draw many copies of it.
 import {
     BufferAttribute,
     BufferGeometry,
@@ -12,22 +12,22 @@ import {
     type Object3D,
 } from 'three';
 import type { Model } from '../art.js';
-import { lightAt } from './cards.js';
-import { cutOut } from './textures.js';
+import { occlusionFactor } from './impostors.js';
+import { alphaTestedTexture } from './textures.js';
 
-/** What one model is drawn with. */
-export interface Species {
+/** The geometry and materials of one model. */
+export interface RenderModel {
     pieces: { geometry: BufferGeometry; material: Material | Material[] }[];
     dispose(): void;
 }
 
-/** Three would turn the normals of back faces round, so each triangle is given again, facing the other way. */
+/** Lists each triangle twice, once for each side. With DoubleSide, three would flip the normals of back faces. */
 function bothSides(indices: Uint32Array): number[] {
     return [...indices, ...[...indices].reverse()];
 }
 
-export function speciesOf(model: Model): Species {
-    const colours = model.colours.map((value, at) => value * lightAt(model.openness[Math.floor(at / 3)]));
+export function toRenderModel(model: Model): RenderModel {
+    const colours = model.colours.map((value, at) => value * occlusionFactor(model.openness[Math.floor(at / 3)]));
     const pieces = model.parts.map(({ indices, image }) => {
         const isCut = image.data.some((value, at) => at % 4 === 3 && value < 128);
         const geometry = new BufferGeometry()
@@ -36,8 +36,13 @@ export function speciesOf(model: Model): Species {
             .setAttribute('uv', new BufferAttribute(model.uvs, 2))
             .setAttribute('color', new BufferAttribute(colours, 3))
             .setIndex(bothSides(indices));
-        const settings = { map: cutOut(image), vertexColors: true, alphaTest: isCut ? 0.5 : 0, shadowSide: DoubleSide };
-        // A crown has no sheen, whatever its normals say.
+        const settings = {
+            map: alphaTestedTexture(image),
+            vertexColors: true,
+            alphaTest: isCut ? 0.5 : 0,
+            shadowSide: DoubleSide,
+        };
+        // Foliage gets no specular light, since its normals describe the crown and not the leaves.
         return { geometry, material: new MeshPhysicalMaterial({ ...settings, specularIntensity: isCut ? 0 : 0.3 }) };
     });
     return {
@@ -49,9 +54,9 @@ export function speciesOf(model: Model): Species {
     };
 }
 
-/** The meshes of the caller's model, whose materials stay the caller's. */
-export function speciesFrom(model: Object3D): Species {
-    const pieces: Species['pieces'] = [];
+/** Copies the geometry of one of the user's models. Its materials are shared, and stay the user's to dispose of. */
+export function renderModelFromObject(model: Object3D): RenderModel {
+    const pieces: RenderModel['pieces'] = [];
     model.updateWorldMatrix(true, true);
     const toModel = model.parent?.matrixWorld.clone().invert() ?? new Matrix4();
     model.traverse((object) => {
@@ -63,25 +68,28 @@ export function speciesFrom(model: Object3D): Species {
     return { pieces, dispose: () => pieces.forEach(({ geometry }) => geometry.dispose()) };
 }
 
-/** Copies of one species. It is a few meshes that last, since WebGPURenderer builds a shader for each. */
-export class Crowd extends Group {
-    readonly #species: Species;
+/**
+ * Many instances of one model. Fill it with `begin`, `push` and `end`. It keeps its InstancedMeshes from one fill to
+ * the next, since WebGPURenderer builds a shader for each new one.
+ */
+export class InstancedModel extends Group {
+    readonly #model: RenderModel;
     readonly #castsShadows: boolean;
     #matrices = new Float32Array(0);
     #count = 0;
 
-    constructor(species: Species, castsShadows: boolean) {
+    constructor(model: RenderModel, castsShadows: boolean) {
         super();
-        this.#species = species;
+        this.#model = model;
         this.#castsShadows = castsShadows;
     }
 
-    /** Starts afresh. */
+    /** Forgets all instances. */
     begin(): void {
         this.#count = 0;
     }
 
-    /** Adds the copies whose matrices lie from `start` to `end`, moved by `shift`. */
+    /** Adds the instances of `matrices` from index `start` up to `end`, translated by `shift`. */
     push(matrices: Float32Array, shift: readonly number[], start = 0, end = matrices.length / 16): void {
         const first = 16 * this.#count;
         this.#count += end - start;
@@ -98,10 +106,11 @@ export class Crowd extends Group {
         }
     }
 
+    /** Marks the instances for upload. The meshes are made anew only if the buffer has grown. */
     end(): void {
         if (this.#count > 0 && this.#meshes[0]?.instanceMatrix.array !== this.#matrices) {
             this.dispose();
-            for (const { geometry, material } of this.#species.pieces) {
+            for (const { geometry, material } of this.#model.pieces) {
                 const mesh = new InstancedMesh(geometry, material, this.#matrices.length / 16);
                 mesh.instanceMatrix.array = this.#matrices;
                 this.add(

@@ -1,31 +1,33 @@
-// Three crossed pictures that stand in for a distant tree. They are drawn here, in software, so need no renderer.
+// Impostor baking. An impostor is three crossed, textured quads that stand in for a distant tree. Their pictures are
+// rasterised here in software, so that baking needs no renderer.
 import { Box3 } from 'three';
 import type { Model } from '../art.js';
 import type { Picture } from '../geometry.js';
 
+/** Pixels along each side of one view. */
 const SIDE = 128;
 const GAMMA = 2.2;
 
-/** A view of a model, which fills a quarter of the picture. */
+/** One orthographic view of a model. It fills a quarter of the atlas, and is shown on one quad. */
 interface Face {
     /** The model's axes that run along the picture's rows, down its columns and towards the eye. */
     axes: [number, number, number];
-    /** Of the card, along the last of those. */
+    /** The quad's position along the axis that points towards the eye. */
     offset: number;
 }
 
-/** The share of its colour that a vertex keeps, deep in a crown. */
-export const lightAt = (openness: number) => 0.3 + 0.7 * openness;
+/** Ambient occlusion: the factor for a vertex's colour, given the share of the sky's light that reaches the vertex. */
+export const occlusionFactor = (openness: number) => 0.3 + 0.7 * openness;
 
-/** One view being drawn. */
+/** The render target for one view: a square of the atlas, and a depth buffer. */
 interface Canvas {
     picture: Picture;
-    /** Its first column in that picture. */
+    /** The square's first column in the atlas. */
     left: number;
     depths: Float32Array;
 }
 
-/** A corner is its column, row and depth; its u and v; and what its red, green and blue are multiplied by. */
+/** Rasterises one alpha-tested triangle. Each corner is [column, row, depth, u, v, red, green, blue]. */
 function drawTriangle({ picture, left, depths }: Canvas, image: Picture, a: number[], b: number[], c: number[]): void {
     const area = (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]);
     const [x0, y0] = [0, 1].map((axis) => Math.max(Math.floor(Math.min(a[axis], b[axis], c[axis])), 0));
@@ -63,7 +65,7 @@ function drawFaces(
         const vertices = Array.from(openness, (open, at) => [
             ...axes.map((axis) => ((positions[3 * at + axis] - min[axis]) / (max[axis] - min[axis])) * SIDE),
             ...uvs.subarray(2 * at, 2 * at + 2),
-            ...colours.subarray(3 * at, 3 * at + 3).map((value) => (value * lightAt(open)) ** (1 / GAMMA)),
+            ...colours.subarray(3 * at, 3 * at + 3).map((value) => (value * occlusionFactor(open)) ** (1 / GAMMA)),
         ]);
         const canvas = { picture, left: face * SIDE, depths: new Float32Array(SIDE * SIDE).fill(-Infinity) };
         for (const { indices, image } of parts) {
@@ -78,11 +80,11 @@ function drawFaces(
             }
         }
     });
-    return bleed(picture);
+    return fillTransparentPixels(picture);
 }
 
-/** Gives what is cut away the mean colour, so that filtering draws no dark rim. */
-function bleed(picture: Picture): Picture {
+/** Gives transparent pixels the mean colour, so that filtering draws no dark rim round the leaves. */
+function fillTransparentPixels(picture: Picture): Picture {
     const { data } = picture;
     const sums = [0, 0, 0, 0];
     data.forEach((value, at) => (sums[at % 4] += value));
@@ -90,18 +92,19 @@ function bleed(picture: Picture): Picture {
     return picture;
 }
 
-export function cardsOf(model: Model): Model {
+/** Bakes a model's impostor, and returns it as a model of three quads. */
+export function bakeImpostor(model: Model): Model {
     const box = new Box3().setFromArray(model.positions).expandByScalar(0.05);
     const [min, max] = [box.min.toArray(), box.max.toArray()];
-    // The level card lies where the crown is widest.
+    // The horizontal quad lies at the height where the crown is widest.
     const reaches = model.openness.map((_, at) => model.positions[3 * at] ** 2 + model.positions[3 * at + 2] ** 2);
-    const waist =
+    const widestHeight =
         reaches.reduce((sum, reach, at) => sum + reach * model.positions[3 * at + 1], 0) /
         reaches.reduce((sum, reach) => sum + reach);
     const faces: Face[] = [
         { axes: [0, 1, 2], offset: 0 },
         { axes: [2, 1, 0], offset: 0 },
-        { axes: [0, 2, 1], offset: waist },
+        { axes: [0, 2, 1], offset: widestHeight },
     ];
     const corners = faces.flatMap(({ axes, offset }, face) =>
         [0, 1, 2, 3].map((corner) => {
@@ -110,7 +113,7 @@ export function cardsOf(model: Model): Model {
             [(u ? max : min)[axes[0]], (v ? max : min)[axes[1]], offset].forEach(
                 (metres, i) => (position[axes[i]] = metres),
             );
-            // As the model's do, normals lead out of the crown, so that a tree is lit as one mass.
+            // The normals point out of the crown, as the model's own do, so that the tree is lit as one mass.
             const normal = [position[0] / max[0], axes[1] === 1 ? 0.35 + 0.6 * v : 0.9, position[2] / max[2]];
             return { position, normal: normal.map((part) => part / Math.hypot(...normal)), uv: [(face + u) / 4, v] };
         }),
