@@ -51,6 +51,8 @@ async function openPage(t, path) {
     const page = await browser.newPage({ viewport: { width: 192, height: 128 } });
     const errors = watchErrors(page);
     t.after(() => page.close());
+    // Frames are drawn only on request, since drawing in software would fall far behind an animation loop.
+    await page.addInitScript(() => (window.requestAnimationFrame = (callback) => void (window.drawFrame = callback)));
     await page.goto(server.url + path);
     return { page, errors };
 }
@@ -61,20 +63,27 @@ function openBlankPage(t) {
     return openPage(t, `${example}/blank.html`);
 }
 
-/** Waits until a frame on the page's canvas shows some green land. */
-function waitForLand(page) {
-    const showsLand = () => {
+/** Finds the TerrainObject that a page draws, keeps it as `window.object`, and checks that it shows green land. */
+async function assertDrawsLand(page) {
+    await page.waitForFunction(() => window.drawFrame, null, { timeout: 120_000, polling: 100 });
+    const greenShare = await page.evaluate(async () => {
+        const { prototype } = (await import('loam-terrain/three')).TerrainObject;
+        const { update } = prototype;
+        prototype.update = function (camera) {
+            window.object = this;
+            update.call(this, camera);
+        };
+        window.drawFrame(0);
+        await window.object.settle();
+        window.drawFrame(1);
         const canvas = document.querySelector('canvas');
-        if (!canvas) {
-            return false;
-        }
         const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
         copy.drawImage(canvas, 0, 0);
         const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
         const green = data.filter((value, at) => at % 4 === 1 && value > data[at - 1] + 8 && value > data[at + 1] + 15);
-        return green.length > 0.02 * canvas.width * canvas.height;
-    };
-    return page.waitForFunction(showsLand, null, { timeout: 120_000, polling: 'raf' });
+        return green.length / (canvas.width * canvas.height);
+    });
+    assert.ok(greenShare > 0.05, `${greenShare} of the picture is green`);
 }
 
 test('the snippets and the example type-check', () => {
@@ -196,24 +205,17 @@ for (const [name, source] of [
             },
             [writeModule(name), SMALL],
         );
-        await waitForLand(page);
+        await assertDrawsLand(page);
         assert.deepEqual(errors, []);
     });
 }
 
 test('the example draws the land, and a double click edits it', async (t) => {
     const { page, errors } = await openPage(t, `${example}/`);
-    await waitForLand(page);
-    // The example keeps its terrain to itself, so the edit is watched from the class.
-    await page.evaluate(async () => {
-        const { prototype } = (await import('/node_modules/loam-terrain/dist/terrain.js')).Terrain;
-        const { apply } = prototype;
-        prototype.apply = function (edit) {
-            const before = this.hash();
-            apply.call(this, edit);
-            window.hasChanged = this.hash() !== before;
-        };
-    });
+    await assertDrawsLand(page);
+    const hash = () => page.evaluate(() => window.object.terrain.hash());
+    const before = await hash();
     await page.mouse.dblclick(96, 64);
-    assert.deepEqual([await page.evaluate(() => window.hasChanged), errors], [true, []]);
+    assert.notEqual(await hash(), before);
+    assert.deepEqual(errors, []);
 });
