@@ -1,7 +1,7 @@
 // What a terrain has besides its ground: biome regions, scatter (vegetation and rocks), rivers and lakes.
 import * as check from './check.js';
 import * as abi from './generated/abi.js';
-import type { BiomeRegionFields, PropertiesValues } from './generated/fields.js';
+import type { BiomeRegionFields, scatterRules } from './generated/fields.js';
 import type { Rect, Vec2, Vec3 } from './geometry.js';
 import type { Host } from './host.js';
 
@@ -75,7 +75,7 @@ export class Biomes {
 }
 
 /** The name of a scatter rule, such as `'conifers'`. Each rule places one model over the terrain. */
-export type ScatterRule = Exclude<keyof PropertiesValues['scatter'], 'mode'>;
+export type ScatterRule = (typeof scatterRules)[number];
 
 /** What a renderer needs to know of a scatter rule, with all defaults applied. */
 export interface ScatterInfo {
