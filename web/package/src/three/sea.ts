@@ -48,7 +48,7 @@ function clip(polygon: Vector3[], measure: (point: Vector3) => number): Vector3[
     });
 }
 
-/** The sea whose x and z in the terrain's own space lie within the terrain. It is measured from the terrain's position. */
+/** The part of the sea's plane that is within the terrain's own x and z, relative to the terrain's position. */
 function withinEdges(info: TerrainInfo, seaLevel: number): Surface {
     const { transform, corner, size } = info;
     const [reach, y] = [horizonOf(info), seaLevel - transform.position.y];
