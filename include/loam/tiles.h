@@ -40,7 +40,7 @@ typedef struct loam_tile {
 /// Whether loam_tile_bake could run without waiting for ground to load. If not, that ground is requested.
 LOAM_API bool loam_tile_is_ready(const loam_world *world, loam_terrain terrain, loam_chunk_key key);
 
-/// Bakes a chunk's tile, which takes 83 KiB. It depends on the ground, and on the terrain's `look` and `position.y`, so
+/// Bakes a chunk's tile, which takes 99 KiB. It depends on the ground, and on the terrain's `look` and `position.y`, so
 /// bake it again when those change.
 LOAM_API bool loam_tile_bake(const loam_world *world, loam_terrain terrain, loam_chunk_key key, loam_tile *tile,
                              loam_error *error);

@@ -10,7 +10,8 @@
 // 6. Raise KINDS_WITH_TOOLS in tools/tool.h, add a row to tools/command/kind_editing.c, and add a `run` function to
 //    each tool that supports the kind.
 //
-// Paging, saving, undo, deltas and queries then work through the tables. Drawing the kind needs code in src/render.
+// Paging, saving, undo, deltas and queries then work through the tables. To draw the kind, add a row to
+// render/scene/terrain_kinds.c.
 #include "world/kind.h"
 
 extern const terrain_kind lm_heightfield_kind, lm_voxel_kind;

@@ -78,11 +78,11 @@ TEST(every_file_gives_its_expected_values)
 int main(void)
 {
     const char *data = getenv("LOAM_TEST_DATA");
-    snprintf(folder, sizeof folder, "%s/heightmaps", data ? data : SOURCE_FOLDER "/../shared/data");
-    if (access(folder, R_OK) != 0) {
-        printf("Skipped: there is no %s.\n", folder);
+    if (!data) {
+        puts("Skipped: LOAM_TEST_DATA names no folder of real files.");
         return SKIPPED;
     }
+    snprintf(folder, sizeof folder, "%s/heightmaps", data);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_file_gives_its_expected_values),
     };

@@ -45,9 +45,6 @@ TEST(a_tar_with_long_paths_opens)
 
 TEST(git_may_change_line_ends)
 {
-    if (shell("git --version")->status != 0) {
-        skip();
-    }
     succeeds("mkdir origin && cd origin && git init -q && loam generate w.loam --shape flat --size 64 && "
              "printf '{\\n\"asset\": {\"version\": \"2.0\"}\\n}\\n' > ../tree.gltf && "
              "loam set w.loam scatter.rocks.model=../tree.gltf && git -c core.autocrlf=false add w.loam && "

@@ -123,11 +123,11 @@ static summary read_real(const char *name)
     static uint8_t bytes[1 << 20];
     char path[1024];
     const char *data = getenv("LOAM_TEST_DATA");
-    snprintf(path, sizeof path, "%s/models/%s", data ? data : SOURCE_FOLDER "/../shared/data", name);
-    FILE *file = fopen(path, "rb");
-    if (!file) {
+    if (!data) {
         skip();
     }
+    snprintf(path, sizeof path, "%s/models/%s", data, name);
+    FILE *file = fopen(path, "rb");
     require(file);
     const size_t size = fread(bytes, 1, sizeof bytes, file);
     fclose(file);

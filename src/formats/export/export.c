@@ -28,7 +28,7 @@ const loam_fields *loam_export_fields(void)
         {CHOICE_FIELD(loam_export_desc, map, maps), .help = "What an image shows"},
         {INT_FIELD(loam_export_desc, tile, 0, LOAM_MAX_SAMPLES),
          .help = "Write tiles of this many samples a side, NAME_x0_y0 and on, that share their edges"},
-        {CHOICE_FIELD(loam_export_desc, byte_order, byte_orders), .help = "Of a raw file"},
+        {CHOICE_FIELD(loam_export_desc, byte_order, byte_orders), .help = "The byte order of a raw file"},
         {BOOL_FIELD(loam_export_desc, flip), .help = "Reverse the rows of an image"},
         {NUMBER_FIELD(loam_export_desc, max_error, 0, 1e9), UNSET, .unit = "m",
          .help = "Simplify a mesh, keeping every point of it this near the ground"},

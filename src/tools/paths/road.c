@@ -5,7 +5,7 @@
 static const loam_field fields[] = {
     {LIST_FIELD(loam_road_tool, points, LOAM_FIELD_POINTS, MOST_CONTROL_POINTS, FARTHEST_PLACE), .unit = "m",
      .help = "Control points: x,z follows the ground there, and x,y,z has a given height"},
-    {NUMBER_FIELD(loam_road_tool, width, 0.01, 1e4), .initial = {6}, .unit = "m", .help = "Across the level bed"},
+    {NUMBER_FIELD(loam_road_tool, width, 0.01, 1e4), .initial = {6}, .unit = "m", .help = "The width of the level bed"},
     {NUMBER_FIELD(loam_road_tool, banks, 0, 1e4), .initial = {8}, .unit = "m",
      .help = "How far on each side it blends into the land"},
     {BOOL_FIELD(loam_road_tool, curved), .initial = {1}, .help = "Run through the points in a smooth curve"},

@@ -4,11 +4,11 @@
 static const loam_field fields[] = {
     {LIST_FIELD(loam_valley_tool, points, LOAM_FIELD_POINTS, MOST_CONTROL_POINTS, FARTHEST_PLACE), .unit = "m",
      .help = "Control points: x,z lies `depth` under the ground there, and x,y,z has a given height"},
-    {NUMBER_FIELD(loam_valley_tool, width, 0.01, 1e4), .initial = {16}, .unit = "m", .help = "Across the flat bed"},
+    {NUMBER_FIELD(loam_valley_tool, width, 0.01, 1e4), .initial = {16}, .unit = "m", .help = "The width of the flat bed"},
     {NUMBER_FIELD(loam_valley_tool, banks, 0, 1e4), .initial = {40}, .unit = "m",
      .help = "How far on each side it blends into the land"},
     {NUMBER_FIELD(loam_valley_tool, depth, 0, 1e5), .initial = {10}, .unit = "m",
-     .help = "Under the ground, at points with no height"},
+     .help = "How far under the ground the bed lies, at points with no height"},
     {BOOL_FIELD(loam_valley_tool, curved), .initial = {1}, .help = "Run through the points in a smooth curve"},
     {BOOL_FIELD(loam_valley_tool, closed), .help = "Join the last point to the first"},
 };

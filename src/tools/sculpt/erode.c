@@ -18,7 +18,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_erode_tool, slumping, 0, 1), .initial = {0.5}, .help = "How fast steep ground slides"},
     {NUMBER_FIELD(loam_erode_tool, rest_angle, 5, 85), .initial = {40}, .unit = "degrees",
      .help = "Ground steeper than this slides"},
-    {INT_FIELD(loam_erode_tool, passes, 1, 400), .initial = {40}, .help = "More give longer and deeper gullies"},
+    {INT_FIELD(loam_erode_tool, passes, 1, 400), .initial = {40}, .help = "More passes give longer and deeper gullies"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(loam_erode_tool, fields);

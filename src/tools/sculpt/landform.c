@@ -20,15 +20,15 @@ static const loam_field fields[] = {
      .help = "How far above the base its peaks may reach"},
     {HEIGHT_FIELD(loam_landform_tool, base), .help = "The height of its lowest plains"},
     {NUMBER_FIELD(loam_landform_tool, feature_size, 1, 1e6), .initial = {NAN}, .optional = true, .unit = "m",
-     .help = "Across one mountain; by default a third of the target"},
+     .help = "The width of one mountain; by default a third of the target"},
     {CHOICE_FIELD(loam_landform_tool, mode, lm_blend_names), .initial = {LOAM_BLEND_REPLACE},
-     .help = "How it meets the ground"},
-    {CONTROL_FIELD(roughness), .help = "Small detail beside large"},
+     .help = "How the new land is combined with the ground"},
+    {CONTROL_FIELD(roughness), .help = "How strong small detail is, relative to large"},
     {CONTROL_FIELD(ridges), .help = "From rounded tops to sharp crests"},
     {CONTROL_FIELD(erosion), .help = "How deep water has cut"},
     // An edit with no version means 1 in every release, so that scripts and programs keep their results.
     {INT_FIELD(loam_landform_tool, version, 1, LOAM_GENERATOR_VERSION), .is_version = true, .initial = {1},
-     .help = "Of the generator"},
+     .help = "The version of the generator"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(loam_landform_tool, fields);

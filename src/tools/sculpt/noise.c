@@ -6,14 +6,14 @@
 static const loam_field fields[] = {
     {SEED_FIELD(loam_noise_tool, seed), .initial = {1}, .help = "Picks the pattern"},
     {CHOICE_FIELD(loam_noise_tool, mode, lm_blend_names), .initial = {LOAM_BLEND_REPLACE},
-     .help = "How the noise meets the ground"},
+     .help = "How the noise is combined with the ground"},
     {NUMBER_FIELD(loam_noise_tool, amplitude, 0, 1e6), .initial = {20}, .unit = "m",
-     .help = "The most that it strays from the base"},
-    {HEIGHT_FIELD(loam_noise_tool, base), .help = "The height that it swings about"},
+     .help = "The most that the noise differs from the base"},
+    {HEIGHT_FIELD(loam_noise_tool, base), .help = "The height that the noise is centred on"},
     {NUMBER_FIELD(loam_noise_tool, wavelength, 0.01, 1e7), .initial = {128}, .unit = "m",
      .help = "The size of the largest bumps"},
     {INT_FIELD(loam_noise_tool, octaves, 1, 16), .initial = {5}, .help = "How many ever finer layers there are"},
-    {NUMBER_FIELD(loam_noise_tool, gain, 0, 1), .initial = {0.5}, .help = "Each octave's strength beside the last"},
+    {NUMBER_FIELD(loam_noise_tool, gain, 0, 1), .initial = {0.5}, .help = "Each octave's strength, as a share of the one before"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(loam_noise_tool, fields);

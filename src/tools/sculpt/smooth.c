@@ -11,7 +11,7 @@ enum {
 static const loam_field fields[] = {
     {NUMBER_FIELD(loam_smooth_tool, strength, 0, 1), .initial = {0.5}, .help = "How far to move towards the average"},
     {INT_FIELD(loam_smooth_tool, reach, 1, LONGEST_REACH), .initial = {1},
-     .help = "Samples each way that are averaged"},
+     .help = "How many samples each way are averaged"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(loam_smooth_tool, fields);

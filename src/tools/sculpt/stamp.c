@@ -9,19 +9,19 @@ enum {
 
 static const loam_field fields[] = {
     {LIST_FIELD(loam_stamp_tool, heights, LOAM_FIELD_FLOATS, LONGEST_SIDE *LONGEST_SIDE, LOAM_MAX_HEIGHT),
-     .help = "The grid, row by row"},
+     .help = "The grid of heights, row by row"},
     {INT_FIELD(loam_stamp_tool, samples, 0, LONGEST_SIDE),
      .help = "The grid's width and depth; by default it is square"},
     {PLACE_FIELD(loam_stamp_tool, centre), .initial = {NAN, NAN}, .optional = true,
-     .help = "Where its middle goes; by default to the target's"},
+     .help = "Where the grid's middle goes; by default to the target's middle"},
     {NUMBER_FIELD(loam_stamp_tool, size, 1e-3, 1e7), .initial = {NAN, NAN}, .optional = true, .unit = "m",
-     .help = "From its first sample to its last; by default the target's size"},
+     .help = "The distance from the grid's first sample to its last; by default the target's size"},
     {NUMBER_FIELD(loam_stamp_tool, turn, -720, 720), .unit = "degrees", .role = LOAM_ROLE_HEADING,
      .help = "Rotation about y"},
     {NUMBER_FIELD(loam_stamp_tool, scale, -1e7, 1e7), .initial = {1}, .help = "Multiplies the grid's heights"},
-    {HEIGHT_FIELD(loam_stamp_tool, offset), .help = "Is added to them"},
-    {CHOICE_FIELD(loam_stamp_tool, mode, lm_blend_names), .help = "How they meet the ground"},
-    {NUMBER_FIELD(loam_stamp_tool, fade, 0, 1e7), .unit = "m", .help = "How far inside its edge it fades out"},
+    {HEIGHT_FIELD(loam_stamp_tool, offset), .help = "Is added to the grid's heights"},
+    {CHOICE_FIELD(loam_stamp_tool, mode, lm_blend_names), .help = "How the grid's heights are combined with the ground"},
+    {NUMBER_FIELD(loam_stamp_tool, fade, 0, 1e7), .unit = "m", .help = "How far inside its edge the stamp fades out"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(loam_stamp_tool, fields);

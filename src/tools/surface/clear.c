@@ -5,7 +5,7 @@
 
 static const loam_field fields[] = {
     {CHOICE_FIELD(loam_clear_tool, rule, lm_rule_choices), .initial = {LOAM_RULE_ALL},
-     .help = "Which scatter rule's instances"},
+     .help = "The scatter rule whose instances are cleared"},
     {BOOL_FIELD(loam_clear_tool, regrow), .help = "Bring back what was cleared; with all rules, also what was felled"},
 };
 

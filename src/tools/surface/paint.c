@@ -8,7 +8,7 @@ static const loam_field paint_fields[] = {
 };
 
 static const loam_field unpaint_fields[] = {
-    {NUMBER_FIELD(loam_unpaint_tool, strength, 0, 1), .initial = {1}, .help = "How much of the paint goes"},
+    {NUMBER_FIELD(loam_unpaint_tool, strength, 0, 1), .initial = {1}, .help = "How much of the paint is removed"},
 };
 
 static const loam_fields paint_table = OPTIONS_TABLE(loam_paint_tool, paint_fields);

@@ -13,8 +13,8 @@ static const char *const policies[] = {"walk", "overview", "fixed", NULL};
 
 static const loam_field display_fields[] = {
     {BOOL_FIELD(loam_display, hidden), .help = "Leave the terrain out of pictures"},
-    {SEED_FIELD(loam_display, mask), .initial = {1}, .help = "Bits, of which a frame's mask must share one"},
-    {CHOICE_FIELD(loam_display, detail, policies), .help = "How detail falls with distance"},
+    {SEED_FIELD(loam_display, mask), .initial = {1}, .help = "The terrain is drawn in frames whose mask shares a bit with this"},
+    {CHOICE_FIELD(loam_display, detail, policies), .help = "How the level of detail (LOD) falls with distance"},
     {INT_FIELD(loam_display, level, 0, 30), .help = "The level that fixed detail draws; 0 is every sample"},
 };
 const loam_fields lm_display_table = FIELD_TABLE(loam_display, display_fields);
@@ -32,11 +32,11 @@ static const loam_field light_fields[] = {
     {COLOUR_FIELD(loam_light, haze_colour), .initial = {1, 1, 1}, .help = "Tints the haze"},
     {NUMBER_FIELD(loam_light, fog, 0, 1), .unit = "1/m", .help = "Density of low fog at its base"},
     {NUMBER_FIELD(loam_light, fog_base, -1e5, 1e5), .unit = "m", .help = "Where fog has that density, over sea level"},
-    {NUMBER_FIELD(loam_light, fog_height, 1, 1e5), .initial = {40}, .unit = "m", .help = "Rise over which fog thins"},
+    {NUMBER_FIELD(loam_light, fog_height, 1, 1e5), .initial = {40}, .unit = "m", .help = "The height over which fog thins"},
     {COLOUR_FIELD(loam_light, fog_colour), .initial = {0.85, 0.87, 0.9}, .help = "Colour of the fog"},
     {NUMBER_FIELD(loam_light, shadow_distance, 0, 10000), .initial = {400}, .unit = "m",
      .help = "Reach of sharp shadows; hills cast theirs at any distance"},
-    {NUMBER_FIELD(loam_light, occlusion, 0, 1), .initial = {1}, .help = "How much hollows darken"},
+    {NUMBER_FIELD(loam_light, occlusion, 0, 1), .initial = {1}, .help = "Ambient occlusion: how much hollows darken"},
 };
 const loam_fields lm_light_table = FIELD_TABLE(loam_light, light_fields);
 
@@ -46,11 +46,11 @@ static const loam_field water_fields[] = {
     {CHOICE_FIELD(loam_water_style, sea, seas),
      .help = "How far the sea reaches; auto has one where ground lies below it"},
     {BOOL_FIELD(loam_water_style, inland), .initial = {1}, .help = "Draw lakes and rivers"},
-    {COLOUR_FIELD(loam_water_style, shallow_colour), .initial = {0.42, 0.8, 0.8}, .help = "Pale ground under shallows"},
+    {COLOUR_FIELD(loam_water_style, shallow_colour), .initial = {0.42, 0.8, 0.8}, .help = "The colour of pale ground under shallow water"},
     {COLOUR_FIELD(loam_water_style, deep_colour), .initial = {0.03, 0.15, 0.22},
-     .help = "Water too deep to show its bed"},
+     .help = "The colour of water too deep to show its bed"},
     {NUMBER_FIELD(loam_water_style, clarity, 0.1, 200), .initial = {9}, .unit = "m",
-     .help = "Depth that hides the bed"},
+     .help = "The depth at which the bed is hidden"},
     {NUMBER_FIELD(loam_water_style, waves, 0, 1), .initial = {0.5}, .help = "From a mirror to a choppy sea"},
     {NUMBER_FIELD(loam_water_style, foam, 0, 1), .initial = {0.5}, .help = "Foam at the shore and in rapids"},
 };
@@ -86,12 +86,12 @@ static const loam_field materials_fields[LOAM_MAX_LAYERS] = {
 const loam_fields lm_materials_table = FIELD_TABLE(loam_material[LOAM_MAX_LAYERS], materials_fields);
 
 static const loam_field grass_fields[] = {
-    {NUMBER_FIELD(loam_grass, density, 0, 2000), .initial = {310}, .unit = "1/m2", .help = "Blades near the camera"},
-    {NUMBER_FIELD(loam_grass, height, 0.02, 3), .initial = {0.34}, .unit = "m", .help = "Of an ordinary blade"},
-    {NUMBER_FIELD(loam_grass, radius, 1, 200), .initial = {90}, .unit = "m", .help = "Where blades have melted away"},
+    {NUMBER_FIELD(loam_grass, density, 0, 2000), .initial = {310}, .unit = "1/m2", .help = "How many blades there are near the camera"},
+    {NUMBER_FIELD(loam_grass, height, 0.02, 3), .initial = {0.34}, .unit = "m", .help = "The height of an ordinary blade"},
+    {NUMBER_FIELD(loam_grass, radius, 1, 200), .initial = {90}, .unit = "m", .help = "The distance at which blades have faded out"},
     {NUMBER_FIELD(loam_grass, wind, 0, 1), .initial = {0.4}, .help = "How much grass and trees move"},
-    {COLOUR_FIELD(loam_grass, root_colour), .initial = {0.19, 0.24, 0.1}, .help = "At the foot of a blade"},
-    {COLOUR_FIELD(loam_grass, tip_colour), .initial = {0.38, 0.44, 0.21}, .help = "At the top of a blade"},
+    {COLOUR_FIELD(loam_grass, root_colour), .initial = {0.19, 0.24, 0.1}, .help = "The colour at the foot of a blade"},
+    {COLOUR_FIELD(loam_grass, tip_colour), .initial = {0.38, 0.44, 0.21}, .help = "The colour at the top of a blade"},
     {NUMBER_FIELD(loam_grass, flowers, 0, 1), .initial = {0.4}, .help = "How many flowers grow among the blades"},
 };
 const loam_fields lm_grass_table = FIELD_TABLE(loam_grass, grass_fields);
@@ -107,31 +107,31 @@ static const char *const footings[] = {"turf", "anywhere", LAYER_NAMES, NULL};
          .help = "conifer, broadleaf, bush, rock, a .glb file or a program's own; empty for the usual"},               \
         {NUMBER_FIELD(loam_scatter_rule, tint, 0, 8), .initial = {1, 1, 1}, .help = "Multiplies red, green and blue"}, \
         {NUMBER_FIELD(loam_scatter_rule, density, 0, 400), .initial = {how_many}, .unit = "per 100 m2",                \
-         .help = "Within its patches; 0 for none"},                                                                    \
+         .help = "How many stand within the rule's patches; 0 for none"},                                                                    \
         {NUMBER_FIELD(loam_scatter_rule, spacing, 0, 1000), .initial = {apart}, .unit = "m",                           \
-         .help = "No two stand closer"},                                                                               \
+         .help = "The least distance between two instances"},                                                                               \
         {NUMBER_FIELD(loam_scatter_rule, cover, 0, 1), .initial = {share}, .help = "Share of the land in patches"},    \
         {NUMBER_FIELD(loam_scatter_rule, patch_size, 1, 1e5), .initial = {patch}, .unit = "m",                         \
-         .help = "Across a patch"},                                                                                    \
+         .help = "The width of a patch"},                                                                                    \
         {NUMBER_FIELD(loam_scatter_rule, scale, 0.001, 1000), .initial = {smallest, largest},                          \
-         .help = "Least and greatest"},                                                                                \
+         .help = "The least and greatest scale"},                                                                                \
         {NUMBER_FIELD(loam_scatter_rule, steepest, 0, 90), .initial = {slope}, .unit = "degrees",                      \
          .help = "The steepest ground that it stands on"},                                                             \
         {NUMBER_FIELD(loam_scatter_rule, heights, -1e7, 1e7), .initial = {-1e7, top}, .unit = "m",                     \
-         .help = "Least and greatest, above sea level"},                                                               \
-        {CHOICE_FIELD(loam_scatter_rule, layer, footings), .initial = {footing}, .help = "The dry ground it needs"},   \
+         .help = "The least and greatest height above sea level"},                                                               \
+        {CHOICE_FIELD(loam_scatter_rule, layer, footings), .initial = {footing}, .help = "The layer that instances stand on"},   \
         {TEXT_FIELD(loam_scatter_rule, biome), .help = "Only in this biome's regions"},                                \
-        {NUMBER_FIELD(loam_scatter_rule, align, 0, 1), .initial = {lean}, .help = "From upright to the slope"},        \
+        {NUMBER_FIELD(loam_scatter_rule, align, 0, 1), .initial = {lean}, .help = "From 0, upright, to 1, square to the slope"},        \
         {NUMBER_FIELD(loam_scatter_rule, sink, -100, 100), .initial = {depth}, .unit = "m",                            \
-         .help = "Into the ground, at scale 1"},                                                                       \
+         .help = "How far instances sink into the ground, at scale 1"},                                                                       \
         {NUMBER_FIELD(loam_scatter_rule, radius, 1, 10000), .initial = {reach}, .unit = "m",                           \
-         .help = "Out to which it is drawn"},                                                                          \
+         .help = "The distance out to which instances are drawn"},                                                                          \
         {NUMBER_FIELD(loam_scatter_rule, card_distance, 0, 10000), .optional = true, .initial = {cards}, .unit = "m",  \
-         .help = "Beyond which a picture stands in for the mesh; 0 for never"},                                        \
+         .help = "The distance beyond which an impostor replaces the mesh; 0 for never"},                                        \
         {NUMBER_FIELD(loam_scatter_rule, collider, 0, 1000), .initial = {girth, stature}, .unit = "m",                 \
          .help = "Radius and height of its solid capsule, at scale 1; 0 for none"},                                    \
-        {SEED_FIELD(loam_scatter_rule, seed), .initial = {which}, .help = "Rules of one seed stand together"},         \
-        {BOOL_FIELD(loam_scatter_rule, shadows), .initial = {1}, .help = "Whether it casts them"},                     \
+        {SEED_FIELD(loam_scatter_rule, seed), .initial = {which}, .help = "Rules with the same seed place their instances alike"},         \
+        {BOOL_FIELD(loam_scatter_rule, shadows), .initial = {1}, .help = "Whether instances cast shadows"},                     \
     };                                                                                                                 \
     static const loam_fields table = FIELD_TABLE(loam_scatter_rule, table##_fields)
 
@@ -155,8 +155,8 @@ const char *const lm_rule_choices[] = {"conifers", "broadleaves", "bushes", "roc
 #define SPARE(index) {RULE("rule" #index, index, spares)}
 // clang-format on
 static const loam_field scatter_fields[] = {
-    {CHOICE_FIELD(loam_scatter, mode, scatter_modes), .help = "Whether there is any; auto is on for generated land"},
-    {VERSION_FIELD(loam_scatter, LOAM_SCATTER_VERSION), .help = "Of the placement; a version never moves an instance"},
+    {CHOICE_FIELD(loam_scatter, mode, scatter_modes), .help = "Whether the terrain has scatter; auto is on for generated land"},
+    {VERSION_FIELD(loam_scatter, LOAM_SCATTER_VERSION), .help = "The version of the placement; a version never moves an instance"},
     {RULE("conifers", 0, conifers)},
     {RULE("broadleaves", 1, broadleaves)},
     {RULE("bushes", 2, bushes)},

@@ -13,7 +13,7 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_banding, amplitude, 0, 2 * LOAM_MAX_HEIGHT), .optional = true, .initial = {NAN}, .unit = "m",
      .help = "How far above that a band of height 1 lies"},
     {NUMBER_FIELD(loam_banding, seed, -1e18, 1e18), .optional = true, .initial = {NAN},
-     .help = "Of the colormap's mottle"},
+     .help = "The seed of the colormap's mottle"},
 };
 
 const loam_fields lm_banding_fields = FIELD_TABLE(loam_banding, fields);
@@ -28,7 +28,7 @@ static const loam_field style_fields[] = {
     {NUMBER_FIELD(loam_colormap_style, mottle, 0, 1), .initial = {0.35}, .help = "How patchy the grassy bands are"},
     {NUMBER_FIELD(loam_colormap_style, grain, 0, 1), .initial = {0.5}, .help = "The strength of the detail close up"},
     {NUMBER_FIELD(loam_colormap_style, grain_repeat, 0.01, 1e4), .initial = {8}, .unit = "m",
-     .help = "After which that repeats"},
+     .help = "The length after which the grain repeats"},
 };
 
 const loam_fields lm_colormap_fields = FIELD_TABLE(loam_colormap_style, style_fields);
