@@ -1,7 +1,9 @@
-// What a brush drag adds to the editor's frame on a 16 km world: first picking, dabs, undo and the cursor, and then
-// with the renderer's catching up. Mesa is told to draw nothing, as a software driver's drawing would drown the rest.
+// Measures the processor time that a brush drag adds to the editor's frame on a 16 km world: first picking, dabs, undo
+// and the brush's outline alone, and then with the renderer following the changes. Mesa is told to draw nothing,
+// because a software driver's drawing would swamp the rest.
 #include "bench.h"
 
+#include "model/editing/outline.h"
 #include "model/editor.h"
 
 #include <math.h>
@@ -14,25 +16,25 @@ enum {
 
 #define BUDGET_MILLISECONDS 2.0
 
-typedef struct sitting {
+typedef struct session {
     editor *ed;
     loam_canvas *canvas;
     loam_renderer *renderer;
     int lines;
-} sitting;
+} session;
 
-static void count_line(void *context, spot from, spot to, bool is_hidden)
+static void count_line(void *context, viewport_point from, viewport_point to, bool is_occluded)
 {
     (void)from;
     (void)to;
-    (void)is_hidden;
-    ((sitting *)context)->lines++;
+    (void)is_occluded;
+    ((session *)context)->lines++;
 }
 
-static void draw_frame(sitting *work)
+static void draw_frame(session *work)
 {
     editor_update(work->ed, (steering){0}, 1.0 / 60);
-    outline_draw(work->ed, &(outline_pen){.line = count_line, .context = work});
+    outline_draw(&work->ed->pointer, &(outline_pen){.line = count_line, .context = work});
     const loam_camera camera = viewer_camera(&work->ed->viewer);
     bench_require(!work->renderer ||
                       (loam_renderer_set_camera(work->renderer, &camera, NULL) &&
@@ -40,43 +42,43 @@ static void draw_frame(sitting *work)
                   "a frame failed");
 }
 
-static void look_on(sitting *work)
+static void idle(session *work)
 {
-    editor_show(work->ed, PAGE_TERRAIN);
+    selection_show_page(&work->ed->selection, PAGE_TERRAIN);
     for (int i = 0; i < FRAMES; i++) {
         draw_frame(work);
     }
 }
 
-// Round a loop half as wide as the picture, every two seconds.
-static void sculpt(sitting *work)
+// Drags the brush round a loop half as wide as the viewport, once every two seconds.
+static void sculpt(session *work)
 {
-    const uint64_t hash = editor_selected_info(work->ed).hash;
-    bench_open(work->ed, loam_tool_find("raise", NULL));
+    const uint64_t hash = selection_info(&work->ed->selection).hash;
+    tool_open(&work->ed->tool, loam_tool_find("raise", NULL));
     for (int i = 0; i < FRAMES; i++) {
-        pointer_move(work->ed, (spot){0.5 + 0.25 * cos(i / 19.1), 0.6 + 0.2 * sin(i / 19.1)});
+        pointer_move(&work->ed->pointer, (viewport_point){0.5 + 0.25 * cos(i / 19.1), 0.6 + 0.2 * sin(i / 19.1)});
         if (i == 0) {
-            pointer_press(work->ed);
+            pointer_press(&work->ed->pointer);
         }
         draw_frame(work);
     }
-    pointer_release(work->ed);
-    bench_require(work->lines > 0 && editor_selected_info(work->ed).hash != hash, "the drag did nothing");
+    pointer_release(&work->ed->pointer);
+    bench_require(work->lines > 0 && selection_info(&work->ed->selection).hash != hash, "the drag did nothing");
 }
 
-// Of all threads together.
-static double processor_seconds(void (*run)(sitting *), sitting *work)
+// The processor time of all threads together.
+static double processor_seconds(void (*run)(session *), session *work)
 {
     const clock_t start = clock();
     run(work);
     return (double)(clock() - start) / CLOCKS_PER_SEC;
 }
 
-static void measure(bench_report *report, sitting *work, const char *what)
+static void measure(bench_report *report, session *work, const char *what)
 {
     double still = INFINITY, dragging = INFINITY;
     for (int round = 0; round < 3; round++) {
-        still = fmin(still, processor_seconds(look_on, work));
+        still = fmin(still, processor_seconds(idle, work));
         dragging = fmin(dragging, processor_seconds(sculpt, work));
     }
     bench_add(report, (bench_row){what, "ms", (dragging - still) * 1e3 / FRAMES, BUDGET_MILLISECONDS, "its budget", 1});
@@ -85,15 +87,15 @@ static void measure(bench_report *report, sitting *work, const char *what)
 void bench_editor(bench_report *report)
 {
     loam_error error;
-    sitting work = {.ed = editor_create(NULL, NULL, &error)};
+    session work = {.ed = editor_create(NULL, NULL, &error)};
     bench_require(work.ed, "the editor did not start");
-    form_type(&work.ed->generator, "size", "16384");
-    form_type(&work.ed->generator, "shape", "hills");
-    creation_generate(work.ed);
-    editor_wait(work.ed);
-    work.ed->viewer.eye = loam_drop(work.ed->world, work.ed->selected, 0, 0, 300);
+    form_type(generator_form(&work.ed->generator), "size", "16384");
+    form_type(generator_form(&work.ed->generator), "shape", "hills");
+    generator_start(&work.ed->generator);
+    tasks_wait(&work.ed->tasks);
+    work.ed->viewer.eye = loam_drop(work.ed->document.world, work.ed->selection.terrain, 0, 0, 300);
     work.ed->viewer.pitch = -45;
-    form_type(&work.ed->bench.target, "radius", "32");
+    form_type(&work.ed->tool.target, "radius", "32");
     measure(report, &work, "Brush drag on 16 km, added to a frame");
 
     setenv("GALLIUM_NOOP", "1", 1);
@@ -102,7 +104,7 @@ void bench_editor(bench_report *report)
     bench_require(work.canvas, "there is no GL driver");
     loam_renderer_desc desc = loam_renderer_defaults();
     desc.load = loam_canvas_get_loader(work.canvas);
-    work.renderer = loam_renderer_create(work.ed->world, &desc, &error);
+    work.renderer = loam_renderer_create(work.ed->document.world, &desc, &error);
     bench_require(work.renderer, "the renderer did not start");
 
     measure(report, &work, "The same with the renderer following");

@@ -1,4 +1,6 @@
-// loam-edit, to which `loam edit` hands over. It is a program of its own so that `loam` needs no window system.
+// The command line and the frame loop of loam-edit, which `loam edit` runs. It is a separate program so that `loam`
+// needs no window system.
+#include "model/common/paths.h"
 #include "support/cli.h"
 #include "ui/screen.h"
 #include "window.h"
@@ -35,10 +37,10 @@ static const loam_field flag_fields[] = {
 static const loam_fields flag_table = CLI_TABLE(edit_flags, flag_fields);
 
 typedef struct session {
-    window window; ///< First, as the clipboard's functions take this struct for it.
+    window window; ///< First, because the clipboard functions get the session's address and use it as a window.
     edit_flags flags;
     screen screen;
-    char layout[1 << 14];
+    char layout[1 << 14]; ///< The list of widgets for --layout.
 } session;
 
 static void note_widget(void *context, const char *label, ui_point place, bool is_enabled)
@@ -51,10 +53,11 @@ static void note_widget(void *context, const char *label, ui_point place, bool i
 
 static void write_layout(const session *run)
 {
-    const line draft = line_of("%s.part", run->flags.layout);
+    const text_line draft = format_line("%s.part", run->flags.layout);
     FILE *file = fopen(draft.text, "w");
     if (file) {
-        fprintf(file, "%u %s\n%s", run->window.releases, editor_is_busy(run->screen.ed) ? "busy" : "idle", run->layout);
+        fprintf(file, "%u %s\n%s", run->window.releases, tasks_are_busy(&run->screen.ed->tasks) ? "busy" : "idle",
+                run->layout);
         fclose(file);
         rename(draft.text, run->flags.layout);
     }
@@ -69,48 +72,50 @@ static bool update(session *run)
 static void run_frames(session *run)
 {
     editor *ed = run->screen.ed;
-    line title = {""};
+    text_line title = {""};
     bool is_active = true;
     int32_t unsettled = SETTLING_FRAMES, painted_messages = 0;
-    while (!ed->has_quit) {
-        // Time passes even in an idle editor: messages fade, and unsaved work is copied.
+    while (!ed->files.has_quit) {
+        // Even an idle editor wakes now and then, to expire messages and to copy unsaved work.
         const bool is_shown = !(SDL_GetWindowFlags(run->window.handle) & SDL_WINDOW_MINIMIZED);
-        const double patience = unsettled > 1              ? 0
-                                : !is_active || !is_shown  ? 0.5
-                                : run->screen.scene.is_low ? 0.03
-                                                           : 0.001;
-        const bool has_events = window_read(&run->window, ed, patience);
-        const bool was_active = is_active, was_busy = editor_is_busy(ed);
+        const double timeout = unsettled > 1              ? 0
+                               : !is_active || !is_shown  ? 0.5
+                               : run->screen.scene.is_low ? 0.03
+                                                          : 0.001;
+        const bool has_events = window_read(&run->window, ed, timeout);
+        const bool was_active = is_active, was_busy = tasks_are_busy(&ed->tasks);
         is_active = update(run);
         message messages[MOST_MESSAGES];
-        const int32_t message_count = editor_read_messages(ed, messages);
-        const bool has_news = has_events || was_busy != editor_is_busy(ed) || message_count != painted_messages;
-        const bool must_paint = unsettled > 0 || has_news || was_active || is_active;
-        unsettled = has_news ? SETTLING_FRAMES : unsettled - (unsettled > 0);
+        const int32_t message_count = messages_read(&ed->messages, messages);
+        const bool has_changed =
+            has_events || was_busy != tasks_are_busy(&ed->tasks) || message_count != painted_messages;
+        const bool must_paint = unsettled > 0 || has_changed || was_active || is_active;
+        unsettled = has_changed ? SETTLING_FRAMES : unsettled - (unsettled > 0);
         painted_messages = message_count;
         if (run->flags.layout[0] && unsettled <= 1) {
             write_layout(run);
         }
-        // A steady stream of pointer motion never settles, but is drawn all the same.
+        // Skip painting while input is queued, and at low quality while the widgets settle. A frame with new events is
+        // still painted, or steady pointer motion would never be drawn.
         const bool is_early = window_is_behind() || (unsettled > 1 && !has_events && run->screen.scene.is_low);
         if (must_paint && is_shown && !is_early) {
             is_active |= screen_paint(&run->screen, false);
             SDL_GL_SwapWindow(run->window.handle);
         }
-        if (strcmp(title.text, editor_title(ed).text) != 0) {
-            title = editor_title(ed);
-            SDL_SetWindowTitle(run->window.handle, line_of("%s - Loam", title.text).text);
+        if (strcmp(title.text, document_title(&ed->document).text) != 0) {
+            title = document_title(&ed->document);
+            SDL_SetWindowTitle(run->window.handle, format_line("%s - Loam", title.text).text);
         }
     }
 }
 
-static line recovery_root(void)
+static text_line recovery_root(void)
 {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (state && state[0]) {
-        return line_of("%s/loam", state);
+        return format_line("%s/loam", state);
     }
-    return home ? line_of("%s/.local/state/loam", home) : line_of("%s", "");
+    return home ? format_line("%s/.local/state/loam", home) : format_line("%s", "");
 }
 
 // A path with nothing at it names a new world, as it would for a text editor.
@@ -118,20 +123,20 @@ static void open_operand(editor *ed, const cli_arguments *arguments)
 {
     const char *path = arguments->operands[0];
     char folder[PATH_SIZE] = ".";
-    const line full =
-        path[0] == '/' || !getcwd(folder, sizeof folder) ? line_of("%s", path) : line_of("%s/%s", folder, path);
+    const text_line full =
+        path[0] == '/' || !getcwd(folder, sizeof folder) ? format_line("%s", path) : format_line("%s/%s", folder, path);
     if (access(path, F_OK) != 0) {
-        ed->path = full;
+        ed->document.path = full;
         return;
     }
     editor_drop(ed, full.text);
     if (path_is_world(path)) {
-        editor_wait(ed);
+        tasks_wait(&ed->tasks);
     }
-    const loam_terrain named = loam_terrain_find(ed->world, arguments->common.terrain);
+    const loam_terrain named = loam_terrain_find(ed->document.world, arguments->common.terrain);
     if (arguments->common.terrain[0] && named.id) {
-        editor_select(ed, named);
-        viewer_frame(&ed->viewer, ed->world, named);
+        selection_select(&ed->selection, named);
+        viewer_frame(&ed->viewer, ed->document.world, named);
     }
 }
 
@@ -150,8 +155,8 @@ static int edit(session *run, const cli_arguments *arguments)
     if (arguments->operand_count > 0) {
         open_operand(ed, arguments);
     }
-    if (!editor_is_busy(ed)) {
-        recovery_search(ed);
+    if (!tasks_are_busy(&ed->tasks)) {
+        editor_offer_recovery(ed);
     }
     run_frames(run);
     editor_destroy(ed);
@@ -179,7 +184,7 @@ int main(int count, char **words)
     }
     const int status = edit(&run, &arguments);
 #ifdef __SANITIZE_ADDRESS__
-    // In place of the check at exit: once SDL has unloaded the GL driver and D-Bus, what they hold looks leaked.
+    // Check for leaks now and not at exit. Once SDL has unloaded the GL driver and D-Bus, what they hold looks leaked.
     __lsan_do_leak_check();
 #endif
     window_close(&run.window);

@@ -1,9 +1,12 @@
 #include "window.h"
 
+#include "model/common/array.h"
+
 #include <math.h>
 
-/// Points that a drag may cover in one frame of input, so that it keeps its curves however slowly the window draws.
-#define LONGEST_STRIDE 12.0f
+/// A drag moves about this many points at most in one frame of input, so that a stroke keeps its curves however slowly
+/// the window draws.
+#define LONGEST_DRAG_STEP 12.0f
 
 static bool fail(loam_error *error, const char *cause)
 {
@@ -32,7 +35,7 @@ bool window_open(window *frame, loam_extent size, double scale, loam_error *erro
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
 #ifdef __linux__
-    // Left to try, SDL would fall back on a driver that shows nothing.
+    // With no display, SDL would fall back on an offscreen driver, and the editor would run unseen.
     if (!*(SDL_getenv("DISPLAY") ? SDL_getenv("DISPLAY") : "") && !SDL_getenv("WAYLAND_DISPLAY")) {
         SDL_SetError("neither DISPLAY nor WAYLAND_DISPLAY is set");
         return fail(error, "there is no display");
@@ -72,6 +75,7 @@ void window_close(window *frame)
 
 static int key_of(SDL_Keysym key)
 {
+    // In the order of ui_key.
     static const SDL_Keycode named[] = {SDLK_LEFT, SDLK_RIGHT, SDLK_UP, SDLK_DOWN, SDLK_HOME,
                                         SDLK_END,  SDLK_F1,    SDLK_F3, SDLK_F12};
     for (int i = 0; i < COUNT_OF(named); i++) {
@@ -143,10 +147,10 @@ static void take_event(window *frame, editor *ed, const SDL_Event *event)
         SDL_free(event->drop.file);
         break;
     case SDL_QUIT:
-        if (ed->question != QUESTION_NONE) {
+        if (prompt_is_open(&ed->prompt)) {
             editor_answer(ed, ANSWER_CANCEL);
         }
-        editor_leave(ed, DEPARTURE_QUIT, NULL);
+        world_files_close(&ed->files, CLOSE_FOR_QUIT, NULL);
         break;
     default:
         break;
@@ -181,7 +185,7 @@ bool window_read(window *frame, editor *ed, double seconds)
         take_event(frame, ed, &event);
         has_events |= event.type != SDL_POLLSENTINEL;
         const float dragged = hypotf(input->pointer.x - start.x, input->pointer.y - start.y);
-        if (needs_own_frame(&event) || (input->buttons[UI_MAIN_BUTTON] && dragged > LONGEST_STRIDE)) {
+        if (needs_own_frame(&event) || (input->buttons[UI_MAIN_BUTTON] && dragged > LONGEST_DRAG_STEP)) {
             break;
         }
     }

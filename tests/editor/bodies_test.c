@@ -1,17 +1,18 @@
-#include "editor/desk.h"
+// The balls and crates that the editor drops on the ground.
+#include "editor/fixture.h"
 
 static editor *open_or_skip(void)
 {
     if (!bodies_are_available()) {
         skip();
     }
-    return desk_open(NULL);
+    return open_editor(NULL);
 }
 
 static void let_settle(editor *ed)
 {
     int frames = 0;
-    while (bodies_update(ed, 0.1)) {
+    while (bodies_update(&ed->bodies, 0.1)) {
         require(frames++ < 1000);
     }
 }
@@ -21,7 +22,7 @@ TEST(a_crate_lands_under_the_pointer_and_rides_the_ground_up)
     editor *ed = open_or_skip();
     const int32_t steps = undo_steps(ed);
     point_at(ed, 20, -10);
-    bodies_drop(ed, LOAM_BODY_BOX);
+    bodies_drop(&ed->bodies, LOAM_BODY_BOX);
     assert_told(ed, "Turned physics on");
     let_settle(ed);
     const dropped_body *crate = &ed->bodies.items[0];
@@ -29,10 +30,10 @@ TEST(a_crate_lands_under_the_pointer_and_rides_the_ground_up)
     assert_near(crate->transform.position.x, 20, 2 * crate->size);
     assert_near(crate->transform.position.z, -10, 2 * crate->size);
     const loam_flat_tool plateau = {sizeof plateau, 40};
-    require(loam_apply_flat(ed->world, ed->selected, loam_whole(), &plateau, NULL));
+    require(loam_apply_flat(ed->document.world, ed->selection.terrain, loam_whole(), &plateau, NULL));
     let_settle(ed);
     assert_near(crate->transform.position.y, 40 + crate->size / 2, 0.02);
-    bodies_drop(ed, LOAM_BODY_BALL);
+    bodies_drop(&ed->bodies, LOAM_BODY_BALL);
     assert_int_equal(undo_steps(ed), steps + 2);
     editor_destroy(ed);
 }
@@ -40,12 +41,13 @@ TEST(a_crate_lands_under_the_pointer_and_rides_the_ground_up)
 TEST(a_ball_dropped_in_a_cave_turns_its_heightfields_physics_on)
 {
     editor *ed = open_or_skip();
-    require(loam_apply_excavate(ed->world, ed->selected, loam_ball((loam_vec3){0, 14, 0}, 12), NULL, NULL));
+    require(loam_apply_excavate(ed->document.world, ed->selection.terrain, loam_ball((loam_vec3){0, 14, 0}, 12), NULL,
+                                NULL));
     point_at(ed, 0, 0);
-    bodies_drop(ed, LOAM_BODY_BALL);
+    bodies_drop(&ed->bodies, LOAM_BODY_BALL);
     assert_told(ed, "Turned physics on");
     for (int frame = 0; frame < 300; frame++) {
-        bodies_update(ed, 0.1);
+        bodies_update(&ed->bodies, 0.1);
     }
     assert_near(ed->bodies.items[0].transform.position.y, 2 + ed->bodies.items[0].size / 2, 0.3);
     editor_destroy(ed);
@@ -55,20 +57,20 @@ TEST(bodies_go_when_they_have_fallen_away_and_with_their_world)
 {
     editor *ed = open_or_skip();
     for (int i = 0; i < MOST_BODIES + 2; i++) {
-        bodies_drop(ed, LOAM_BODY_BALL);
+        bodies_drop(&ed->bodies, LOAM_BODY_BALL);
     }
     assert_int_equal(ed->bodies.count, MOST_BODIES);
-    editor_leave(ed, DEPARTURE_NEW, NULL);
+    world_files_close(&ed->files, CLOSE_FOR_NEW, NULL);
     editor_answer(ed, ANSWER_NO);
-    editor_wait(ed);
+    tasks_wait(&ed->tasks);
     assert_int_equal(ed->bodies.count, 0);
-    bodies_drop(ed, LOAM_BODY_BALL);
+    bodies_drop(&ed->bodies, LOAM_BODY_BALL);
     assert_told(ed, "Point at the ground");
     editor_destroy(ed);
 
-    ed = desk_open(NULL);
-    bodies_drop(ed, LOAM_BODY_BALL);
-    editor_remove_selected(ed);
+    ed = open_editor(NULL);
+    bodies_drop(&ed->bodies, LOAM_BODY_BALL);
+    selection_remove_terrain(&ed->selection);
     let_settle(ed);
     assert_int_equal(ed->bodies.count, 0);
     editor_destroy(ed);

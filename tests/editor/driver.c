@@ -16,7 +16,7 @@ static pid_t server, program;
 static long releases_sent;
 static char layout[1 << 14];
 
-// The child ends with the test, however that ends.
+// Starts a program in the scratch folder. It is ended when the test ends, even by a crash.
 static pid_t spawn(const char *const *words)
 {
     const test_path folder = scratch_path("");

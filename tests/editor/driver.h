@@ -1,19 +1,19 @@
 // Drives the real editor on an X server of its own, with real mouse and key events.
 //
-// The editor lists its widgets in a file, with a count of the releases that it has seen. Each action waits for that
-// count, so nothing depends on how fast the machine is.
+// The editor lists its widgets in a file, with a count of the key and button releases that it has seen. Each action
+// waits for that count, so nothing depends on how fast the machine is.
 #pragma once
 
 #include "cli/shell.h"
 
-/// False where Xvfb or xdotool is not installed.
+/// Returns false if Xvfb or xdotool is not installed.
 bool display_start(void);
 void display_stop(void);
 
 /// `world` may be NULL.
 void launch(const char *world);
 
-/// Returns its exit status.
+/// Returns the editor's exit status.
 int await_exit(void);
 
 /// Ends the editor as a crash would.

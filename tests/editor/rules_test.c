@@ -1,213 +1,217 @@
 // The editor's rules, without a window: labels, the two Apply buttons, drags and walking.
-#include "editor/desk.h"
+#include "editor/fixture.h"
+
+#include "model/camera/camera_commands.h"
 
 static void set_property(editor *ed, const char *key, const char *text)
 {
-    editor_show(ed, PAGE_PROPERTIES);
-    form_type(&ed->properties, key, text);
-    properties_apply(ed);
-    editor_wait(ed);
+    selection_show_page(&ed->selection, PAGE_PROPERTIES);
+    form_type(&ed->properties.settings, key, text);
+    properties_apply(&ed->properties);
+    tasks_wait(&ed->tasks);
 }
 
 TEST(a_terrain_is_labelled_by_its_name_or_as_terrain)
 {
-    editor *ed = desk_open(NULL);
+    editor *ed = open_editor(NULL);
     set_property(ed, "name", "Skye");
-    assert_string_equal(editor_label(ed, ed->selected).text, "Skye");
+    assert_string_equal(document_terrain_label(&ed->document, ed->selection.terrain).text, "Skye");
     set_property(ed, "name", "");
-    assert_string_equal(editor_label(ed, ed->selected).text, "terrain");
+    assert_string_equal(document_terrain_label(&ed->document, ed->selection.terrain).text, "terrain");
     editor_destroy(ed);
 }
 
 TEST(properties_can_be_applied_only_with_a_valid_change)
 {
-    editor *ed = desk_open(NULL);
-    editor_show(ed, PAGE_PROPERTIES);
-    require(!properties_can_apply(ed));
-    form_type(&ed->properties, "position", "0.0,0,0e3");
-    require(!properties_can_apply(ed));
-    form_type(&ed->properties, "position", "5, 0, 0");
-    require(properties_can_apply(ed));
-    form_type(&ed->properties, "grass.density", "-1");
-    require(!properties_can_apply(ed) && strstr(properties_problem(ed), "density must be from 0"));
-    form_type(&ed->properties, "grass.density", "1");
-    properties_apply(ed);
-    editor_wait(ed);
-    require(!properties_can_apply(ed) && editor_selected_info(ed).transform.position.x == 5);
-    editor_undo(ed);
-    editor_wait(ed);
-    assert_string_equal(form_find(&ed->properties, "position")->text, "0, 0, 0");
-    require(!properties_can_apply(ed));
+    editor *ed = open_editor(NULL);
+    selection_show_page(&ed->selection, PAGE_PROPERTIES);
+    require(!properties_can_apply(&ed->properties));
+    form_type(&ed->properties.settings, "position", "0.0,0,0e3");
+    require(!properties_can_apply(&ed->properties));
+    form_type(&ed->properties.settings, "position", "5, 0, 0");
+    require(properties_can_apply(&ed->properties));
+    form_type(&ed->properties.settings, "grass.density", "-1");
+    require(!properties_can_apply(&ed->properties) &&
+            strstr(properties_problem(&ed->properties), "density must be from 0"));
+    form_type(&ed->properties.settings, "grass.density", "1");
+    properties_apply(&ed->properties);
+    tasks_wait(&ed->tasks);
+    require(!properties_can_apply(&ed->properties) && selection_info(&ed->selection).transform.position.x == 5);
+    history_undo(&ed->history);
+    tasks_wait(&ed->tasks);
+    assert_string_equal(form_find(&ed->properties.settings, "position")->text, "0, 0, 0");
+    require(!properties_can_apply(&ed->properties));
     editor_destroy(ed);
 }
 
 TEST(a_chosen_texture_is_taken_into_the_world_and_applied_like_any_property)
 {
-    editor *ed = desk_open(NULL);
-    editor_show(ed, PAGE_PROPERTIES);
+    editor *ed = open_editor(NULL);
+    selection_show_page(&ed->selection, PAGE_PROPERTIES);
     const test_path path = scratch_path("cliff.png");
     require(loam_system_files().write(NULL, path.text, "\x89PNG....", 8, NULL));
-    ed->properties.browsed = form_find(&ed->properties, "materials.rock.texture");
-    editor_ask(ed, QUESTION_ASSET);
+    ed->properties.settings.browsed = form_find(&ed->properties.settings, "materials.rock.texture");
+    prompt_ask(&ed->prompt, QUESTION_ASSET);
     editor_answer_path(ed, path.text);
-    properties_apply(ed);
-    editor_wait(ed);
+    properties_apply(&ed->properties);
+    tasks_wait(&ed->tasks);
     loam_properties properties = loam_properties_defaults();
-    require(loam_terrain_get_properties(ed->world, ed->selected, &properties, NULL));
-    assert_int_equal(loam_asset_read(ed->world, properties.materials[LOAM_LAYER_ROCK].texture, NULL, 0, NULL), 8);
+    require(loam_terrain_get_properties(ed->document.world, ed->selection.terrain, &properties, NULL));
+    assert_int_equal(loam_asset_read(ed->document.world, properties.materials[LOAM_LAYER_ROCK].texture, NULL, 0, NULL),
+                     8);
     editor_destroy(ed);
 }
 
 TEST(resizing_and_removing_are_undone_like_any_edit)
 {
-    editor *ed = desk_open(NULL);
+    editor *ed = open_editor(NULL);
     const uint64_t hash = ground_hash(ed);
-    editor_show(ed, PAGE_PROPERTIES);
-    form_type(&ed->grid, "chunks", "3, 1");
-    properties_link_counts(ed, "chunks");
-    properties_apply(ed);
-    editor_wait(ed);
-    require(editor_selected_info(ed).samples.x == 193 && editor_selected_info(ed).samples.z == 65);
-    editor_remove_selected(ed);
-    require(!ed->selected.id && ed->page == PAGE_GENERATE);
-    editor_undo(ed);
-    editor_undo(ed);
-    editor_wait(ed);
+    selection_show_page(&ed->selection, PAGE_PROPERTIES);
+    form_type(&ed->properties.grid, "chunks", "3, 1");
+    properties_link_counts(&ed->properties, "chunks");
+    properties_apply(&ed->properties);
+    tasks_wait(&ed->tasks);
+    require(selection_info(&ed->selection).samples.x == 193 && selection_info(&ed->selection).samples.z == 65);
+    selection_remove_terrain(&ed->selection);
+    require(!ed->selection.terrain.id && ed->selection.page == PAGE_GENERATE);
+    history_undo(&ed->history);
+    history_undo(&ed->history);
+    tasks_wait(&ed->tasks);
     assert_int_equal(ground_hash(ed), hash);
     editor_destroy(ed);
 }
 
 TEST(a_tool_can_be_applied_whenever_its_form_is_valid)
 {
-    editor *ed = desk_open(NULL);
+    editor *ed = open_editor(NULL);
     open_tool(ed, "RAI");
-    ed->bench.shape = LOAM_TARGET_RECT;
+    ed->tool.shape = LOAM_TARGET_RECT;
     for (int32_t i = 1; i <= 2; i++) {
-        require(bench_can_apply(ed));
-        bench_apply(ed);
-        editor_wait(ed);
+        require(tool_can_apply(&ed->tool));
+        tool_apply(&ed->tool);
+        tasks_wait(&ed->tasks);
         assert_near(local_height(ed, 16, -16), 10 + i, 0);
         assert_near(local_height(ed, 17, -16), 10, 0);
     }
-    form_type(&ed->bench.target, "radius", "wide");
-    require(bench_can_apply(ed));
-    form_type(&ed->bench.target, "to", "1,2,3");
-    require(!bench_can_apply(ed) && strstr(bench_problem(ed).text, "to takes"));
+    form_type(&ed->tool.target, "radius", "wide");
+    require(tool_can_apply(&ed->tool));
+    form_type(&ed->tool.target, "to", "1,2,3");
+    require(!tool_can_apply(&ed->tool) && strstr(tool_problem(&ed->tool).text, "to takes"));
     editor_destroy(ed);
 }
 
 TEST(a_drag_on_a_moved_and_tilted_terrain_is_one_step_where_the_pointer_went)
 {
-    editor *ed = desk_open(NULL);
+    editor *ed = open_editor(NULL);
     set_property(ed, "position", "900, 50, -300");
     set_property(ed, "rotation", "15, 70, -10");
-    viewer_frame(&ed->viewer, ed->world, ed->selected);
+    viewer_frame(&ed->viewer, ed->document.world, ed->selection.terrain);
     const int32_t steps = undo_steps(ed);
     open_tool(ed, "raise");
     point_at(ed, -30, 20);
-    pointer_press(ed);
+    pointer_press(&ed->pointer);
     for (int32_t x = -20; x <= 30; x += 10) {
         point_at(ed, x, 20);
     }
-    pointer_release(ed);
+    pointer_release(&ed->pointer);
     require(local_height(ed, 0, 20) > 12 && local_height(ed, 0, 0) == 10);
     assert_int_equal(undo_steps(ed), steps + 1);
 
-    ed->bench.shape = LOAM_TARGET_RECT;
+    ed->tool.shape = LOAM_TARGET_RECT;
     point_at(ed, 40, -10);
-    pointer_press(ed);
+    pointer_press(&ed->pointer);
     point_at(ed, 10, -40);
-    pointer_release(ed);
-    bench_apply(ed);
-    editor_wait(ed);
+    pointer_release(&ed->pointer);
+    tool_apply(&ed->tool);
+    tasks_wait(&ed->tasks);
     require(local_height(ed, 11, -11) == 11 && local_height(ed, 9, -11) == 10);
     editor_destroy(ed);
 }
 
 TEST(escape_leaves_no_trace_of_a_drag_and_leaving_ends_one)
 {
-    editor *ed = desk_open(NULL);
-    editor_ask(ed, QUESTION_SAVE_AS);
+    editor *ed = open_editor(NULL);
+    prompt_ask(&ed->prompt, QUESTION_SAVE_AS);
     editor_answer_path(ed, scratch_path("drag.loam").text);
     const int32_t steps = undo_steps(ed);
     const uint64_t hash = ground_hash(ed);
     open_tool(ed, "raise");
     point_at(ed, 0, 0);
-    pointer_press(ed);
+    pointer_press(&ed->pointer);
     point_at(ed, 20, 0);
-    require(ground_hash(ed) != hash && pointer_cancel(ed));
+    require(ground_hash(ed) != hash && pointer_cancel(&ed->pointer));
     point_at(ed, 30, 0);
-    editor_redo(ed);
-    require(undo_steps(ed) == steps && ground_hash(ed) == hash && !editor_is_unsaved(ed));
+    history_redo(&ed->history);
+    require(undo_steps(ed) == steps && ground_hash(ed) == hash && !document_is_unsaved(&ed->document));
 
-    pointer_press(ed);
-    pointer_leave(ed);
+    pointer_press(&ed->pointer);
+    pointer_leave(&ed->pointer);
     const uint64_t left = ground_hash(ed);
     point_at(ed, -30, 0);
-    require(!pointer_cancel(ed) && left != hash && ground_hash(ed) == left && undo_steps(ed) == steps + 1);
+    require(!pointer_cancel(&ed->pointer) && left != hash && ground_hash(ed) == left && undo_steps(ed) == steps + 1);
 
-    // Smoothing level ground changes nothing, so there is nothing of it to take back.
+    // Smoothing level ground changes nothing, so cancelling it must not undo the stroke before.
     open_tool(ed, "smooth");
     point_at(ed, -40, -40);
-    pointer_press(ed);
-    require(pointer_cancel(ed) && ground_hash(ed) == left);
+    pointer_press(&ed->pointer);
+    require(pointer_cancel(&ed->pointer) && ground_hash(ed) == left);
     editor_destroy(ed);
 }
 
 TEST(a_path_is_laid_by_points_that_can_be_moved_and_removed)
 {
-    editor *ed = desk_open(NULL);
+    editor *ed = open_editor(NULL);
     open_tool(ed, "valley");
     for (int32_t x = -40; x <= 40; x += 40) {
-        require(bench_can_apply(ed) == (x == 40));
+        require(tool_can_apply(&ed->tool) == (x == 40));
         point_at(ed, x, 0);
-        pointer_press(ed);
-        pointer_release(ed);
+        pointer_press(&ed->pointer);
+        pointer_release(&ed->pointer);
     }
-    pointer_remove_point(ed);
+    pointer_remove_point(&ed->pointer);
     point_at(ed, 0, 0);
-    pointer_press(ed);
+    pointer_press(&ed->pointer);
     point_at(ed, -40, 50);
-    pointer_release(ed);
-    assert_int_equal(ed->bench.point_count, 2);
-    bench_apply(ed);
-    editor_wait(ed);
+    pointer_release(&ed->pointer);
+    assert_int_equal(ed->tool.point_count, 2);
+    tool_apply(&ed->tool);
+    tasks_wait(&ed->tasks);
     require(local_height(ed, -40, 25) < 10 && local_height(ed, 20, 0) == 10);
     editor_destroy(ed);
 }
 
 TEST(a_cancelled_task_changes_nothing)
 {
-    editor *ed = desk_open(NULL);
+    editor *ed = open_editor(NULL);
     const uint64_t hash = ground_hash(ed);
     open_tool(ed, "noise");
-    bench_apply(ed);
-    require(editor_is_busy(ed) && !bench_can_apply(ed));
-    editor_cancel(ed);
-    editor_wait(ed);
+    tool_apply(&ed->tool);
+    require(tasks_are_busy(&ed->tasks) && !tool_can_apply(&ed->tool));
+    tasks_cancel(&ed->tasks);
+    tasks_wait(&ed->tasks);
     assert_int_equal(ground_hash(ed), hash);
-    form_type(&ed->generator, "size", "8000");
-    creation_generate(ed);
-    editor_cancel(ed);
-    require(undo_steps(ed) == 1 && ed->redo_steps == 0);
+    form_type(heightfield_settings(ed), "size", "8000");
+    generator_start(&ed->generator);
+    tasks_cancel(&ed->tasks);
+    require(undo_steps(ed) == 1 && ed->document.redo_steps == 0);
     assert_told(ed, "Cancelled");
     editor_destroy(ed);
 }
 
 TEST(a_walk_starts_on_dry_land_at_eye_height_and_stops_at_the_edge)
 {
-    editor *ed = desk_open(NULL);
+    editor *ed = open_editor(NULL);
     loam_flat_tool sunk = loam_flat_tool_defaults();
     sunk.height = -5;
-    require(loam_apply_flat(ed->world, ed->selected, loam_rectangle(-64, -30, 64, 64), &sunk, NULL));
-    editor_set_gait(ed, GAIT_WALK);
+    require(loam_apply_flat(ed->document.world, ed->selection.terrain, loam_rectangle(-64, -30, 64, 64), &sunk, NULL));
+    camera_set_mode(&ed->viewer, &ed->selection, CAMERA_WALK);
     require(ed->viewer.eye.z < -30);
-    loam_stream_finish(ed->world);
+    loam_stream_finish(ed->document.world);
     for (int32_t i = 0; i < 200; i++) {
         editor_update(ed, (steering){.forward = 1}, 0.1);
     }
     assert_near(ed->viewer.eye.y, 10 + EYE_HEIGHT, 0.01);
-    require(ed->viewer.gait == GAIT_WALK && ed->viewer.eye.z < -63 && ed->viewer.eye.z >= -64);
+    require(ed->viewer.mode == CAMERA_WALK && ed->viewer.eye.z < -63 && ed->viewer.eye.z >= -64);
     editor_destroy(ed);
 }
 

@@ -1,4 +1,4 @@
-// The editor as a user meets it. The landscape is the part of the window from (330, 32) to (800, 600).
+// Drives the real editor with mouse and keys. The viewport is the part of the window from (330, 32) to (800, 600).
 #include "editor/driver.h"
 
 #include <stdio.h>
@@ -42,7 +42,8 @@ TEST(a_level_is_built_with_mouse_and_keys_and_the_command_line_finds_it)
     click("Apply");
     click("Apply");
 
-    // Of these pits the first stays, ended by the panel; the second is undone, and the third cancelled.
+    // Three strokes. The first ends where the pointer reaches the panel, and stays. The second is undone, and the third
+    // is cancelled.
     open_tool("lower");
     click("Brush");
     perform(1, "mousemove 470 330 mousedown 1 mousemove 490 330 mousemove 200 330 key x");
@@ -89,7 +90,7 @@ TEST(unsaved_work_comes_back_after_a_crash)
     assert_int_equal(await_exit(), 0);
     assert_near(number_at(terrain_info("lost.loam", 0), "samples.0"), 129, 0);
     assert_string_equal(succeeds("ls state/loam"), "");
-    // A PNG's width is at byte 16: here that of the resized window, less the panel.
+    // Bytes 16 to 19 of a PNG are its width, which here is that of the resized window less the panel.
     assert_string_equal(succeeds("od -An -j18 -N2 -tx1 lost-1.png"), " 01 72\n");
 }
 

@@ -1,21 +1,29 @@
-// Where worlds come from and go to, in a page that has no folders.
+#include "files.h"
+
+#include "model/common/paths.h"
 #include "page.h"
+#include "tab.h"
 
 #include <string.h>
 
+/// The value of `worlds_opened` for the last world that was given its download name.
+static uint32_t named_world;
+
 bool page_set_generator(const char *key, const char *text)
 {
-    editor *ed = the_tab.ed;
-    const loam_field *field = loam_fields_find(ed->generator.table, key);
+    form *settings = &the_tab.ed->generator.forms[LOAM_KIND_HEIGHTFIELD];
+    const loam_field *field = loam_fields_find(settings->table, key);
     if (field) {
-        form_type(&ed->generator, field->name, field->type == LOAM_FIELD_BOOL && !text[0] ? "true" : text);
+        form_type(settings, field->name, field->type == LOAM_FIELD_BOOL && !text[0] ? "true" : text);
         return true;
     }
-    // Links collect keys of other people's, so only what looks like a slip is worth a word.
-    for (int32_t i = 0; i < ed->generator.count; i++) {
-        const char *name = ed->generator.entries[i].key;
+    // Other sites add their own keys to links, such as for tracking, so warn only of a key that looks like a typing
+    // error.
+    for (int32_t i = 0; i < settings->count; i++) {
+        const char *name = settings->entries[i].key;
         if (loam_nearest_name(key, (const char *[]){name, NULL})) {
-            editor_say(ed, LOAM_LOG_WARNING, line_of("The address sets '%s'. Did you mean '%s'?", key, name).text);
+            messages_post(&the_tab.ed->messages, LOAM_LOG_WARNING, "The address sets '%s'. Did you mean '%s'?", key,
+                          name);
             break;
         }
     }
@@ -24,56 +32,62 @@ bool page_set_generator(const char *key, const char *text)
 
 void page_generate(void)
 {
-    const char *problem = form_problem(&the_tab.ed->generator);
+    const char *problem = form_problem(&the_tab.ed->generator.forms[LOAM_KIND_HEIGHTFIELD]);
     if (problem) {
-        editor_say(the_tab.ed, LOAM_LOG_ERROR, line_of("The address cannot be used: %s", problem).text);
+        messages_post(&the_tab.ed->messages, LOAM_LOG_ERROR, "The address cannot be used: %s", problem);
     }
-    creation_generate(the_tab.ed);
+    generator_start(&the_tab.ed->generator);
 }
 
 void page_open(const char *path)
 {
-    editor_leave(the_tab.ed, DEPARTURE_OPEN, path);
+    world_files_close(&the_tab.ed->files, CLOSE_FOR_OPEN, path);
 }
 
 void page_download(void)
 {
-    editor_save(the_tab.ed);
+    world_files_save(&the_tab.ed->files);
 }
 
 const char *page_get_written_name(void)
 {
-    return path_name(the_tab.ed->task_path.text);
+    return path_name(the_tab.ed->document.last_output.text);
 }
 
 void page_take_file(question asked, const char *path)
 {
     editor *ed = the_tab.ed;
     if (asked == QUESTION_OPEN && !path_is_world(path) && !path_is_delta(path)) {
-        editor_say(ed, LOAM_LOG_ERROR, line_of("%s is no world: the name of one ends in .tar.", path_name(path)).text);
-    } else if (asked == QUESTION_NONE || asked == QUESTION_OPEN || editor_is_busy(ed) ||
-               ed->question != QUESTION_NONE) {
+        messages_post(&ed->messages, LOAM_LOG_ERROR, "%s is no world: the name of one ends in .tar.", path_name(path));
+    } else if (asked == QUESTION_NONE || asked == QUESTION_OPEN || tasks_are_busy(&ed->tasks) ||
+               prompt_is_open(&ed->prompt)) {
         editor_drop(ed, path);
     } else {
-        editor_ask(ed, asked);
+        prompt_ask(&ed->prompt, asked);
         editor_answer_path(ed, path);
     }
 }
 
-void files_update(tab *open)
+void page_count_arrival(void)
 {
-    editor *ed = open->ed;
-    // With a path of its own there, a world is downloaded whenever it is saved.
-    if (open->named_world != ed->worlds_opened || !ed->path.text[0]) {
-        const char *name = ed->path.text[0] ? path_name(ed->path.text) : "world.loam";
+    the_tab.ed->tasks.arrivals++;
+}
+
+void files_update(editor *ed)
+{
+    open_document *document = &ed->document;
+    // With its path in OUT_FOLDER, a world is downloaded whenever it is saved.
+    if (named_world != document->worlds_opened || !document->path.text[0]) {
+        const char *name = document->path.text[0] ? path_name(document->path.text) : "world.loam";
         const char *extension = strrchr(name, '.');
-        ed->path = line_of(OUT_FOLDER "%s%s", name, extension && strcmp(extension, ".tar") == 0 ? "" : ".tar");
-        open->named_world = ed->worlds_opened;
-        // Its deltas are for keeping, and must not make its saves carry what a server's do.
-        loam_delta_set_serving(ed->world, false);
+        document->path =
+            format_line(OUT_FOLDER "%s%s", name, extension && strcmp(extension, ".tar") == 0 ? "" : ".tar");
+        named_world = document->worlds_opened;
+        // Autosave makes deltas, which would mark the world as a server's and add a server's data to every download.
+        loam_delta_set_serving(document->world, false);
     }
-    if (ed->question >= QUESTION_OPEN && ed->question != QUESTION_EXPORT) {
-        host_choose_file(ed->question);
+    if (prompt_wants_path(&ed->prompt) && ed->prompt.question != QUESTION_EXPORT) {
+        host_choose_file(ed->prompt.question);
         editor_answer(ed, ANSWER_CANCEL);
     }
 }

@@ -1,4 +1,4 @@
-// The functions that page.h imports, as an Emscripten library. Each hands over to the `host` that site/main.js gives.
+// The host_* functions that page.h declares, as an Emscripten library. Each calls the `host` object of site/main.js.
 /* global mergeInto, LibraryManager, Module, UTF8ToString */
 mergeInto(LibraryManager.library, {
     host_fetch__proxy: 'sync',
@@ -9,14 +9,14 @@ mergeInto(LibraryManager.library, {
     host_choose_file: function (question) {
         Module.host.chooseFile(question);
     },
-    host_keep: function (path, name, isUnsaved) {
-        Module.host.keep(UTF8ToString(path), UTF8ToString(name), Boolean(isUnsaved));
+    host_store_autosave: function (path, name, isUnsaved) {
+        Module.host.storeAutosave(UTF8ToString(path), UTF8ToString(name), Boolean(isUnsaved));
     },
-    host_keep_nothing: function () {
-        Module.host.keepNothing();
+    host_clear_autosave: function () {
+        Module.host.clearAutosave();
     },
-    host_cannot_keep: function (reason) {
-        Module.host.cannotKeep(UTF8ToString(reason));
+    host_autosave_failed: function (reason) {
+        Module.host.autosaveFailed(UTF8ToString(reason));
     },
     host_set_title: function (title) {
         Module.host.setTitle(UTF8ToString(title));

@@ -1,4 +1,5 @@
-// The browser's events, as the input of the next update.
+#include "input.h"
+
 #include "page.h"
 
 #include <ctype.h>
@@ -6,31 +7,48 @@
 #include <stdlib.h>
 #include <string.h>
 
+static ui_input input;
+static char *clipboard;
+
+ui_input input_take(void)
+{
+    const ui_input taken = input;
+    input.pressed_key = 0;
+    input.wheel = 0;
+    input.text[0] = '\0';
+    return taken;
+}
+
+const char *input_clipboard(void)
+{
+    return clipboard;
+}
+
 void page_point(float x, float y, bool is_inside)
 {
-    the_tab.input.pointer = (ui_point){x, y};
-    the_tab.input.has_pointer = is_inside;
+    input.pointer = (ui_point){x, y};
+    input.has_pointer = is_inside;
 }
 
 void page_press(ui_mouse_button button, bool is_down)
 {
-    the_tab.input.buttons[button] = is_down;
+    input.buttons[button] = is_down;
 }
 
 void page_turn_wheel(float notches)
 {
-    the_tab.input.wheel += notches;
+    input.wheel += notches;
 }
 
 void page_gesture(bool is_active, float x, float y, float spread, float twist)
 {
-    the_tab.input.gesture = (ui_gesture){is_active, {x, y}, spread, twist};
+    input.gesture = (ui_gesture){is_active, {x, y}, spread, twist};
 }
 
-void page_hold(bool control, bool shift)
+void page_set_modifiers(bool control, bool shift)
 {
-    the_tab.input.control = control;
-    the_tab.input.shift = shift;
+    input.control = control;
+    input.shift = shift;
 }
 
 static int key_of(const char *name)
@@ -61,24 +79,24 @@ static int key_of(const char *name)
 void page_key(const char *name, bool is_down)
 {
     const int key = key_of(name);
-    the_tab.input.keys[key] = key && is_down;
-    the_tab.input.pressed_key = is_down ? key : 0;
+    input.keys[key] = key && is_down;
+    input.pressed_key = is_down ? key : 0;
 }
 
 void page_type(const char *text)
 {
-    snprintf(the_tab.input.text, sizeof the_tab.input.text, "%s", text);
+    snprintf(input.text, sizeof input.text, "%s", text);
 }
 
 void page_set_clipboard(const char *text)
 {
-    free(the_tab.pasted);
-    the_tab.pasted = strdup(text);
+    free(clipboard);
+    clipboard = strdup(text);
 }
 
-void page_let_go(void)
+void page_release_all(void)
 {
-    the_tab.input = (ui_input){.pointer = the_tab.input.pointer};
+    input = (ui_input){.pointer = input.pointer};
 }
 
 bool page_covers(float x, float y)

@@ -1,18 +1,80 @@
-#include "screen.h"
+#include "ui/screen.h"
+
+#include "ui/input/hints.h"
+#include "ui/overlays.h"
+#include "ui/viewport/screenshot.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/// Seconds that a task must take before it is worth a progress bar.
-#define NOTICEABLE 0.2
-#define MARGIN 12.0f
-#define PANEL_WIDTH 330.0f
-/// Of a narrow window's height, where the panel lies under the landscape.
-#define PANEL_SHARE 0.42f
+/// A task gets a progress bar and dims the panel only after this many seconds, so that quick ones cause no flicker.
+#define NOTICEABLE_SECONDS 0.2
+
+// Gives each part of the interface the parts that it uses.
+static void connect_parts(screen *view, editor *ed)
+{
+    view->scene = (scene_state){.messages = &ed->messages,
+                                .document = &ed->document,
+                                .drag = &ed->drag,
+                                .viewer = &ed->viewer,
+                                .bodies = &ed->bodies};
+    view->menus = (menu_bar){.document = &ed->document,
+                             .tasks = &ed->tasks,
+                             .selection = &ed->selection,
+                             .prompt = &ed->prompt,
+                             .viewer = &ed->viewer,
+                             .history = &ed->history,
+                             .bodies = &ed->bodies,
+                             .files = &ed->files,
+                             .layout = &view->layout,
+                             .ui = &view->ui,
+                             .scene = &view->scene.options};
+    view->panel = (side_panel){.tasks = &ed->tasks,
+                               .selection = &ed->selection,
+                               .prompt = &ed->prompt,
+                               .tool = &ed->tool,
+                               .generator = &ed->generator,
+                               .importer = &ed->importer,
+                               .properties = &ed->properties,
+                               .exporter = &ed->exporter,
+                               .layout = &view->layout,
+                               .ui = &view->ui};
+    view->dialogs = (dialog_state){.document = &ed->document,
+                                   .selection = &ed->selection,
+                                   .prompt = &ed->prompt,
+                                   .recovery = &ed->recovery,
+                                   .layout = &view->layout,
+                                   .ui = &view->ui};
+    view->mouse = (mouse_controls){.prompt = &ed->prompt,
+                                   .viewer = &ed->viewer,
+                                   .tool = &ed->tool,
+                                   .pointer = &ed->pointer,
+                                   .layout = &view->layout};
+    view->keyboard = (keyboard_controls){.tasks = &ed->tasks,
+                                         .selection = &ed->selection,
+                                         .prompt = &ed->prompt,
+                                         .viewer = &ed->viewer,
+                                         .tool = &ed->tool,
+                                         .pointer = &ed->pointer,
+                                         .history = &ed->history,
+                                         .bodies = &ed->bodies,
+                                         .files = &ed->files,
+                                         .ui = &view->ui,
+                                         .scene = &view->scene.options};
+    view->touch = (touch_controls){.document = &ed->document,
+                                   .tasks = &ed->tasks,
+                                   .selection = &ed->selection,
+                                   .viewer = &ed->viewer,
+                                   .tool = &ed->tool,
+                                   .pointer = &ed->pointer,
+                                   .history = &ed->history,
+                                   .layout = &view->layout,
+                                   .ui = &view->ui};
+}
 
 void screen_init(screen *view, editor *ed, loam_gl_loader *load, quality wanted)
 {
-    *view = (screen){.ed = ed, .grab = -1};
+    *view = (screen){.ed = ed};
+    connect_parts(view, ed);
     scene_init(&view->scene, load, wanted);
     ed->on_close = scene_close;
     ed->on_close_context = &view->scene;
@@ -21,147 +83,88 @@ void screen_init(screen *view, editor *ed, loam_gl_loader *load, quality wanted)
 void screen_free(screen *view)
 {
     scene_free(&view->scene);
-    free(view->chooser.files);
+    dialogs_free(&view->dialogs);
 }
 
 void screen_restore(screen *view)
 {
     ui_restore();
     scene_restore(&view->scene);
-    view->preview_texture = view->preview_version = 0;
+    view->panel.preview = (preview_texture){0};
 }
 
-bool screen_is_narrow(const screen *view)
+static void show_menus_and_panel(screen *view)
 {
-    return view->input.size.x < 600;
+    window_layout *layout = &view->layout;
+    const float menu_height = menus_show(&view->menus);
+    layout_update(layout, menu_height, view->ui.hides_panel);
+    view->ed->viewer.aspect = layout->viewport_size.x / layout->viewport_size.y;
+    if (!view->ui.hides_panel) {
+        panel_show(&view->panel, view->busy_seconds > NOTICEABLE_SECONDS);
+    }
 }
 
-bool screen_is_cramped(const screen *view)
+static void show_dialog(screen *view, const ui_input *input)
 {
-    return view->panel_size.y < 15 * ui_button_height();
+    const dialog_reply reply = dialogs_show(&view->dialogs, input->pressed_key == UI_KEY_ESCAPE);
+    if (reply.path.text[0]) {
+        editor_answer_path(view->ed, reply.path.text);
+    } else if (reply.is_given) {
+        editor_answer(view->ed, reply.answer);
+    }
 }
 
-static void lay_out(screen *view, float top)
+// Returns how the user steers the camera.
+static steering handle_input(screen *view, const ui_input *input)
 {
-    const ui_point room = {view->input.size.x, view->input.size.y - top};
-    const bool is_below = screen_is_narrow(view);
-    view->panel_size = is_below ? (ui_point){room.x, fminf(roundf(fmaxf(room.y * PANEL_SHARE, 280)), room.y - 40)}
-                                : (ui_point){PANEL_WIDTH, room.y};
-    view->panel_corner = (ui_point){0, view->input.size.y - view->panel_size.y};
-    view->corner = (ui_point){view->hides_panel || is_below ? 0 : PANEL_WIDTH, top};
-    const float below = !view->hides_panel && is_below ? view->panel_size.y : 0;
-    view->size = (ui_point){fmaxf(1, room.x - view->corner.x), fmaxf(1, room.y - below)};
-    view->ed->viewer.aspect = view->size.x / view->size.y;
+    if (input->gesture.is_active) {
+        mouse_let_go(&view->mouse);
+        return touch_update(&view->touch, input->gesture, view->former_input.gesture);
+    }
+    mouse_update(&view->mouse, input, &view->former_input);
+    return keyboard_update(&view->keyboard, input, &view->former_input);
 }
 
-static ui_point in_window(const screen *view, spot place)
-{
-    return (ui_point){view->corner.x + (float)place.x * view->size.x, view->corner.y + (float)place.y * view->size.y};
-}
-
-static void draw_line(void *view, spot from, spot to, bool is_hidden)
-{
-    ui_draw_line(in_window(view, from), in_window(view, to), is_hidden);
-}
-
-static void draw_handle(void *view, spot place, bool is_hot)
-{
-    ui_draw_handle(in_window(view, place), is_hot);
-}
-
-static void show_progress(screen *view)
+static void show_overlays(screen *view, double seconds)
 {
     editor *ed = view->ed;
-    ui_begin_box("progress", UI_CARD, in_window(view, (spot){0.5, 0.5}), (ui_point){0.5f, 0.5f}, (ui_point){300, 0});
-    ui_label(UI_PLAIN, ed->task->title);
-    ui_beside(300 - 14 - 84);
-    if (ui_button("Cancel##task", UI_PLAIN, 84, !ed->job.is_cancelled)) {
-        editor_cancel(ed);
+    overlays_show_outline(&ed->pointer, view->layout);
+    if (ui_is_touched()) {
+        touch_show_buttons(&view->touch);
+    } else if (ed->selection.terrain.id && !view->ui.shows_keys) {
+        hints_show_row(&ed->pointer, &view->layout);
     }
-    ui_progress(ed->job.done);
-    ui_end_box();
-}
-
-static void show_messages(const screen *view)
-{
-    static const ui_tone tones[] = {UI_PLAIN, UI_WARNING, UI_ERROR};
-    message messages[MOST_MESSAGES];
-    const int32_t count = editor_read_messages(view->ed, messages);
-    ui_point place = {view->corner.x + MARGIN, view->corner.y + MARGIN};
-    for (int32_t i = 0; i < count; i++) {
-        const float width = fminf(ui_text_width(messages[i].words.text) + 30, fminf(520, view->size.x - 2 * MARGIN));
-        ui_begin_box(line_of("message%d", i).text, UI_CAPTION, place, (ui_point){0, 0}, (ui_point){width, 0});
-        ui_paragraph(tones[messages[i].level], messages[i].words.text);
-        place.y += ui_end_box() + 6;
+    overlays_show_messages(&ed->messages, &view->layout);
+    view->busy_seconds = tasks_are_busy(&ed->tasks) ? view->busy_seconds + fmin(seconds, 0.1) : 0;
+    if (view->busy_seconds > NOTICEABLE_SECONDS) {
+        overlays_show_progress(&ed->tasks, &view->layout);
     }
-}
-
-static void show_figure(const char *name, line value)
-{
-    ui_text(UI_QUIET, name);
-    ui_beside(100);
-    ui_text(UI_PLAIN, value.text);
-}
-
-static void show_figures(const screen *view)
-{
-    const editor *ed = view->ed;
-    const loam_renderer_stats drawn =
-        view->scene.renderer ? loam_renderer_get_stats(view->scene.renderer) : (loam_renderer_stats){0};
-    const loam_world_stats held = loam_world_get_stats(ed->world);
-    const ui_point place = {view->input.size.x - MARGIN, view->corner.y + MARGIN};
-    ui_begin_box("figures", UI_CAPTION, place, (ui_point){1, 0}, (ui_point){250, 0});
-    show_figure("Frame",
-                line_of("%.1f ms", 1e3 * (view->scene.is_low ? view->scene.draw_seconds : view->frame_seconds)));
-    show_figure("Patches", line_of("%llu", (unsigned long long)drawn.patches));
-    show_figure("Triangles", line_of("%llu", (unsigned long long)drawn.triangles));
-    show_figure("Instances", line_of("%llu", (unsigned long long)drawn.instances));
-    show_figure("GPU", line_of("%.0f MiB", (double)(drawn.gpu_bytes + drawn.target_bytes) / (1 << 20)));
-    show_figure("Chunks", line_of("%llu, in %.0f MiB", (unsigned long long)held.resident_chunks,
-                                  (double)held.resident_bytes / (1 << 20)));
-    show_figure("Eye", line_of("%.0f, %.0f, %.0f", ed->viewer.eye.x, ed->viewer.eye.y, ed->viewer.eye.z));
-    if (ed->bench.is_aimed) {
-        show_figure("Pointer", line_of("%.1f, %.1f, %.1f", ed->bench.aim.x, ed->bench.aim.y, ed->bench.aim.z));
+    if (view->ui.shows_stats) {
+        overlays_show_stats(&view->scene, &ed->pointer, &view->layout, view->frame_seconds);
     }
-    ui_end_box();
+    if (view->ui.shows_keys) {
+        view->ui.shows_keys = hints_show_keys(&view->layout);
+    }
 }
 
 bool screen_update(screen *view, const ui_input *input, float pixels_per_point)
 {
-    editor *ed = view->ed;
-    view->former_input = view->input;
-    view->input = *input;
+    view->layout.window_size = input->size;
     view->pixels_per_point = pixels_per_point;
     view->frame_seconds += (input->seconds - view->frame_seconds) / 8;
     const bool was_typing = ui_has_keyboard() || ui_has_popup();
     ui_begin_frame(input, pixels_per_point);
-    lay_out(view, menus_show(view));
-    if (!view->hides_panel) {
-        panel_show(view);
-    }
-    const bool was_asking = ed->question != QUESTION_NONE;
-    dialogs_show(view);
-    // The key that has just closed a text box, a menu or a dialog is spent.
-    view->input.pressed_key = was_asking || (was_typing && !input->control) ? 0 : input->pressed_key;
-    const bool is_active = editor_update(ed, controls_update(view), input->seconds);
+    show_menus_and_panel(view);
+    const bool was_asking = prompt_is_open(&view->ed->prompt);
+    show_dialog(view, input);
 
-    outline_draw(ed, &(outline_pen){draw_line, draw_handle, view});
-    if (ui_is_touched()) {
-        touch_show_buttons(view);
-    } else {
-        controls_show_hints(view);
-    }
-    show_messages(view);
-    view->busy_seconds = editor_is_busy(ed) ? view->busy_seconds + fmin(input->seconds, 0.1) : 0;
-    if (view->busy_seconds > NOTICEABLE) {
-        show_progress(view);
-    }
-    if (view->shows_figures) {
-        show_figures(view);
-    }
-    if (view->shows_keys) {
-        controls_show_keys(view);
-    }
+    // A key that has just closed a text box, a menu or a dialog must not also run a shortcut.
+    ui_input remaining = *input;
+    remaining.pressed_key = was_asking || (was_typing && !input->control) ? 0 : input->pressed_key;
+    const bool is_active = editor_update(view->ed, handle_input(view, &remaining), input->seconds);
+    view->former_input = remaining;
+
+    show_overlays(view, input->seconds);
     ui_end_frame();
     return is_active;
 }
@@ -169,18 +172,19 @@ bool screen_update(screen *view, const ui_input *input, float pixels_per_point)
 bool screen_paint(screen *view, bool has_same_widgets)
 {
     const float scale = view->pixels_per_point;
-    const loam_extent size = {(int32_t)ceilf(view->size.x * scale), (int32_t)ceilf(view->size.y * scale)};
-    const uint32_t former_count = view->scene.count;
-    const bool is_active = scene_draw(&view->scene, view->ed, size);
-    if (view->wants_screenshot) {
-        view->wants_screenshot = false;
-        scene_save(&view->scene, view->ed);
+    const ui_point corner = view->layout.viewport_corner, size = view->layout.viewport_size;
+    const uint32_t former_count = view->scene.draw_count;
+    const bool is_active =
+        scene_draw(&view->scene, (loam_extent){(int32_t)ceilf(size.x * scale), (int32_t)ceilf(size.y * scale)});
+    if (view->ui.wants_screenshot) {
+        view->ui.wants_screenshot = false;
+        screenshot_save(&view->scene);
     }
-    if (has_same_widgets && view->scene.count == former_count) {
+    if (has_same_widgets && view->scene.draw_count == former_count) {
         return is_active;
     }
-    const float below = view->input.size.y - view->corner.y - view->size.y;
-    scene_show(&view->scene, (loam_extent){(int32_t)(view->corner.x * scale), (int32_t)(below * scale)});
+    const float below = view->layout.window_size.y - corner.y - size.y;
+    scene_show(&view->scene, (loam_extent){(int32_t)(corner.x * scale), (int32_t)(below * scale)});
     ui_paint();
     return is_active;
 }

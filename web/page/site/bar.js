@@ -1,4 +1,4 @@
-// The bar under the editor, for what must stay in sight until it is put right or answered.
+// The bar under the editor, for warnings and questions that must stay in sight until they are dealt with.
 
 /**
  * @typedef {object} Row

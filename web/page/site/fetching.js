@@ -1,13 +1,13 @@
-// One try at one file.
+// Makes one attempt to fetch a file, and gives up if the host stops sending.
 
 /** Milliseconds for which a host may send nothing. A download that keeps coming may take as long as it needs. */
 export const LONGEST_SILENCE = 20_000;
 
 /**
- * Throws where the network fails, or the host falls silent.
+ * Throws if the network fails, or the host falls silent.
  * @param {URL} url
  * @param {RequestCache} cache
- * @returns {Promise<{ status: number, bytes?: Uint8Array }>} With bytes where the status is one of success.
+ * @returns {Promise<{ status: number, bytes?: Uint8Array }>} `bytes` is set only on success.
  */
 export async function fetchFile(url, cache) {
     const aborter = new AbortController();

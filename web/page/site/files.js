@@ -1,7 +1,9 @@
-// Files from the user, chosen or dropped, and downloads of whatever the editor writes.
+// Passes chosen and dropped files to the editor, and downloads whatever the editor writes.
 import { zip } from './zip.js';
 
+// From the C enums `question` and `loam_log_level`.
 const QUESTION_NONE = 0;
+const LOG_ERROR = 2;
 
 /** @type {(name: string, parts: Uint8Array[]) => void} */
 export function download(name, parts) {
@@ -26,7 +28,7 @@ export class Files {
             event.preventDefault();
             this.#take(QUESTION_NONE, [...event.dataTransfer.files]);
         });
-        frames.addEventListener('update', () => frames.isBusy || this.#handOver());
+        frames.addEventListener('update', () => frames.isBusy || this.#downloadWritten());
     }
 
     choose(question) {
@@ -35,8 +37,8 @@ export class Files {
         this.#chooser.click();
     }
 
-    // All of them are put side by side, as a heightmap may be a set of tiles. The last two batches stay: a stamp, say,
-    // and a heightmap that waits for its settings.
+    // The files go into one folder, as a heightmap may be a set of tiles. The last two batches are kept, because the
+    // editor may still need both: a stamp, say, and a heightmap that waits for its settings.
     async #take(question, chosen) {
         const { files, call } = this.#editor;
         if (chosen.length === 0) {
@@ -50,10 +52,10 @@ export class Files {
             }
             call('take_file', question, `${folder}/${chosen[0].name}`);
         } catch {
-            call('say', 2, `${chosen[0].name} cannot be read. If it is a world's folder, make a .tar of it.`);
+            call('say', LOG_ERROR, `${chosen[0].name} cannot be read. If it is a world's folder, make a .tar of it.`);
         }
         this.#frames.wake();
-        await this.#frames.whenFree();
+        await this.#frames.whenNotBusy();
         for (const path of this.#list(`/in/${this.#batches - 2}`)) {
             files.unlink(path);
         }
@@ -66,7 +68,7 @@ export class Files {
     }
 
     // A browser drops most of a burst of downloads, so files that were written together go as one archive.
-    #handOver() {
+    #downloadWritten() {
         const { files, callForText } = this.#editor;
         const written = this.#list('/out').map((path) => {
             const bytes = files.readFile(path);

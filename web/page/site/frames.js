@@ -1,17 +1,18 @@
-// The editor's loop. It draws only while something happens, and rebuilds a lost GL context.
+// The page's frame loop. It draws only while something is happening, and restores a lost GL context.
 import { showNotice } from './notice.js';
 
 // The bits that page_update returns.
-const [IS_ACTIVE, IS_BUSY, WANTS_TEXT, HAS_NEWS, HAS_QUIT, IS_KEPT, IS_UNSAVED] = [1, 2, 4, 8, 16, 32, 64];
+const [IS_ACTIVE, IS_BUSY, WANTS_TEXT, HAS_CHANGED, HAS_QUIT, IS_AUTOSAVED, IS_UNSAVED] = [1, 2, 4, 8, 16, 32, 64];
 
 /** Widgets take a few frames to find their sizes after anything has happened. */
 const SETTLING_FRAMES = 4;
-/** Time passes even in an idle editor: messages fade, and work is kept. */
+/** Even an idle editor is updated this often, to expire messages and to autosave. */
 const IDLE_MILLISECONDS = 200;
+/** Without threads, ground is streamed in time slices of this length. */
 const SLICE_SECONDS = 0.008;
-const MOST_PIXELS_A_POINT = 2;
+const MOST_PIXELS_PER_POINT = 2;
 
-/** Sends "update" after each update, and "quit" once the user has asked to start again. */
+/** Dispatches "update" after each update, and "quit" once the user has asked to start again. */
 export class Frames extends EventTarget {
     widgets = [];
     #editor;
@@ -43,9 +44,9 @@ export class Frames extends EventTarget {
         return Boolean(this.#flags & WANTS_TEXT);
     }
 
-    /** Whether the editor has handed the keeper all its work. */
-    get isKept() {
-        return Boolean(this.#flags & IS_KEPT);
+    /** Whether the editor has handed all its work to autosave. */
+    get isAutosaved() {
+        return Boolean(this.#flags & IS_AUTOSAVED);
     }
 
     /** Whether the world has changes that the user has neither downloaded nor discarded. */
@@ -54,13 +55,13 @@ export class Frames extends EventTarget {
     }
 
     get isSettled() {
-        return !this.#isScheduled && this.isKept;
+        return !this.#isScheduled && this.isAutosaved;
     }
 
     start() {
         this.#enableExtensions();
         this.#canvas.addEventListener('webglcontextlost', (event) => {
-            // Without this the browser would not give it back.
+            // Without this the browser would never restore the context.
             event.preventDefault();
             this.#editor.call('lose_context');
             showNotice('lost', 'The graphics were interrupted. Your work is safe, and will be back in a moment.');
@@ -77,7 +78,10 @@ export class Frames extends EventTarget {
         this.wake();
     }
 
-    /** Queues calls of page.h that get an update of their own. Of several in a row with one `kind`, the last will do. */
+    /**
+     * Queues calls of page.h, which get an update of their own. Of consecutive batches with the same `kind`, such as
+     * pointer moves, only the last is kept.
+     */
     send(calls, kind) {
         if (kind && this.#steps.at(-1)?.kind === kind) {
             this.#steps.pop();
@@ -86,23 +90,24 @@ export class Frames extends EventTarget {
         this.wake();
     }
 
-    /** Acts on what is queued now, since some things are allowed only while the browser handles a tap. */
+    /** Acts on what is queued now, since a browser opens its keyboard only while it is handling a tap. */
     flush() {
         for (const { calls } of this.#steps.splice(0)) {
-            calls.forEach((words) => this.#editor.call(...words));
+            calls.forEach((call) => this.#editor.call(...call));
             this.#update();
         }
     }
 
     /** Makes a call of page.h at once, after what is queued, unless the editor has stopped. */
-    act(...words) {
+    act(...call) {
         this.#guard(() => {
             this.flush();
-            this.#editor.call(...words);
+            this.#editor.call(...call);
             this.#update();
         });
     }
 
+    /** Schedules enough frames for the widgets to settle after a change. */
     wake() {
         this.#unsettled = SETTLING_FRAMES;
         this.schedule();
@@ -122,7 +127,7 @@ export class Frames extends EventTarget {
         });
     }
 
-    whenFree() {
+    whenNotBusy() {
         return this.when(() => !this.isBusy);
     }
 
@@ -130,6 +135,7 @@ export class Frames extends EventTarget {
         this.#context.getExtension('EXT_texture_filter_anisotropic');
     }
 
+    // Stops the editor for good at its first exception, since its state can then no longer be trusted.
     #guard(work) {
         try {
             if (!this.#isStopped) {
@@ -142,7 +148,7 @@ export class Frames extends EventTarget {
         }
     }
 
-    /** For what may change the landscape, but no widget. */
+    /** Schedules one frame, for a change to the scene that affects no widget. */
     schedule() {
         if (!this.#isScheduled) {
             this.#isScheduled = true;
@@ -151,7 +157,7 @@ export class Frames extends EventTarget {
     }
 
     #measure() {
-        const scale = Math.min(devicePixelRatio, MOST_PIXELS_A_POINT);
+        const scale = Math.min(devicePixelRatio, MOST_PIXELS_PER_POINT);
         const side = (points) => Math.max(1, Math.round(points * visualViewport.scale * scale));
         return {
             scale,
@@ -173,7 +179,7 @@ export class Frames extends EventTarget {
             (now - this.#lastUpdate) / 1000,
         );
         this.#lastUpdate = now;
-        if (this.#flags & HAS_NEWS || (this.#flags ^ former) & IS_BUSY) {
+        if (this.#flags & HAS_CHANGED || (this.#flags ^ former) & IS_BUSY) {
             this.wake();
         }
         this.dispatchEvent(new Event('update'));
@@ -221,7 +227,8 @@ export class Frames extends EventTarget {
         }
     }
 
-    // With no threads, ground is made in slices between the frames, which leaves the browser free to act between them.
+    // Without threads, ground is streamed between frames. Each time slice is a message of its own, so that the browser
+    // can run in between.
     #streamSoon() {
         if (!this.#isStreaming && this.#flags & IS_ACTIVE) {
             this.#isStreaming = true;

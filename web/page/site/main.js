@@ -1,11 +1,11 @@
-// Puts the page together, and opens the world that its address names.
+// The page's entry point. It connects the other scripts, and opens the autosaved work or the world in the address.
+import { Autosave } from './autosave.js';
 import { Files } from './files.js';
 import { Frames } from './frames.js';
-import { isWholeWorld } from './held.js';
-import { Keeper } from './keeper.js';
 import { followKeys, followMouse } from './input.js';
 import { canRunModule, loadModule } from './module.js';
 import { showNotice } from './notice.js';
+import { isWholeWorld } from './other-work.js';
 import { Remote } from './remote.js';
 import { timeOf } from './store.js';
 import { followTouches } from './touch.js';
@@ -26,7 +26,7 @@ function describeDevice(context) {
     };
 }
 
-/** Hands the generator its settings. Returns the part of the query that says which world this is. */
+/** Passes the address's settings to the generator. Returns the part of the query that identifies the world. */
 function readAddress(editor) {
     if (query.get('world')) {
         return new URLSearchParams({ world: query.get('world') });
@@ -36,30 +36,31 @@ function readAddress(editor) {
 }
 
 /**
- * Goes on with work that has been restored.
+ * Continues with work that has been restored: puts the camera back, and tells autosave which record the work came from.
  * @param {object} editor
- * @param {Keeper} keeper
- * @param {{ key: string, work: import('./store.js').Work }} kept
+ * @param {Autosave} autosave
+ * @param {{ key: string, work: import('./store.js').Work }} record
  */
-function takeUp(editor, keeper, { key, work }) {
+function resumeWork(editor, autosave, { key, work }) {
     const isWhole = editor.call('mark_restored', work.name, work.isUnsaved);
     editor.call('set_view', work.view);
     if (isWhole) {
-        keeper.adopt(key);
+        autosave.adopt(key);
     } else {
-        keeper.hold(key, 'Part of your earlier work is on land that this world no longer has.');
+        autosave.setAside(key, 'Part of your earlier work is on land that this world no longer has.');
     }
-    // The deltas of release 1.0.0 would not load on a world that is republished later.
+    // Work that was only partly restored needs a record of its own. A delta of release 1.0.0 is rewritten too, because
+    // it would not load on a world that is republished later.
     if (!isWhole || (timeOf(key) === 0 && !isWholeWorld(work))) {
-        editor.call('keep_again');
+        editor.call('autosave_again');
     }
 }
 
-async function openWorld(editor, { frames, keeper, remote }) {
+async function openWorld(editor, { frames, autosave, remote }) {
     // Each of these returns why it failed, or an empty string.
-    const run = async (...words) => {
-        editor.call(...words);
-        await frames.whenFree();
+    const run = async (...call) => {
+        editor.call(...call);
+        await frames.whenNotBusy();
         return editor.callForText('get_failure');
     };
     const openAddress = async () => {
@@ -71,23 +72,23 @@ async function openWorld(editor, { frames, keeper, remote }) {
         editor.files.writeFile(work.path, work.bytes);
         const failure = isWholeWorld(work)
             ? await run('open', work.path)
-            : (await openAddress()) || (await run('merge_kept_delta'));
+            : (await openAddress()) || (await run('merge_autosaved_delta'));
         editor.files.unlink(work.path);
         if (failure && isWholeWorld(work)) {
             await openAddress();
         }
         return failure;
     };
-    const kept = await keeper.find();
+    const record = await autosave.find();
     frames.start();
-    const failure = await (kept ? restore(kept.work) : openAddress());
-    if (kept && failure) {
-        keeper.hold(kept.key, `Your earlier work could not be restored: ${failure}.`);
-    } else if (kept) {
-        takeUp(editor, keeper, kept);
+    const failure = await (record ? restore(record.work) : openAddress());
+    if (record && failure) {
+        autosave.setAside(record.key, `Your earlier work could not be restored: ${failure}.`);
+    } else if (record) {
+        resumeWork(editor, autosave, record);
     }
-    keeper.start();
-    if ((!kept || failure) && query.has('walk')) {
+    autosave.start();
+    if ((!record || failure) && query.has('walk')) {
         await frames.when(() => editor.call('walk'));
     }
 }
@@ -102,14 +103,14 @@ async function start(context) {
     }
     const frames = new Frames(editor, canvas, context);
     const files = new Files(editor, frames);
-    const keeper = new Keeper(editor, frames, readAddress(editor));
+    const autosave = new Autosave(editor, frames, readAddress(editor));
     const remote = new Remote(editor, frames);
     Object.assign(host, {
         fetch: (path) => remote.ask(path),
         chooseFile: (question) => files.choose(question),
-        keep: (path, name, isUnsaved) => keeper.keep(path, name, isUnsaved),
-        keepNothing: () => keeper.keepNothing(),
-        cannotKeep: (reason) => keeper.fail(reason),
+        storeAutosave: (path, name, isUnsaved) => autosave.store(path, name, isUnsaved),
+        clearAutosave: () => autosave.clear(),
+        autosaveFailed: (reason) => autosave.fail(reason),
         setTitle: (title) => (document.title = `${title} - Loam`),
         copy: (text) => navigator.clipboard?.writeText(text).catch(() => {}),
         noteWidget: (label, x, y, isEnabled) => frames.widgets.push({ label, x, y, isEnabled }),
@@ -117,13 +118,13 @@ async function start(context) {
     followMouse(canvas, frames);
     followKeys(canvas, frames, (text) => editor.call('set_clipboard', text));
     followTouches(canvas, frames, (x, y) => editor.call('covers', x, y));
-    await openWorld(editor, { frames, keeper, remote });
+    await openWorld(editor, { frames, autosave, remote });
     globalThis.loam = {
         threads: editor.threads,
         widgets: () => frames.widgets,
         view: () => JSON.parse(editor.callForText('get_view')),
         heightAt: (x, z) => (frames.schedule(), editor.call('height_at', x, z)),
-        isSettled: () => frames.isSettled && keeper.isSettled && remote.isSettled,
+        isSettled: () => frames.isSettled && autosave.isSettled && remote.isSettled,
     };
 }
 

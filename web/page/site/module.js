@@ -2,7 +2,7 @@
 
 const MOST_THREADS = 4;
 
-/** The least module that has a SIMD value: one type, which takes a v128. */
+/** The smallest module that uses SIMD: it declares one function type, which takes a v128. */
 const SIMD_PROBE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 1, 123, 0]);
 
 export function canRunModule() {
@@ -25,7 +25,7 @@ function loadScript(name) {
     });
 }
 
-// The page's thread does wait for the others, briefly, when it shares work with them.
+// Hides Emscripten's warning about blocking. The main thread does wait for the workers, briefly, when it shares a job.
 function printErr(words) {
     if (!words.startsWith('Blocking on the main thread')) {
         console.error(words);
@@ -33,12 +33,13 @@ function printErr(words) {
 }
 
 /**
- * @param {object} host What imports.js calls.
- * @returns The file system, the GL layer, the number of threads, and `call`, which reaches page.h's `page_NAME`.
+ * @param {object} host The functions that imports.js calls.
+ * @returns The file system, the GL layer, the number of threads, and `call` and `callForText`, which call page.h's
+ *     `page_NAME` and return a number or a string.
  */
 export async function loadModule(host) {
     const threads = crossOriginIsolated ? Math.min(Math.max(navigator.hardwareConcurrency, 2), MOST_THREADS) : 1;
-    // A world's helpers and its streamers, then the editor's task and its preview.
+    // The world's worker threads and its streaming threads, and one each for the editor's task and its preview.
     const workers = 2 * (threads - 1) + 2;
     const [module, font] = await Promise.all([
         loadScript(threads > 1 ? 'editor-threads.js' : 'editor.js').then(() =>

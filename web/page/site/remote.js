@@ -5,16 +5,21 @@ import { fetchFile } from './fetching.js';
 // page.h's fetch_state.
 const [PENDING, MISSING, REFUSED] = [0, 1, 2];
 
+// From the C enum `loam_log_level`.
+const LOG_WARNING = 1;
+
+/** Milliseconds between tries, which double each time (exponential backoff). */
 const FIRST_PAUSE = 250;
 const LONGEST_PAUSE = 8000;
 /** Milliseconds for which the editor is told that a file is missing or refused, before it is asked for again. */
 const FAILURE_MEMORY = 4000;
 const TRIES_BEFORE_WARNING = 4;
 const MOST_AT_ONCE = 6;
+/** Fetched regions beyond this size are evicted, oldest first. */
 const MOST_BYTES = 128 << 20;
 
-/** The part of a path after the world's own, for a file that is named by its content and so is never stale. */
-const CONTENT_NAMED = /^\/data\/[0-9a-f]{16}\.\w+$/;
+/** Matches a path within a world if the file is content-addressed, so that a cached copy can never be stale. */
+const CONTENT_ADDRESSED = /^\/data\/[0-9a-f]{16}\.\w+$/;
 
 /**
  * Many hosts answer a path that they lack with their index.html.
@@ -33,10 +38,10 @@ export class Remote {
     #queue = [];
     #running = 0;
     #unanswered = 0;
-    /** The sizes of the regions that are held, oldest first. */
-    #held = new Map();
-    #heldBytes = 0;
-    /** Files that the world names, and the host does not give. */
+    /** The size of each cached region by its path, oldest first. */
+    #cached = new Map();
+    #cachedBytes = 0;
+    /** Files that the world names, but the host does not serve. */
     #missing = new Set();
 
     constructor(editor, frames) {
@@ -56,6 +61,7 @@ export class Remote {
         return this.#root ?? address;
     }
 
+    /** Starts fetching a file if need be, and returns its fetch_state. */
     ask(path) {
         if (!this.#root || !`${path}/`.startsWith(`${this.#root}/`)) {
             return MISSING;
@@ -82,13 +88,13 @@ export class Remote {
 
     async #try({ path, tries }) {
         const url = new URL(path + this.#query);
-        const isContent = CONTENT_NAMED.test(path.slice(this.#root.length));
-        // A cache may hold the answer that made an earlier try fail. Where fetching throws, a browser does not say
-        // whether it was the network or the host's rules for other sites.
+        const isContent = CONTENT_ADDRESSED.test(path.slice(this.#root.length));
+        // A retry bypasses the HTTP cache, which may hold the answer that made the last try fail. If fetching throws,
+        // the browser does not say whether the network or CORS was the cause, so that counts as a passing failure.
         const cache = !isContent ? 'no-cache' : tries > 0 ? 'reload' : 'default';
         const { status, bytes } = await fetchFile(url, cache).catch(() => ({ status: 503 }));
         if (bytes && !(isContent && isWebPage(bytes))) {
-            this.#hold(`/remote/${path.replace('://', ':/')}`, bytes);
+            this.#cache(`/remote/${path.replace('://', ':/')}`, bytes);
             this.#noteMissing(path, false);
             return this.#answer(path);
         }
@@ -99,7 +105,7 @@ export class Remote {
         }
         if (tries + 1 === TRIES_BEFORE_WARNING) {
             const doubt = url.origin === location.origin ? '' : ' It may not allow other sites to read it (CORS).';
-            this.#editor.call('say', 1, `${url.host} is not answering. Loam will keep trying.${doubt}`);
+            this.#editor.call('say', LOG_WARNING, `${url.host} is not answering. Loam will keep trying.${doubt}`);
         }
         setTimeout(() => this.#enqueue({ path, tries: tries + 1 }), Math.min(FIRST_PAUSE * 2 ** tries, LONGEST_PAUSE));
     }
@@ -126,22 +132,22 @@ export class Remote {
         }
     }
 
-    #hold(path, bytes) {
+    #cache(path, bytes) {
         const { files } = this.#editor;
-        for (const [oldest, size] of this.#held) {
+        for (const [oldest, size] of this.#cached) {
             // A task starts again at each arrival, and would never end if what it had read was taken away.
-            if (this.#frames.isBusy || this.#heldBytes + bytes.length <= MOST_BYTES) {
+            if (this.#frames.isBusy || this.#cachedBytes + bytes.length <= MOST_BYTES) {
                 break;
             }
             files.unlink(oldest);
-            this.#held.delete(oldest);
-            this.#heldBytes -= size;
+            this.#cached.delete(oldest);
+            this.#cachedBytes -= size;
         }
         files.mkdirTree(path.slice(0, path.lastIndexOf('/')));
         files.writeFile(path, bytes, { canOwn: true });
         if (path.endsWith('.region')) {
-            this.#heldBytes += bytes.length;
-            this.#held.set(path, bytes.length);
+            this.#cachedBytes += bytes.length;
+            this.#cached.set(path, bytes.length);
         }
     }
 }

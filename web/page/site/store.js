@@ -1,4 +1,4 @@
-// The work that IndexedDB holds for one address.
+// Stores autosaved work in IndexedDB, as records that belong to one address of the page.
 //
 // A record is never changed. Each write adds one under a new key and removes only the keys that its writer names, so no
 // tab can replace work that it has not seen. That needs no read before the write, for which a closing page has no time.
@@ -7,15 +7,15 @@ const STORE = 'work';
 
 /**
  * @typedef {object} Work
- * @property {string} path Where the editor reads it: a whole world, or a delta from the one that the address names.
+ * @property {string} path The file's path in the editor, which tells a whole world from a delta.
  * @property {string} name The world's file name.
- * @property {boolean} isUnsaved Whether it has changed since it was last downloaded.
+ * @property {boolean} isUnsaved Whether the world has changed since it was last downloaded.
  * @property {Uint8Array} bytes
- * @property {string} view The viewer, as JSON.
+ * @property {string} view The camera, as JSON.
  */
 
 /** @type {(request: IDBRequest) => Promise<any>} */
-function settle(request) {
+function toPromise(request) {
     return new Promise((resolve, reject) => {
         request.onsuccess = () => resolve(request.result);
         request.onerror = () => reject(request.error);
@@ -23,14 +23,15 @@ function settle(request) {
 }
 
 /**
- * When a record's work was done, in milliseconds since 1970. It is 0 for release 1.0.0's, whose key is the address.
+ * When a record's work was done, in milliseconds since 1970. A record of release 1.0.0 has the bare address as its
+ * key, and gives 0.
  * @type {(key: string) => number}
  */
 export function timeOf(key) {
     return parseInt(key.split('#')[1] ?? '0');
 }
 
-/** Sends "change" when another tab has written to this address. */
+/** Dispatches "change" when another tab has written to this address. */
 export class Store extends EventTarget {
     #address;
     #channel;
@@ -50,17 +51,17 @@ export class Store extends EventTarget {
         return `${this.#address}#${time}-${crypto.getRandomValues(new Uint32Array(2)).join('-')}`;
     }
 
-    /** @returns {Promise<string[]>} The newest first. */
+    /** @returns {Promise<string[]>} The keys of the records, newest first. */
     async list() {
-        // '$' follows '#', and comes before all that another address could go on with.
+        // '$' sorts just after '#', and before any character that a longer address could continue with.
         const range = IDBKeyRange.bound(this.#address, `${this.#address}$`, false, true);
-        const keys = await settle((await this.#open()).transaction(STORE).objectStore(STORE).getAllKeys(range));
+        const keys = await toPromise((await this.#open()).transaction(STORE).objectStore(STORE).getAllKeys(range));
         return keys.sort((first, second) => timeOf(second) - timeOf(first));
     }
 
     /** @type {(key: string) => Promise<Work | undefined>} */
     async read(key) {
-        return settle((await this.#open()).transaction(STORE).objectStore(STORE).get(key));
+        return toPromise((await this.#open()).transaction(STORE).objectStore(STORE).get(key));
     }
 
     /**
@@ -75,7 +76,7 @@ export class Store extends EventTarget {
             transaction.objectStore(STORE).add(work, key);
         }
         formerKeys.forEach((former) => transaction.objectStore(STORE).delete(former));
-        // The page may be gone before it would commit by itself.
+        // Commit now, as a closing page may be gone before the transaction would commit by itself.
         transaction.commit();
         await new Promise((resolve, reject) => {
             transaction.oncomplete = resolve;
@@ -88,8 +89,8 @@ export class Store extends EventTarget {
         if (!this.#database) {
             const opening = indexedDB.open('loam', 1);
             opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-            const database = await settle(opening);
-            // The browser closes it when the user clears the site's data.
+            const database = await toPromise(opening);
+            // The browser closes the database when the user clears the site's data.
             database.onclose = () => {
                 this.#database = undefined;
                 this.dispatchEvent(new Event('change'));

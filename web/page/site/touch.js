@@ -1,9 +1,10 @@
-// Fingers. One is the pointer, but presses only once it is plain that it is not scrolling, nor the first of two.
+// Passes touch events to the editor. A single finger acts as the pointer, but presses only once it is clear that the
+// finger is neither scrolling nor the first of two. Two fingers pan, pinch and rotate.
 
-/** Points that a finger may stray and still tap. */
-const SLACK = 8;
-/** What one notch of the wheel scrolls a panel by. */
-const POINTS_A_NOTCH = 80;
+/** A finger may move this many points and still count as a tap. */
+const TAP_SLOP = 8;
+/** The points by which one notch of the wheel scrolls a panel. */
+const POINTS_PER_NOTCH = 80;
 
 const placeOf = (touch) => ({ x: touch.clientX, y: touch.clientY });
 const point = ({ x, y }, isInside = true) => ['point', x, y, isInside];
@@ -19,8 +20,8 @@ function measurePair(touches) {
 }
 
 class Fingers {
-    /** "undecided", "dragging", "scrolling", "pair", or "spent" until all are lifted. */
-    #role = 'spent';
+    /** "undecided", "dragging", "scrolling", "pair", or "ended" until all fingers are lifted. */
+    #role = 'ended';
     #start;
     #last;
     #twist = 0;
@@ -55,14 +56,14 @@ class Fingers {
         }
         const place = placeOf(touches[0]);
         const [across, down] = [Math.abs(place.x - this.#start.x), Math.abs(place.y - this.#start.y)];
-        if (this.#role === 'undecided' && Math.hypot(across, down) > SLACK) {
+        if (this.#role === 'undecided' && Math.hypot(across, down) > TAP_SLOP) {
             this.#role = down > across && this.#isOverWidgets(this.#start.x, this.#start.y) ? 'scrolling' : 'dragging';
             this.#frames.send([['press', 0, this.#role === 'dragging']]);
         }
         if (this.#role === 'dragging') {
             this.#frames.send([point(place)]);
         } else if (this.#role === 'scrolling') {
-            this.#frames.send([['turn_wheel', Math.round(place.y - this.#last.y) / POINTS_A_NOTCH]]);
+            this.#frames.send([['turn_wheel', Math.round(place.y - this.#last.y) / POINTS_PER_NOTCH]]);
             this.#last = place;
         }
     }
@@ -88,7 +89,7 @@ class Fingers {
             ['gesture', false, 0, 0, 1, 0],
         ]);
         this.#frames.send([point(this.#start, false)]);
-        this.#role = 'spent';
+        this.#role = 'ended';
         return isTap;
     }
 }
@@ -98,7 +99,7 @@ export function followTouches(canvas, frames, isOverWidgets) {
     const fingers = new Fingers(frames, isOverWidgets);
     const listen = (type, act) => {
         const listener = (event) => {
-            // Or the browser would follow with mouse events of its own.
+            // Otherwise the browser would follow with mouse events of its own.
             if (event.cancelable) {
                 event.preventDefault();
             }

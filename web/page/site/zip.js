@@ -9,7 +9,7 @@ const CRC_TABLE = Uint32Array.from({ length: 256 }, (_, byte) => {
 });
 
 const [VERSION, ZIP64_VERSION, UTF8_NAMES] = [20, 45, 1 << 11];
-/** A count that stands for the one in the ZIP64 record. */
+/** This count in the end record means that the real count is in the ZIP64 record. */
 const MANY = 0xffff;
 
 /** @type {(bytes: Uint8Array) => number} */
@@ -18,7 +18,7 @@ function crc32(bytes) {
 }
 
 /**
- * Little-endian numbers, each with its size in bytes.
+ * Encodes numbers as little-endian bytes. `sizes` gives the length of each.
  * @type {(sizes: number[], values: number[]) => number[]}
  */
 function pack(sizes, values) {
@@ -26,7 +26,7 @@ function pack(sizes, values) {
 }
 
 /**
- * The time and the date, as MS-DOS had them.
+ * The time and the date in MS-DOS's format, which ZIP uses.
  * @type {(now: Date) => number[]}
  */
 function dosTime(now) {
@@ -49,7 +49,7 @@ function endOfDirectory(count, size, offset) {
 }
 
 /**
- * @param {{ name: string, bytes: Uint8Array }[]} files Of less than 4 GB in all, as whatever the page holds is.
+ * @param {{ name: string, bytes: Uint8Array }[]} files Less than 4 GB in all, as the page cannot hold more.
  * @returns {Uint8Array[]} The archive, in parts.
  */
 export function zip(files) {

@@ -1,15 +1,15 @@
-// A world with caves, which come later than the ground above them.
+// A world with caves, which are loaded later than the ground above them.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, test } from 'node:test';
 import { failing, finestFiles, Host } from './host.js';
-import { assertNoErrors, assertShowsLand, inScratch, plant, story } from './story.js';
+import { assertNoErrors, assertShowsLand, inScratch, storeOldRecord, scenario } from './scenario.js';
 import { DESKTOP, loam, queryHeights } from './visit.js';
 
 describe('a world with a cave under its trees', () => {
     const host = new Host();
-    const told = story(DESKTOP, { intercept: host.intercept });
+    const shared = scenario(DESKTOP, { intercept: host.intercept });
 
     /** Returns the height of the ground over a closed chamber, which has an open pit beside it. */
     function dig(world) {
@@ -29,12 +29,12 @@ describe('a world with a cave under its trees', () => {
     }
 
     test('a walker who was in the cave is still there', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         const top = dig(inScratch('dug.tar'));
         const view = { gait: 'walk', eye: [0, top - 16.2, 0], heading: 30, pitch: 0, distance: 60 };
         const work = { path: '/kept/world.tar', name: 'dug.tar', isUnsaved: true, view: JSON.stringify(view) };
         await visit.page.goto(`${server.url}icon.svg`);
-        await plant(visit, '/?', { ...work, bytes: readFileSync(inScratch('dug.tar')) });
+        await storeOldRecord(visit, '/?', { ...work, bytes: readFileSync(inScratch('dug.tar')) });
         await visit.open(server.url);
         const { gait, eye } = await visit.view();
         assert.equal(gait, 'walk');
@@ -43,7 +43,7 @@ describe('a world with a cave under its trees', () => {
     });
 
     test('a reload shows the land from where the user last stood, though nothing was changed there', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         await visit.page.keyboard.type('f');
         await visit.drag([500, 236, 520, 236]);
         const view = await visit.view();
@@ -54,7 +54,7 @@ describe('a world with a cave under its trees', () => {
     });
 
     test('the land is drawn while the host withholds the cave', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         const world = inScratch('dug.loam');
         dig(world);
         host.fault = failing(503, (url) => finestFiles(world, 1).has(basename(url)));

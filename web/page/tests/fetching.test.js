@@ -1,4 +1,4 @@
-// The page's patience with a host, on a mock clock and a mock network.
+// How long the page waits for a slow host, on a mock clock and a mock network.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -7,7 +7,7 @@ import { fetchFile, LONGEST_SILENCE } from '../site/fetching.js';
 /**
  * Fetches a file whose bytes come one at a time.
  * @param {import('node:test').TestContext} context
- * @param {number[]} pauses Milliseconds before each.
+ * @param {number[]} pauses Milliseconds before each byte.
  */
 async function fetchSlowly(context, pauses) {
     let body;

@@ -5,7 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, test } from 'node:test';
 import { zip } from '../site/zip.js';
-import { assertNoErrors, inScratch, nativeHeights, PLACES, scratch, story } from './story.js';
+import { assertNoErrors, inScratch, nativeHeights, PLACES, scratch, scenario } from './scenario.js';
 import { DESKTOP, loam } from './visit.js';
 
 /** Runs Python's own reader of ZIP archives. @type {(...words: string[]) => string} */
@@ -13,17 +13,17 @@ const unzip = (...words) =>
     execFileSync('python3', ['-m', 'zipfile', ...words], { encoding: 'utf8', maxBuffer: Infinity });
 
 describe('importing and exporting', () => {
-    const told = story({ viewport: { ...DESKTOP.viewport, height: 640 } });
+    const shared = scenario({ viewport: { ...DESKTOP.viewport, height: 640 } });
 
     async function type(label, text) {
-        await told.visit.press(label);
-        await told.visit.page.keyboard.press('Control+a');
-        await told.visit.page.keyboard.type(text);
-        await told.visit.settle();
+        await shared.visit.press(label);
+        await shared.visit.page.keyboard.press('Control+a');
+        await shared.visit.page.keyboard.type(text);
+        await shared.visit.settle();
     }
 
     test('an export in tiles is one archive, with what the command line writes', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         loam('generate', inScratch('hills.loam'), '--shape=hills', '--size=128', '--height=20');
         loam('set', inScratch('hills.loam'), 'scatter.mode=off');
         mkdirSync(inScratch('native'));
@@ -47,7 +47,7 @@ describe('importing and exporting', () => {
     });
 
     test('the range that was typed for one file is not used for the next', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         loam('export', inScratch('hills.loam'), inScratch('hills.png'));
         await visit.press('File', 'New');
         await visit.find('Another seed');
@@ -62,7 +62,7 @@ describe('importing and exporting', () => {
     });
 
     test('a dropped delta is loaded and kept, and Start again can download it first', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         const stored = (name) => readFileSync(new URL(`release1/${name}`, import.meta.url));
         const heights = JSON.parse(stored('records.json'))[1].heights.map(Math.fround);
         writeFileSync(inScratch('base.tar'), stored('world.tar'));

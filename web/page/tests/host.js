@@ -2,10 +2,13 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loam as library } from '../../package/test/support.js';
-import { inScratch } from './story.js';
+import { inScratch } from './scenario.js';
 import { loam } from './visit.js';
 
-/** @typedef {(url: string, response: import('node:http').ServerResponse) => unknown} Fault True if it has answered. */
+/**
+ * Returns a truthy value if it has answered the request.
+ * @typedef {(url: string, response: import('node:http').ServerResponse) => unknown} Fault
+ */
 
 export class Host {
     /** @type {Fault | undefined} What happens to each request for a part of a world. */
@@ -23,11 +26,11 @@ export class Host {
     };
 }
 
-/** @type {(status: number, isStruck?: (url: string) => boolean) => Fault} */
+/** @type {(status: number, isAffected?: (url: string) => boolean) => Fault} */
 export const failing =
-    (status, isStruck = () => true) =>
+    (status, isAffected = () => true) =>
     (url, response) =>
-        isStruck(url) && response.writeHead(status).end();
+        isAffected(url) && response.writeHead(status).end();
 
 /**
  * Each file comes late, and only at the second try.

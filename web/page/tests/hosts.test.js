@@ -13,25 +13,25 @@ import {
     nativeHeights,
     PLACES,
     scratch,
-    story,
-} from './story.js';
+    scenario,
+} from './scenario.js';
 import { DESKTOP, loam, SITE } from './visit.js';
 
 const UNRESTORED = 'could not be restored';
 
 describe('work on a host that is slow and fails', () => {
     const host = new Host();
-    const told = story(DESKTOP, { intercept: host.intercept, isolated: true });
+    const shared = scenario(DESKTOP, { intercept: host.intercept, isolated: true });
 
     test('a cave and a new terrain are kept, though the host has stopped answering', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         const world = publish('slow.loam');
         host.fault = slowAndFailing();
         await visit.open(`${server.url}?world=worlds/slow.loam`);
         assert.deepEqual(await visit.heights(PLACES), nativeHeights(world));
         await visit.settle();
         host.fault = failing(503);
-        await visit.takeTool('excavate');
+        await visit.openTool('excavate');
         await visit.page.keyboard.type(']]]]]]');
         await visit.drag(ACROSS);
         const dug = await visit.heights(PLACES);
@@ -48,14 +48,14 @@ describe('work on a host that is slow and fails', () => {
     });
 
     test('its download has both, and nothing that only a server needs', async () => {
-        const file = await told.visit.download(scratch);
+        const file = await shared.visit.download(scratch);
         loam('check', file);
         assert.match(loam('info', file), /voxel[^]*pit/);
         assert.ok(!readFileSync(file).includes('.segment'));
     });
 
     test('changes that cannot be written without the host are said not to be kept, until it answers', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         // The deltas of a world that a server has saved need that save's segments.
         await revise(publish('served.loam'), (served) => {
             served.createDelta();
@@ -63,7 +63,7 @@ describe('work on a host that is slow and fails', () => {
         });
         host.fault = failing(503, (url) => url.endsWith('.segment'));
         await visit.open(`${server.url}?world=worlds/served.loam`);
-        await visit.takeTool('raise');
+        await visit.openTool('raise');
         await visit.stroke(ACROSS);
         await visit.row('not being kept: the host has not yet sent').waitFor();
         const raised = await visit.heights(PLACES);
@@ -79,7 +79,7 @@ describe('work on a host that is slow and fails', () => {
 
 describe('a world that is republished', () => {
     const host = new Host();
-    const told = story(DESKTOP, { intercept: host.intercept });
+    const shared = scenario(DESKTOP, { intercept: host.intercept });
     const world = inScratch('data/map.loam');
     const first = inScratch('first.loam');
     let raised, merged;
@@ -104,13 +104,13 @@ describe('a world that is republished', () => {
     }
 
     test('under a path with /data/ in it comes anew, with the work carried over and the conflict told', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         mkdirSync(inScratch('data'));
         publish('data/map.loam');
         cpSync(world, first, { recursive: true });
         host.fault = allowCaching;
         await visit.open(`${server.url}?world=worlds/data/map.loam`);
-        await visit.takeTool('raise');
+        await visit.openTool('raise');
         await visit.drag(ACROSS);
         raised = await visit.heights(PLACES);
         assertRaised(raised, nativeHeights(world));
@@ -123,13 +123,13 @@ describe('a world that is republished', () => {
     });
 
     test('as another world leaves the work held through a stroke and Start again, to be downloaded', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         cpSync(world, inScratch('second.loam'), { recursive: true });
         publish('data/map.loam', 2);
         await visit.reload();
         assert.match(await visit.row(UNRESTORED).innerText(), /another world/);
         assert.deepEqual(await visit.heights(PLACES), nativeHeights(world));
-        await visit.takeTool('raise');
+        await visit.openTool('raise');
         await visit.drag([500, 200, 550, 200]);
         assertRaised(await visit.heights(PLACES), nativeHeights(world));
         await visit.press('File', 'Start again');
@@ -138,7 +138,7 @@ describe('a world that is republished', () => {
     });
 
     test('or is missing once, leaves the work held through Generate, to be opened when it is back', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         cpSync(inScratch('second.loam'), world, { recursive: true });
         host.fault = failing(404);
         await visit.reloadBy(() => visit.answer('other work', 'Open'));
@@ -154,11 +154,11 @@ describe('a world that is republished', () => {
     });
 
     test('without the terrain that was changed leaves the work held, and says why', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         const pair = publish('pair.loam');
         await revise(pair, (opened) => opened.createHeightfield({ samples: 3 }));
         await visit.open(`${server.url}?world=worlds/pair.loam`);
-        await visit.takeTool('raise');
+        await visit.openTool('raise');
         await visit.drag(ACROSS);
         await revise(pair, (opened) => opened.terrains[0].remove());
         await visit.reload();
@@ -170,12 +170,12 @@ describe('a world that is republished', () => {
 
 describe('a host that lacks files', () => {
     const host = new Host();
-    const told = story(DESKTOP, { intercept: host.intercept });
+    const shared = scenario(DESKTOP, { intercept: host.intercept });
     const sendPage = (url, response) =>
         response.writeHead(200, { 'Content-Type': 'text/html' }).end(readFileSync(`${SITE}/index.html`));
 
     test('is asked again for a region, after one 404 and after many web pages in its place', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         const world = publish('gaps.loam');
         const isFinest = (url) => finestFiles(world).has(basename(url));
         const refuse = failing(404);
@@ -190,7 +190,7 @@ describe('a host that lacks files', () => {
     });
 
     test('and answers every path with its index.html has no world', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         host.fault = sendPage;
         await visit.page.goto(`${server.url}?world=worlds/absent.loam`);
         assert.match((await visit.find('Opening failed')).label, /there is no world at/);

@@ -1,4 +1,4 @@
-// The page in a real Chromium. Drawing in software is slow, so the windows are small and each visit tells one story.
+// The page in a real Chromium. Drawing in software is slow, so the windows are small and each visit runs one scenario.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -16,18 +16,18 @@ import {
     nativeHeights,
     PLACES,
     scratch,
-    story,
-} from './story.js';
+    scenario,
+} from './scenario.js';
 import { DESKTOP, loam, PHONE, SITE, Visit } from './visit.js';
 
 describe('with a mouse, on a host that allows threads', () => {
     const fetched = new Set();
     const intercept = ({ url }) => void fetched.add(url.replace(/\?.*/, 'index.html'));
-    const told = story(DESKTOP, { isolated: true, intercept });
+    const shared = scenario(DESKTOP, { isolated: true, intercept });
     let made, sculpted;
 
     test('the address gives the land that the command line makes', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         await visit.open(`${server.url}?seed=42&shape=hills&size=256&height=40&from=a-link`);
         assert.ok(await visit.page.evaluate(() => globalThis.loam.threads > 1));
         await assertShowsLand(visit);
@@ -43,8 +43,8 @@ describe('with a mouse, on a host that allows threads', () => {
     });
 
     test('a drag raises the ground, and can be undone and redone', async () => {
-        const { visit } = told;
-        await visit.takeTool('raise');
+        const { visit } = shared;
+        await visit.openTool('raise');
         await visit.drag(ACROSS);
         sculpted = await visit.heights(PLACES);
         assertRaised(sculpted, made);
@@ -55,12 +55,12 @@ describe('with a mouse, on a host that allows threads', () => {
     });
 
     test('a reload keeps the change, even straight after it', async () => {
-        await told.visit.reload();
-        assert.deepEqual(await told.visit.heights(PLACES), sculpted);
+        await shared.visit.reload();
+        assert.deepEqual(await shared.visit.heights(PLACES), sculpted);
     });
 
     test('a lost context is rebuilt', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         await visit.page.evaluate(() => {
             globalThis.loser = document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context');
             globalThis.loser.loseContext();
@@ -73,7 +73,7 @@ describe('with a mouse, on a host that allows threads', () => {
     });
 
     test('the download is one file that the command line opens and edits, and the page opens again', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         const file = await visit.download(scratch);
         loam('check', file);
         assert.deepEqual(nativeHeights(file), sculpted);
@@ -86,9 +86,9 @@ describe('with a mouse, on a host that allows threads', () => {
     });
 
     test('a drag digs into the land, and the cave is in the download', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         const whole = await visit.heights(PLACES);
-        await visit.takeTool('excavate');
+        await visit.openTool('excavate');
         await visit.page.keyboard.type(']]]]]]');
         await visit.drag(ACROSS);
         assert.ok((await visit.heights(PLACES)).some((height, i) => height < whole[i] - 2));
@@ -96,21 +96,21 @@ describe('with a mouse, on a host that allows threads', () => {
         assert.match(loam('info', await visit.download(scratch)), /voxel/);
     });
 
-    test('the console has no errors', () => assert.deepEqual(told.visit.errors, []));
+    test('the console has no errors', () => assert.deepEqual(shared.visit.errors, []));
 });
 
 describe('with fingers, on a phone and a host that allows no threads', () => {
-    const told = story(PHONE);
+    const shared = scenario(PHONE);
 
     test('large land gets at most 2049 samples a side', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         await visit.page.goto(`${server.url}?shape=flat&size=4096`);
         await visit.find('Cells are 2 m');
         assert.equal(await visit.page.evaluate(() => globalThis.loam.threads), 1);
     });
 
     test('one finger looks round, and two move and zoom', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         await visit.open(`${server.url}?seed=3&shape=dunes&size=256&height=20`);
         const first = await visit.view();
         await visit.drag([160, 200, 200, 200]);
@@ -126,7 +126,7 @@ describe('with fingers, on a phone and a host that allows no threads', () => {
     });
 
     test('with a tool one finger sculpts, and two still only move', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         const made = await visit.heights(PLACES);
         await visit.drag([100, 600, 100, 520]);
         await visit.press('Raise');
@@ -140,7 +140,7 @@ describe('with fingers, on a phone and a host that allows no threads', () => {
     });
 
     test('a dropped file that is no heightmap is refused, and a PNG is imported', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         await visit.press('Back', 'Remove');
         const name = '<img src=x> "%s" ##.png';
         await visit.drop(name, Buffer.from('These are no heights.'));
@@ -153,7 +153,7 @@ describe('with fingers, on a phone and a host that allows no threads', () => {
         assert.deepEqual(await visit.heights(PLACES), nativeHeights(inScratch('imported.loam')));
     });
 
-    test('the console has no errors', () => assert.deepEqual(told.visit.errors, []));
+    test('the console has no errors', () => assert.deepEqual(shared.visit.errors, []));
 });
 
 describe('a world on a host that fails', () => {
@@ -175,11 +175,11 @@ describe('a world on a host that fails', () => {
         }
         return true;
     };
-    const told = story(DESKTOP, { intercept });
+    const shared = scenario(DESKTOP, { intercept });
     const world = inScratch('far.loam');
 
     test('shows coarse land while its finest files fail, and then all of it', async () => {
-        const { visit, server } = told;
+        const { visit, server } = shared;
         loam('generate', world, '--shape=hills', '--size=256', '--height=40');
         loam('export', world, inScratch('grey.png'));
         loam('set', world, 'scatter.mode=off', `materials.rock.texture=${inScratch('grey.png')}`);
@@ -194,13 +194,13 @@ describe('a world on a host that fails', () => {
     });
 
     test('is downloaded whole, with its texture', async () => {
-        const file = await told.visit.download(scratch);
+        const file = await shared.visit.download(scratch);
         loam('check', file);
         assert.equal(loam('info', file, '--json'), loam('info', world, '--json'));
     });
 
     test('keeps its edits across a reload, until the user starts again', async () => {
-        const { visit } = told;
+        const { visit } = shared;
         await visit.press('Raise');
         await visit.drag(ACROSS);
         const sculpted = await visit.heights(PLACES);
@@ -213,11 +213,11 @@ describe('a world on a host that fails', () => {
     });
 
     test('an address with no world at it says so', async () => {
-        await told.visit.page.goto(`${told.server.url}?world=worlds/absent.loam`);
-        assert.match((await told.visit.find('Opening failed')).label, /no world/);
+        await shared.visit.page.goto(`${shared.server.url}?world=worlds/absent.loam`);
+        assert.match((await shared.visit.find('Opening failed')).label, /no world/);
     });
 
-    test('the console has only the failed requests', () => assertNoErrors(told.visit));
+    test('the console has only the failed requests', () => assertNoErrors(shared.visit));
 });
 
 test('a browser with no WebGL2 gets a plain message', async (context) => {

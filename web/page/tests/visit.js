@@ -14,7 +14,7 @@ export function loam(...words) {
     return execFileSync(`${BUILD}loam`, words, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
 }
 
-/** The command line's heights at a list of [x, z], as the floats that they are at samples. */
+/** The command line's heights at a list of [x, z], rounded to the 32-bit floats that samples are stored as. */
 export function queryHeights(world, places) {
     const text = execFileSync(`${BUILD}loam`, ['query', world, 'height'], {
         input: places.join('\n'),
@@ -24,7 +24,7 @@ export function queryHeights(world, places) {
 }
 
 export class Visit {
-    /** The browser's questions before the page was left. Each is answered with `leaves`. */
+    /** How often the browser has asked whether to leave the page. Each question is answered with `leaves`. */
     questions = 0;
     leaves = true;
 
@@ -70,7 +70,7 @@ export class Visit {
         await this.until(() => globalThis.loam?.isSettled() || document.body.dataset.state === 'failed');
     }
 
-    /** Waits for a widget or a message whose label starts so. */
+    /** Waits for a widget or a message whose label starts with this text. */
     async find(label) {
         const found = await this.until(
             (start) => globalThis.loam?.widgets().findLast((next) => next.isEnabled && next.label.startsWith(start)),
@@ -122,7 +122,7 @@ export class Visit {
      * Puts away any tool, and opens the first that a search finds.
      * @param {string} name
      */
-    async takeTool(name) {
+    async openTool(name) {
         await this.page.keyboard.type(`t${name}\n`);
         await this.find('Brush');
     }
@@ -133,7 +133,7 @@ export class Visit {
         }
     }
 
-    /** Each stroke is [x, y, to x, to y], and is one finger's where there are fingers. */
+    /** Each stroke is [x, y, to x, to y], and on a touch screen each is made by one finger. */
     async drag(...strokes) {
         await this.stroke(...strokes);
         await this.settle();

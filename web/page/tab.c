@@ -1,0 +1,3 @@
+#include "tab.h"
+
+tab the_tab;
