@@ -96,6 +96,11 @@ describe('with a mouse, on a host that allows threads', () => {
         assert.match(loam('info', await visit.download(scratch)), /voxel/);
     });
 
+    test('Ctrl+Shift+S downloads too, since the page has no Save as', async () => {
+        const { visit } = shared;
+        loam('check', await visit.download(scratch, () => visit.page.keyboard.press('Control+Shift+S')));
+    });
+
     test('the console has no errors', () => assert.deepEqual(shared.visit.errors, []));
 });
 

@@ -5,7 +5,7 @@
 // The file commands work even while a text box has the keyboard. Undo and redo then belong to the text box.
 static void run_control_key(const keyboard_controls *keyboard, int key, bool shift)
 {
-    if (key == 's' && shift) {
+    if (key == 's' && shift && !keyboard->ui->is_in_browser) {
         prompt_ask(keyboard->prompt, QUESTION_SAVE_AS);
     } else if (key == 's') {
         world_files_save(keyboard->files);
