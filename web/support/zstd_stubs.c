@@ -1,6 +1,8 @@
 // Stands in for the parts of zstd's compressor that level 1 without a dictionary never reaches, to make the download
 // smaller. web/CMakeLists.txt renames these functions here and in their only caller, zstd_compress.c.
 
+#include <stddef.h>
+
 // Only the WebAssembly build has zstd's internal headers, and the linter reads this file without them.
 #ifdef __EMSCRIPTEN__
 #include <compress/zstd_compress_superblock.h>
