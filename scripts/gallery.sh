@@ -115,7 +115,7 @@ arch() {
 }
 
 survey() {
-    local file=${SURVEY:-}
+    local file=${SURVEY:-${LOAM_TEST_DATA:-}/heightmaps/big_tujunga.tif}
     if [[ ! -e $file ]]; then
         echo "The survey is left out: set SURVEY to an elevation file." >&2
         return
