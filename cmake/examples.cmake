@@ -32,5 +32,6 @@ function(loam_window_example)
         # The graphics driver keeps memory until the process ends.
         set_tests_properties(${example_area}/window PROPERTIES
             PASS_REGULAR_EXPRESSION "Drew 1 frames" ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+        loam_tests_draw(${example_area}/window)
     endif()
 endfunction()

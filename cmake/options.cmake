@@ -32,6 +32,12 @@ function(loam_configure target)
     endif()
 endfunction()
 
+# For tests that draw. The software graphics driver holds more locks at once than ThreadSanitizer can follow.
+function(loam_tests_draw)
+    set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT
+        TSAN_OPTIONS=detect_deadlocks=0:suppressions=${loam_SOURCE_DIR}/tests/support/races.txt)
+endfunction()
+
 # Compiles each *_kernel.c of a library a second time, for AVX2. src/base/simd.h picks between the two.
 function(loam_add_kernels target)
     if(NOT LOAM_AVX2 OR EMSCRIPTEN OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

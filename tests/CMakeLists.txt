@@ -122,3 +122,7 @@ if(TARGET loam-edit)
     set_tests_properties(editor/window PROPERTIES
         ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/editor/leaks.txt:print_suppressions=0)
 endif()
+
+get_property(drawing DIRECTORY PROPERTY TESTS)
+list(FILTER drawing INCLUDE REGEX "^(render/|editor/|cli/render)")
+loam_tests_draw(${drawing})

@@ -1,8 +1,7 @@
 // The limits of docs/limits.md. Input beyond a limit is refused at once with a message, even with little memory.
 #include "cli/shell.h"
 
-// AddressSanitizer reserves terabytes of addresses, and is slow.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef IS_SANITIZED
 #define CAPPED "loam "
 #else
 #define CAPPED "ulimit -v 1000000 && ulimit -t 10 && loam "

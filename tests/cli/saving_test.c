@@ -62,8 +62,8 @@ TEST(a_missing_scratch_folder_is_named_once)
 
 TEST(a_long_script_keeps_to_the_budget)
 {
-#ifdef __SANITIZE_ADDRESS__
-    skip(); // AddressSanitizer reserves terabytes of addresses.
+#ifdef IS_SANITIZED
+    skip();
 #endif
     succeeds("loam generate dabs.loam --shape flat --size 512 && seq 100000 | awk 'BEGIN { print \"[\" } { printf "
              "\"%%s{\\\"tool\\\": \\\"raise\\\", \\\"brush\\\": [%%d, %%d, 2]}\", (NR > 1 ? \",\" : \"\"), "

@@ -180,7 +180,7 @@ static void counted_release(void *context, void *memory)
 TEST(a_long_journey_keeps_the_cache_bounded_and_comes_home_to_the_same_ground)
 {
     ledger books = {0};
-    const loam_world_desc host = {.allocator = {counted_allocate, counted_release, &books}};
+    const loam_world_desc host = {.allocator = {counted_allocate, counted_release, .context = &books}};
     const loam_generate_desc desc = busy_land(LOAM_SHAPE_MOUNTAINS, LOAM_DOMAIN_ENDLESS);
     generator *maker = lm_generator_create(&desc, &host, NULL);
     require(maker);

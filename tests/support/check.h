@@ -14,6 +14,11 @@
 /// What a test program returns when the data that it needs is absent.
 #define SKIPPED 77
 
+/// These sanitizers are slow and reserve terabytes of addresses, so a program cannot be held to limits under them.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define IS_SANITIZED
+#endif
+
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 void check_near(double actual, double expected, double tolerance, const char *text, const char *file, int line);
