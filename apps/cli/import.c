@@ -75,10 +75,11 @@ int command_import(int count, char **words)
     const cli_command command = {
         .name = "import",
         .operands = {"FILE", "WORLD"},
-        .summary = "Makes a terrain from a heightmap, keeping every sample, and saves it as the folder WORLD. FILE is "
-                   "a PNG, GeoTIFF, EXR, .raw, .r16, .r32, SRTM .hgt, ESRI .asc or .json terrain document, or one of a "
-                   "set of tiles named like "
-                   "NAME_x0_y0.png. Its top row becomes the lowest z.",
+        .summary =
+            "Makes a terrain from a heightmap, keeping every sample, and saves it as the folder WORLD. FILE is "
+            "a PNG, GeoTIFF, EXR, .raw, .r8, .r16, .r32, SRTM .hgt, ESRI .asc or .json terrain document, or one of a "
+            "set of tiles named like "
+            "NAME_x0_y0.png. Its top row becomes the lowest z.",
         .examples = {"loam import alps.tif alps.loam --nodata fill",
                      "loam import hills.png hills.loam --size 2000 --range -20,480",
                      "loam import tile.png fuji.loam --encoding terrain-rgb --cell 38.2",

@@ -76,8 +76,8 @@ static inline loam_import_desc loam_import_defaults(void)
     return desc;
 }
 
-/// Adds a heightfield from a PNG, TIFF, EXR, .raw, .r16, .r32, .hgt or .asc file, a few rows at a time, or from a .json
-/// terrain document. `desc` may be NULL. Returns a handle with id 0 on failure.
+/// Adds a heightfield from a PNG, TIFF, EXR, .raw, .r8, .r16, .r32, .hgt or .asc file, a few rows at a time, or from a
+/// .json terrain document. `desc` may be NULL. Returns a handle with id 0 on failure.
 LOAM_API loam_terrain loam_import(loam_world *world, const char *path, const loam_import_desc *desc, loam_error *error);
 
 /// As loam_import, from a file's bytes. `name` is the file's name, which tells the format of a file with no header.

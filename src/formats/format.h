@@ -2,7 +2,9 @@
 // written.
 //
 // To add a file format, write one file that defines a `file_format`, and add its line to the table in format_table.c.
-// raster/raw.c is a short example that imports and exports heightmaps, and mesh/obj.c is one that exports meshes.
+// raster/asc.c is an example that imports heightmaps, raster/png/ imports and exports them, and mesh/obj.c exports
+// meshes. A library that the format needs goes into cmake/formats.cmake and web/formats.cmake. Then tell users of it,
+// in loam/formats.h, docs/formats.md, the help in apps/cli/import.c or export.c, and the editor's file_pages.c.
 #pragma once
 
 #include <loam/formats.h>
@@ -25,7 +27,8 @@ typedef struct file_format {
     const char *name;          ///< For messages.
     const char *extensions[2]; ///< In lower case, with the dot. An export chooses its format by these.
 
-    /// The magic bytes, at most 15, that a raster's file may start with. An import chooses its format by these.
+    /// The magic bytes, at most 15, that a raster's file may start with. They are for formats with `open_raster`.
+    /// A format with `import_terrain` is chosen by its extension alone.
     const char *signatures[3];
     bool trusts_extension; ///< A raster's file with one of the extensions is taken as this format, however it starts.
 

@@ -36,8 +36,8 @@ double lm_height_over_plane(const loam_vec3 corners[3], convex_body body)
     return vec3_dot(vec3_subtract(body.support(body.context, vec3_scale(face, -1)), corners[0]), face);
 }
 
-// Bullet finds only one contact on each triangle in a step, so without these a sliding box would rock from corner to
-// corner.
+// Bullet finds only one contact on each triangle in a step, so a sliding box would rock from corner to corner.
+// This adds a contact for each of the body's corners that is near the triangle.
 int32_t lm_corner_contacts(const loam_vec3 corners[3], convex_body body, double reach, ground_contact contacts[4])
 {
     const loam_vec3 face = face_of(corners);

@@ -41,6 +41,7 @@ bool lm_impostor_bake(model_library *library, const render_context *context, int
     }
     const double side = 5 * (model->shape.z > 2 && context->tier == LOAM_TIER_FULL ? LARGE_FRAME : SMALL_FRAME);
     const double stretch = CLAMP(sqrt((double)model->shape.z / model->shape.x), 1, 1.5);
+    // The atlas has 5 x 5 frames. Each frame's sides are multiples of 8 texels, so three mipmap levels divide evenly.
     const int32_t width = 40 * (int32_t)round(side / stretch / 40), height = 40 * (int32_t)round(side * stretch / 40);
     const texture_format bytes = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
     const texture_format depths = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, 2};

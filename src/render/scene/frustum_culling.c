@@ -21,7 +21,7 @@ pass_view lm_view_from_matrix(const matrix4 *matrix, loam_vec3 eye)
 
 void lm_frustum_add_plane(pass_view *view, loam_vec3 point, loam_vec3 direction, double distance)
 {
-    assert(view->plane_count < MOST_PLANES);
+    assert(view->plane_count < MOST_FRUSTUM_PLANES);
     view->planes[view->plane_count++] = (loam_plane){vec3_scale(direction, -1), vec3_dot(direction, point) + distance};
 }
 

@@ -7,12 +7,12 @@
 #include "render/scene/camera.h"
 
 enum {
-    MOST_PLANES = 12
+    MOST_FRUSTUM_PLANES = 12
 };
 
 typedef struct pass_view {
     matrix4 matrix;
-    loam_plane planes[MOST_PLANES]; ///< In the world, with their normals pointing inwards.
+    loam_plane planes[MOST_FRUSTUM_PLANES]; ///< In the world, with their normals pointing inwards.
     int32_t plane_count;
     bool is_coarse; ///< A wide shadow map or a reflection, for which impostors will do in place of meshes.
     double texel;   ///< In a shadow cascade, the metres across one texel. Otherwise 0.

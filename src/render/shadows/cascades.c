@@ -100,7 +100,7 @@ static loam_extent texels_reached(const loam_vec3 corners[VIEW_CORNERS], loam_pl
 // view.
 static void limit_to_outline(pass_view *view, const scene *shown, const loam_vec3 corners[VIEW_CORNERS], double margin)
 {
-    for (int pair = 0; pair < VIEW_CORNERS * VIEW_CORNERS && view->plane_count < MOST_PLANES; pair++) {
+    for (int pair = 0; pair < VIEW_CORNERS * VIEW_CORNERS && view->plane_count < MOST_FRUSTUM_PLANES; pair++) {
         const loam_vec3 from = corners[pair / VIEW_CORNERS];
         const loam_vec3 outward = vec3_cross(vec3_subtract(corners[pair % VIEW_CORNERS], from), shown->sun);
         bool is_outermost = vec3_length(outward) > 1e-3;

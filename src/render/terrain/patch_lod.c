@@ -118,8 +118,8 @@ bool lm_lod_begin_frame(patch_selection *selection, tile_cache *cache, const ren
             lm_fit_viewer_to_memory(context->scene, land, range_of(selection, context, land));
         }
     }
-    // Estimates the tiles for the first frame. Four patches of level 0 share a tile. A patch of any other level has its
-    // own, and shares a parent with three others. Shadows need a few more.
+    // Estimates the tiles for the first frame. A patch of level 0 needs a quarter of a tile. Any other patch needs a
+    // whole tile, and a quarter of its parent's. A tenth of a tile is added to each for the shadow passes.
     double expected = 0;
     for (int32_t i = 0; cache->capacity == 0 && i < context->scene->count; i++) {
         const int64_t count = lm_patches_select(selection, context, &context->scene->terrains[i], view, error);

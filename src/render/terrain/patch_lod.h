@@ -1,5 +1,5 @@
 // The renderer's use of LOD on heightfields: it chooses the LOD ranges for the tier and the size of the tile cache,
-// and asks the core's quadtree selection (loam_patch_list) which patches a view needs.
+// and asks the core's quadtree selection (view/lod_selection.c) which patches a view needs.
 #pragma once
 
 #include "render/gpu/render_context.h"

@@ -17,8 +17,8 @@ static bool lies_under_change(const stitch_job *work, const key_map *changed, lo
     return false;
 }
 
-// The columns whose chunks stitching may read: those of the changes, of the tiles over them, and of the roofs round
-// those.
+// The columns of cave chunks that stitching may read. They cover the changed chunks, with a margin for the mouths that
+// may open there and for the roofs beside those mouths.
 static loam_rect columns_in_reach(const stitch_job *work, const terrain_change *above, const terrain_change *below)
 {
     loam_rect reach = EMPTY_RECT;
@@ -40,7 +40,7 @@ static bool list_work(stitch_job *work, loam_error *error)
     const terrain_change *above = lm_draft_find(work->edit, work->parent);
     const terrain_change *below = lm_draft_find(work->edit, work->caves);
     const loam_rect reach = columns_in_reach(work, above, below);
-    // Caves that come back to a heightfield which has been without them need all their mouths again.
+    // When undo or a delta brings removed caves back, their heightfield has no mouths left, so all are cut again.
     const bool is_everywhere =
         work->is_gone || (below && below->presence == PRESENCE_ADDED && !(above && above->presence == PRESENCE_ADDED));
     bool done = lm_list_written(work->caves, work->edit, is_everywhere ? NULL : &reach, &work->written, error);

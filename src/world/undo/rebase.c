@@ -7,7 +7,7 @@
 #include <assert.h>
 
 // Brings a followed chunk up to its real version `actual`, across changes that are not in the history, such as a
-// delta's. The undo's difference so far is merged into `actual`, which wins any conflict that is not one of heights.
+// delta's. Where those changes and the undone step meet, heights add up, and in any other channel `actual` stays.
 static bool merge_outside_changes(const terrain *land, chunk_change *followed, page *actual, loam_error *error)
 {
     if (followed->before == actual) {
@@ -87,9 +87,9 @@ static bool rebase_chunk(rebase *work, undo_step *step, terrain *land, chunk_cha
     assert(!is_undone_with(work->newest, step));
     const chunk_change *known = change_in(step, land, followed->key);
     page *real = known ? known->after : followed->before;
-    // From a replay, only the samples in which the two versions differed are taken. The others had the same input the
-    // first time, and keeping them keeps the chunk's edges equal to those of neighbours that are not followed. Without
-    // a replay, the values that the step wrote are copied.
+    // A replay supplies only the samples that the undone step affected. Every other sample keeps its real value, so
+    // that the chunk's edges still match those of neighbouring chunks, which are not rebased. Without a replay, the
+    // values that the later step wrote are copied.
     const page_merge merge = replayed ? (page_merge){real, followed->before, followed->after, replayed, MERGE_OVERWRITE}
                                       : (page_merge){followed->after, followed->before, real, NULL, MERGE_OVERWRITE};
     page *result = lm_page_merge(land, followed->key, merge, error);
