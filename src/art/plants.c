@@ -358,7 +358,8 @@ loam_model *loam_model_create(const loam_allocator *given, const char *name, loa
     }
     if (kind == COUNT_OF(species)) {
         lm_error_set(error, LOAM_ERROR_ARGUMENT,
-                     "the model '%s' is not conifer, broadleaf, bush, scrub, rock or a species of those", name ? name : "");
+                     "the model '%s' is not conifer, broadleaf, bush, scrub, rock or a species of those",
+                     name ? name : "");
         return NULL;
     }
     const loam_allocator allocator = allocator_or_default(given);

@@ -14,7 +14,8 @@ const char *const lm_shape_names[] = {"island", "hills", "mountains", "dunes", "
 
 static const loam_field fields[] = {
     {SEED_FIELD(DESC, seed), .initial = {1}, .help = "Picks one of the worlds that the other settings describe"},
-    {VERSION_FIELD(DESC, LOAM_GENERATOR_VERSION), .help = "The version of the generator; a version never changes its output"},
+    {VERSION_FIELD(DESC, LOAM_GENERATOR_VERSION),
+     .help = "The version of the generator; a version never changes its output"},
     {CHOICE_FIELD(DESC, shape, lm_shape_names), .help = "The kind of land"},
     {BOOL_FIELD(DESC, island), .help = "Sink the edges of any shape under the sea"},
     {BOOL_FIELD(DESC, wrap), .help = "Make a torus, which repeats for ever"},
@@ -23,7 +24,8 @@ static const loam_field fields[] = {
      .help = "The distance from the first sample to the last"},
     {NUMBER_FIELD(DESC, cell, 0.01, 1e4), AUTOMATIC, .unit = "m",
      .help = "The distance between samples; by default 1, or 2 above 8 km"},
-    {INT_FIELD(DESC, samples, 0, LOAM_MAX_SAMPLES), .help = "How many samples each side has, in place of cell or size; 0 for neither"},
+    {INT_FIELD(DESC, samples, 0, LOAM_MAX_SAMPLES),
+     .help = "How many samples each side has, in place of cell or size; 0 for neither"},
     {NUMBER_FIELD(DESC, corner, -1e10, 1e10), AUTOMATIC, .unit = "m",
      .help = "Where the first sample lies; by default the terrain is centred"},
     {NUMBER_FIELD(DESC, height, 0.01, 1e5), .initial = {220}, .unit = "m",

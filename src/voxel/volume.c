@@ -24,7 +24,8 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(DESC, cell, 1e-3, 1e4), .initial = {1}, .unit = "m", .help = "The side of a voxel"},
     {INT_FIELD(DESC, chunk_cells, 8, MOST_CHUNK_CELLS), .initial = {16}, .help = "Voxels along a chunk: 8, 16 or 32"},
     {NUMBER_FIELD(DESC, surface, -1e9, 1e9), .help = "The density at which the surface lies"},
-    {VERSION_FIELD(DESC, LOAM_GENERATOR_VERSION), .help = "The version of the generator; a version never changes its shapes"},
+    {VERSION_FIELD(DESC, LOAM_GENERATOR_VERSION),
+     .help = "The version of the generator; a version never changes its shapes"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(DESC, fields);

@@ -4,7 +4,8 @@
 static const loam_field fields[] = {
     {LIST_FIELD(loam_valley_tool, points, LOAM_FIELD_POINTS, MOST_CONTROL_POINTS, FARTHEST_PLACE), .unit = "m",
      .help = "Control points: x,z lies `depth` under the ground there, and x,y,z has a given height"},
-    {NUMBER_FIELD(loam_valley_tool, width, 0.01, 1e4), .initial = {16}, .unit = "m", .help = "The width of the flat bed"},
+    {NUMBER_FIELD(loam_valley_tool, width, 0.01, 1e4), .initial = {16}, .unit = "m",
+     .help = "The width of the flat bed"},
     {NUMBER_FIELD(loam_valley_tool, banks, 0, 1e4), .initial = {40}, .unit = "m",
      .help = "How far on each side it blends into the land"},
     {NUMBER_FIELD(loam_valley_tool, depth, 0, 1e5), .initial = {10}, .unit = "m",

@@ -8,10 +8,11 @@
 static const char *const shapes[] = {"sphere", "cube", NULL};
 
 #define CSG_FIELDS(owner)                                                                                              \
-    {CHOICE_FIELD(owner, shape, shapes), .help = "The shape of a brush; a cube's side is twice the radius"},                     \
+    {CHOICE_FIELD(owner, shape, shapes), .help = "The shape of a brush; a cube's side is twice the radius"},           \
         {NUMBER_FIELD(owner, strength, 0, 1), .initial = {1}, .help = "How much of the way to the full shape to go"},  \
     {                                                                                                                  \
-        NUMBER_FIELD(owner, falloff, 0, 1), .help = "The share of the shape, from its rim in, over which the strength fades"   \
+        NUMBER_FIELD(owner, falloff, 0, 1),                                                                            \
+            .help = "The share of the shape, from its rim in, over which the strength fades"                           \
     }
 
 static const loam_field dig_fields[] = {CSG_FIELDS(loam_dig_tool)};

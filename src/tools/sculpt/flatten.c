@@ -4,7 +4,8 @@
 static const loam_field fields[] = {
     {HEIGHT_FIELD(loam_flatten_tool, height), .initial = {NAN}, .optional = true,
      .help = "The height to move towards; by default that at the target's centre"},
-    {NUMBER_FIELD(loam_flatten_tool, strength, 0, 1), .initial = {1}, .help = "How much of the way to that height the ground moves"},
+    {NUMBER_FIELD(loam_flatten_tool, strength, 0, 1), .initial = {1},
+     .help = "How much of the way to that height the ground moves"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(loam_flatten_tool, fields);

@@ -13,7 +13,8 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_noise_tool, wavelength, 0.01, 1e7), .initial = {128}, .unit = "m",
      .help = "The size of the largest bumps"},
     {INT_FIELD(loam_noise_tool, octaves, 1, 16), .initial = {5}, .help = "How many ever finer layers there are"},
-    {NUMBER_FIELD(loam_noise_tool, gain, 0, 1), .initial = {0.5}, .help = "Each octave's strength, as a share of the one before"},
+    {NUMBER_FIELD(loam_noise_tool, gain, 0, 1), .initial = {0.5},
+     .help = "Each octave's strength, as a share of the one before"},
 };
 
 static const loam_fields table = OPTIONS_TABLE(loam_noise_tool, fields);

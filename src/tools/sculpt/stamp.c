@@ -20,7 +20,8 @@ static const loam_field fields[] = {
      .help = "Rotation about y"},
     {NUMBER_FIELD(loam_stamp_tool, scale, -1e7, 1e7), .initial = {1}, .help = "Multiplies the grid's heights"},
     {HEIGHT_FIELD(loam_stamp_tool, offset), .help = "Is added to the grid's heights"},
-    {CHOICE_FIELD(loam_stamp_tool, mode, lm_blend_names), .help = "How the grid's heights are combined with the ground"},
+    {CHOICE_FIELD(loam_stamp_tool, mode, lm_blend_names),
+     .help = "How the grid's heights are combined with the ground"},
     {NUMBER_FIELD(loam_stamp_tool, fade, 0, 1e7), .unit = "m", .help = "How far inside its edge the stamp fades out"},
 };
 

@@ -13,7 +13,8 @@ static const char *const policies[] = {"walk", "overview", "fixed", NULL};
 
 static const loam_field display_fields[] = {
     {BOOL_FIELD(loam_display, hidden), .help = "Leave the terrain out of pictures"},
-    {SEED_FIELD(loam_display, mask), .initial = {1}, .help = "The terrain is drawn in frames whose mask shares a bit with this"},
+    {SEED_FIELD(loam_display, mask), .initial = {1},
+     .help = "The terrain is drawn in frames whose mask shares a bit with this"},
     {CHOICE_FIELD(loam_display, detail, policies), .help = "How the level of detail (LOD) falls with distance"},
     {INT_FIELD(loam_display, level, 0, 30), .help = "The level that fixed detail draws; 0 is every sample"},
 };
@@ -32,7 +33,8 @@ static const loam_field light_fields[] = {
     {COLOUR_FIELD(loam_light, haze_colour), .initial = {1, 1, 1}, .help = "Tints the haze"},
     {NUMBER_FIELD(loam_light, fog, 0, 1), .unit = "1/m", .help = "Density of low fog at its base"},
     {NUMBER_FIELD(loam_light, fog_base, -1e5, 1e5), .unit = "m", .help = "Where fog has that density, over sea level"},
-    {NUMBER_FIELD(loam_light, fog_height, 1, 1e5), .initial = {40}, .unit = "m", .help = "The height over which fog thins"},
+    {NUMBER_FIELD(loam_light, fog_height, 1, 1e5), .initial = {40}, .unit = "m",
+     .help = "The height over which fog thins"},
     {COLOUR_FIELD(loam_light, fog_colour), .initial = {0.85, 0.87, 0.9}, .help = "Colour of the fog"},
     {NUMBER_FIELD(loam_light, shadow_distance, 0, 10000), .initial = {400}, .unit = "m",
      .help = "Reach of sharp shadows; hills cast theirs at any distance"},
@@ -46,7 +48,8 @@ static const loam_field water_fields[] = {
     {CHOICE_FIELD(loam_water_style, sea, seas),
      .help = "How far the sea reaches; auto has one where ground lies below it"},
     {BOOL_FIELD(loam_water_style, inland), .initial = {1}, .help = "Draw lakes and rivers"},
-    {COLOUR_FIELD(loam_water_style, shallow_colour), .initial = {0.42, 0.8, 0.8}, .help = "The colour of pale ground under shallow water"},
+    {COLOUR_FIELD(loam_water_style, shallow_colour), .initial = {0.42, 0.8, 0.8},
+     .help = "The colour of pale ground under shallow water"},
     {COLOUR_FIELD(loam_water_style, deep_colour), .initial = {0.03, 0.15, 0.22},
      .help = "The colour of water too deep to show its bed"},
     {NUMBER_FIELD(loam_water_style, clarity, 0.1, 200), .initial = {9}, .unit = "m",
@@ -86,9 +89,12 @@ static const loam_field materials_fields[LOAM_MAX_LAYERS] = {
 const loam_fields lm_materials_table = FIELD_TABLE(loam_material[LOAM_MAX_LAYERS], materials_fields);
 
 static const loam_field grass_fields[] = {
-    {NUMBER_FIELD(loam_grass, density, 0, 2000), .initial = {310}, .unit = "1/m2", .help = "How many blades there are near the camera"},
-    {NUMBER_FIELD(loam_grass, height, 0.02, 3), .initial = {0.34}, .unit = "m", .help = "The height of an ordinary blade"},
-    {NUMBER_FIELD(loam_grass, radius, 1, 200), .initial = {90}, .unit = "m", .help = "The distance at which blades have faded out"},
+    {NUMBER_FIELD(loam_grass, density, 0, 2000), .initial = {310}, .unit = "1/m2",
+     .help = "How many blades there are near the camera"},
+    {NUMBER_FIELD(loam_grass, height, 0.02, 3), .initial = {0.34}, .unit = "m",
+     .help = "The height of an ordinary blade"},
+    {NUMBER_FIELD(loam_grass, radius, 1, 200), .initial = {90}, .unit = "m",
+     .help = "The distance at which blades have faded out"},
     {NUMBER_FIELD(loam_grass, wind, 0, 1), .initial = {0.4}, .help = "How much grass and trees move"},
     {COLOUR_FIELD(loam_grass, root_colour), .initial = {0.19, 0.24, 0.1}, .help = "The colour at the foot of a blade"},
     {COLOUR_FIELD(loam_grass, tip_colour), .initial = {0.38, 0.44, 0.21}, .help = "The colour at the top of a blade"},
@@ -155,8 +161,10 @@ const char *const lm_rule_choices[] = {"conifers", "broadleaves", "bushes", "roc
 #define SPARE(index) {RULE("rule" #index, index, spares)}
 // clang-format on
 static const loam_field scatter_fields[] = {
-    {CHOICE_FIELD(loam_scatter, mode, scatter_modes), .help = "Whether the terrain has scatter; auto is on for generated land"},
-    {VERSION_FIELD(loam_scatter, LOAM_SCATTER_VERSION), .help = "The version of the placement; a version never moves an instance"},
+    {CHOICE_FIELD(loam_scatter, mode, scatter_modes),
+     .help = "Whether the terrain has scatter; auto is on for generated land"},
+    {VERSION_FIELD(loam_scatter, LOAM_SCATTER_VERSION),
+     .help = "The version of the placement; a version never moves an instance"},
     {RULE("conifers", 0, conifers)},
     {RULE("broadleaves", 1, broadleaves)},
     {RULE("bushes", 2, bushes)},

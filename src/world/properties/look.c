@@ -24,7 +24,8 @@ static const loam_field fields[] = {
     {NUMBER_FIELD(loam_look, dirt, 0, 1), .initial = {0.3}, .help = "How much dirt shows"},
     {NUMBER_FIELD(loam_look, dry_grass, 0, 1), .initial = {0.35}, .help = "How much of the grass is dry"},
     {NUMBER_FIELD(loam_look, tint, 0, 4), .initial = {1, 1, 1}, .help = "Multiplies the ground's red, green and blue"},
-    {VERSION_FIELD(loam_look, LOAM_LAYERS_VERSION), .help = "The version of the layer rules; a version never changes its output"},
+    {VERSION_FIELD(loam_look, LOAM_LAYERS_VERSION),
+     .help = "The version of the layer rules; a version never changes its output"},
 };
 
 const loam_fields lm_look_fields = FIELD_TABLE(loam_look, fields);
