@@ -20,7 +20,7 @@ typedef struct loam_tile_facts {
     /// The local height of most of the tile's still water, and roughly the fraction of the tile that this water covers.
     /// They help to choose the plane for reflections.
     float still_level, still_share;
-    uint64_t reserved[4];
+    uint32_t reserved[8];
 } loam_tile_facts;
 
 /// A texel for each sample of a chunk, row by row. Every plane except the heights may be filtered.
