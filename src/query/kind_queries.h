@@ -38,7 +38,7 @@ static inline bool is_followed_to_its_end(const local_ray *ray, double cells_a_m
 typedef struct local_hit {
     double distance;  ///< With LOAM_GAVE_UP, how far the ray was followed.
     cell_place place; ///< On a heightfield.
-    loam_vec3 normal; ///< On voxels.
+    loam_vec3 normal; ///< Of the triangle. After cast_ray, only hit_normal is sure to give it.
 } local_hit;
 
 /// Transforms a world ray into a terrain's space. The caller sets `near` and `far`.
@@ -106,7 +106,7 @@ typedef struct kind_queries {
     void (*resident_heights)(const terrain *land, loam_vec3 origin, const loam_vec2 *points, size_t count,
                              double *heights);
     /// Casts a packet of up to MOST_PACKET_RAYS. It loads nothing: a ray that gets LOAM_FAILED must be cast again with
-    /// cast_ray.
+    /// cast_ray. Each hit comes with its normal, which saves a call of hit_normal for every ray.
     void (*cast_packet)(const terrain *land, const local_ray *rays, int32_t count, local_hit *hits,
                         loam_status *statuses);
     /// A cheap first test for sight lines: changes the status from LOAM_NO_GROUND to LOAM_EXACT for lines that are

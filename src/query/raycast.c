@@ -46,7 +46,7 @@ static inline bool accept_ray(const loam_ray *ray, loam_vec3 *direction)
 static inline void set_hit(loam_hit *hit, const terrain *land, const placement *placed, const local_hit *found,
                            loam_vec3 origin, loam_vec3 direction)
 {
-    const loam_vec3 normal = queries_of(land)->hit_normal(land, found);
+    const loam_vec3 normal = found->normal;
     const double distance = found->distance;
     hit->terrain.id = land->id;
     hit->distance = distance;
@@ -75,6 +75,7 @@ static loam_hit nearest_hit(query_context *query, loam_vec3 origin, loam_vec3 di
         *reach = status == LOAM_GAVE_UP ? MIN(*reach, hit.distance) : *reach;
         if (loam_has_ground(status) && !(hit.distance >= nearest.distance)) {
             nearest.status = status;
+            hit.normal = queries_of(land)->hit_normal(land, &hit);
             set_hit(&nearest, land, land->placement, &hit, origin, direction);
         }
     }

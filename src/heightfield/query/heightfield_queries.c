@@ -11,6 +11,17 @@ static loam_vec3 hit_normal(const terrain *land, const local_hit *hit)
     return face_normal(&land->grid, &hit->place);
 }
 
+static void cast_packet(const terrain *land, const local_ray *rays, int32_t count, local_hit *hits,
+                        loam_status *statuses)
+{
+    lm_heightfield_cast_packet(land, rays, count, hits, statuses);
+    for (int32_t i = 0; i < count; i++) {
+        if (statuses[i] == LOAM_EXACT) {
+            hits[i].normal = face_normal(&land->grid, &hits[i].place);
+        }
+    }
+}
+
 static loam_status find_ground(query_context *query, loam_vec2 local, bool clamp, found_ground *found, double *height)
 {
     if (!locate_cell(&found->land->grid, local.x, local.z, clamp, &found->place)) {
@@ -118,7 +129,7 @@ const kind_queries lm_heightfield_queries = {
     .water_depth = water_depth,
     .find_ground = find_ground,
     .resident_heights = find_resident_heights,
-    .cast_packet = lm_heightfield_cast_packet,
+    .cast_packet = cast_packet,
     .probe_lines = lm_probe_lines,
 };
 
