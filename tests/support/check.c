@@ -72,9 +72,14 @@ test_path scratch_path(const char *name)
 {
     if (!scratch_folder[0]) {
 #ifdef _WIN32
-        snprintf(scratch_folder, sizeof scratch_folder, "%s/loam-test-%d-%lld", getenv("TEMP"), getpid(),
-                 (long long)time(NULL));
-        require(mkdir(scratch_folder) == 0);
+        // Process ids are soon used again, so an earlier test may have left a folder of the same name.
+        bool is_made = false;
+        for (int attempt = 0; !is_made && attempt < 100; attempt++) {
+            snprintf(scratch_folder, sizeof scratch_folder, "%s/loam-test-%d-%lld-%d", getenv("TEMP"), getpid(),
+                     (long long)time(NULL), attempt);
+            is_made = mkdir(scratch_folder) == 0;
+        }
+        require(is_made);
 #else
         const char *parent = getenv("TMPDIR");
         snprintf(scratch_folder, sizeof scratch_folder, "%s/loam-test-XXXXXX", parent ? parent : "/tmp");
